@@ -1,0 +1,1 @@
+"""The application around the panels: window, store, player, lesson files and export."""

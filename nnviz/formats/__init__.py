@@ -1,0 +1,1 @@
+"""Tables, texts and word-vector files, in and out. No Qt."""
