@@ -1,0 +1,220 @@
+"""Huffman's tree: merge the two lightest nodes until one is left, and read each code off its path.
+
+With V symbols, nodes 0 to V − 1 are the leaves, in the order of the counts. Inner nodes are numbered from
+the last merge back, so n0 is the root, and inner node nₖ is node V + k.
+
+Ties: of equal weights, leaves are taken before inner nodes, the leaf listed last first, and older inner
+nodes before newer ones. Of the two taken, the second (the heavier) goes left, with bit 0.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz.model.arrays import Array
+
+
+class PaddedCodes(NamedTuple):
+    """Every leaf's way from the root, one row each, (V, greatest depth). Rows end in zeros."""
+
+    codes: Array  # int8: the bits
+    paths: Array  # int32: k of each inner node nₖ where a bit is chosen
+    mask: Array  # bool: False on the padding
+
+
+class DecodingStep(NamedTuple):
+    """One bit leads from `parent` to `node`. If that is a leaf, its symbol is read."""
+
+    bit: int
+    parent: int
+    node: int
+    is_leaf: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A binary tree whose inner nodes are numbered level by level, from left to right."""
+
+    children: Array  # (V − 1, 2): row k holds the left and the right node under nₖ
+    weights: Array  # (2V − 1,): each node's count, the sum of the leaves under it
+
+    @property
+    def leaf_count(self) -> int:
+        return len(self.children) + 1
+
+    @property
+    def root(self) -> int:
+        return self.leaf_count if self.leaf_count > 1 else 0
+
+    @property
+    def counts(self) -> Array:
+        return self.weights[: self.leaf_count]
+
+    @cached_property
+    def _places(self) -> Array:
+        """(2V − 1,): 2k + bit for the node that hangs from nₖ by that bit, and −1 for the root."""
+        places = np.full(len(self.weights), -1, np.int32)
+        places[self.children.ravel()] = np.arange(self.children.size, dtype=np.int32)
+        return places
+
+    @cached_property
+    def parents(self) -> Array:
+        """(2V − 1,): the node above each node, and −1 for the root."""
+        return np.where(self._places < 0, -1, self.leaf_count + self._places // 2)
+
+    @cached_property
+    def levels(self) -> list[slice]:
+        """For each depth, the rows of `children` whose inner nodes lie there."""
+        levels = []
+        start, stop = 0, min(1, len(self.children))
+        while start < stop:
+            levels.append(slice(start, stop))
+            start, stop = stop, stop + int(np.count_nonzero(self.children[start:stop] >= self.leaf_count))
+        return levels
+
+    @cached_property
+    def depths(self) -> Array:
+        """(2V − 1,): each node's distance from the root. A leaf's is the length of its code."""
+        depths = np.zeros(len(self.weights), np.int32)
+        for depth, level in enumerate(self.levels, 1):
+            depths[self.children[level]] = depth
+        return depths
+
+    @property
+    def merges(self) -> Array:
+        """(V − 1, 3): the left, the right and the new node of each merge, from the first to the last."""
+        return np.column_stack([self.children, np.arange(self.leaf_count, len(self.weights))])[::-1]
+
+    def queue(self, merges_done: int) -> Array:
+        """The nodes that wait after so many merges, in the order in which they will be taken."""
+        to_do = len(self.children) - merges_done
+        if to_do <= 0:
+            return np.array([self.root])
+        nodes = self.children[:to_do].ravel()[::-1]
+        waiting: Array = nodes[(nodes < self.leaf_count) | (nodes >= self.leaf_count + to_do)]
+        return waiting
+
+    def _way_to(self, node: int) -> list[int]:
+        places = []
+        while (place := int(self._places[node])) >= 0:
+            places.append(place)
+            node = self.leaf_count + place // 2
+        return places[::-1]
+
+    def code(self, node: int) -> list[int]:
+        """The bits that lead from the root to `node`. A lone symbol needs none."""
+        return [place % 2 for place in self._way_to(node)]
+
+    def path(self, node: int) -> list[int]:
+        """k of each inner node nₖ above `node`, from the root down: one for each bit of its code."""
+        return [place // 2 for place in self._way_to(node)]
+
+    @cached_property
+    def padded(self) -> PaddedCodes:
+        """The codes and paths of all leaves at once."""
+        size, width = self.leaf_count, len(self.levels)
+        ways = np.zeros((len(self.weights), width), np.int32)
+        for depth, level in enumerate(self.levels):
+            # A child's way is its parent's, and one more step.
+            below = np.repeat(ways[size:][level], 2, axis=0)
+            below[:, depth] = np.arange(2 * level.start, 2 * level.stop)
+            ways[self.children[level].ravel()] = below
+        mask = np.arange(width) < self.depths[:size, None]
+        return PaddedCodes(ways[:size].astype(np.int8) & 1, ways[:size] >> 1, mask)
+
+    @property
+    def mean_length(self) -> float:
+        """Σ p · (code length), in bits per symbol. Each merge adds one bit to every symbol under it."""
+        return float(np.sum(self.weights[self.leaf_count :] / self.weights[self.root]))
+
+    @property
+    def entropy(self) -> float:
+        """−Σ p log₂ p, in bits per symbol: no code's mean length is shorter."""
+        total = self.weights[self.root]
+        return float((self.counts / total) @ (np.log2(total) - np.log2(self.counts)))
+
+    @property
+    def fixed_length(self) -> int:
+        """⌈log₂ V⌉: the bits per symbol if all codes have one length."""
+        return (self.leaf_count - 1).bit_length()
+
+    def encode(self, leaves: Iterable[int]) -> list[int]:
+        return [bit for leaf in leaves for bit in self.code(leaf)]
+
+    def decode(self, bits: Iterable[int]) -> Iterator[DecodingStep]:
+        """One step for each bit. If the last one is not at a leaf, the bits end within a code."""
+        parent = self.root
+        for bit in bits:
+            if bit not in (0, 1) or self.leaf_count == 1:
+                raise ValueError("the tree has no such branch")
+            node = int(self.children[parent - self.leaf_count, bit])
+            is_leaf = node < self.leaf_count
+            yield DecodingStep(bit, parent, node, is_leaf)
+            parent = self.root if is_leaf else node
+
+
+def huffman(counts: Sequence[float] | Array) -> Tree:
+    """The tree with the least mean code length for positive `counts`, (V,).
+
+    Merged nodes come out ever heavier, so two sorted queues do the work of a heap: one of leaves and one
+    of inner nodes. No node still to be made is lighter than the next one, so all that weigh no more than
+    it pair up in one round. The least weight doubles every two rounds, so there are few of them.
+    """
+    counts = _checked(counts)
+    size = len(counts)
+    leaves = _lightest_first(counts)
+    leaf_weights = counts[leaves]
+    inner_weights = np.empty(size - 1, counts.dtype)  # in the order of their making
+    taken = np.empty(2 * (size - 1), np.intp)
+    leaf = inner = made = 0  # the heads of the two queues, and the merges so far
+    while made < size - 1:
+        waiting_leaves, waiting_inner = leaf_weights[leaf:], inner_weights[inner:made]
+        next_weight = np.sort(np.concatenate([waiting_leaves[:2], waiting_inner[:2]]))[:2].sum()
+        light_leaves = int(waiting_leaves.searchsorted(next_weight, "right"))
+        light_inner = int(waiting_inner.searchsorted(next_weight, "right"))
+        weights = np.concatenate([waiting_leaves[:light_leaves], waiting_inner[:light_inner]])
+        oldest = 2 * size - 2 - inner
+        nodes = np.concatenate([leaves[leaf:][:light_leaves], np.arange(oldest, oldest - light_inner, -1)])
+
+        pairs = len(weights) // 2  # an odd one out waits for the next round
+        order = np.argsort(weights, kind="stable")[: 2 * pairs]
+        taken[2 * made : 2 * (made + pairs)] = nodes[order]
+        inner_weights[made : made + pairs] = weights[order[::2]] + weights[order[1::2]]
+        leaves_taken = int(np.count_nonzero(order < light_leaves))
+        leaf, inner, made = leaf + leaves_taken, inner + 2 * pairs - leaves_taken, made + pairs
+    return Tree(taken[::-1].reshape(-1, 2).copy(), np.concatenate([counts, inner_weights[::-1]]))
+
+
+def balanced(counts: Sequence[float] | Array) -> Tree:
+    """A tree whose leaves differ by at most one in depth. The most frequent get the shorter codes."""
+    counts = _checked(counts)
+    size = len(counts)
+    nodes = np.concatenate([np.arange(size, 2 * size - 1), _lightest_first(counts)[::-1]])
+    tree = Tree(nodes[1:].reshape(-1, 2), np.concatenate([counts, np.zeros_like(counts[1:])]))
+    for level in reversed(tree.levels):
+        left, right = tree.children[level].T
+        tree.weights[size:][level] = tree.weights[left] + tree.weights[right]
+    return tree
+
+
+def zipf_counts(size: int) -> Array:
+    """(size,): counts in proportion to 1 / rank, as in natural language. The rarest word's is 1."""
+    return size / np.arange(1, size + 1)
+
+
+def _lightest_first(counts: Array) -> Array:
+    return len(counts) - 1 - np.argsort(counts[::-1], kind="stable")
+
+
+def _checked(counts: Sequence[float] | Array) -> Array:
+    """Whole counts stay whole, unless their sum would not fit 64 bits."""
+    given = np.asarray(counts)
+    real = given.astype(np.float64, copy=False)
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = real.sum()
+    if real.ndim != 1 or not real.size or not real.min() > 0 or not np.isfinite(total):
+        raise ValueError("counts must be one or more positive numbers with a finite sum")
+    return given.astype(np.int64, copy=False) if given.dtype.kind in "iu" and total < 2**62 else real
