@@ -48,6 +48,14 @@ class Architecture:
     def parameter_count(self) -> int:
         return self.offsets[-1] + self.activations.count("prelu")
 
+    @cached_property
+    def is_weight(self) -> Array:
+        """For each parameter, whether it is a weight rather than a bias or a slope."""
+        mask = Network(self, np.zeros(self.parameter_count, bool))
+        for weights in mask.weights:
+            weights[...] = True
+        return mask.parameters
+
     def is_residual(self, layer: int) -> bool:
         return bool(self.residual) and layer < self.depth - 1 and self.sizes[layer] == self.sizes[layer + 1]
 

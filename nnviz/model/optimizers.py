@@ -61,6 +61,9 @@ class Optimizer:
         self.count += 1
         np.multiply(self._direction(self, gradient), rate, self.step)
         np.subtract(self.parameters, self.step, self.parameters)
+        if self.count % 64 == 0 and len(self.memory):
+            # A dead unit's averages decay into subnormal numbers, which are many times slower to multiply.
+            self.memory *= np.abs(self.memory) > 1e4 * np.finfo(self.memory.dtype).tiny
 
     def _sgd(self, g: Array) -> Array:
         """d = g"""

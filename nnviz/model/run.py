@@ -1,0 +1,245 @@
+"""Training as a process that can be paused, rewound, edited and saved.
+
+Positions count epochs: 2.5 is halfway through the third. Any position is the nearest checkpoint plus a
+replay of the log of recipes, which gives the same bits as the first time.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from nnviz.model.arrays import Array
+from nnviz.model.effort import CALL, SLICE, Job
+from nnviz.model.evaluation import Evaluator, Metrics, fold_dropout
+from nnviz.model.network import Architecture, Network
+from nnviz.model.snapshot import MOST_EPOCHS, Snapshot
+from nnviz.model.timeline import Checkpoints, History, Log, batch_around, entry_at
+from nnviz.model.training import Recipe, State, Trainer, inference_scale, take_over
+
+__all__ = ["MOST_EPOCHS", "Metrics", "Run", "Snapshot"]
+
+LARGEST_LOSS = 1e30  # training that passes this has diverged
+FLOAT32_FROM = 2_000  # parameters; below this, calls cost more than arithmetic, and float64 is free
+
+
+class Run:
+    """A network in training. It starts from a copy of `network`, in `dtype` if one is given.
+
+    `metrics` are the latest measured, and a finished `seek` leaves them current. So do making a run and
+    `change`, if measuring takes no more than a slice.
+    """
+
+    def __init__(self, network: Network, recipe: Recipe, dtype: DTypeLike | None = None) -> None:
+        recipe.check(network)
+        if dtype is None:
+            dtype = np.float32 if len(network.parameters) >= FLOAT32_FROM else np.float64
+        parameters = network.copy(dtype).parameters
+        start = State(0.0, parameters, np.zeros((0, len(parameters)), dtype), 0)
+        blank = Metrics.unmeasured(network.architecture)
+        fresh = Snapshot(
+            start, (start,), blank.values[None], blank, measured=False, row_due=True, diverged=False
+        )
+        self._load(network.architecture, [(0.0, recipe)], fresh)
+        next(self.seek(0), None)
+
+    @classmethod
+    def restore(cls, architecture: Architecture, log: Log, snapshot: Snapshot) -> "Run":
+        """The run that left this log and snapshot, with no training. Raises ValueError if they do not fit."""
+        snapshot.check(architecture, log)
+        run = cls.__new__(cls)
+        run._load(architecture, log, snapshot)
+        return run
+
+    def snapshot(self) -> Snapshot:
+        """Shares the run's arrays, none of which will ever change."""
+        past = tuple(self._checkpoints.states), self._history.rows
+        return Snapshot(self._state, *past, self.metrics, self._measured, self._row_due, self._diverged)
+
+    def _load(self, architecture: Architecture, log: Log, snapshot: Snapshot) -> None:
+        self.architecture = architecture
+        self.log = [(float(position), recipe) for position, recipe in log]
+        self.metrics = snapshot.metrics
+        self._checkpoints = Checkpoints(snapshot.checkpoints)
+        self._history = History(snapshot.history)
+        self._row_due = snapshot.row_due
+        self._diverged = snapshot.diverged
+        self._sound = self._checkpoints.furthest  # divergence goes back no further than this
+        self._tools: tuple[Trainer, Evaluator] | None = None
+        self._job: tuple[int | None, Job[None]] | None = None
+        self._move(snapshot.state)
+        self._measured = snapshot.measured
+
+    @property
+    def position(self) -> float:
+        return self._state.position
+
+    @property
+    def reached(self) -> float:
+        """The furthest position."""
+        return self._checkpoints.furthest.position
+
+    @property
+    def diverged(self) -> bool:
+        """Whether the next batch would send the weights or the loss out of bounds."""
+        return self._diverged and self.position == self.reached
+
+    @property
+    def recipe(self) -> Recipe:
+        """The one in force at this position."""
+        return self.log[entry_at(self.log, self.position)][1]
+
+    @property
+    def history(self) -> Array:
+        """A record for each whole epoch from 0 to `reached`, with NaN for what does not apply."""
+        return self._history.named
+
+    @property
+    def network(self) -> Network:
+        """The weights as trained, read-only."""
+        return Network(self.architecture, self._present.parameters)
+
+    def inference_network(self) -> Network:
+        """A copy of the weights as used for prediction, with classic dropout's p folded in."""
+        network = Network(self.architecture, self._present.parameters.copy())
+        fold_dropout(network, inference_scale(self.architecture, self.recipe))
+        return network
+
+    def previous_batch(self) -> float:
+        return batch_around(self.log, self.position)[0]
+
+    def next_batch(self) -> float:
+        return batch_around(self.log, self.position + 16 * math.ulp(self.position + 1))[1]
+
+    def change(self, recipe: Recipe) -> None:
+        """Continues from here with another recipe, and forgets what lay ahead."""
+        recipe.check(self.network)
+        position = self.position
+        self.log = [*(entry for entry in self.log if entry[0] < position), (position, recipe)]
+        self._checkpoints.end_at(self._state)
+        self._history = History(self._history.rows[: int(position) + 1])
+        self._row_due, self._diverged, self._sound = position % 1 == 0, False, self._state
+        self._move(self._state)
+        next(self.seek(position), None)
+
+    def seek(self, position: float) -> Iterator[None]:
+        """Goes to the first end of a batch at or after `position`, or as far as it can, and measures.
+
+        It yields after each slice of work, and may be dropped at any yield. A later seek takes up a batch or
+        a measurement that this one left half done.
+        """
+        while self._work(min(position, MOST_EPOCHS)):
+            yield
+
+    def _work(self, goal: float) -> bool:
+        """Does one slice of work, and says whether more is left."""
+        goal, spent = batch_around(self.log, goal)[1], 0.0
+        with np.errstate(all="ignore"):
+            while (job := self._next_job(goal)) is not None:
+                spent += 20 * CALL
+                for effort in job:
+                    spent += effort
+                    if spent >= SLICE:
+                        return True
+                self._job = None
+        return False
+
+    def _next_job(self, goal: float) -> Job[None] | None:
+        """Training up to some row, or measuring, or nothing on arrival."""
+        stop = None
+        if not self._row_due:
+            goal = min(goal, self.reached) if self._diverged else goal
+            nearest = self._checkpoints.nearest(goal)
+            if not nearest.position <= self.position <= goal:
+                self._move(nearest)
+            if self.position < goal:
+                stop = self._stop_row(self._state, goal)
+            elif self._measured:
+                return None
+        if self._job is None or self._job[0] != stop:
+            self._job = stop, self._measure() if stop is None else self._advance(stop)
+        return self._job[1]
+
+    def _stop_row(self, state: State, goal: float) -> int:
+        """Where the next piece of training ends: at the goal, the next recipe, or after a slice's worth."""
+        following = entry_at(self.log, state.position) + 1
+        if following < len(self.log):
+            goal = min(goal, self.log[following][0])
+        trainer, _ = self._tools_at(state.position)
+        recipe = trainer.recipe
+        last = recipe.rows if goal >= int(state.position) + 1 else recipe.row_at(goal)
+        return min(last, recipe.row_at(state.position) + trainer.rows_at_once)
+
+    def _advance(self, stop: int) -> Job[None]:
+        trainer, _ = self._tools_at(self.position)
+        state, finite = yield from trainer.train(self._present, stop)
+        whole, metrics = state.position % 1 == 0, None
+        if state.position > self.reached:
+            if finite and whole:
+                metrics = yield from self._evaluate(state)
+            if not finite or (metrics and not _is_bounded(metrics)):
+                yield from self._retreat(state.position)
+                return
+            self._checkpoints.extend(state)
+        if whole:
+            self._checkpoints.recent.append(state)
+        self._move(state)
+        if metrics:
+            self._history.append(metrics.values)
+            self.metrics, self._measured, self._sound = metrics, True, state
+
+    def _measure(self) -> Job[None]:
+        metrics = yield from self._evaluate(self._present)
+        if self._sound.position < self.position == self.reached:
+            if not _is_bounded(metrics):
+                yield from self._retreat(self.position)
+                return
+            self._sound = self._state
+        if self._row_due:
+            self._history = History(np.vstack([self._history.rows[:-1], metrics.values]))
+        self.metrics, self._measured, self._row_due = metrics, True, False
+
+    def _retreat(self, bad: float) -> Job[None]:
+        """Finds by bisection the last batch before `bad` that left everything in bounds, and stops there."""
+        good = self._sound
+        while batch_around(self.log, bad)[0] > good.position:
+            start, end = batch_around(self.log, (good.position + bad) / 2)
+            middle = end if end < bad else start
+            trainer, _ = self._tools_at(good.position)
+            state, finite = self._taken_over(good), True
+            while finite and state.position < middle:
+                state, finite = yield from trainer.train(state, self._stop_row(state, middle))
+            if finite and _is_bounded((yield from self._evaluate(state))):
+                good = state
+            else:
+                bad = state.position
+        self._checkpoints.end_at(good)
+        self._sound, self._diverged = good, True
+        self._move(good)
+
+    def _move(self, state: State) -> None:
+        """States are kept as they arrived, so that a recipe logged at their position can be replaced."""
+        self._state, self._present = state, self._taken_over(state)
+        self._measured, self._job = False, None
+
+    def _taken_over(self, state: State) -> State:
+        entry = entry_at(self.log, state.position)
+        since, recipe = self.log[entry]
+        if since < state.position:
+            return state
+        return take_over(state, self.architecture, self.log[entry - 1][1] if entry else None, recipe)
+
+    def _evaluate(self, state: State) -> Job[Metrics]:
+        return self._tools_at(state.position)[1].measure(state)
+
+    def _tools_at(self, position: float) -> tuple[Trainer, Evaluator]:
+        recipe = self.log[entry_at(self.log, position)][1]
+        if self._tools is None or self._tools[0].recipe is not recipe:
+            given = self.architecture, recipe, self._state.parameters
+            self._tools = Trainer(*given), Evaluator(*given)
+        return self._tools
+
+
+def _is_bounded(metrics: Metrics) -> bool:
+    return (metrics.train_loss or 0) <= LARGEST_LOSS

@@ -1,0 +1,106 @@
+"""What a run remembers: which recipe held when, some past states, and each epoch's measurements."""
+
+import math
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Sequence
+
+import numpy as np
+
+from nnviz.model.arrays import Array
+from nnviz.model.evaluation import COLUMNS
+from nnviz.model.training import Recipe, State
+
+Log = Sequence[tuple[float, Recipe]]
+
+MOST_CHECKPOINTS = 32
+CHECKPOINT_BYTES = 8_000_000
+
+_NAMED = np.dtype([(name, np.float64) for name in COLUMNS])
+
+
+def entry_at(log: Log, position: float) -> int:
+    """The index of the entry in force."""
+    return bisect_right(log, position, key=lambda entry: entry[0]) - 1
+
+
+def batch_around(log: Log, position: float) -> tuple[float, float]:
+    """The start and the end of the batch in which a position falls, or which ends there."""
+    if position <= 0:
+        return 0.0, 0.0
+    inside = max(0.0, position - 4 * math.ulp(position))  # so that rounding never reaches the next batch
+    since, recipe = log[entry_at(log, inside)]
+    epoch = int(inside)
+    first = recipe.row_at(since) if since > epoch else 0
+    done = max(0, int((inside % 1 * recipe.rows - first) // recipe.batch))
+    row = first + done * recipe.batch
+    start = epoch + row / recipe.rows if done else max(since, float(epoch))
+    return start, epoch + min(row + recipe.batch, recipe.rows) / recipe.rows
+
+
+class Checkpoints:
+    """States to replay from: the first, the furthest, some spread between, and the latest few epochs seen.
+
+    Their number and size are bounded, but the first and the furthest are kept whatever they weigh.
+    """
+
+    def __init__(self, states: Sequence[State]) -> None:
+        self.states = list(states)
+        affordable = CHECKPOINT_BYTES // (3 * states[0].parameters.nbytes)  # Adam's memory triples a state
+        self.recent: deque[State] = deque(maxlen=min(MOST_CHECKPOINTS, affordable // 4))
+        self.capacity = max(2, min(MOST_CHECKPOINTS, affordable - affordable // 4))
+
+    @property
+    def furthest(self) -> State:
+        return self.states[-1]
+
+    def extend(self, state: State) -> None:
+        """Takes a new furthest state. The old one stays if it lies far enough from the one before."""
+        states = self.states
+        if len(states) > 1 and states[-1].position - states[-2].position < state.position / self.capacity:
+            states.pop()
+        states.append(state)
+        while len(states) > self.capacity:
+            gaps = [
+                after.position - before.position for before, after in zip(states, states[2:], strict=False)
+            ]
+            del states[1 + gaps.index(min(gaps))]
+
+    def end_at(self, state: State) -> None:
+        """Forgets all that came after this state."""
+        self.states = [kept for kept in self.states if kept.position < state.position]
+        self.recent.clear()
+        self.extend(state)
+
+    def nearest(self, position: float) -> State:
+        """The last state at or before a position."""
+        if position >= self.furthest.position:
+            return self.furthest
+        earlier = (state for state in (*self.states, *self.recent) if state.position <= position)
+        return max(earlier, key=lambda state: state.position)
+
+
+class History:
+    """A row of COLUMNS for each whole epoch. A row once written never changes, so views can be kept."""
+
+    def __init__(self, rows: Array) -> None:
+        self._buffer = np.array(rows, np.float64, order="C")
+        self._length = len(rows)
+
+    def append(self, row: Array) -> None:
+        if self._length == len(self._buffer):
+            self._buffer = np.concatenate([self._buffer, np.empty((self._length + 1, len(COLUMNS)))])
+        self._buffer[self._length] = row
+        self._length += 1
+
+    @property
+    def rows(self) -> Array:
+        """Read-only, (epochs + 1, columns)."""
+        view = self._buffer[: self._length]
+        view.flags.writeable = False
+        return view
+
+    @property
+    def named(self) -> Array:
+        """The same as records, so that `named["train_loss"]` is a curve."""
+        return self.rows.view(_NAMED)[:, 0]
