@@ -1,0 +1,24 @@
+"""Tables of results as CSV, the same in every language."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
+# Where the list separator is a semicolon, a spreadsheet ignores our quotes and starts a cell after each one.
+_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@])""")
+
+
+def to_csv(rows: Iterable[Sequence[str | float | int]]) -> bytes:
+    """Numbers at full precision, in UTF-8 with the byte-order mark by which Excel recognises it."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _cell(value: str | float | int) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    if isinstance(value, str) and not _NUMBER.fullmatch(value):
+        return _FORMULA.sub(r"\1'", value)
+    return str(value)

@@ -1,0 +1,18 @@
+"""The user's table: reading it from a file or from pasted text, and choosing samples from it."""
+
+from nnviz.formats.table.choice import MAX_CLASSES, Samples, Task, choose, default_choice
+from nnviz.formats.table.reading import TABLE_SUFFIXES, parse_table, read_table
+from nnviz.formats.table.table import Column, Table
+
+__all__ = [
+    "MAX_CLASSES",
+    "TABLE_SUFFIXES",
+    "Column",
+    "Samples",
+    "Table",
+    "Task",
+    "choose",
+    "default_choice",
+    "parse_table",
+    "read_table",
+]

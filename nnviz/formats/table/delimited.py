@@ -1,0 +1,127 @@
+"""Tables written as text: finding the separator, and splitting the lines into cells."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from nnviz.formats.errors import InputError
+from nnviz.formats.table.layout import Row, build_table
+from nnviz.formats.table.limits import MARGIN, MAX_ROWS, check_size
+from nnviz.formats.table.numbers import is_number
+from nnviz.formats.table.table import Table
+from nnviz.i18n import _
+
+_SEPARATORS = "\t;|,"
+_SAMPLE = 64_000
+_MAX_LINES = 1_100_000  # a spreadsheet may export all its million rows, empty ones too
+_MAX_SEPARATORS = 20_000  # and all its 16,384 columns
+_FOREIGN = re.compile(r"""\s*(%PDF|\{\\rtf|(\[\s*)?\{\s*"|<(\?xml|!doctype|html|table))""", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CONTENT = re.compile(r"[^\W_]")
+_GAP = re.compile(r"\s{2,}")
+
+
+def parse_text(text: str, name: str) -> Table:
+    if _FOREIGN.match(text) or len(_CONTROL.findall(text[:_SAMPLE])) > 1 + min(len(text), _SAMPLE) // 100:
+        raise InputError(_("{name} is not a table. Save it as CSV (UTF-8) or xlsx.").format(name=name))
+    for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", "�"):
+        text = text.replace(old, new)
+    if text.count("\n") > _MAX_LINES:
+        check_size(name, rows=_MAX_LINES)
+    lines = text.split("\n")
+    del text
+    if len(lines) > MAX_ROWS + 2 * MARGIN:
+        check_size(name, rows=_count_rows(lines) - 2 * MARGIN)
+    sample = [line[:2000] for line in islice(filter(_CONTENT.search, lines), MARGIN)]
+    if declared := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE):
+        separator, lines[0] = declared[1], ""
+    if not declared or separator == '"':
+        separator = _find_separator(sample)
+    delimiter = separator
+    if separator == " ":
+        lines = [line.strip().replace("\t", "  ") for line in lines]
+        if _has_wide_gaps(sample):
+            delimiter, lines = "\t", [_GAP.sub("\t", line) for line in lines]
+        lines[:MARGIN] = [re.sub(r"^#\s+", "#", line) for line in lines[:MARGIN]]
+    return build_table(name, _rows(lines, delimiter, name), separator)
+
+
+def _count_rows(lines: list[str]) -> int:
+    """A quick count, to refuse a long table without splitting it. A quoted cell may span lines."""
+    rows = quotes = 0
+    for line in filter(None, lines):
+        rows += quotes % 2 == 0 and _CONTENT.search(line) is not None
+        quotes += line.count('"')
+    return rows
+
+
+def _find_separator(sample: list[str]) -> str:
+    """The one that sets numbers apart in the most lines. Titles and notes have no say."""
+    bare = [
+        re.sub(r'"[^"]*"', lambda cell: "0" if is_number(cell[0][1:-1]) else "a", line) for line in sample
+    ]
+    telling = {
+        mark: [i for i, line in enumerate(bare) if mark in line and any(map(is_number, line.split(mark)))]
+        for mark in _SEPARATORS + " "
+    }
+    most = max(map(len, telling.values()))
+    likely = [mark for mark in _SEPARATORS if 2 * len(telling[mark]) > most]
+    with_commas = [line for line in bare[1:] if "," in line] or bare
+    if len(likely) > 1 or 2 * len(telling[" "]) > most:
+        decimal = [line for line in with_commas if not re.search(r"(?<!\d),|,(?!\d)|,\d+,", line)]
+        if "," in likely and len(decimal) > 0.8 * len(with_commas):
+            likely.remove(",")
+    if len(likely) > 1:
+        import clevercsv  # slow to import, and most files leave no doubt
+
+        text = "\n".join(sample[: telling[likely[0]][0] + 30])[-_SAMPLE // 4 :]
+        dialect = clevercsv.Detector().detect(text, delimiters=likely)
+        if dialect and dialect.delimiter in likely:
+            return str(dialect.delimiter)
+    if not likely and 2 * len(telling[" "]) > most:
+        # A number amid the words of one cell does not make a table aligned by spaces.
+        return next((mark for mark in _SEPARATORS[:3] if all(mark in line for line in bare)), " ")
+    return likely[0] if likely else ","
+
+
+def _has_wide_gaps(sample: list[str]) -> bool:
+    """Whether columns stand two or more spaces apart, so that names and labels may contain one."""
+    rows = [cells for line in sample if len(cells := _GAP.split(line.strip())) > 1]
+    crowded = any(sum(map(is_number, cell.split())) > 1 for cells in rows for cell in cells)
+    if crowded or 2 * len(rows) <= len(sample) or len(set(map(len, rows[1:]))) > 1:
+        return False
+    return len(sample[0].split()) != len(rows[-1]) or any(
+        " " in cell for cell in rows[-1] + rows[1 % len(rows)]
+    )
+
+
+def _rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
+    for line in lines:
+        if len(line) > _MAX_SEPARATORS and delimiter != " " and line.count(delimiter) > _MAX_SEPARATORS:
+            check_size(name, columns=_MAX_SEPARATORS)
+        elif len(line) > _MAX_SEPARATORS and delimiter == " ":
+            check_size(name, columns=len(line.split(None, _MAX_SEPARATORS)))
+    # The empty line at the end shows up a quote that the last row leaves open.
+    lines.append("")
+    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    done = 0
+    try:
+        for cells in reader:
+            if reader.line_num > done + 1:
+                _check_quotes(lines[done : reader.line_num], delimiter, len(cells))
+            yield done + 1, cells
+            done = reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            _(
+                "Row {row} of {name} has a quotation mark that is not closed, or a cell that is too long."
+            ).format(row=done + 1, name=name)
+        ) from error
+
+
+def _check_quotes(lines: list[str], delimiter: str, cells: int) -> None:
+    """A row may span lines, but a stray quotation mark must not swallow the rows below it."""
+    list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+    if cells > 2 and all(line.count(delimiter) == cells - 1 for line in lines):
+        raise csv.Error

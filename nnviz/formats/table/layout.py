@@ -1,0 +1,203 @@
+"""Where the data is among a file's rows: below the titles and the header, above the totals and notes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, pairwise
+
+import numpy as np
+
+from nnviz.formats.errors import InputError
+from nnviz.formats.table.columns import make_columns
+from nnviz.formats.table.limits import MARGIN, check_size
+from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number
+from nnviz.formats.table.table import Table, fold
+from nnviz.i18n import _
+
+Row = tuple[int, list[str]]  # its number in the file, and its cells
+
+_CHUNK = 20_000  # cells that are Python strings at one time; more would fall out of the processor's cache
+_RULE = re.compile(r"[-=_*+:\s]*[-=_*]{3}[-=_*+:\s]*")
+_TOTAL = re.compile(r"(grand |sub)?tota(l|ls|is)( geral)?:?")
+_SUMMARY = re.compile(r"(sum|soma|mean|average|m[eé]dia|median|mediana|count|contagem|std|desvio padrão):?")
+
+
+class NoTableError(InputError):
+    def __init__(self, message: str = "", name: str = "") -> None:
+        text = _("No table was found in {name}: it needs two or more columns, and numbers in at least one.")
+        super().__init__(message or text.format(name=name))
+
+
+def build_table(name: str, source: Iterable[Row], separator: str | None) -> Table:
+    """`separator` is what stood between the cells, or None for a spreadsheet."""
+    rows = (row for row in source if _has_content(row[1]))
+    top = list(islice(rows, MARGIN))
+    layout = _Layout(name, [cells for _line, cells in top], separator)
+    lines: list[int] = []
+    pieces: list[list[str]] = [[] for _column in range(layout.width)]
+    for chunk in layout.chunks(chain(top[layout.start :], rows)):
+        lines += [line for line, _cells in chunk]
+        check_size(name, len(lines), layout.width)
+        for piece, cells in zip(pieces, zip(*map(layout.fit, chunk), strict=True), strict=True):
+            piece.append(JOIN.join(cells))
+    texts = [JOIN.join(pieces.pop(0)) for _column in range(layout.width)]
+    columns = make_columns(layout.header, texts, separator) if lines else ()
+    if len(columns) < 2 or not any(column.numeric for column in columns):
+        raise NoTableError(name=name)
+    return Table(name, columns, np.array(lines, np.uint32))
+
+
+class _Layout:
+    """What the first rows show: the `header` (empty if none), the `width`, and where the data may `start`."""
+
+    def __init__(self, name: str, top: list[list[str]], separator: str | None) -> None:
+        self.name, self.top, self.spaced = name, top, separator == " "
+        check_size(name, columns=max(map(_extent, top), default=0))
+        kinds = [_kinds(cells) for cells in top]
+        records = [kind for kind in kinds if "9" in kind and len(kind.replace(" ", "")) > 1]
+        if not records:
+            raise NoTableError(name=name)
+        extents = Counter(map(len, records))
+        self.extent = max(extents, key=lambda extent: (extents[extent] * extent, extent))
+        tallies = [Counter(kind[index : index + 1] for kind in records) for index in range(self.extent)]
+        self.numeric = [index for index, tally in enumerate(tallies) if tally["9"] >= max(tally["a"], 1)]
+
+        headings = [self._is_heading(index) for index in range(len(top))]
+        data = [
+            index for index, cells in enumerate(top) if "9" in self._figures(cells) and not headings[index]
+        ]
+        if not data:
+            raise NoTableError(name=name)
+        whole = (i for i in data if len(kinds[i]) >= self.extent and "a" not in self._figures(top[i]))
+        first = next(whole, data[0])
+        above = [index for index in range(first) if headings[index]]
+        self.header: list[str] = []
+        self.start = data[0]
+        if above:
+            # Group titles above the names are fewer than they; units below them may be as many.
+            sizes = {index: min(len(set(top[index]) - {""}), self.extent) for index in above}
+            best = max(above if self.extent > 2 else reversed(above), key=sizes.__getitem__)
+            self.header, self.start = list(top[best]), best + 1
+            while self.start in above and not re.search(r"\d\d|\d[.,]\d", "".join(top[self.start])):
+                self.start += 1
+        self.repeat = [fold(cell) for cell in self.header[: _extent(self.header)]]
+        body = [top[index] for index in data if index >= self.start]
+        if self.header:
+            self.header[0] = re.sub(r"^#\s*(?!\s|$|of |de )", "", self.header[0])  # NumPy's savetxt
+            if len(self.header) == self.extent - 1 and _are_row_names([cells[0] for cells in body]):
+                self.header.insert(0, "")  # R's write.table
+        self.width = len(self.header) or Counter(map(len, body)).most_common(1)[0][0]
+        if self.width > max(map(_extent, top)) + MARGIN:  # nothing but separators out there
+            self.width = max(map(_extent, top))
+            del self.header[self.width :]
+
+    def chunks(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
+        """The rows of data, a few at a time. The last ones are held back, since they may be a footer."""
+        data = (row for row in rows if not self._is_aside(row[1]))
+        held = list(islice(data, MARGIN))
+        while more := list(islice(data, _CHUNK // self.width + MARGIN)):
+            held += more
+            yield held[:-MARGIN]
+            del held[:-MARGIN]
+        seen = Counter(fold(cell) for cells in self.top for cell in set(cells) if cell[:1].isalpha())
+        while held and self._is_footer(held[-1][1], held[-2][1] if len(held) > 1 else [], seen):
+            held.pop()
+        if held:
+            yield held
+
+    def fit(self, row: Row) -> list[str]:
+        """A row's cells, as many as there are columns."""
+        line, cells = row
+        if len(cells) == self.width:
+            return cells
+        if self.spaced or _extent(cells) > self.width:  # there is no telling which cells have moved
+            raise InputError(
+                _(
+                    "Row {row} of {name} has {cells} cells, but the table has {columns} columns."
+                    " Look for a stray or missing separator."
+                ).format(row=line, name=self.name, cells=_extent(cells), columns=self.width)
+            )
+        return cells[: self.width] + [""] * (self.width - len(cells))
+
+    def _figures(self, cells: list[str]) -> str:
+        """The kinds of the cells that stand where numbers belong."""
+        return "".join(_kind(cells[index]) for index in self.numeric if index < len(cells))
+
+    def _is_heading(self, index: int) -> bool:
+        cells = self.top[index]
+        kinds, figures = _kinds(cells), self._figures(cells)
+        if len(kinds.replace(" ", "")) < min(2, self.extent - 1) or kinds == "a":
+            return False
+        if "9" not in figures:
+            return "a" in figures or (index == 0 and kinds.count("a") > self.extent - len(self.numeric))
+        # Names may be numbers too: years, or the 0, 1, 2 of pandas.
+        numbers = [cell.strip() for cell, kind in zip(cells, kinds, strict=False) if kind == "9"]
+        if len(kinds) < self.extent or not all(map(str.isdecimal, numbers)):
+            return False
+        if figures.count("a") > figures.count("9"):
+            return True
+        start = int(numbers[0])
+        if len(numbers) < 2 or any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
+            return False
+        place = kinds.index("9")
+        below = [row[place] for row in self.top[index + 1 :] if place < len(row)]
+        if 1900 <= start <= 2100:
+            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[:1])
+        unlike = "a" in figures or len(numbers) > 3 or (bool(below) and not any(map(str.isdecimal, below)))
+        return start == 0 and unlike
+
+    def _is_aside(self, cells: list[str]) -> bool:
+        """Whether a row amid the data is the header again, or a comment."""
+        if cells[0].startswith("#") and cells[0].lower() not in NO_NUMBER:
+            return "9" not in self._figures(cells) or (cells[0][1:2] == " " and 0 in self.numeric)
+        last = len(self.repeat) - 1
+        return (
+            0 <= last < len(cells)
+            and fold(cells[last]) == self.repeat[last]
+            and list(map(fold, cells[: last + 1])) == self.repeat
+        )
+
+    def _is_footer(self, cells: list[str], before: list[str], seen: Counter[str]) -> bool:
+        labels = [fold(cell) for cell in cells if cell.strip()]
+        for label in labels:
+            if _TOTAL.fullmatch(label) or (label == labels[0] and _SUMMARY.fullmatch(label)):
+                recurs = seen[label] > (cells in self.top) or label in map(fold, before)
+                return not recurs  # or else it is a class
+        kinds = _kinds(cells)
+        if not kinds.lstrip().startswith("a") or re.search(r"\d[;,\t|]\d.*[;,\t|]", labels[0]):
+            return False  # the latter is data with another separator
+        if self.spaced:
+            return kinds.count("9") < len(self.numeric) and len(kinds) != self.extent
+        if labels[0].endswith(":") or (len(labels) == 1 and len(kinds) < self.extent):
+            return True
+        figures = self._figures(cells)
+        return "9" not in figures and "a" in figures and len(kinds) != self.extent
+
+
+def _has_content(cells: list[str]) -> bool:
+    """False for an empty row, and for a line drawn with dashes."""
+    if cells and cells[0][-1:].isalnum():
+        return True
+    text = "".join(cells).strip()
+    return bool(text) and not (max(map(len, cells)) > 2 and not text.strip("-=_*+: ") and _RULE.match(text))
+
+
+def _kind(cell: str) -> str:
+    """9 for a number, a for a word, ? for a mark that a value is missing, and a space for nothing."""
+    cell = cell.strip()
+    return " " if not cell else "9" if is_number(cell) else "?" if cell.lower() in NO_NUMBER else "a"
+
+
+def _kinds(cells: list[str]) -> str:
+    return "".join(map(_kind, cells[: _extent(cells)]))
+
+
+def _extent(cells: list[str]) -> int:
+    """How many cells there are up to the last one that is not empty."""
+    return next((index for index in range(len(cells), 0, -1) if cells[index - 1].strip()), 0)
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    if all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return all(int(a) < int(b) for a, b in pairwise(cells))
+    return len(set(cells)) == len(cells) and not any(map(is_number, cells))
