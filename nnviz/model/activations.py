@@ -73,7 +73,8 @@ def _tanh_derivative(z: Array, a: Array, slope: Slope, out: Array) -> None:
 
 def _relu(z: Array, slope: Slope, out: Array) -> None:
     """max(z, 0)"""
-    np.maximum(z, _ZERO[out.dtype], out=out)
+    out.fill(0)  # NumPy compares with an array twice as fast as with a number
+    np.maximum(z, out, out=out)
 
 
 def _relu_derivative(z: Array, a: Array, slope: Slope, out: Array) -> None:

@@ -35,8 +35,8 @@ def _circle(labels: Array, classes: int, u: Array, v: Array) -> Array:
 
 def _blobs(labels: Array, classes: int, u: Array, v: Array) -> Array:
     """Normal clouds (by the Box-Muller transform) around a circle."""
-    deviation = min(0.5, 1.9 / classes)
-    cloud = _polar(deviation * np.sqrt(-2 * np.log1p(-0.995 * u)), v)
+    deviation = min(0.5, 1.3 / classes + 0.03)
+    cloud = _polar(deviation * np.sqrt(-2 * np.log1p(-0.98 * u)), v)
     return np.asarray(_polar(min(1.5 + 0.1 * classes, 2.1), labels / classes + 1 / 8) + cloud)
 
 

@@ -11,8 +11,8 @@ from nnviz.model.network import Architecture
 Result = TypeVar("Result")
 Job = Generator[float, None, Result]
 
-SLICE = 30_000_000  # about two milliseconds
-CALL = 10_000  # asking NumPy for anything at all
+SLICE = 80_000_000  # about two milliseconds
+CALL = 16_000  # asking NumPy for anything at all
 ELEMENT = 15  # one number through a function that is not a matrix product
 BLOCK = 65_536  # parameters handled at once
 FEWEST_EXAMPLES = 64  # with fewer, a product spends its time fetching the weights
@@ -24,10 +24,10 @@ def forward_effort(architecture: Architecture, examples: int) -> int:
     return 3 * CALL * architecture.depth + examples * each
 
 
-def examples_at_once(architecture: Architecture, passes: int) -> int:
-    """How many examples can take this many forward passes in half a slice."""
+def examples_at_once(architecture: Architecture) -> int:
+    """Few enough that both passes fit well within a slice, and their arrays in the processor's cache."""
     each = forward_effort(architecture, 1) - forward_effort(architecture, 0)
-    return max(FEWEST_EXAMPLES, SLICE // (2 * passes * each))
+    return max(FEWEST_EXAMPLES, SLICE // (20 * each))
 
 
 def blocks(count: int) -> list[slice]:

@@ -7,8 +7,8 @@ import numpy as np
 
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace, silencing
-from nnviz.model.effort import CALL, ELEMENT, Job, blocks, examples_at_once, forward_effort
-from nnviz.model.losses import penalty
+from nnviz.model.effort import BLOCK, CALL, ELEMENT, Job, blocks, examples_at_once, forward_effort
+from nnviz.model.losses import example_losses, penalty
 from nnviz.model.metrics import accuracy, confusion, predicted_classes
 from nnviz.model.network import Architecture, Network
 from nnviz.model.training import Examples, Recipe, State, inference_scale
@@ -92,7 +92,7 @@ class Evaluator:
         self.scale = inference_scale(architecture, recipe)
         self.classes = class_count(architecture)
         self.silence = silencing(self.network, recipe.silenced)
-        self.size = examples_at_once(architecture, passes=2)
+        self.size = examples_at_once(architecture)
         self._workspaces: dict[int, Workspace] = {}
 
     def measure(self, state: State) -> Job[Metrics]:
@@ -114,21 +114,30 @@ class Evaluator:
         """The mean loss and the accuracy. It adds the confusion matrix to `counts`."""
         if not len(examples):
             return math.nan, math.nan
-        total = 0.0
-        for start in range(0, len(examples), self.size):
-            x, y = examples.x[start : start + self.size].T, examples.y[start : start + self.size].T
-            rows = x.shape[1]
-            if rows not in self._workspaces:
-                self._workspaces[rows] = Workspace(self.network, rows, self.silence)
-            work = self._workspaces[rows]
-            effort = forward_effort(self.architecture, rows) / len(work.layers)
-            work.x[...] = x
-            for layer in work.layers:
-                layer.forward()
-                yield effort
-            total += float(work.losses(y).sum())
+        total, size = 0.0, max(1, BLOCK // 4 // self.architecture.sizes[-1] // self.size) * self.size
+        for start in range(0, len(examples), size):
+            z, a = yield from self._outputs(examples.x[start : start + size].T)
+            y = np.ascontiguousarray(examples.y[start : start + size].T)
+            losses = example_losses(self.architecture.loss, self.architecture.activations[-1], z, a, y)
+            total += float(losses.sum())
             if self.classes:
-                counts += confusion(predicted_classes(y), predicted_classes(work.output.a), self.classes)
+                counts += confusion(predicted_classes(y), predicted_classes(a), self.classes)
             yield 30 * CALL + 20 * ELEMENT * y.size
         loss = math.inf if math.isnan(total) else total / len(examples)  # NaN comes of an overflow
         return loss, accuracy(counts) if self.classes else math.nan
+
+    def _outputs(self, x: Array) -> Job[tuple[Array, Array]]:
+        """The output layer's z and a for x, which is (inputs, examples)."""
+        z, a = np.empty((2, self.architecture.sizes[-1], x.shape[1]), self.network.parameters.dtype)
+        for start in range(0, x.shape[1], self.size):
+            stop = min(start + self.size, x.shape[1])
+            if stop - start not in self._workspaces:
+                self._workspaces[stop - start] = Workspace(self.network, stop - start, self.silence)
+            work = self._workspaces[stop - start]
+            effort = forward_effort(self.architecture, stop - start) / len(work.layers)
+            work.x[...] = x[:, start:stop]
+            for layer in work.layers:
+                layer.forward()
+                yield effort
+            z[:, start:stop], a[:, start:stop] = work.output.z, work.output.a
+        return z, a

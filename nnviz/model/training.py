@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -58,12 +59,12 @@ class Recipe:
         if self.batch_size < 0 or not 0 < self.keep <= 1:
             raise ValueError("the batch size or the keep probability is out of range")
 
-    @property
+    @cached_property
     def rows(self) -> int:
         """The rows of an epoch. With no data, an epoch is one idle step."""
         return len(self.train) or 1
 
-    @property
+    @cached_property
     def batch(self) -> int:
         """The rows of a full batch."""
         return min(self.batch_size or self.rows, self.rows)
@@ -122,6 +123,11 @@ def inference_scale(architecture: Architecture, recipe: Recipe) -> float:
     """
     skips = any(map(architecture.is_residual, range(architecture.depth)))
     return recipe.keep if recipe.dropout == "classic" and not skips else 1.0
+
+
+def _take(values: Array, rows: Array) -> Array:
+    """`take` is ten times as fast as indexing on narrow rows, but would copy a whole strided array first."""
+    return values.take(rows, axis=0) if values.flags.c_contiguous else values[rows]
 
 
 class Trainer:
@@ -200,7 +206,7 @@ class Trainer:
 
     def _large_batch(self, epoch: int, start: int, stop: int) -> Job[None]:
         """The same for one batch that outlasts a slice: some examples, a layer or a block at a time."""
-        gradient, size = self.gradient.parameters, examples_at_once(self.architecture, passes=3)
+        gradient, size = self.gradient.parameters, examples_at_once(self.architecture)
         total = np.zeros(len(gradient), gradient.dtype) if stop - start > size else None
         for first in range(start, stop, size):
             last = min(first + size, stop)
@@ -257,7 +263,9 @@ class Trainer:
             kept = (random.random((stop - start, sum(hidden))) < recipe.keep).T * dtype.type(self.kept_value)
             for layer, neuron in recipe.silenced:
                 kept[sum(hidden[:layer]) + neuron] = 0
-        x, y = (values[rows].astype(dtype, copy=False).T for values in (recipe.train.x, recipe.train.y))
+        x, y = (
+            _take(values, rows).astype(dtype, copy=False).T for values in (recipe.train.x, recipe.train.y)
+        )
         return x, y, kept
 
     def _workspace(self, examples: int) -> tuple[Workspace, Array]:

@@ -37,6 +37,6 @@ def rows():
     yield compare("2-4-2-1", points, labels, (2, 4, 2, 1), "tanh", 10, 100, 6)
     yield compare("2-8x6-1", points, labels, (2, *[8] * 6, 1), "tanh", 10, 60, 6)
     pixels, digits = load_digits(return_X_y=True)
-    yield compare("64-64-64-10", pixels / 16, digits, (64, 64, 64, 10), "relu", 32, 20, 3)
+    yield compare("64-64-64-10", pixels / 16, digits, (64, 64, 64, 10), "relu", 32, 40, 3)
     points, labels = generate("spirals", 10_000)
-    yield compare("2-64x3-1", points, labels, (2, 64, 64, 64, 1), "relu", 100, 8, 3)
+    yield compare("2-64x3-1", points, labels, (2, 64, 64, 64, 1), "relu", 100, 20, 3)

@@ -11,7 +11,7 @@ def peer_mlp(architecture, recipe, **options):
     kind = MLPRegressor if architecture.loss == "squared" else MLPClassifier
     hidden = architecture.activations[0]
     return kind(
-        architecture.sizes[1:-1],
+        hidden_layer_sizes=architecture.sizes[1:-1],
         activation={"sigmoid": "logistic"}.get(hidden, hidden),
         solver="adam" if recipe.optimizer == "adam" else "sgd",
         momentum=0.0 if recipe.optimizer == "sgd" else 0.9,
