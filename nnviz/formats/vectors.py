@@ -74,7 +74,7 @@ def read_vectors(path: Path, limit: int = DEFAULT_WORDS) -> VectorFile:
             numbers += vectors[new].astype(np.float32, copy=False).tobytes()
             rows += len(spellings)
     if layout.count and rows < min(layout.count, wanted):
-        message = _("{name} is cut short: it promises {count} words and has {found}.")
+        message = _("{name} is cut short or damaged: it promises {count} words and has {found}.")
         raise InputError(message.format(name=path.name, count=integer(layout.count), found=integer(rows)))
     total = rows if rows < wanted else layout.count if wanted == limit else None
     table = np.frombuffer(numbers, np.float32).reshape(-1, layout.dimensions)

@@ -111,7 +111,7 @@ def test_a_repeated_word_keeps_its_first_vector(saved):
         (TEXT[:-20], "cut short in line 6"),
         (GLOVE[:-20], "cut short in line 5"),
         (BINARY[:-7], "promises 5 words and has 4"),
-        (BINARY.replace(b"5 4", b"5 3", 1), "does not match its header"),
+        (BINARY.replace(b"5 4", b"5 3", 1), "damaged"),
         (BINARY.replace(b"5 4", b"4 4", 1), "does not match its header"),
         (b"2 4\nnew car " + TABLE[0].tobytes() + b"bus " + TABLE[1].tobytes(), "damaged"),
         (gzip.compress(TEXT)[:-20], "cannot be unpacked"),
