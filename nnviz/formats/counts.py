@@ -167,14 +167,13 @@ def _added_up(name: str, rows: list[tuple[int, _Row]], values: list[float]) -> C
     counts: Counts = {}
     for (number, row), value in zip(rows, values, strict=True):
         if not row.symbol:
-            raise _bad_row(name, number, row.number)
+            message = _("{name}, line {line}: the symbol reads as missing. Save it in a two-column CSV.")
+            raise InputError(message.format(name=name, line=number))
         if not value > 0:
             message = (
                 _("{name}, line {line}: the count of “{symbol}” is {count}. Counts must be above zero.")
                 if value <= 0
-                else _(
-                    "{name}, line {line}: cannot read “{count}” as a count. Write it like 1500 or 1.5."
-                )
+                else _("{name}, line {line}: cannot read “{count}” as a count. Write it like 1500 or 1.5.")
             )
             raise InputError(
                 message.format(name=name, line=number, symbol=brief(row.symbol), count=brief(row.number))

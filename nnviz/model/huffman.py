@@ -7,6 +7,7 @@ Ties: of equal weights, leaves are taken before inner nodes, the leaf listed las
 nodes before newer ones. Of the two taken, the second (the heavier) goes left, with bit 0.
 """
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -165,35 +166,36 @@ def huffman(counts: Sequence[float] | Array) -> Tree:
     """
     counts = _checked(counts)
     size = len(counts)
-    leaves = _lightest_first(counts)
-    leaf_weights = counts[leaves]
-    inner_weights = np.empty(size - 1, counts.dtype)  # in the order of their making
-    taken = np.empty(2 * (size - 1), np.intp)
+    leaves, leaf_weights = _lightest_first(counts)
+    tree = _empty_tree(counts)
+    # The tree lists the last merge first, so it is filled through reversed views.
+    taken, inner_weights = tree.children.ravel()[::-1], tree.weights[size:][::-1]
     leaf = inner = made = 0  # the heads of the two queues, and the merges so far
     while made < size - 1:
         waiting_leaves, waiting_inner = leaf_weights[leaf:], inner_weights[inner:made]
         next_weight = np.sort(np.concatenate([waiting_leaves[:2], waiting_inner[:2]]))[:2].sum()
-        light_leaves = int(waiting_leaves.searchsorted(next_weight, "right"))
-        light_inner = int(waiting_inner.searchsorted(next_weight, "right"))
+        light_leaves, light_inner = bisect(waiting_leaves, next_weight), bisect(waiting_inner, next_weight)
         weights = np.concatenate([waiting_leaves[:light_leaves], waiting_inner[:light_inner]])
-        oldest = 2 * size - 2 - inner
-        nodes = np.concatenate([leaves[leaf:][:light_leaves], np.arange(oldest, oldest - light_inner, -1)])
+        inner_nodes = 2 * size - 2 - np.arange(inner, inner + light_inner, dtype=np.int32)
+        nodes = np.concatenate([leaves[leaf:][:light_leaves], inner_nodes])
 
         pairs = len(weights) // 2  # an odd one out waits for the next round
         order = np.argsort(weights, kind="stable")[: 2 * pairs]
-        taken[2 * made : 2 * (made + pairs)] = nodes[order]
-        inner_weights[made : made + pairs] = weights[order[::2]] + weights[order[1::2]]
+        taken[2 * made : 2 * (made + pairs)] = nodes.take(order)
+        weights = weights.take(order)
+        np.add(weights[::2], weights[1::2], out=inner_weights[made : made + pairs])
         leaves_taken = int(np.count_nonzero(order < light_leaves))
         leaf, inner, made = leaf + leaves_taken, inner + 2 * pairs - leaves_taken, made + pairs
-    return Tree(taken[::-1].reshape(-1, 2).copy(), np.concatenate([counts, inner_weights[::-1]]))
+    return tree
 
 
 def balanced(counts: Sequence[float] | Array) -> Tree:
     """A tree whose leaves differ by at most one in depth. The most frequent get the shorter codes."""
     counts = _checked(counts)
     size = len(counts)
-    nodes = np.concatenate([np.arange(size, 2 * size - 1), _lightest_first(counts)[::-1]])
-    tree = Tree(nodes[1:].reshape(-1, 2), np.concatenate([counts, np.zeros_like(counts[1:])]))
+    tree = _empty_tree(counts)
+    nodes = np.concatenate([np.arange(size, 2 * size - 1, dtype=np.int32), _lightest_first(counts)[0][::-1]])
+    tree.children.ravel()[:] = nodes[1:]
     for level in reversed(tree.levels):
         left, right = tree.children[level].T
         tree.weights[size:][level] = tree.weights[left] + tree.weights[right]
@@ -202,11 +204,21 @@ def balanced(counts: Sequence[float] | Array) -> Tree:
 
 def zipf_counts(size: int) -> Array:
     """(size,): counts in proportion to 1 / rank, as in natural language. The rarest word's is 1."""
-    return size / np.arange(1, size + 1)
+    ranks = np.arange(1.0, size + 1)
+    return np.divide(size, ranks, out=ranks)
 
 
-def _lightest_first(counts: Array) -> Array:
-    return len(counts) - 1 - np.argsort(counts[::-1], kind="stable")
+def _empty_tree(counts: Array) -> Tree:
+    weights = np.empty(2 * len(counts) - 1, counts.dtype)
+    weights[: len(counts)] = counts
+    return Tree(np.empty((len(counts) - 1, 2), np.int32), weights)
+
+
+def _lightest_first(counts: Array) -> tuple[Array, Array]:
+    """The leaves and their counts. A vocabulary is sorted already, and need only be turned round."""
+    leaves, rising = np.arange(len(counts) - 1, -1, -1, dtype=np.int32), counts[::-1]
+    order = slice(None) if np.all(counts[1:] <= counts[:-1]) else np.argsort(rising, kind="stable")
+    return leaves[order], rising[order]
 
 
 def _checked(counts: Sequence[float] | Array) -> Array:
