@@ -12,11 +12,13 @@ from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import decode, unreadable
 from nnviz.formats.kinds import CONTROL_BYTE, UTF16_MARKS, foreign_kind
+from nnviz.formats.table.table import brief
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
 
@@ -194,15 +196,23 @@ def _parse_lines(lines: list[tuple[int, bytes]], layout: _Layout) -> tuple[list[
         words.append(word)
         rows.append(row.replace(b",", b"."))
     try:
-        return words, np.loadtxt(rows, delimiter=" ", comments=None, ndmin=2, encoding="latin-1")
+        # msgspec reads numbers several times as fast as NumPy, but only those that JSON allows: not .5 or +1.
+        values = msgspec.json.decode(b"[%b]" % b" ".join(rows).replace(b" ", b","), type=list[float])
+    except msgspec.DecodeError:
+        values = [
+            _value(field, number, layout.name)
+            for (number, _line), row in zip(lines, rows, strict=True)
+            for field in row.split(b" ")
+        ]
+    return words, np.fromiter(values, float, len(values)).reshape(len(rows), layout.dimensions)
+
+
+def _value(field: bytes, line: int, name: str) -> float:
+    try:
+        return float(field)
     except ValueError:
-        for (number, _line), row in zip(lines, rows, strict=True):
-            for field in row.split(b" "):
-                if not _NUMBER.fullmatch(field):
-                    message = _("{name}, line {line}: “{value}” is not a number.")
-                    value = " ".join(decode(field[:30]).split())
-                    raise InputError(message.format(name=layout.name, line=number, value=value)) from None
-        raise _not_vectors(layout.name) from None
+        message = _("{name}, line {line}: “{value}” is not a number.")
+        raise InputError(message.format(name=name, line=line, value=brief(decode(field[:99])))) from None
 
 
 def _split_unusual_line(line: bytes, number: int, layout: _Layout) -> tuple[bytes, bytes]:
@@ -270,4 +280,4 @@ def _require_finite(words: list[str], vectors: Array, name: str) -> None:
         message = _(
             "{name}: the vector of “{word}” has a value that is infinite, far too large or not a number."
         )
-        raise InputError(message.format(name=name, word=" ".join(words[unsound[0]][:40].split())))
+        raise InputError(message.format(name=name, word=brief(words[unsound[0]])))

@@ -205,7 +205,8 @@ def balanced(counts: Sequence[float] | Array) -> Tree:
 def zipf_counts(size: int) -> Array:
     """(size,): counts in proportion to 1 / rank, as in natural language. The rarest word's is 1."""
     ranks = np.arange(1.0, size + 1)
-    return np.divide(size, ranks, out=ranks)
+    np.divide(size, ranks, out=ranks)
+    return ranks
 
 
 def _empty_tree(counts: Array) -> Tree:

@@ -23,6 +23,7 @@ FORMS = {
     "bom": b"\xef\xbb\xbf" + TEXT,
     "glove-bom": b"\xef\xbb\xbf" + GLOVE,
     "decimal-commas": GLOVE.replace(b".", b","),
+    "no-leading-zeros": TEXT.replace(b" 0.", b" +."),
     "tabs": TEXT.replace(b" ", b"\t"),
     "aligned": TEXT.replace(b" ", b"  ").replace(b"\n", b"\n "),
     "blank-lines": b"\n" + TEXT.replace(b"\n", b"\n\n"),
