@@ -1,0 +1,221 @@
+"""One example at a time: a block of one, with every number on its way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz.model.activations import activate
+from nnviz.model.arrays import Array
+from nnviz.model.huffman import Tree
+from nnviz.model.word2vec.objectives import (
+    Blocks,
+    ModelName,
+    ObjectiveName,
+    Tables,
+    add,
+    backward,
+    forward,
+    losses,
+)
+
+
+class Example(NamedTuple):
+    """Skip-gram's one input is the centre word. CBOW's inputs are the context, and its target the centre."""
+
+    inputs: tuple[int, ...]
+    target: int
+
+
+class Occurrence(NamedTuple):
+    """An example and where it stands, as positions in the tokens."""
+
+    example: Example
+    center: int
+    context: tuple[int, ...]  # those in this example: one for skip-gram
+    window: range  # all that the window covers, with the centre
+
+
+def examples(
+    tokens: Sequence[int] | Array,
+    model: ModelName,
+    window: int,
+    sentence_starts: Sequence[int] | Array = (0,),
+) -> Iterator[Occurrence]:
+    """In reading order, with the full window on each side. No window crosses a sentence's end."""
+    bounds = [*map(int, sentence_starts), len(tokens)]
+    for start, stop in pairwise(bounds):
+        for center in range(start, stop):
+            covered = range(max(start, center - window), min(stop, center + window + 1))
+            context = tuple(place for place in covered if place != center)
+            word = int(tokens[center])
+            if model == "skipgram":
+                for place in context:
+                    yield Occurrence(Example((word,), int(tokens[place])), center, (place,), covered)
+            elif context:
+                words = tuple(int(tokens[place]) for place in context)
+                yield Occurrence(Example(words, word), center, context, covered)
+
+
+def block_of_one(
+    tables: Tables,
+    example: Example,
+    objective: ObjectiveName,
+    negatives: Sequence[int] | Array = (),
+    tree: Tree | None = None,
+) -> Blocks:
+    """Only `negative` reads `negatives` (see `Noise.draw`), and only `hierarchical` reads `tree`."""
+    dtype, size = tables.inputs.dtype, len(example.inputs)
+    if objective == "softmax":
+        outputs, labels = None, np.zeros(len(tables.outputs), dtype)
+        labels[example.target] = 1
+    elif objective == "negative":
+        outputs = np.array([[example.target, *negatives]], np.intp)
+        labels = np.array([1] + [0] * len(negatives), dtype)
+    elif tree is None:
+        raise ValueError("hierarchical softmax needs a tree")
+    else:
+        outputs = np.array([tree.path(example.target)], np.intp)
+        labels = 1 - np.array(tree.code(example.target), dtype)
+    means = None if size == 1 else np.full((1, 1, size), 1 / size, dtype)
+    return Blocks(np.array([example.inputs]), means, outputs, np.ones((1, 1, 1), dtype), labels[None, None])
+
+
+def learn(tables: Tables, block: Blocks, rate: float) -> float:
+    """One update, in place, at a cost that depends only on the rows involved. Returns the loss before it."""
+    with np.errstate(all="ignore"):
+        result = forward(tables, block)
+        loss = float(losses(block, result.scores).sum())
+        # Gradients are linear in ∂L/∂s, so this gives −η times each.
+        add(tables, block, result, backward(block, result._replace(errors=-rate * result.errors)))
+    return loss
+
+
+@dataclass(frozen=True, eq=False)
+class RowUpdate:
+    """The r distinct rows of one table that an example changes, in order of first use."""
+
+    rows: Array  # (r,)
+    old: Array  # (r, d)
+    gradients: Array  # (r, d): summed, for a row that is used twice
+    new: Array  # (r, d): old − η · gradient
+
+    def applied_to(self, table: Array) -> Array:
+        """A copy of the whole table, after the update."""
+        updated = np.array(table, np.float64)
+        updated[self.rows] = self.new
+        return updated
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """An example of c inputs and n scores, from the lookup to the update. Gradients are the true ones."""
+
+    input_rows: Array  # (c,)
+    input_vectors: Array  # (c, d)
+    hidden: Array  # (d,): h, their mean
+    output_rows: Array  # (n,): all words; or the true word, then the negatives; or the path, from the root
+    output_vectors: Array  # (n, d)
+    labels: Array  # (n,): 1 for the true word, or where the path goes left
+    scores: Array  # (n,)
+    predictions: Array  # (n,): softmax(s), or σ(s)
+    label_probabilities: Array  # (n,): σ(s) for label 1, σ(−s) for label 0. For the softmax, `predictions`
+    loss_terms: Array  # (n,)
+    score_gradients: Array  # (n,): prediction − label
+    hidden_gradient: Array  # (d,)
+    input_gradients: Array  # (c, d): each is ∂L/∂h ÷ c
+    output_gradients: Array  # (n, d): (∂L/∂s) h
+    inputs: RowUpdate
+    outputs: RowUpdate
+    predictions_after: Array  # (n,): the same example, after the update
+    loss_after: float
+
+    @property
+    def loss(self) -> float:
+        return float(self.loss_terms.sum())
+
+    @property
+    def probability(self) -> float:
+        """e⁻ᴸ: the true word's probability. For negative sampling, that of all the labels together."""
+        return float(np.exp(-self.loss))
+
+    @property
+    def exponentials(self) -> Array:
+        """(n,): eˢ, as a student would write the softmax. Unlike `predictions`, they may overflow."""
+        with np.errstate(over="ignore"):
+            return np.asarray(np.exp(self.scores))
+
+    @property
+    def hidden_gradient_terms(self) -> Array:
+        """(n, d): (∂L/∂s) v′ for each output. They sum to `hidden_gradient`."""
+        return np.asarray(self.score_gradients[:, None] * self.output_vectors)
+
+
+def trace(tables: Tables, block: Blocks, rate: float) -> Trace:
+    """Runs a `block_of_one` in float64, on copies of its rows: `tables` stay as they are."""
+    input_rows = block.inputs[0]
+    output_rows = np.arange(len(tables.outputs)) if block.outputs is None else block.outputs[0]
+    (used_inputs, inputs), (used_outputs, outputs) = _distinct(input_rows), _distinct(output_rows)
+    old = Tables(tables.inputs[used_inputs].astype(float), tables.outputs[used_outputs].astype(float))
+    means = None if block.means is None else np.full(block.means.shape, 1 / len(inputs))
+    block = block._replace(
+        inputs=inputs[None], means=means, outputs=None if block.outputs is None else outputs[None]
+    )
+    labels = block.ones[0, 0].astype(float)
+
+    with np.errstate(all="ignore"):
+        result = forward(old, block)
+        gradients = backward(block, result)
+        summed = Tables(np.zeros_like(old.inputs), np.zeros_like(old.outputs))
+        add(summed, block, forward(summed, block), gradients)
+        new = Tables(old.inputs - rate * summed.inputs, old.outputs - rate * summed.outputs)
+        after = forward(new, block)
+        scores, predictions = result.scores[0, 0], result.predictions[0, 0]
+        return Trace(
+            input_rows=input_rows,
+            input_vectors=result.input_vectors[0],
+            hidden=result.hidden[0, 0],
+            output_rows=output_rows,
+            output_vectors=old.outputs[outputs],
+            labels=labels,
+            scores=scores,
+            predictions=predictions,
+            label_probabilities=predictions
+            if block.outputs is None
+            else activate("sigmoid", (2 * labels - 1) * scores),
+            loss_terms=losses(block, result.scores)[0, 0],
+            score_gradients=result.errors[0, 0],
+            hidden_gradient=gradients.hidden[0, 0],
+            input_gradients=gradients.inputs[0],
+            output_gradients=gradients.outputs.reshape(len(outputs), old.inputs.shape[1]),
+            inputs=RowUpdate(used_inputs, old.inputs, summed.inputs, new.inputs),
+            outputs=RowUpdate(used_outputs, old.outputs, summed.outputs, new.outputs),
+            predictions_after=after.predictions[0, 0],
+            loss_after=float(losses(block, after.scores).sum()),
+        )
+
+
+def _distinct(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows in order of first use, and where each of `rows` is among them."""
+    distinct, first, places = np.unique(rows, return_index=True, return_inverse=True)
+    order = first.argsort()
+    return distinct[order], order.argsort()[places]
+
+
+class TreeProbabilities(NamedTuple):
+    scores: Array  # (V − 1,): each inner node's
+    branches: Array  # (V − 1, 2): σ(s) to the left, and σ(−s) to the right
+    nodes: Array  # (2V − 1,): the probability of reaching each node
+    leaves: Array  # (V,): the first of `nodes`. They sum to 1
+
+
+def tree_probabilities(tree: Tree, hidden: Array, node_vectors: Array) -> TreeProbabilities:
+    """Every word's probability under hierarchical softmax, from h, (d,), and node vectors, (V − 1, d)."""
+    scores = node_vectors @ hidden
+    branches = activate("sigmoid", np.column_stack([scores, -scores]))
+    nodes = np.ones(len(tree.weights))
+    for level in tree.levels:
+        nodes[tree.children[level]] = nodes[tree.leaf_count :][level, None] * branches[level]
+    return TreeProbabilities(scores, branches, nodes, nodes[: tree.leaf_count])
