@@ -158,12 +158,15 @@ def _is_wrapped(text: str) -> bool:
     lines = len(after_open_lines)
     has_capitals = next(filter(str.isalpha, sample), "").isupper()
     full_stops = sample.count("." + _END)
+    carried_on = sum(map(str.islower, after_open_lines))
     if sample.count(_END) * _MOST_LINES_PER_SENTENCE < lines:
         return False
+    if lines > 2 and not carried_on and any(map(str.islower, sample)):
+        return False  # every line starts with a capital
     if full_stops and len(_INNER_END.findall(sample)) * _MOST_LINES_PER_SENTENCE >= max(lines, 1):
         return True  # sentences start in the middle of lines
     if has_capitals:  # then a line in lower case carries a sentence on
-        return 2 * sum(map(str.islower, after_open_lines)) >= max(lines, 1)
+        return 2 * carried_on >= max(lines, 1)
     return 2 * full_stops >= max(lines, 1) and sample.rstrip().endswith(_END)
 
 

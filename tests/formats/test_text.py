@@ -41,6 +41,7 @@ def spelled(source):
         ("cats sleep.\ndogs bark\nbirds sing\n", ["cats sleep", "dogs bark", "birds sing"]),
         ("cats sleep\ndogs bark\nwho sings?", ["cats sleep", "dogs bark", "who sings"]),
         ("Dr. Lee sleeps\nMr. Poe writes", ["dr lee sleeps", "mr poe writes"]),
+        ("I see. Go on\nCats nap\nDogs run\nWe sit", ["i see", "go on", "cats nap", "dogs run", "we sit"]),
         ("The cat sat\non the mat.", ["the cat sat on the mat"]),
         ("Chapter 1\n\nThe cat met\nAnna. She\nleft.", ["chapter 1", "the cat met anna", "she left"]),
         ("An exam-\r\nple, an exam\xad\n  ple.", ["an example an example"]),
