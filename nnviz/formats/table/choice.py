@@ -82,7 +82,7 @@ def _classify(column: Column, values: Array, codes: Array) -> tuple[Array, tuple
     for index in np.argsort(-counts, kind="stable"):
         rank = distinct[index] - len(column.ends)
         label = column.word(distinct[index]) if rank < 0 else f"{numbers[rank]:z.15g}"
-        keys[index] = fold(label)
+        keys[index] = fold(unicodedata.normalize("NFKC", label)).rstrip(".")
         spellings.setdefault(keys[index], label)
         if len(spellings) > MAX_CLASSES:
             message = N_("Column “{column}” has more than {limit} different values, too many to be classes.")

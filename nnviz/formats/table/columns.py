@@ -10,6 +10,7 @@ from nnviz.formats.table.table import Column, fold, tidy
 from nnviz.model.arrays import Array
 
 _IDENTIFIER = re.compile(r"(?i:id|#|unnamed: 0(\.\d+)?|\.\.\.1|row ?(names?|number))")
+_NOTES = re.compile(r"(?i:notes|remarks?|comments?|coment[aá]rios?|obs\.?|observa[cç]([aã]o|[oõ]es))")
 _MAYBE_IDENTIFIER = re.compile(
     r"(?i:|index|[ií]ndice|row|linha|n[oº°]\.?|matr[ií]cula|(.*[ _.])?id([ _].*)?)|.*[a-z]I[dD]"
 )
@@ -55,6 +56,7 @@ def _column(name: str, title: str | None, cells: Cells, mark: str, first: bool) 
         codes, words = _encode(texts, np.isnan(values), NO_LABEL - {"-"} if "+" in texts else NO_LABEL)
     filled = np.count_nonzero(codes) + np.count_nonzero(~np.isnan(values))
     spare = not filled or (title == "" and 2 * filled < len(values))
+    spare = spare or (not numeric and _NOTES.fullmatch(name) is not None)
     if title or (title == "" and first):
         spare = spare or _is_identifier(title, values, len(words))
     if np.nanmax(np.abs(values), initial=0) < 2**24 and np.array_equal(values.astype("f4"), values, True):

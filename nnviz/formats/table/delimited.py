@@ -19,13 +19,14 @@ _MAX_SEPARATORS = 20_000  # and all its 16,384 columns
 _FOREIGN = re.compile(r"""\s*(%PDF|\{\\rtf|(\[\s*)?\{\s*"|<(\?xml|!doctype|html|table))""", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _CONTENT = re.compile(r"[^\W_]")
-_GAP = re.compile(r"\s{2,}")
+_GAP = re.compile(r"\s{2,}|\t")
+_NOT_DECIMAL = re.compile(r"(?<!\d),|,(?!\d)|,\d+,")
 
 
 def parse_text(text: str, name: str) -> Table:
     if _FOREIGN.match(text) or len(_CONTROL.findall(text[:_SAMPLE])) > 1 + min(len(text), _SAMPLE) // 100:
         raise InputError(_("{name} is not a table. Save it as CSV (UTF-8) or xlsx.").format(name=name))
-    for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", "�"):
+    for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", ""):
         text = text.replace(old, new)
     if text.count("\n") > _MAX_LINES:
         check_size(name, rows=_MAX_LINES)
@@ -67,10 +68,10 @@ def _find_separator(sample: list[str]) -> str:
     }
     most = max(map(len, telling.values()))
     likely = [mark for mark in _SEPARATORS if 2 * len(telling[mark]) > most]
-    with_commas = [line for line in bare[1:] if "," in line] or bare
-    if len(likely) > 1 or 2 * len(telling[" "]) > most:
-        decimal = [line for line in with_commas if not re.search(r"(?<!\d),|,(?!\d)|,\d+,", line)]
-        if "," in likely and len(decimal) > 0.8 * len(with_commas):
+    spaced = any(sum(map(is_number, line.split())) > 1 or "  " in line.strip() for line in bare[-3:])
+    if "," in likely and (len(likely) > 1 or (spaced and 2 * len(telling[" "]) > most)):
+        with_commas = [line for line in bare if "," in line][1:]  # the first may be a title or the header
+        if sum(not _NOT_DECIMAL.search(line) for line in with_commas) > 0.8 * len(with_commas):
             likely.remove(",")
     if len(likely) > 1:
         import clevercsv  # slow to import, and most files leave no doubt
@@ -79,10 +80,7 @@ def _find_separator(sample: list[str]) -> str:
         dialect = clevercsv.Detector().detect(text, delimiters=likely)
         if dialect and dialect.delimiter in likely:
             return str(dialect.delimiter)
-    if not likely and 2 * len(telling[" "]) > most:
-        # A number amid the words of one cell does not make a table aligned by spaces.
-        return next((mark for mark in _SEPARATORS[:3] if all(mark in line for line in bare)), " ")
-    return likely[0] if likely else ","
+    return likely[0] if likely else " "
 
 
 def _has_wide_gaps(sample: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """Where the data is among a file's rows: below the titles and the header, above the totals and notes."""
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,7 @@ import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.table.columns import make_columns
-from nnviz.formats.table.limits import MARGIN, check_size
+from nnviz.formats.table.limits import MARGIN, MAX_COLUMNS, check_size
 from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number
 from nnviz.formats.table.table import Table, fold
 from nnviz.i18n import _
@@ -18,6 +19,8 @@ Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 _CHUNK = 20_000  # cells that are Python strings at one time; more would fall out of the processor's cache
 _RULE = re.compile(r"[-=_*+:\s]*[-=_*]{3}[-=_*+:\s]*")
+_COMMENT = re.compile(r"#(\s.*|[^\W\d][^/]*[^!?/]|)", re.DOTALL)  # but not #N/A, #REF! or ####
+_YEAR = re.compile(r"(19|20)\d\d")
 _TOTAL = re.compile(r"(grand |sub)?tota(l|ls|is)( geral)?:?")
 _SUMMARY = re.compile(r"(sum|soma|mean|average|m[eé]dia|median|mediana|count|contagem|std|desvio padrão):?")
 
@@ -52,34 +55,20 @@ class _Layout:
 
     def __init__(self, name: str, top: list[list[str]], separator: str | None) -> None:
         self.name, self.top, self.spaced = name, top, separator == " "
-        check_size(name, columns=max(map(_extent, top), default=0))
-        kinds = [_kinds(cells) for cells in top]
-        records = [kind for kind in kinds if "9" in kind and len(kind.replace(" ", "")) > 1]
-        if not records:
-            raise NoTableError(name=name)
+        widest = max(map(_extent, top), default=0)
+        check_size(name, columns=widest)
+        self.kinds = [_kinds(cells) for cells in top]
+        records = [kinds for kinds in self.kinds if "9" in kinds and len(kinds.replace(" ", "")) > 1]
         extents = Counter(map(len, records))
-        self.extent = max(extents, key=lambda extent: (extents[extent] * extent, extent))
-        tallies = [Counter(kind[index : index + 1] for kind in records) for index in range(self.extent)]
+        self.extent = max(extents, key=lambda extent: (extents[extent] * extent, extent), default=0)
+        tallies = [Counter(kinds[index : index + 1] for kinds in records) for index in range(self.extent)]
         self.numeric = [index for index, tally in enumerate(tallies) if tally["9"] >= max(tally["a"], 1)]
-
-        headings = [self._is_heading(index) for index in range(len(top))]
         data = [
-            index for index, cells in enumerate(top) if "9" in self._figures(cells) and not headings[index]
+            i for i, kinds in enumerate(self.kinds) if "9" in self._figures(kinds) and not self._is_heading(i)
         ]
         if not data:
             raise NoTableError(name=name)
-        whole = (i for i in data if len(kinds[i]) >= self.extent and "a" not in self._figures(top[i]))
-        first = next(whole, data[0])
-        above = [index for index in range(first) if headings[index]]
-        self.header: list[str] = []
-        self.start = data[0]
-        if above:
-            # Group titles above the names are fewer than they; units below them may be as many.
-            sizes = {index: min(len(set(top[index]) - {""}), self.extent) for index in above}
-            best = max(above if self.extent > 2 else reversed(above), key=sizes.__getitem__)
-            self.header, self.start = list(top[best]), best + 1
-            while self.start in above and not re.search(r"\d\d|\d[.,]\d", "".join(top[self.start])):
-                self.start += 1
+        self.header, self.start = self._find_header(data)
         self.repeat = [fold(cell) for cell in self.header[: _extent(self.header)]]
         body = [top[index] for index in data if index >= self.start]
         if self.header:
@@ -87,9 +76,9 @@ class _Layout:
             if len(self.header) == self.extent - 1 and _are_row_names([cells[0] for cells in body]):
                 self.header.insert(0, "")  # R's write.table
         self.width = len(self.header) or Counter(map(len, body)).most_common(1)[0][0]
-        if self.width > max(map(_extent, top)) + MARGIN:  # nothing but separators out there
-            self.width = max(map(_extent, top))
-            del self.header[self.width :]
+        if self.width > min(widest + MARGIN, MAX_COLUMNS):  # nothing but separators out there
+            self.width = widest
+            del self.header[widest:]
 
     def chunks(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
         """The rows of data, a few at a time. The last ones are held back, since they may be a footer."""
@@ -99,7 +88,9 @@ class _Layout:
             held += more
             yield held[:-MARGIN]
             del held[:-MARGIN]
-        seen = Counter(fold(cell) for cells in self.top for cell in set(cells) if cell[:1].isalpha())
+        seen = Counter(
+            fold(cell) for cells in self.top[self.start :] for cell in set(cells) if cell[-1:].isalpha()
+        )
         while held and self._is_footer(held[-1][1], held[-2][1] if len(held) > 1 else [], seen):
             held.pop()
         if held:
@@ -110,7 +101,8 @@ class _Layout:
         line, cells = row
         if len(cells) == self.width:
             return cells
-        if self.spaced or _extent(cells) > self.width:  # there is no telling which cells have moved
+        room = min(self.width, max(self.extent, len(self.repeat))) if len(cells) > self.width else self.width
+        if self.spaced or _extent(cells) > room:  # there is no telling which cells have moved
             raise InputError(
                 _(
                     "Row {row} of {name} has {cells} cells, but the table has {columns} columns."
@@ -119,13 +111,36 @@ class _Layout:
             )
         return cells[: self.width] + [""] * (self.width - len(cells))
 
-    def _figures(self, cells: list[str]) -> str:
-        """The kinds of the cells that stand where numbers belong."""
-        return "".join(_kind(cells[index]) for index in self.numeric if index < len(cells))
+    def _find_header(self, data: list[int]) -> tuple[list[str], int]:
+        """The best heading above the first whole row of `data`, and the row after it and its units."""
+        top, kinds = self.top, self.kinds
+        whole = (i for i in data if len(kinds[i]) >= self.extent and "a" not in self._figures(kinds[i]))
+        above = [index for index in range(next(whole, data[0])) if self._is_heading(index)]
+        if self.spaced:  # a title falls apart into any number of words
+            above = [index for index in above if self.extent - len(kinds[index]) in (0, 1)]
+        # A row with words for numbers looks like a heading, but shares its label with the data.
+        labels = {pair for i in data for pair in enumerate(top[i]) if kinds[i][pair[0] : pair[0] + 1] == "a"}
+        above[1:] = [index for index in above[1:] if labels.isdisjoint(enumerate(top[index]))]
+        if not above:
+            start = data[0]
+            while start and len(kinds[start - 1]) == self.extent:  # rows whose numbers are all missing
+                start -= 1
+            return [], start
+        # Group titles above the names are fewer than they; units below them may be as many.
+        sizes = {index: min(len(set(top[index]) - {""}), self.extent) for index in above}
+        best = max(reversed(above) if self.spaced or self.extent == 2 else above, key=sizes.__getitem__)
+        start = best + 1
+        while start in above and not re.search(r"\d\d|\d[.,]\d", " ".join(top[start])):
+            start += 1
+        return list(top[best]), start
+
+    def _figures(self, kinds: str) -> str:
+        """The kinds of a row's cells that stand where numbers belong."""
+        return "".join(kinds[index : index + 1] for index in self.numeric)
 
     def _is_heading(self, index: int) -> bool:
-        cells = self.top[index]
-        kinds, figures = _kinds(cells), self._figures(cells)
+        cells, kinds = self.top[index], self.kinds[index]
+        figures = self._figures(kinds)
         if len(kinds.replace(" ", "")) < min(2, self.extent - 1) or kinds == "a":
             return False
         if "9" not in figures:
@@ -136,26 +151,22 @@ class _Layout:
             return False
         if figures.count("a") > figures.count("9"):
             return True
-        start = int(numbers[0])
-        if len(numbers) < 2 or any(int(b) - int(a) != 1 for a, b in pairwise(numbers)):
-            return False
+        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
         place = kinds.index("9")
-        below = [row[place] for row in self.top[index + 1 :] if place < len(row)]
-        if 1900 <= start <= 2100:
-            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[:1])
+        below = [row[place].strip() for row in self.top[index + 1 :] if place < len(row)]
+        if all(map(_YEAR.fullmatch, numbers)):
+            return ("a" in figures or steps in ({1}, {5}, {10})) and not any(map(_YEAR.fullmatch, below[:1]))
         unlike = "a" in figures or len(numbers) > 3 or (bool(below) and not any(map(str.isdecimal, below)))
-        return start == 0 and unlike
+        return numbers[0] == "0" and steps == {1} and unlike
 
     def _is_aside(self, cells: list[str]) -> bool:
         """Whether a row amid the data is the header again, or a comment."""
-        if cells[0].startswith("#") and cells[0].lower() not in NO_NUMBER:
-            return "9" not in self._figures(cells) or (cells[0][1:2] == " " and 0 in self.numeric)
-        last = len(self.repeat) - 1
-        return (
-            0 <= last < len(cells)
-            and fold(cells[last]) == self.repeat[last]
-            and list(map(fold, cells[: last + 1])) == self.repeat
-        )
+        if cells[0].startswith("#") and _COMMENT.fullmatch(cells[0]):
+            kinds = _kinds(cells)
+            return 0 in self.numeric or (len(kinds) < self.extent and "9" not in self._figures(kinds))
+        if not self.repeat or (cells[0][-1:].isdigit() and cells[0] != self.header[0]):
+            return False
+        return all(map(operator.eq, map(fold, cells), self.repeat)) and len(cells) >= len(self.repeat)
 
     def _is_footer(self, cells: list[str], before: list[str], seen: Counter[str]) -> bool:
         labels = [fold(cell) for cell in cells if cell.strip()]
@@ -166,11 +177,15 @@ class _Layout:
         kinds = _kinds(cells)
         if not kinds.lstrip().startswith("a") or re.search(r"\d[;,\t|]\d.*[;,\t|]", labels[0]):
             return False  # the latter is data with another separator
+        if labels[0].endswith(":") or (len(kinds) < self.extent and ": " in labels[0]):
+            return True
         if self.spaced:
             return kinds.count("9") < len(self.numeric) and len(kinds) != self.extent
-        if labels[0].endswith(":") or (len(labels) == 1 and len(kinds) < self.extent):
+        if 0 not in self.numeric and 0 < len(cells[0].split()) <= len(self.top[self.start][0].split()) + 1:
+            return False  # as short as a name: a row with missing values, which must be counted
+        if len(labels) == 1 and len(kinds) < self.extent:
             return True
-        figures = self._figures(cells)
+        figures = self._figures(kinds)
         return "9" not in figures and "a" in figures and len(kinds) != self.extent
 
 
@@ -198,6 +213,6 @@ def _extent(cells: list[str]) -> int:
 
 
 def _are_row_names(cells: list[str]) -> bool:
-    if all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return all(int(a) < int(b) for a, b in pairwise(cells))
+    if cells == [str(number) for number in range(1, len(cells) + 1)]:
+        return True
     return len(set(cells)) == len(cells) and not any(map(is_number, cells))

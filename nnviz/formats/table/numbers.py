@@ -38,6 +38,8 @@ class Cells(NamedTuple):
     """A column's text, with what its shapes say about the decimal mark."""
 
     text: str
+    shapes: dict[str, re.Match[str]]  # those of numbers, with their parts
+    pure: bool  # every cell looks like a number
     marks: set[str]  # decimal marks that some cell proves
     doubts: set[str]  # marks in cells like 1.234, which can be read in two ways
     grouped: bool  # some cell surely sets its thousands apart
@@ -58,7 +60,9 @@ def is_number(cell: str) -> bool:
 
 def survey(text: str) -> Cells:
     marks, doubts, grouped = set(), set(), False
-    for parts in filter(None, map(match, set(shape(text).split(JOIN)))):
+    forms = set(shape(text).split(JOIN))
+    shapes = {form: parts for form in forms if (parts := match(form))}
+    for parts in shapes.values():
         if is_doubtful(parts):
             doubts.add(parts["group"])
         elif parts["group"] in _OTHER and not _is_scientific(parts):
@@ -68,7 +72,7 @@ def survey(text: str) -> Cells:
             marks.add((parts["fraction"] or parts["group"])[0])
     if doubts - marks:
         marks.update(_NOT_A_GROUP.findall(text))
-    return Cells(text, marks, doubts, grouped)
+    return Cells(text, shapes, len(shapes) == len(forms), marks, doubts, grouped)
 
 
 def read_numbers(cells: Cells, table_mark: str) -> tuple[Array, int]:
@@ -76,25 +80,35 @@ def read_numbers(cells: Cells, table_mark: str) -> tuple[Array, int]:
 
     `table_mark` is the decimal mark to assume if the column proves none, or "".
     """
-    forms = shape(cells.text).split(JOIN)
-    counts = Counter(forms)
-    numbers = {form: parts for form in counts if (parts := match(form))}
-    if not numbers:
-        return np.full(len(forms), np.nan), 0
-    units: Counter[str] = Counter()
-    for form, parts in numbers.items():
-        units[_unit(parts)] += counts[form]
-    usual = max(units, key=units.__getitem__)
-    money = {unit for unit in units if re.fullmatch(_CURRENCY, unit)}
-    allowed = {usual} | ({"", *money} if len(money) == 1 and usual in {"", *money} else set())
-    readers = dict.fromkeys(counts, _nothing)
-    for form, parts in numbers.items():
-        if _unit(parts) in allowed:
-            readers[form] = _reader(parts, cells, table_mark)
+    if not cells.shapes:
+        return np.full(cells.text.count(JOIN) + 1, np.nan), 0
+    readers = {form: _reader(parts, cells, table_mark) for form, parts in cells.shapes.items()}
     texts = cells.text.replace(",", ".").replace("−", "-").split(JOIN)
-    values = np.fromiter(map(operator.call, map(readers.__getitem__, forms), texts), float, len(forms))
+    numbers, read = len(texts), map(float, texts)
+    if not cells.pure or set(readers.values()) != {float}:
+        forms = shape(cells.text).split(JOIN)
+        counts = Counter(forms)
+        numbers = sum(counts[form] for form in readers)
+        readers = dict.fromkeys(counts, _nothing) | {
+            form: readers[form] for form in _in_one_unit(cells, counts)
+        }
+        read = map(operator.call, map(readers.__getitem__, forms), texts)
+    values = np.fromiter(read, float, len(texts))
     values[np.abs(values) > MAX_VALUE] = np.nan
-    return values, units.total()
+    return values, numbers
+
+
+def _in_one_unit(cells: Cells, counts: Counter[str]) -> list[str]:
+    """The shapes with the column's usual unit. Only a currency sign may be left out."""
+    units = {form: _unit(cells.shapes[form]) for form in counts if form in cells.shapes}
+    uses: Counter[str] = Counter()
+    for form, unit in units.items():
+        uses[unit] += counts[form]
+    allowed = {max(uses, key=uses.__getitem__)}
+    money = {unit for unit in uses if re.fullmatch(_CURRENCY, unit)}
+    if len(money) == 1 and allowed <= {"", *money}:
+        allowed = {"", *money}
+    return [form for form, unit in units.items() if unit in allowed]
 
 
 def _reader(parts: re.Match[str], cells: Cells, table_mark: str) -> Callable[..., float]:

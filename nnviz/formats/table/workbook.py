@@ -5,12 +5,12 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.table.layout import NoTableError, Row, build_table
-from nnviz.formats.table.limits import MARGIN, check, check_cells
+from nnviz.formats.table.limits import MARGIN, check, check_cells, check_size
 from nnviz.formats.table.table import Table
 from nnviz.i18n import N_, _
 
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_UNPACKED_MEGABYTES = 500
 _MAX_SHEET_CELLS = 20_000_000
-_ADDRESS = re.compile(rb"""r=["']([A-Za-z]+)(\d+)["'][^>/]*>""")  # of a cell that is not empty
+_ADDRESS = re.compile(rb"""r=(?<=\sr=)["']([A-Za-z]+)(\d+)["'][^>/]{0,99}>""")  # of a cell that is not empty
+_MORE_ROWS = re.compile(rb"""rows-repeated=["'](\d+)""")
+_MORE_COLUMNS = re.compile(rb"""columns-repeated=["'](\d+)""")
 
 
 def parse_workbook(data: bytes, name: str) -> Table:
@@ -35,7 +37,7 @@ def parse_workbook(data: bytes, name: str) -> Table:
     for about in book.sheets_metadata:
         if about.visible == SheetVisibleEnum.Visible:
             with _damage(name):
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             with suppress(NoTableError):
                 table = build_table(name, _rows(sheet), None)
                 if table.rows > 3:
@@ -63,15 +65,41 @@ def _check_archive(data: bytes, name: str) -> None:
         size = sum(part.file_size for part in archive.infolist()) // MEGABYTE
         check(name, size, _MAX_UNPACKED_MEGABYTES, N_("{name} unpacks to more than the limit of {limit} MB."))
         for part in archive.infolist():
-            letters, height, rest = {b"A"}, 0, b""
             with archive.open(part) as stream:
-                while block := stream.read(MEGABYTE):
-                    if found := _ADDRESS.findall(rest + block):
-                        columns, rows = zip(*found, strict=True)
-                        letters.update(columns)
-                        height = max(height, *map(int, set(rows)))
-                        check_cells(name, height * max(map(_column_number, letters)), _MAX_SHEET_CELLS)
-                    rest = block[-MARGIN:]
+                for height, width, filled in (_ods_sizes if part.filename == "content.xml" else _xlsx_sizes)(
+                    stream
+                ):
+                    check_size(name, rows=filled - 2 * MARGIN)
+                    check_cells(name, height * width, _MAX_SHEET_CELLS)
+
+
+def _xlsx_sizes(stream: IO[bytes]) -> Iterator[tuple[int, int, int]]:
+    """A sheet's height, its width and how many of its rows are in use, again and again as it is read."""
+    letters: set[bytes] = set()
+    rows: set[bytes] = set()
+    height, rest = 0, b""
+    while block := stream.read(MEGABYTE):
+        if found := _ADDRESS.findall(rest + block):
+            columns, numbers = map(set, zip(*found, strict=True))
+            letters |= columns
+            rows |= numbers
+            height = max(height, *map(int, numbers))
+            yield height, max(map(_column_number, letters)), len(rows)
+        rest = block[-200:]  # an address may straddle two blocks
+
+
+def _ods_sizes(stream: IO[bytes]) -> Iterator[tuple[int, int, int]]:
+    """The same for each sheet of an ods file, where one row or cell can stand for many."""
+    for sheet in stream.read().split(b"<table:table "):
+        height = width = filled = 0
+        for row in sheet.split(b"<table:table-row")[1:]:
+            copies = int(repeated[1]) if (repeated := _MORE_ROWS.search(row)) else 1
+            height += copies
+            if (last := row.rfind(b"value-type")) >= 0:
+                used = row[: row.find(b">", last)]
+                cells = used.count(b"<table:") + sum(int(count) - 1 for count in _MORE_COLUMNS.findall(used))
+                width, filled = max(width, cells), filled + copies
+                yield height, width, filled
 
 
 def _column_number(letters: bytes) -> int:
@@ -87,6 +115,6 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
 
 def _text(cell: object) -> str:
     if type(cell) is not float:
-        return str(cell).replace("\0", "�")
+        return str(cell).replace("\0", "")
     text = repr(cell).removesuffix(".0")
     return text + "0" if text[-4:-3] == "." else text  # 1.2340 cannot be taken for a thousand and more
