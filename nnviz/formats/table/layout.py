@@ -59,8 +59,8 @@ class _Layout:
         check_size(name, columns=widest)
         self.kinds = [_kinds(cells) for cells in top]
         records = [kinds for kinds in self.kinds if "9" in kinds and len(kinds.replace(" ", "")) > 1]
-        extents = Counter(map(len, records))
-        self.extent = max(extents, key=lambda extent: (extents[extent] * extent, extent), default=0)
+        extents = Counter(len(kinds) for kinds in records for kind in kinds if kind == "9")
+        self.extent = max(sorted(extents, reverse=True), key=extents.__getitem__, default=0)  # of a usual row
         tallies = [Counter(kinds[index : index + 1] for kinds in records) for index in range(self.extent)]
         self.numeric = [index for index, tally in enumerate(tallies) if tally["9"] >= max(tally["a"], 1)]
         data = [
