@@ -218,6 +218,14 @@ def test_messages(text, message):
         choose(parse_table(text, "t"))
 
 
+def test_a_long_table_keeps_its_rows_together():
+    rows = [f"{index}.5,{'' if index % 7 == 0 else -index},{index % 3}" for index in range(20_000)]
+    samples = choose(parse_table("\n".join(["x,z,y", *rows, "Source: a formula"]), "t"))
+    kept = [index for index in range(20_000) if index % 7]
+    assert samples.x.tolist() == [[index + 0.5, -index] for index in kept]
+    assert (samples.y.tolist(), samples.skipped) == ([index % 3 for index in kept], 20_000 - len(kept))
+
+
 def test_limits(tmp_path):
     assert parse_table("x,y\n" + "1,2\n" * 200_000, "t").rows == 200_000
     assert len(parse_table(("5," * 1000 + "\n") * 2, "t").columns) == 1000

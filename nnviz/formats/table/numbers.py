@@ -8,7 +8,8 @@ import math
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,14 @@ class Cells(NamedTuple):
     grouped: bool  # some cell surely sets its thousands apart
 
 
+def split(text: str) -> Iterator[str]:
+    """A column's cells, made a few thousand at a time so that they stay in the processor's cache."""
+    cuts = [-1]
+    while (cut := text.find(JOIN, cuts[-1] + 20_000)) >= 0:
+        cuts.append(cut)
+    return chain.from_iterable(text[a + 1 : b].split(JOIN) for a, b in pairwise([*cuts, len(text)]))
+
+
 def shape(text: str) -> str:
     return text.encode(errors="replace").translate(_NINES).decode()  # far faster than str.translate
 
@@ -60,7 +69,7 @@ def is_number(cell: str) -> bool:
 
 def survey(text: str) -> Cells:
     marks, doubts, grouped = set(), set(), False
-    forms = set(shape(text).split(JOIN))
+    forms = set(split(shape(text)))
     shapes = {form: parts for form in forms if (parts := match(form))}
     for parts in shapes.values():
         if is_doubtful(parts):
@@ -80,20 +89,21 @@ def read_numbers(cells: Cells, table_mark: str) -> tuple[Array, int]:
 
     `table_mark` is the decimal mark to assume if the column proves none, or "".
     """
+    rows = cells.text.count(JOIN) + 1
     if not cells.shapes:
-        return np.full(cells.text.count(JOIN) + 1, np.nan), 0
+        return np.full(rows, np.nan), 0
     readers = {form: _reader(parts, cells, table_mark) for form, parts in cells.shapes.items()}
-    texts = cells.text.replace(",", ".").replace("−", "-").split(JOIN)
-    numbers, read = len(texts), map(float, texts)
+    texts = split(cells.text.replace(",", ".").replace("−", "-"))
+    numbers, read = rows, map(float, texts)
     if not cells.pure or set(readers.values()) != {float}:
-        forms = shape(cells.text).split(JOIN)
-        counts = Counter(forms)
+        forms = shape(cells.text)
+        counts = Counter(split(forms))
         numbers = sum(counts[form] for form in readers)
         readers = dict.fromkeys(counts, _nothing) | {
             form: readers[form] for form in _in_one_unit(cells, counts)
         }
-        read = map(operator.call, map(readers.__getitem__, forms), texts)
-    values = np.fromiter(read, float, len(texts))
+        read = map(operator.call, map(readers.__getitem__, split(forms)), texts)
+    values = np.fromiter(read, float, rows)
     values[np.abs(values) > MAX_VALUE] = np.nan
     return values, numbers
 
