@@ -180,10 +180,6 @@ def test_negatives_follow_count_to_the_three_quarters(without):
     assert_allclose(shares, expected, rtol=0.08)
 
 
-def test_the_urn_holds_each_word_in_proportion():
-    assert np.bincount(Noise(np.array([81, 16, 1])).urn(72)).tolist() == [54, 16, 2]
-
-
 def test_a_lone_word_has_no_negatives():
     with pytest.raises(ValueError, match="no word"):
         Noise(np.array([4])).draw(np.random.default_rng(0), 2, without=0)

@@ -34,7 +34,10 @@ class Tables(NamedTuple):
 
 
 class Blocks(NamedTuple):
-    """Skip-gram's h is an input vector itself. CBOW's are means, in A groups of q, with A q = B m."""
+    """Skip-gram's h is an input vector itself. CBOW's are means, made in A groups of q.
+
+    The A q = B m means are then dealt to the blocks like cards: the first to block 0, the next to block 1.
+    """
 
     inputs: Array  # rows of the input table: (B, m) for skip-gram, (A, p) for CBOW
     means: Array | None  # CBOW's (A, q, p): h = means · v
@@ -63,8 +66,7 @@ class Gradients(NamedTuple):
 def forward(tables: Tables, blocks: Blocks) -> Pass:
     """e⁻ˢ may overflow on its way to σ(s) = 0, so call this under `np.errstate`."""
     input_vectors = tables.inputs.take(blocks.inputs, axis=0)
-    hidden = input_vectors if blocks.means is None else blocks.means @ input_vectors
-    hidden = hidden.reshape(*blocks.ones.shape[:2], hidden.shape[-1])
+    hidden = input_vectors if blocks.means is None else dealt(blocks.means @ input_vectors, len(blocks.ones))
     if blocks.outputs is None:
         output_vectors = tables.outputs
         scores = (_stacked(hidden) @ output_vectors.T).reshape(blocks.ones.shape)
@@ -92,28 +94,34 @@ def losses(blocks: Blocks, scores: Array) -> Array:
 def backward(blocks: Blocks, result: Pass, scales: Tables | None = None) -> Gradients:
     """∂L/∂h = Σ (∂L/∂s) v′ over the outputs, and ∂L/∂v′ = Σ (∂L/∂s) h over the hidden vectors.
 
-    A mean hands each of its words an equal share of ∂L/∂h. With `scales`, (V,) for each table, every row's
-    gradient comes multiplied by its scale: it is cheaper to do so here, before there are d numbers of it.
+    With `scales`, (V,) for each table, every row's gradient comes multiplied by its scale: it is cheaper to
+    do so here, before there are d numbers of it.
     """
     to_hidden = to_outputs = result.errors
-    means = blocks.means
+    input_scales = None
     if scales is not None:
         input_scales = scales.inputs.take(blocks.inputs)
-        if means is None:
+        if blocks.means is None:
             to_hidden = to_hidden * input_scales[:, :, None]
-        else:
-            means = means * input_scales[:, None, :]
         output_scales = scales.outputs if blocks.outputs is None else scales.outputs.take(blocks.outputs)
         to_outputs = to_outputs * output_scales[..., None, :]
 
+    hidden = np.empty_like(result.hidden)  # laid out alike, so that undoing the deal copies nothing
     if blocks.outputs is None:
-        hidden = (_stacked(to_hidden) @ result.output_vectors).reshape(result.hidden.shape)
+        hidden[:] = (_stacked(to_hidden) @ result.output_vectors).reshape(hidden.shape)
         outputs = np.dot(_stacked(to_outputs).T, _stacked(result.hidden))
     else:
-        hidden = to_hidden @ result.output_vectors
+        np.matmul(to_hidden, result.output_vectors, hidden)
         outputs = to_outputs.mT @ result.hidden
-    inputs = hidden if means is None else means.mT @ hidden.reshape(*means.shape[:2], -1)
-    return Gradients(hidden, inputs, outputs)
+    if blocks.means is None:
+        return Gradients(hidden, hidden, outputs)
+    undealt = hidden.swapaxes(0, 1).reshape(*blocks.means.shape[:2], -1)
+    return Gradients(hidden, through_means(blocks.means, undealt, input_scales), outputs)
+
+
+def through_means(means: Array, hidden: Array, scales: Array | None) -> Array:
+    """(A, p, d): a mean hands each of its words an equal share of ∂L/∂h, (A, q, d). `scales` is (A, p)."""
+    return np.asarray((means if scales is None else means * scales[:, None, :]).mT @ hidden)
 
 
 def add(tables: Tables, blocks: Blocks, result: Pass, changes: Gradients) -> None:
@@ -123,6 +131,11 @@ def add(tables: Tables, blocks: Blocks, result: Pass, changes: Gradients) -> Non
         np.add(tables.outputs, changes.outputs, tables.outputs)
     else:
         add_rows(tables.outputs, blocks.outputs, changes.outputs, result.output_vectors)
+
+
+def dealt(values: Array, blocks: int) -> Array:
+    """(A, q, k) as (B, m, k): see `Blocks`."""
+    return values.reshape(-1, blocks, values.shape[-1]).swapaxes(0, 1)
 
 
 def _stacked(blocks: Array) -> Array:

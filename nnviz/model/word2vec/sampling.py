@@ -36,15 +36,10 @@ class Noise:
             points = np.where(points < start, points, np.minimum(points - start + stop, np.nextafter(1, 0)))
         return np.asarray(self._bounds.searchsorted(points, "right"))
 
-    def urn(self, size: int) -> Array:
-        """(size,) int32: each word in proportion to its chance, to within one. Picking from it is quicker."""
-        copies = np.diff(np.rint(self._bounds * size).astype(np.intp), prepend=0)
-        return np.arange(len(copies), dtype=np.int32).repeat(copies)
-
 
 def keep_probabilities(counts: Array, threshold: float) -> Array:
     """(V,): word2vec's √(t/f) + t/f for a word of frequency f, at most 1. A threshold t of 0 keeps all."""
     if not threshold:
         return np.ones(len(counts))
-    ratio = threshold * counts.sum() / counts
+    ratio = max(threshold, 1e-12) * counts.sum() / counts  # any less would round to nothing
     return np.asarray(np.minimum(np.sqrt(ratio) + ratio, 1))

@@ -1,0 +1,97 @@
+"""How a text is trained: the sizes of runs, blocks, steps and pieces, and each row's learning rate.
+
+All the gradients of a step are taken at the old vectors, and those of one row add up. A row that is in
+hundreds of a step's pairs, like a very frequent word or the root of the tree, would move hundreds of times
+as far as one pair asks, overshoot, and diverge. So steps are sized by the most frequent word, and the few
+rows that are still too busy get a lower rate. That changes their pace, but not where their gradient is zero.
+"""
+
+import math
+from collections.abc import Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz.model.arrays import Array
+from nnviz.model.huffman import huffman
+from nnviz.model.word2vec.objectives import Tables
+from nnviz.model.word2vec.options import Options
+from nnviz.model.word2vec.paths import Layout, layout_of, sums_under
+from nnviz.model.word2vec.sampling import keep_probabilities, noise_distribution
+
+SORTED_STEPS = 6  # hierarchical softmax: the steps among which blocks are sorted by their width
+SORTED_PIECES = 32  # and the pieces among which skip-gram's pairs are sorted by their target
+_OUTPUT_LIMIT = 3.0  # the most that η × (a row's examples in one step) may be
+_INPUT_LIMIT = 4.0
+_RICH_TEXT = 11  # bits of entropy per word, from which the limits hold in full
+_CBOW_INPUT_STEP = 3  # times η, for each word of a context of mean size
+
+
+class Plan(NamedTuple):
+    options: Options
+    keep: Array  # (V,): the chance that subsampling keeps each word
+    weights: Array  # (V + 1,): k × noise ÷ frequency, and last a zero for BLANK
+    layout: Layout | None  # the tree, for hierarchical softmax
+    rates: Tables  # (V,) for each table: every row's learning rate at the start
+    run_size: int  # consecutive centre words
+    step_runs: int
+    piece_runs: int
+    block_size: int  # examples, where a block is not made of whole runs
+    step_blocks: int
+
+
+def make_plan(counts: Array, options: Options) -> Generator[None, None, Plan]:
+    """For the vocabulary's `counts`, (V,). Yields between the parts that are slow if V is large."""
+    skipgram = options.model == "skipgram"
+    keep = keep_probabilities(counts, options.subsample)
+    kept = float(counts @ keep)
+    frequencies = counts * keep / kept
+    noise = options.negatives * noise_distribution(counts)
+    per_word = options.window + 1 if skipgram else 1  # examples
+    yield
+
+    # A row's load is the share of all examples that it is in.
+    loads = frequencies + noise if options.objective == "negative" else frequencies
+    safe = _OUTPUT_LIMIT / max(options.learning_rate * per_word * loads.max(), 1e-9)
+    step = int(max(32, min(3 * safe, kept / 16, _efficient_step(options, len(counts)))))
+    run_size = min(16, 2 ** int(math.log2(step / 16)))  # 16 runs or more, to be one another's negatives
+    if skipgram and options.objective == "negative":
+        run_size = min(run_size, 12)
+    step_runs = step // run_size
+    piece_runs, block_size, layout = 8 * step_runs, min(8, run_size), None
+    input_words = output_words = step
+    if options.objective == "hierarchical":
+        tree = huffman(counts)
+        yield
+        loads = sums_under(tree, frequencies)[len(counts) :]
+        yield
+        layout = yield from layout_of(tree)
+        block_size, output_words = 32 if skipgram else 12, SORTED_STEPS * step
+        if not skipgram:  # a whole piece's means are made at once
+            piece_runs = min(4 * SORTED_STEPS * step_runs, max(step_runs, int(kept / 16 / run_size)))
+            input_words = piece_runs * run_size
+            output_words = min(output_words, input_words)
+
+    # The true gradient gives each context word 1/(the context's size) of ∂L/∂h. At η, they barely move.
+    input_rate = options.learning_rate * (1 if skipgram else _CBOW_INPUT_STEP * (options.window + 1))
+    # Where a few words make up the text, a row's examples are all alike, and all push the same way.
+    variety = np.clip(-frequencies @ np.log2(frequencies) / _RICH_TEXT, 0.3, 1) ** 2
+    input_rates = np.minimum(input_rate, variety * _INPUT_LIMIT / (input_words * per_word * frequencies))
+    output_limit = max(variety, 0.3) * _OUTPUT_LIMIT
+    output_rates = np.minimum(options.learning_rate, output_limit / (output_words * per_word * loads))
+    weights = np.append(noise / frequencies, 0).astype(np.float32)
+    rates = Tables(input_rates.astype(np.float32), output_rates.astype(np.float32))
+    step_blocks = math.ceil(step * per_word / block_size)
+    return Plan(
+        options, keep, weights, layout, rates, run_size, step_runs, piece_runs, block_size, step_blocks
+    )
+
+
+def _efficient_step(options: Options, vocabulary: int) -> float:
+    """Centre words: enough that NumPy's calls cost little, and few enough for the cache and a short pause."""
+    words = {
+        "negative": 512 if options.model == "skipgram" else 1024,
+        "hierarchical": 256 if options.model == "skipgram" else 768,
+        "softmax": min(512, 150_000 / vocabulary),
+    }[options.objective]
+    return words * min(1, 100 / options.dimensions) * min(1, 6 / (options.window + 1))

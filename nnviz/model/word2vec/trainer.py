@@ -1,0 +1,223 @@
+"""Training on a whole text, a few milliseconds at a time.
+
+An epoch is cut into pieces, and a piece into steps. Each epoch and each piece draws from a random stream of
+its own, so the vectors depend on the seed alone, and never on where training paused.
+"""
+
+import math
+from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnviz.model.arrays import Array
+from nnviz.model.corpus import Corpus
+from nnviz.model.initializers import random_stream
+from nnviz.model.optimizers import scheduled_rate
+from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
+from nnviz.model.word2vec.objectives import Tables, add, backward, forward, losses
+from nnviz.model.word2vec.options import Options, vocabulary_size
+from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
+from nnviz.model.word2vec.steps import Step, path_steps, sorted_pairs, steps
+
+HISTORY = 200  # points of the loss curve
+LARGEST_SCORE = 1e4  # far beyond any use, and far enough from overflow that the vectors are still finite
+_LOSS_EVERY = 8  # pieces. Logarithms are slow, and the curve needs only a sample
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """With the same corpus and options, all that a trainer needs to go on as if it had never stopped."""
+
+    inputs: Array  # (V, d) float32
+    outputs: Array  # (V, d) float32, or (V − 1, d)
+    loss_sums: Array  # (3, HISTORY) float64
+    position: float
+    piece: int  # the next of its epoch
+    diverged: bool
+
+
+@dataclass
+class _State:
+    tables: Tables
+    loss_sums: Array  # for each point of the curve: its examples, and the sums of their positions and losses
+    position: float = 0.0
+    piece: int = 0
+    diverged: bool = False
+    filled: bool = False
+    within_piece: bool = False
+
+
+class Trainer:
+    """Raises UntrainableError, or ValueError for a snapshot that does not fit. `run` does all the work."""
+
+    def __init__(self, corpus: Corpus, options: Options, snapshot: Snapshot | None = None) -> None:
+        size = vocabulary_size(corpus, options)
+        self.corpus = corpus
+        self.options = options
+        self.words = corpus.words[:size]
+        self.epoch_words = int(corpus.counts[:size].sum())
+        rows = size, size - (options.objective == "hierarchical")
+        tables = Tables(*(np.empty((count, options.dimensions), np.float32) for count in rows))
+        self._state = _State(tables, np.zeros((3, HISTORY)))
+        if snapshot is not None:
+            _restore(self._state, snapshot)
+        # The work refers to the state and not to the trainer, so a dropped trainer is freed at once.
+        self._work = _work(self._state, corpus, options, snapshot)
+
+    @property
+    def ready(self) -> bool:
+        """Whether the tables are filled in, which is the first thing that `run` does."""
+        return self._state.filled
+
+    @property
+    def tables(self) -> Tables:
+        """Asked for before they are `ready`, they are filled in at once."""
+        while not self.ready:
+            next(self._work)
+        return self._state.tables
+
+    @property
+    def vectors(self) -> Array:
+        """(V, d) float32: a row for each of `words`. Training changes them in place."""
+        return self.tables.inputs
+
+    @property
+    def position(self) -> float:
+        """In epochs."""
+        return self._state.position
+
+    @property
+    def words_done(self) -> int:
+        """Counted before subsampling, as word2vec and gensim do."""
+        return round(self.position * self.epoch_words)
+
+    @property
+    def diverged(self) -> bool:
+        return self._state.diverged
+
+    @property
+    def finished(self) -> bool:
+        return self.diverged or self.position >= self.options.epochs
+
+    @property
+    def history(self) -> tuple[Array, Array]:
+        """Positions and the mean loss per example there, from a sample of the steps. At most HISTORY."""
+        examples, positions, sums = self._state.loss_sums[:, self._state.loss_sums[0] > 0]
+        return positions / examples, sums / examples
+
+    @property
+    def loss(self) -> float | None:
+        """The last point of `history`, if there is one."""
+        curve = self.history[1]
+        return float(curve[-1]) if len(curve) else None
+
+    def run(self, until: float = math.inf) -> Iterator[None]:
+        """Trains until `position` reaches `until`, or it is `finished`. `run(0)` only makes it `ready`.
+
+        Drop the generator at any yield: the next one goes on from there.
+        """
+        while not self.ready or (self.position < until and not self.finished):
+            next(self._work, None)
+            yield
+        if self.finished:
+            self._work.close()
+
+    def snapshot(self) -> Snapshot:
+        """Ends the piece in hand first, which may move `position` on by a few thousand words."""
+        state = self._state
+        while state.within_piece:
+            next(self._work)
+        inputs, outputs, sums = (array.copy() for array in (*self.tables, state.loss_sums))
+        return Snapshot(inputs, outputs, sums, state.position, state.piece, state.diverged)
+
+
+def _restore(state: _State, snapshot: Snapshot) -> None:
+    given = snapshot.inputs, snapshot.outputs, snapshot.loss_sums
+    for array, own in zip(given, (*state.tables, state.loss_sums), strict=True):
+        if (array.shape, array.dtype) != (own.shape, own.dtype) or not np.isfinite(array).all():
+            raise ValueError("the snapshot's arrays do not fit this text and these options")
+    if snapshot.piece < 0 or not 0 <= snapshot.position < math.inf:
+        raise ValueError("the snapshot has no such position")
+    state.position, state.piece, state.diverged = snapshot.position, snapshot.piece, snapshot.diverged
+    state.loss_sums[:] = snapshot.loss_sums
+
+
+def _work(
+    state: _State, corpus: Corpus, options: Options, snapshot: Snapshot | None
+) -> Generator[None, None, None]:
+    yield from _fill(state.tables, options.seed, snapshot)
+    state.filled = True
+    yield
+    plan = yield from make_plan(corpus.counts[: len(state.tables.inputs)], options)
+    for epoch in range(int(state.position), options.epochs):
+        yield from _train_epoch(state, corpus, plan, epoch)
+
+
+def _fill(tables: Tables, seed: int, snapshot: Snapshot | None) -> Iterator[None]:
+    """As in word2vec, input vectors start small and random, and output vectors at zero."""
+    size, dimensions = tables.inputs.shape
+    random = random_stream(seed, "word vectors")
+    length = 500_000 // dimensions
+    for start in range(0, size, length):
+        rows = slice(start, start + length)
+        if snapshot is None:
+            tables.inputs[rows] = (2 * random.random(tables.inputs[rows].shape, np.float32) - 1) / dimensions
+            tables.outputs[rows] = 0
+        else:
+            tables.inputs[rows], tables.outputs[rows] = snapshot.inputs[rows], snapshot.outputs[rows]
+        yield
+
+
+def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Iterator[None]:
+    options = plan.options
+    random = random_stream(options.seed, "epoch", epoch)
+    text = yield from subsampled(corpus, plan.keep, random)
+    order = Shuffle(math.ceil((len(text) - 2 * MARGIN) / plan.run_size), random)
+    pieces = math.ceil(order.size / plan.piece_runs)
+
+    def starts(first_piece: int, count: int) -> Array:
+        start, stop = (piece * order.size // pieces for piece in (first_piece, first_piece + count))
+        return np.asarray(MARGIN + plan.run_size * order.part(start, stop))
+
+    pairs: list[Array] = []
+    for piece in range(state.piece, pieces):
+        middle = epoch + (piece + 0.5) / pieces
+        decay = scheduled_rate("linear", 1.0, middle, options.epochs)
+        scales = Tables(*(rates * np.float32(-decay) for rates in plan.rates))
+        if plan.layout is not None and options.model == "skipgram":
+            share = piece % SORTED_PIECES  # several pieces share out one sorted list of pairs
+            if not share or not pairs:
+                first, count = piece - share, min(SORTED_PIECES, pieces - piece + share)
+                random = random_stream(options.seed, f"pairs {first}", epoch)
+                keys = yield from sorted_pairs(plan, plan.layout, text, starts(first, count), random)
+                pairs = np.array_split(keys, count)
+                yield
+            work = path_steps(plan, plan.layout, state.tables, scales, pairs[share])
+        else:
+            random = random_stream(options.seed, f"piece {piece}", epoch)
+            work = steps(plan, state.tables, scales, text, starts(piece, 1), random)
+        point = None if piece % _LOSS_EVERY else state.loss_sums[:, int(HISTORY * middle / options.epochs)]
+        yield from _train_piece(state, work, point, middle)
+        if piece + 1 < pieces and not state.diverged:
+            state.position, state.piece = epoch + (piece + 1) / pieces, piece + 1
+        if piece + 1 < pieces or state.diverged:
+            yield
+    state.position, state.piece = epoch + 1.0, 0
+    yield
+
+
+def _train_piece(state: _State, work: Iterable[Step], point: Array | None, position: float) -> Iterator[None]:
+    """Adds the loss to `point`, a column of `loss_sums`, if there is one."""
+    state.within_piece = True
+    for tables, blocks, scales, examples in work:
+        with np.errstate(all="ignore"):
+            result = forward(tables, blocks)
+            if not np.abs(result.scores).max() < LARGEST_SCORE:
+                state.diverged = True
+                break
+            if point is not None:
+                point += examples, examples * position, losses(blocks, result.scores).sum()
+            add(tables, blocks, result, backward(blocks, result, scales))
+        yield
+    state.within_piece = False

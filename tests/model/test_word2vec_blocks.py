@@ -1,0 +1,142 @@
+"""A step on blocks is the sum of its single examples."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from nnviz.formats.text import corpus_of
+from nnviz.model.huffman import huffman
+from nnviz.model.word2vec.batches import (
+    cbow_negative,
+    full_softmax,
+    runs_at,
+    skipgram_negative,
+    skipgram_pairs,
+)
+from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
+from nnviz.model.word2vec.example import block_of_one, examples, trace
+from nnviz.model.word2vec.objectives import Tables, add, backward, forward, losses
+from nnviz.model.word2vec.options import Options
+from nnviz.model.word2vec.paths import in_blocks, sort_keys
+from nnviz.model.word2vec.plan import make_plan
+from nnviz.model.word2vec.sampling import noise_distribution
+from nnviz.model.word2vec.steps import Step, path_steps, steps
+
+CORPUS = corpus_of("a b a c d a. E. B a f g a b c h a b. C d a i b a e. A b j a c.")
+SIZE, TREE = len(CORPUS.words), huffman(CORPUS.counts)
+
+
+def result_of(generator):
+    try:
+        while True:
+            next(generator)
+    except StopIteration as stop:
+        return stop.value
+
+
+TEXT = result_of(subsampled(CORPUS, np.ones(SIZE), np.random.default_rng(0)))
+STARTS = MARGIN + np.arange(0, 32, 4)  # past the end of the text, into the blanks
+
+
+def tables_for(objective):
+    random = np.random.default_rng(2)
+    return Tables(
+        random.normal(size=(SIZE, 3)), random.normal(size=(SIZE - (objective == "hierarchical"), 3))
+    )
+
+
+def one_by_one(tables, model, objective, window):
+    """The loss and the gradients of both tables, stacked, summed over the text's examples."""
+    loss, gradients = 0, Tables(*map(np.zeros_like, tables))
+    for found in examples(CORPUS.tokens, model, window, CORPUS.sentence_starts):
+        step = trace(tables, block_of_one(tables, found.example, objective, tree=TREE), 0)
+        loss += step.loss
+        for table, update in zip(gradients, (step.inputs, step.outputs), strict=True):
+            table[update.rows] += update.gradients
+    return loss, np.vstack(gradients)
+
+
+def together(tables, work, rate=1e-8):
+    """The same from `work`'s steps, by a rate so small that it does not matter what comes first."""
+    before, loss = np.vstack(tables), 0
+    for step in work(Tables(*(np.full(len(table), -rate) for table in tables))):
+        result = forward(step.tables, step.blocks)
+        loss += losses(step.blocks, result.scores).sum()
+        add(step.tables, step.blocks, result, backward(step.blocks, result, step.scales))
+    return loss, (before - np.vstack(tables)) / rate
+
+
+def assert_same(found, expected):
+    assert found[0] == pytest.approx(expected[0], rel=1e-5)
+    assert_allclose(found[1], expected[1], atol=1e-4)
+
+
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+@pytest.mark.parametrize("objective", ["softmax", "negative"])
+def test_runs_hold_every_example_once(model, objective):
+    tables = tables_for(objective)
+    runs, no_noise = runs_at(TEXT, STARTS, 4, 2), np.full(SIZE + 1, 1e-20, np.float32)
+    if objective == "softmax":
+        blocks = full_softmax(runs, model, SIZE)
+    else:
+        blocks = (
+            skipgram_negative(runs, no_noise) if model == "skipgram" else cbow_negative(runs, no_noise, 4)
+        )
+    expected = one_by_one(tables, model, objective, 2)
+    assert_same(together(tables, lambda scales: [Step(tables, blocks, scales, 0)]), expected)
+
+
+@pytest.mark.parametrize("size", [1, 5, 64])
+def test_skipgram_paths_hold_every_pair_once(size):
+    tables = tables_for("hierarchical")
+    plan = result_of(make_plan(CORPUS.counts, Options(objective="hierarchical")))._replace(step_blocks=2)
+    keys = sort_keys(plan.layout, *skipgram_pairs(runs_at(TEXT, STARTS, 4, 3)))
+    keys = in_blocks(keys, size, np.random.default_rng(0))
+    expected = one_by_one(tables, "skipgram", "hierarchical", 3)
+    assert_same(
+        together(tables, lambda scales: path_steps(plan, plan.layout, tables, scales, keys)), expected
+    )
+
+
+def test_cbow_paths_hold_every_example_once():
+    tables, random = tables_for("hierarchical"), np.random.default_rng(0)
+    plan = result_of(make_plan(CORPUS.counts, Options("cbow", "hierarchical", window=1)))._replace(run_size=4)
+    expected = one_by_one(tables, "cbow", "hierarchical", 1)
+    assert_same(together(tables, lambda scales: steps(plan, tables, scales, TEXT, STARTS, random)), expected)
+
+
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_shared_negatives_come_to_k_draws_by_count_to_the_three_quarters(model):
+    random = np.random.default_rng(0)
+    words = random.choice(list("abcd"), 40_000, p=[0.7, 0.2, 0.08, 0.02])
+    corpus = corpus_of(" ".join(words))
+    plan = result_of(make_plan(corpus.counts, Options(model, subsample=0.01)))
+    text = result_of(subsampled(corpus, plan.keep, random))
+    starts = np.arange(MARGIN, len(text) - MARGIN, plan.run_size)
+    tables, drawn, count = Tables(*np.zeros((2, 4, 2), np.float32)), np.zeros(5), 0
+    for _ in range(3):
+        for step in steps(plan, tables, tables, text, starts, random):
+            np.add.at(drawn, step.blocks.outputs, (step.blocks.trials - step.blocks.ones).sum(axis=1))
+            count += step.examples
+    assert_allclose(drawn / count, [*5 * noise_distribution(corpus.counts), 0], rtol=0.07)
+
+
+def test_each_reach_is_as_likely():
+    corpus, random = corpus_of("a b c d " * 2000), np.random.default_rng(0)
+    plan = result_of(make_plan(corpus.counts, Options(subsample=0, window=3)))
+    text = result_of(subsampled(corpus, plan.keep, random))
+    starts, tables = MARGIN + np.arange(8, 7900, plan.run_size), tables_for("negative")
+    sizes = [step.blocks.ones[0, 0].sum() for step in steps(plan, tables, tables, text, starts, random)]
+    assert_allclose(np.bincount(np.int64(sizes)) / len(sizes), [0, 0, 1 / 3, 0, 1 / 3, 0, 1 / 3], atol=0.1)
+
+
+def test_subsampling_keeps_sentences_apart_across_slices(monkeypatch):
+    monkeypatch.setattr("nnviz.model.word2vec.epoch.SLICE", 4)
+    text = result_of(subsampled(CORPUS, np.array([0.0, 1, 1]), np.random.default_rng(0)))[MARGIN:-MARGIN]
+    kept = np.flatnonzero(np.isin(CORPUS.tokens, [1, 2]))
+    assert text.tolist() == np.column_stack([CORPUS.tokens[kept], CORPUS.sentence_of(kept)]).tolist()
+
+
+def test_a_shuffle_visits_every_run_once():
+    for size in range(1, 60):
+        assert sorted(Shuffle(size, np.random.default_rng(size)).part(0, size)) == list(range(size))
