@@ -14,9 +14,10 @@ import numpy as np
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, decode, read_bytes, unreadable
 from nnviz.formats.kinds import require_plain_text
-from nnviz.i18n import _, integer
+from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.corpus import Corpus
+from nnviz.model.word2vec.options import SOFTMAX_WORDS, Cause, Options, UntrainableError, vocabulary_size
 
 MAX_MEGABYTES = 100
 _PIECE = 200_000  # characters at a time: only so many words exist as strings at once
@@ -24,6 +25,18 @@ _END = "\0"  # stands for the end of a sentence among the words
 _SPLIT = "\1"  # stands for a hyphen at a line's end, which may or may not belong to the word
 _MOST_LINES_PER_SENTENCE = 12  # on average, in a wrapped text
 
+_UNTRAINABLE: dict[Cause, str] = {
+    "empty": N_("The text has no words."),
+    "one-word": N_("The text needs at least two different words."),
+    "min-count": N_(
+        "A minimum count of {minimum} leaves fewer than two words. Lower it to {enough} or less."
+    ),
+    "no-pairs": N_("No sentence has two words, so no word has a context."),
+    "softmax-words": N_("The full softmax takes up to {limit} words, not {words}. Raise the minimum count."),
+    "table-numbers": N_(
+        "{words} words need too much memory. Use fewer dimensions or a higher minimum count."
+    ),
+}
 _SAME_CHARACTER = {
     **dict.fromkeys("’‘ʼ´`", "'"),
     **dict.fromkeys("\u2010\u2011", "-"),
@@ -91,21 +104,18 @@ def read_text(path: Path) -> str:
     return decode(data)
 
 
-def trainable(corpus: Corpus, min_count: int = 1) -> Corpus:
-    """`corpus.at_least(min_count)`, provided that it leaves something to learn from."""
-    if len(corpus.words) < 2:
-        raise InputError(_("The text needs at least two different words."))
-    kept = corpus.at_least(min_count)
-    if len(kept.words) < 2:
-        message = (
-            _("A minimum count of {minimum} leaves only one word. Lower it to {enough} or less.")
-            if kept.words
-            else _("A minimum count of {minimum} removes every word. Lower it to {enough} or less.")
+def require_trainable(corpus: Corpus, options: Options) -> None:
+    """Says in the user's language why the trainer would refuse this text with these options, if it would."""
+    try:
+        vocabulary_size(corpus, options)
+    except UntrainableError as error:
+        message = _(_UNTRAINABLE[error.cause]).format(
+            words=integer(error.words),
+            minimum=integer(options.min_count),
+            enough=integer(int(corpus.counts[:2].min(initial=options.min_count))),
+            limit=integer(SOFTMAX_WORDS),
         )
-        raise InputError(message.format(minimum=integer(min_count), enough=integer(int(corpus.counts[1]))))
-    if len(kept.tokens) == len(kept.sentence_starts):
-        raise InputError(_("No sentence has two words, so no word has a context."))
-    return kept
+        raise InputError(message) from error
 
 
 def pieces(text: str) -> Iterator[str]:

@@ -99,7 +99,6 @@ def test_a_bad_table_gets_its_cause(table, cause):
         parse_counts(table, "table")
 
 
-@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_a_file_is_a_table_or_a_text(tmp_path):
     from openpyxl import Workbook
 

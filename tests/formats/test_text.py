@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from nnviz.formats import text
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import corpus_of, fold, read_corpus, sentences, trainable
+from nnviz.formats.text import corpus_of, fold, read_corpus, require_trainable, sentences
+from nnviz.model.word2vec.options import Options
 
 STORY = [
     "O Sr. Almeida abriu o guarda-chuva e saiu, porque Maria tinha pedido um copo d’água.",
@@ -129,18 +130,16 @@ def test_tokens_are_never_all_strings_at_once(monkeypatch):
     [
         ("?", 1, "no words"),
         ("la la la", 1, "two different words"),
-        ("a a a b b", 3, "only one word. Lower it to 2"),
-        ("a a a b b", 4, "removes every word"),
+        ("a a a b b", 3, "fewer than two words. Lower it to 2"),
+        ("a a a b b", 4, "count of 4 leaves fewer"),
         ("a\nb\na", 1, "No sentence has two words"),
+        (" ".join(map(str, range(10_001))), 1, "softmax takes up to"),
     ],
+    ids=range(6),
 )
 def test_a_text_with_nothing_to_learn_gets_its_cause(source, min_count, cause):
     with pytest.raises(InputError, match=cause):
-        trainable(corpus_of(source), min_count)
-
-
-def test_a_trainable_text_loses_only_its_rare_words():
-    assert trainable(corpus_of("a c a b b"), 2).sentence(0) == ["a", "a", "b", "b"]
+        require_trainable(corpus_of(source), Options(objective="softmax", min_count=min_count))
 
 
 @given(st.binary(max_size=30), st.integers(0, 200))
