@@ -85,6 +85,11 @@ def number(value: float, decimals: int | None = None) -> str:
     return text.replace("-", "−").replace(".", decimal_mark())
 
 
+def typed(value: float) -> str:
+    """`value` as the user would type it, for a field that `parse_number` reads back."""
+    return f"{value:z.10g}".replace(".", decimal_mark())
+
+
 def integer(value: int) -> str:
     """A count. Its thousands are set apart by a thin space, which no language reads as a decimal mark."""
     return (f"{value:,}" if abs(value) >= 10_000 else str(value)).replace(",", "\u202f").replace("-", "−")

@@ -1,0 +1,172 @@
+r"""Formulas with live numbers. One formula is shown twice, in symbols and with the values filled in.
+
+    math("# × # + #", w, x, b)        each # takes a Num, a Matrix, a Word, a formula, or more markup
+
+The markup is Unicode with `_` and `^` (one character, or a group in braces), `\frac{}{}`, `\sqrt{}`,
+`\hat{}`, `\bold{}` and `\text{}`. A lone letter is a variable, in italics; several letters in a row are
+a name such as `tanh`. Spaces are kept as typed. Users' text goes in only as a `Word`, never as markup.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from nnviz import i18n
+
+Id: TypeAlias = Hashable  # names one number wherever it is shown, such as ("w", layer, j, i)
+Role = Literal["plain", "signed", "gradient"]  # picks its colour; "signed" is blue or orange
+
+
+@dataclass(frozen=True, slots=True)
+class Num:
+    """A number that the model computed, or that the user gave."""
+
+    value: float
+    symbol: "str | Row" = ""  # markup
+    id: Id = None
+    role: Role = "plain"
+    given: bool = False  # typed in or counted, so shown without trailing zeros
+    decimals: int | None = None  # by default the panel's
+
+    def text(self, decimals: int) -> str:
+        if self.given and abs(self.value) < 1e15 and self.value == int(self.value):
+            return i18n.integer(int(self.value))
+        places = decimals if self.decimals is None else self.decimals
+        if self.given and round(self.value, max(places, 4)) == self.value:
+            return i18n.number(self.value)
+        return i18n.number(self.value, places)
+
+
+@dataclass(frozen=True, slots=True)
+class Matrix:
+    rows: tuple[tuple[Num, ...], ...]
+    symbol: "str | Row" = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """Text, drawn exactly as it is."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """`frac`, `sqrt`, `hat`, `bold` or `text`; `_` and `^`, which attach to what stands before them; or
+    `elided`, which counts in the arithmetic but is drawn as dots."""
+
+    name: str
+    parts: tuple["Row", ...]
+
+
+Node: TypeAlias = "str | Num | Matrix | Word | Command | Row"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A formula. A `str` in it is one token: a name, a literal number, a sign or a space."""
+
+    items: tuple[Node, ...]
+
+
+_TOKEN = re.compile(r"\\[a-z]+|[A-Za-zÀ-ÖØ-öø-ÿ]+|\d+(?:\.\d+)?|.")
+_PARTS = {"_": 1, "^": 1, r"\frac": 2, r"\sqrt": 1, r"\hat": 1, r"\bold": 1, r"\text": 1}
+
+
+def math(template: str, *values: Node) -> Row:
+    return _row(iter(_TOKEN.findall(template)), iter(values)) if values else _markup(template)
+
+
+@lru_cache(maxsize=4096)
+def _markup(template: str) -> Row:
+    return _row(iter(_TOKEN.findall(template)), iter(()))
+
+
+def _row(tokens: Iterator[str], values: Iterator[Node]) -> Row:
+    items: list[Node] = []
+    for token in tokens:
+        if token == "}":
+            break
+        item = _node(token, tokens, values)
+        items.extend(item.items if token == "#" and isinstance(item, Row) else (item,))
+    return Row(tuple(items))
+
+
+def _node(token: str, tokens: Iterator[str], values: Iterator[Node]) -> Node:
+    if token == "#":
+        value = next(values)
+        return _markup(value) if isinstance(value, str) else value
+    if token == "{":
+        return _row(tokens, values)
+    if token in _PARTS:
+        parts = (_node(next(tokens), tokens, values) for _part in range(_PARTS[token]))
+        return Command(token.lstrip("\\"), tuple(p if isinstance(p, Row) else Row((p,)) for p in parts))
+    return Command("hat", (Row(("y",)),)) if token == "ŷ" else token
+
+
+def total(terms: Iterable[Node], sign: str = "+", most: int = 5) -> Row:
+    """The terms with `sign` between them. Beyond `most` terms, the middle ones are drawn as dots."""
+    shown = list(terms)
+    if len(shown) > most:
+        middle = shown[most - 2 : -1]
+        shown[most - 2 : -1] = [Command("elided", (total(middle, sign, len(middle)),))]
+    return math(f" {sign} ".join("#" * len(shown)), *shown)
+
+
+def column(entries: Iterable[Num], symbol: str | Row = "") -> Matrix:
+    return Matrix(tuple((entry,) for entry in entries), symbol)
+
+
+def matrix(rows: Iterable[Iterable[Num]], symbol: str | Row = "") -> Matrix:
+    return Matrix(tuple(map(tuple, rows)), symbol)
+
+
+def transposed(entries: Matrix, symbol: str | Row) -> Matrix:
+    return Matrix(tuple(zip(*entries.rows, strict=True)), symbol)
+
+
+def numbers_in(node: "Node | None") -> Iterator[Num]:
+    match node:
+        case Num():
+            yield node
+        case Matrix(rows):
+            for row in rows:
+                yield from row
+        case Row(parts) | Command(_, parts):
+            for part in parts:
+                yield from numbers_in(part)
+
+
+@dataclass(frozen=True)
+class Equation:
+    """Shown as `result's symbol = formula in symbols = formula in numbers = result`.
+
+    `formula` is real arithmetic (see `arithmetic.evaluate`): the tests work it out, and it must give
+    `result`. `symbols` replaces its symbolic form, to write a Σ for instance. An equation with only
+    `symbols` states a rule.
+    """
+
+    result: Num | Matrix | None = None
+    formula: Row | None = None
+    symbols: Row | None = None
+    brief: bool = False  # in symbols only, as when a picture shows its numbers
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What the card under the picture says. The texts are already translated."""
+
+    title: str
+    text: str = ""
+    equations: Sequence[Equation] = ()
+    note: str = ""  # under the formulas; hidden while the class is being asked for the result
+    uses: Sequence[Id] = ()  # lit in the pictures, besides the numbers of the equations
+
+    def results(self) -> list[Num]:
+        return [result for equation in self.equations for result in numbers_in(equation.result)]
+
+    def lit(self) -> set[Id]:
+        operands = [operand for equation in self.equations for operand in numbers_in(equation.formula)]
+        return {*self.uses, *(number.id for number in (*operands, *self.results()))} - {None}
