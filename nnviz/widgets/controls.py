@@ -1,0 +1,101 @@
+"""A panel's controls, in groups, made from its settings."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from nnviz.i18n import _
+from nnviz.scenes.settings import Group, Settings, fields
+from nnviz.widgets.editors import editor_for
+from nnviz.widgets.fields import button
+from nnviz.widgets.view import Editor, View
+
+
+class _Entry(NamedTuple):
+    name: str  # the field's, or the one that a button follows
+    make: Callable[[], QWidget]
+    when: Callable[[Any], bool]
+
+
+class _Section(QWidget):
+    """A heading that folds its controls away. They are made when they are first seen."""
+
+    def __init__(self, group: Group, entries: list[_Entry]) -> None:
+        super().__init__()
+        self.entries = entries
+        self.widgets: list[QWidget] = []
+        self._title = _(group.title).upper()
+        self._wanted: list[bool] = []
+        self._settings: Any = None
+        self.heading = QPushButton()
+        self.heading.setCheckable(True)
+        self.heading.setChecked(not group.folded)
+        self.heading.setObjectName("heading")
+        self.heading.setAccessibleName(_(group.title))
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading.toggled.connect(lambda: self.show_settings(self._settings, self._wanted))
+        self._rows = QVBoxLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setSpacing(6)
+        self._rows.addWidget(self.heading)
+
+    def show_settings(self, settings: Any, wanted: list[bool]) -> None:
+        self._settings, self._wanted = settings, wanted
+        unfolded = self.heading.isChecked()
+        self.heading.setText(f"{'▾' if unfolded else '▸'} {self._title}")
+        self.setVisible(any(wanted))
+        if unfolded and not self.widgets:
+            self.widgets = [entry.make() for entry in self.entries]
+            for widget in self.widgets:
+                self._rows.addWidget(widget)
+        for widget, shown in zip(self.widgets, wanted, strict=False):
+            widget.setVisible(unfolded and shown)
+            if unfolded and shown and isinstance(widget, Editor):
+                widget.show_settings(settings)
+
+
+class Controls(QScrollArea):
+    def __init__(self, view: View[Any], kind: type[Settings]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("controls")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.only: Collection[str] | None = None  # the fields to offer, if not all
+        self.sections = [_Section(group, entries) for group, entries in _entries(view, kind).items()]
+        body = QWidget()
+        layout = QVBoxLayout(body)
+        layout.setContentsMargins(14, 10, 14, 14)
+        layout.setSpacing(10)
+        for section in self.sections:
+            layout.addWidget(section)
+        layout.addStretch()
+        self.setWidget(body)
+
+    def show_settings(self, settings: Settings) -> None:
+        for section in self.sections:
+            offered = (
+                e.when(settings) and (self.only is None or e.name in self.only) for e in section.entries
+            )
+            section.show_settings(settings, list(offered))
+
+
+def _entries(view: View[Any], kind: type[Settings]) -> dict[Group, list[_Entry]]:
+    groups: dict[Group, list[_Entry]] = {group: [] for group in view.groups}
+    for name, field in fields(kind).items():
+        if control := field.control:
+            factory = view.editors.get(name) or editor_for(field, control)
+            groups.setdefault(control.group, []).append(
+                _Entry(name, partial(factory, view.host), control.when)
+            )
+    for offer in view.buttons():
+        entries = groups.setdefault(offer.group, [])
+        places = [
+            index + 1 for index, entry in enumerate(entries) if offer.after and entry.name == offer.after
+        ]
+        entry = _Entry(offer.after, partial(button, _(offer.label), offer.action), offer.when)
+        entries.insert(max(places, default=len(entries)), entry)
+    return groups

@@ -1,0 +1,94 @@
+"""The weights between two columns of neurons, as lines: colour is the sign, and width is the size."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.legend import Key
+from nnviz.widgets.theme import Theme
+
+MOST_EDGES = 2000
+_CROWD = 400  # more edges than this are all hairlines, which draw many times faster
+_LEVELS = 8
+_REACH = 5  # units from the pointer
+
+
+class Edges:
+    """`starts[l]` is (inputs, 2) and `ends[l]` is (outputs, 2), for the weights of layer l."""
+
+    def __init__(self, weights: Sequence[Array], starts: Sequence[Array], ends: Sequence[Array]) -> None:
+        self.weights, self.starts, self.ends = weights, starts, ends
+        self.total = sum(matrix.size for matrix in weights)
+        self._drawn: list[tuple[Array, Array]] = []  # for each layer, its flat indices and their lines
+
+    def line(self, layer: int, j: int, i: int) -> tuple[QPointF, QPointF]:
+        return QPointF(*self.starts[layer][i]), QPointF(*self.ends[layer][j])
+
+    def width(self, weight: float, thickest: float) -> float:
+        return 1 + (thickest - 1) * float(np.tanh(abs(weight) / 1.5))
+
+    def draw(self, canvas: Canvas, thickest: float) -> int:
+        """Draws the strongest, at most MOST_EDGES shared fairly among the layers. Returns how many."""
+        room, self._drawn = MOST_EDGES, [(np.empty(0), np.empty(0))] * len(self.weights)
+        for done, layer in enumerate(np.argsort([matrix.size for matrix in self.weights])):
+            sizes, inputs = np.abs(self.weights[layer]).ravel(), self.weights[layer].shape[1]
+            count = min(len(sizes), room // (len(self.weights) - done))
+            kept = np.argpartition(-sizes, count - 1)[:count] if count < len(sizes) else np.arange(count)
+            self._drawn[layer] = (
+                kept,
+                np.hstack((self.starts[layer][kept % inputs], self.ends[layer][kept // inputs])),
+            )
+            room -= count
+        values = np.concatenate(
+            [matrix.ravel()[kept] for matrix, (kept, _lines) in zip(self.weights, self._drawn, strict=True)]
+        )
+        lines = np.concatenate([lines for _kept, lines in self._drawn])
+        crowded = len(values) > _CROWD
+        strength = np.abs(values) / (np.abs(values).max() or 1) if crowded else np.tanh(np.abs(values) / 1.5)
+        levels = (np.sign(values) * np.ceil(strength * _LEVELS)).astype(int)
+        for level in sorted(set(levels.tolist()), key=abs):
+            share = abs(level) / _LEVELS
+            color = canvas.theme.tint(
+                canvas.theme.signed(level), 0.15 + 0.75 * share if crowded else 0.45 + 0.4 * share
+            )
+            width = (
+                1 + (thickest - 1) * share
+                if not crowded and (abs(level) > 1 or len(values) < 60)
+                else 1 / canvas.pixels_per_unit
+            )
+            canvas.lines(lines[levels == level], color, width)
+        return len(values)
+
+    def emphasise(self, canvas: Canvas, layer: int, j: int, i: int, thickest: float) -> None:
+        weight = float(self.weights[layer][j, i])
+        width = self.width(weight, thickest)
+        canvas.line(*self.line(layer, j, i), canvas.theme.highlight, width + 1.4 * thickest)
+        canvas.line(*self.line(layer, j, i), canvas.theme.signed(weight), width)
+
+    def add_handle(
+        self, canvas: Canvas, rect: QRectF, handle: Callable[[int, int, int, QPointF], Handle]
+    ) -> None:
+        """`handle` gets the layer, j and i of the edge under the pointer, and the pointer."""
+
+        def find(at: QPointF) -> Handle | None:
+            for layer, (kept, lines) in enumerate(self._drawn):
+                if lines[0, 0] <= at.x() <= lines[0, 2]:
+                    along, offset = lines[:, 2:] - lines[:, :2], (at.x(), at.y()) - lines[:, :2]
+                    distance = np.abs(along[:, 0] * offset[:, 1] - along[:, 1] * offset[:, 0]) / np.hypot(
+                        *along.T
+                    )
+                    if distance.min() <= _REACH:
+                        j, i = divmod(int(kept[distance.argmin()]), self.weights[layer].shape[1])
+                        return handle(layer, j, i, at)
+            return None
+
+        canvas.add(Handle(rect, find=find))
+
+
+def weight_keys(theme: Theme) -> list[Key]:
+    return [Key(_("positive weight"), theme.positive), Key(_("negative weight"), theme.negative)]

@@ -1,0 +1,62 @@
+"""The bundled fonts, and the measures of text set in them."""
+
+from functools import cache, lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF
+
+from nnviz import RESOURCES
+
+SANS, SERIF = "Inter", "STIX Two Math"
+CAP_HEIGHT = 0.73  # of the type size
+LEADING = 1.35
+
+
+@cache
+def install() -> None:
+    for path in sorted((RESOURCES / "fonts").glob("*.?tf")):
+        QFontDatabase.addApplicationFont(str(path))
+
+
+@cache
+def font(size: int, bold: bool = False, serif: bool = False) -> QFont:
+    install()
+    made = QFont([SERIF, SANS] if serif else [SANS, SERIF])
+    made.setPixelSize(size)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Unhinted text keeps its proportions at any scale, so what was measured is what is drawn.
+    made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return made
+
+
+@cache
+def _metrics(size: int, bold: bool, serif: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold, serif))
+
+
+@lru_cache(maxsize=20_000)
+def text_width(text: str, size: int, bold: bool = False, serif: bool = False) -> float:
+    return _metrics(size, bold, serif).horizontalAdvance(text)
+
+
+def elided(text: str, width: float, size: int, bold: bool = False) -> str:
+    if text_width(text, size, bold) <= width:
+        return text
+    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@lru_cache(maxsize=512)
+def wrapped(text: str, width: float, size: int, bold: bool = False, indent: float = 0) -> tuple[str, ...]:
+    """The lines of `text` at this width. The first starts `indent` in."""
+    lines: list[str] = []
+    for paragraph in text.split("\n"):
+        line, used = "", 0 if lines else indent
+        for word in paragraph.split(" "):
+            if used and used + text_width(word, size, bold) > width:
+                lines.append(line.rstrip())
+                line, used = "", 0
+            line += elided(word, width, size, bold) + " "
+            used += text_width(word + " ", size, bold)
+        lines.append(line.rstrip())
+    return tuple(lines)

@@ -1,0 +1,256 @@
+"""Labelled axes on a canvas, and drawing in their coordinates."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.model.arrays import Array
+from nnviz.scenes.formula import Id
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.legend import Key, draw_legend
+from nnviz.widgets.theme import BODY, HAIRLINE, LINE, SMALL, THIN
+
+Range = tuple[float, float]
+_FAR = 50  # in plot sizes: coordinates are held to this, since Qt is slow or wrong far outside the picture
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    label: str = ""
+    log: bool = False
+    whole: bool = False  # ticks on whole numbers only
+    ticks: Mapping[float, str] | None = None  # in place of the automatic ones
+
+    def share(self, values: Any) -> Any:
+        """How far along the axis values lie: 0 at `low`, 1 at `high`."""
+        if not self.log:
+            return (values - self.low) / ((self.high - self.low) or 1)
+        return np.log(np.maximum(values, 1e-300) / self.low) / (math.log(self.high / self.low) or 1)
+
+    def value(self, share: float) -> float:
+        return float(
+            self.low * (self.high / self.low) ** share
+            if self.log
+            else self.low + share * (self.high - self.low)
+        )
+
+    def marks(self, most: float) -> Mapping[float, str]:
+        """At most about `most` round values, with their labels."""
+        if self.ticks is not None:
+            return self.ticks
+        low, high = sorted((self.low, self.high))
+        if self.log and high >= 10 * low:
+            first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
+            powers = range(last, first - 1, -math.ceil((last - first + 1) / max(most, 2)))
+            return {
+                10.0**k: i18n.number(10.0**k) if -3 < k < 4 else f"10{i18n.superscript(k)}" for k in powers
+            }
+        rough = max((high - low) / max(most, 2), 1.0 if self.whole else 1e-300, 1e-5 * abs(high))
+        decade = 10.0 ** math.floor(math.log10(rough))
+        step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= rough * 0.999)
+        values = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+        return {v: i18n.integer(round(v)) if step >= 1 and abs(v) < 1e7 else i18n.number(v) for v in values}
+
+
+def span(values: Any, margin: float = 0.08, include: float | None = None) -> Range:
+    """A range that holds the finite `values`, and `include`, with some room to spare."""
+    finite = np.append(np.asarray(values, dtype=float), [] if include is None else include)
+    finite = np.clip(finite[np.isfinite(finite)], -1e150, 1e150)
+    low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+    room = (high - low) * margin if high > low else abs(high) * 0.5 or 1.0
+    return (low if low == include else low - room), high + room
+
+
+class Plot:
+    """Draws the title, axes and legend in `rect` at once. What is then plotted is clipped to `area`."""
+
+    def __init__(
+        self,
+        canvas: Canvas,
+        rect: QRectF,
+        x: Axis,
+        y: Axis,
+        title: str = "",
+        *,
+        legend: Sequence[Key] = (),
+        aspect: float | None = None,  # the area's width over its height
+        grid: bool = True,
+    ) -> None:
+        self.canvas, self.x, self.y = canvas, x, y
+        theme = canvas.theme
+        y_marks = y.marks((rect.height() - 70) / 42)
+        widest = max((text_width(label, SMALL) for label in y_marks.values()), default=-6)
+        left = (20 if y.label else 0) + math.ceil((widest + 8) / 10) * 10  # in tens, so that it seldom jumps
+        room = draw_legend(canvas, rect.adjusted(min(left, 30), 0, 0, 0), legend)
+        foot = (0 if x.ticks == {} else 22) + (20 if x.label else 0)
+        area = QRectF(
+            rect.topLeft() + QPointF(left, 28 if title else 8), room.bottomRight() - QPointF(8, foot)
+        )
+        width, height = max(area.width(), 10), max(area.height(), 10)
+        if aspect:
+            width, height = min(width, height * aspect), min(height, width / aspect)
+        self.area = area = around(area.center(), width, height)
+        if title:
+            at = QPointF(area.left(), area.top() - 17)
+            canvas.text(title, at, BODY, bold=True, align="left", width=rect.right() - area.left())
+        rules = []
+        for value, label in y_marks.items():
+            at = QPointF(area.left() - 7, self.point(x.low, value).y())
+            canvas.text(label, at, SMALL, theme.muted, align="right")
+            rules.append((area.left(), at.y(), area.right(), at.y()))
+        x_marks = x.marks(width / 64)
+        written = -math.inf
+        for value in sorted(x_marks, key=x.share):
+            centre, half = self.point(value, y.low).x(), text_width(x_marks[value], SMALL) / 2
+            rules.append((centre, area.top(), centre, area.bottom()))
+            centre = min(centre, rect.right() - half)
+            if centre - half > written + 6:
+                written = canvas.text(
+                    x_marks[value], QPointF(centre, area.bottom() + 14), SMALL, theme.muted
+                ).right()
+        if grid:
+            canvas.lines(np.array(rules), theme.grid, 1 / canvas.pixels_per_unit)
+        self.outline(theme.border)
+        if x.label:
+            canvas.text(
+                x.label,
+                QPointF(area.center().x(), area.bottom() + foot - 8),
+                SMALL,
+                width=rect.width() - left,
+            )
+        if y.label:
+            at = QPointF(area.left() - left + 8, area.center().y())
+            if text_width(y.label, SMALL) <= 20:
+                canvas.text(y.label, at, SMALL)
+            else:
+                canvas.upward_text(y.label, at, SMALL, theme.ink, height + 30)
+
+    def outline(self, color: str) -> None:
+        self.canvas.box(self.area, None, color, HAIRLINE)
+
+    def pixels(self, x: Any, y: Any) -> Array:
+        """Stage positions, (n, 2), for arrays of coordinates."""
+        area = self.area
+        with np.errstate(over="ignore", invalid="ignore"):
+            shares = np.broadcast_arrays(
+                self.x.share(np.asarray(x, float)), self.y.share(np.asarray(y, float))
+            )
+        points = np.clip(np.stack(shares, axis=-1).reshape(-1, 2), -_FAR, _FAR)
+        placed: Array = points * (area.width(), -area.height()) + (area.left(), area.bottom())
+        return placed
+
+    def point(self, x: float, y: float) -> QPointF:
+        across, up = (min(max(float(share), -_FAR), _FAR) for share in (self.x.share(x), self.y.share(y)))
+        return QPointF(
+            self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
+        )
+
+    def value(self, at: QPointF) -> tuple[float, float]:
+        """The coordinates under a stage position, held within the axes and rounded to what a pixel shows."""
+        area = self.area
+        shares = (at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height()
+        x, y = (
+            _rounded(axis, min(max(share, 0), 1))
+            for axis, share in zip((self.x, self.y), shares, strict=True)
+        )
+        return x, y
+
+    def curve(
+        self, x: Any, y: Any, color: str, width: float = LINE, dashed: bool = False, alpha: float = 1.0
+    ) -> None:
+        """A line through the points. One that is not a number leaves a gap."""
+        points = _thinned(self.pixels(x, y), int(self.area.width() / 2))
+        with self.canvas.clipped(inset(self.area, -1)):
+            self.canvas.polyline(points, color, width, dashed, alpha)
+
+    def markers(
+        self, x: Any, y: Any, shape: int, color: str, radius: float = 5, hollow: bool = False
+    ) -> None:
+        with self.canvas.clipped(inset(self.area, -1.5 * radius)):
+            self.canvas.markers(self.pixels(x, y), shape, color, radius, hollow)
+
+    def rule(
+        self, color: str, *, x: float | None = None, y: float | None = None, dashed: bool = True
+    ) -> None:
+        """A vertical line at `x`, a horizontal one at `y`, or both."""
+        if x is not None:
+            self.curve((x, x), (self.y.low, self.y.high), color, THIN, dashed)
+        if y is not None:
+            self.curve((self.x.low, self.x.high), (y, y), color, THIN, dashed)
+
+    def arrow(
+        self,
+        start: Sequence[float],
+        tip: Sequence[float],
+        color: str,
+        width: float = LINE,
+        dashed: bool = False,
+    ) -> None:
+        with self.canvas.clipped(self.area):
+            self.canvas.arrow(self.point(*start), self.point(*tip), color, width, dashed)
+
+    def region(self, x: Range, y: Range) -> QRectF:
+        """The visible part of a rectangle of coordinates: a bar, or a band to shade."""
+        rect = QRectF(self.point(x[0], y[1]), self.point(x[1], y[0])).normalized()
+        return rect.intersected(self.area) if rect.width() and rect.height() else rect
+
+    def image(self, pixels: Array, smooth: bool = True) -> None:
+        """Fills the area. The first row of `pixels` is the lowest y, as in `np.meshgrid`."""
+        self.canvas.image(self.area, pixels[::-1], smooth)
+
+    def grip(
+        self, x: float, y: float, color: str, move: Callable[[float, float], object], name: str, id: Id = None
+    ) -> None:
+        """A knob to drag. `move` gets its new coordinates."""
+        canvas, at = self.canvas, self.point(x, y)
+        if not inset(self.area, -2).contains(at):
+            return
+        id = id or ("grip", name)
+        canvas.circle(at, 15 if canvas.hovered(id) else 12, color, alpha=0.22)
+        canvas.circle(at, 7, color, canvas.theme.background, 2)
+        canvas.add(
+            Handle(around(at, 30), id, name, drag=lambda start, now: move(*self.value(at + now - start)))
+        )
+
+    def navigation(self, show: Callable[[Range, Range], object], name: str) -> None:
+        """Lets a drag pan and the wheel zoom. `show` gets the new ranges. Add it before other handles."""
+        area = self.area
+
+        def look_at(rect: QRectF) -> None:
+            left, right = ((edge - area.left()) / area.width() for edge in (rect.left(), rect.right()))
+            low, high = ((area.bottom() - edge) / area.height() for edge in (rect.bottom(), rect.top()))
+            show((self.x.value(left), self.x.value(right)), (self.y.value(low), self.y.value(high)))
+
+        def zoom(at: QPointF, factor: float) -> None:
+            look_at(QRectF(at + (area.topLeft() - at) / factor, area.size() / factor))
+
+        self.canvas.add(
+            Handle(area, name=name, drag=lambda start, now: look_at(area.translated(start - now)), zoom=zoom)
+        )
+
+
+def _rounded(axis: Axis, share: float) -> float:
+    value = axis.value(share)
+    grain = abs(axis.value(share + 0.004) - value) or 1
+    return round(value, 0 if axis.whole else -math.floor(math.log10(grain))) + 0.0
+
+
+def _thinned(points: Array, bins: int) -> Array:
+    """A long curve that runs left to right, as each bin's lowest and highest point: it looks the same."""
+    size = len(points) // max(bins, 1)
+    if size < 3 or not (np.diff(points[:, 0]) >= 0).all():
+        return points
+    whole = len(points) // size * size
+    heights, starts = points[:whole, 1].reshape(-1, size), np.arange(0, whole, size)
+    kept = np.concatenate(([0], starts + heights.argmin(axis=1), starts + heights.argmax(axis=1)))
+    return points[np.unique(np.append(kept, np.arange(whole - 1, len(points))))]

@@ -1,0 +1,275 @@
+"""The widget that shows a view, and works its handles with the mouse and the keyboard."""
+
+import html
+import math
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleEvent,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.scenes.formula import Id
+from nnviz.widgets.canvas import Canvas, Label
+from nnviz.widgets.fields import InlineField
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.painting import SMALLEST, Painting, figure_scale
+from nnviz.widgets.theme import BODY, LINE, Theme
+from nnviz.widgets.view import View
+
+_READABLE = 0.9  # pixels per unit
+_SLOP = 4  # units that the pointer moves before a click becomes a drag
+_KEY_DRAG = 8  # units for each press of Shift and an arrow
+_ARROWS = {
+    Qt.Key.Key_Left: QPointF(-1, 0),
+    Qt.Key.Key_Right: QPointF(1, 0),
+    Qt.Key.Key_Up: QPointF(0, -1),
+    Qt.Key.Key_Down: QPointF(0, 1),
+}
+
+
+class Stage(QWidget):
+    """With the keyboard, the arrows move a cursor from handle to handle and Ctrl with an arrow moves it
+    freely. Enter clicks, Shift with an arrow drags, + and − zoom, and the Menu key is a right click."""
+
+    def __init__(self, view: View[Any], theme: Theme) -> None:
+        super().__init__()
+        self.host = view.host
+        self.painting = Painting(view, theme, layers={}, select=self.select)
+        self.least_scale = _READABLE
+        self.magnification = 1.0  # the user's choice of text size
+        self.handles: list[Handle] = []
+        self.labels: list[Label] = []
+        self._pressed: tuple[Handle, QPointF] | None = None
+        self._dragging = False
+        self._cursor: QPointF | None = None  # the keyboard's
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(_("Picture"))
+
+    @property
+    def scale(self) -> float:
+        """Pixels per unit."""
+        wanted = max(figure_scale(QSizeF(self.size())), self.least_scale) * self.magnification
+        return max(0.1, min(wanted, self.width() / SMALLEST.width(), self.height() / SMALLEST.height()))
+
+    def select(self, id: Id) -> None:
+        self.painting.attention.selected = id
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.scale(self.scale, self.scale)
+            canvas = self.painting.paint(painter, QSizeF(self.size()) / self.scale, self.host.frame())
+            self.handles, self.labels = canvas.handles, canvas.labels
+            self.paint_over(canvas)
+
+    def paint_over(self, canvas: Canvas) -> None:
+        if self._cursor is not None and self.hasFocus():
+            handle = self.handle_at(self._cursor)
+            small = handle is not None and max(handle.rect.width(), handle.rect.height()) < 140
+            ring = inset(handle.rect, -3) if handle and small else around(self._cursor, 16)
+            canvas.box(ring, None, canvas.theme.accent, LINE, radius=8)
+
+    def handle_at(self, at: QPointF, able: Callable[[Handle], object] = lambda handle: True) -> Handle | None:
+        for handle in reversed(self.handles):
+            if handle.rect.contains(at):
+                found = handle.find(at) if handle.find else handle
+                if found and able(found):
+                    return found
+        return None
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            handle = self.handle_at(QPointF(event.pos()) / self.scale)
+            name = handle.name if handle and handle.rect.width() < 200 else ""
+            QToolTip.showText(event.globalPos(), name and f"<nobr>{html.escape(name)}</nobr>", self)
+            return True
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(
+                event.key() in _ARROWS and self._cursor is not None
+            )  # else they step the player
+            return event.isAccepted()
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at, self._cursor = event.position() / self.scale, None
+        if event.button() == Qt.MouseButton.RightButton:
+            self._open_menu(self.handle_at(at, lambda handle: handle.menu), at)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = (self.handle_at(at) or Handle(QRectF()), at)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position() / self.scale
+        if self._pressed is None:
+            self._hover(at)
+            return
+        handle, start = self._pressed
+        if not self._dragging and (handle.drag or handle.edit) and QLineF(start, at).length() >= _SLOP:
+            self._dragging = True
+            self.host.gesture(True)
+        if self._dragging:
+            self.painting.attention.pointer = at
+            _drag(handle, start, at)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if self._dragging:
+            self._dragging = False
+            self.host.gesture(False)
+        elif pressed:
+            self._click(*pressed)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.position() / self.scale, 1.25 ** (event.angleDelta().y() / 120))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._move_cursor(
+                self._cursor or next((h.rect.center() for h in self.handles if _usable(h)), QPointF(30, 30))
+            )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, at = Qt.Key(event.key()), self._cursor
+        if key == Qt.Key.Key_Escape and self.painting.attention.selected is not None:
+            self.select(None)
+        elif at is None:
+            super().keyPressEvent(event)
+        elif key in _ARROWS:
+            self._arrow(at, _ARROWS[key], event.modifiers())
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._click(self.handle_at(at) or Handle(QRectF()), at)
+        elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            self._zoom(at, 0.8 if key == Qt.Key.Key_Minus else 1.25)
+        elif key == Qt.Key.Key_Menu:
+            self._open_menu(self.handle_at(at, lambda handle: handle.menu), at)
+        else:
+            super().keyPressEvent(event)
+
+    def _arrow(self, at: QPointF, direction: QPointF, modifiers: Qt.KeyboardModifier) -> None:
+        nearby = at + direction * _KEY_DRAG
+        if modifiers & Qt.KeyboardModifier.ShiftModifier:
+            if handle := self.handle_at(at, lambda handle: handle.drag or handle.edit):
+                _drag(handle, at, nearby)
+                self.repaint()
+                moved = [
+                    h for h in self.handles if h.id is not None and (h.id, h.name) == (handle.id, handle.name)
+                ]
+                self._move_cursor(at if handle.edit else moved[0].rect.center() if moved else nearby)
+        elif modifiers & Qt.KeyboardModifier.ControlModifier:
+            self._move_cursor(nearby)
+        else:
+            offsets = [handle.rect.center() - at for handle in self.handles if _usable(handle)]
+            ahead = [offset for offset in offsets if QPointF.dotProduct(offset, direction) > 1]
+
+            def distance(offset: QPointF) -> float:  # sideways counts three times
+                return 3 * offset.manhattanLength() - 2 * QPointF.dotProduct(offset, direction)
+
+            self._move_cursor(at + min(ahead, key=distance, default=QPointF()))
+
+    def _move_cursor(self, at: QPointF) -> None:
+        self._cursor = at
+        self._hover(at)
+        handle = self.handle_at(at)
+        written = [
+            label.text for label in self.labels if handle and handle.rect.contains(label.rect.center())
+        ]
+        self.setAccessibleDescription(" ".join([handle.name, *written[:3]]) if handle else "")
+        QAccessible.updateAccessibility(QAccessibleEvent(self, QAccessible.Event.DescriptionChanged))
+        self.update()
+
+    def _hover(self, at: QPointF | None) -> None:
+        handle = self.handle_at(at) if at is not None else None
+        attention = self.painting.attention
+        before, attention.hovered, attention.pointer = attention.hovered, handle.id if handle else None, at
+        self.setCursor(_pointer(handle))
+        if attention.hovered != before:
+            self.update()
+
+    def _zoom(self, at: QPointF, factor: float) -> None:
+        if (handle := self.handle_at(at, lambda handle: handle.zoom)) and handle.zoom:
+            handle.zoom(at, factor)
+
+    def _click(self, handle: Handle, at: QPointF) -> None:
+        if handle.click:
+            handle.click(at)
+        elif handle.edit:
+            self.select(handle.id)
+            self._type_over(handle.rect, handle.edit)
+        elif handle.menu:
+            self._open_menu(handle, at)
+        else:
+            self.select(None if handle.id == self.painting.attention.selected else handle.id)
+
+    def _open_menu(self, handle: Handle | None, at: QPointF) -> None:
+        if handle:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for text, action in handle.menu:
+                menu.addAction(text.replace("&", "&&")).triggered.connect(
+                    lambda _checked=False, act=action: act()
+                )
+            menu.popup(self.mapToGlobal((at * self.scale).toPoint()))
+
+    def _type_over(self, rect: QRectF, editable: Editable) -> None:
+        def accept(text: str) -> None:
+            if (value := i18n.parse_number(text)) is not None:
+                editable.set(value)
+            elif editable.paste and len(text.split()) > 1:
+                editable.paste(text)
+            else:
+                self.host.complain(_("“{text}” is not a number.").format(text=text[:40]))
+
+        field = InlineField(self, i18n.typed(editable.value))
+        field.setStyleSheet(f"font-size: {round(BODY * self.scale)}px")
+        field.setAccessibleName(_("New value"))
+        field.setGeometry(around(rect.center() * self.scale, 110 * self.scale, 32 * self.scale).toRect())
+        field.accepted.connect(accept)
+        field.show()
+        field.setFocus()
+
+
+def _usable(handle: Handle) -> bool:
+    return bool(
+        handle.id is not None or handle.name or handle.edit or handle.drag or handle.click or handle.find
+    )
+
+
+def _drag(handle: Handle, start: QPointF, at: QPointF) -> None:
+    if handle.drag:
+        handle.drag(start, at)
+    elif edit := handle.edit:
+        moved = at - start
+        places = max(0, -math.floor(math.log10(edit.step)))
+        edit.set(round(edit.value + edit.step * round(moved.x() - moved.y()), places) + 0.0)
+
+
+def _pointer(handle: Handle | None) -> Qt.CursorShape:
+    if handle and handle.edit and not handle.drag:
+        return Qt.CursorShape.SizeVerCursor
+    if handle and handle.drag:
+        return (
+            Qt.CursorShape.CrossCursor
+            if handle.click and handle.id is None
+            else Qt.CursorShape.OpenHandCursor
+        )
+    if handle and (handle.click or handle.menu or handle.id is not None):
+        return Qt.CursorShape.PointingHandCursor
+    return Qt.CursorShape.ArrowCursor
