@@ -1,1 +1,177 @@
-"""The command line."""
+"""The command line: open the window, list the panels, or export."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from nnviz import __version__, i18n
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+
+if TYPE_CHECKING:
+    from nnviz.app.lesson import Lesson
+    from nnviz.scenes.base import Scene
+
+_SIDES = range(100, 8193)  # of an exported picture, in pixels
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def _parser(command: str) -> _Parser:
+    parser = _Parser(
+        prog=f"nnviz {command}".strip(),
+        description="See how neural networks work.",
+        epilog=""
+        if command
+        else "Other commands: nnviz list [--json]; nnviz export SOURCE -o OUT [options].",
+        allow_abbrev=False,
+    )
+    option = parser.add_argument
+    option("--version", action="version", version=f"nnviz {__version__}")
+    option("--lang", choices=list(i18n.LANGUAGES), help="by default the system's")
+    if command == "list":
+        option("--json", action="store_true")
+        return parser
+    option(
+        "source",
+        nargs=None if command else "?",
+        default="",
+        metavar="SOURCE",
+        help="a panel, panel/preset, or a file",
+    )
+    option(
+        "--data",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="a table, a text or word vectors",
+    )
+    option(
+        "--set", action="append", default=[], metavar="KEY=VALUE", help="a setting, as JSON or a bare word"
+    )
+    option("--step", metavar="N|end", help="the player's position; epochs, in a panel that trains")
+    option("--slide", type=int, metavar="N", help="counted from 1")
+    option("--theme", choices=["light", "dark", "contrast"])
+    if command == "export":
+        option(
+            "-o", "--output", required=True, metavar="OUT", help="its suffix picks the format; - prints JSON"
+        )
+        option("--size", default="1920x1080", metavar="WxH")
+        option("--window", action="store_true", help="picture the whole window, not just the stage")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our products are small: more threads would only spin, and make sums depend on the number of cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words[:1] in (["list"], ["export"]) else ""
+    try:
+        options = _parser(command).parse_args(words)
+        from nnviz.app.preferences import Preferences, system_language
+
+        i18n.set_language(options.lang or (system_language() if command else Preferences().language))
+        return {"list": _list, "export": _export, "": _window}[command](options)
+    except InputError as error:
+        print("nnviz:", *str(error).split(), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _list(options: argparse.Namespace) -> int:
+    from nnviz.app.presets import presets
+    from nnviz.scenes.registry import PANELS
+
+    if options.json:
+        print(json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS]))
+    else:
+        for panel in PANELS:
+            print(panel, *(f"{panel}/{name}" for name in presets(panel)), sep="\n    ")
+    return 0
+
+
+def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]:
+    """The lesson, the scene that the options ask for, and the position to bring it to."""
+    from nnviz.app import sources
+    from nnviz.scenes.base import MOST_STEPS
+
+    lesson, files = sources.open_source(options.source, options.slide)
+    slide = lesson.panels[lesson.current]
+    scene = sources.adjusted(slide, files + options.data, options.set)
+    if slide.name and (scene.data is not None or not scene.settings.only_looks_unlike(slide.state.settings)):
+        lesson = sources.showing(lesson, type(slide)(slide.state))
+    if options.step is None:
+        return lesson, scene, slide.state.position
+    if options.step == "end":
+        return lesson, scene, scene.end
+    last = MOST_STEPS if scene.endless else int(scene.end)
+    if not re.fullmatch(r"[0-9]{1,9}", options.step) or int(options.step) > last:
+        raise InputError(_("--step must be “end”, or a whole number from 0 to {last}.").format(last=last))
+    return lesson, scene, int(options.step)
+
+
+def _with_scene(lesson: "Lesson", scene: "Scene[Any]", position: float) -> "Lesson":
+    from nnviz.app.sources import showing
+
+    return showing(
+        lesson, replace(lesson.panels[lesson.current], state=replace(scene.state(), position=position))
+    )
+
+
+def _export(options: argparse.Namespace) -> int:
+    from nnviz.app import export
+    from nnviz.app.saving import write_file
+
+    suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
+    size, theme = _size(options.size), options.theme or "light"
+    if options.window and suffix != ".png":
+        raise InputError(_("--window makes a .png picture only."))
+    lesson, scene, position = _opened(options)
+    export.check_format(scene, suffix)
+    for _slice in scene.seek(position):
+        pass
+    lesson = _with_scene(lesson, scene, scene.position)
+    if suffix in export.PICTURES:
+        from nnviz.app import application
+
+        application.start(offscreen=True)
+    if options.window:
+        content = application.window_picture(lesson, theme, size)
+    else:
+        content = export.exported(scene, lesson, suffix, theme, size)
+    if options.output == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        write_file(Path(options.output), content)
+    return 0
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text)
+    if not sides or int(sides[1]) not in _SIDES or int(sides[2]) not in _SIDES:
+        message = _("--size must be like 1920x1080, with sides from {low} to {high}.")
+        raise InputError(message.format(low=_SIDES[0], high=_SIDES[-1]))
+    return int(sides[1]), int(sides[2])
+
+
+def _window(options: argparse.Namespace) -> int:
+    from nnviz.app import application
+
+    # A file alone is opened by the window, which can show progress, a preview, or what is wrong with it.
+    path = Path(options.source)
+    if path.suffix and not (options.data or options.set or options.step or options.slide):
+        options.source = ""
+        return application.run(_with_scene(*_opened(options)), options.theme, opening=path)
+    lesson = _with_scene(*_opened(options))
+    return application.run(lesson, options.theme, path if path.suffix.lower() == ".nnviz" else None)

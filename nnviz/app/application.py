@@ -1,0 +1,84 @@
+"""Starts Qt, runs the window, and catches what goes wrong in it."""
+
+import logging
+import sys
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QStandardPaths, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from nnviz import RESOURCES, __version__
+from nnviz.app.lesson import Lesson
+from nnviz.app.preferences import Preferences
+from nnviz.app.window import Window
+from nnviz.i18n import _
+from nnviz.widgets import style
+
+
+def start(offscreen: bool = False) -> QApplication:
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        application = QApplication(["nnviz", *(["-platform", "offscreen"] if offscreen else [])])
+    if application.applicationVersion() != __version__:
+        application.setApplicationName("nnviz")
+        application.setApplicationVersion(__version__)
+        application.setDesktopFileName("nnviz")
+        style.prepare(application)
+    return application
+
+
+def run(lesson: Lesson, theme: str | None, path: Path | None = None, opening: Path | None = None) -> int:
+    """Shows `lesson`, which was read from `path`, until the user quits. Then opens `opening`, if given."""
+    application = start()
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nnviz.svg")))
+    window = Window(lesson, Preferences(), theme, path)
+    sys.excepthook = partial(report, window)
+    window.show()
+    if opening:
+        QTimer.singleShot(0, lambda: window.files.open([opening]))
+    code = application.exec()
+    sys.excepthook = sys.__excepthook__
+    dispose(window)
+    return code
+
+
+def window_picture(lesson: Lesson, theme: str, size: tuple[int, int]) -> bytes:
+    from nnviz.app.figures import encode_png
+
+    window = Window(lesson, Preferences(lasting=False), theme)
+    window.resize(*size)
+    window.show()
+    window.player.finish()
+    QApplication.processEvents()
+    picture = window.grab().toImage()
+    dispose(window)
+    return encode_png(picture)
+
+
+def dispose(window: Window) -> None:
+    """Deletes the window now: left to the garbage collector, it could outlive Qt."""
+    window.hide()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def report(
+    window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Logs an unexpected error and shows it. The lesson is immutable values, so it is still whole."""
+    if isinstance(error, KeyboardInterrupt):
+        window.close()
+        return
+    log = (
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)) / "errors.log"
+    )
+    window.player.halt()
+    message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
+    if window.complain(message.format(error=f"{kind.__name__}: {error}"[:200], log=log), lasting=True):
+        log.parent.mkdir(parents=True, exist_ok=True)
+        logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
+        logging.error("nnviz %s, in %s", __version__, window.store.panel, exc_info=(kind, error, trace))
+        logging.shutdown()

@@ -1,0 +1,59 @@
+"""What a view's requests do in the window."""
+
+from typing import TYPE_CHECKING, Any
+
+from nnviz.app.lesson import Slide
+from nnviz.scenes.base import State
+from nnviz.scenes.formula import Id
+from nnviz.scenes.registry import PANELS
+from nnviz.scenes.settings import Changes, edited
+from nnviz.widgets.view import Host
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+
+class WindowHost(Host):
+    """Serves one panel. Late requests, made after another panel took its place, are dropped."""
+
+    def __init__(self, window: "Window", panel: str) -> None:
+        self._window, self._store, self._panel = window, window.store, panel
+
+    def edit(self, **changes: Any) -> None:
+        if self._store.panel == self._panel:
+            self._window.message.dismiss()
+            with self._window.guarded():
+                self._store.edit(changes)
+
+    def gesture(self, active: bool) -> None:
+        self._store.gesture(active)
+
+    def complain(self, message: str) -> None:
+        self._window.complain(message)
+
+    def select(self, id: Id) -> None:
+        self._window.page.stage.select(id)
+
+    def go(self, position: float) -> None:
+        self._window.player.go(position)
+
+    def play(self) -> None:
+        self._window.player.play()
+
+    def restart(self) -> None:
+        self._store.restart()
+
+    def send(self, panel: str, changes: Changes, data: Any = None) -> None:
+        with self._window.guarded():
+            scene = PANELS[panel].scene
+            state = State(edited(scene.settings_type(), changes), data=data)
+            self._store.show(Slide(scene(state).state()))
+
+    def open_data(self) -> None:
+        self._window.files.ask_for_data()
+
+    def choose_data(self) -> None:
+        self._window.files.choose_data()
+
+    def frame(self) -> Any:
+        return self._store.scene.frame()

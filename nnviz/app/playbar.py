@@ -1,0 +1,75 @@
+"""The one play bar that every panel uses."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+
+from nnviz.app.player import Player
+from nnviz.app.store import Store
+from nnviz.i18n import _
+from nnviz.widgets.fields import Choice, Track, button, label
+
+_NOTCHES_PER_GLIDE = 24
+
+
+class PlayBar(QWidget):
+    def __init__(self, store: Store, player: Player) -> None:
+        super().__init__()
+        self.setObjectName("playbar")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._store, self._player = store, player
+        self._notches = 1
+        self.rewind = button("↺", player.rewind, _("Back to the start"))
+        self.back = button("‹ " + _("Back"), lambda: self._step(-1))
+        self.play = button("", player.toggle)
+        self.play.setProperty("sign", False)
+        self.play.setObjectName("primary")
+        self.forward = button(_("Step") + " ›", lambda: self._step(1))
+        self.track = Track()
+        self.track.setAccessibleName(_("Position"))
+        self.track.valueChanged.connect(lambda notch: player.go(notch / self._notches))
+        self.progress = label(wrap=False)
+        self.progress.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.speed = Choice({})
+        self.speed.setAccessibleName(_("Speed"))
+        self.speed.setToolTip(_("Speed"))
+        self.speed.chosen.connect(player.set_speed)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(18, 10, 18, 10)
+        for widget in (
+            self.rewind,
+            self.back,
+            self.play,
+            self.forward,
+            self.track,
+            self.progress,
+            self.speed,
+        ):
+            layout.addWidget(widget, widget is self.track)
+
+    def refresh(self) -> None:
+        scene, player = self._store.scene, self._player
+        self.setVisible(scene.end > 0)
+        running = player.playing or player.working
+        self.play.setText("▮▮ " + _("Pause") if running else "▶ " + _("Play"))
+        self.play.setAccessibleName(_("Pause") if running else _("Play"))
+        self.play.setEnabled(not scene.halted)
+        self.back.setEnabled(scene.position > 0 and scene.scrubs)
+        self.forward.setEnabled((scene.endless or scene.position < scene.end) and not scene.halted)
+        self.speed.offer({index: _(speed.label) for index, speed in enumerate(scene.speeds)})
+        self.speed.show_value(player.speed)
+        self.speed.setVisible(len(scene.speeds) > 1)
+        self.track.setEnabled(scene.scrubs)
+        if not self.track.isSliderDown():
+            self._notches = _NOTCHES_PER_GLIDE if scene.glides else 1 if scene.scrubs else 100
+            self.track.blockSignals(True)
+            self.track.setMaximum(round(scene.furthest * self._notches))
+            self.track.setValue(round(scene.position * self._notches))
+            self.track.blockSignals(False)
+        self.progress.setText(scene.frame().progress())
+        # It only grows, so that the track holds still under the pointer.
+        self.progress.setMinimumWidth(max(self.progress.minimumWidth(), self.progress.sizeHint().width()))
+
+    def _step(self, direction: int) -> None:
+        self._player.step(
+            direction, bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
+        )

@@ -1,0 +1,148 @@
+"""Moves a scene along, in slices short enough for the window to stay alive. It uses no threads."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from nnviz.app.store import Store
+from nnviz.scenes.base import MOST_STEPS, Speed
+
+_FRAME = 0.042  # seconds for a slice of work and the paint after it: above 20 frames a second
+_LEAST_WORK = 0.008
+_GLIDE = Speed("", 16, 1 / 24)
+
+
+class Player(QObject):
+    moved = Signal()
+
+    def __init__(self, store: Store, parent: QObject) -> None:
+        super().__init__(parent)
+        self._store = store
+        self.animated = True
+        self.playing = False
+        self._speeds: dict[str, int] = {}
+        self._job: Iterator[None] | None = None
+        self._goal = 0.0  # of the job
+        self._stop = 0.0  # where playing or gliding ends
+        self._pace: Speed | None = None  # while playing or gliding
+        self._started = self._rested = 0.0
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        store.replaced.connect(self.go)
+        store.edited.connect(self._resume)
+
+    @property
+    def working(self) -> bool:
+        """Whether it is still on its way to a position."""
+        return self._job is not None
+
+    @property
+    def speed(self) -> int:
+        return self._speeds.get(self._store.panel, self._store.scene.default_speed)
+
+    def set_speed(self, index: int) -> None:
+        self._speeds[self._store.panel] = index
+        if self.playing:
+            self._pace = self._store.scene.speeds[index]
+            self._resume()
+
+    def play(self) -> None:
+        scene = self._store.scene
+        if scene.position >= scene.end and not scene.endless:
+            self.rewind()
+        self.playing, self._pace, self._stop = True, scene.speeds[self.speed], self._next_end()
+        self._job = None
+        self._tick()
+
+    def pause(self) -> None:
+        self.go(self._store.scene.position)
+
+    def rewind(self) -> None:
+        if not self._store.scene.scrubs:
+            self._store.restart()
+        self.go(0)
+
+    def halt(self) -> None:
+        """Stops without asking anything more of the scene."""
+        self.playing, self._pace, self._job = False, None, None
+        self._timer.stop()
+
+    def toggle(self) -> None:
+        if self.playing or self.working:
+            self.pause()
+        else:
+            self.play()
+
+    def step(self, direction: int, fine: bool = False) -> None:
+        """One step forwards or back. A `fine` one is the smallest that the scene has: a batch."""
+        scene = self._store.scene
+        if self._pace is _GLIDE:
+            self.go(self._stop)
+        fine |= scene.speeds[self.speed].stride == scene.fine_stride
+        goal = scene.beside(direction * (scene.fine_stride if fine else 1))
+        if scene.glides and self.animated and goal <= scene.end:
+            self.playing, self._pace, self._stop, self._job = False, _GLIDE, goal, None
+            self._tick()
+        else:
+            self.go(goal)
+
+    def go(self, position: float) -> None:
+        self.playing, self._pace = False, None
+        self._begin(position)
+        self._work(_LEAST_WORK)
+
+    def finish(self) -> None:
+        """Does the rest of the present job at once."""
+        self._work(math.inf)
+
+    def _resume(self) -> None:
+        """After an edit, which may have restarted the scene or moved its end."""
+        if self.playing:
+            self._stop = self._next_end()
+        self._begin(self._store.scene.position)
+        self._work(_LEAST_WORK)
+
+    def _next_end(self) -> float:
+        """Past its end, an endless scene plays on for as long again."""
+        scene = self._store.scene
+        return min(scene.beside(scene.end), MOST_STEPS) if scene.endless and scene.end else scene.end
+
+    def _begin(self, goal: float) -> None:
+        scene = self._store.scene
+        self._goal = min(max(goal, 0), MOST_STEPS if scene.endless else scene.end)
+        self._job, self._started = scene.seek(self._goal), time.perf_counter()
+
+    def _tick(self) -> None:
+        scene, painting = self._store.scene, time.perf_counter() - self._rested
+        if self._job is None and self._pace:
+            forwards = self._stop >= scene.position
+            goal = scene.beside(self._pace.stride if forwards else -self._pace.stride)
+            self._begin(min(goal, self._stop) if forwards else max(goal, self._stop))
+            self._store.unsaved |= scene.run_type is not None
+            painting = 0.3 * _FRAME
+        self._work(max(_LEAST_WORK, _FRAME - painting))
+
+    def _work(self, seconds: float) -> None:
+        self._timer.stop()
+        job, self._job, deadline = self._job, None, time.perf_counter() + seconds
+        for _slice in job or ():
+            if time.perf_counter() >= deadline:
+                self._job = job
+                break
+        self._rested, scene = time.perf_counter(), self._store.scene
+        if self._job is not None:
+            self._timer.start(0)
+        elif (
+            self._pace
+            and not scene.halted
+            and self._goal != self._stop
+            and not (self.playing and scene.position >= self._stop)
+        ):
+            self._timer.start(
+                max(0, int(self._pace.milliseconds - 1000 * (self._rested - self._started) + 0.5))
+            )
+        else:
+            self.playing, self._pace = False, None
+        self.moved.emit()
