@@ -1,0 +1,34 @@
+"""Network, step by step: one example forwards, its error backwards, and one update."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from nnviz.model.arrays import Array
+from nnviz.model.initializers import random_stream
+from nnviz.scenes.base import Scene
+from nnviz.scenes.network.frame import NetworkFrame
+from nnviz.scenes.network.settings import NetworkSettings
+from nnviz.scenes.settings import Changes
+
+
+class NetworkScene(Scene[NetworkSettings]):
+    settings_type = NetworkSettings
+    frame_type = NetworkFrame
+
+    def exercise(self, seed: int) -> Changes:
+        random, settings = random_stream(seed, "exercise"), self.settings
+
+        def tenths(like: ArrayLike) -> Array:
+            return random.choice(np.r_[-9:0, 1:10], np.shape(like)) / 10
+
+        outputs = settings.sizes[-1]
+        classes = np.eye(max(outputs, 2))[random.integers(max(outputs, 2))][:outputs]
+        return {
+            "input": np.abs(tenths(settings.input)),
+            "weights": [tenths(matrix) for matrix in settings.weights],
+            "biases": [tenths(layer) for layer in settings.biases],
+            "target": settings.target and classes,
+        }
+
+
+SCENE_TYPE = NetworkScene

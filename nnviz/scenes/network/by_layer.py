@@ -1,0 +1,109 @@
+"""The same equations as matrices, written W x or x W."""
+
+from collections.abc import Callable
+from functools import partial
+
+from nnviz.model.losses import is_matched
+from nnviz.scenes.formula import Equation, Matrix, Node, Num, Row, math, matrix, transposed
+from nnviz.scenes.network import by_neuron
+from nnviz.scenes.network.values import BIAS, Values
+
+Entry = Callable[[int, int, int], Num]
+_FUNCTIONS = {"linear": "", "step": "H", "sigmoid": "σ", "tanh": "tanh", "relu": "ReLU", "softmax": "softmax"}
+
+
+class Layer:
+    """With `only`, just that neuron's row of the weights."""
+
+    def __init__(self, v: Values, layer: int, only: int | None = None) -> None:
+        self.v, self.layer = v, layer
+        self.neurons = range(v.sizes[layer + 1]) if only is None else range(only, only + 1)
+        self._row = () if only is None else (only,)
+        self._flipped = v.settings.order == "xW"
+
+    def _written(self, rows: list[list[Num]], symbol: str) -> Matrix:
+        return transposed(matrix(rows), symbol) if self._flipped else matrix(rows, symbol)
+
+    def _product(self, left: Node, right: Node) -> Row:
+        return math("# × #", *((right, left) if self._flipped else (left, right)))
+
+    def _mark(self, letter: str) -> str:
+        return self.v.mark(letter, self.layer, *self._row)
+
+    def _vector(self, entry: Callable[[int, int], Num], symbol: str) -> Matrix:
+        return self._written([[entry(self.layer, j)] for j in self.neurons], symbol)
+
+    def _weights(self, entry: Entry, symbol: str) -> Matrix:
+        inputs = range(self.v.sizes[self.layer])
+        return self._written([[entry(self.layer, j, i) for i in inputs] for j in self.neurons], symbol)
+
+    def _biases(self, entry: Entry, symbol: str) -> Matrix:
+        return self._vector(lambda layer, j: entry(layer, j, BIAS), symbol)
+
+    def _column(self, column: int) -> Matrix:
+        v = self.v
+        return self._written([[v.a(column, j)] for j in range(v.sizes[column])], v.activation_symbol(column))
+
+    def weighted_sum(self) -> Equation:
+        v = self.v
+        product = self._product(self._weights(v.w, self._mark("W")), self._column(self.layer))
+        return Equation(
+            self._vector(v.z, self._mark("z")), math("# + #", product, self._biases(v.w, self._mark("b")))
+        )
+
+    def activation(self) -> Equation:
+        v, z = self.v, self._vector(self.v.z, self._mark("z"))
+        name = v.settings.activations[self.layer]
+        if name in _FUNCTIONS:
+            return Equation(self._column(self.layer + 1), math(_FUNCTIONS[name] + "(#)", z))
+        return Equation(
+            self._column(self.layer + 1), math("max(0, #) + # × min(0, #)", z, v.leak(self.layer), z)
+        )
+
+    def delta(self) -> list[Equation]:
+        v, layer, name = self.v, self.layer, self.v.settings.activations[self.layer]
+        result, slopes = (
+            self._vector(v.delta, self._mark("δ")),
+            self._vector(v.slope, f"f′({self._mark('z')})"),
+        )
+        if layer < v.depth - 1:
+            above = Layer(v, layer + 1)
+            back = transposed(above._weights(v.w, ""), f"({above._mark('W')})^T")
+            return [
+                Equation(
+                    result,
+                    math("(#) ⊙ #", self._product(back, above._vector(v.delta, above._mark("δ"))), slopes),
+                )
+            ]
+        error = math("# − #", self._column(v.depth), self._vector(lambda _layer, j: v.y(j), "y"))
+        if name == "softmax" and (v.settings.loss == "squared" or sum(v.settings.target or ()) != 1):
+            return [by_neuron.delta(v, layer, j)[-1] for j in self.neurons[:3]]
+        return [
+            Equation(result, error if is_matched(v.settings.loss, name) else math("(#) ⊙ #", error, slopes))
+        ]
+
+    def _gradients(self) -> tuple[Matrix, Matrix]:
+        of = r"\frac{{∂L}}{{∂{}}}".format
+        return self._weights(self.v.gradient, of(self._mark("W"))), self._biases(
+            self.v.gradient, of(self._mark("b"))
+        )
+
+    def gradient(self) -> list[Equation]:
+        v, (weights, biases) = self.v, self._gradients()
+        errors, symbol = self._vector(v.delta, self._mark("δ")), v.activation_symbol(self.layer)
+        inputs = transposed(self._column(self.layer), f"({symbol})^T" if len(symbol) > 1 else f"{symbol}^T")
+        return [Equation(weights, self._product(errors, inputs)), Equation(biases, math("#", errors))]
+
+    def update(self) -> list[Equation]:
+        v, (weights, biases) = self.v, self._gradients()
+        descend = partial(math, "# − # × #")
+        return [
+            Equation(
+                self._weights(v.new, self._mark("W′")),
+                descend(self._weights(v.w, self._mark("W")), v.eta, weights),
+            ),
+            Equation(
+                self._biases(v.new, self._mark("b′")),
+                descend(self._biases(v.w, self._mark("b")), v.eta, biases),
+            ),
+        ]

@@ -1,0 +1,154 @@
+"""What the card says at each step of the network."""
+
+from math import isclose
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.losses import is_matched
+from nnviz.scenes.formula import Equation, Explanation, Id, Num, math
+from nnviz.scenes.network import by_neuron
+from nnviz.scenes.network.by_layer import Layer
+from nnviz.scenes.network.steps import Step
+from nnviz.scenes.network.values import BIAS, Values
+
+
+def equations(v: Values, step: Step) -> list[Equation]:
+    kind, layer, j, i = step
+    whole = Layer(v, layer, j)
+    match kind:
+        case "forward" | "start":
+            return [*equations(v, Step("sum", layer, j)), *equations(v, Step("softmax", layer, j))]
+        case "sum":
+            return [whole.weighted_sum() if j is None else by_neuron.weighted_sum(v, layer, j)]
+        case "softmax":
+            return [whole.activation() if j is None else by_neuron.activation(v, layer, j)]
+        case "loss":
+            return [by_neuron.loss(v)]
+        case "delta":
+            return whole.delta() if j is None else by_neuron.delta(v, layer, j)
+        case "gradient":
+            return whole.gradient() if j is None or i is None else [by_neuron.gradient(v, layer, j, i)]
+        case "update" if j is not None and i is not None:
+            return [by_neuron.update(v, layer, j, i)]
+        case "update":
+            return whole.update()
+    change = v.loss_after.value - v.loss.value
+    return [
+        Equation(v.loss),
+        Equation(v.loss_after),
+        Equation(Num(change, "ΔL", "change"), math("# − #", v.loss_after, v.loss)),
+    ]
+
+
+def narrate(v: Values, step: Step) -> Explanation:
+    kind, layer, j, i = step
+    note, uses = "", list[Id]()
+    if kind == "start":
+        text = _("Each neuron weighs its inputs, adds its bias, and passes the sum through its activation.")
+        rules = [Equation(symbols=math("z_j = Σ_i w_{ji} x_i + b_j")), Equation(symbols=math("h_j = f(z_j)"))]
+        return Explanation(
+            _("The whole network."), text, rules, _("Press Step to follow the numbers from the start.")
+        )
+    if kind == "forward":
+        title, text = _("Forward."), _("Weigh the inputs, add the bias, and apply the activation.")
+        if j is not None and v.is_off(layer, j):
+            note = _("The sum is not positive, so ReLU switches this neuron off: it passes on 0.")
+    elif kind == "sum":
+        title, text = _("Forward."), _("Weigh the inputs and add the bias.")
+    elif kind == "softmax":
+        title, text = _("Forward."), _("Softmax turns the scores into probabilities that add up to 1.")
+        if v.settings.activations[layer] != "softmax":
+            text = _("The activation turns the sum into the neuron’s output.")
+    elif kind == "loss":
+        title, text = _("How wrong is it?"), _("The loss compares the output ŷ with the target y.")
+    elif kind == "delta":
+        title, text, note = _delta_words(v, layer, j)
+    elif kind == "gradient":
+        title, text, note = _gradient_words(v, step)
+        uses = [("w", layer, j, i)]
+    elif kind == "update":
+        title, text = _("Update."), _("Each parameter takes a small step against its gradient.")
+        note = _("All the gradients were computed first, at the old weights.")
+    else:
+        title, text = (
+            _("Did it help?"),
+            _("L is the loss before the update, and L′ is the loss with the new weights."),
+        )
+        note = _result_note(v)
+    if kind in ("forward", "softmax") and layer == v.depth - 1 and not v.settings.target and not note:
+        note = _("Give the network a target to go on to the loss and the backward pass.")
+    return Explanation(title, text, equations(v, step) + _leak(v, step), note, uses)
+
+
+def _leak(v: Values, step: Step) -> list[Equation]:
+    """PReLU's slope is one more parameter of its layer. It is shown with the layer's last bias."""
+    kind, layer, j, i = step
+    if layer not in v.network.slopes or j not in (None, v.sizes[layer + 1] - 1) or i not in (None, BIAS):
+        return []
+    if kind == "update":
+        return [by_neuron.descended(v, v.new_leak(layer), v.leak(layer), v.leak_gradient(layer))]
+    return [by_neuron.leak_gradient(v, layer)] if kind == "gradient" else []
+
+
+def _delta_words(v: Values, layer: int, j: int | None) -> tuple[str, str, str]:
+    name, note = v.settings.activations[layer], ""
+    if name == "step":
+        note = _(
+            "The step is flat, so no error gets through it: this is why it cannot be trained by gradient."
+        )
+    elif j is not None and v.is_off(layer, j):
+        note = _("ReLU switched this neuron off, so its slope is 0 and no error gets through.")
+    if layer < v.depth - 1:
+        text = _("The errors of the next layer come back along the weights, times this activation’s slope.")
+        return _("The error flows back."), text, note
+    if (
+        name == "softmax"
+        and v.settings.loss == "cross-entropy"
+        and abs(sum(v.settings.target or ()) - 1) > 1e-12
+    ):
+        note = _("These targets do not add up to 1, so δ is not simply ŷ − y.")
+    elif not is_matched(v.settings.loss, name):
+        note = note or _("This loss and this activation are not a matched pair, so δ is not simply ŷ − y.")
+    elif name == "sigmoid":
+        note = _("The sigmoid’s slope ŷ(1 − ŷ) cancels the same factor in the cross-entropy’s derivative.")
+    elif name == "softmax":
+        note = _(
+            "The logarithm of the cross-entropy undoes the exponential of the softmax, which leaves ŷ − y."
+        )
+    else:
+        note = _("The squared error’s derivative is ŷ − y, and a linear output’s slope is 1.")
+    return _("The output’s error."), _("δ says how fast the loss changes with the sum z."), note
+
+
+def _gradient_words(v: Values, step: Step) -> tuple[str, str, str]:
+    _kind, layer, j, i = step
+    if j is None or i is None:
+        text = _("Each weight’s gradient is the error at its end times the activation at its start.")
+        return (
+            _("How much does each weight matter?"),
+            text,
+            _("Click a gradient to see it checked numerically."),
+        )
+    measured = v.numerical(layer, j, i)
+    if isclose(measured, v.gradient(layer, j, i).value, rel_tol=1e-4, abs_tol=1e-8):
+        note = _("Nudging it and measuring the loss gives {value} too.")
+    elif v.at_kink(layer):
+        note = _(
+            "Nudging it gives {value}: a neuron sits at the kink z = 0, where the two sides have different "
+            "slopes."
+        )
+    else:
+        note = _("Nudging it gives {value}: at this size, rounding spoils the measurement.")
+    note = note.format(value=i18n.number(measured, v.settings.decimals))
+    if i == BIAS:
+        return _("How much does this bias matter?"), _("A bias is a weight whose input is always 1."), note
+    text = _("Its gradient is the error at its end times the activation at its start.")
+    return _("How much does this weight matter?"), text, note
+
+
+def _result_note(v: Values) -> str:
+    if v.loss_after.value < v.loss.value:
+        return _("The loss fell. Training is this step, repeated.")
+    if v.loss_after.value == v.loss.value:
+        return _("Nothing changed: the gradients are zero, or the step is too small to count.")
+    return _("The loss rose: the step was too long. Try a smaller learning rate.")

@@ -1,0 +1,81 @@
+"""The edits that change a network's shape, or a whole matrix. They keep every number that still fits."""
+
+from typing import Any
+
+import numpy as np
+
+from nnviz.formats.errors import InputError
+from nnviz.formats.matrix import parse_matrix
+from nnviz.i18n import _
+from nnviz.model.activations import PRELU_START
+from nnviz.model.initializers import random_stream
+from nnviz.scenes.network.settings import NetworkSettings, Weights
+from nnviz.scenes.settings import Changes, replaced
+
+
+def with_width(settings: NetworkSettings, column: int, width: int) -> Changes:
+    """Column 0 is the input."""
+    return {"weights": _fitted(settings.weights, replaced(settings.sizes, column, width))}
+
+
+def with_layer_added(settings: NetworkSettings) -> Changes:
+    """A new hidden layer before the output, as wide as the one before it."""
+    sizes, last = settings.sizes, len(settings.weights) - 1
+
+    def inserted(values: tuple[Any, ...], new: object) -> tuple[Any, ...]:
+        return (*values[:last], new, values[last])
+
+    return {
+        "weights": _fitted(inserted(settings.weights, ((),)), (*sizes[:-1], sizes[-2], sizes[-1])),
+        "activations": inserted(settings.activations, settings.activations[last - 1] if last else "sigmoid"),
+        "slopes": inserted(settings.slopes, PRELU_START),
+    }
+
+
+def with_layer_removed(settings: NetworkSettings, layer: int) -> Changes:
+    def without(values: tuple[Any, ...], index: int = layer) -> tuple[Any, ...]:
+        return values[:index] + values[index + 1 :]
+
+    return {
+        "weights": _fitted(without(settings.weights), without(settings.sizes, layer + 1)),
+        **{name: without(getattr(settings, name)) for name in ("biases", "activations", "slopes")},
+    }
+
+
+def with_matrix(settings: NetworkSettings, layer: int, text: str) -> Changes:
+    """Typed weights, in the order that the panel writes them. The layer takes their number of neurons."""
+    sizes, flipped = settings.sizes, settings.order == "xW"
+    typed = np.array(parse_matrix(text, sizes[layer + flipped]))
+    weights = typed.T if flipped else typed
+    neurons, inputs = weights.shape
+    if layer and inputs != sizes[layer]:
+        message = _(
+            "Layer {layer} has {count} inputs, but this matrix, {rows} × {columns} and written as {order}, "
+            "has {found}."
+        )
+        order = _("x W + b") if flipped else _("W x + b")
+        rows, columns = typed.shape
+        raise InputError(
+            message.format(
+                layer=layer + 1, count=sizes[layer], rows=rows, columns=columns, order=order, found=inputs
+            )
+        )
+    sizes = (*sizes[:layer], inputs, neurons, *sizes[layer + 2 :])
+    return {"weights": _fitted(replaced(settings.weights, layer, weights.tolist()), sizes)}
+
+
+def with_target(settings: NetworkSettings) -> Changes:
+    """A first target to edit: the first class."""
+    return {"target": np.eye(settings.sizes[-1])[0]}
+
+
+def _fitted(weights: tuple[Weights, ...], sizes: tuple[int, ...]) -> list[Any]:
+    """Matrices for these sizes. New weights are short and never zero, to suit hand calculation."""
+    fitted = []
+    for layer, old in enumerate(weights):
+        shape = sizes[layer + 1], sizes[layer]
+        new = random_stream(0, "new weights", layer).choice(np.r_[-9:0, 1:10], shape) / 10
+        kept = np.array(old)[: shape[0], : shape[1]]
+        new[: kept.shape[0], : kept.shape[1]] = kept
+        fitted.append(new)
+    return fitted

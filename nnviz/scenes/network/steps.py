@@ -1,0 +1,41 @@
+"""The order in which the passes are shown."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from nnviz.scenes.network.values import BIAS
+
+_FEW_WEIGHTS = 40  # up to here, each weight's gradient has a step of its own
+
+
+class Step(NamedTuple):
+    """`j` is None for a whole layer, and `i` is None for all of a neuron's weights."""
+
+    kind: Literal["start", "forward", "sum", "softmax", "loss", "delta", "gradient", "update", "result"]
+    layer: int = 0
+    j: int | None = None
+    i: int | None = None
+
+
+@lru_cache(maxsize=16)
+def steps(sizes: tuple[int, ...], softmax: bool, backward: bool, by_layer: bool) -> dict[Step, int]:
+    """Each step, with its position."""
+    layers = range(len(sizes) - 1)
+    neurons: list[list[int | None]] = [[None] if by_layer else list(range(size)) for size in sizes[1:]]
+    few = not by_layer and sum(sizes[layer] * sizes[layer + 1] for layer in layers) <= _FEW_WEIGHTS
+    order = [Step("start")]
+    for layer in layers:
+        if softmax and layer == layers[-1]:  # no probability is known until every score is
+            order += [Step("sum", layer, j) for j in neurons[layer]]
+            order += [Step("softmax", layer, j) for j in neurons[layer]]
+        else:
+            order += [Step("forward", layer, j) for j in neurons[layer]]
+    if backward:
+        order.append(Step("loss", layers[-1]))
+        for layer in reversed(layers):
+            inputs: list[int | None] = [*range(sizes[layer]), BIAS] if few else [None]
+            order += [Step("delta", layer, j) for j in neurons[layer]]
+            order += [Step("gradient", layer, j, i) for j in neurons[layer] for i in inputs]
+        order += [Step("update", layer, j) for layer in layers for j in neurons[layer]]
+        order.append(Step("result", layers[-1]))
+    return {step: position for position, step in enumerate(order)}

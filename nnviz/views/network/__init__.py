@@ -1,0 +1,71 @@
+"""The view of `network`: a graph or matrices, with a side table for a large network or a pinned result."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QRectF
+
+from nnviz.i18n import N_
+from nnviz.scenes.network.frame import NetworkFrame
+from nnviz.scenes.settings import EXAMPLE, VIEW
+from nnviz.views.network.actions import Actions
+from nnviz.views.network.graph import draw_graph, has_room_for_numbers
+from nnviz.views.network.layers import LayersEditor
+from nnviz.views.network.tables import draw_comparison, draw_matrices, draw_neuron
+from nnviz.widgets.layout import columns
+from nnviz.widgets.view import Button, Editors, Host, Picture, View
+
+
+class NetworkView(View[NetworkFrame]):
+    hint = N_(
+        "Follow one example forward, then follow its error back. Click any number to see where it comes from."
+    )
+    help = N_(
+        "Drag an input, a weight or a bias up and down, or click it and type. The − and + above a layer "
+        "change "
+        "its neurons, and its name opens a menu with its activation and its whole matrix, to type or paste.\n"
+        "Step goes through the forward pass, the loss, the backward pass and the update. Pin a result, "
+        "change "
+        "something, and compare."
+    )
+    card_height = 158
+    editors: ClassVar[Editors] = {"weights": LayersEditor}
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.actions = Actions(host)
+
+    def pictures(self, frame: NetworkFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        pictures = []
+        if frame.comparison():
+            area, side = columns(area, 1, 130 + 22 * max(frame.decimals, 3))
+            pictures.append(Picture("comparison", side, draw_comparison))
+        if frame.settings.show == "matrices":
+            return [Picture("matrices", area, partial(draw_matrices, actions=self.actions)), *pictures]
+        if not pictures and not has_room_for_numbers(frame, area):
+            area, side = columns(area, 1, 170 + 24 * max(frame.decimals, 3))
+            pictures.append(Picture("neuron", side, partial(draw_neuron, actions=self.actions)))
+        return [Picture("graph", area, partial(draw_graph, actions=self.actions)), *pictures]
+
+    def buttons(self) -> Sequence[Button]:
+        host = self.host
+        return (
+            Button(
+                N_("Give a target"),
+                EXAMPLE,
+                self.actions.give_target,
+                when=lambda settings: not settings.target,
+            ),
+            Button(N_("Pin this result"), VIEW, lambda: host.edit(**host.frame().pinned())),
+            Button(
+                N_("Unpin"), VIEW, lambda: host.edit(pinned=None), when=lambda settings: bool(settings.pinned)
+            ),
+        )
+
+    def paste(self, text: str) -> bool:
+        self.actions.type_matrix(self.actions.focus(self.host.frame())[0], text)
+        return True
+
+
+VIEW_TYPE = NetworkView

@@ -1,0 +1,119 @@
+"""What the network's pictures and controls do to its settings."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.scenes import names
+from nnviz.scenes.formula import Id
+from nnviz.scenes.network import reshaping
+from nnviz.scenes.network.frame import NetworkFrame
+from nnviz.scenes.network.settings import MOST_LAYERS, NetworkSettings
+from nnviz.scenes.network.values import BIAS
+from nnviz.scenes.settings import edited, replaced
+from nnviz.widgets.dialogs import ask_for_text
+from nnviz.widgets.handles import Editable, Menu
+from nnviz.widgets.view import Host
+
+
+class Actions:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._focus, self._step = (0, 0), -1
+
+    def focus(self, frame: NetworkFrame, selected: Any = None) -> tuple[int, int]:
+        """The layer and neuron being looked at: that of the step, until another is clicked."""
+        if frame.step != self._step:
+            self._focus, self._step = (frame.now.layer, frame.now.j or 0), frame.step
+        match selected:
+            case ("a", int(column), int(j)) if column:
+                self._focus = column - 1, j
+            case ("w" | "z" | "delta" | "gradient" | "new", int(layer), int(j), *_input):
+                self._focus = layer, j
+        layer = min(self._focus[0], frame.values.depth - 1)
+        return layer, min(self._focus[1], frame.values.sizes[layer + 1] - 1)
+
+    def look_at(self, layer: int) -> None:
+        self._focus = layer, 0
+        self.host.select(None)
+
+    def editable(self, settings: NetworkSettings, id: Id) -> Editable | None:
+        """How to change this number, if it is one that the user gives."""
+
+        def entry(name: str, *index: int) -> Editable:
+            values = value = getattr(settings, name)
+            for k in index:
+                value = value[k]
+            paste = partial(self.type_matrix, index[0]) if name == "weights" else None
+            return Editable(
+                value, lambda new: self.host.edit(**{name: replaced(values, index, new)}), paste=paste
+            )
+
+        match id:
+            case ("w", int(layer), int(j), int(i)):
+                return entry("biases", layer, j) if i == BIAS else entry("weights", layer, j, i)
+            case ("a", 0, int(i)):
+                return entry("input", i)
+            case ("y", int(j)):
+                return entry("target", j)
+            case ("leak", int(layer)) if settings.activations[layer] == "prelu":
+                return entry("slopes", layer)
+        return None
+
+    def resize(self, column: int, width: int) -> None:
+        self.host.edit(**reshaping.with_width(self._settings, column, width))
+
+    def set_activation(self, layer: int, name: str) -> None:
+        self.host.edit(activations=replaced(self._settings.activations, layer, name))
+
+    def add_layer(self) -> None:
+        self.host.edit(**reshaping.with_layer_added(self._settings))
+
+    def remove_layer(self, layer: int) -> None:
+        self.host.edit(**reshaping.with_layer_removed(self._settings, layer))
+
+    def layer_menu(self, settings: NetworkSettings, layer: int) -> Menu:
+        hidden = layer < len(settings.weights) - 1
+        choices = names.ACTIVATIONS if hidden else names.OUTPUTS
+        menu = [(_(label), partial(self.set_activation, layer, name)) for name, label in choices.items()]
+        menu.append((_("Type or paste the weights…"), partial(self.type_matrix, layer)))
+        if len(settings.weights) < MOST_LAYERS:
+            menu.append((_("Add a layer"), partial(self.add_layer)))
+        return [*menu, (_("Remove this layer"), partial(self.remove_layer, layer))] if hidden else menu
+
+    def type_matrix(self, layer: int, text: str = "") -> None:
+        settings = self._settings
+        by_rows = settings.order == "Wx"
+        matrix = np.array(settings.weights[layer])
+        text = text or "\n".join("\t".join(map(i18n.typed, row)) for row in (matrix if by_rows else matrix.T))
+
+        def describe(typed: str) -> str:
+            sizes = edited(settings, reshaping.with_matrix(settings, layer, typed)).sizes
+            return _("Inputs: {inputs}. Neurons: {neurons}.").format(
+                inputs=sizes[layer], neurons=sizes[layer + 1]
+            )
+
+        prompt = (
+            _("One line for each neuron, with a weight for each input.")
+            if by_rows
+            else _("One line for each input, with a weight for each neuron.")
+        )
+        typed = ask_for_text(_("Weights of layer {layer}").format(layer=layer + 1), prompt, text, describe)
+        if typed is not None:
+            self.host.edit(**reshaping.with_matrix(settings, layer, typed))
+
+    def repeat(self) -> None:
+        self.host.edit(**self.host.frame().repeated())
+
+    def give_target(self) -> None:
+        position = self.host.frame().position
+        self.host.edit(**reshaping.with_target(self._settings))
+        self.host.go(position)
+
+    @property
+    def _settings(self) -> NetworkSettings:
+        settings: NetworkSettings = self.host.frame().settings
+        return settings

@@ -1,0 +1,45 @@
+"""Finds each weight's label a place along its edge, where it covers no other."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from nnviz.model.arrays import Array
+
+Point = tuple[float, float]
+_SHARES = np.array(sorted(np.linspace(0.06, 0.94, 45), key=lambda share: abs(share - 0.5)))
+_ATTEMPTS = 12
+
+
+@lru_cache(maxsize=64)
+def label_places(
+    starts: tuple[Point, ...], ends: tuple[Point, ...], size: Point, obstacles: tuple[tuple[float, ...], ...]
+) -> Array | None:
+    """Centres (outputs, inputs, 2) for labels of `size`, or None if they do not all fit.
+
+    An obstacle is a box: centre x, centre y, width, height.
+    """
+    start, end = (
+        points.reshape(-1, 2) for points in np.broadcast_arrays(np.array(starts), np.array(ends)[:, None])
+    )
+    spots = start[:, None] + _SHARES[:, None] * (end - start)[:, None]  # (edges, shares, 2)
+    boxes = np.array(obstacles)
+    free = ~(np.abs(spots[:, :, None] - boxes[:, :2]) < (boxes[:, 2:] + size) / 2).all(axis=-1).any(axis=-1)
+    # A label that another edge passes through could belong to either, so such places come last.
+    heights = start[:, 1, None] + _SHARES * (end - start)[:, 1, None]
+    crossings = np.maximum(0, 1 - np.abs(heights[:, None] - heights) / (size[1] + 12)).sum(axis=0)
+    cost = crossings + np.linspace(0, 0.3, len(_SHARES))
+    order = list(range(len(spots)))
+    for attempt in range(_ATTEMPTS):
+        if attempt == _ATTEMPTS // 2:  # pack them from the ends instead
+            cost = np.broadcast_to(-np.abs(_SHARES - 0.5), cost.shape)
+        places, left = np.empty((len(spots), 2)), free.copy()
+        for edge in order:
+            if not left[edge].any():
+                order.insert(0, order.pop(order.index(edge)))  # it chooses first next time
+                break
+            places[edge] = spots[edge, np.where(left[edge], cost[edge], np.inf).argmin()]
+            left &= ~(np.abs(spots - places[edge]) < size).all(axis=-1)
+        else:
+            return places.reshape(len(ends), len(starts), 2)
+    return None
