@@ -15,3 +15,37 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def english():
     i18n.set_language("en")
+
+
+@pytest.fixture(scope="session")
+def qapp():
+    from nnviz.app import application
+
+    return application.start()
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path, monkeypatch):
+    """Opens the real window on `panel` or `panel/preset`, with preferences and logs of its own."""
+    from PySide6.QtCore import QSettings, QStandardPaths
+
+    from nnviz.app import application, sources
+    from nnviz.app.preferences import Preferences
+    from nnviz.app.window import Window
+
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(tmp_path / "application"))
+    windows = []
+
+    def opened(source, size=(1600, 900)):
+        windows.append(window := Window(sources.open_source(source, None)[0], Preferences()))
+        window.resize(*size)
+        window.show()
+        window.activateWindow()
+        window.player.finish()
+        qapp.processEvents()
+        return window
+
+    yield opened
+    for window in windows:
+        application.dispose(window)

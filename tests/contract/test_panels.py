@@ -1,0 +1,158 @@
+"""What every panel promises. Select one with `-k ID/`."""
+
+import contextlib
+import itertools
+
+import numpy as np
+import pypdfium2
+import pytest
+from msgspec import inspect
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QWidget
+
+from nnviz import i18n
+from nnviz.app.export import exported
+from nnviz.app.lesson import Lesson
+from nnviz.app.presets import presets
+from nnviz.formats.errors import InputError
+from nnviz.scenes.registry import PANELS
+from nnviz.scenes.settings import fields
+from tests.panels import check_arithmetic, paint, pixels, scene_of
+
+pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
+
+
+def extremes(info, present):
+    match info:
+        case inspect.IntType() | inspect.FloatType():
+            return [info.ge, info.le]
+        case inspect.LiteralType():
+            return list(info.values)
+        case inspect.BoolType():
+            return [False, True]
+        case inspect.StrType():
+            return ["", r"<b>\frac{#}^_ &amp;</b>"]
+        case inspect.VarTupleType() if present:
+            return [[value] * len(present) for value in extremes(info.item_type, present[0])]
+        case inspect.TupleType() if present:
+            return [list(values) for values in zip(*map(extremes, info.item_types, present), strict=False)]
+    return []
+
+
+def unbounded(info):
+    match info:
+        case inspect.IntType() | inspect.FloatType():
+            return info.ge is None or info.le is None
+        case inspect.StrType():
+            return info.max_length is None
+        case inspect.VarTupleType():
+            return info.max_length is None or unbounded(info.item_type)
+        case inspect.DictType():
+            return info.max_length is None or unbounded(info.key_type) or unbounded(info.value_type)
+        case inspect.TupleType(item_types=parts) | inspect.UnionType(types=parts):
+            return any(map(unbounded, parts))
+        case inspect.StructType():
+            return any(unbounded(field.type) for field in info.fields)
+    return isinstance(info, inspect.ListType | inspect.AnyType)
+
+
+def test_every_setting_has_limits(panel):
+    assert not [
+        name for name, field in fields(PANELS[panel].scene.settings_type).items() if unbounded(field.type)
+    ]
+
+
+def test_each_control_works_at_its_extremes(panel):
+    drawn = 0
+    for name, field in fields(PANELS[panel].scene.settings_type).items():
+        offering = (
+            key
+            for key, slide in presets(panel).items()
+            if not field.control or field.control.when(slide.state.settings)
+        )
+        source = f"{panel}/{next(offering, '')}"
+        for value in extremes(field.type, getattr(scene_of(source, 0).settings, name)):
+            with contextlib.suppress(InputError):
+                scene = scene_of(source, 0, **{name: value})
+                for _ in itertools.islice(scene.seek(min(scene.end, 1) if scene.run_type else scene.end), 10):
+                    pass
+                canvas, _ = paint(scene.frame(), (840, 660))
+                assert not [label for label in canvas.labels if "nan" in label.text.split()], (name, value)
+                assert exported(scene, Lesson(), ".json", "light").startswith(b"{")
+                drawn += 1
+    assert drawn >= 4
+
+
+def test_every_choice_keeps_the_formulas_right(panel):
+    for name, field in fields(PANELS[panel].scene.settings_type).items():
+        for value in field.type.values if isinstance(field.type, inspect.LiteralType) else ():
+            with contextlib.suppress(InputError):
+                scene = scene_of(panel, 0, **{name: value})
+                for position in range(0 if scene.run_type else min(int(scene.end), 30) + 1):
+                    list(scene.seek(position))
+                    check_arithmetic(scene.frame().explanation())
+
+
+def test_undo_restores_the_picture(panel, open_window):
+    window = open_window(panel)
+    store, before = window.store, window.page.stage.grab().toImage()
+    offers = (
+        (name, value)
+        for name, field in fields(store.scene.settings_type).items()
+        for value in reversed(extremes(field.type, None))
+    )
+    for name, value in offers:
+        with contextlib.suppress(InputError):
+            store.edit({name: value})
+        if window.page.stage.grab().toImage() != before:
+            break
+    else:
+        pytest.fail("no setting changes the picture")
+    while store.history.past:
+        store.undo()
+    window.player.finish()
+    QApplication.processEvents()
+    assert window.page.stage.grab().toImage() == before
+
+
+def test_svg_and_pdf_show_what_the_png_shows(panel):
+    scene, size = scene_of(panel, 0), (960, 540)
+    png, svg, pdf = (exported(scene, Lesson(), suffix, "light", size) for suffix in (".png", ".svg", ".pdf"))
+    drawing = QImage(*size, QImage.Format.Format_RGB32)
+    with QPainter(drawing) as painter:
+        QSvgRenderer(QByteArray(svg)).render(painter)
+    page = np.asarray(pypdfium2.PdfDocument(pdf)[0].render(scale=2).to_pil().convert("RGB"))
+
+    def coarse(rgb):
+        return rgb.reshape(27, 20, 48, 20, 3).mean(axis=(1, 3))
+
+    expected = coarse(pixels(QImage.fromData(png)))
+    assert expected.std() > 3
+    for rendered in (pixels(drawing), page):
+        assert np.corrcoef(coarse(rendered).ravel(), expected.ravel())[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("language", i18n.LANGUAGES)
+def test_the_window_fits_a_small_screen(panel, language, open_window):
+    i18n.set_language(language)
+    window = open_window(panel, (1024, 768))
+    controls = window.page.controls
+    for section in controls.sections:
+        section.heading.setChecked(True)
+    for slide in presets(panel).values():
+        controls.show_settings(slide.state.settings)
+        QApplication.processEvents()
+        assert controls.widget().minimumSizeHint().width() <= controls.viewport().width(), slide.name
+    assert window.size().toTuple() == (1024, 768)
+    assert window.centralWidget().minimumSizeHint().width() <= 1024
+    shown = [widget for widget in window.findChildren(QWidget) if widget.isVisible()]
+    lines = [
+        w for w in shown if isinstance(w, QAbstractButton) or (isinstance(w, QLabel) and not w.wordWrap())
+    ]
+    assert not [widget.text() for widget in lines if widget.width() < widget.sizeHint().width()]
+    inputs = [w for w in shown if isinstance(w, QAbstractButton | QComboBox | QLineEdit | QSlider)]
+    assert not [
+        w for w in inputs if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))
+    ]
