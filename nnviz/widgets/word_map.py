@@ -1,0 +1,204 @@
+"""Words as points on a plot, with labels that never overlap and hold steady while the points move."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.model.arrays import Array
+from nnviz.scenes.formula import Id
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import elided, text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.plot import Plot
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.theme import BODY, HAIRLINE
+
+_CELL = 3  # units: room is booked in squares of this side
+_WIDEST = 220  # of a label
+_REACH = 12  # of the pointer, around a point
+# Where a label may go, best first: beside its point, then ever further off, at the end of a thin line.
+_TURNS = (0, 180, 270, 90, 320, 40, 220, 140, 340, 20, 200, 160, 295, 65, 245, 115)
+_BESIDE = 8
+_PLACES = [(turn, 0) for turn in _TURNS[:_BESIDE]] + [(t, gap) for gap in (16, 34, 54, 78) for t in _TURNS]
+
+
+class Mark(NamedTuple):
+    """How a word stands out. Marked words are labelled first."""
+
+    color: str
+    shape: int = DISC
+    bold: bool = True
+    radius: float = 7
+    hollow: bool = False
+
+
+class WordMap:
+    """Keep one on the view for each map: it remembers where the labels were, so that they do not flicker."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, int] = {}
+
+    def draw(
+        self,
+        plot: Plot,
+        words: Sequence[str],
+        points: Array,
+        *,
+        marks: Mapping[int, Mark] | None = None,
+        id: Callable[[int], Id] = lambda index: ("word", index),
+        click: Callable[[int], object] | None = None,
+        size: int = BODY,
+        most: int = 120,
+        color: str | None = None,
+        avoid: Iterable[QRectF] = (),
+    ) -> dict[int, QRectF]:
+        """Draws `words` at `points`, (n, 2), in the plot's coordinates. Returns each label's rectangle.
+
+        The marked words and the first `most` others in view get a label, if there is room; the rest are
+        faint dots, named on hover. `color` is that of unmarked labels, and no label goes on `avoid`.
+        """
+        canvas, area, theme, marks = plot.canvas, plot.area, plot.canvas.theme, marks or {}
+        pixels = plot.pixels(points[:, 0], points[:, 1])
+        low, high = (area.left(), area.top()), (area.right(), area.bottom())
+        inside = np.asarray(((pixels >= low) & (pixels <= high)).all(axis=1))
+        marked = [index for index in marks if inside[index]]
+        inside[marked] = False
+        plain = np.flatnonzero(inside)
+        canvas.markers(pixels[plain[most:]], DISC, theme.tint(theme.muted, 0.3), 2.5)
+        canvas.markers(pixels[plain[:most]], DISC, theme.muted, 4)
+
+        # A word that has a label keeps it ahead of those that have none.
+        others = sorted(plain[:most].tolist(), key=lambda index: words[index] not in self._places)
+        looks = {index: marks[index] for index in marked}
+        looks |= dict.fromkeys(others, Mark(color or theme.ink, bold=False, radius=4))
+        labels = self._label(canvas, _Room(area, avoid), words, pixels, looks, size, len(marked))
+        for index in reversed(marked):
+            mark = marks[index]
+            canvas.marker(QPointF(*pixels[index]), mark.shape, mark.color, mark.radius, mark.hollow)
+
+        def handle(index: int, rect: QRectF) -> Handle:
+            return Handle(rect, id(index), words[index], click=(lambda at: click(index)) if click else None)
+
+        shown = np.concatenate((np.array(marked, int), plain))
+
+        def find(at: QPointF) -> Handle | None:
+            distances = np.hypot(*(pixels[shown] - (at.x(), at.y())).T)
+            if not len(shown) or distances.min() > _REACH:
+                return None
+            index = int(shown[distances.argmin()])
+            return handle(index, around(QPointF(*pixels[index]), 2 * _REACH))
+
+        canvas.add(Handle(area, find=find))
+        for index, rect in labels.items():
+            mark, lit = looks[index], canvas.lit(id(index))
+            if lit:
+                canvas.box(inset(rect, -2, -1), theme.highlight, radius=4)
+                canvas.circle(QPointF(*pixels[index]), mark.radius + 3, None, theme.ink)
+            canvas.text(words[index], rect.center(), size, mark.color, bold=mark.bold, width=_WIDEST)
+            canvas.add(handle(index, rect))
+        pointer = canvas.attention.pointer
+        under = find(pointer) if pointer is not None else None
+        if under and canvas.hovered(under.id) and all(id(index) != under.id for index in labels):
+            canvas.overlays.append(lambda: draw_tip(canvas, under.name, under.rect.center(), area))
+        return labels
+
+    def _label(
+        self,
+        canvas: Canvas,
+        room: "_Room",
+        words: Sequence[str],
+        pixels: Array,
+        looks: Mapping[int, Mark],
+        size: int,
+        marked: int,
+    ) -> dict[int, QRectF]:
+        """Finds room for the labels, in the order of `looks`, and draws the lines to those far off."""
+        spots = dict(zip(looks, pixels[list(looks)].tolist(), strict=True))
+        for index, (x, y) in spots.items():
+            room.book(x, y, 2 * looks[index].radius - 2, 2 * looks[index].radius - 2)
+        labels, places, leaders = {}, {}, []
+        patience = 12 + marked  # in a crowd, lines to ever more labels would only confuse
+        for index, mark in looks.items():
+            (x, y), word = spots[index], words[index]
+            width = text_width(elided(word, _WIDEST, size, mark.bold), size, mark.bold) + 4
+            offsets = _offsets(round(width), size + 1, mark.radius + 4)
+            tried = list(range(len(_PLACES) if patience > 0 else _BESIDE))
+            if (before := self._places.get(word)) is not None:
+                tried.insert(0 if before < _BESIDE else _BESIDE, before)
+            place = next(
+                (p for p in tried if room.is_free(x + offsets[p][0], y + offsets[p][1], width, size + 1)),
+                None,
+            )
+            if place is None:
+                patience -= 1
+                continue
+            places[word] = place
+            labels[index] = rect = around(QPointF(x, y) + QPointF(*offsets[place]), width, size + 1)
+            room.book(rect.center().x(), rect.center().y(), width, size + 1)
+            if place >= _BESIDE:
+                end = min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom())
+                leaders.append((x, y, *end))
+        canvas.lines(np.array(leaders), canvas.theme.muted, HAIRLINE, alpha=0.35)
+        self._places = places
+        return labels
+
+
+def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF) -> None:
+    """Rings the point `at` and names it, on top of whatever is there."""
+    theme = canvas.theme
+    width = min(text_width(text, BODY, True) + 20, within.width())
+    x = min(max(at.x(), within.left() + width / 2), within.right() - width / 2)
+    rect = around(QPointF(x, at.y() + (26 if at.y() < within.top() + 44 else -26)), width, 28)
+    canvas.labels[:] = [label for label in canvas.labels if not label.rect.intersects(rect)]
+    canvas.circle(at, 8, None, theme.ink)
+    canvas.box(rect, theme.highlight, theme.ink, radius=7)
+    canvas.text(text, rect.center(), bold=True, width=width - 18, on=theme.highlight)
+
+
+@lru_cache(maxsize=1024)
+def _offsets(width: float, height: float, clearance: float) -> list[tuple[float, float]]:
+    """For each place, from a point to the middle of its label."""
+    offsets = []
+    for turn, gap in _PLACES:
+        across, down = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+        right, below = (min(max(2 * share, -1), 1) for share in (across, down))
+        reach = clearance + gap
+        offsets.append((across * reach + right * width / 2, down * reach + below * height / 2))
+    return offsets
+
+
+class _Room:
+    """Which cells of an area are taken. Each row of cells is the bits of one integer, which is quick."""
+
+    def __init__(self, area: QRectF, taken: Iterable[QRectF]) -> None:
+        self._left, self._top = area.left(), area.top()
+        self._columns = int(area.width() / _CELL)
+        self._rows = [0] * int(area.height() / _CELL)
+        for rect in taken:
+            self.book(rect.center().x(), rect.center().y(), rect.width(), rect.height())
+
+    def _cells(self, x: float, y: float, width: float, height: float) -> tuple[int, int, int, int]:
+        left, top = x - width / 2 - self._left, y - height / 2 - self._top
+        return (
+            int(left // _CELL),
+            int((left + width) // _CELL),
+            int(top // _CELL),
+            int((top + height) // _CELL),
+        )
+
+    def is_free(self, x: float, y: float, width: float, height: float) -> bool:
+        first, last, top, bottom = self._cells(x, y, width, height)
+        if first < 0 or top < 0 or last >= self._columns or bottom >= len(self._rows):
+            return False
+        return not any(map(((2 << last) - (1 << first)).__and__, self._rows[top : bottom + 1]))
+
+    def book(self, x: float, y: float, width: float, height: float) -> None:
+        first, last, top, bottom = self._cells(x, y, width, height)
+        bits = (2 << last) - (1 << max(first, 0)) if last >= 0 else 0
+        for row in range(max(top, 0), min(bottom + 1, len(self._rows))):
+            self._rows[row] |= bits
