@@ -1,0 +1,179 @@
+"""Live numbers as labelled bars, which light up with their twins and may be dragged."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.scenes.formula import Num
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.plot import Range
+from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+
+TITLE = 28  # the height that a title takes
+LEAST_ROW = 18  # the least height of a lying bar with its text
+_THICKEST = 40
+
+
+@dataclass(frozen=True)
+class Bar:
+    number: Num
+    label: str = ""  # plain text, so it may be a user's word
+    color: str | None = None  # by default the sign's, or the gradients' colour
+    set: Callable[[float], object] | None = None  # lets the bar be dragged, and its number be typed over
+    name: str = ""  # for the tooltip; by default the label
+    text: str | None = None  # words the number another way, such as a percentage
+    mark: float | None = None  # a tick across the bar: a target, or an earlier value
+    strong: bool = False  # in bold, as the right answer is
+    pending: bool = False  # a later step computes it, so only its empty track is drawn
+
+
+def draw_bars(
+    canvas: Canvas,
+    rect: QRectF,
+    bars: Sequence[Bar],
+    limits: Range | None = None,
+    *,
+    title: str = "",
+    upright: bool = False,
+    step: float = 0.01,
+) -> list[QRectF]:
+    """Gives each bar an equal row of `rect`, or if `upright` an equal column. Returns their tracks.
+
+    Bars grow from zero. `limits` are the ends of the tracks, by default those of the numbers on show.
+    A drag stays within them, and snaps to `step`. A row needs LEAST_ROW units, a column its texts' width.
+    """
+    if title:
+        at = rect.topLeft() + QPointF(0, 11)
+        canvas.text(title, at, BODY, bold=True, align="left", width=rect.width())
+        rect = rect.adjusted(0, TITLE, 0, 0)
+    if not bars:
+        return []
+    chart = _Chart(canvas, rect, bars, limits, upright, step)
+    return [chart.draw(index, bar) for index, bar in enumerate(bars)]
+
+
+class _Chart:
+    def __init__(
+        self,
+        canvas: Canvas,
+        rect: QRectF,
+        bars: Sequence[Bar],
+        limits: Range | None,
+        upright: bool,
+        step: float,
+    ) -> None:
+        self.canvas, self.rect, self.upright, self.step = canvas, rect, upright, step
+        values = [bar.number.value for bar in bars if self._shown(bar) and math.isfinite(bar.number.value)]
+        self.low, self.high = limits or (min([0.0, *values]), max([0.0, *values]))
+        self.pitch = (rect.width() if upright else rect.height()) / len(bars)
+        texts = [bar.text or bar.number.text(canvas.decimals) for bar in bars]
+        room = self.pitch - 8 if upright else 0.4 * rect.width()
+        sizes = (BODY,) if upright else [s for s in (LARGE, HEADING, BODY) if 2.6 * s <= self.pitch + 12]
+        self.size = next((size for size in sizes if _widest(texts, size) <= room), SMALL)
+        self.label_size = min(self.size, HEADING)
+        labels = [bar.label for bar in bars]
+        if upright:
+            self.before, self.after = (self.label_size + 10.0) * any(labels), self.size + 12.0
+        else:
+            self.before = min(_widest(labels, self.label_size) + 12, 0.36 * rect.width()) * any(labels)
+            # With room for a sign and in whole characters, so that the tracks hold still during a drag.
+            characters = max(max(len(text.lstrip("−")) for text in texts), 3 * any(bar.set for bar in bars))
+            self.after = text_width("−" * (self.low < 0) + "0" * characters, self.size, True) + 10
+
+    def _shown(self, bar: Bar) -> bool:
+        return not (bar.pending or self.canvas.hidden(bar.number.id) or math.isnan(bar.number.value))
+
+    def _places(self, index: int) -> tuple[QRectF, QRectF]:
+        """The row or column of one bar, and the track within it."""
+        rect, thickness = self.rect, min(0.62 * self.pitch, _THICKEST)
+        if self.upright:
+            cell = QRectF(rect.left() + index * self.pitch, rect.top(), self.pitch, rect.height())
+            free = cell.adjusted(0, self.after, 0, -self.before)
+            return cell, around(free.center(), thickness, max(free.height(), 4))
+        cell = QRectF(rect.left(), rect.top() + index * self.pitch, rect.width(), self.pitch)
+        free = cell.adjusted(self.before, 0, -self.after, 0)
+        return cell, around(free.center(), max(free.width(), 4), thickness)
+
+    def _across(self, track: QRectF, value: float, beyond: float = 0) -> tuple[QPointF, QPointF]:
+        """The ends of a line across the track at `value`."""
+        share = (min(max(value, self.low), self.high) - self.low) / ((self.high - self.low) or 1)
+        if self.upright:
+            y = track.bottom() - share * track.height()
+            return QPointF(track.left() - beyond, y), QPointF(track.right() + beyond, y)
+        x = track.left() + share * track.width()
+        return QPointF(x, track.top() - beyond), QPointF(x, track.bottom() + beyond)
+
+    def draw(self, index: int, bar: Bar) -> QRectF:
+        canvas, theme, number = self.canvas, self.canvas.theme, bar.number
+        cell, track = self._places(index)
+        color = bar.color or (theme.gradient if number.role == "gradient" else theme.signed(number.value))
+        if canvas.hovered(number.id) and not bar.pending:
+            canvas.box(inset(track, -3), theme.highlight, radius=6)
+        canvas.box(track, theme.panel, radius=4)
+        if self._shown(bar):
+            filled = QRectF(self._across(track, 0)[0], self._across(track, number.value)[1]).normalized()
+            canvas.box(filled, color, radius=3)
+        if self.low < 0 < self.high:
+            canvas.line(*self._across(track, 0, 3), theme.muted, THIN)
+        if bar.mark is not None:
+            canvas.line(*self._across(track, bar.mark, 4), theme.ink, LINE)
+        if not bar.pending:
+            canvas.add(Handle(track, number.id, bar.name or bar.label))
+            if bar.set and self._shown(bar):
+                self._grip(track, bar, bar.set, color)
+        self._write(cell, bar)
+        return track
+
+    def _grip(self, track: QRectF, bar: Bar, change: Callable[[float], object], color: str) -> None:
+        canvas, value, step = self.canvas, bar.number.value, self.step
+        tip = QRectF(*self._across(track, value)).center()
+        radius = min(7, 0.3 * self.pitch)
+        canvas.circle(tip, radius + (7 if canvas.hovered(bar.number.id) else 4), color, alpha=0.25)
+        canvas.circle(tip, radius, canvas.theme.background, color, LINE)
+
+        def drag(start: QPointF, now: QPointF) -> None:
+            moved = now - start
+            share = -moved.y() / track.height() if self.upright else moved.x() / track.width()
+            wanted = min(max(value + share * (self.high - self.low), self.low), self.high)
+            change(round(round(wanted / step) * step, 12) + 0.0)
+
+        reach = track.united(around(tip, 2 * radius + 8))
+        canvas.add(Handle(reach, bar.number.id, bar.name or bar.label, drag=drag))
+
+    def _write(self, cell: QRectF, bar: Bar) -> None:
+        canvas, middle = self.canvas, cell.center()
+        if self.upright:
+            label_at = QPointF(middle.x(), cell.bottom() - self.label_size / 2 - 2)
+            number_at = QPointF(middle.x(), cell.top() + self.size / 2 + 3)
+        else:
+            label_at = QPointF(cell.left() + self.before - 10, middle.y())
+            number_at = QPointF(cell.right() - 3, middle.y())
+        if bar.label:
+            canvas.text(
+                bar.label,
+                label_at,
+                self.label_size,
+                bold=bar.strong,
+                align="centre" if self.upright else "right",
+                width=self.pitch - 2 if self.upright else self.before - 10,
+            )
+        if not bar.pending:
+            canvas.number(
+                bar.number,
+                number_at,
+                self.size,
+                text=bar.text,
+                bold=bar.strong,
+                align="centre" if self.upright else "right",
+                edit=Editable(bar.number.value, bar.set, self.step) if bar.set else None,
+                name=bar.name or bar.label,
+            )
+
+
+def _widest(texts: Sequence[str], size: int) -> float:
+    return max(text_width(text, size, True) for text in texts)
