@@ -15,7 +15,7 @@ from nnviz.model.word2vec.batches import (
 )
 from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
 from nnviz.model.word2vec.example import block_of_one, examples, trace
-from nnviz.model.word2vec.objectives import Tables, add, backward, forward, losses
+from nnviz.model.word2vec.objectives import Tables, backward, forward, losses
 from nnviz.model.word2vec.options import Options
 from nnviz.model.word2vec.paths import in_blocks, sort_keys
 from nnviz.model.word2vec.plan import make_plan
@@ -62,7 +62,7 @@ def together(tables, work, rate=1e-8):
     for step in work(Tables(*(np.full(len(table), -rate) for table in tables))):
         result = forward(step.tables, step.blocks)
         loss += losses(step.blocks, result.scores).sum()
-        add(step.tables, step.blocks, result, backward(step.blocks, result, step.scales))
+        step.update(step.tables, step.blocks, result, backward(step.blocks, result, step.scales))
     return loss, (before - np.vstack(tables)) / rate
 
 

@@ -35,7 +35,7 @@ class Runs(NamedTuple):
 
 def runs_at(text: Array, starts: Array, size: int, reaches: Array | int) -> Runs:
     """The `size` words of `text` from each of `starts`, (A,), with one reach for all or for each, (A,)."""
-    reach = int(np.max(reaches))
+    reach = reaches if isinstance(reaches, int) else int(reaches.max())
     tokens = text.take(starts[:, None] + np.arange(-reach, size + reach), axis=0)
     words, sentences = tokens[..., 0].astype(np.intp), np.ascontiguousarray(tokens[..., 1])
     centers = slice(reach, reach + size)
@@ -63,11 +63,14 @@ def skipgram_negative(runs: Runs, weights: Array) -> Blocks:
 def cbow_negative(runs: Runs, weights: Array, size: int) -> Blocks:
     """Blocks of `size` examples, which the deal takes from as many runs. `weights` is as for skip-gram."""
     count = runs.centers.size // size
-    targets = dealt(runs.centers[:, :, None], count)[:, :, 0]
+    targets = np.ascontiguousarray(dealt(runs.centers[:, :, None], count)[:, :, 0])
     examples = np.ascontiguousarray(dealt(runs.examples("cbow"), count))
-    ones = examples * np.eye(size, dtype=np.float32)
-    trials = (examples - ones) * (weights.take(targets) / (size - 1))[:, None, :]
-    trials += ones
+    trials, ones = (
+        examples * (weights.take(targets) / (size - 1))[:, None, :],
+        np.zeros((count, size, size), np.float32),
+    )
+    for table in (trials, ones):  # an example's own target is on the diagonal
+        table.reshape(count, -1, copy=False)[:, :: size + 1] = examples[:, :, 0]
     return Blocks(runs.words, runs.means, targets, trials, ones)
 
 

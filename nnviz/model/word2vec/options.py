@@ -64,7 +64,7 @@ def options_for(corpus: Corpus, **chosen: Any) -> Options:
         "dimensions": 16 if size < 5_000 else 50 if size < 500_000 else 100,
         "min_count": min_count,
         "subsample": 0.0 if size < 500 else 1e-2 if size < 5_000 else 1e-3,  # in a short text all is frequent
-        "learning_rate": 0.1 if size < 100 else 0.05 if size < 5_000 else 0.025,
+        "learning_rate": 0.1 if size < 100 else 0.05 if size < 500_000 else 0.025,
         "epochs": min(300, max(5, round(5000 / math.sqrt(size)))),
     }
     return Options(**suited | {name: value for name, value in chosen.items() if value is not None})

@@ -31,8 +31,13 @@ def add_rows(table: Array, rows: Array, changes: Array, copies: Array) -> None:
     lasts = last.take(rows)
     (others,) = ((lasts != places) & (rows != BLANK)).nonzero()
     _add_at(sums, lasts.take(others), changes.take(others, axis=0))
-    whole_row = f"V{table.strides[0]}"
-    table.view(whole_row).put(rows, sums.view(whole_row))
+    put_rows(table, rows, sums)
+
+
+def put_rows(table: Array, rows: Array, values: Array) -> None:
+    """table[rows] = values, with each row copied as one item. Of a repeated row, the last stays."""
+    whole_row = f"V{table.shape[1] * table.itemsize}"
+    table.view(whole_row).put(rows, values.view(whole_row))
 
 
 def _add_at(sums: Array, places: Array, changes: Array) -> None:

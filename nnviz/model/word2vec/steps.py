@@ -1,7 +1,7 @@
 """A piece of an epoch as steps: each a set of blocks whose gradients are taken together, then applied."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +15,10 @@ from nnviz.model.word2vec.batches import (
     skipgram_negative,
     skipgram_pairs,
 )
-from nnviz.model.word2vec.objectives import Blocks, Tables, through_means
+from nnviz.model.word2vec.objectives import Blocks, Gradients, Pass, Tables, add, through_means
 from nnviz.model.word2vec.paths import Layout, in_blocks, path_blocks, sort_keys
 from nnviz.model.word2vec.plan import SORTED_STEPS, Plan
-from nnviz.model.word2vec.rows import BLANK, add_rows
+from nnviz.model.word2vec.rows import BLANK, add_rows, put_rows
 
 
 class Step(NamedTuple):
@@ -26,6 +26,7 @@ class Step(NamedTuple):
     blocks: Blocks
     scales: Tables  # −η for each row
     examples: float
+    update: Callable[[Tables, Blocks, Pass, Gradients], None] = add
 
 
 def steps(
@@ -83,14 +84,20 @@ def _cbow_path_steps(
     plan: Plan, layout: Layout, tables: Tables, scales: Tables, runs: Runs, random: np.random.Generator
 ) -> Iterator[Step]:
     """Means are cheap to make in the text's order, and to score in the tree's. So they stand in for the
-    input table, at a rate of 1. Each then falls by exactly its gradient, which goes back to its words.
+    input table. Each is used once and then replaced by its gradient, which at the end goes back to its words.
     """
     means, vectors = runs.means, tables.inputs.take(runs.words, axis=0)
-    before = means @ vectors
-    after = before.reshape(-1, before.shape[-1]).copy()
+    table = np.zeros((runs.centers.size + 1, vectors.shape[-1]), vectors.dtype)  # the last row is BLANK's
+    hidden = table[:-1].reshape(*runs.centers.shape, -1)
+    np.matmul(means, vectors, hidden)
+
+    def update(tables: Tables, blocks: Blocks, result: Pass, changes: Gradients) -> None:
+        put_rows(table, blocks.inputs, changes.inputs)
+        add_rows(tables.outputs, np.asarray(blocks.outputs), changes.outputs, result.output_vectors)
+
     rows = np.flatnonzero(runs.sizes > 0)
     keys = in_blocks(sort_keys(layout, rows, runs.centers.take(rows)), plan.block_size, random)
-    unit = Tables(np.full(len(after), -1, np.float32), scales.outputs)
-    yield from path_steps(plan, layout, Tables(after, tables.outputs), unit, keys)
-    before -= after.reshape(before.shape)
-    add_rows(tables.inputs, runs.words, through_means(means, before, scales.inputs.take(runs.words)), vectors)
+    unscaled = Tables(np.ones(len(table), np.float32), scales.outputs)
+    for step in path_steps(plan, layout, Tables(table, tables.outputs), unscaled, keys):
+        yield step._replace(update=update)
+    add_rows(tables.inputs, runs.words, through_means(means, hidden, scales.inputs.take(runs.words)), vectors)

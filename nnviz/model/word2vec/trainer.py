@@ -15,7 +15,7 @@ from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.optimizers import scheduled_rate
 from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
-from nnviz.model.word2vec.objectives import Tables, add, backward, forward, losses
+from nnviz.model.word2vec.objectives import Tables, backward, forward, losses
 from nnviz.model.word2vec.options import Options, vocabulary_size
 from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
 from nnviz.model.word2vec.steps import Step, path_steps, sorted_pairs, steps
@@ -210,7 +210,7 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
 def _train_piece(state: _State, work: Iterable[Step], point: Array | None, position: float) -> Iterator[None]:
     """Adds the loss to `point`, a column of `loss_sums`, if there is one."""
     state.within_piece = True
-    for tables, blocks, scales, examples in work:
+    for tables, blocks, scales, examples, update in work:
         with np.errstate(all="ignore"):
             result = forward(tables, blocks)
             if not np.abs(result.scores).max() < LARGEST_SCORE:
@@ -218,6 +218,6 @@ def _train_piece(state: _State, work: Iterable[Step], point: Array | None, posit
                 break
             if point is not None:
                 point += examples, examples * position, losses(blocks, result.scores).sum()
-            add(tables, blocks, result, backward(blocks, result, scales))
+            update(tables, blocks, result, backward(blocks, result, scales))
         yield
     state.within_piece = False
