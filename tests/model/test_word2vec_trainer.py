@@ -106,6 +106,14 @@ def test_the_defaults_do_not_diverge_on_a_tiny_vocabulary(model, objective, text
 
 
 @every_kind
+def test_the_defaults_do_not_diverge_on_a_few_frequent_words_and_many_rare_ones(model, objective):
+    corpus = corpus_of(" ".join(f"w{int(300**x)}" for x in np.random.default_rng(0).random(3000)))
+    trainer = Trainer(corpus, options_for(corpus, model=model, objective=objective))
+    list(trainer.run(20))
+    assert not trainer.diverged
+
+
+@every_kind
 def test_settings_at_their_limits_end_on_finite_vectors(model, objective):
     corpus, random = topics(20), np.random.default_rng(0)
     for _ in range(12):

@@ -33,13 +33,12 @@ class Runs(NamedTuple):
         return self.sizes if model == "skipgram" else np.minimum(self.sizes, 1)
 
 
-def runs_at(text: Array, starts: Array, size: int, reaches: Array | int) -> Runs:
-    """The `size` words of `text` from each of `starts`, (A,), with one reach for all or for each, (A,)."""
-    reach = reaches if isinstance(reaches, int) else int(reaches.max())
+def runs_at(text: Array, starts: Array, size: int, reach: int) -> Runs:
+    """The `size` words of `text` from each of `starts`, (A,), and the `reach` words on either side."""
     tokens = text.take(starts[:, None] + np.arange(-reach, size + reach), axis=0)
     words, sentences = tokens[..., 0].astype(np.intp), np.ascontiguousarray(tokens[..., 1])
     centers = slice(reach, reach + size)
-    inside = (sentences[:, centers, None] == sentences[:, None, :]) & _bands(size, reach)[reaches]
+    inside = (sentences[:, centers, None] == sentences[:, None, :]) & _band(size, reach)
     inside = inside.astype(np.float32)
     sizes = inside.reshape(-1, words.shape[1]) @ np.ones(words.shape[1], np.float32)  # faster than `sum`
     return Runs(words[:, centers], words, inside, sizes.reshape(-1, size, 1))
@@ -98,7 +97,7 @@ def skipgram_pairs(runs: Runs) -> tuple[Array, Array]:
 
 
 @lru_cache(64)
-def _bands(size: int, most: int) -> Array:
-    """(most + 1, size, size + 2 most): for each reach, the words within it of each centre but that one."""
-    distances = np.abs(np.arange(-most, size + most) - np.arange(size)[:, None])
-    return np.asarray((distances > 0) & (distances <= np.arange(most + 1)[:, None, None]))
+def _band(size: int, reach: int) -> Array:
+    """(size, size + 2 reach): the words within reach of each centre, but for that one."""
+    distances = np.abs(np.arange(-reach, size + reach) - np.arange(size)[:, None])
+    return np.asarray((distances > 0) & (distances <= reach))

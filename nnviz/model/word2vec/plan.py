@@ -23,6 +23,7 @@ SORTED_STEPS = 6  # hierarchical softmax: the steps among which blocks are sorte
 SORTED_PIECES = 32  # and the pieces among which skip-gram's pairs are sorted by their target
 _OUTPUT_LIMIT = 3.0  # the most that η × (a row's examples in one step) may be
 _INPUT_LIMIT = 4.0
+_SOFTMAX_LOAD = 0.05  # every word is in every softmax, as far as the model expects it, however rare it is
 _RICH_TEXT = 11  # bits of entropy per word, from which the limits hold in full
 _CBOW_INPUT_STEP = 3  # times η, for each word of a context of mean size
 
@@ -52,6 +53,8 @@ def make_plan(counts: Array, options: Options) -> Generator[None, None, Plan]:
 
     # A row's load is the share of all examples that it is in.
     loads = frequencies + noise if options.objective == "negative" else frequencies
+    if options.objective == "softmax":
+        loads = loads + _SOFTMAX_LOAD
     safe = _OUTPUT_LIMIT / max(options.learning_rate * per_word * loads.max(), 1e-9)
     step = int(max(32, min(3 * safe, kept / 16, _efficient_step(options, len(counts)))))
     run_size = min(16, 2 ** int(math.log2(step / 16)))  # 16 runs or more, to be one another's negatives
@@ -68,7 +71,7 @@ def make_plan(counts: Array, options: Options) -> Generator[None, None, Plan]:
         layout = yield from layout_of(tree)
         block_size, output_words = 32 if skipgram else 12, SORTED_STEPS * step
         if not skipgram:  # a whole piece's means are made at once
-            piece_runs = min(4 * SORTED_STEPS * step_runs, max(step_runs, int(kept / 16 / run_size)))
+            piece_runs = min(8 * SORTED_STEPS * step_runs, max(step_runs, int(kept / 16 / run_size)))
             input_words = piece_runs * run_size
             output_words = min(output_words, input_words)
 

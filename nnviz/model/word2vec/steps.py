@@ -20,6 +20,8 @@ from nnviz.model.word2vec.paths import Layout, in_blocks, path_blocks, sort_keys
 from nnviz.model.word2vec.plan import SORTED_STEPS, Plan
 from nnviz.model.word2vec.rows import BLANK, add_rows, put_rows
 
+_MEANS_STEPS = 2  # the steps' worth of means that hierarchical CBOW makes with one product
+
 
 class Step(NamedTuple):
     tables: Tables
@@ -32,24 +34,13 @@ class Step(NamedTuple):
 def steps(
     plan: Plan, tables: Tables, scales: Tables, text: Array, starts: Array, random: np.random.Generator
 ) -> Iterator[Step]:
-    """For the runs of `text` from `starts`. Apply each step before asking for the next.
-
-    The dynamic window is drawn for many words at once. For each word it is still equally likely to be
-    anything from 1 to `window`, and blocks need be no wider than what was drawn.
-    """
+    """For the runs of `text` from `starts`. Apply each step before asking for the next."""
     options, model = plan.options, plan.options.model
-    starts = random.permutation(starts)  # or a run would have the same negatives in every epoch
-    reaches = random.integers(1, options.window, len(starts), endpoint=True)
     if plan.layout is not None:
-        runs = runs_at(text, starts, plan.run_size, reaches)
-        yield from _cbow_path_steps(plan, plan.layout, tables, scales, runs, random)
+        batches = list(_batches(plan, text, starts, _MEANS_STEPS * plan.step_runs, random))
+        yield from _cbow_path_steps(plan, plan.layout, tables, scales, batches, random)
         return
-    length = math.ceil(len(starts) / math.ceil(len(starts) / plan.step_runs) / 2) * 2  # evenly, and in twos
-    for first in range(0, len(starts), length):
-        part = starts[first : first + length]
-        if (model, options.objective) == ("skipgram", "negative") and len(part) % 2:
-            part = np.append(part, starts[0])  # the odd run out needs a partner
-        runs = runs_at(text, part, plan.run_size, int(reaches[first]))
+    for runs in _batches(plan, text, starts, plan.step_runs, random):
         if options.objective == "softmax":
             blocks = full_softmax(runs, model, len(tables.outputs))
         elif model == "skipgram":
@@ -59,15 +50,31 @@ def steps(
         yield Step(tables, blocks, scales, float(runs.examples(model).sum()))
 
 
+def _batches(
+    plan: Plan, text: Array, starts: Array, most: int, random: np.random.Generator
+) -> Iterator[Runs]:
+    """The runs from `starts`, shared out evenly and in twos, about `most` at a time.
+
+    The dynamic window is drawn once for each batch. For each word it is still equally likely to be anything
+    from 1 to `window`, and the batch need be no wider than what was drawn.
+    """
+    starts = random.permutation(starts)  # or a run would have the same negatives in every epoch
+    if (plan.options.model, plan.options.objective) == ("skipgram", "negative") and len(starts) % 2:
+        starts = np.append(starts, starts[0])  # the odd run out needs a partner
+    count = math.ceil(len(starts) / most)
+    length = 2 * math.ceil(len(starts) / count / 2)
+    reaches = random.integers(1, plan.options.window, count, endpoint=True).tolist()
+    for first, reach in zip(range(0, len(starts), length), reaches, strict=False):
+        yield runs_at(text, starts[first : first + length], plan.run_size, reach)
+
+
 def sorted_pairs(
     plan: Plan, layout: Layout, text: Array, starts: Array, random: np.random.Generator
 ) -> Generator[None, None, Array]:
     """Skip-gram's pairs in the runs from `starts`, as `in_blocks`: the more, the more a block's share."""
     keys = []
-    for first in range(0, len(starts), plan.piece_runs):
-        part = starts[first : first + plan.piece_runs]
-        reaches = random.integers(1, plan.options.window, len(part), endpoint=True)
-        keys.append(sort_keys(layout, *skipgram_pairs(runs_at(text, part, plan.run_size, reaches))))
+    for runs in _batches(plan, text, starts, plan.piece_runs, random):
+        keys.append(sort_keys(layout, *skipgram_pairs(runs)))
         yield
     return in_blocks(np.concatenate(keys), plan.block_size, random)
 
@@ -81,23 +88,34 @@ def path_steps(plan: Plan, layout: Layout, tables: Tables, scales: Tables, keys:
 
 
 def _cbow_path_steps(
-    plan: Plan, layout: Layout, tables: Tables, scales: Tables, runs: Runs, random: np.random.Generator
+    plan: Plan,
+    layout: Layout,
+    tables: Tables,
+    scales: Tables,
+    batches: list[Runs],
+    random: np.random.Generator,
 ) -> Iterator[Step]:
     """Means are cheap to make in the text's order, and to score in the tree's. So they stand in for the
     input table. Each is used once and then replaced by its gradient, which at the end goes back to its words.
     """
-    means, vectors = runs.means, tables.inputs.take(runs.words, axis=0)
-    table = np.zeros((runs.centers.size + 1, vectors.shape[-1]), vectors.dtype)  # the last row is BLANK's
-    hidden = table[:-1].reshape(*runs.centers.shape, -1)
-    np.matmul(means, vectors, hidden)
+    targets = np.concatenate([runs.centers for runs in batches])
+    table = np.empty((targets.size + 1, tables.inputs.shape[1]), tables.inputs.dtype)
+    table[BLANK] = 0
+    ends = np.cumsum([len(runs.words) for runs in batches])
+    parts = np.split(table[:BLANK].reshape(*targets.shape, -1), ends[:-1])
+    means = [runs.means for runs in batches]
+    for runs, shares, hidden in zip(batches, means, parts, strict=True):
+        np.matmul(shares, tables.inputs.take(runs.words, axis=0), hidden)
 
     def update(tables: Tables, blocks: Blocks, result: Pass, changes: Gradients) -> None:
         put_rows(table, blocks.inputs, changes.inputs)
         add_rows(tables.outputs, np.asarray(blocks.outputs), changes.outputs, result.output_vectors)
 
-    rows = np.flatnonzero(runs.sizes > 0)
-    keys = in_blocks(sort_keys(layout, rows, runs.centers.take(rows)), plan.block_size, random)
+    rows = np.flatnonzero(np.concatenate([runs.sizes for runs in batches]) > 0)
+    keys = in_blocks(sort_keys(layout, rows, targets.take(rows)), plan.block_size, random)
     unscaled = Tables(np.ones(len(table), np.float32), scales.outputs)
     for step in path_steps(plan, layout, Tables(table, tables.outputs), unscaled, keys):
         yield step._replace(update=update)
-    add_rows(tables.inputs, runs.words, through_means(means, hidden, scales.inputs.take(runs.words)), vectors)
+    for runs, shares, gradients in zip(batches, means, parts, strict=True):
+        changes = through_means(shares, gradients, scales.inputs.take(runs.words))
+        add_rows(tables.inputs, runs.words, changes, tables.inputs.take(runs.words, axis=0))

@@ -22,7 +22,7 @@ from nnviz.model.word2vec.steps import Step, path_steps, sorted_pairs, steps
 
 HISTORY = 200  # points of the loss curve
 LARGEST_SCORE = 1e4  # far beyond any use, and far enough from overflow that the vectors are still finite
-_LOSS_EVERY = 8  # pieces. Logarithms are slow, and the curve needs only a sample
+_LOSS_EVERY = 8  # pieces at most. Logarithms are slow, and the curve needs only a sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ class Trainer:
             self._work.close()
 
     def snapshot(self) -> Snapshot:
-        """Ends the piece in hand first, which may move `position` on by a few thousand words."""
+        """Ends the piece in hand first, which may move `position` on a little."""
         state = self._state
         while state.within_piece:
             next(self._work)
@@ -180,6 +180,7 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
         start, stop = (piece * order.size // pieces for piece in (first_piece, first_piece + count))
         return np.asarray(MARGIN + plan.run_size * order.part(start, stop))
 
+    every = min(_LOSS_EVERY, 1 + pieces * options.epochs // (2 * HISTORY))
     pairs: list[Array] = []
     for piece in range(state.piece, pieces):
         middle = epoch + (piece + 0.5) / pieces
@@ -197,7 +198,7 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
         else:
             random = random_stream(options.seed, f"piece {piece}", epoch)
             work = steps(plan, state.tables, scales, text, starts(piece, 1), random)
-        point = None if piece % _LOSS_EVERY else state.loss_sums[:, int(HISTORY * middle / options.epochs)]
+        point = None if piece % every else state.loss_sums[:, int(HISTORY * middle / options.epochs)]
         yield from _train_piece(state, work, point, middle)
         if piece + 1 < pieces and not state.diverged:
             state.position, state.piece = epoch + (piece + 1) / pieces, piece + 1
