@@ -1,0 +1,253 @@
+"""A binary tree, or some of its subtrees, with a lit path and live numbers. What does not fit is folded."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from nnviz.i18n import _, integer, subscript
+from nnviz.model.arrays import Array
+from nnviz.model.huffman import Tree
+from nnviz.model.word2vec.paths import sums_under
+from nnviz.scenes.formula import Id, Num
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import elided, text_width
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THICK, THIN
+from nnviz.widgets.tree_layout import Tidy, ancestry, fitted
+
+_NARROWEST = 26  # of any node, with its margins
+_TALLEST_LEVEL, _MOST_STRETCH = 120, 2.2
+
+
+class Look(NamedTuple):
+    size: int
+    stacked: bool = True  # a node's number is under its name, and not beside it
+
+    @property
+    def height(self) -> float:
+        return (2 * self.size + 5 if self.stacked else self.size) + self.size / 2
+
+
+LOOKS = (Look(LARGE), Look(HEADING), Look(BODY), Look(SMALL), Look(BODY, False), Look(SMALL, False))
+
+
+class Placed(NamedTuple):
+    """A layout in stage units."""
+
+    look: Look
+    layout: Tidy
+    centres: dict[int, QPointF]
+    extent: QSizeF
+
+
+def node_name(k: int) -> str:
+    return "n" + subscript(k)
+
+
+@lru_cache(maxsize=4)
+def _leaves_under(tree: Tree) -> Array:
+    return sums_under(tree, np.ones(tree.leaf_count, np.int32))
+
+
+@dataclass
+class TreeDiagram:
+    """Nodes are numbered as in `model.huffman`: leaf i is word i, and inner node nₖ is V + k.
+
+    The callables are asked only about the nodes that may be shown, so the tree can be of any size.
+    """
+
+    tree: Tree
+    names: Sequence[str]
+    number: Callable[[int], Num | None] = lambda node: None  # written in the node
+    branch: Callable[[int], Num | None] = lambda node: None  # on the branch above it, in place of its bit
+    path: int | None = None  # the way to this node is lit
+    focus: int | None = None  # the way to this node is never folded; by default `path`
+    marked: Collection[int] = ()  # outlined in the gradient's colour
+    named: bool = True  # inner nodes show their nₖ
+    node_id: Callable[[int], Id] = lambda node: ("node", node)  # hovering it anywhere lights the way there
+    click: Callable[[int], object] | None = None
+    edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
+    roots: Sequence[int] = ()  # side by side, in place of the whole tree
+
+    def draw(self, canvas: Canvas, rect: QRectF) -> Placed:
+        """Fills `rect`. To zoom, pan or glide, call `place` and `paint`."""
+        placed = self.place(canvas, rect, self.look(canvas, rect.size()))
+        self.paint(canvas, rect, placed)
+        return placed
+
+    def look(self, canvas: Canvas, room: QSizeF) -> Look:
+        """The largest in which all fits. Failing that, one that folds little."""
+        if self.tree.leaf_count * _NARROWEST <= 2 * room.width():
+            for look in LOOKS:
+                if self._layout(canvas, room, look).whole:
+                    return look
+        depth = 0 if self._focus is None else len(ancestry(self.tree, self._focus))
+        return Look(SMALL, max(depth, 5) <= self._levels(room, Look(SMALL)))
+
+    def place(self, canvas: Canvas, rect: QRectF, look: Look, levels: int = 0) -> Placed:
+        """Spreads the nodes over `rect`, leaving room for at least so many `levels`."""
+        layout = self._layout(canvas, rect.size(), look)
+        free = rect.height() - look.height - 6
+        gaps = min(max(layout.levels, levels), self._levels(rect.size(), look)) - 1
+        drop = min(_TALLEST_LEVEL, free / max(gaps, 1))
+        first, last = (ends(x for x, _level in layout.places.values()) for ends in (min, max))
+        margins = layout.width - (last - first)
+        stretch = min(_MOST_STRETCH, max(1, (rect.width() - layout.width) / max(layout.width, 1) + 1))
+        extent = QSizeF(margins + (last - first) * stretch, look.height + 6 + gaps * drop)
+        left = rect.center().x() - extent.width() / 2 + first
+        top = rect.center().y() - gaps * drop / 2
+        centres = {
+            node: QPointF(left + (x - first) * stretch, top + level * drop)
+            for node, (x, level) in layout.places.items()
+        }
+        return Placed(look, layout, centres, extent)
+
+    def paint(
+        self, canvas: Canvas, window: QRectF, placed: Placed, before: Placed | None = None, share: float = 1
+    ) -> None:
+        """Draws what lies within `window`. The nodes have come `share` of the way from `before`."""
+        look, shown = placed.look, placed.layout.shown
+        old = before.centres if before else placed.centres
+        centres = {node: at + (old.get(node, at) - at) * (1 - share) for node, at in placed.centres.items()}
+        pointed = next((node for node in centres if self._hovered(canvas, node)), self.path)
+        lit = set(ancestry(self.tree, pointed)) if pointed is not None else set()
+        with canvas.clipped(window):
+            for parent, children in shown.items():
+                with canvas.faded(1 if parent in old else share**2):
+                    for child in children:
+                        self._draw_edge(canvas, parent, child, centres, child in lit)
+            for node, at in centres.items():
+                with canvas.faded(1 if node in old else share**2):
+                    self._draw_node(canvas, window, look, node, at, node in shown, node in lit)
+                    for bit, child in enumerate(shown.get(node, ())):
+                        middle = (at + centres[child]) / 2
+                        if inset(window, 8).contains(middle):
+                            self._draw_branch(canvas, look, node, child, bit, middle, child in lit)
+
+    @property
+    def _focus(self) -> int | None:
+        return self.path if self.focus is None else self.focus
+
+    def _hovered(self, canvas: Canvas, node: int) -> bool:
+        if canvas.attention.hovered is None:
+            return False
+        numbers = (number.id for number in (self.number(node), self.branch(node)) if number)
+        return canvas.attention.hovered in (self.node_id(node), *numbers)
+
+    def _levels(self, room: QSizeF, look: Look) -> int:
+        """How many fit, with a bit or a number between each two."""
+        sample = self.tree.children[0].tolist() if len(self.tree.children) else []
+        between = look.size + 12 if any(self.branch(node) for node in sample) else look.size - 1
+        return max(2, 1 + int((room.height() - look.height - 6) / (look.height + between)))
+
+    def _layout(self, canvas: Canvas, room: QSizeF, look: Look) -> Tidy:
+        @cache
+        def label(node: int) -> float:
+            number = self.branch(node)
+            return text_width(number.text(canvas.decimals), _smaller(look)) + 22 if number else 14
+
+        @cache
+        def width(node: int, unfolded: bool) -> float:
+            size = self._size(canvas, look, *self._contents(look, node, unfolded))
+            return max(size.width() + look.size / 2 - 2, label(node))
+
+        @cache
+        def spread(node: int) -> float:
+            left, right = self.tree.children[node - self.tree.leaf_count].tolist()
+            return label(left) + label(right) + look.size
+
+        roots = self.roots[: int(room.width() / _NARROWEST) + 2] if len(self.roots) else [self.tree.root]
+        levels = self._levels(room, look)
+        return fitted(self.tree, [*map(int, roots)], self._focus, room.width(), levels, width, spread)
+
+    def _contents(self, look: Look, node: int, unfolded: bool) -> tuple[str, Num | None]:
+        k = node - self.tree.leaf_count
+        if k < 0:
+            return elided(self.names[node], 9 * look.size, look.size, True), self.number(node)
+        if not unfolded:
+            return "+" + integer(int(_leaves_under(self.tree)[node])), self.number(
+                node
+            ) if look.stacked else None
+        return node_name(k) if self.named else "", self.number(node)
+
+    def _size(self, canvas: Canvas, look: Look, title: str, number: Num | None) -> QSizeF:
+        parts = [text_width(title, look.size, True)] if title else []
+        parts += [text_width(number.text(canvas.decimals), look.size)] if number else []
+        if look.stacked and len(parts) == 2:
+            return QSizeF(max(parts) + 0.9 * look.size, look.height)
+        height = min(look.height, 1.9 * look.size)
+        return QSizeF(max(height, sum(parts) + 7 * (len(parts) - 1) + 0.9 * look.size), height)
+
+    def _draw_edge(self, canvas: Canvas, parent: int, child: int, at: dict[int, QPointF], lit: bool) -> None:
+        theme, skips = canvas.theme, self.tree.parents[child] != parent
+        if lit:
+            canvas.line(at[parent], at[child], theme.highlight, 4 * THICK)
+        canvas.line(at[parent], at[child], theme.ink if lit else theme.muted, LINE if lit else THIN, skips)
+
+    def _draw_branch(
+        self, canvas: Canvas, look: Look, parent: int, child: int, bit: int, at: QPointF, lit: bool
+    ) -> None:
+        theme, size = canvas.theme, _smaller(look)
+        skipped = int(self.tree.depths[child] - self.tree.depths[parent])
+        if skipped == 1 and (number := self.branch(child)):
+            canvas.number(number, at, size, bold=lit, pill=True)
+            return
+        fill = theme.highlight if lit else theme.background
+        if skipped == 1:
+            canvas.circle(at, 0.5 * size, fill)
+            canvas.text(str(bit), at, size, theme.ink if lit else theme.muted, bold=lit, on=fill)
+        else:
+            text = _("{count} branches").format(count=integer(skipped))
+            start = at + QPointF(-10 if bit == 0 else 10, 0)
+            canvas.text(text, start, SMALL, theme.muted, align="right" if bit == 0 else "left")
+
+    def _draw_node(
+        self, canvas: Canvas, window: QRectF, look: Look, node: int, at: QPointF, unfolded: bool, lit: bool
+    ) -> None:
+        theme, id, is_leaf = canvas.theme, self.node_id(node), node < self.tree.leaf_count
+        title, number = self._contents(look, node, unfolded)
+        size = self._size(canvas, look, title, number)
+        box = around(at, size.width(), size.height())
+        if not window.intersects(box):
+            return
+        lit = lit or canvas.lit(id) or bool(number and canvas.lit(number.id))
+        fill = theme.highlight if lit else theme.tint(theme.accent, 0.1) if is_leaf else theme.background
+        marked = node in self.marked
+        outline = theme.gradient if marked else theme.ink if lit or is_leaf else theme.muted
+        width = THICK if marked else LINE if lit else THIN
+        radius = min(box.height() / 2, 1.1 * look.size) if unfolded else 6
+        canvas.box(box, fill, outline, width, radius, dashed=not (is_leaf or unfolded))
+        if not inset(window, -2).contains(box):
+            return
+
+        name = self.names[node] if is_leaf else node_name(node - self.tree.leaf_count)
+        click = partial(_clicked, self.click, node) if self.click else None
+        canvas.add(
+            Handle(box, id, name if is_leaf or unfolded else _("Folded: {name}").format(name=name), click)
+        )
+        title_at = number_at = at
+        if title and number and look.stacked:
+            title_at, number_at = (at + QPointF(0, side * (look.size / 2 + 2)) for side in (-1, 1))
+        elif title and number:
+            title_at = at - QPointF(text_width(number.text(canvas.decimals), look.size) / 2 + 3.5, 0)
+            number_at = at + QPointF(text_width(title, look.size, True) / 2 + 3.5, 0)
+        if title:
+            color = theme.ink if is_leaf or unfolded else theme.muted
+            canvas.text(title, title_at, look.size, color, bold=is_leaf, on=fill)
+        if number:
+            canvas.text(canvas.written(number), number_at, look.size, theme.color_of(number), on=fill)
+            spot = around(number_at, text_width(number.text(canvas.decimals), look.size) + 6, look.size + 2)
+            canvas.add(Handle(spot, number.id, name, edit=self.edit(node)))
+
+
+def _smaller(look: Look) -> int:
+    return max(SMALL, look.size - 4)
+
+
+def _clicked(action: Callable[[int], object], node: int, at: QPointF) -> None:
+    action(node)
