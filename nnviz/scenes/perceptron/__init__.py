@@ -1,0 +1,62 @@
+"""Perceptron and XOR: one line, Rosenblatt's rule, and the hidden layer that XOR needs."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, cast
+
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.model.initializers import random_stream
+from nnviz.scenes.base import Scene, Speed
+from nnviz.scenes.perceptron.frame import PlaneFrame
+from nnviz.scenes.perceptron.hidden import HiddenFrame, TrainedFrame
+from nnviz.scenes.perceptron.rule import RuleFrame
+from nnviz.scenes.perceptron.settings import PerceptronSettings
+from nnviz.scenes.settings import Changes
+from nnviz.scenes.sheet import MORPHING
+
+_FRAMES: dict[str, type[PlaneFrame]] = {"single": RuleFrame, "hidden": HiddenFrame, "training": TrainedFrame}
+_SPEEDS = {
+    "single": (Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)),
+    "hidden": MORPHING,
+    "training": (Speed(N_("slow"), 40), Speed(N_("normal"), 16, 2), Speed(N_("fast"), 16, 10)),
+}
+
+
+def _frame(settings: PerceptronSettings, position: float, data: Any) -> PlaneFrame:
+    return _FRAMES[settings.mode](settings, position, data)
+
+
+class PerceptronScene(Scene[PerceptronSettings]):
+    settings_type = PerceptronSettings
+    frame_type = cast(Any, staticmethod(_frame))
+    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table (CSV)")}
+
+    @property
+    def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
+        return _SPEEDS[self.settings.mode]
+
+    @property
+    def glides(self) -> bool:  # type: ignore[override]
+        return self.settings.mode != "training"
+
+    def edit(self, settings: PerceptronSettings, data: Any) -> None:
+        """A line placed by hand is where the rule starts, and a new mode begins at its beginning."""
+        if settings.differences(self.settings) & {"mode", "weights", "bias"}:
+            self._frame = _frame(settings, 0, data)
+        else:
+            super().edit(settings, data)
+
+    def exercise(self, seed: int) -> Changes:
+        random = random_stream(seed, "exercise")
+        if self.settings.mode == "training":
+            return {"seed": seed % 2**32}
+        neurons = random.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], (3, 3))
+        if self.settings.mode == "hidden":
+            return {"hidden": neurons[:2], "output": neurons[2]}
+        return {"weights": neurons[0, :2], "bias": neurons[0, 2], "learning_rate": random.choice([0.5, 1])}
+
+    def export(self, suffix: str) -> bytes:
+        return to_csv(cast(PlaneFrame, self.frame()).table())
+
+
+SCENE_TYPE = PerceptronScene

@@ -1,0 +1,240 @@
+"""The input plane and hidden space: the examples, the neurons' lines, and which side answers what."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _, subscript
+from nnviz.model.arrays import Array
+from nnviz.model.perceptron import cut, through
+from nnviz.scenes.perceptron.frame import PlaneFrame
+from nnviz.scenes.perceptron.hidden import HIDDEN, SUMS, HiddenFrame
+from nnviz.scenes.perceptron.rule import RuleFrame
+from nnviz.scenes.perceptron.settings import HIGH, LOW, MOST_POINTS
+from nnviz.scenes.settings import replaced
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around
+from nnviz.widgets.legend import Key
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.sheet import draw_grid, grid_color, sheet_plot, squarish
+from nnviz.widgets.theme import BODY, LARGE, LINE, THICK, THIN, Theme, colormap
+from nnviz.widgets.view import Host
+
+_SHADE = 0.16  # of a class's colour, where the network answers that class
+_GRIPS = 0.1  # how far inside the plot a line's grips lie, as a share of its side
+
+
+def hidden_color(theme: Theme, j: int) -> str:
+    return theme.classes[2 + j]
+
+
+def is_asked(canvas: Canvas, frame: PlaneFrame) -> bool:
+    """Whether the class is being asked for an answer, which the marks of mistakes would give away."""
+    return canvas.hidden(("a", frame.last, 0, frame.current))
+
+
+def _class_keys(theme: Theme) -> list[Key]:
+    return [Key(f"y = {label}", theme.classes[label], "marker", label) for label in (0, 1)]
+
+
+def _if_room(keys: list[Key], rect: QRectF) -> list[Key]:
+    """A small plot does without its legend: the table beside it has the same colours."""
+    return keys if rect.height() > 320 else []
+
+
+def _input_plot(
+    canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host, title: str, keys: list[Key]
+) -> Plot:
+    ticks = {value: i18n.number(value) for value in (0.0, 0.5, 1.0)}
+    x, y = (Axis(LOW, HIGH, f"x{subscript(i)}", ticks=ticks) for i in (1, 2))
+    plot = Plot(canvas, squarish(rect), x, y, title, legend=_if_room(keys, rect), aspect=1, grid=False)
+    settings = frame.settings
+
+    def add(at: QPointF) -> None:
+        if len(settings.points) == MOST_POINTS:
+            host.complain(_("There is room for {most} points. Erase one first.").format(most=MOST_POINTS))
+        else:
+            host.edit(points=(*settings.points, (*np.round(plot.value(at), 2), int(settings.click))))
+
+    if settings.dataset == "points" and settings.click != "erase":
+        canvas.add(Handle(plot.area, name=_("Click to add a point"), click=add))
+    return plot
+
+
+def draw_single(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> None:
+    theme = canvas.theme
+    keys = [
+        *_class_keys(theme),
+        Key(_("mistake"), theme.ink, "hollow"),
+        Key(_("next line"), theme.muted, "dashed"),
+    ]
+    plot = _input_plot(canvas, rect, frame, host, "", keys)
+    _shade_sides(plot, frame.gliding())
+    if frame.finished and not frame.has_line:
+        _draw_hulls(plot, frame)
+    if frame.current is not None and frame.wrong[frame.current] and not is_asked(canvas, frame):
+        _stroke(plot, _ends(plot, frame.following), theme.muted, LINE, dashed=True)
+    _draw_line(plot, frame, host, (0, 0), frame.gliding(), theme.ink, "w")
+    _draw_examples(plot, frame, frame.x, host, movable=True)
+
+
+def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> None:
+    theme = canvas.theme
+    keys = [*_class_keys(theme), Key(_("mistake"), theme.ink, "hollow")]
+    plot = _input_plot(canvas, rect, frame, host, _("Input space"), keys)
+    z = frame.output_map()
+    steepness = np.hypot(*np.gradient(z)) + 1e-12  # a smooth edge, one sample wide
+    plot.image(
+        colormap(0.5 + z / steepness * 0.7, tuple(theme.tint(color, _SHADE) for color in theme.classes[:2]))
+    )
+    draw_grid(plot, frame.sheets[0], straight=True)
+    for j in range(2):
+        _draw_line(
+            plot, frame, host, (0, j), frame.neuron(0, j), hidden_color(theme, j), f"h{subscript(j + 1)}"
+        )
+    _draw_examples(plot, frame, frame.x, host, movable=True)
+
+
+def draw_hidden(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> None:
+    theme, sheet, stage = canvas.theme, frame.sheet, min(round(frame.stage), HIDDEN)
+    titles = (_("Before the layer"), _("After W x + b"), _("Hidden space"))
+    keys = [Key(_("input grid"), grid_color(theme)), Key(_("output's line"), theme.ink)]
+    plot = sheet_plot(canvas, rect, sheet, "xzh"[stage], titles[stage], _if_room(keys, rect))
+    if any(canvas.hidden((kind, 0, 0, frame.current)) for kind in "za"):
+        canvas.text("?", plot.area.center(), LARGE, theme.muted, bold=True)
+        return
+    arrived = max(frame.stage - HIDDEN, 0)
+    with canvas.faded(arrived):
+        _shade_sides(plot, frame.neuron(1, 0))
+    draw_grid(plot, sheet, straight=frame.stage <= SUMS)
+    if arrived and not frame.has_line:
+        _draw_hulls(plot, frame)
+    if arrived:
+        with canvas.faded(arrived):
+            _draw_line(plot, frame, host, (1, 0), frame.neuron(1, 0), theme.ink, "v")
+    _draw_examples(plot, frame, sheet.points, host, movable=False, judged=arrived == 1)
+
+
+def _box(plot: Plot, margin: float = 0) -> tuple[Sequence[float], Sequence[float]]:
+    return (plot.x.value(margin), plot.y.value(margin)), (plot.x.value(1 - margin), plot.y.value(1 - margin))
+
+
+def _ends(plot: Plot, neuron: Array, margin: float = 0) -> Array:
+    return cut(neuron.tolist(), *_box(plot, margin))[1]
+
+
+def _stroke(plot: Plot, points: Array, color: str, width: float, dashed: bool = False) -> None:
+    plot.curve(points[:, 0], points[:, 1], color, width, dashed)
+
+
+def _shade_sides(plot: Plot, neuron: Array) -> None:
+    canvas, theme = plot.canvas, plot.canvas.theme
+    canvas.box(plot.area, theme.tint(theme.classes[0], _SHADE))
+    if len(part := cut(neuron.tolist(), *_box(plot))[0]):
+        canvas.polygon(plot.pixels(*part.T), theme.tint(theme.classes[1], _SHADE))
+    plot.outline(theme.border)
+
+
+def _draw_hulls(plot: Plot, frame: PlaneFrame) -> None:
+    for color, corners in zip(plot.canvas.theme.classes, frame.hulls(), strict=False):
+        if len(corners) > 1:
+            plot.canvas.polygon(plot.pixels(*corners.T), color, alpha=0.2)
+            _stroke(plot, np.vstack((corners, corners[:1])), color, LINE)
+
+
+def _draw_line(
+    plot: Plot, frame: PlaneFrame, host: Host, which: tuple[int, int], neuron: Array, color: str, label: str
+) -> None:
+    """The line, and an arrow to the side that answers 1. Its end grips turn it, and its middle moves it."""
+    canvas, ends = plot.canvas, _ends(plot, neuron)
+    if not len(ends):
+        return
+    _stroke(plot, ends, color, THICK)
+    start, end = inner if len(inner := _ends(plot, neuron, _GRIPS)) else ends
+    middle = (start + end) / 2
+    normal = QLineF(plot.point(*start), plot.point(*end)).normalVector()
+    if normal.length() < 1:
+        return
+    foot, unit = plot.point(*middle), QPointF(normal.dx(), normal.dy()) / normal.length()
+    if which[0] < frame.last:  # two parallel lines must not put their names in one place
+        foot = plot.point(*(start + 0.34 * (end - start)))
+    length = min(44, plot.area.width() / 11)
+    with canvas.clipped(plot.area):
+        canvas.arrow(foot, foot + unit * length, color)
+    named = around(foot + unit * (length + 12), 22)
+    if plot.area.contains(named) and not any(named.intersects(other.rect) for other in canvas.labels):
+        canvas.text(label, named.center(), BODY, color, bold=True)
+    if not frame.editable:
+        return
+
+    def place(first: Sequence[float], second: Sequence[float]) -> None:
+        moved = through(first, second, neuron.tolist())
+        size = np.hypot(moved[0], moved[1])
+        if size:
+            host.edit(**frame.with_neuron(*which, np.round(moved, 2 if size > 0.3 else 5).tolist()))
+
+    turn, move = (
+        name.format(name=label) for name in (_("Turn the line of {name}"), _("Move the line of {name}"))
+    )
+    plot.grip(start[0], start[1], color, lambda *at: place(at, end), turn, ("grip", which, 0))
+    plot.grip(end[0], end[1], color, lambda *at: place(start, at), turn, ("grip", which, 1))
+    plot.grip(
+        middle[0],
+        middle[1],
+        color,
+        lambda *at: place(start + at - middle, end + at - middle),
+        move,
+        ("grip", which, 2),
+    )
+
+
+def _draw_examples(
+    plot: Plot, frame: PlaneFrame, points: Array, host: Host, movable: bool, judged: bool = True
+) -> None:
+    canvas, theme, settings = plot.canvas, plot.canvas.theme, frame.settings
+    radius = min(13, plot.area.width() / 26) * (1 if len(points) <= 4 else 0.68)
+    places = [QPointF(*pixel) for pixel in plot.pixels(*points.T).tolist()]
+    for row, at in enumerate(places):
+        if row == frame.current or canvas.hovered(("y", row)):
+            canvas.circle(
+                at, 1.5 * radius + 6, theme.highlight, theme.ink if canvas.hovered(("y", row)) else None, THIN
+            )
+    for label in (0, 1):
+        x, y = points[frame.y == label].T
+        plot.markers(x, y, label, theme.classes[label], round(radius))
+    if judged and not is_asked(canvas, frame):
+        for row in np.flatnonzero(frame.wrong).tolist():
+            canvas.circle(places[row], 1.3 * radius + 4, None, theme.ink, LINE)
+
+    def move(row: int, at: QPointF, start: QPointF, now: QPointF) -> None:
+        point = (*np.round(plot.value(at + now - start), 2), frame.y[row])
+        host.edit(points=replaced(settings.points, row, point))
+
+    def erase(row: int) -> None:
+        host.edit(points=settings.points[:row] + settings.points[row + 1 :])
+
+    def press(row: int, at: QPointF | None = None) -> None:
+        if not movable:
+            host.edit(example=row)
+        elif free and settings.click == "erase":
+            erase(row)
+        else:
+            host.edit(**settings.flipped(row))
+
+    free = movable and settings.dataset == "points"
+    for row, at in enumerate(places):
+        name = _("Example {number}: click to change its target") if movable else _("Follow example {number}")
+        canvas.add(
+            Handle(
+                around(at, 2 * radius + 6),
+                ("y", row),
+                name.format(number=row + 1),
+                click=partial(press, row),
+                drag=partial(move, row, at) if free else None,
+                menu=[(_("Erase this point"), partial(erase, row))] if free else (),
+            )
+        )
