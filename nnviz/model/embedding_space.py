@@ -1,14 +1,15 @@
 """Words as directions: cosines, nearest neighbours and analogies, all in the full space."""
 
-import difflib
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from nnviz.model.arrays import Array
+from nnviz.model.lexicon import Lexicon
+
+_PIECE = 2_000_000  # numbers between two pauses
 
 
 def lengths(vectors: Array) -> Array:
@@ -44,27 +45,44 @@ class Space:
     words: tuple[str, ...]
     vectors: Array  # (V, D)
 
-    def with_vectors(self, vectors: Array) -> "Space":
-        """The same words, whose index need not be built again."""
-        space = Space(self.words, vectors)
-        vars(space)["_rows"] = self._rows
+    @classmethod
+    def of(cls, lexicon: Lexicon, vectors: Array) -> "Space":
+        """Words whose index need not be built again."""
+        space = cls(lexicon.words, vectors)
+        vars(space)["lexicon"] = lexicon
         return space
 
+    def with_vectors(self, vectors: Array) -> "Space":
+        return Space.of(self.lexicon, vectors)
+
     @cached_property
-    def _rows(self) -> dict[str, int]:
-        # Published vectors keep their capitals: "paris" finds the first "Paris", unless it is there itself.
-        rows = range(len(self.words))
-        folded = dict(zip(map(str.casefold, reversed(self.words)), reversed(rows), strict=True))
-        return folded | dict(zip(self.words, rows, strict=True))
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.words)
+
+    def prepare(self) -> Iterator[None]:
+        """Does, a few milliseconds at a time, what the first search would otherwise do at once."""
+        yield from self.lexicon.prepare()
+        yield from self._measure()
+
+    def _measure(self) -> Iterator[None]:
+        if "_divisors" not in vars(self):
+            sizes = []
+            for piece in np.array_split(self.vectors, self.vectors.size // _PIECE + 1):
+                sizes.append(lengths(piece))
+                yield
+            joined = np.concatenate(sizes)
+            vars(self)["_divisors"] = np.where(joined > 0, joined, 1)
 
     @cached_property
     def _divisors(self) -> Array:
-        sizes = lengths(self.vectors)
-        return np.where(sizes > 0, sizes, 1)
+        list(self._measure())
+        return self._divisors
 
     def row(self, word: str) -> int | None:
-        """The row of `word` as it is spelled, or else in another letter case."""
-        return self._rows.get(word, self._rows.get(word.casefold()))
+        return self.lexicon.row(word)
+
+    def close_spellings(self, word: str, count: int = 5) -> list[str]:
+        return self.lexicon.close_spellings(word, count)
 
     def neighbours(self, row: int, count: int = 10) -> list[tuple[int, float]]:
         return self.nearest(self.vectors[row], count, exclude=[row])
@@ -88,34 +106,3 @@ class Space:
     def analogy(self, a: int, minus: int, plus: int, count: int = 10) -> list[tuple[int, float]]:
         """The ranked answers. The three words are left out: one of them is often the nearest."""
         return self.nearest(self.analogy_vector(a, minus, plus), count, exclude=[a, minus, plus])
-
-    def close_spellings(self, word: str, count: int = 5) -> list[str]:
-        """Known words that `word` may have been meant for, whatever their accents and letter case."""
-        typed = _letters(word)
-        # difflib takes seconds over a large vocabulary, so it sees only words with nearly the same letters.
-        different = np.bitwise_count(self._letter_sets ^ _letter_sets([typed]))
-        candidates = [self.words[row] for row in np.argsort(different, kind="stable")[:1000]]
-        likeness = {
-            known: difflib.SequenceMatcher(None, typed[:50], _letters(known)[:50]).ratio()
-            for known in candidates
-        }
-        ranked = sorted(candidates, key=lambda known: -likeness[known])
-        return [known for known in ranked[:count] if likeness[known] >= 0.6]
-
-    @cached_property
-    def _letter_sets(self) -> Array:
-        return _letter_sets([_letters(word) for word in self.words])
-
-
-def _letters(word: str) -> str:
-    if word.isascii():
-        return word.lower()
-    return "".join(
-        part for part in unicodedata.normalize("NFD", word.casefold()) if not unicodedata.combining(part)
-    )
-
-
-def _letter_sets(words: list[str]) -> Array:
-    """(len(words),): which letters are among each word's first 16, as bits."""
-    letters = np.array(words, "U16").view(np.uint32).reshape(-1, 16)
-    return np.asarray(np.bitwise_or.reduce(np.uint32(1) << letters % 32, axis=1) >> 1)  # bit 0 is the padding

@@ -14,6 +14,7 @@ class Occurrences(NamedTuple):
     positions: Array  # (n,): indices into the corpus's tokens
     sentences: Array  # (n,): for `Corpus.sentence`
     means: Array  # (n, D): the mean vector of the words around each
+    contexts: Array  # (n, 2 × window + 1): those words' rows in the space, or −1
 
 
 def occurrences(corpus: Corpus, space: Space, word: str, window: int = 5, limit: int = 500) -> Occurrences:
@@ -22,7 +23,7 @@ def occurrences(corpus: Corpus, space: Space, word: str, window: int = 5, limit:
     A context is the other words within `window` places in the same sentence that `space` knows, so the
     vectors may come from another text. An occurrence without any is left out.
     """
-    token = corpus.index.get(word, -1)
+    token = corpus.words.index(word) if word in corpus.words else -1  # sooner than a large index is built
     positions = np.flatnonzero(corpus.tokens == token)
     if len(positions) > limit:
         positions = positions[np.arange(limit) * len(positions) // limit]
@@ -38,7 +39,7 @@ def occurrences(corpus: Corpus, space: Space, word: str, window: int = 5, limit:
     kept = counted.any(axis=1)
     shares = counted[kept] / counted[kept].sum(axis=1, keepdims=True)
     means = np.einsum("nw,nwd->nd", shares, space.vectors[rows[kept]])
-    return Occurrences(positions[kept], sentences[kept], means)
+    return Occurrences(positions[kept], sentences[kept], means, np.where(counted, rows, -1)[kept])
 
 
 def two_groups(points: Array) -> Array:
@@ -58,3 +59,18 @@ def two_groups(points: Array) -> Array:
             break
         second = to_second < to_first
     return np.asarray(second if 2 * second.sum() <= len(points) else ~second, int)
+
+
+def telling_words(contexts: Array, within: Array, count: int = 5) -> list[int]:
+    """The rows of the words that best tell the `contexts` that are `within` a group, (n,), from the rest.
+
+    Each scores √p ln(p / q), for its share p of the group's words and its share q of all of them. The root
+    keeps words like “the” from winning by their frequency alone.
+    """
+    rows, everywhere = np.unique(contexts[contexts >= 0], return_counts=True)
+    own = contexts[within]
+    here = np.bincount(np.searchsorted(rows, own[own >= 0]), minlength=len(rows))
+    p, q = here / max(here.sum(), 1), everywhere / everywhere.sum()
+    scores = np.sqrt(p) * np.log(np.maximum(p, 1e-12) / q)
+    best = np.argsort(-scores, kind="stable")[:count]
+    return list(rows[best[scores[best] > 0]].tolist())
