@@ -1,0 +1,188 @@
+"""Words on a plane: the map, axes from word pairs, and the analogy's parallelogram."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.scenes.embeddings.frame import EmbeddingsFrame
+from nnviz.scenes.embeddings.settings import FARTHEST
+from nnviz.scenes.embeddings.study import Chart
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.layout import around, rows
+from nnviz.widgets.legend import Key
+from nnviz.widgets.plot import Axis, Plot, Range, span
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
+from nnviz.widgets.view import Host
+from nnviz.widgets.word_map import Mark, WordMap
+
+STAR = 5
+_SHAPES = (0, 1, 2, 3, 4, 7, 9, 10, 6, 8, 11)  # of the groups: the star is kept for the word that is sought
+_NARROWEST = 1e-3  # of a zoomed map
+_CLOSER = 0.12  # the least that a zoom on a word shows, as a share of the whole map
+
+
+def pca_axes(points: Array, margin: float = 0.14) -> tuple[Axis, Axis]:
+    """Axes without numbers, since the plane is turned to hold steady."""
+    across, up = (span(values, margin) for values in points.T)
+    return Axis(*across, _("PCA, across"), ticks={}), Axis(*up, _("PCA, up"), ticks={})
+
+
+def along(start: QPointF, end: QPointF) -> list[QRectF]:
+    """Small squares on a line, for labels to keep off."""
+    count = min(int((end - start).manhattanLength() / 14), 100) + 1
+    return [around(start + (end - start) * (step / count), 3) for step in range(1, count)]
+
+
+def draw_variance(plot: Plot, frame: EmbeddingsFrame) -> None:
+    """At the right of the title."""
+    if frame.values and (share := frame.values.variance_shown()):
+        text = _("{share} of the variance").format(share=i18n.percent(share.value))
+        at = QPointF(plot.area.right() - 3, plot.area.top() - 17)
+        plot.canvas.number(share, at, SMALL, plot.canvas.theme.muted, text=text, align="right", name=text)
+
+
+class Maps:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self._labels = WordMap()
+        self._last: tuple[Any, float, QRectF] | None = None
+
+    def _place(self, plot: Plot, frame: EmbeddingsFrame, chart: Chart, **options: Any) -> None:
+        """Labels keep their places through training and zooming. Any other change places them afresh."""
+        if self._last:
+            settings, position, area = self._last
+            if (
+                frame.settings.differences(settings) - {"zoom"}
+                or frame.position < position
+                or area.height() != plot.area.height()
+            ):
+                self._labels = WordMap()
+        self._last = frame.settings, frame.position, plot.area
+        words = chart.words
+        self._labels.draw(plot, words, chart.points, id=lambda index: ("word", words[index]), **options)
+
+    def draw_map(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+        study, theme, zoom = frame.study, canvas.theme, frame.settings.zoom
+        if study is None or (chart := study.chart) is None:
+            return
+        asked = chart.words.index(study.asked)
+        near = [chart.words.index(word) for word in study.ranked]
+        marks, keys = {asked: Mark(theme.ink, STAR, radius=9)}, []
+        for number, (name, members) in enumerate(chart.groups):
+            color, shape = theme.classes[number % len(theme.classes)], _SHAPES[number % len(_SHAPES)]
+            marks |= {
+                i: Mark(color, STAR, radius=9) if i == asked else Mark(color, shape, radius=6)
+                for i in members
+            }
+            keys.append(Key(name, color, "marker", shape))
+        coloured = len(marks) > 3 and not zoom  # then the other words would only be in the way
+        keys = keys[:7]
+        if linked := not (coloured and any(asked in group.rows for group in chart.groups)):
+            marks |= {index: Mark(theme.accent, DISC, radius=5) for index in near if index not in marks}
+            keys.append(Key(_("nearest to {word}").format(word=study.asked), theme.accent))
+        if coloured:
+            keys.append(Key(_("other words"), theme.tint(theme.muted, 0.3), "marker"))
+
+        taken = []
+        x, y = pca_axes(chart.framed, 0.14 if coloured else 0.05)
+        across, up = (zoom[:2], zoom[2:]) if zoom else ((x.low, x.high), (y.low, y.high))
+        if study.axes:
+            axes = Axis(*across, _pairs(study.axes[0])), Axis(*up, _pairs(study.axes[1]))
+            plot = Plot(canvas, rect, *axes, _("Axes from word pairs"), legend=keys, grid=False)
+            plot.rule(theme.border, x=0, y=0, dashed=False)
+            for pairs in study.axes:
+                ends = chart.points[[chart.words.index(word) for word in pairs]]
+                for start, tip in zip(ends[::2], ends[1::2], strict=True):
+                    plot.arrow(start, tip, theme.tint(theme.muted, 0.6))
+                    taken += along(plot.point(*start), plot.point(*tip))
+        else:
+            axes = Axis(*across, x.label, ticks={}), Axis(*up, y.label, ticks={})
+            plot = Plot(canvas, rect, *axes, _("Map of words"), legend=keys)
+            draw_variance(plot, frame)
+        plot.navigation(self._look_at, _("Map of words"))
+        if linked:
+            ends = plot.pixels(*chart.points[near].T)
+            with canvas.clipped(plot.area):
+                starts = np.broadcast_to(plot.pixels(*chart.points[asked]), ends.shape)
+                canvas.lines(np.hstack((starts, ends)), theme.tint(theme.accent, 0.35), THIN)
+
+        label = _("Whole map") if zoom else _("Zoom in on the word")
+        corner, width = plot.area.bottomRight() - QPointF(8, 23), text_width(label, SMALL, True) + 28
+        self._place(
+            plot,
+            frame,
+            chart,
+            marks=marks,
+            click=lambda index: self.host.edit(query=chart.words[index], zoom=zoom),
+            size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
+            most=0 if coloured else int(rect.width() * rect.height() / 4000),
+            color=theme.muted if chart.groups else None,
+            avoid=[*taken, around(corner - QPointF(width / 2, 0), width, 34)],
+        )
+        least = _CLOSER * np.array([x.high - x.low, y.high - y.low])
+        close = np.vstack(
+            (chart.points[near], chart.points[asked] - least / 2, chart.points[asked] + least / 2)
+        )
+        canvas.button(
+            label,
+            corner,
+            lambda: self.host.edit(zoom=None) if zoom else self._look_at(*(span(v, 0.2) for v in close.T)),
+            align="right",
+        )
+
+    def _look_at(self, across: Range, up: Range) -> None:
+        edges = (*across, *up)
+        if min(across[1] - across[0], up[1] - up[0]) > _NARROWEST and max(map(abs, edges)) < FARTHEST:
+            self.host.edit(zoom=edges)
+
+    def draw_compared(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+        if frame.study and (chart := frame.study.chart):
+            plot = Plot(canvas, rect, *pca_axes(chart.framed, 0.25), _("Map of words"))
+            self._place(plot, frame, chart)
+
+    def draw_analogy(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+        study, theme = frame.study, canvas.theme
+        if study is None or (chart := study.chart) is None:
+            return
+        a, minus, plus = study.chosen
+        heading, body = rows(rect, 34, 1, gap=0)
+        question = f"{study.asked} ≈ {study.ranked[0] if study.ranked else '?'}"
+        size = LARGE if text_width(question, LARGE, True) < rect.width() else BODY
+        canvas.text(question, heading.center(), size, bold=True, width=rect.width())
+        across, up = (span(values, 0.2) for values in chart.framed.T)
+        keys = [
+            Key(f"{plus} − {minus}", theme.accent, "arrow"),
+            Key(_("where the sum lands"), theme.ink, "hollow"),
+            Key(_("best answer"), theme.good, "marker", STAR),
+        ]
+        x = Axis(*across, f"{minus} → {plus}", ticks={})
+        y = Axis(*up, _("at right angles, towards {word}").format(word=a), ticks={})
+        plot = Plot(canvas, body, x, y, legend=keys)
+        corners = plot.pixels(*chart.points[[1, 2, -1, 0]].T)  # minus, plus, the sum, a
+        canvas.polygon(corners, theme.tint(theme.accent, 0.07))
+        origin, right, end, above = (QPointF(*corner) for corner in corners)
+        for start, tip in ((origin, above), (right, end)):
+            canvas.line(start, tip, theme.muted, THIN, dashed=True)
+        for start, tip in ((origin, right), (above, end)):
+            canvas.arrow(start, tip - QPointF(12, 0), theme.accent, THICK)
+        canvas.marker(end, DISC, theme.ink, 9, hollow=True)
+        marks = dict.fromkeys(range(3), Mark(theme.ink, radius=8))
+        if study.ranked:
+            canvas.line(end, plot.point(*chart.points[3]), theme.good, THIN)
+            marks = {3: Mark(theme.good, STAR, radius=10), **marks}
+        taken = [*along(origin, right), *along(right, end), *along(end, above), *along(above, origin)]
+        words = Chart(chart.words[:-1], chart.points[:-1], chart.framed)
+        self._place(
+            plot, frame, words, marks=marks, size=LARGE, color=theme.muted, avoid=[*taken, around(end, 22)]
+        )
+
+
+def _pairs(words: Sequence[str]) -> str:
+    return f"{', '.join(dict.fromkeys(words[::2]))}  →  {', '.join(dict.fromkeys(words[1::2]))}"
