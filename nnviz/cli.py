@@ -143,6 +143,8 @@ def _export(options: argparse.Namespace) -> int:
         pass
     lesson = _with_scene(lesson, scene, scene.position)
     if suffix in export.PICTURES:
+        for _slice in scene.polish():
+            pass
         from nnviz.app import application
 
         application.start(offscreen=True)

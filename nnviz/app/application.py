@@ -14,6 +14,7 @@ from nnviz import RESOURCES, __version__
 from nnviz.app.lesson import Lesson
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
+from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.widgets import style
 
@@ -69,6 +70,9 @@ def report(
     window: Window, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
     """Logs an unexpected error and shows it. The lesson is immutable values, so it is still whole."""
+    if isinstance(error, InputError):  # raised by a view's own action, and meant for the user
+        window.complain(str(error))
+        return
     if isinstance(error, KeyboardInterrupt):
         window.close()
         return

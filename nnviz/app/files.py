@@ -13,7 +13,6 @@ from nnviz.app.saving import write_file
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.scenes.registry import PANELS, READERS
-from nnviz.scenes.settings import Changes
 from nnviz.widgets.theme import THEMES
 
 if TYPE_CHECKING:
@@ -56,11 +55,6 @@ class Files:
                 if not self.store.scene.opens:
                     raise InputError(_("This panel takes no pasted data."))
                 self._offer(self.store.scene.parse(content.text()))
-
-    def choose_data(self) -> None:
-        if self.store.scene.data is not None:
-            with self.window.guarded():
-                self._offer(self.store.scene.data, {})
 
     def save(self, ask: bool = False) -> bool:
         path = self.store.path
@@ -112,8 +106,8 @@ class Files:
         if (data := read_files(self.window, self.store.scene.read, paths)) is not None:
             self._offer(data)
 
-    def _offer(self, data: Any, changes: Changes | None = None) -> None:
-        proposed = self.store.scene.opened(data) if changes is None else changes
+    def _offer(self, data: Any) -> None:
+        proposed = self.store.scene.opened(data)
         if (chosen := self.window.page.view.choose(self.window, data, proposed)) is not None:
             self.store.edit(chosen, data)
 

@@ -52,8 +52,5 @@ class WindowHost(Host):
     def open_data(self) -> None:
         self._window.files.ask_for_data()
 
-    def choose_data(self) -> None:
-        self._window.files.choose_data()
-
     def frame(self) -> Any:
         return self._store.scene.frame()

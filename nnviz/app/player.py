@@ -11,6 +11,7 @@ from nnviz.scenes.base import MOST_STEPS, Speed
 
 _FRAME = 0.042  # seconds for a slice of work and the paint after it: above 20 frames a second
 _LEAST_WORK = 0.008
+_REST = 150  # milliseconds
 _GLIDE = Speed("", 16, 1 / 24)
 
 
@@ -30,6 +31,9 @@ class Player(QObject):
         self._started = self._rested = 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._polishing: Iterator[None] | None = None
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._polish)
         store.replaced.connect(self.go)
         store.edited.connect(self._resume)
 
@@ -68,6 +72,7 @@ class Player(QObject):
         """Stops without asking anything more of the scene."""
         self.playing, self._pace, self._job = False, None, None
         self._timer.stop()
+        self._rest.stop()
 
     def toggle(self) -> None:
         if self.playing or self.working:
@@ -96,6 +101,7 @@ class Player(QObject):
     def finish(self) -> None:
         """Does the rest of the present job at once."""
         self._work(math.inf)
+        self._polish(math.inf)
 
     def _resume(self) -> None:
         """After an edit, which may have restarted the scene or moved its end."""
@@ -126,6 +132,8 @@ class Player(QObject):
 
     def _work(self, seconds: float) -> None:
         self._timer.stop()
+        self._rest.stop()
+        self._polishing = None
         job, self._job, deadline = self._job, None, time.perf_counter() + seconds
         for _slice in job or ():
             if time.perf_counter() >= deadline:
@@ -145,4 +153,17 @@ class Player(QObject):
             )
         else:
             self.playing, self._pace = False, None
+            self._rest.start(_REST)
+        self.moved.emit()
+
+    def _polish(self, seconds: float = _FRAME) -> None:
+        """At rest, lets the scene refine its picture. It starts only once a drag has paused."""
+        self._rest.stop()
+        self._polishing = self._polishing or self._store.scene.polish()
+        deadline = time.perf_counter() + seconds
+        for _slice in self._polishing:
+            if time.perf_counter() >= deadline:
+                self._rest.start(0)
+                return
+        self._polishing = None
         self.moved.emit()

@@ -31,6 +31,7 @@ class Notice:
     button: str = ""
     cure: Changes | None = None
     alarm: bool = True
+    restart: bool = False  # the cure also forgets what was trained
 
 
 @dataclass(frozen=True)
@@ -160,6 +161,10 @@ class Scene(Generic[S]):
         """Goes to `position`, yielding every few milliseconds. It may be dropped at any yield."""
         if position != self.position:
             self._frame = self.frame_type(self.settings, position, self.data)
+        yield from ()
+
+    def polish(self) -> Iterator[None]:
+        """Work for when the player rests, such as a finer map. It yields as `seek` does."""
         yield from ()
 
     def beside(self, stride: float) -> float:

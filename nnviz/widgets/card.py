@@ -7,12 +7,12 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.i18n import _
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Command, Equation, Explanation, Row, math
-from nnviz.scenes.settings import Changes
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import LEADING, text_width, wrapped
 from nnviz.widgets.layout import inset
 from nnviz.widgets.theme import BODY, FORMULA, SMALL
 from nnviz.widgets.typeset import Box, Style, pieces, typeset
+from nnviz.widgets.view import Host
 
 _PADDING, _BETWEEN, _APART = 18, 7, 2 * FORMULA
 _SCALES = [size / FORMULA for size in (FORMULA, 24, 22, 20, 18, 17)]
@@ -115,7 +115,7 @@ def _lines(equations: list[list[Side]], width: float) -> list[Box]:
     return lines
 
 
-def draw_notice(canvas: Canvas, notice: Notice, area: QRectF, apply: Callable[[Changes], object]) -> float:
+def draw_notice(canvas: Canvas, notice: Notice, area: QRectF, host: Host) -> float:
     """Draws the banner at the top of `area`, and returns its height."""
     theme = canvas.theme
     color = theme.negative if notice.alarm else theme.accent
@@ -130,7 +130,16 @@ def draw_notice(canvas: Canvas, notice: Notice, area: QRectF, apply: Callable[[C
         QRectF(rect.left() + _PADDING, rect.center().y() - text_height / 2, width, text_height),
         SMALL,
     )
-    if (cure := notice.cure) is not None:
+
+    def cure() -> None:
+        host.gesture(True)
+        host.edit(**notice.cure or {})
+        if notice.restart:
+            host.restart()
+            host.play()
+        host.gesture(False)
+
+    if notice.cure is not None:
         at = QPointF(rect.right() - 8, rect.center().y())
-        canvas.button(notice.button, at, lambda: apply(cure), align="right", primary=True)
+        canvas.button(notice.button, at, cure, align="right", primary=True)
     return rect.height()

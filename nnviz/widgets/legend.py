@@ -1,6 +1,7 @@
 """Legends and colour bars."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around
 from nnviz.widgets.shapes import DISC
 from nnviz.widgets.theme import LINE, SMALL, THICK, ramp
@@ -21,6 +23,8 @@ class Key(NamedTuple):
     color: str
     sample: Literal["line", "dashed", "arrow", "patch", "marker", "hollow"] = "line"
     shape: int = DISC
+    choose: Callable[[], object] | None = None  # makes the key a button
+    chosen: bool = False
 
 
 def _places(keys: Sequence[Key], width: float) -> list[tuple[float, int, float]]:
@@ -32,8 +36,13 @@ def _places(keys: Sequence[Key], width: float) -> list[tuple[float, int, float]]
         if x and x + length > width:
             x, line = 0, line + 1
         places.append((x, line, float(sample)))
-        x += length + 16
+        x += length + 18
     return places
+
+
+def legend_width(keys: Sequence[Key]) -> float:
+    """On one line."""
+    return _places([*keys, Key("", "")], math.inf)[-1][0] - 16
 
 
 def legend_height(keys: Sequence[Key], width: float) -> float:
@@ -47,6 +56,11 @@ def draw_legend(canvas: Canvas, rect: QRectF, keys: Sequence[Key], lines: int = 
     for key, (x, line, length) in zip(keys, _places(keys, rect.width()), strict=True):
         start = QPointF(rect.left() + x, top + ROW * (line + 0.5))
         end = start + QPointF(length, 0)
+        if key.choose:
+            width = length + 6 + min(text_width(key.label, SMALL), _LONGEST)
+            _key_button(
+                canvas, QRectF(start.x() - 6, start.y() - ROW / 2 + 1, width + 13, ROW - 2), key, key.choose
+            )
         if key.sample in ("marker", "hollow"):
             canvas.marker((start + end) / 2, key.shape, key.color, 5, key.sample == "hollow")
         elif key.sample == "patch":
@@ -59,6 +73,19 @@ def draw_legend(canvas: Canvas, rect: QRectF, keys: Sequence[Key], lines: int = 
         room = min(_LONGEST, rect.right() - end.x() - 5)
         canvas.text(key.label, end + QPointF(6, 0), SMALL, canvas.theme.muted, align="left", width=room)
     return QRectF(rect.left(), rect.top(), rect.width(), top - rect.top() - (4 if keys else 0))
+
+
+def _key_button(canvas: Canvas, rect: QRectF, key: Key, choose: Callable[[], object]) -> None:
+    theme, id = canvas.theme, ("key", key.label)
+    outline = theme.accent if key.chosen or canvas.hovered(id) else theme.border
+    canvas.box(
+        rect,
+        theme.tint(theme.accent, 0.1) if key.chosen else None,
+        outline,
+        2 if key.chosen else 1,
+        ROW / 2 - 1,
+    )
+    canvas.add(Handle(rect, id, key.label, click=lambda at: choose()))
 
 
 def draw_color_bar(

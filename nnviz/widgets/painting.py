@@ -47,9 +47,7 @@ class Painting:
         canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers)
         area = inset(stage, 20, 12)
         if notice := frame.notice():
-            area.setTop(
-                area.top() + 10 + draw_notice(canvas, notice, area, lambda cure: self.view.host.edit(**cure))
-            )
+            area.setTop(area.top() + 10 + draw_notice(canvas, notice, area, self.view.host))
 
         step = frame.explanation()
         clicked = frame.explain(attention.selected) if attention.selected is not None else None

@@ -1,5 +1,6 @@
 """Labelled axes on a canvas, and drawing in their coordinates."""
 
+import copy
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -134,6 +135,12 @@ class Plot:
                 canvas.text(y.label, at, SMALL)
             else:
                 canvas.upward_text(y.label, at, SMALL, theme.ink, height + 30)
+
+    def on(self, canvas: Canvas) -> "Plot":
+        """The same axes, drawing on another canvas: a cached layer."""
+        twin = copy.copy(self)
+        twin.canvas = canvas
+        return twin
 
     def outline(self, color: str) -> None:
         self.canvas.box(self.area, None, color, HAIRLINE)

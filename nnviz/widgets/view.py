@@ -45,9 +45,6 @@ class Host:
     def open_data(self) -> None:
         """Asks the user for a file for this panel."""
 
-    def choose_data(self) -> None:
-        """Runs the view's `choose` again, on the data that is open."""
-
     def frame(self) -> Any:
         """The present frame."""
 

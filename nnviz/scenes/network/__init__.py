@@ -1,19 +1,29 @@
 """Network, step by step: one example forwards, its error backwards, and one update."""
 
+from typing import ClassVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nnviz.formats.script import numpy_script, weights_csv
+from nnviz.i18n import N_
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream
 from nnviz.scenes.base import Scene
 from nnviz.scenes.network.frame import NetworkFrame
 from nnviz.scenes.network.settings import NetworkSettings
+from nnviz.scenes.network.values import Values
 from nnviz.scenes.settings import Changes
 
 
 class NetworkScene(Scene[NetworkSettings]):
     settings_type = NetworkSettings
     frame_type = NetworkFrame
+    exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
+
+    def export(self, suffix: str) -> bytes:
+        network = Values(self.settings).network
+        return weights_csv(network) if suffix == ".csv" else numpy_script(network, self.settings.input)
 
     def exercise(self, seed: int) -> Changes:
         random, settings = random_stream(seed, "exercise"), self.settings

@@ -1,0 +1,106 @@
+"""Where each neuron's thumbnail goes. A wide layer folds into a block several thumbnails across."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.model.arrays import Array
+
+_LARGEST, _COMFORTABLE = 66, 26  # a thumbnail's side, in units
+_FILL = 0.56  # of a column's width; the rest is for the edges
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    count: int
+    across: int
+    side: float
+    pitch: float
+    x: float  # its centre
+    y: float
+
+    @property
+    def down(self) -> int:
+        return math.ceil(self.count / self.across)
+
+    @cached_property
+    def rect(self) -> QRectF:
+        width, height = ((n - 1) * self.pitch + self.side for n in (self.across, self.down))
+        return QRectF(self.x - width / 2, self.y - height / 2, width, height)
+
+    @cached_property
+    def corners(self) -> Array:
+        """(count, 2): the top left of each thumbnail."""
+        rows, columns = np.divmod(np.arange(self.count), self.across)
+        return np.column_stack((self.rect.left() + columns * self.pitch, self.rect.top() + rows * self.pitch))
+
+    def cell(self, j: int) -> QRectF:
+        return QRectF(self.corners[j, 0], self.corners[j, 1], self.side, self.side)
+
+    def neuron_at(self, at: QPointF) -> int | None:
+        offsets = (at.x(), at.y()) - self.corners
+        inside = np.flatnonzero(((offsets >= -1) & (offsets <= self.side + 1)).all(axis=1))
+        return int(inside[0]) if len(inside) else None
+
+    def ports(self, x: float) -> Array:
+        """(count, 2): where each neuron's edges meet the block's side at `x`."""
+        heights = self.corners[:, 1] + (np.arange(self.count) % self.across + 0.5) / self.across * self.side
+        return np.column_stack((np.full(self.count, x), heights))
+
+    @cached_property
+    def outlines(self) -> Array:
+        """(4 count, 4): the thumbnails' sides, as lines."""
+        square = np.array([(0, 0, 1, 0), (1, 0, 1, 1), (0, 1, 1, 1), (0, 0, 0, 1)]) * self.side
+        return np.asarray(np.tile(self.corners, 2)[:, None] + square).reshape(-1, 4)
+
+    def atlas(self, tiles: Array) -> tuple[QRectF, Array]:
+        """The (count, n, n) pixels of the thumbnails as one image with clear gaps, and where it goes."""
+        n = tiles.shape[1]
+        step = round(n * self.pitch / self.side)
+        padded = np.zeros((self.down * self.across, step, step if self.across > 1 else n), np.uint32)
+        padded[: self.count, :n, :n] = tiles[:, ::-1]
+        image = padded.reshape(self.down, self.across, step, -1).swapaxes(1, 2).reshape(self.down * step, -1)
+        width = self.across * self.pitch if self.across > 1 else self.side
+        return QRectF(self.rect.left(), self.rect.top(), width, self.down * self.pitch), image
+
+
+@lru_cache(maxsize=8)
+def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], captioned: bool) -> list[Block]:
+    """One for each column, within `box`. If `captioned`, the inputs have room under them for their names."""
+    rect = QRectF(*box)
+    room = _FILL * rect.width() / (len(sizes) - 1 + _FILL)
+
+    def fit(count: int, across: int, caption: float) -> float:
+        gaps = 1.16 if across == 1 else 1.1
+        return min(
+            _LARGEST,
+            room / (across * gaps - gaps + 1),
+            (rect.height() / math.ceil(count / across) - caption) / gaps,
+        )
+
+    captions = [20.0 * (captioned and not column) for column in range(len(sizes))]
+    folds = [
+        1
+        if caption or fit(count, 1, 0) >= min(_COMFORTABLE, room)
+        else max(range(1, 30), key=lambda k: fit(count, k, 0))
+        for count, caption in zip(sizes, captions, strict=True)
+    ]
+    sides = [max(2.0, fit(*column)) for column in zip(sizes, folds, captions, strict=True)]
+    shared = max(min(sides), min(40.0, max(sides)))  # small layers match one another, and stay readable
+    sides = [min(side, shared) for side in sides]
+    ends = [(fold * 1.1 - 0.1) * side / 2 for fold, side in zip(folds, sides, strict=True)]
+    centres = np.linspace(rect.left() + max(ends[0], 20), rect.right() - max(ends[-1], 28), len(sizes))
+    return [
+        Block(
+            count,
+            fold,
+            side,
+            1.1 * side if fold > 1 else min(rect.height() / count, 1.65 * side + caption / 2),
+            x,
+            rect.center().y() - caption / 2,
+        )
+        for count, fold, side, caption, x in zip(sizes, folds, sides, captions, centres.tolist(), strict=True)
+    ]

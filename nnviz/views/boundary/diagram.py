@@ -1,0 +1,231 @@
+"""The network, with each neuron as a thumbnail of its response."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.scenes import names
+from nnviz.scenes.boundary.frame import BoundaryFrame
+from nnviz.scenes.settings import replaced
+from nnviz.scenes.supervised import MOST_NEURONS
+from nnviz.views.boundary.blocks import blocks
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.edges import Edges
+from nnviz.widgets.field_map import class_pixels
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.legend import ROW, Key, draw_legend
+from nnviz.widgets.theme import BODY, LINE, SMALL, THIN
+from nnviz.widgets.view import Host
+
+_HEADER, _MAGNIFIED, _MOST_CAPTIONS = 52, 190, 8
+_STRENGTH = 0.85
+
+
+def draw_diagram(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+    _Diagram(canvas, rect, frame, host).draw()
+
+
+class _Diagram:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+        self.canvas, self.rect, self.frame, self.host = canvas, rect, frame, host
+        self.network, self.settings = frame.run.network, frame.settings
+        self.sizes = sizes = self.network.architecture.sizes
+        self.last = len(sizes) - 1
+        self.names = frame.problem.input_names()
+        self.body = body = rect.adjusted(0, _HEADER, 0, -ROW - 4)
+        self.captioned = sizes[0] <= min(_MOST_CAPTIONS, body.height() / 38)
+        self.blocks = blocks(sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned)
+        self.spacing = self.blocks[1].x - self.blocks[0].x
+        starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
+        self.edges = Edges(
+            self.network.weights, starts, [block.ports(block.rect.left()) for block in self.blocks[1:]]
+        )
+        self.thickest = 7.0 if self.edges.total <= 40 else 4.0 if self.edges.total <= 150 else 2.5
+
+    def draw(self) -> None:
+        canvas, theme = self.canvas, self.canvas.theme
+        drawn = self.edges.draw(canvas, self.thickest)
+        self.edges.add_handle(canvas, self.body, self._weight_handle)
+        for column, block in enumerate(self.blocks):
+            stride = max(1, int(self.frame.response_side / min(48, block.side * canvas.pixels_per_unit)))
+            canvas.image(*block.atlas(self._tiles(column, stride)))
+            if block.side >= 10:
+                canvas.lines(
+                    block.outlines,
+                    theme.muted if block.side > 20 else theme.border,
+                    1 / canvas.pixels_per_unit,
+                )
+            if column:
+                self._biases(column)
+            canvas.add(Handle(inset(block.rect, -6), find=partial(self._neuron_at, column)))
+        for layer, j in self.settings.silenced:
+            cell = self.blocks[layer + 1].cell(j)
+            canvas.box(cell, theme.background, alpha=0.75)
+            canvas.line(cell.topLeft(), cell.bottomRight(), theme.ink, THIN)
+            canvas.line(cell.topRight(), cell.bottomLeft(), theme.ink, THIN)
+        key = (self.sizes, self.settings.activation, tuple(self.names), drawn, canvas.attention.hovered)
+        canvas.cached("captions", key, inset(self.rect, -10), partial(self._captions, drawn=drawn))
+        for id in {canvas.attention.selected, canvas.attention.hovered}:
+            self._point_out(id)
+
+    def _tiles(self, column: int, stride: int) -> Array:
+        theme, frame = self.canvas.theme, self.frame
+        if column < self.last:
+            return theme.diverging(frame.responses(column, stride), _STRENGTH)
+        field = frame.field
+        stride = max(1, stride * (field.side // frame.response_side))
+        outputs = field.image(field.outputs)[:, ::stride, ::stride]
+        if len(outputs) > 1:
+            return class_pixels(theme, np.arange(len(outputs))[:, None, None], outputs, _STRENGTH)
+        return theme.diverging(
+            2 * outputs - 1 if frame.samples.classes else frame.as_shade(outputs, True), _STRENGTH
+        )
+
+    def _bias_places(self, column: int) -> tuple[Array, float]:
+        """The centre of each neuron's bias, on its lower left corner, and their side."""
+        block = self.blocks[column]
+        side = min(9.0, max(3.0, 0.24 * block.side))
+        return block.corners + np.array([0, block.side]) + (side / 2 if block.across > 1 else 0) * np.array(
+            [1, -1]
+        ), side
+
+    def _biases(self, column: int) -> None:
+        canvas, theme, (centres, side) = self.canvas, self.canvas.theme, self._bias_places(column)
+        levels = np.round(3 * np.tanh(2 * self.network.biases[column - 1]))
+        for level in set(levels.tolist()):
+            color = theme.tint(theme.signed(level), abs(level) / 3) if level else theme.border
+            canvas.markers(centres[levels == level], 0, color, side / 1.8)
+
+    def _neuron_at(self, column: int, at: QPointF) -> Handle | None:
+        if column:
+            centres, side = self._bias_places(column)
+            near = np.flatnonzero((np.abs(centres - (at.x(), at.y())) <= side / 2 + 1).all(axis=1))
+            if len(near):
+                return self._weight_handle(column - 1, int(near[0]), -1, QPointF(*centres[near[0]]))
+        if (j := self.blocks[column].neuron_at(at)) is None:
+            return None
+        cell, id = self.blocks[column].cell(j), ("neuron", column, j)
+        if not 0 < column < self.last:
+            return Handle(cell, id)
+        silenced = sorted({*self.settings.silenced} ^ {(column - 1, j)})
+        return Handle(cell, id, click=lambda at: self.host.edit(silenced=silenced))
+
+    def _weight_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
+        weight, frame = self.frame.weight(layer, j, i), self.frame
+        edit = Editable(
+            round(weight.value, 4), lambda value: self.host.edit(**frame.nudged(layer, j, i, value)), 0.02
+        )
+        return Handle(around(at, 16), weight.id, edit=edit)
+
+    def _point_out(self, id: Any) -> None:
+        canvas, sizes = self.canvas, self.sizes
+        match id:
+            case ("neuron", column, j) if (
+                id == canvas.attention.hovered and column <= self.last and j < sizes[column]
+            ):
+                canvas.box(self.blocks[column].cell(j), None, canvas.theme.ink, LINE)
+                canvas.overlays.append(partial(self._magnify, column, j))
+            case ("w", layer, j, i) if layer < self.last and j < sizes[layer + 1] and i < sizes[layer]:
+                at = QPointF(*self._bias_places(layer + 1)[0][j]) + QPointF(0, 20)
+                if i >= 0:
+                    self.edges.emphasise(canvas, layer, j, i, self.thickest + 1)
+                    start, end = self.edges.line(layer, j, i)
+                    at = (start + end) / 2 - QPointF(0, 22)
+                handles = len(canvas.handles)
+                canvas.number(
+                    self.frame.weight(layer, j, i),
+                    at,
+                    SMALL,
+                    prefix="b = " if i < 0 else "w = ",
+                    bold=True,
+                    pill=True,
+                )
+                del canvas.handles[handles:]  # a label that follows the pointer must not catch it
+
+    def _magnify(self, column: int, j: int) -> None:
+        canvas, theme, cell = self.canvas, self.canvas.theme, self.blocks[column].cell(j)
+        side = min(_MAGNIFIED, self.rect.height() - 60)
+        top = min(max(cell.center().y() - side / 2 - 24, self.rect.top()), self.rect.bottom() - side - 56)
+        card = QRectF(cell.right() + 14, top, side + 16, side + 56)
+        canvas.box(card.translated(0, 3), theme.ink, radius=10, alpha=0.15)
+        canvas.box(card, theme.background, theme.muted, radius=10)
+        canvas.image(
+            picture := QRectF(card.left() + 8, card.top() + 28, side, side), self._tiles(column, 1)[j, ::-1]
+        )
+        canvas.box(picture, None, theme.border)
+        classes = self.frame.problem.class_names()
+        title, foot = _("Layer {layer}, neuron {neuron}").format(layer=column, neuron=j + 1), ""
+        if column == 0:
+            title = self.names[j]
+        elif column == self.last:
+            title = classes[j if len(classes) > 2 else 1] if classes else self.frame.samples.target
+        else:
+            foot = (
+                _("Click to wake it")
+                if (column - 1, j) in self.settings.silenced
+                else _("Click to silence it")
+            )
+        canvas.text(title, QPointF(card.center().x(), card.top() + 15), SMALL, bold=True, width=side)
+        canvas.text(foot, QPointF(card.center().x(), card.bottom() - 14), SMALL, theme.muted, width=side + 8)
+
+    def _captions(self, canvas: Canvas, drawn: int) -> None:
+        theme, rect, hidden = canvas.theme, self.rect, self.settings.hidden
+        activations = [_(names.OUTPUTS[name]) for name in self.network.architecture.activations]
+
+        def centred(text: str, x: float, y: float, size: int, room: float, bold: bool = False) -> None:
+            half = min(text_width(text, size, bold), room) / 2
+            at = QPointF(min(max(x, rect.left() + half - 8), rect.right() - half + 8), y)
+            canvas.text(text, at, size, theme.ink if bold else theme.muted, bold=bold, width=room)
+
+        roomy = self.spacing >= 92
+        for column, block in enumerate(self.blocks):
+            at = QPointF(block.x, rect.top() + 12)
+            if not 0 < column < self.last:
+                if self.spacing >= 60:
+                    centred(
+                        _("Output") if column else _("Input"),
+                        at.x(),
+                        at.y(),
+                        BODY if roomy else SMALL,
+                        80,
+                        True,
+                    )
+                else:
+                    centred("ŷ" if column else "x", at.x(), at.y(), BODY, 40, True)
+            else:
+                canvas.text(str(block.count), at, BODY, bold=True)
+                for sign, step, wording in (("−", -1, _("{name}: fewer")), ("+", 1, _("{name}: more"))):
+                    change = partial(self.host.edit, hidden=replaced(hidden, column - 1, block.count + step))
+                    name = wording.format(name=_("Layer {layer}").format(layer=column))
+                    if self.spacing >= 50:
+                        place = at + (QPointF(27 * step, 0) if roomy else QPointF(12.5 * step, 25))
+                        canvas.button(
+                            sign,
+                            place,
+                            change if 1 <= block.count + step <= MOST_NEURONS else None,
+                            name=name,
+                        )
+            if column and roomy:
+                centred(activations[column - 1], at.x(), at.y() + 25, SMALL, self.spacing - 8)
+        for j, name in enumerate(self.names if self.captioned else ()):
+            cell = self.blocks[0].cell(j)
+            room = self.spacing - self.blocks[1].rect.width() / 2 + cell.center().x() - rect.left()
+            centred(name, cell.center().x(), cell.bottom() + 11, SMALL, room)
+        keys = [
+            Key(_("positive"), theme.positive),
+            Key(_("negative"), theme.negative),
+            Key(_("bias"), theme.muted, "marker", 0),
+        ]
+        if drawn < self.edges.total:
+            text = _("the strongest {drawn} of {total}").format(
+                drawn=i18n.integer(drawn), total=i18n.integer(self.edges.total)
+            )
+            keys.insert(0, Key(text, theme.border))
+        draw_legend(canvas, rect, keys, lines=1)

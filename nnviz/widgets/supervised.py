@@ -1,0 +1,83 @@
+"""The controls and the table dialog of a view whose settings are `SupervisedSettings`."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nnviz.formats.table import Table
+from nnviz.i18n import N_, _
+from nnviz.scenes.learning import LAST_SEED
+from nnviz.scenes.problem import iris
+from nnviz.scenes.settings import DATA, Changes
+from nnviz.scenes.supervised import MOST_LAYERS
+from nnviz.widgets.editors import Column
+from nnviz.widgets.fields import Stepper, labelled
+from nnviz.widgets.table_chooser import TableChooser
+from nnviz.widgets.view import Button, Editors, F, Host, View
+
+
+class HiddenEditor(Column):
+    """The number of hidden layers, and their widths to type."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._hidden: tuple[int, ...] = ()
+        self.layers = Stepper(_("Hidden layers"), 0, MOST_LAYERS)
+        self.layers.stepped.connect(lambda count: host.edit(hidden=with_depth(self._hidden, count)))
+        self.rows.addWidget(labelled(_("Hidden layers"), self.layers))
+        self.widths = QLineEdit()
+        self.widths.setObjectName("widths")
+        self.widths.editingFinished.connect(self._typed)
+        self.rows.addWidget(labelled(_("Neurons"), self.widths))
+
+    def show_settings(self, settings: Any) -> None:
+        self._hidden = settings.hidden
+        self.layers.show_value(len(settings.hidden))
+        self.widths.setText("-".join(map(str, settings.hidden)))
+
+    def _typed(self) -> None:
+        words = re.findall(r"[^\s,;\-\[\]]+", self.widths.text())
+        self.host.edit(hidden=[int(word) if word.isdecimal() and len(word) < 9 else word for word in words])
+
+
+def with_depth(hidden: tuple[int, ...], count: int) -> tuple[int, ...]:
+    return (*hidden, *(hidden[-1:] or (4,)))[:count]
+
+
+class SupervisedView(View[F]):
+    editors: ClassVar[Editors] = {"hidden": HiddenEditor}
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(N_("Open a table…"), DATA, self.host.open_data, after="dataset"),
+            Button(
+                N_("Choose the columns…"),
+                DATA,
+                self._choose_columns,
+                "dataset",
+                lambda s: s.dataset in ("iris", "table"),
+            ),
+            Button(
+                N_("Draw the data again"),
+                DATA,
+                partial(self.next_seed, "data_seed"),
+                when=lambda s: s.dataset not in ("xor-points", "blank"),
+            ),
+        )
+
+    def next_seed(self, name: str) -> None:
+        self.host.edit(**{name: (getattr(self.host.frame().settings, name) + 1) % (LAST_SEED + 1)})
+
+    def choose(self, parent: QWidget | None, data: Table, changes: Changes) -> Changes | None:
+        dialog = TableChooser(parent, data, changes)
+        return {**changes, **dialog.choice()} if dialog.run() else None
+
+    def _choose_columns(self) -> None:
+        frame = self.host.frame()
+        present = {name: getattr(frame.settings, name) for name in ("columns", "target", "task")}
+        table = iris() if frame.settings.dataset == "iris" else frame.data
+        if chosen := self.choose(None, table, present):
+            self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": ("x1", "x2")}))

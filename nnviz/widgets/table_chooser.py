@@ -1,0 +1,109 @@
+"""The preview of the user's table, where they pick the target and the inputs."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnviz import i18n
+from nnviz.formats.errors import InputError
+from nnviz.formats.table import Table, choose, default_choice
+from nnviz.i18n import _
+from nnviz.scenes.settings import Changes
+from nnviz.widgets.dialogs import Dialog
+from nnviz.widgets.fields import Choice, label, labelled
+
+_ROWS, _COLUMNS = 30, 60  # of the preview
+
+
+class TableChooser(Dialog):
+    def __init__(self, parent: QWidget | None, table: Table, start: Changes) -> None:
+        """`start` has the `columns`, `target` and `task` to begin with."""
+        self._table = table
+        defaults, target = default_choice(table, start["target"])
+        inputs = {column.name for column in table.find(start["columns"] or defaults)}
+        self._names = [column.name for column in table.columns]
+        self.target = Choice({name: name for name in self._names})
+        self.target.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.target.setMinimumContentsLength(14)
+        self.target.show_value(target)
+        self._tasks = {"auto": _("automatic"), "classification": _("a class"), "regression": _("a quantity")}
+        self.task = Choice(self._tasks)
+        self.task.show_value(start["task"])
+        self.inputs = QListWidget()
+        self.inputs.setAccessibleName(_("Inputs"))
+        for name in self._names:
+            QListWidgetItem(name, self.inputs).setCheckState(
+                Qt.CheckState.Checked if name in inputs else Qt.CheckState.Unchecked
+            )
+
+        side = QVBoxLayout()
+        for widget in (
+            labelled(_("Predict"), self.target),
+            labelled(_("As"), self.task),
+            label(_("From these inputs")),
+            self.inputs,
+        ):
+            side.addWidget(widget)
+        body = QHBoxLayout(content := QWidget())
+        body.setContentsMargins(0, 0, 0, 0)
+        body.addWidget(_preview(table), 2)
+        body.addSpacing(8)
+        body.addLayout(side, 1)
+        super().__init__(parent, table.name, content)
+        self.resize(QSize(50, 30) * self.fontMetrics().height())
+        self._previous = target
+        self.target.chosen.connect(self._retarget)
+        self.task.chosen.connect(lambda: self.check(self._describe))
+        self.inputs.itemChanged.connect(lambda: self.check(self._describe))
+        self.check(self._describe)
+
+    def choice(self) -> Changes:
+        ticked = (
+            self.inputs.item(row).checkState() == Qt.CheckState.Checked for row in range(len(self._names))
+        )
+        return {
+            "columns": tuple(name for name, chosen in zip(self._names, ticked, strict=True) if chosen),
+            "target": self._names[self.target.currentIndex()],
+            "task": list(self._tasks)[self.task.currentIndex()],
+        }
+
+    def _retarget(self, target: str) -> None:
+        """The new target stops being an input, and the old one becomes one if it can."""
+        self.inputs.item(self._names.index(target)).setCheckState(Qt.CheckState.Unchecked)
+        if self._previous in default_choice(self._table, target)[0]:
+            self.inputs.item(self._names.index(self._previous)).setCheckState(Qt.CheckState.Checked)
+        self._previous = target
+        self.check(self._describe)
+
+    def _describe(self) -> str:
+        if not self.choice()["columns"]:
+            raise InputError(_("Tick at least one input column."))
+        samples = choose(self._table, **self.choice())
+        text = _("Rows used: {rows}. Left out for missing values: {skipped}.")
+        counts = text.format(rows=i18n.integer(len(samples.y)), skipped=i18n.integer(samples.skipped))
+        classes = _("Classes: {names}.").format(names=i18n.separator().join(samples.classes))
+        return f"{counts} {classes if samples.classes else _('The target is a quantity.')}"
+
+
+def _preview(table: Table) -> QTableWidget:
+    rows, columns = min(table.rows, _ROWS), table.columns[:_COLUMNS]
+    preview = QTableWidget(rows, len(columns))
+    preview.setAccessibleName(_("The first rows"))
+    preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+    preview.setTabKeyNavigation(False)
+    preview.setHorizontalHeaderLabels([column.name[:60] for column in columns])
+    preview.setVerticalHeaderLabels([str(line) for line in table.lines[:rows]])
+    for k, column in enumerate(columns):
+        side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+        for row in range(rows):
+            preview.setItem(row, k, item := QTableWidgetItem(column.cell(row)[:60]))
+            item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    preview.resizeColumnsToContents()
+    return preview
