@@ -71,12 +71,10 @@ def draw_valued_points(plot: Plot, points: Array, values: Array, test: Array) ->
     theme, radius = plot.canvas.theme, point_radius(plot, len(points))
     levels = np.round(np.clip(values, -1, 1) * _LEVELS)
     for shape, chosen in ((DISC, ~test), (3, test)):
-        x, y = points[chosen].T
-        plot.markers(x, y, shape, theme.ink, radius * 1.3)
         for level in np.unique(levels[chosen]).tolist():
             color = mix(theme.background, theme.signed(level), 0.75 * abs(level) / _LEVELS)
             x, y = points[chosen & (levels == level)].T
-            plot.markers(x, y, shape, color, radius * 0.85)
+            plot.markers(x, y, shape, color, radius + 0.5, outline=theme.ink)
 
 
 def class_keys(theme: Theme, names: Sequence[str], test: bool) -> list[Key]:

@@ -16,7 +16,7 @@ from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around, inset
-from nnviz.widgets.legend import Key, draw_legend
+from nnviz.widgets.legend import Key, draw_legend, legend_height, legend_width
 from nnviz.widgets.theme import BODY, HAIRLINE, LINE, SMALL, THIN
 
 Range = tuple[float, float]
@@ -92,7 +92,8 @@ class Plot:
         y_marks = y.marks((rect.height() - 70) / 42)
         widest = max((text_width(label, SMALL) for label in y_marks.values()), default=-6)
         left = (20 if y.label else 0) + math.ceil((widest + 8) / 10) * 10  # in tens, so that it seldom jumps
-        room = draw_legend(canvas, rect.adjusted(min(left, 30), 0, 0, 0), legend)
+        keys = rect.adjusted(min(left, 30), 0, 0, 0)
+        room = rect.adjusted(0, 0, 0, -legend_height(legend, keys.width()) - (4 if legend else 0))
         foot = (0 if x.ticks == {} else 22) + (20 if x.label else 0)
         area = QRectF(
             rect.topLeft() + QPointF(left, 28 if title else 8), room.bottomRight() - QPointF(8, foot)
@@ -101,6 +102,9 @@ class Plot:
         if aspect:
             width, height = min(width, height * aspect), min(height, width / aspect)
         self.area = area = around(area.center(), width, height)
+        spare = room.bottom() - foot - area.bottom()  # the legend keeps close to a plot that is not as tall
+        slack = max(0, min(area.left() - rect.left() - left, keys.width() - legend_width(legend)))
+        draw_legend(canvas, keys.adjusted(slack, 0, 0, -spare), legend)
         if title:
             at = QPointF(area.left(), area.top() - 17)
             canvas.text(title, at, BODY, bold=True, align="left", width=rect.right() - area.left())
@@ -181,10 +185,17 @@ class Plot:
             self.canvas.polyline(points, color, width, dashed, alpha)
 
     def markers(
-        self, x: Any, y: Any, shape: int, color: str, radius: float = 5, hollow: bool = False
+        self,
+        x: Any,
+        y: Any,
+        shape: int,
+        color: str,
+        radius: float = 5,
+        hollow: bool = False,
+        outline: str | None = None,
     ) -> None:
         with self.canvas.clipped(inset(self.area, -1.5 * radius)):
-            self.canvas.markers(self.pixels(x, y), shape, color, radius, hollow)
+            self.canvas.markers(self.pixels(x, y), shape, color, radius, hollow, outline)
 
     def rule(
         self, color: str, *, x: float | None = None, y: float | None = None, dashed: bool = True

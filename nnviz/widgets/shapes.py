@@ -146,9 +146,17 @@ class Shapes:
         self._use(color, None, 0, False, 1.0)
         self.painter.drawPolygon(QPolygonF([tip, tip - along + across, tip - along - across]))
 
-    def markers(self, points: Array, shape: int, color: str, radius: float = 5, hollow: bool = False) -> None:
+    def markers(
+        self,
+        points: Array,
+        shape: int,
+        color: str,
+        radius: float = 5,
+        hollow: bool = False,
+        outline: str | None = None,
+    ) -> None:
         """One marker at each of the (n, 2) points. `shape` is a class's number, or SQUARE or DISC."""
-        colors = (self.theme.background, color) if hollow else (color, self.theme.background)
+        colors = (self.theme.background, color) if hollow else (color, outline or self.theme.background)
         look = (shape % len(_MARKERS), *colors, radius, radius * (0.36 if hollow else 0.2))
         points = points[np.isfinite(points).all(axis=1)]
         if self.vector:

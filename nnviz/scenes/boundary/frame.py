@@ -84,10 +84,11 @@ class BoundaryFrame(TrainingFrame[BoundarySettings]):
             self._fine = Field(*self.problem.ranges(self.axes), np.hstack(scores), np.hstack(outputs))
 
     def responses(self, column: int, stride: int = 1) -> Array:
-        """(neurons, side, side): each one's output over the plane, shrunk if need be to lie within ±1."""
+        """(neurons, side, side): each one's output over the plane, scaled to ±1 if it has no such bounds."""
         values = self._coarse.image(self._live.a[column])[:, ::stride, ::stride]
+        least = 1 if column == 0 or self.settings.activation in ("tanh", "sigmoid") else 1e-20
         with np.errstate(invalid="ignore"):
-            scaled: Array = values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1)
+            scaled: Array = values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), least)
         return scaled
 
     @property

@@ -40,13 +40,12 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
             area, foot = rows(area, 1, 40 if area.width() < 1000 and frame.samples.skipped else 21, gap=4)
             pictures.append(Picture("facts", foot, draw_facts))
         confusion = frame.confusion() if not compact else None
-        if area.width() > 1.45 * area.height():  # wide: the map takes the whole height that it can use
-            top, bottom = rows(area, 1, max(128, 0.25 * area.height()), gap=8)
-        else:
-            top, bottom = rows(area, 1, 0.28 * area.height(), gap=12)
+        classes = len(frame.samples.classes)
+        least = min(68 + 18.5 * classes, 0.37 * area.height()) if confusion else 0
+        top, bottom = rows(area, 1, max(128, least, 0.25 * area.height()), gap=8)
         deep = len(frame.settings.hidden) > 4
         diagram, plane = columns(top, 1, min(top.height() + 10, (0.42 if deep else 0.54) * top.width()))
-        side = 96 + 40 * min(len(frame.samples.classes), 4) if confusion else 0
+        side = max(96 + 40 * min(classes, 3), 46 + 24 * classes) if confusion else 0
         losses, scores, *others = columns(bottom, 1, 215, *[side] * bool(side), gap=20)
         return [
             Picture("network", diagram, partial(draw_diagram, host=self.host)),

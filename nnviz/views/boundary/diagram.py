@@ -17,7 +17,7 @@ from nnviz.views.boundary.blocks import blocks
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.edges import Edges
 from nnviz.widgets.field_map import class_pixels
-from nnviz.widgets.fonts import text_width
+from nnviz.widgets.fonts import LEADING, text_width, wrapped
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.legend import ROW, Key, draw_legend
@@ -41,7 +41,12 @@ class _Diagram:
         self.names = frame.problem.input_names()
         self.body = body = rect.adjusted(0, _HEADER, 0, -ROW - 4)
         self.captioned = sizes[0] <= min(_MOST_CAPTIONS, body.height() / 38)
-        self.blocks = blocks(sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned)
+        widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
+        self.beside = min(widest, 0.24 * rect.width()) if widest > 56 else 0  # long names go to the left
+        body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
+        self.blocks = blocks(
+            sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned and not self.beside
+        )
         self.spacing = self.blocks[1].x - self.blocks[0].x
         starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
         self.edges = Edges(
@@ -216,8 +221,13 @@ class _Diagram:
                 centred(activations[column - 1], at.x(), at.y() + 25, SMALL, self.spacing - 8)
         for j, name in enumerate(self.names if self.captioned else ()):
             cell = self.blocks[0].cell(j)
-            room = self.spacing - self.blocks[1].rect.width() / 2 + cell.center().x() - rect.left()
-            centred(name, cell.center().x(), cell.bottom() + 11, SMALL, room)
+            if self.beside:
+                width = cell.left() - 6 - rect.left()
+                height = min(len(wrapped(name, width, SMALL)), self.blocks[0].pitch // 19) * LEADING * SMALL
+                place = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
+                canvas.paragraph(name, place, SMALL, theme.muted, align="right")
+            else:
+                centred(name, cell.center().x(), cell.bottom() + 11, SMALL, 60)
         keys = [
             Key(_("positive"), theme.positive),
             Key(_("negative"), theme.negative),

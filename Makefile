@@ -1,0 +1,40 @@
+# Every target does its own set-up: a virtual environment in .venv, and Qt's system libraries.
+PYTHON := .venv/bin/python
+
+.PHONY: run test check wheel-check bench setup test-setup
+
+run: setup
+	$(PYTHON) -m nnviz $(ARGS)
+
+test: test-setup
+	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+check: test-setup
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+# Installs the built wheel away from the checkout, and exports a picture in Portuguese from it.
+wheel-check: test-setup
+	$(PYTHON) -m tests.wheel_check
+
+bench: test-setup
+	@command -v xvfb-run >/dev/null || scripts/install-packages xvfb xauth
+	xvfb-run -a -s "-screen 0 1920x1080x24" $(PYTHON) -m tests.benchmarks $(ARGS)
+
+setup: .venv/installed
+	@scripts/install-packages $$($(PYTHON) -m nnviz.app.libraries)
+
+test-setup: setup .venv/installed-dev
+
+.venv/installed: pyproject.toml constraints.txt
+	python3 -m venv .venv || { scripts/install-packages python3-venv && python3 -m venv .venv; }
+	$(PYTHON) -m pip install -q -c constraints.txt -e .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PYTHON) -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@
+
+-include packaging/targets.mk
