@@ -1,0 +1,64 @@
+"""The About box: the version, the credits, and the licences of what nnviz is made with."""
+
+from PySide6.QtGui import QFont, QFontDatabase, QIcon
+from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLabel, QPlainTextEdit, QTabWidget, QWidget
+
+from nnviz import RESOURCES, __version__
+from nnviz.i18n import _
+from nnviz.widgets.dialogs import Dialog
+from nnviz.widgets.fields import label
+
+
+def show_about(parent: QWidget) -> None:
+    tabs = QTabWidget()
+    tabs.addTab(_text(_credits()), _("Credits"))
+    notices = _text((RESOURCES / "NOTICES.txt").read_text(encoding="utf-8"))
+    fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    fixed.setStyleHint(QFont.StyleHint.Monospace)
+    notices.document().setDefaultFont(fixed)
+    tabs.addTab(notices, _("Licences"))
+    dialog = Dialog(parent, _("About nnviz"), _heading(), tabs)
+    dialog.verdict.hide()
+    dialog.buttons.setStandardButtons(QDialogButtonBox.StandardButton.Close)
+    line = parent.fontMetrics().height()
+    dialog.resize(44 * line, 30 * line)
+    dialog.run()
+
+
+def _heading() -> QWidget:
+    icon = QLabel()
+    icon.setPixmap(QIcon(str(RESOURCES / "icons" / "nnviz.svg")).pixmap(72))
+    purpose = _("See how neural networks work, from one neuron to word2vec.")
+    licence = _("Free software, under the MIT licence.")
+    row = QHBoxLayout(heading := QWidget())
+    row.setContentsMargins(0, 0, 0, 0)
+    row.setSpacing(16)
+    row.addWidget(icon)
+    row.addWidget(label(f"nnviz {__version__}\n{purpose}\n{licence}"), 1)
+    return heading
+
+
+def _credits() -> str:
+    article = "Transformers - Redes Neurais Artificiais: Fundamentos"
+    return "\n\n".join(
+        [
+            _(
+                "The worked examples take their inputs from Frank Alcantara's article “{title}” (2025). "
+                "nnviz computes every result."
+            ).format(title=article),
+            _("The Iris flowers were measured by Edgar Anderson, and published by R. A. Fisher in 1936."),
+            _("The sample texts were written for nnviz by a language model."),
+            _(
+                "The fonts are Inter, by the Inter Project Authors, and STIX Two Math, by the STIX Fonts "
+                "Project Authors, both under the SIL Open Font License 1.1."
+            ),
+            _(
+                "nnviz uses Qt and PySide6 under the GNU LGPL version 3, so you may replace them with your "
+                "own builds. The Licences tab names the other libraries."
+            ),
+        ]
+    )
+
+
+def _text(text: str) -> QPlainTextEdit:
+    return QPlainTextEdit(text, readOnly=True, tabChangesFocus=True)
