@@ -31,6 +31,7 @@ class Course:
     rate: float
     earlier_rates: Sequence[tuple[int, float]] = ()  # the turn before which each held, in order
     edits: Sequence[tuple[int, int, int, int, float]] = ()  # turn, table, row, column, value
+    picks: Sequence[tuple[int, Sequence[int]]] = ()  # a turn, and the negatives picked for it alone
 
     @cached_property
     def tree(self) -> Tree:
@@ -53,10 +54,14 @@ class Course:
     def rate_at(self, turn: int) -> float:
         return next((rate for until, rate in self.earlier_rates if turn < until), self.rate)
 
+    def picked(self, turn: int) -> Sequence[int]:
+        return self.drawn or next((words for at, words in self.picks if at == turn), ())
+
     def block(self, tables: Tables, turn: int) -> Blocks:
         example = self.example(turn)
-        negatives: Sequence[int] | Array = [word for word in self.drawn if word != example.target]
-        if self.objective == "negative" and not self.drawn:
+        picked = self.picked(turn)
+        negatives: Sequence[int] | Array = [word for word in picked if word != example.target]
+        if self.objective == "negative" and not picked:
             random = random_stream(self.seed, "negatives", turn)
             negatives = self._noise.draw(random, self.negatives, without=example.target)
         tree = self.tree if self.objective == "hierarchical" else None

@@ -1,0 +1,146 @@
+"""The words, the model and the numbers that the user gave. Vectors are filed by word, so texts may change."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from nnviz.formats.errors import InputError
+from nnviz.i18n import N_, _
+from nnviz.model.word2vec.objectives import ModelName, ObjectiveName
+from nnviz.scenes.base import MOST_STEPS
+from nnviz.scenes.settings import (
+    DATA,
+    LEARNING,
+    NETWORK,
+    VIEW,
+    Changes,
+    Control,
+    Decimals,
+    Group,
+    LearningRate,
+    Name,
+    Number,
+    Settings,
+)
+
+MOST_WORDS, MOST_DIMENSIONS, MOST_NEGATIVES, MOST_EPOCHS = 2000, 12, 12, 1000
+VECTORS = ("input_vectors", "output_vectors")
+LOGS = ("edits", "picks", "earlier_rates")
+START = Group(N_("Start"), folded=True)
+
+_Text = Annotated[str, Meta(max_length=20_000)]
+_Vector = Annotated[tuple[Number, ...], Meta(min_length=1, max_length=MOST_DIMENSIONS)]
+_Vectors = Annotated[dict[Name, _Vector], Meta(max_length=MOST_WORDS)]
+_Index = Annotated[int, Meta(ge=0, le=MOST_STEPS)]
+_Edit = tuple[_Index, Annotated[int, Meta(ge=0, le=1)], _Index, _Index, Number]
+_Pick = tuple[_Index, Annotated[tuple[_Index, ...], Meta(max_length=MOST_NEGATIVES)]]
+_Rate = tuple[_Index, Annotated[float, Meta(ge=0, le=1000)]]
+_Count = Annotated[int, Meta(ge=1, le=10**9)]
+
+
+def _samples(settings: Any) -> bool:
+    return bool(settings.objective == "negative")
+
+
+class Word2vecSettings(Settings, frozen=True):
+    source: Annotated[
+        Literal["text", "pairs"],
+        Control(N_("Learn from"), DATA, {"text": N_("sentences"), "pairs": N_("word pairs")}),
+    ] = "text"
+    text: Annotated[_Text, Control(N_("Sentences"), DATA, lines=5, when=lambda s: s.source == "text")] = (
+        "the cat drinks milk"
+    )
+    pairs: Annotated[
+        _Text,
+        Control(N_("On each line: input, then target"), DATA, lines=4, when=lambda s: s.source == "pairs"),
+    ] = "sol dia\nlua noite"
+    window: Annotated[
+        int, Meta(ge=1, le=5), Control(N_("Words on each side"), DATA, when=lambda s: s.source == "text")
+    ] = 2
+    model: Annotated[
+        ModelName,
+        Control(
+            N_("Model"),
+            NETWORK,
+            {"skipgram": N_("skip-gram"), "cbow": N_("CBOW")},
+            when=lambda s: s.source == "text",
+        ),
+    ] = "skipgram"
+    objective: Annotated[
+        ObjectiveName,
+        Control(
+            N_("Objective"),
+            NETWORK,
+            {
+                "softmax": N_("full softmax"),
+                "negative": N_("negative sampling"),
+                "hierarchical": N_("hierarchical softmax"),
+            },
+        ),
+    ] = "softmax"
+    negatives: Annotated[
+        int, Meta(ge=1, le=MOST_NEGATIVES), Control(N_("Negatives k"), NETWORK, when=_samples)
+    ] = 3
+    drawn: Annotated[Name, Control(N_("Drawn words"), NETWORK, empty=N_("at random"), when=_samples)] = ""
+    dimensions: Annotated[int, Meta(ge=1, le=MOST_DIMENSIONS), Control(N_("Dimensions"), NETWORK)] = 2
+    learning_rate: LearningRate = 0.1
+    epochs: Annotated[int, Meta(ge=1, le=MOST_EPOCHS), Control(N_("Epochs"), LEARNING)] = 30
+    show: Annotated[
+        Literal["network", "matrices", "tables", "map"],
+        Control(
+            N_("Show as"),
+            VIEW,
+            {
+                "network": N_("network"),
+                "matrices": N_("matrices"),
+                "tables": N_("whole tables"),
+                "map": N_("map"),
+            },
+        ),
+    ] = "network"
+    order: Annotated[
+        Literal["Wx", "xW"],
+        Control(
+            N_("Written as"),
+            VIEW,
+            {"Wx": N_("z = W h"), "xW": N_("z = h W")},
+            when=lambda s: s.show == "matrices",
+        ),
+    ] = "xW"
+    decimals: Decimals = 3
+    vocabulary: Annotated[_Text, Control(N_("Vocabulary"), START, empty=N_("the most frequent first"))] = ""
+    seed: Annotated[int, Meta(ge=0, le=10**9), Control(N_("Seed"), START)] = 0
+    input_vectors: _Vectors = {}  # noqa: RUF012 - msgspec copies it. Words without one start at random
+    output_vectors: _Vectors = {}  # noqa: RUF012 - by word, or by node: "n0"
+    counts: Annotated[dict[Name, _Count], Meta(max_length=MOST_WORDS)] = {}  # noqa: RUF012
+    # What the user changed while training: see `Course`.
+    edits: Annotated[tuple[_Edit, ...], Meta(max_length=10_000)] = ()
+    picks: Annotated[tuple[_Pick, ...], Meta(max_length=1000)] = ()
+    earlier_rates: Annotated[tuple[_Rate, ...], Meta(max_length=MOST_STEPS)] = ()
+
+    def __post_init__(self) -> None:
+        for word, vector in (*self.input_vectors.items(), *self.output_vectors.items()):
+            if len(vector) != self.dimensions:
+                message = _(
+                    "The vector of “{word}” must have as many numbers as there are dimensions: {count}."
+                )
+                raise InputError(message.format(word=word[:40], count=self.dimensions))
+
+    def implied(self, changes: Changes) -> Changes:
+        following: dict[str, Any] = {}
+        changed = {name for name, value in changes.items() if value != getattr(self, name)}
+        if len(sources := changed & {"text", "pairs"}) == 1:
+            following["source"] = sources.pop()
+        if changed & {"source", "text", "pairs"}:
+            following["counts"] = {}
+        if changed & {"source", "text", "pairs", "vocabulary", "negatives"}:
+            following["drawn"] = ""
+        if changes.get("drawn"):
+            following["objective"] = "negative"
+        if "order" in changed:
+            following["show"] = "matrices"
+        given = (len(vector) for name in VECTORS for vector in changes.get(name, {}).values())
+        size = following["dimensions"] = changes.get("dimensions") or next(given, self.dimensions)
+        for name in VECTORS if size != self.dimensions else ():
+            following[name] = {word: (*old, *[0] * size)[:size] for word, old in getattr(self, name).items()}
+        return following

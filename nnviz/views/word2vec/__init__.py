@@ -1,0 +1,145 @@
+"""The view of `word2vec`: the text, the network between its tables, and the picture that the step needs."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from nnviz.i18n import N_
+from nnviz.scenes.settings import NETWORK
+from nnviz.scenes.word2vec.frame import Word2vecFrame
+from nnviz.scenes.word2vec.settings import START
+from nnviz.scenes.word2vec.values import INPUT
+from nnviz.views.word2vec import maps, objectives, text
+from nnviz.views.word2vec.actions import Actions
+from nnviz.views.word2vec.chain import BOTH, Parts, draw_chain, widths
+from nnviz.views.word2vec.matrices import draw_gradients, draw_matrices, strips
+from nnviz.views.word2vec.tables import draw_table
+from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.theme import GAP
+from nnviz.widgets.view import Button, Host, Picture, View
+from nnviz.widgets.word_map import WordMap
+
+_LEAST_SIDE = 290  # units, for the picture beside the network
+_USES = {  # the numbers beside the output table that each step cannot do without
+    "start": ("p",),
+    "scores": ("z",),
+    "predictions": ("z", "p"),
+    "loss": ("p", "y"),
+    "errors": ("p", "y", "delta"),
+    "output gradients": ("delta",),
+    "hidden gradient": ("delta",),
+}
+_ON_THE_WAY_IN = ("example", "one-hot", "lookup", "mean", "input gradients", "input update", "result")
+
+
+class Word2vecView(View[Word2vecFrame]):
+    hint = N_("Step follows one example from the sentence to the update. Play trains on, and the words move.")
+    help = N_(
+        "Type a few sentences, or word pairs. Step takes one example through the lookup, the scores, the "
+        "loss, the gradients and the update. Click a word of the text to go to its example, and any number "
+        "to see its formula.\n"
+        "Drag a number of either table, click it and type, or drag a word on the map: training goes on from "
+        "there. With negative sampling, click the words that you want drawn."
+    )
+    card_height = 150
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.actions = Actions(host)
+        self._labels: defaultdict[str, WordMap] = defaultdict(WordMap)
+
+    def pictures(self, frame: Word2vecFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        line, area = rows(area, text.HEIGHT, 1, gap=6)
+        shown = self._arrange(frame, area)
+        return [Picture("text", line, partial(text.draw_text, actions=self.actions)), *shown]
+
+    def _arrange(self, frame: Word2vecFrame, area: QRectF) -> list[Picture]:
+        show, actions = frame.settings.show, self.actions
+        if show == "tables":
+            sides = BOTH[: 1 + frame.material.has_targets]
+            return [
+                Picture(f"table {table}", place, partial(draw_table, actions=actions, table=table))
+                for table, place in zip(sides, columns(area, *[1] * len(sides)), strict=True)
+            ]
+        if show == "matrices" and strips(frame):
+            return [Picture("matrices", area, partial(draw_matrices, actions=actions))]
+        side, needed = _side(frame)
+        if show != "network" or frame.now in ("path", "product"):
+            return [self._picture("map" if show == "map" else side, area)]
+
+        def chain(parts: Parts, rect: QRectF) -> Picture:
+            return Picture("network", rect, partial(draw_chain, actions=actions, parts=parts))
+
+        whole = Parts(BOTH[: 1 + frame.material.has_targets])
+        if frame.now == "result":
+            whole = Parts(BOTH, () if frame.turn else ("p", "p after"))
+        lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.now, ())))
+        tables = (INPUT if frame.now in _ON_THE_WAY_IN else whole.tables[-1],)
+        halves = whole._replace(tables=tables), lean._replace(tables=tables)
+        # The best that fits: with the side picture if it matters, and else with as much network as possible.
+        choices = [(parts, True) for parts in (halves if side == "tree" else (whole, lean, *halves))]
+        if not needed:
+            place = 2 * (side != "tree") or len(choices)
+            choices[place:place] = [(whole, False), (lean, False)]
+            choices += [(parts, False) for parts in halves]
+        for parts, beside in choices:
+            need = sum(widths(frame, parts).values())
+            spare = area.width() - need - (GAP + _LEAST_SIDE) * beside
+            if spare >= 0 and beside:
+                share = 0.2 if side == "tree" or frame.now == "result" else 0.6
+                left, right = columns(area, need + share * spare, 1)
+                return [chain(parts, left), self._picture(side, right)]
+            if spare >= 0:
+                return [chain(parts, area)]
+        return [self._picture(side, area) if needed else chain(halves[1], area)]
+
+    def _picture(self, name: str, rect: QRectF) -> Picture:
+        labels, actions = self._labels[name], self.actions
+        draw = {
+            "map": partial(maps.draw_map, actions=actions, labels=labels),
+            "forces": partial(maps.draw_forces, labels=labels),
+            "distribution": partial(objectives.draw_distribution, labels=labels),
+            "noise": partial(objectives.draw_noise, actions=actions),
+            "sigmoids": partial(objectives.draw_sigmoids),
+            "tree": partial(objectives.draw_tree),
+            "gradients": partial(draw_gradients),
+        }
+        return Picture(name, rect, draw[name])
+
+    def buttons(self) -> Sequence[Button]:
+        host = self.host
+        return (
+            Button(
+                N_("Draw at random"),
+                NETWORK,
+                lambda: host.edit(drawn="", picks=()),
+                after="drawn",
+                when=lambda settings: (
+                    settings.objective == "negative" and bool(settings.drawn or settings.picks)
+                ),
+            ),
+            Button(
+                N_("New random vectors"),
+                START,
+                lambda: host.edit(input_vectors={}, output_vectors={}, seed=host.frame().settings.seed + 1),
+            ),
+        )
+
+
+def _side(frame: Word2vecFrame) -> tuple[str, bool]:
+    """The picture that goes with the step, and whether it matters more than half of the network."""
+    objective, now = frame.settings.objective, frame.now
+    if now in ("path", "product", "predictions", "loss") and objective == "hierarchical":
+        return "tree", now != "predictions"
+    if now in ("predictions", "loss"):
+        return ("sigmoids", now == "loss") if objective == "negative" else ("distribution", False)
+    if now.endswith(("gradient", "gradients", "update")):
+        return "gradients", now.endswith("gradients")
+    if now in ("draw", "errors"):
+        return ("noise", True) if now == "draw" else ("forces", objective == "negative")
+    return "map", now == "result" and frame.turn > 0
+
+
+VIEW_TYPE = Word2vecView

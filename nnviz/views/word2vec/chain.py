@@ -1,0 +1,261 @@
+"""The shallow network between its two tables. Each word's neuron stands level with its row of weights."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _, subscript
+from nnviz.model.arrays import Array
+from nnviz.scenes.formula import Num
+from nnviz.scenes.word2vec.frame import Word2vecFrame
+from nnviz.scenes.word2vec.values import INPUT, OLD, OUTPUT
+from nnviz.views.word2vec import tables
+from nnviz.views.word2vec.actions import Actions
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.edges import Edges, weight_keys
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.legend import Key, draw_legend
+from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+
+BOTH = (INPUT, OUTPUT)
+_FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
+_THICKEST = 6
+
+
+class Parts(NamedTuple):
+    """Which tables to show, and which kinds of number beside the output table."""
+
+    tables: tuple[int, ...] = BOTH
+    kinds: tuple[str, ...] = ("z", "p", "y", "delta")
+
+
+def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, float]:
+    """Each column's least width, from left to right."""
+    number, node = tables.number_width(frame, size), 2.0 * size + 2
+    cells = number * frame.values.dimensions
+    found: dict[str, float] = {}
+    if INPUT in parts.tables:
+        found |= {"word": tables.name_width(frame, INPUT, size), "v": cells, "x": node + 6, "in": _FAN}
+    found["h"] = number + 14
+    if OUTPUT in parts.tables:
+        found |= {
+            "out": _FAN,
+            "neuron": 0.7 * node,
+            "name": tables.name_width(frame, OUTPUT, size),
+            "u": cells,
+        }
+        special = {"p": number + _BAR, "y": size + 10}
+        found |= {kind: special.get(kind, number + 3) for kind in parts.kinds}
+    return found
+
+
+class _Chain:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts):
+        self.canvas, self.frame, self.actions, self.parts, self.v = (
+            canvas,
+            frame,
+            actions,
+            parts,
+            frame.values,
+        )
+        self.rect, self.roomy = rect, rect.height() > 300
+        above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
+        self.body = above.adjusted(0, 52 if self.roomy else 26, 0, -22)
+        most = max(1, int(self.body.height() / tables.LEAST_PITCH))
+        self.rows = {table: self.v.rows(table, most) for table in parts.tables}
+        self.pitch = min(self.body.height() / max(map(len, self.rows.values())), tables.MOST_PITCH)
+        fitting = (
+            size
+            for size in (LARGE, HEADING, BODY)
+            if size + 5 <= self.pitch and sum(widths(frame, parts, size).values()) <= rect.width()
+        )
+        self.size = next(fitting, SMALL)
+        self.columns = self._columns()
+        # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
+        self.round = self.body.height() / self.v.dimensions >= self.columns["h"].width() + self.size + 12
+        self.backward = not self.round and frame.now in ("hidden gradient", "input gradients", "input update")
+
+    def _keys(self) -> list[Key]:
+        theme = self.canvas.theme
+        if self.frame.known("nu"):
+            return [*weight_keys(theme), Key(_("changed row"), theme.highlight, "patch")]
+        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.known("delta") else []
+        return [*weight_keys(theme), *backward]
+
+    def _columns(self) -> dict[str, QRectF]:
+        """Spare width goes to the edges and the bars. Where it is short, the cells give up their numbers."""
+        found = widths(self.frame, self.parts, self.size)
+        spare = self.rect.width() - sum(found.values())
+        names = [name for name in (("in", "out", "p") if spare > 0 else ("v", "u")) if name in found]
+        for name in names:
+            found[name] += min(spare / len(names), _WIDEST_FAN)
+        lefts = accumulate(found.values(), initial=self.rect.center().x() - sum(found.values()) / 2)
+        top, height = self.body.top(), self.body.height()
+        return {
+            name: QRectF(x, top, width, height)
+            for (name, width), x in zip(found.items(), lefts, strict=False)
+        }
+
+    def _levels(self, table: int) -> Array:
+        count = len(self.rows[table])
+        return np.asarray(self.body.center().y() + self.pitch * (np.arange(count) - (count - 1) / 2))
+
+    def draw(self) -> None:
+        d, hidden = self.v.dimensions, self.columns["h"]
+        pitch = min(hidden.height() / d, hidden.width() + 50)
+        levels = hidden.center().y() + pitch * (np.arange(d) - (d - 1) / 2)
+        for table in self.parts.tables:
+            self._draw_edges(table, levels)
+            self._draw_table(table)
+        for i, y in enumerate(levels.tolist()):
+            self._draw_hidden(i, QPointF(hidden.center().x(), y), pitch)
+        self._draw_headings()
+
+    def _draw_edges(self, table: int, hidden_levels: Array) -> None:
+        canvas, rows, kind = self.canvas, self.rows[table], self.frame.kind_of(table)
+        weights = self.v.arrays[kind][rows]
+        outer = self.columns["x" if table == INPUT else "neuron"].center().x()
+        inner = self.columns["h"].center().x() + self.columns["h"].width() * (0.3 if table else -0.3)
+        words = np.column_stack(np.broadcast_arrays(outer, self._levels(table)))
+        hidden = np.column_stack(np.broadcast_arrays(inner, hidden_levels))
+
+        def edges(kept: Array | slice) -> Edges:
+            if table == INPUT:
+                return Edges([weights[kept].T], [words[kept]], [hidden])
+            return Edges([weights[kept]], [hidden], [words[kept]])
+
+        def handle(layer: int, j: int, i: int, at: QPointF) -> Handle:
+            number = self.v(kind, *((rows[i], j) if table == INPUT else (rows[j], i)))
+            edit = self.actions.editable(self.frame, number.id)
+            return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
+
+        used, every = np.array([tables.in_use(self.frame, table, row) for row in rows]), edges(slice(None))
+        with canvas.faded(0.3):
+            every.draw(canvas, 1)
+        if used.any():
+            edges(used).draw(canvas, _THICKEST if used.sum() < 8 else 3.5)
+        match canvas.attention.hovered:
+            case (name, int(row), int(i)) if name == kind and row in rows and i < self.v.dimensions:
+                place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
+                every.emphasise(canvas, 0, *place, _THICKEST)
+        every.add_handle(canvas, self.columns["out" if table else "in"], handle)
+
+    def _draw_table(self, table: int) -> None:
+        rows, levels, column = self.rows[table], self._levels(table), self.columns["u" if table else "v"]
+        cells = around(column.center(), column.width(), self.pitch * len(rows))
+        tables.draw_rows(self.canvas, cells, self.frame, self.actions, table, rows, self.size)
+        left = self.columns["name" if table else "word"].left()
+        at = QPointF(min(left, self.rect.right() - 290) if table else left, self._foot())
+        tables.draw_count(self.canvas, at, self.frame, table, len(rows))
+        for row, y in zip(rows, levels.tolist(), strict=True):
+            (self._draw_output if table else self._draw_input)(row, y)
+
+    def _foot(self) -> float:
+        return self.body.center().y() + self.pitch * max(map(len, self.rows.values())) / 2 + 14
+
+    def _draw_input(self, row: int, y: float) -> None:
+        canvas, theme, x = self.canvas, self.canvas.theme, self.v("x", row)
+        at, radius = QPointF(self.columns["x"].center().x() + 2, y), min(self.pitch / 2 - 0.5, self.size)
+        on = self.frame.known("x") and x.value > 0 and not canvas.hidden(x.id)
+        fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
+        canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
+        if self.frame.known("x"):
+            color = theme.background if on else theme.muted
+            canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
+            canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
+
+    def _draw_hidden(self, i: int, at: QPointF, pitch: float) -> None:
+        canvas, theme, frame, size = self.canvas, self.canvas.theme, self.frame, self.size
+        h, gradient = (tables.brief(self.v(kind, i), frame) for kind in ("h", "gh"))
+        width, roomy = self.columns["h"].width(), self.round
+        number = gradient if self.backward else h
+        box = around(at, width, width if roomy else min(pitch - 2, 2.2 * size))
+        shown = frame.known("h") and not canvas.hidden(number.id)
+        fill = theme.shade(h.value, 0.35) if shown else theme.background
+        if canvas.lit(number.id):
+            canvas.box(inset(box, -4), theme.highlight, radius=box.height() / 2 + 4)
+        outline = LINE if canvas.hovered(number.id) else THIN
+        canvas.box(box, fill, theme.ink, outline, box.height() / 2)
+        if roomy:
+            canvas.text(
+                "h" + subscript(i + 1), at - QPointF(0, 0.75 * size * frame.known("h")), size, on=fill
+            )
+        if frame.known("h") and pitch >= size:
+            color = theme.gradient if number is gradient else theme.ink
+            place = at + QPointF(0, 0.5 * size * roomy)
+            canvas.text(canvas.written(number), place, size, color, bold=True, on=fill)
+        if frame.known("h"):
+            canvas.add(Handle(box, number.id, "h" + subscript(i + 1)))
+        if roomy and frame.known("gh"):
+            canvas.number(
+                gradient, QPointF(at.x(), box.bottom() + 0.5 * size + 8), size, bold=True, pill=True
+            )
+
+    def _draw_output(self, row: int, y: float) -> None:
+        canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
+        scored = row in v.times[OUTPUT]
+        shown = scored and frame.known("p") and not canvas.hidden(v("p", row).id)
+        fill = theme.shade(v("p", row).value, 1) if shown else theme.background
+        outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.border
+        at = QPointF(self.columns["neuron"].center().x(), y)
+        canvas.circle(at, min(self.pitch / 2 - 1, 0.65 * self.size), fill, outline, THIN)
+        if not (scored and (v.objective == "softmax" or frame.reached("draw"))):
+            return
+        own, number_width = v("y", row).value == 1, tables.number_width(frame, self.size)
+        for kind in self.parts.kinds:
+            column = QRectF(self.columns[kind])
+            if kind == "p":
+                left = column.left() + number_width + 1
+                track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
+                canvas.box(track, theme.panel, radius=3)
+                track.setWidth(track.width() * v("p", row).value * shown)
+                canvas.box(track, theme.good if own else theme.positive, radius=min(3, track.width() / 2))
+                column.setWidth(number_width)
+            if frame.known(kind):
+                self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
+
+    def _write(self, number: Num, at: QPointF, bold: bool, room: float) -> None:
+        number = tables.brief(number, self.frame)
+        fits = text_width(number.text(self.canvas.decimals), self.size) <= room
+        self.canvas.number(number, at, self.size, text=None if fits else "…", bold=bold, align="right")
+
+    def _draw_headings(self) -> None:
+        canvas, frame, v, columns = self.canvas, self.frame, self.v, self.columns
+        y = 2 * self.body.center().y() - self._foot()
+        size = max(self.size, HEADING)
+        symbols = {
+            "x": "x",
+            "h": "∂L/∂h" if self.backward else "h",
+            "z": v.score,
+            "p": "ŷ",
+            "y": "y",
+            "delta": "δ",
+            "p after": "ŷ^+",
+        }
+        for name in symbols.keys() & columns.keys():
+            column = columns[name]
+            x = (
+                column.left() + tables.number_width(frame, self.size) / 2
+                if name == "p"
+                else column.center().x()
+            )
+            color = canvas.theme.gradient if "∂" in symbols[name] or name == "delta" else None
+            canvas.formula(
+                symbols[name], QPointF(x + 2, y), size, color if frame.known(name) else canvas.theme.muted
+            )
+        for table in self.parts.tables:
+            cells = columns["u" if table else "v"]
+            symbol = f"W^{{({table + 1})}}" + "{}^+" * (frame.kind_of(table) != OLD[table])
+            shape = rf"  \text{{{len(v.old[table])} × {v.dimensions}}}"
+            canvas.formula(symbol + shape, QPointF(cells.center().x(), y), size, width=cells.width() + 30)
+            if self.roomy:
+                at = QPointF(cells.center().x() - 10, y - 26)
+                canvas.text(tables.title_of(frame, table), at, BODY, bold=True)
+
+
+def draw_chain(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts) -> None:
+    _Chain(canvas, rect, frame, actions, parts).draw()

@@ -1,0 +1,111 @@
+"""Vectors as points: the words moving as they train, and the forces of one example."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.scenes.word2vec.frame import LEGIBLE, Word2vecFrame
+from nnviz.scenes.word2vec.values import INPUT, OUTPUT
+from nnviz.views.word2vec.actions import Actions
+from nnviz.views.word2vec.tables import row_id, row_name
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, columns
+from nnviz.widgets.legend import Key
+from nnviz.widgets.plot import Axis, Plot, span
+from nnviz.widgets.shapes import DISC, SQUARE
+from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THICK
+from nnviz.widgets.word_map import Mark, WordMap
+
+_TRAIL = 24  # points
+
+
+def _axes(points: Array, room: QRectF, labels: tuple[str, str]) -> tuple[tuple[Axis, Axis], float]:
+    """Axes of one scale around the points and the origin, and their aspect. Round, so they seldom jump."""
+    low, high = np.minimum(points.min(axis=0), 0), np.maximum(points.max(axis=0), 0)
+    grain = 2.0 ** math.floor(math.log2(max(float((high - low).max()), 1e-3) / 8))
+    low, high = grain * np.floor(low / grain - 0.7), grain * np.ceil(high / grain + 0.7)
+    sides = np.maximum((room.width() - 68, room.height() - 70), 20)
+    half, middle = sides * ((high - low) / sides).max() / 2, (low + high) / 2
+    x, y = (Axis(middle[k] - half[k], middle[k] + half[k], labels[k]) for k in (0, 1))
+    return (x, y), float(sides[0] / sides[1])
+
+
+def _dimension_labels() -> tuple[str, str]:
+    return _("dimension {number}").format(number=1), _("dimension {number}").format(number=2)
+
+
+def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, labels: WordMap) -> None:
+    theme, chart, v = canvas.theme, frame.chart, frame.values
+    if frame.end > frame.period * frame.examples and rect.width() > 680:
+        rect, curve = columns(rect, 2.6, 1)
+        _draw_losses(canvas, curve, frame)
+    names, title = _dimension_labels(), _("Map of the input vectors")
+    if v.dimensions > 2:
+        title = _("Map: {share} of the spread").format(share=i18n.percent(chart.plane.variance_shown))
+        names = _("principal plane, across"), _("principal plane, up")
+    axes, aspect = _axes(np.vstack((chart.points, chart.before, *chart.trails)), rect, names)
+    plot = Plot(canvas, rect, *axes, title, aspect=aspect)
+    if len(chart.trails) > 1:
+        trails = np.concatenate((chart.trails[:: 1 + len(chart.trails) // _TRAIL], chart.points[None]))[
+            :, :LEGIBLE
+        ]
+        pixels = plot.pixels(trails[..., 0], trails[..., 1]).reshape(trails.shape)
+        ends = np.concatenate((pixels[:-1], pixels[1:]), axis=2).reshape(-1, 4)
+        canvas.lines(ends, theme.tint(theme.muted, 0.35), HAIRLINE)
+    for row in v.times[INPUT]:
+        plot.arrow(chart.before[row].tolist(), chart.points[row].tolist(), theme.gradient)
+    marks = {v.example.target: Mark(theme.good, SQUARE, radius=6)} if frame.material.has_targets else {}
+    marks |= dict.fromkeys(v.times[INPUT], Mark(theme.accent))
+    room = plot.area.width() * plot.area.height() / min(len(chart.points), LEGIBLE)
+    size = HEADING if room > 12_000 else BODY if room > 5000 else SMALL
+    placed = labels.draw(plot, frame.material.words, chart.points, marks=marks, size=size, most=LEGIBLE)
+
+    def drag(row: int, start: QPointF, now: QPointF) -> None:
+        actions.move(frame, row, np.subtract(plot.value(now), plot.value(start)))
+
+    for row, label in placed.items():
+        for place in (label, around(plot.point(*chart.points[row]), 16)):
+            canvas.add(Handle(place, ("word", row), frame.material.words[row], drag=partial(drag, row)))
+
+
+def _draw_losses(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
+    losses, theme = frame.epoch_losses, canvas.theme
+    epochs = Axis(0, math.ceil(frame.end / frame.period / frame.examples), _("epoch"), whole=True)
+    plot = Plot(canvas, rect, epochs, Axis(*span(losses, include=0), "L"), _("Mean loss"))
+    plot.curve(np.arange(1, len(losses) + 1), losses, theme.ink)
+    plot.markers(np.arange(1, len(losses) + 1)[-1:], losses[-1:], DISC, theme.ink, 4)
+
+
+def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: WordMap) -> None:
+    """Minus each output vector's gradient: along h for a pull, and against it for a push."""
+    theme, v = canvas.theme, frame.values
+    used = v.rows_in_use(OUTPUT, 13)
+    hidden, points, tips = v.forces(used)
+    names = _dimension_labels() if v.dimensions <= 2 else (_("along h"), _("across h"))
+    axes, aspect = _axes(np.vstack((hidden, points, tips)), rect.adjusted(0, 0, 0, -26), names)
+    keys = [Key("h", theme.accent, "arrow"), Key(_("pull"), theme.gradient, "arrow")]
+    keys.append(Key(_("push"), theme.gradient, "dashed"))
+    plot = Plot(canvas, rect, *axes, _("Forces on the output vectors"), legend=keys, aspect=aspect)
+    plot.arrow((0, 0), hidden.tolist(), theme.accent, THICK)
+    shafts = [
+        QPointF(*at) for share in (0.3, 0.6, 0.9) for at in plot.pixels(*(points + share * (tips - points)).T)
+    ]
+    for row, point, tip in zip(used, points.tolist(), tips.tolist(), strict=True):
+        if not canvas.hidden((error := v("delta", row)).id):
+            plot.arrow(point, tip, theme.gradient, LINE if error.value > 0 else THICK, dashed=error.value > 0)
+    marks = {j: Mark(theme.good, SQUARE, radius=6) for j, row in enumerate(used) if v("y", row).value}
+    words = [row_name(frame, OUTPUT, row) for row in used]
+    labels.draw(
+        plot,
+        words,
+        points,
+        marks=marks,
+        id=lambda j: row_id(frame, OUTPUT, used[j]),
+        avoid=[around(at, 10) for at in shafts],
+    )

@@ -1,0 +1,116 @@
+"""A step as an equation of heat maps, and the gradients as a table beside the network."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from nnviz.i18n import _, integer
+from nnviz.scenes.formula import math, matrix
+from nnviz.scenes.word2vec.frame import Word2vecFrame
+from nnviz.scenes.word2vec.matrices import Block, Strip, one_hots
+from nnviz.scenes.word2vec.steps import Step
+from nnviz.scenes.word2vec.values import GRADIENT, INPUT, OUTPUT
+from nnviz.views.word2vec.actions import Actions
+from nnviz.views.word2vec.tables import LEAST_PITCH, brief, draw_signs, row_name
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.layout import rows
+from nnviz.widgets.matrix import Heatmap
+from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, SMALL
+from nnviz.widgets.typeset import typeset
+
+_SPACE = 12
+_BEFORE: dict[Step, Step] = {  # the step whose result each one uses
+    "scores": "lookup",
+    "predictions": "scores",
+    "loss": "predictions",
+    "errors": "predictions",
+    "output gradients": "errors",
+    "hidden gradient": "errors",
+    "input gradients": "hidden gradient",
+    "output update": "output gradients",
+    "input update": "input gradients",
+    "result": "input update",
+}
+
+
+class _Named(Heatmap):
+    """Wide enough for the words above its columns."""
+
+    def size(self, canvas: Canvas) -> QSizeF:
+        size = super().size(canvas)
+        longest = max((min(text_width(name, SMALL), 110) + 8 for name in self.column_names), default=0)
+        return size.expandedTo(QSizeF(self._margins()[0] + longest * self.shape[1], 0))
+
+
+def strips(frame: Word2vecFrame) -> list[Strip]:
+    """The present step's, if it has one, under that of the step that it builds on."""
+    matrices, now = frame.matrices, frame.now
+    if now == "one-hot" or (now == "example" and not frame.material.has_targets):
+        return [[one_hots(frame.values, matrices.shown[INPUT])]]
+    if now in ("start", "example"):
+        now = "scores" if frame.material.has_targets else "lookup"
+    return [strip for step in (_BEFORE.get(now, "start"), now) if (strip := matrices.strip(step))]
+
+
+def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
+    v, shown = frame.values, strips(frame)
+    if len(frame.matrices.shown[INPUT]) < len(v.names[INPUT]):
+        note = _("Only some of the {count} words are shown.").format(count=integer(len(v.names[INPUT])))
+        canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
+        rect = rect.adjusted(0, 0, 0, -20)
+    draw_signs(canvas, rect.translated(0, rect.height() - 18))
+    needs = [90 + 19 * max(len(p.entries.rows) for p in strip if isinstance(p, Block)) for strip in shown]
+    if sum(needs) > rect.height():
+        shown, needs = shown[-1:], needs[-1:]
+    for strip, place in zip(shown, rows(rect, *(need / max(needs) for need in needs), gap=0), strict=True):
+        parts = [_heatmap(part, frame, actions) if isinstance(part, Block) else part for part in strip]
+        draw_equation(canvas, place, parts)
+
+
+def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions) -> Heatmap:
+    return _Named(
+        matrix(([brief(cell, frame) for cell in row] for row in block.entries.rows), block.entries.symbol),
+        block.rows,
+        block.columns,
+        edit=lambda j, i: actions.editable(frame, block.entries.rows[j][i].id),
+        known=lambda number: frame.shows(number.id),
+    )
+
+
+def draw_equation(canvas: Canvas, rect: QRectF, parts: list[Heatmap | str]) -> None:
+    """Heat maps in a row, with the signs between them, in the largest type that fits."""
+    signs = {part: typeset(math(part), canvas.style()).width for part in parts if isinstance(part, str)}
+    maps = [part for part in parts if isinstance(part, Heatmap)]
+    room = rect.width() - sum(signs[part] for part in parts if isinstance(part, str)) - _SPACE * len(parts)
+    for size in (FORMULA, LARGE, HEADING, BODY, SMALL):
+        for heatmap in maps:
+            heatmap.largest = size
+        natural = [heatmap.size(canvas).width() for heatmap in maps]
+        if sum(natural) <= room:
+            break
+    widths = iter(width * min(1, room / sum(natural)) for width in natural)
+    placed = [(part, signs[part] if isinstance(part, str) else next(widths)) for part in parts]
+    lift = 22 * any(heatmap.column_names for heatmap in maps)
+    x = rect.center().x() - (sum(width + _SPACE for _part, width in placed) - _SPACE) / 2
+    for part, width in placed:
+        if isinstance(part, Heatmap):
+            top = rect.top() + (
+                0 if part.column_names or len(parts) == 1 else lift
+            )  # so that the cells line up
+            part.draw(canvas, QRectF(QPointF(x, top), QPointF(x + width, rect.bottom())))
+        elif part:
+            canvas.formula(part, QPointF(x + width / 2, rect.center().y() + 11 + lift / 2), FORMULA)
+        x += width + _SPACE
+
+
+def draw_gradients(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
+    """Those of the table that the step is about. A row that took no part has zeros."""
+    v = frame.values
+    table = INPUT if frame.now in ("input gradients", "input update") else OUTPUT
+    shown = v.rows(table, max(1, int((rect.height() - 66) / LEAST_PITCH)))
+    cells = ([brief(v(GRADIENT[table], row, i), frame) for i in range(v.dimensions)] for row in shown)
+    entries = matrix(cells, f"∂L/∂W^{{({table + 1})}}")
+    names = [row_name(frame, table, row) for row in shown]
+    Heatmap(entries, names, show_shape=False, largest=LARGE).draw(canvas, rect.adjusted(8, 0, -6, -22))
+    if others := len(v.old[table]) - len(shown):
+        note = _("{count} not shown").format(count=integer(others))
+        canvas.text(note, QPointF(rect.center().x(), rect.bottom() - 8), SMALL, canvas.theme.muted)
