@@ -29,9 +29,7 @@ def test_worked_example(name):
 
 
 def test_sol_dia_opens_with_a_wide_output_matrix():
-    h, _times, weights, _equals, z = (
-        scene_of("word2vec/sol-dia-training-step").frame().matrices.strip("scores")
-    )
+    h, _times, weights, _equals, z = scene_of("word2vec/sol-dia-training-step").frame().matrices.of("scores")
     assert [value_of(block.entries).shape for block in (h, weights, z)] == [(1, 2), (2, 4), (1, 4)]
 
 
@@ -66,7 +64,7 @@ def test_every_formula_gives_its_result(objective, order):
     scene = scene_of("word2vec/cbow-en", objective=objective, **changes)
     frame, checked = scene.frame(), 0
     for step in frame.steps:
-        if "=" in (strip := frame.matrices.strip(step)):
+        if "=" in (strip := frame.matrices.of(step)):
             parts = [part.entries if isinstance(part, Block) else part for part in strip[:-2]]
             known = {"− η": math("− #", frame.values.rate)}
             known |= {"/ S": math("/ #", frame.values("exp sum"))}

@@ -86,7 +86,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
                 rates.append((turn, frame.values.rate.value))
             settings = replace(settings, earlier_rates=tuple(rates))
         if changed & _TRAINING:
-            logged = {*settings.edits, *settings.picks} ^ {*before.edits, *before.picks}
+            logged: set[Any] = {*settings.edits, *settings.picks} ^ {*before.edits, *before.picks}
             same_until = min([turn, *(entry[0] for entry in logged)])
             self._walk = self._walk.continued(course_of(settings, frame.material), same_until)
         list(self._reach(settings, min(frame.step, frame.period * frame.examples * settings.epochs)))

@@ -60,7 +60,7 @@ class Word2vecFrame(Frame[Word2vecSettings]):
 
     def position_of(self, token: int) -> int | None:
         """Where this epoch's first example around a token of the text begins, if there is one."""
-        pairs, first = self.settings.source == "pairs", self.turn - self.turn % self.examples
+        pairs, first = self.settings.learn_from == "pairs", self.turn - self.turn % self.examples
         for turn, found in enumerate(self.material.occurrences, first):
             if token == found.center or (pairs and token in found.window):
                 return turn * self.period + 1
@@ -111,7 +111,7 @@ class Word2vecFrame(Frame[Word2vecSettings]):
 
     def explanation(self) -> Explanation:
         if i18n.language() not in self._told:
-            strip = self.matrices.strip(self.now)
+            strip = self.matrices.of(self.now)
             told = narrate(self.values, self.now, strip, self.material.has_targets)
             if self.now == "result" and len(self.epoch_losses) > 1:
                 first, last = (i18n.number(loss, self.decimals) for loss in self.epoch_losses[[0, -1]])

@@ -46,7 +46,7 @@ def words_in(text: str) -> list[str]:
 
 
 def material_of(settings: Word2vecSettings) -> Material:
-    if settings.source == "pairs":
+    if settings.learn_from == "pairs":
         return _material(settings.pairs, settings.vocabulary, None, 0)
     return _material(settings.text, settings.vocabulary, settings.model, settings.window)
 

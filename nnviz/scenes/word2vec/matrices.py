@@ -62,7 +62,7 @@ class Matrices:
     def _outer(self, left: Block, right: Block) -> Strip:
         return [left.turned(), "·", right] if self.by_rows else [left, "·", right.turned()]
 
-    def strip(self, step: Step) -> Strip:
+    def of(self, step: Step) -> Strip:
         """Nothing, for a step that is not an equation of matrices."""
         v, vector, table = self.v, self._vector, self._table
         size = len(v.example.inputs)

@@ -26,7 +26,7 @@ from nnviz.scenes.settings import (
 MOST_WORDS, MOST_DIMENSIONS, MOST_NEGATIVES, MOST_EPOCHS = 2000, 12, 12, 1000
 VECTORS = ("input_vectors", "output_vectors")
 LOGS = ("edits", "picks", "earlier_rates")
-START = Group(N_("Start"), folded=True)
+START = Group(N_("Words and start vectors"), folded=True)
 
 _Text = Annotated[str, Meta(max_length=20_000)]
 _Vector = Annotated[tuple[Number, ...], Meta(min_length=1, max_length=MOST_DIMENSIONS)]
@@ -43,19 +43,21 @@ def _samples(settings: Any) -> bool:
 
 
 class Word2vecSettings(Settings, frozen=True):
-    source: Annotated[
+    learn_from: Annotated[
         Literal["text", "pairs"],
         Control(N_("Learn from"), DATA, {"text": N_("sentences"), "pairs": N_("word pairs")}),
     ] = "text"
-    text: Annotated[_Text, Control(N_("Sentences"), DATA, lines=5, when=lambda s: s.source == "text")] = (
+    text: Annotated[_Text, Control(N_("Sentences"), DATA, lines=5, when=lambda s: s.learn_from == "text")] = (
         "the cat drinks milk"
     )
     pairs: Annotated[
         _Text,
-        Control(N_("On each line: input, then target"), DATA, lines=4, when=lambda s: s.source == "pairs"),
+        Control(
+            N_("On each line: input, then target"), DATA, lines=4, when=lambda s: s.learn_from == "pairs"
+        ),
     ] = "sol dia\nlua noite"
     window: Annotated[
-        int, Meta(ge=1, le=5), Control(N_("Words on each side"), DATA, when=lambda s: s.source == "text")
+        int, Meta(ge=1, le=5), Control(N_("Words on each side"), DATA, when=lambda s: s.learn_from == "text")
     ] = 2
     model: Annotated[
         ModelName,
@@ -63,7 +65,7 @@ class Word2vecSettings(Settings, frozen=True):
             N_("Model"),
             NETWORK,
             {"skipgram": N_("skip-gram"), "cbow": N_("CBOW")},
-            when=lambda s: s.source == "text",
+            when=lambda s: s.learn_from == "text",
         ),
     ] = "skipgram"
     objective: Annotated[
@@ -130,10 +132,10 @@ class Word2vecSettings(Settings, frozen=True):
         following: dict[str, Any] = {}
         changed = {name for name, value in changes.items() if value != getattr(self, name)}
         if len(sources := changed & {"text", "pairs"}) == 1:
-            following["source"] = sources.pop()
-        if changed & {"source", "text", "pairs"}:
+            following["learn_from"] = sources.pop()
+        if changed & {"learn_from", "text", "pairs"}:
             following["counts"] = {}
-        if changed & {"source", "text", "pairs", "vocabulary", "negatives"}:
+        if changed & {"learn_from", "text", "pairs", "vocabulary", "negatives"}:
             following["drawn"] = ""
         if changes.get("drawn"):
             following["objective"] = "negative"

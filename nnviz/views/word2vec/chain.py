@@ -75,8 +75,9 @@ class _Chain:
         )
         self.size = next(fitting, SMALL)
         self.columns = self._columns()
+        self.hidden_pitch = min(self.body.height() / self.v.dimensions, self.columns["h"].width() + 50)
         # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
-        self.round = self.body.height() / self.v.dimensions >= self.columns["h"].width() + self.size + 12
+        self.round = self.hidden_pitch >= self.columns["h"].width() + self.size + 12
         self.backward = not self.round and frame.now in ("hidden gradient", "input gradients", "input update")
 
     def _keys(self) -> list[Key]:
@@ -106,7 +107,7 @@ class _Chain:
 
     def draw(self) -> None:
         d, hidden = self.v.dimensions, self.columns["h"]
-        pitch = min(hidden.height() / d, hidden.width() + 50)
+        pitch = self.hidden_pitch
         levels = hidden.center().y() + pitch * (np.arange(d) - (d - 1) / 2)
         for table in self.parts.tables:
             self._draw_edges(table, levels)
@@ -155,7 +156,8 @@ class _Chain:
             (self._draw_output if table else self._draw_input)(row, y)
 
     def _foot(self) -> float:
-        return self.body.center().y() + self.pitch * max(map(len, self.rows.values())) / 2 + 14
+        tallest = max(self.pitch * max(map(len, self.rows.values())), self.hidden_pitch * self.v.dimensions)
+        return self.body.center().y() + tallest / 2 + 14
 
     def _draw_input(self, row: int, y: float) -> None:
         canvas, theme, x = self.canvas, self.canvas.theme, self.v("x", row)
@@ -253,7 +255,7 @@ class _Chain:
             shape = rf"  \text{{{len(v.old[table])} × {v.dimensions}}}"
             canvas.formula(symbol + shape, QPointF(cells.center().x(), y), size, width=cells.width() + 30)
             if self.roomy:
-                at = QPointF(cells.center().x() - 10, y - 26)
+                at = QPointF(min(cells.center().x() - 10, self.rect.right() - 72), y - 26)
                 canvas.text(tables.title_of(frame, table), at, BODY, bold=True)
 
 

@@ -47,8 +47,8 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Action
         _draw_losses(canvas, curve, frame)
     names, title = _dimension_labels(), _("Map of the input vectors")
     if v.dimensions > 2:
-        title = _("Map: {share} of the spread").format(share=i18n.percent(chart.plane.variance_shown))
-        names = _("principal plane, across"), _("principal plane, up")
+        title = _("Map: {share} of the variance").format(share=i18n.percent(chart.plane.variance_shown))
+        names = _("principal plane, x"), _("principal plane, y")
     axes, aspect = _axes(np.vstack((chart.points, chart.before, *chart.trails)), rect, names)
     plot = Plot(canvas, rect, *axes, title, aspect=aspect)
     if len(chart.trails) > 1:

@@ -48,7 +48,7 @@ def strips(frame: Word2vecFrame) -> list[Strip]:
         return [[one_hots(frame.values, matrices.shown[INPUT])]]
     if now in ("start", "example"):
         now = "scores" if frame.material.has_targets else "lookup"
-    return [strip for step in (_BEFORE.get(now, "start"), now) if (strip := matrices.strip(step))]
+    return [strip for step in (_BEFORE.get(now, "start"), now) if (strip := matrices.of(step))]
 
 
 def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
@@ -57,13 +57,13 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: A
         note = _("Only some of the {count} words are shown.").format(count=integer(len(v.names[INPUT])))
         canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
         rect = rect.adjusted(0, 0, 0, -20)
-    draw_signs(canvas, rect.translated(0, rect.height() - 18))
     needs = [90 + 19 * max(len(p.entries.rows) for p in strip if isinstance(p, Block)) for strip in shown]
     if sum(needs) > rect.height():
         shown, needs = shown[-1:], needs[-1:]
     for strip, place in zip(shown, rows(rect, *(need / max(needs) for need in needs), gap=0), strict=True):
         parts = [_heatmap(part, frame, actions) if isinstance(part, Block) else part for part in strip]
         draw_equation(canvas, place, parts)
+    draw_signs(canvas, rect.translated(0, rect.height() - 20))
 
 
 def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions) -> Heatmap:

@@ -99,7 +99,7 @@ def draw_sigmoids(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     scores = np.linspace(-reach, reach, 60)
     for index, (row, place) in enumerate(zip(used, places, strict=False)):
         last = index >= (down - 1) * across
-        x = Axis(-reach, reach, _("score s") * last, ticks=None if last else {})
+        x = Axis(-reach, reach, (_("score s") if across < 3 else "s") * last, ticks=None if last else {})
         y = Axis(-0.1, 1.1, ticks={0: "0", 1: "1"})
         plot = Plot(canvas, place.adjusted(0, 0, 0, 42 * last), x, y)
         plot.curve(scores, activate("sigmoid", scores), theme.positive)

@@ -62,10 +62,12 @@ def brief(number: Num, frame: Word2vecFrame) -> Num:
 
 
 def draw_signs(canvas: Canvas, rect: QRectF) -> None:
-    """The colours' key, in the upper right corner."""
+    """The colours' key, in the upper right corner if that is free."""
     theme = canvas.theme
     colors = (theme.tint(theme.negative, 0.6), theme.background, theme.tint(theme.positive, 0.6))
-    draw_color_bar(canvas, QRectF(rect.right() - 90, rect.top(), 90, 24), colors, "−", "+")
+    corner = QRectF(rect.right() - 90, rect.top(), 90, 22)
+    if not any(label.rect.intersects(corner) for label in canvas.labels):
+        draw_color_bar(canvas, corner, colors, "−", "+")
 
 
 def in_use(frame: Word2vecFrame, table: int, row: int) -> bool:

@@ -46,7 +46,7 @@ def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
 
 def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
     theme, material, found = canvas.theme, frame.material, frame.occurrence
-    is_text = frame.settings.source == "text"
+    is_text = frame.settings.learn_from == "text"
     inputs, targets = found.context, (found.center,) if material.has_targets else ()
     if is_text and frame.settings.model == "skipgram":
         inputs, targets = targets, inputs

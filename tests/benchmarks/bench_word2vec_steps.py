@@ -1,0 +1,26 @@
+"""Dragging a weight in the `word2vec` panel, and playing it."""
+
+from PySide6.QtWidgets import QApplication
+
+from tests.benchmarks.harness import Row
+from tests.benchmarks.screen import drag_rows, played, window_on
+
+FIFTY_WORDS = " ".join(f"w{k % 50}" + "." * (k % 7 == 6) for k in range(100))
+
+
+def rows():
+    for name, source, position, changes in (
+        ("word2vec, matrices", "sol-dia-training-step", 0, {}),
+        ("word2vec, 8 words", "skipgram-en", 0, {}),
+        ("word2vec, 11 words, while training", "cbow-en", 15 * 1000 + 7, {}),
+        ("word2vec, 50 words", "skipgram-en", 0, {"text": FIFTY_WORDS}),
+    ):
+        with window_on(f"word2vec/{source}", **changes) as window:
+            window.player.go(position)
+            window.player.finish()
+            QApplication.processEvents()
+            yield from drag_rows(name, window, ("v", 0, 0))
+    with window_on("word2vec/skipgram-en", text=FIFTY_WORDS) as window:
+        frames, _positions, stall = played(window, 3)
+        yield Row("word2vec, 50 words, top speed", "frames/s", frames, 20)
+        yield Row("word2vec, 50 words, top speed: longest stall", "ms", stall, 100, lower_is_better=True)
