@@ -1,5 +1,6 @@
 """The shallow network between its two tables. Each word's neuron stands level with its row of weights."""
 
+from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 
 BOTH = (INPUT, OUTPUT)
 _FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
-_THICKEST = 6
+_THICKEST, _CROWD = 6, 24  # an edge's width, and the most edges that are drawn by their size
 
 
 class Parts(NamedTuple):
@@ -119,7 +120,8 @@ class _Chain:
     def _draw_edges(self, table: int, hidden_levels: Array) -> None:
         canvas, rows, kind = self.canvas, self.rows[table], self.frame.kind_of(table)
         weights = self.v.arrays[kind][rows]
-        outer = self.columns["x" if table == INPUT else "neuron"].center().x()
+        radius = min(self.pitch / 2 - 1, self.size * (0.65 if table else 1))
+        outer = self.columns["neuron" if table else "x"].center().x() + (-radius if table else radius + 2)
         inner = self.columns["h"].center().x() + self.columns["h"].width() * (0.3 if table else -0.3)
         words = np.column_stack(np.broadcast_arrays(outer, self._levels(table)))
         hidden = np.column_stack(np.broadcast_arrays(inner, hidden_levels))
@@ -129,21 +131,32 @@ class _Chain:
                 return Edges([weights[kept].T], [words[kept]], [hidden])
             return Edges([weights[kept]], [hidden], [words[kept]])
 
-        def handle(layer: int, j: int, i: int, at: QPointF) -> Handle:
-            number = self.v(kind, *((rows[i], j) if table == INPUT else (rows[j], i)))
+        def handle(shown: list[int], layer: int, j: int, i: int, at: QPointF) -> Handle:
+            number = self.v(kind, *((shown[i], j) if table == INPUT else (shown[j], i)))
             edit = self.actions.editable(self.frame, number.id)
             return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
 
-        used, every = np.array([tables.in_use(self.frame, table, row) for row in rows]), edges(slice(None))
-        with canvas.faded(0.3):
-            every.draw(canvas, 1)
-        if used.any():
-            edges(used).draw(canvas, _THICKEST if used.sum() < 8 else 3.5)
+        used = np.array([tables.in_use(self.frame, table, row) for row in rows])
+        strong = used
+        if used.sum() * self.v.dimensions > _CROWD:  # wide lines are slow, and would only hide each other
+            strong = np.isin(rows, self.v.example.inputs if table == INPUT else self.v.focus)
+        ends = np.concatenate(np.broadcast_arrays(words[:, None], hidden[None]), axis=2)
+        theme, hairline = canvas.theme, 1 / canvas.pixels_per_unit
+        canvas.lines(ends[~used].reshape(-1, 4), theme.tint(theme.muted, 0.22), hairline)
+        for sign in (-1, 1):
+            thin = (used & ~strong)[:, None] & (np.sign(weights) == sign)
+            canvas.lines(ends[thin], theme.tint(theme.signed(sign), 0.7), hairline)
+        if strong.any():
+            (drawn := edges(strong)).draw(canvas, _THICKEST if strong.sum() < 8 else 3.5)
+            drawn.add_handle(
+                canvas,
+                self.columns["out" if table else "in"],
+                partial(handle, np.array(rows)[strong].tolist()),
+            )
         match canvas.attention.hovered:
             case (name, int(row), int(i)) if name == kind and row in rows and i < self.v.dimensions:
                 place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
-                every.emphasise(canvas, 0, *place, _THICKEST)
-        every.add_handle(canvas, self.columns["out" if table else "in"], handle)
+                edges(slice(None)).emphasise(canvas, 0, *place, _THICKEST)
 
     def _draw_table(self, table: int) -> None:
         rows, levels, column = self.rows[table], self._levels(table), self.columns["u" if table else "v"]

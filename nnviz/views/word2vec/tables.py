@@ -18,7 +18,7 @@ from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import columns, inset
 from nnviz.widgets.legend import draw_color_bar
 from nnviz.widgets.matrix import Heatmap
-from nnviz.widgets.theme import BODY, HEADING, SMALL, THICK, THIN
+from nnviz.widgets.theme import BODY, HEADING, SMALL, THICK, THIN, qcolor
 from nnviz.widgets.tree import node_name
 
 LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
@@ -113,7 +113,7 @@ def draw_rows(
             canvas.box(inset(label, 0, 1), theme.highlight, radius=5)
             canvas.box(line, None, theme.ink if pointed else theme.highlight, THIN if pointed else THICK - 1)
         elif not in_use(frame, table, row):
-            canvas.box(inset(line, 0.5), theme.panel, alpha=0.5)
+            canvas.painter.fillRect(inset(line, 0.5), qcolor(theme.panel, 0.45))
         own = (
             row in v.times[INPUT]
             if table == INPUT
