@@ -57,7 +57,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
     @property
     def default_speed(self) -> int:  # type: ignore[override]
         turns = self.end // self._frame.period
-        return 0 if turns == 1 or not self._frame.material.has_targets else 1 if turns < 30 else 2
+        return 0 if turns == 1 or not self._frame.material.has_targets else 1 if turns < 100 else 2
 
     @property
     def halted(self) -> bool:

@@ -86,9 +86,9 @@ class Word2vecFrame(Frame[Word2vecSettings]):
     @cached_property
     def matrices(self) -> Matrices:
         if self.settings.show != "matrices":
-            return Matrices(self.values, False, LEGIBLE if self.settings.show == "tables" else 30)
+            return Matrices(self.values, False, LEGIBLE)
         by_rows = self.settings.order == "xW"
-        return Matrices(self.values, by_rows, max(7 if by_rows else 10, len(self.values.times[INPUT])))
+        return Matrices(self.values, by_rows, max(8 if by_rows else 12, len(self.values.times[INPUT])))
 
     @cached_property
     def diverged(self) -> bool:
@@ -113,7 +113,9 @@ class Word2vecFrame(Frame[Word2vecSettings]):
         if i18n.language() not in self._told:
             strip = self.matrices.of(self.now)
             told = narrate(self.values, self.now, strip, self.material.has_targets)
-            if self.now == "result" and len(self.epoch_losses) > 1:
+            if self.diverged:
+                told = replace(told, note="")
+            elif self.now == "result" and len(self.epoch_losses) > 1:
                 first, last = (i18n.number(loss, self.decimals) for loss in self.epoch_losses[[0, -1]])
                 note = _("Mean loss: {first} in the first epoch, {last} in the latest.")
                 told = replace(told, note=f"{told.note} {note.format(first=first, last=last)}".strip())

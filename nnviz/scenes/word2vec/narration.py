@@ -127,6 +127,9 @@ def narrate(v: Values, step: Step, strip: Strip, has_target: bool) -> Explanatio
         words = [Word(v.names[INPUT][row]) for row in (v.example.target, *v.example.inputs)]
         chance = math(f"P(# | {', '.join('#' * size)})", *words)
         equations = [Equation(symbols=chance)] if step == "example" else [_worked(v, "loss")]
+    elif step == "start":
+        title, text = _texts(v, "lookup")
+        equations = [lookup(v, first, v("h", 0))]
     elif step == "example":
         title, text = _("One word."), _("A network takes numbers. How does {word} get in?")
         text = text.format(word=_quoted(v, [first]))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.scenes.formula import Num
-from nnviz.scenes.word2vec.frame import Word2vecFrame
+from nnviz.scenes.word2vec.frame import LEGIBLE, Word2vecFrame
 from nnviz.scenes.word2vec.values import INPUT, OLD, OUTPUT
 from nnviz.views.word2vec import tables
 from nnviz.views.word2vec.actions import Actions
@@ -24,6 +24,7 @@ from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 
 BOTH = (INPUT, OUTPUT)
 _FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
+_FEW = 13  # rows of a table that does not fit
 _THICKEST, _CROWD = 6, 24  # an edge's width, and the most edges that are drawn by their size
 
 
@@ -67,6 +68,11 @@ class _Chain:
         above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
         self.body = above.adjusted(0, 52 if self.roomy else 26, 0, -22)
         most = max(1, int(self.body.height() / tables.LEAST_PITCH))
+        if len(frame.material.words) > min(
+            most, LEGIBLE
+        ):  # then a few large rows serve better than many small
+            sampled = len(self.v.times[OUTPUT]) if self.v.objective != "softmax" else 0
+            most = min(most, max(_FEW, sampled))
         self.rows = {table: self.v.rows(table, most) for table in parts.tables}
         self.pitch = min(self.body.height() / max(map(len, self.rows.values())), tables.MOST_PITCH)
         fitting = (
@@ -164,7 +170,10 @@ class _Chain:
         tables.draw_rows(self.canvas, cells, self.frame, self.actions, table, rows, self.size)
         left = self.columns["name" if table else "word"].left()
         at = QPointF(min(left, self.rect.right() - 290) if table else left, self._foot())
-        tables.draw_count(self.canvas, at, self.frame, table, len(rows))
+        count = tables.draw_count(self.canvas, at, self.frame, table, len(rows))
+        if len(rows) < len(self.v.old[table]):
+            name, host = _("Show the whole tables"), self.actions.host
+            self.canvas.add(Handle(count, name=name, click=lambda at: host.edit(show="tables")))
         for row, y in zip(rows, levels.tolist(), strict=True):
             (self._draw_output if table else self._draw_input)(row, y)
 
@@ -228,7 +237,11 @@ class _Chain:
                 track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
                 canvas.box(track, theme.panel, radius=3)
                 track.setWidth(track.width() * v("p", row).value * shown)
-                canvas.box(track, theme.good if own else theme.positive, radius=min(3, track.width() / 2))
+                canvas.box(
+                    track,
+                    theme.good if own and v.objective != "hierarchical" else theme.positive,
+                    radius=min(3, track.width() / 2),
+                )
                 column.setWidth(number_width)
             if frame.known(kind):
                 self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())

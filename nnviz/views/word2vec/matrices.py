@@ -53,8 +53,10 @@ def strips(frame: Word2vecFrame) -> list[Strip]:
 
 def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
     v, shown = frame.values, strips(frame)
-    if len(frame.matrices.shown[INPUT]) < len(v.names[INPUT]):
-        note = _("Only some of the {count} words are shown.").format(count=integer(len(v.names[INPUT])))
+    if any(len(part) < len(whole) for part, whole in zip(frame.matrices.shown, v.names, strict=True)):
+        note = _("Some vectors are left out. The vocabulary has {count} words.").format(
+            count=integer(len(v.names[INPUT]))
+        )
         canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
         rect = rect.adjusted(0, 0, 0, -20)
     needs = [90 + 19 * max(len(p.entries.rows) for p in strip if isinstance(p, Block)) for strip in shown]

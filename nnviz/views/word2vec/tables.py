@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil
+from math import ceil, log10
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
@@ -56,9 +56,11 @@ def number_width(frame: Word2vecFrame, size: int) -> float:
 
 
 def brief(number: Num, frame: Word2vecFrame) -> Num:
-    """A column has no room for a power of ten, so what rounds to zero is written so. A click shows it all."""
-    tiny = 0 < abs(number.value) < 0.5 * 10.0**-frame.decimals
-    return replace(number, value=0.0, given=False) if tiny else number
+    """As a column has room for: fewer decimals if large, and zero if tiny. A click shows it all."""
+    size = abs(number.value)
+    if 10 <= size < 1e7:
+        return replace(number, decimals=max(0, frame.decimals - int(log10(size))))
+    return replace(number, value=0.0, given=False) if 0 < size < 0.5 * 10.0**-frame.decimals else number
 
 
 def draw_signs(canvas: Canvas, rect: QRectF) -> None:
@@ -129,7 +131,7 @@ def draw_rows(
         canvas.add(Handle(label, id, name))
 
 
-def draw_count(canvas: Canvas, at: QPointF, frame: Word2vecFrame, table: int, shown: int) -> None:
+def draw_count(canvas: Canvas, at: QPointF, frame: Word2vecFrame, table: int, shown: int) -> QRectF:
     """How many rows the update changes, and how many are left out of the picture."""
     v, parts = frame.values, []
     height = len(v.old[table])
@@ -138,7 +140,9 @@ def draw_count(canvas: Canvas, at: QPointF, frame: Word2vecFrame, table: int, sh
     if shown < height:
         parts.append(_("{count} not shown").format(count=integer(height - shown)))
     lit = frame.kind_of(table) == NEW[table]
-    canvas.text(" · ".join(parts), at, SMALL, None if lit else canvas.theme.muted, bold=lit, align="left")
+    return canvas.text(
+        " · ".join(parts), at, SMALL, None if lit else canvas.theme.muted, bold=lit, align="left"
+    )
 
 
 def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, table: int) -> None:
