@@ -1,0 +1,36 @@
+"""Gradient descent: optimisers race down a surface, and any one update is worked out."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+import numpy as np
+
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.model.initializers import random_stream
+from nnviz.model.surfaces import ANCHOR
+from nnviz.scenes.base import Scene, Speed
+from nnviz.scenes.descent.frame import DescentFrame
+from nnviz.scenes.descent.settings import DescentSettings
+from nnviz.scenes.settings import Changes
+
+
+class DescentScene(Scene[DescentSettings]):
+    settings_type = DescentSettings
+    frame_type = DescentFrame
+    speeds = (Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2))
+    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Paths (CSV)")}
+
+    def exercise(self, seed: int) -> Changes:
+        random, place = random_stream(seed, "exercise"), self.settings.landscape
+        if place.name == "parabola":
+            slope, rate = random.choice(np.r_[-9:0, 1:10]) / 2, random.integers(1, 5) / 100
+            return {"start": [ANCHOR], "slope": slope, "learning_rate": rate, "window": None}
+        edges = np.reshape(place.window, (2, 2))[: len(place.start)]
+        return {"start": [random.integers(int(8 * low), int(8 * high)) / 10 for low, high in edges]}
+
+    def export(self, suffix: str) -> bytes:
+        return to_csv(DescentFrame(self.settings, 0).table())
+
+
+SCENE_TYPE = DescentScene

@@ -1,0 +1,120 @@
+"""The race after some number of updates. Position 0 shows every path whole."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from nnviz.i18n import N_, _
+from nnviz.model.arrays import Array
+from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.descent import narration
+from nnviz.scenes.descent.course import Runner, course_for
+from nnviz.scenes.descent.settings import DescentSettings, Own
+from nnviz.scenes.descent.update import Point, Update
+from nnviz.scenes.formula import Explanation
+from nnviz.scenes.settings import Changes
+
+_OUTCOMES = {
+    "climbing": N_("{optimizer} is diverging: each step overshoots by more than the last."),
+    "diverged": N_("{optimizer} diverged after step {step}: its steps are too long for this slope."),
+    "bottomless": N_("{optimizer} ran off after step {step}: the surface falls without end."),
+    "undefined": N_("{optimizer} stopped at step {step}: beyond it the formula is undefined."),
+}
+
+
+class DescentFrame(Frame[DescentSettings]):
+    def __init__(self, settings: DescentSettings, position: float, data: Any = None) -> None:
+        super().__init__(settings, position)
+        self.end = settings.steps
+        self.course = course = course_for(settings)
+        self.runners = list(course.runners.values())
+        self.followed = course.runners.get(settings.follow, self.runners[0])
+        self.parameters = course.landscape.parameters
+        moving = 0 < self.step <= self.followed.path.last
+        self.update = Update(course, self.followed, self.step) if moving else None
+
+    def reached(self, runner: Runner) -> Point:
+        """The end of as much of the path as is on show."""
+        return Point(self.course, runner, min(self.step or self.settings.steps, runner.path.last))
+
+    def progress(self) -> str:
+        return super().progress() if self.step else _("{end} steps").format(end=self.end)
+
+    def explanation(self) -> Explanation:
+        if self.update:
+            return narration.of_update(self.update, self.settings.coordinate)
+        if self.step:
+            return narration.of_stop(self.reached(self.followed))
+        return narration.at_start(Point(self.course, self.followed, 0))
+
+    def explain(self, id: Any) -> Explanation | None:
+        match id:
+            case (str(kind), str(key), int(t), int(i)) if key in self.course.runners:
+                runner = self.course.runners[key]
+                if 0 <= t <= runner.path.last and 0 <= i < len(self.parameters):
+                    return narration.of_number(Point(self.course, runner, t), kind, i)
+        return None
+
+    def notice(self) -> Notice | None:
+        failed = [runner for runner in self.runners if runner.path.outcome != "finished"]
+        if not failed:
+            return None
+        first = failed[0]
+        if not np.isfinite(first.path.losses[0]):
+            return Notice(_("The formula is undefined at the start. Drag the start onto the map."))
+        text = _(_OUTCOMES[first.path.outcome]).format(optimizer=first.label, step=first.path.last)
+        if len(failed) > 1:
+            others = "; ".join(runner.label for runner in failed[1:])
+            text += " " + _("Also in trouble: {others}.").format(others=others)
+        hasty = [runner for runner in failed if runner.path.outcome in ("climbing", "diverged")]
+        return Notice(text, _("Divide η by 10"), self._slowed(hasty)) if hasty else Notice(text)
+
+    def _slowed(self, hasty: list[Runner]) -> Changes:
+        """A lower rate for these runners alone."""
+        s = self.settings
+        rates = {runner.walker.optimizer: float(f"{runner.walker.rate / 10:.6g}") for runner in hasty}
+        if set(rates) == set(s.optimizers) and all(own.learning_rate is None for own in s.own.values()):
+            return {"learning_rate": rates[s.optimizers[0]]}
+        lowered = {
+            name: msgspec.structs.replace(s.own.get(name, Own()), learning_rate=rate)
+            for name, rate in rates.items()
+        }
+        return {"own": s.own | lowered}
+
+    def tangent(self, point: Point, at: Array) -> Array:
+        """With one parameter: the heights of the tangent at `point`."""
+        with np.errstate(all="ignore"):
+            heights: Array = point.loss.value + point.gradient(0).value * (at - point.theta(0).value)
+        return heights
+
+    def numbers(self) -> dict[str, Any]:
+        runners, s = self.course.runners, self.settings
+        paths = {name: runners[name].path for name in s.optimizers}
+        found: dict[str, Any] = {
+            "step": self.step,
+            "surface": s.surface,
+            "parameters": self.parameters,
+            "numerical_gradient": not self.course.landscape.name,
+            "paths": {name: path.points for name, path in paths.items()},
+            "losses": {name: path.losses for name, path in paths.items()},
+            "gradients": {name: path.gradients for name, path in paths.items()},
+            "outcomes": {key: runner.path.outcome for key, runner in runners.items()},
+            "diverged": any(runner.path.outcome != "finished" for runner in self.runners),
+        }
+        if fit := self.course.fit:
+            rivals = [runner for runner in self.runners if runner.walker.optimizer == s.optimizers[0]]
+            found["batch_paths"] = {runner.batch or "full": runner.path.points for runner in rivals}
+            found["minimum"] = fit.minimum(fit.l2)
+        if len(self.parameters) == 1 and (path := self.followed.path).last:
+            t = min(max(self.step, 1), path.last)
+            found |= {"theta": path.points[t - 1, 0], "gradient": path.gradients[t - 1, 0]}
+            found["new_theta"] = path.points[t, 0]
+        return found
+
+    def table(self) -> list[list[str | float | int]]:
+        rows: list[list[str | float | int]] = [["optimizer", "step", *self.parameters, "loss"]]
+        for runner in self.runners:
+            values = np.column_stack((runner.path.points, runner.path.losses)).tolist()
+            rows += [[runner.key, t, *row] for t, row in enumerate(values)]
+        return rows

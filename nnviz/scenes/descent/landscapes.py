@@ -1,0 +1,81 @@
+"""The surfaces that have names, and where a walk on each begins."""
+
+import re
+from dataclasses import dataclass
+
+from nnviz.formats.errors import InputError
+from nnviz.formats.expression import FormulaError, read_expression
+from nnviz.i18n import C_, N_, _
+from nnviz.model import surfaces
+from nnviz.model.surfaces import Surface
+
+Window = tuple[float, float, float, float]  # left, right, bottom, top
+
+
+@dataclass(frozen=True)
+class Landscape:
+    name: str  # empty for a typed formula
+    label: str
+    start: tuple[float, ...]
+    rate: float  # at which all six optimisers are stable from `start`
+    window: Window = (-3, 3, -2, 2)
+    surface: Surface | None = None  # None where other settings shape it
+    formula: str = ""
+    slopes: tuple[str, ...] = ()  # the partial derivatives, as they are shown
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        return ("w", "b") if self.name == "neuron" else ("θ",) if len(self.start) == 1 else ("x", "y")
+
+
+_NAMED = (
+    Landscape(
+        "bowl", N_("bowl"), (-2.4, 1.5), 0.05, (-3, 3, -2, 2), surfaces.BOWL, "x^2 + y^2", ("2x", "2y")
+    ),
+    Landscape(
+        *("valley", N_("narrow valley"), (-2.7, 1.0), 0.04, (-3, 1.8, -1.4, 1.4), surfaces.VALLEY),
+        *("x^2/2 + 10y^2", ("x", "20y")),
+    ),
+    Landscape(
+        *("rosenbrock", N_("Rosenbrock"), (-1.2, 1.0), 0.0005, (-1.7, 1.7, -0.6, 1.8), surfaces.ROSENBROCK),
+        *("(1 - x)^2 + 100(y - x^2)^2", ("-2(1 - x) - 400x(y - x^2)", "200(y - x^2)")),
+    ),
+    Landscape(
+        *("saddle", N_("saddle"), (0.001, 1.6), 0.03, (-3, 3, -1.9, 1.9), surfaces.SADDLE),
+        *("y^2 - x^2 + x^4/8 + 2", ("x^3/2 - 2x", "2y")),
+    ),
+    Landscape(
+        *("minima", N_("several minima"), (-4.3, 1.3), 0.05, (-4.8, 4, -3.4, 3.4), surfaces.MINIMA),
+        *("(x^2 + y^2)/4 + 2 - cos(2x) - cos(2y)", ("x/2 + 2sin(2x)", "y/2 + 2sin(2y)")),
+    ),
+    Landscape(
+        *("plateau", N_("plateau"), (-2.3, 1.2), 0.05, (-3, 2, -1.7, 1.7), surfaces.PLATEAU),
+        *("1 - exp(-x^2 - y^2)", ("2x exp(-x^2 - y^2)", "2y exp(-x^2 - y^2)")),
+    ),
+    Landscape("neuron", N_("a neuron's loss"), (-1.0, -0.8), 0.1, (-1.4, 2.6, -1.2, 2)),
+    Landscape("parabola", N_("parabola (one parameter)"), (surfaces.ANCHOR,), 0.01),
+    Landscape(
+        *("wells", N_("two wells (one parameter)"), (1.7,), 0.02, (-1.8, 1.8, 0, 1), surfaces.WELLS),
+        *("θ^4 - 2θ^2 + θ/2 + 2", ("4θ^3 - 4θ + 0.5",)),
+    ),
+)
+LANDSCAPES = {place.name: place for place in _NAMED}
+TYPED = C_("surface", "typed formula")
+_OTHER_NAMES = {"narrowvalley": "valley", "severalminima": "minima"}
+
+
+def landscape(text: str) -> Landscape:
+    """The surface with this name, or with this formula. Raises `InputError`."""
+    word = re.sub(r"[\s_-]", "", text.lower())
+    if (name := _OTHER_NAMES.get(word, word)) in LANDSCAPES:
+        return LANDSCAPES[name]
+    try:
+        expression = read_expression(text)
+    except FormulaError as error:
+        if word.isalpha() and len(word) > 3 and error.end - error.start == len(text.strip()):
+            message = _("“{name}” is neither a formula nor one of the surfaces: {names}.")
+            raise InputError(message.format(name=word[:40], names=", ".join(LANDSCAPES))) from error
+        raise
+    count = len(expression.variables)
+    surface = surfaces.numerical(expression, count)
+    return Landscape("", TYPED, (2.0, 1.5)[:count], 0.05, surface=surface, formula=text)

@@ -1,0 +1,90 @@
+"""What the card says about the start, about an update, and about any one number."""
+
+from dataclasses import replace
+
+from nnviz import i18n
+from nnviz.i18n import N_, _
+from nnviz.scenes.descent.update import Point, Update
+from nnviz.scenes.formula import Equation, Explanation, math
+
+_RULES = {
+    "sgd": N_("The gradient points uphill, so the step goes the other way, η times as far."),
+    "momentum": N_("The velocity v keeps a share β of itself and adds the gradient g. The step follows v."),
+    "nesterov": N_("As with momentum, but the step looks ahead: the gradient g, plus β times the new v."),
+    "adagrad": N_("s adds up every squared gradient, so steep parameters slow down for good."),
+    "rmsprop": N_("s is a running mean of g², so each parameter moves by about η, steep or flat."),
+    "adam": N_("m and s are running means of g and g². A hat corrects their start at zero."),
+}
+_MEANINGS = {
+    "theta": N_("The new value of a parameter."),
+    "velocity": N_("What is remembered of the gradients."),
+    "squares": N_("What is remembered of the squared gradients."),
+    "mean": N_("The mean, corrected for its start at zero."),
+    "mean square": N_("The mean, corrected for its start at zero."),
+    "rate": N_("Linear decay: the rate falls with t, the number of updates already made."),
+    "clipped": N_("The gradient is longer than c, so it is shortened and keeps its direction."),
+}
+
+
+def at_start(point: Point) -> Explanation:
+    rule = Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))
+    if len(point.parameters) == 1:
+        text = _("The slope of the tangent says which way is uphill. Each step goes the other way.")
+        slope = point.gradient_equation(0)
+        return Explanation(_("The start."), text, [rule, slope] if _brief(point) else [rule], _source(point))
+    text = _("θ is {theta}. Above are the whole paths and their final losses. Step works out one update.")
+    theta = f"({i18n.separator().join(point.parameters)})"
+    loss = [replace(point.loss_equation(), brief=bool(point.course.fit))] if _brief(point) else []
+    return Explanation(_("The start."), text.format(theta=theta), [rule, *loss], _source(point))
+
+
+def _brief(point: Point) -> bool:
+    """Whether the surface's formula is short enough to keep on the card."""
+    return len(point.course.landscape.formula) <= 80
+
+
+def _source(point: Point) -> str:
+    """How the gradient was found, where that is not plain."""
+    name, count = point.course.landscape.name, len(point.settings.points)
+    if name == "neuron" and len(point.batch) < count:
+        return _("This gradient uses {size} of the {count} points.").format(
+            size=len(point.batch), count=count
+        )
+    return "" if name else _("The gradient of a typed formula is numerical: a central difference.")
+
+
+def of_update(update: Update, coordinate: int) -> Explanation:
+    flat = len(update.parameters) == 1
+    title = _("{optimizer}, step {step}.").format(optimizer=update.runner.label, step=update.t)
+    text, notes = _(_RULES[update.name]), [_source(update.before)]
+    if flat and update.name == "sgd" and (slope := update.g(0).value):
+        notes.append(
+            _("The slope is negative, so θ grows.")
+            if slope < 0
+            else _("The slope is positive, so θ shrinks.")
+        )
+    if update.is_clipped:
+        notes.append(
+            _("The gradient was clipped to length {limit}.").format(limit=i18n.number(update.settings.clip))
+        )
+    equations = update.equations(0 if flat else coordinate if update.adaptive else None)
+    return Explanation(title, text, equations, " ".join(filter(None, notes)))
+
+
+def of_stop(point: Point) -> Explanation:
+    title = _("{optimizer} stopped at step {step}.").format(optimizer=point.runner.label, step=point.t)
+    return Explanation(title, _("It has no next point with a finite loss within reach."))
+
+
+def of_number(point: Point, kind: str, i: int) -> Explanation | None:
+    title = _("{optimizer}, step {step}.").format(optimizer=point.runner.label, step=point.t)
+    if kind == "loss":
+        return Explanation(title, _("The loss at this point."), [point.loss_equation()])
+    if kind == "gradient":
+        text = _("How fast the loss grows with {parameter} at this point.").format(
+            parameter=point.parameters[i]
+        )
+        return Explanation(title, text, [point.gradient_equation(i)], _source(point))
+    if point.t and (equation := Update(point.course, point.runner, point.t).equation(kind, i)):
+        return Explanation(title, _(_MEANINGS[kind]), [equation])
+    return None

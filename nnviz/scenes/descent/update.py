@@ -1,0 +1,226 @@
+"""One update of one optimiser: its numbers, the formulas that give them, and its arrows."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from nnviz.model import surfaces
+from nnviz.model.arrays import Array
+from nnviz.model.optimizers import EPSILON, MEMORY, norm, scheduled_rate
+from nnviz.scenes.descent.course import Course, Runner
+from nnviz.scenes.descent.writing import written
+from nnviz.scenes.formula import Equation, Matrix, Num, Role, Row, column, math, total
+
+Index = int | None  # one parameter, or all of them as a column
+
+
+class Arrow(NamedTuple):
+    kind: Literal["gradient", "momentum", "step"]
+    tail: Array  # from the point that the update leaves
+    vector: Array
+    scale: float = 1.0  # `vector` is this many times the true one
+
+
+class Point:
+    """Where a runner stands after t updates. A number's id is (kind, runner's key, t, parameter)."""
+
+    def __init__(self, course: Course, runner: Runner, t: int) -> None:
+        self.course, self.runner, self.t = course, runner, t
+        self.path, self.walker, self.settings = runner.path, runner.walker, course.settings
+        self.parameters = course.landscape.parameters
+
+    def number(self, kind: str, i: int, value: float, symbol: str, role: Role = "plain") -> Num:
+        return Num(float(value), symbol, (kind, self.runner.key, self.t, i), role)
+
+    def each(self, entry: Callable[[int], Num], i: Index, symbol: str) -> Num | Matrix:
+        return column(map(entry, range(2)), symbol) if i is None else entry(i)
+
+    def theta(self, i: int) -> Num:
+        value, symbol = float(self.path.points[self.t, i]), f"{self.parameters[i]}_{{{self.t}}}"
+        return (
+            self.number("theta", i, value, symbol) if self.t else Num(value, symbol, ("start", i), given=True)
+        )
+
+    def velocity(self, i: int) -> Num:
+        return self._kept("velocity", "m" if self.walker.optimizer == "adam" else "v", self.path.velocity, i)
+
+    def squares(self, i: int) -> Num:
+        return self._kept("squares", "s", self.path.squares, i)
+
+    def _kept(self, kind: str, letter: str, rows: Array, i: int) -> Num:
+        symbol = f"{letter}_{{{self.t}}}"
+        return self.number(kind, i, rows[self.t, i], symbol) if self.t else Num(0, symbol, given=True)
+
+    @property
+    def loss(self) -> Num:
+        return self.number("loss", 0, self.path.losses[self.t], "L")
+
+    def gradient(self, i: int) -> Num:
+        symbol = rf"\frac{{∂L}}{{∂{self.parameters[i]}}}"
+        return self.number("gradient", i, self.path.gradients[self.t, i], symbol, "gradient")
+
+    @property
+    def batch(self) -> Array:
+        """The points that give the gradient here."""
+        return np.flatnonzero(self.course.shares(self.walker)[self.t])
+
+    def loss_equation(self) -> Equation:
+        fit = self.course.fit
+        if not fit:
+            return Equation(self.loss, self._written(formula_of(self.course)))
+        terms = [math("(#)^2", self._error(n)) for n in range(len(fit.x))]
+        formula = math(r"\frac{#}{2 × #}", total(terms, most=3), Num(len(terms), given=True))
+        symbols = r"\frac{1}{2n} Σ (w x + b − y)^2"
+        if fit.l2:
+            formula = math(r"# + \frac{#}{2} × #^2", formula, Num(fit.l2, given=True), self.theta(0))
+            symbols += r" + \frac{λ}{2} w^2"
+        return Equation(self.loss, formula, math(symbols))
+
+    def gradient_equation(self, i: int) -> Equation:
+        place, fit, result = self.course.landscape, self.course.fit, self.gradient(i)
+        if fit:
+            errors = [math("(#)", self._error(n)) for n in self.batch]
+            inputs = [Num(fit.x[n], given=True) for n in self.batch]
+            terms = errors if i else [math("# × #", *pair) for pair in zip(errors, inputs, strict=True)]
+            formula = math(r"\frac{#}{#}", total(terms, most=3), Num(len(terms), given=True))
+            symbols = r"\frac{1}{n} Σ (w x + b − y)" + ("" if i else " x")
+            if fit.l2 and not i:
+                formula = math("# + # × #", formula, Num(fit.l2, given=True), self.theta(0))
+                symbols += " + λ w"
+            return Equation(result, formula, math(symbols))
+        if place.name == "parabola":
+            bottom = _plain(surfaces.parabola_minimum(self.settings.slope))
+            return Equation(result, self._written(f"{surfaces.CURVATURE}(θ {bottom})"))
+        if place.slopes:
+            return Equation(result, self._written(place.slopes[i]))
+        here = self.path.points[self.t]
+        h = surfaces.nudge(here) * np.eye(len(here))[i]
+        ahead, behind = (
+            Num(float(self.course.loss(*(here + side * h))), f"L({self.parameters[i]} {sign} h)", decimals=10)
+            for side, sign in ((1, "+"), (-1, "−"))
+        )
+        return Equation(result, math(r"\frac{# − #}{2 × #}", ahead, behind, Num(h[i], "h", decimals=10)))
+
+    def _written(self, text: str) -> Row:
+        return written(text, {name: self.theta(i) for i, name in enumerate(self.parameters)})
+
+    def _error(self, n: int) -> Row:
+        x, y = (Num(value, given=True) for value in self.settings.points[n])
+        return math("# × # + # − #", self.theta(0), x, self.theta(1), y)
+
+
+class Update(Point):
+    """The update that leads to the point. t is at least 1."""
+
+    def __init__(self, course: Course, runner: Runner, t: int) -> None:
+        super().__init__(course, runner, t)
+        self.before = Point(course, runner, t - 1)
+        self.name = runner.walker.optimizer
+        self.adaptive = self.name in EPSILON
+        self.beta = Num(self.walker.beta, "β", given=True, decimals=6)
+        self.beta2 = Num(self.walker.beta2, "β_2", given=True, decimals=6)
+        self.length = norm(self.path.gradients[t - 1])
+        self.is_clipped = 0 < self.settings.clip < self.length
+
+    @property
+    def rate(self) -> Num:
+        s = self.settings
+        if s.schedule == "constant":
+            return Num(self.walker.rate, "η", given=True, decimals=8)
+        return self.number("rate", 0, scheduled_rate(s.schedule, self.walker.rate, self.t - 1, s.steps), "η")
+
+    def g(self, i: int) -> Num:
+        """The gradient as the optimiser gets it."""
+        if self.is_clipped:
+            return self.number("clipped", i, self.path.clipped[self.t - 1, i], "g", "gradient")
+        slope = self.before.gradient(i)
+        return slope if self.name == "sgd" else Num(slope.value, "g", slope.id, "gradient")
+
+    def mean(self, i: int) -> Num:
+        return self.number("mean", i, self.velocity(i).value / (1 - self.beta.value**self.t), r"\hat{m}")
+
+    def mean_square(self, i: int) -> Num:
+        value = self.squares(i).value / (1 - self.beta2.value**self.t)
+        return self.number("mean square", i, value, r"\hat{s}")
+
+    def equations(self, i: Index) -> list[Equation]:
+        """The optimiser's memory, and then the new point."""
+        return [equation for kind in (*MEMORY[self.name], "theta") if (equation := self.equation(kind, i))]
+
+    def equation(self, kind: str, i: Index) -> Equation | None:
+        """The formula of this kind of number, if the update has one."""
+        t, before, g = self.t, self.before, self.each(self.g, i, "g")
+        velocity = self.each(self.velocity, i, f"v_{{{t}}}")
+        if kind == "theta":
+            old = self.each(before.theta, i, f"θ_{{{t - 1}}}")
+            formula = math("# − # × #", old, self.rate, self._direction(g, velocity, i or 0))
+            return Equation(self.each(self.theta, i, f"θ_{{{t}}}"), formula)
+        if kind == "velocity" and kind in MEMORY[self.name]:
+            old = self.each(before.velocity, i, f"v_{{{t - 1}}}")
+            fresh = math("(1 − #) × #", self.beta, g) if self.name == "adam" else g
+            return Equation(velocity, math("# × # + #", self.beta, old, fresh))
+        i = i or 0
+        if kind == "squares" and self.name == "adagrad":
+            return Equation(self.squares(i), math("# + #^2", before.squares(i), g))
+        if kind == "squares" and self.adaptive:
+            formula = math("# × # + (1 − #) × #^2", self.beta2, before.squares(i), self.beta2, g)
+            return Equation(self.squares(i), formula)
+        count = Num(t, "t", given=True)
+        if kind == "mean" and self.name == "adam":
+            return Equation(self.mean(i), math(r"\frac{#}{1 − #^{#}}", self.velocity(i), self.beta, count))
+        if kind == "mean square" and self.name == "adam":
+            return Equation(
+                self.mean_square(i), math(r"\frac{#}{1 − #^{#}}", self.squares(i), self.beta2, count)
+            )
+        if kind == "rate" and self.settings.schedule == "linear":
+            first, steps = Num(self.walker.rate, "η_0", given=True), Num(self.settings.steps, "T", given=True)
+            return Equation(
+                self.rate, math(r"# × (1 − \frac{#}{#})", first, Num(t - 1, "t", given=True), steps)
+            )
+        if kind == "clipped" and self.is_clipped:
+            squares = total(math("(#)^2", before.gradient(k)) for k in range(len(self.parameters)))
+            limit = Num(self.settings.clip, "c", given=True)
+            return Equation(self.g(i), math(r"# × \frac{#}{\sqrt{#}}", before.gradient(i), limit, squares))
+        return None
+
+    def _direction(self, g: Num | Matrix, velocity: Num | Matrix, i: int) -> Row:
+        if self.adaptive:
+            above, below = (
+                (self.mean(i), self.mean_square(i)) if self.name == "adam" else (g, self.squares(i))
+            )
+            return math(r"\frac{#}{\sqrt{#} + #}", above, below, Num(self.walker.epsilon, "ε", given=True))
+        if self.name == "nesterov":
+            return math("(# + # × #)", g, self.beta, velocity)
+        return math("#", velocity if self.name == "momentum" else g)
+
+    def arrows(self) -> list[Arrow]:
+        """Momentum's two parts lie tip to tail, and add up to the step."""
+        t, rate, origin = self.t, self.rate.value, np.zeros(len(self.parameters))
+        step = Arrow("step", origin, self.path.points[t] - self.path.points[t - 1])
+        pull = -rate * self.path.clipped[t - 1]
+        if self.name == "sgd":
+            return [step, Arrow("gradient", origin, pull)]
+        if not self.adaptive:
+            carried = -rate * self.beta.value * self.path.velocity[t - (self.name == "momentum")]
+            return [step, Arrow("momentum", origin, carried), Arrow("gradient", carried, pull)]
+        parts = [Arrow("gradient", origin, pull)]
+        if self.name == "adam":
+            parts.append(
+                Arrow("momentum", origin, -rate * np.array([self.mean(i).value for i in range(len(pull))]))
+            )
+        # An adapted step can be thousands of times shorter or longer than the gradient.
+        ratio = norm(step.vector) / max(*(norm(part.vector) for part in parts), 1e-100)
+        scale = 1.0 if 1 / 3 < ratio < 3 or not ratio > 0 else float(f"{ratio:.0e}")
+        return [step, *(part._replace(vector=part.vector * scale, scale=scale) for part in parts)]
+
+
+def formula_of(course: Course) -> str:
+    """The surface as it would be typed. The neuron's loss has no such formula."""
+    if course.landscape.name == "parabola":
+        return f"{surfaces.CURVATURE / 2}(θ {_plain(surfaces.parabola_minimum(course.settings.slope))})^2"
+    return course.landscape.formula
+
+
+def _plain(subtracted: float) -> str:
+    return f"{'-' if subtracted >= 0 else '+'} {abs(subtracted):.12g}"

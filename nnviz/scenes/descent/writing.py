@@ -1,0 +1,43 @@
+"""A typed formula as the card and the titles show it, with live numbers for its variables."""
+
+import ast
+from collections.abc import Mapping
+
+from nnviz.formats.expression import read_expression
+from nnviz.scenes.formula import Node, Num, Row, math
+
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly each binds
+_DEEPEST = 40
+_CALLS = {"sqrt": r"\sqrt{#}", "log2": "log_2(#)", "log10": "log_{10}(#)"}
+
+
+def written(text: str, variables: Mapping[str, Node]) -> Row:
+    def write(node: ast.expr, least: int, depth: int) -> Row:
+        row, binding = parts(node, depth + 1) if depth < _DEEPEST else (math("⋯"), _ATOM)
+        return row if binding >= least else math("(#)", row)
+
+    def parts(node: ast.expr, depth: int) -> tuple[Row, int]:
+        match node:
+            case ast.Constant(float(value)):
+                return math("#", Num(value, given=True, decimals=8)), _ATOM if value < 1e7 else _PRODUCT
+            case ast.Name(name):
+                return math("#", variables.get(name, name)), _ATOM
+            case ast.UnaryOp(sign, operand):
+                return math(
+                    "−#" if isinstance(sign, ast.USub) else "#", write(operand, _PRODUCT, depth)
+                ), _SUM
+            case ast.BinOp(base, ast.Pow(), exponent) | ast.Call(ast.Name("pow"), [base, exponent]):
+                return math("#^{#}", write(base, _ATOM, depth), write(exponent, _SUM, depth)), _POWER
+            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+                template = "# + #" if isinstance(sign, ast.Add) else "# − #"
+                return math(template, write(left, _SUM, depth), write(right, _PRODUCT, depth)), _SUM
+            case ast.BinOp(left, sign, right):
+                first = write(left, _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT, depth)
+                template = "# × #" if isinstance(sign, ast.Mult) else "#/#"
+                binding = _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT
+                return math(template, first, write(right, _POWER, depth)), binding
+        assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+        template = _CALLS.get(node.func.id, f"{node.func.id}({', '.join('#' * len(node.args))})")
+        return math(template, *(write(argument, _SUM, depth) for argument in node.args)), _ATOM
+
+    return write(read_expression(text).tree, _SUM, 0)

@@ -1,0 +1,79 @@
+"""A loss over one parameter: the curve, the tangent, and the hops down it."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _
+from nnviz.scenes.descent.frame import DescentFrame
+from nnviz.scenes.descent.update import Point
+from nnviz.views.descent import paths
+from nnviz.views.descent.framing import look_at, window_of
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.layout import inset
+from nnviz.widgets.legend import Key
+from nnviz.widgets.plot import Axis, Plot, span
+from nnviz.widgets.theme import BODY, HAIRLINE, LINE, THICK
+from nnviz.widgets.view import Host
+
+
+def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    theme = canvas.theme
+    window, stretched = window_of(frame)
+    thetas = np.linspace(*window[:2], 300)
+    losses = frame.course.loss(thetas)
+    low, high = span(losses, 0.02)
+    keys = [Key(_("loss"), theme.muted), Key(_("tangent"), theme.gradient)]
+    body = rect.adjusted(0, paths.TITLE - 8, 0, 0)
+    plot = Plot(canvas, body, Axis(*window[:2], "θ"), Axis(low - 0.14 * (high - low), high, "L"), legend=keys)
+    area = plot.area
+    paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
+    plot.navigation(lambda x, y: look_at(host, x, x), _("The curve: drag to pan, scroll to zoom"))
+    plot.curve(thetas, losses, theme.muted, THICK)
+
+    here = frame.update.before if frame.update else Point(frame.course, frame.followed, 0)
+    theta, loss = here.theta(0).value, here.loss.value
+    sloped = (frame.update or not frame.step) and np.isfinite((loss, here.gradient(0).value)).all()
+    if sloped:
+        reach = theta + np.array([-0.2, 0.2]) * (window[1] - window[0])
+        plot.curve(reach, frame.tangent(here, reach), theme.gradient, THICK)
+    for end in paths.shown(canvas, frame):
+        trail = plot.pixels(end.path.points[: end.t + 1, 0], end.path.losses[: end.t + 1])
+        paths.draw_trail(canvas, area, trail, end.runner)
+        paths.draw_head(canvas, area, trail[-1], end.runner)
+    move = paths.start_mover(host.edit, window if stretched else None)
+    first = frame.followed.path.losses[0]
+    height = first if np.isfinite(first) else low
+    plot.grip(frame.settings.start[0], height, theme.ink, lambda x, y: move(x), _("The start"), ("start", 0))
+    if sloped and area.contains(plot.point(theta, loss)):
+        _draw_numbers(canvas, plot, frame, here)
+    if frame.settings.window:
+        at = area.topRight() + QPointF(-8, 22)
+        canvas.button(_("Reset the view"), at, lambda: host.edit(window=None), align="right")
+
+
+def _draw_numbers(canvas: Canvas, plot: Plot, frame: DescentFrame, here: Point) -> None:
+    """The slope beside its point, and the move along the θ axis."""
+    area, slope = plot.area, here.gradient(0)
+    at, floor = plot.point(here.theta(0).value, here.loss.value), area.bottom() - 18
+    canvas.line(at, QPointF(at.x(), floor), canvas.theme.muted, HAIRLINE, dashed=True)
+    side = 1 if slope.value < 0 else -1  # downhill, where the curve leaves room above it
+    inner = inset(area, 90, 56)
+    label = QPointF(
+        min(max(at.x() + 100 * side, inner.left()), inner.right()),
+        min(max(at.y() - 26, inner.top()), inner.bottom()),
+    )
+    canvas.number(slope, label, BODY, prefix="∂L/∂θ = ", pill=True, bold=True)
+    old, new = here.theta(0), frame.update.theta(0) if frame.update else None
+    landing = at
+    if frame.update and new and not canvas.hidden(new.id):
+        landing = plot.point(new.value, frame.update.loss.value)
+        with canvas.clipped(area):
+            canvas.line(landing, QPointF(landing.x(), floor), canvas.theme.muted, HAIRLINE, dashed=True)
+            tail, tip = QPointF(at.x(), floor), QPointF(landing.x(), floor)
+            canvas.arrow(tail, tip, paths.color(canvas, frame.followed), LINE + 1)
+        side = 1 if landing.x() >= at.x() else -1
+    for number, x, outwards in ((old, at.x(), -side), (new, landing.x(), side)):
+        room = area.right() - x if outwards > 0 else x - area.left()
+        if number and room > 40 + 10 * len(number.text(canvas.decimals)):
+            where = QPointF(x + 10 * outwards, floor)
+            canvas.number(number, where, BODY, bold=True, align="left" if outwards > 0 else "right")

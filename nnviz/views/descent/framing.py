@@ -1,0 +1,35 @@
+"""Which part of a surface is on show."""
+
+from nnviz.scenes.descent.frame import DescentFrame
+from nnviz.scenes.descent.landscapes import Window
+from nnviz.scenes.descent.settings import NARROWEST, WIDEST
+from nnviz.widgets.plot import Range
+from nnviz.widgets.view import Host
+
+
+def window_of(frame: DescentFrame, aspect: float | None = None) -> tuple[Window, bool]:
+    """The window, widened to `aspect` so that angles are true, and whether it was stretched to the start."""
+    window = _widened(frame.settings.window or frame.course.home, aspect)
+    edges = list(window)
+    for i, value in enumerate(() if frame.settings.window else frame.settings.start):
+        low, high = edges[2 * i : 2 * i + 2]
+        if not low <= value <= high:
+            room = 0.15 * max(value - low, high - value)
+            edges[2 * i : 2 * i + 2] = min(low, value - room), max(high, value + room)
+    left, right, bottom, top = edges
+    return _widened((left, right, bottom, top), aspect), tuple(edges) != window
+
+
+def _widened(window: Window, aspect: float | None) -> Window:
+    left, right, bottom, top = window
+    if aspect is None:
+        return window
+    x, y, half = (left + right) / 2, (bottom + top) / 2, max(right - left, (top - bottom) * aspect) / 2
+    return x - half, x + half, y - half / aspect, y + half / aspect
+
+
+def look_at(host: Host, x: Range, y: Range) -> None:
+    """Panning and zooming simply stop at their limits."""
+    finest = max(NARROWEST, 1e-4 * max(map(abs, (*x, *y))))  # beyond this, the ticks would all read the same
+    if min(x[1] - x[0], y[1] - y[0]) > finest and max(map(abs, (*x, *y))) < WIDEST:
+        host.edit(window=(*x, *y))

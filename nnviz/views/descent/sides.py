@@ -1,0 +1,139 @@
+"""Beside the surface: the standings, the loss at each step, and the neuron's fit."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import C_, _
+from nnviz.scenes.descent.frame import DescentFrame
+from nnviz.scenes.descent.settings import MOST_POINTS
+from nnviz.scenes.settings import replaced
+from nnviz.views.descent import paths
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, grid
+from nnviz.widgets.legend import ROW, Key, draw_legend
+from nnviz.widgets.plot import Axis, Plot, span
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.theme import BODY, HAIRLINE, LINE, THIN
+from nnviz.widgets.view import Host
+
+_CHIP, _BETWEEN = 30, 6
+_DECADES = 8  # that a logarithmic axis of losses spans, at most
+
+
+def _chips(frame: DescentFrame, width: float) -> tuple[int, int, float]:
+    """How many go across and down, and the width that each needs."""
+    needed = max(text_width(r.label, BODY, True) for r in frame.runners) + 116 + 10 * max(frame.decimals, 4)
+    down = math.ceil(len(frame.runners) / max(1, width // needed))
+    return math.ceil(len(frame.runners) / down), down, needed
+
+
+def standings_height(frame: DescentFrame, width: float) -> float:
+    return _chips(frame, width)[1] * (_CHIP + _BETWEEN) - _BETWEEN
+
+
+def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    """The legend of every picture: each runner, with its loss. A click follows it."""
+    theme, (across, down, needed) = canvas.theme, _chips(frame, rect.width())
+    room = QRectF(
+        rect.left(),
+        rect.top(),
+        min(rect.width(), across * (needed + 40)),
+        standings_height(frame, rect.width()),
+    )
+    ends = {end.runner: end for end in paths.shown(canvas, frame)}
+    for runner, chip in zip(frame.runners, grid(room, across, down, _BETWEEN), strict=False):
+        color, followed = paths.color(canvas, runner), runner is frame.followed
+        fill = theme.tint(color, 0.2 if paths.lit(canvas, runner) else 0.09 if followed else 0)
+        canvas.box(chip, fill, color if followed else theme.border, THIN if followed else HAIRLINE, _CHIP / 2)
+        y = chip.center().y()
+        canvas.marker(QPointF(chip.left() + 18, y), runner.look, color, 6.5)
+        canvas.text(runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill)
+        name = _("Follow {optimizer}").format(optimizer=runner.label)
+        canvas.add(Handle(chip, ("runner", runner.key), name, partial(_follow, host, runner.key)))
+        at, end = QPointF(chip.right() - 12, y), ends[runner]
+        if end.t == end.path.last and end.path.outcome not in ("finished", "climbing"):
+            word = C_("path", "undefined") if end.path.outcome == "undefined" else C_("path", "diverged")
+            canvas.text(_(word), at, BODY, align="right", on=fill)
+        else:
+            large = abs(end.loss.value) >= 1000
+            loss = replace(end.loss, decimals=0) if large and abs(end.loss.value) < 1e7 else end.loss
+            canvas.number(loss, at, BODY, prefix="L = ", align="right", on=fill)
+
+
+def _follow(host: Host, key: str, at: QPointF) -> None:
+    host.edit(follow=key)
+
+
+def _loss_axis(frame: DescentFrame) -> Axis:
+    """It holds still during the race, and a path that diverges soon leaves it."""
+    sound = [runner.path.losses for runner in frame.runners if runner.path.outcome == "finished"]
+    losses = np.concatenate(sound or [runner.path.losses[:30] for runner in frame.runners])
+    losses = losses[np.abs(losses) < 1e150]
+    if frame.settings.log_loss and losses.size and losses.min() >= 0 and losses.max() > 1e-100:
+        high = 2 * losses.max() if len(sound) in (0, len(frame.runners)) else 100 * losses.max()
+        return Axis(max(losses.min() / 2, high / 10**_DECADES), high, "L", log=True)
+    if len(sound) < len(frame.runners):
+        losses = np.append(losses[losses < 10 * abs(losses[:1])], 3 * losses[:1])
+    return Axis(*span(losses, include=0 if (losses >= 0).all() else None), "L")
+
+
+def draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    steps, losses = Axis(0, max(frame.end, 1), _(C_("descent", "step")), whole=True), _loss_axis(frame)
+    plot = Plot(canvas, rect, steps, losses, _("Loss, on a log scale") if losses.log else _("Loss"))
+
+    def go(at: QPointF) -> None:
+        host.go(plot.value(at)[0])
+
+    canvas.add(Handle(plot.area, None, _("Go to a step"), go, lambda start, now: go(now)))
+    if frame.step:
+        plot.rule(canvas.theme.muted, x=frame.step)
+    for end in paths.shown(canvas, frame):
+        values = np.maximum(end.path.losses[: end.t + 1], losses.low)
+        width = LINE + 2 * paths.lit(canvas, end.runner)
+        plot.curve(np.arange(end.t + 1), values, paths.color(canvas, end.runner), width)
+        paths.draw_head(canvas, plot.area, plot.pixels(end.t, values[-1])[0], end.runner, 6)
+
+
+def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    """The points, which can be dragged, added and removed, and each runner's line."""
+    theme, fit, points = canvas.theme, frame.course.fit, frame.settings.points
+    if fit is None:
+        return
+    batch = frame.update.before.batch if frame.update else np.arange(len(points))
+    keys = [Key(_("in this batch"), theme.gradient, "marker")] if len(batch) < len(points) else []
+    x = Axis(min(-2, np.floor(fit.x.min())), max(2.5, np.ceil(fit.x.max() - 0.5) + 0.5), "x")
+    y = Axis(min(-3, np.floor(fit.y.min())), max(5, np.ceil(fit.y.max())), "y")
+    plot = Plot(canvas, rect, x, y, "ŷ = w x + b")
+    if keys and plot.area.width() > 150:
+        draw_legend(canvas, QRectF(plot.area.left() + 6, plot.area.top(), plot.area.width() - 6, ROW), keys)
+    if len(points) < MOST_POINTS:
+        add = Handle(
+            plot.area, None, _("Add a point"), lambda at: host.edit(points=(*points, plot.value(at)))
+        )
+        canvas.add(add)
+    edges = np.array([x.low, x.high])
+    for end in paths.shown(canvas, frame):
+        w, b = end.path.points[end.t]
+        width = LINE + 2 * paths.lit(canvas, end.runner)
+        plot.curve(edges, fit.predict(w, b, edges), paths.color(canvas, end.runner), width)
+    plot.markers(fit.x, fit.y, DISC, theme.ink, 4.5)
+    if keys:
+        plot.markers(fit.x[batch], fit.y[batch], DISC, theme.gradient, 7.5)
+
+    def move(n: int, start: QPointF, now: QPointF) -> None:
+        host.edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
+
+    for n, at in enumerate(plot.pixels(fit.x, fit.y).tolist()):
+        if canvas.hovered(("point", n)):
+            canvas.circle(QPointF(*at), 11, theme.ink, alpha=0.22)
+        others = points[:n] + points[n + 1 :]
+        menu = [(_("Remove this point"), partial(host.edit, points=others))] if len(others) > 1 else []
+        canvas.add(
+            Handle(around(QPointF(*at), 16), ("point", n), _("A point"), drag=partial(move, n), menu=menu)
+        )
