@@ -35,6 +35,11 @@ class Sheet:
         return cls(grid, points, (low + high) / 2, 0.6 * size if size > 1e-3 else 0.5)
 
     @property
+    def crossings(self) -> Array:
+        """(LINES², 2)"""
+        return self.grid[0, :, :: (SAMPLES - 1) // (LINES - 1)].reshape(-1, 2)
+
+    @property
     def low(self) -> Array:
         return np.asarray(self.centre - self.reach)
 

@@ -204,7 +204,8 @@ class TrainedFrame(HiddenFrame):
                 _("Solved from random weights: every example is right."),
                 _("Try other weights"),
                 settings.reseeded(),
-                False,
+                alarm=False,
+                restart=True,
             )
         if settings.activation == "linear" and not self.has_line:
             return self._linear_notice()
@@ -220,7 +221,9 @@ class TrainedFrame(HiddenFrame):
             text = _(
                 "Not solved yet: the loss is {loss} at the last epoch. Train for longer, or start again."
             )
-        return Notice(text.format(loss=self.loss().text(3)), _("Try other weights"), settings.reseeded())
+        return Notice(
+            text.format(loss=self.loss().text(3)), _("Try other weights"), settings.reseeded(), restart=True
+        )
 
     def numbers(self) -> dict[str, Any]:
         diverged = self.diverged and self.step == self.end

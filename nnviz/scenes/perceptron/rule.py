@@ -137,7 +137,7 @@ class RuleFrame(PlaneFrame):
         else:
             text = _("After {last} passes the line is still moving, and it will never stop.")
         text = text.format(last=self.visits // len(self.x), first=self.learning.repeats + 1)
-        return Notice(text, _("Add a hidden layer"), self.settings.with_hidden_layer())
+        return Notice(text, _("Add a hidden layer"), self.settings.with_hidden_layer(), restart=True)
 
     def explain(self, id: Id) -> Explanation | None:
         if id in (("next", 0), ("next", 1), ("next", BIAS)) and (row := self.current) is not None:

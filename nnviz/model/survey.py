@@ -1,0 +1,88 @@
+"""A look inside a deep network: what each hidden layer gives out, and what gradient reaches it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nnviz.model.activations import derivative
+from nnviz.model.arrays import Array
+from nnviz.model.backprop import Layer, Workspace
+from nnviz.model.effort import CALL, ELEMENT, Job, forward_effort
+from nnviz.model.network import Network
+from nnviz.model.training import Examples
+
+BINS = 20
+SATURATED = 0.1  # of the steepest slope
+SATURATING = ("sigmoid", "tanh")
+RECTIFYING = ("relu", "leaky-relu", "prelu")
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """One entry for each hidden layer, from the first, over all its neurons and all the examples."""
+
+    mean: Array
+    std: Array
+    low: Array  # the ends of the histogram, which leaves out what is over 4 deviations from the mean
+    high: Array
+    counts: Array  # (layers, BINS)
+    stuck: Array  # the share of saturated values, or of dead neurons
+    distinct: Array  # neurons with different weights
+    gradient: Array  # ‖∂L/∂W‖
+
+
+def survey(network: Network, examples: Examples) -> Job[Survey]:
+    """One forward and one backward pass, in float64: a hundred layers pass the range of float32."""
+    architecture = network.architecture
+    work = Workspace(network.copy(np.float64), len(examples))
+    yield ELEMENT * architecture.parameter_count
+    work.connect(Network(architecture))
+    effort = forward_effort(architecture, len(examples)) / architecture.depth
+    work.x[...] = examples.x.T
+    rows = []
+    for layer in work.layers:
+        layer.forward()
+        if layer is not work.output:
+            rows.append((*_distribution(layer.a), _stuck(layer), _distinct(layer.matrix)))
+        yield 2 * effort + 30 * CALL + 8 * ELEMENT * layer.a.size
+    work.compare(examples.y.T)
+    norms = []
+    for layer in reversed(work.layers):
+        layer.backward()
+        norms.append(_norm(layer.grad_matrix[:, :-1]))
+        yield 4 * effort
+    return Survey(*map(np.array, [*zip(*rows, strict=True), norms[:0:-1]]))
+
+
+def _norm(values: Array) -> float:
+    """√Σv², scaled so that the squares neither overflow nor vanish."""
+    largest = float(np.abs(values).max())
+    return largest and largest * float(np.linalg.norm(values / largest))
+
+
+def _distribution(a: Array) -> tuple[float, float, float, float, Array]:
+    mean = float(a.mean())
+    std = _norm(a - mean) / a.size**0.5
+    low, high = max(float(a.min()), mean - 4 * std), min(float(a.max()), mean + 4 * std)
+    if not 0 < high - low < np.inf:
+        return mean, std, mean, mean, np.full(BINS, a.size / BINS)
+    bins = (a[(a >= low) & (a <= high)] - low) / (high - low) * (BINS - 1e-9)
+    return mean, std, low, high, np.bincount(bins.astype(np.intp), minlength=BINS)
+
+
+def _stuck(layer: Layer) -> float:
+    """A dead neuron is off for every example. A saturated value has a small part of the steepest slope."""
+    if layer.name in RECTIFYING:
+        return float((layer.z.max(axis=1) <= 0).mean())
+    steepest = derivative(layer.name, 0.0)
+    return float((derivative(layer.name, layer.z) <= SATURATED * steepest).mean())
+
+
+def _distinct(matrix: Array) -> int:
+    return len({row.tobytes() for row in matrix + 0.0})  # adding 0 turns −0 into 0
+
+
+def collapsed(network: Network) -> Network:
+    """The one layer W′ = W₂W₁, b′ = W₂b₁ + b₂. It equals two layers that have no activation between them."""
+    (first, second), (first_bias, second_bias) = network.weights, network.biases
+    return Network.from_layers([second @ first], [second @ first_bias + second_bias], ["linear"])

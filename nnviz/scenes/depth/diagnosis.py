@@ -1,0 +1,154 @@
+"""Reads from a network's numbers why it does not learn, and names the cure."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.run import Run
+from nnviz.model.survey import RECTIFYING, SATURATING, Survey
+from nnviz.scenes.depth.settings import DepthSettings
+from nnviz.scenes.settings import Changes
+
+_FAR = 1000  # a change by this factor, from the first layer to the last, is vanishing or exploding
+_LEARNED = 0.9  # accuracy
+_SATURATED = 0.4  # of all the values
+_LONG_STEP = 1.5  # η ‖∂L/∂W‖ in some layer
+_VERY_DEEP = 40  # layers
+
+
+class Finding(NamedTuple):
+    name: str  # for the JSON
+    text: str
+    button: str = ""
+    cure: Changes | None = None
+
+
+def places(value: float) -> int:
+    """The decimals that give two or three significant digits, whether or not a power of ten is written."""
+    return (
+        max(0, 1 - math.floor(math.log10(value))) + (value >= 1e7)
+        if 5e-4 <= value < math.inf
+        else int(value != 0)
+    )
+
+
+def short(value: float) -> str:
+    if 1e4 <= value < 1e7:
+        mantissa, exponent = f"{value:.1e}".split("e")
+        return f"{i18n.number(float(mantissa))}×10{i18n.superscript(int(exponent))}"
+    return i18n.number(value, places(value))
+
+
+def diagnose(settings: DepthSettings, run: Run, survey: Survey) -> Finding:
+    if (run.metrics.train_accuracy or 0) >= _LEARNED and not run.diverged and run.position:
+        text = _("It has learned: {share} of the points are right.")
+        return Finding("learned", text.format(share=i18n.percent(run.metrics.train_accuracy or 0)))
+    found = _exploding(settings, run, survey) or _stuck(settings, survey) or _vanishing(settings, survey)
+    text = _("The gradient is {first} in layer 1 and {last} in layer {layers}.")
+    return found or Finding("sound", text.format(**_ends(survey.gradient)))
+
+
+def _ends(values: Array) -> dict[str, object]:
+    return {"first": short(values[0]), "last": short(values[-1]), "layers": len(values)}
+
+
+def _better_start(settings: DepthSettings) -> tuple[str, Changes | None]:
+    """The start that suits the activation or, if it has that already, a way round the layers."""
+    rectifying = settings.activation in RECTIFYING
+    suited = settings.init == "he" if rectifying else settings.init.startswith("xavier")
+    if not suited or settings.gain != 1:
+        button = _("Use He") if rectifying else _("Use Xavier")
+        return button, {"init": "he" if rectifying else "xavier-normal", "gain": 1.0}
+    if not settings.residual:
+        return _("Add residual connections"), {"residual": True}
+    return (_("Use α = 1/layers"), {"alpha": None}) if settings.alpha else ("", None)
+
+
+def _exploding(settings: DepthSettings, run: Run, survey: Survey) -> Finding | None:
+    from_the_start = not run.position or not run.history["train_loss"][0] < _FAR
+    if from_the_start and not survey.std[-1] <= _FAR * max(survey.std[0], 1):
+        text = _(
+            "Exploding activations: their deviation grows from {first} in layer 1 to {last} in layer "
+            "{layers}. Clipping would not change that."
+        )
+        return Finding("exploding-activations", text.format(**_ends(survey.std)), *_better_start(settings))
+    rate, steepest = settings.learning_rate, float(survey.gradient.max())
+    figures = {"rate": i18n.number(rate), "gradient": short(steepest), "step": short(rate * steepest)}
+    plain = settings.optimizer in ("sgd", "momentum", "nesterov") and not settings.clip
+    if run.diverged:
+        text = _(
+            "Exploding updates: each step overshot further than the last, until the gradient reached "
+            "{gradient}. Training stopped there."
+        )
+    elif plain and rate * steepest > _LONG_STEP and settings.activation not in SATURATING:
+        text = _(
+            "Exploding updates: one layer's gradient is {gradient}, so a step with η = {rate} moves its "
+            "weights by about {step}."
+        )
+    else:
+        return None
+    if plain:
+        return Finding("exploding-updates", text.format(**figures), _("Clip at 1"), {"clip": 1.0})
+    return Finding(
+        "exploding-updates",
+        text.format(**figures),
+        _("Take shorter steps"),
+        {"learning_rate": min(rate / 10, 0.01)},
+    )
+
+
+def _stuck(settings: DepthSettings, survey: Survey) -> Finding | None:
+    activation, worst = settings.activation, int(np.argmax(survey.stuck))
+    if settings.width > 1 and survey.distinct.max() == 1:
+        text = _(
+            "Symmetry: the {width} neurons of each layer have the same weights, so they get the same "
+            "gradient and stay one neuron."
+        )
+        return Finding("symmetric", text.format(width=settings.width), *_better_start(settings))
+    if activation == "step":
+        text = _("The step's slope is zero, so no gradient reaches any hidden layer.")
+        return Finding("dead", text, _("Use ReLU and He"), {"activation": "relu", "init": "he"})
+    if activation == "relu" and survey.stuck[worst] == 1:
+        text = _(
+            "Dead ReLUs: every neuron of layer {layer} is off for every point, so its gradient is exactly 0."
+        )
+        return Finding(
+            "dead", text.format(layer=worst + 1), _("Use leaky ReLU"), {"activation": "leaky-relu"}
+        )
+    if activation in RECTIFYING and survey.stuck[worst] == 1:
+        text = _(
+            "Every neuron of layer {layer} is off for every point, but the leak keeps a gradient of "
+            "{gradient}."
+        )
+        return Finding("leaking", text.format(layer=worst + 1, gradient=short(survey.gradient[worst])))
+    if activation in SATURATING and survey.stuck.mean() > _SATURATED:
+        text = _(
+            "Saturation: {share} of the values of layer {layer} lie on the flat ends of the curve, where "
+            "the slope is almost 0."
+        )
+        text = text.format(share=i18n.percent(survey.stuck[worst]), layer=worst + 1)
+        return Finding("saturated", text, *_better_start(settings))
+    return None
+
+
+def _vanishing(settings: DepthSettings, survey: Survey) -> Finding | None:
+    button, cure = _better_start(settings)
+    if settings.layers >= _VERY_DEEP and not settings.residual:
+        button, cure = _("Add residual connections"), {"residual": True}
+    if survey.gradient[0] * _FAR < survey.gradient[-1]:
+        text = _("Vanishing gradient: it shrinks from {last} in layer {layers} to {first} in layer 1.")
+        if settings.activation == "sigmoid":
+            text += " " + _("Each layer multiplies it by weights and by a slope of at most 0.25.")
+            button, cure = _("Use ReLU and He"), {"activation": "relu", "init": "he"}
+        return Finding("vanishing-gradient", text.format(**_ends(survey.gradient)), button, cure)
+    if survey.std[-1] * _FAR < survey.std[0]:
+        text = _(
+            "Vanishing activations: their deviation shrinks from {first} in layer 1 to {last} in layer "
+            "{layers}, and every gradient with it."
+        )
+        return Finding("vanishing-activations", text.format(**_ends(survey.std)), button, cure)
+    return None

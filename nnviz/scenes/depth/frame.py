@@ -1,0 +1,193 @@
+"""The figures of each layer, and their formulas. `which` is 0 for network A and 1 for B."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.initializers import SMALL, spread
+from nnviz.model.survey import RECTIFYING, SATURATED, Survey
+from nnviz.scenes.base import Notice
+from nnviz.scenes.depth.diagnosis import Finding, diagnose, places
+from nnviz.scenes.depth.settings import DepthSettings
+from nnviz.scenes.formula import Equation, Explanation, Id, Num, math
+from nnviz.scenes.learning import explain_score
+from nnviz.scenes.training import TrainingFrame
+
+POINTS = 200
+LETTERS = "AB"
+Measure = Literal["std", "gradient", "stuck", "distinct"]
+_KEYS: dict[Measure, str] = {
+    "std": "activation_std",
+    "gradient": "gradient_norm",
+    "stuck": "stuck_share",
+    "distinct": "distinct_neurons",
+}
+
+
+class LayersFrame(TrainingFrame[DepthSettings]):
+    surveys: Sequence[Survey | None] = ()  # from the scene; None until a large network has been surveyed
+
+    @cached_property
+    def networks(self) -> list[DepthSettings]:
+        return self.settings.networks()
+
+    @property
+    def depth(self) -> int:
+        return max(own.layers for own in self.networks)
+
+    def surveyed(self) -> list[tuple[int, Survey]]:
+        return [(which, survey) for which, survey in enumerate(self.surveys) if survey]
+
+    def finding(self, which: int) -> Finding | None:
+        survey = self.surveys[which]
+        with np.errstate(all="ignore"):
+            return diagnose(self.networks[which], self.runs[which], survey) if survey else None
+
+    def notice(self) -> Notice | None:
+        """About A, unless only B is in trouble."""
+        findings = [(which, found) for which, _survey in self.surveyed() if (found := self.finding(which))]
+        if not findings:
+            return Notice(_("Measuring the layers…"), alarm=False)
+        which, found = next((pair for pair in findings if pair[1].cure), findings[0])
+        text = f"{LETTERS[which]} · {found.text}" if self.settings.compare else found.text
+        if which or not found.cure:
+            return Notice(text, alarm=bool(found.cure))
+        return Notice(text, found.button, self.settings.cured(found.cure), restart=True)
+
+    def layer_for(self, measure: Measure) -> int:
+        """The chosen layer, from 0, or else the one where this measure goes wrong first."""
+        if self.settings.layer:
+            return min(self.settings.layer, self.depth) - 1
+        found = self.finding(0)
+        if found and (measure == "stuck" or (measure, found.name) == ("gradient", "exploding-updates")):
+            return int(np.argmax(getattr(self.surveys[0], measure)))
+        return self.settings.layers - 1 if measure == "std" else 0
+
+    def figure(self, measure: Measure, which: int, layer: int) -> Num | None:
+        survey = self.surveys[which] if which < len(self.surveys) else None
+        if survey is None or layer >= len(survey.std):
+            return None
+        value, id = float(getattr(survey, measure)[layer]), (measure, which, layer)
+        if measure == "gradient":
+            return Num(value, f"‖∂L/∂W^{{({layer + 1})}}‖", id, "gradient", decimals=places(value))
+        if measure == "std":
+            return Num(value, f"s^{{({layer + 1})}}", id, decimals=places(value))
+        return Num(value, "", id, decimals=3 if measure == "stuck" else 0)
+
+    def start(self, which: int) -> Equation:
+        """The size of the start weights between two hidden layers, or of the first layer's if it is alone."""
+        own = self.networks[which]
+        inputs = own.width if own.layers > 1 else 2
+        gain = Num(own.gain, "g", given=True)
+        fan_in, fan_out = Num(inputs, "n_{in}", given=True), Num(own.width, "n_{out}", given=True)
+        formulas = {
+            "zeros": math("0"),
+            "small": math("# × #", gain, Num(SMALL, given=True)),
+            "normal": math("# × 1", gain),
+            "xavier-uniform": math(r"# × \sqrt{6/(# + #)}", gain, fan_in, fan_out),
+            "xavier-normal": math(r"# × \sqrt{2/(# + #)}", gain, fan_in, fan_out),
+            "he": math(r"# × \sqrt{2/#}", gain, fan_in),
+        }
+        value = spread(own.init, inputs, own.width, own.gain)
+        symbol = "r" if own.init == "xavier-uniform" else "σ"
+        return Equation(Num(value, symbol, ("start", which), decimals=3), formulas[own.init])
+
+    def losses(self, which: int) -> tuple[Array, Array]:
+        """Epochs and their losses, with the place where the run diverged."""
+        run = self.runs[which]
+        epochs, losses = np.arange(len(run.history)), run.history["train_loss"]
+        if run.diverged:
+            return np.append(epochs, run.position), np.append(losses, run.metrics.values[0])
+        return epochs, losses
+
+    def share(self, which: int) -> Num:
+        own = self.networks[which]
+        return Num(own.share, "α", ("share", which), given=bool(own.alpha), decimals=3)
+
+    def explain(self, id: Id) -> Explanation | None:
+        match id:
+            case ("std" | "gradient" | "stuck" | "distinct" as measure, int(which), int(layer)):
+                result = self.figure(measure, which, layer)
+                return self._explain_figure(result, measure, which, layer) if result else None
+            case (str(kind), int(which), *_rest) if which < len(self.runs):
+                own = self.networks[which]
+                if kind == "start":
+                    uniform = own.init == "xavier-uniform"
+                    text = (
+                        _("Each is drawn evenly between −r and r.")
+                        if uniform
+                        else _("Each is drawn from a normal distribution with mean 0 and deviation σ.")
+                    )
+                    note = _(
+                        "The first layer has 2 inputs and the output has 1 neuron; each layer uses its own "
+                        "counts."
+                    )
+                    return Explanation(_("Start weights."), text, [self.start(which)], note)
+                if kind == "share":
+                    formula = None if own.alpha else math(r"\frac{1}{#}", Num(own.layers, given=True))
+                    rule = Equation(symbols=math("h ← h + α f(W h + b)"))
+                    text = _(
+                        "From the second layer on, each adds a little to its input in place of replacing it."
+                    )
+                    equations = [rule, Equation(self.share(which), formula)]
+                    return Explanation(_("Residual connections."), text, equations) if own.residual else None
+                return explain_score(self.runs[which], id)
+        return None
+
+    def _explain_figure(self, result: Num, measure: str, which: int, layer: int) -> Explanation:
+        own, title = self.networks[which], _("Layer {layer}.").format(layer=layer + 1)
+        values, square = own.width * POINTS, result.value * result.value
+        counted = {"width": own.width, "points": POINTS}
+        if measure == "distinct":
+            text = _("Of its {width} neurons, this many differ in some weight or in their bias.")
+            return Explanation(title, text.format(**counted), [Equation(result)])
+        if measure == "std":
+            text = _(
+                "The standard deviation of what its {width} neurons give for the {points} points. m is the "
+                "mean."
+            )
+            squares = Num(square * values, "Σ (h − m)^2", decimals=places(square * values) + 1)
+            formula = math(r"\sqrt{\frac{#}{#}}", squares, Num(values, "n", given=True))
+        elif measure == "gradient":
+            text = _(
+                "The length of the gradient of the mean loss over the {points} points, before any clipping."
+            )
+            formula = math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
+        else:
+            if own.activation in RECTIFYING:
+                text, values = _("The share of its neurons whose z is not above 0 for any point."), own.width
+            else:
+                text = _("The share of its values where the slope is at most {share} of the steepest.")
+            formula = math(
+                r"\frac{#}{#}", Num(round(result.value * values), given=True), Num(values, given=True)
+            )
+        return Explanation(
+            title, text.format(**counted, share=i18n.percent(SATURATED)), [Equation(result, formula)]
+        )
+
+    def _numbers(self, which: int) -> dict[str, Any]:
+        run, survey, found = self.runs[which], self.surveys[which], self.finding(which)
+        return {
+            **{key: survey and getattr(survey, measure) for measure, key in _KEYS.items()},
+            "activation_mean": survey and survey.mean,
+            "epoch": run.position,
+            "loss": run.metrics.train_loss,
+            "accuracy": run.metrics.train_accuracy,
+            "diverged": run.diverged,
+            "finding": found and found.name,
+        }
+
+    def numbers(self) -> dict[str, Any]:
+        return self._numbers(0) | ({"other": self._numbers(1)} if self.settings.compare else {})
+
+    def table(self) -> list[Sequence[str | float]]:
+        rows: list[Sequence[str | float]] = [("network", "layer", *_KEYS.values())]
+        for which, survey in self.surveyed():
+            layers = zip(*(getattr(survey, measure).tolist() for measure in _KEYS), strict=True)
+            rows += [(LETTERS[which], layer, *values) for layer, values in enumerate(layers, 1)]
+        return rows

@@ -1,0 +1,115 @@
+"""One or two deep networks in training, surveyed layer by layer."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, cast
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.model.arrays import Array
+from nnviz.model.datasets import DatasetName, generate
+from nnviz.model.effort import SLICE, Job
+from nnviz.model.initializers import initialize
+from nnviz.model.metrics import class_targets
+from nnviz.model.network import Architecture, Network
+from nnviz.model.run import Run
+from nnviz.model.survey import Survey, survey
+from nnviz.model.training import Examples, Recipe
+from nnviz.scenes.base import Speed, State
+from nnviz.scenes.depth.frame import POINTS, LayersFrame
+from nnviz.scenes.depth.settings import DepthSettings
+from nnviz.scenes.training import TrainingScene
+
+_AT_ONCE = 4 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
+
+
+@lru_cache(maxsize=4)
+def _examples(dataset: DatasetName, seed: int) -> Examples:
+    x, labels = generate(dataset, POINTS, seed=seed)
+    return Examples(x, class_targets(labels, 1))
+
+
+def _network(settings: DepthSettings) -> Network:
+    sizes = (2, *[settings.width] * settings.layers, 1)
+    architecture = Architecture(
+        sizes, (*[settings.activation] * settings.layers, "sigmoid"), "cross-entropy", settings.share
+    )
+    network = initialize(architecture, settings.init, settings.seed, settings.gain)
+    for biases in network.biases[:-1]:
+        biases += settings.bias
+    return network
+
+
+class _Surveyor:
+    """Keeps up with one run. A large survey takes many slices, and the last one stands meanwhile."""
+
+    def __init__(self) -> None:
+        self.latest: Survey | None = None
+        self._job: Job[Survey] | None = None
+        self._subject: Array | None = None  # the parameters of the latest job
+
+    def work(self, run: Run, effort: float, drop_stale: bool) -> bool:
+        """Says whether more is left."""
+        network = run.network
+        if network.parameters is not self._subject and (drop_stale or self._job is None):
+            self._job, self._subject = survey(network, run.recipe.train), network.parameters
+        with np.errstate(all="ignore"):
+            while self._job is not None and effort > 0:
+                try:
+                    effort -= next(self._job)
+                except StopIteration as done:
+                    self.latest, self._job = done.value, None
+        return self._job is not None
+
+
+class LayersScene(TrainingScene[DepthSettings]):
+    frame_type = LayersFrame
+    continuing = frozenset(
+        {"learning_rate", "clip", "optimizer", "batch_size", "epochs", "other_clip", "other_learning_rate"}
+    )
+    speeds = (TrainingScene.speeds[0], Speed(N_("normal"), 160), TrainingScene.speeds[-1])  # runs are short
+    default_speed = 1
+
+    def __init__(self, state: State) -> None:
+        self._surveyors: WeakKeyDictionary[Run, _Surveyor] = WeakKeyDictionary()
+        super().__init__(state)
+
+    def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
+        return [_network(own) for own in settings.networks()]
+
+    def recipes(self, settings: DepthSettings, data: Any) -> Sequence[Recipe]:
+        return [
+            Recipe(
+                _examples(own.dataset, own.seed),
+                optimizer=own.optimizer,
+                learning_rate=own.learning_rate,
+                batch_size=own.batch_size,
+                clip=own.clip,
+                seed=own.seed,
+            )
+            for own in settings.networks()
+        ]
+
+    def _surveyor(self, run: Run) -> _Surveyor:
+        return self._surveyors.setdefault(run, _Surveyor())
+
+    def seek(self, position: float) -> Iterator[None]:
+        yield from super().seek(position)
+        for run in self.runs:
+            while self._surveyor(run).work(run, SLICE, drop_stale=True):
+                yield
+            self._shown = None
+
+    def frame(self) -> LayersFrame:
+        frame = cast(LayersFrame, super().frame())
+        if not frame.surveys:
+            for run in self.runs:
+                self._surveyor(run).work(run, _AT_ONCE, drop_stale=False)
+            frame.surveys = [self._surveyor(run).latest for run in self.runs]
+        return frame
+
+    def export(self, suffix: str) -> bytes:
+        return to_csv(self.frame().table())

@@ -1,0 +1,91 @@
+"""The view of `depth`: plots along the layers of one or two networks, or the linear collapse."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QRectF
+
+from nnviz.i18n import N_
+from nnviz.scenes.base import Frame
+from nnviz.scenes.depth.frame import LayersFrame, Measure
+from nnviz.scenes.depth.settings import COMPARISON
+from nnviz.scenes.settings import LEARNING, NETWORK, VIEW
+from nnviz.views.depth.collapse import draw_factors, draw_product, draw_sheet
+from nnviz.views.depth.layers import draw_distribution, draw_loss, draw_measure, draw_networks
+from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.view import Picture, View
+
+_MEASURES: tuple[Measure, ...] = ("std", "gradient", "stuck", "distinct")
+
+
+class DepthView(View[Frame[Any]]):
+    hint = N_(
+        "Follow the signal forwards and the gradient back, layer by layer. Play to train; click a layer to "
+        "read it."
+    )
+    help = N_(
+        "Each plot runs from the first hidden layer to the last, for the same 200 points. The violins show "
+        "how the activations are spread, with a bar at their mean. The banner reads the plots, and its "
+        "button applies the cure to network A and keeps the old network as B.\n"
+        "The linear collapse passes a grid through two layers, and through the single layer made by "
+        "multiplying them out. They agree until you put an activation between the two."
+    )
+    groups = (NETWORK, LEARNING, COMPARISON, VIEW)
+    card_height = 146
+
+    def pictures(self, frame: Frame[Any], area: QRectF, compact: bool) -> Sequence[Picture]:
+        if isinstance(frame, LayersFrame):
+            return self._layers(frame, area, compact)
+        pictures = []
+        if area.width() > 1000 or area.height() > 380:
+            if area.width() > 1000:
+                left, area, right = columns(area, 160, 1, 170, gap=8)
+            else:
+                area, foot = rows(area, 1, 100, gap=0)
+                left, right = columns(foot, 3, 2, gap=44)
+            pictures = [
+                Picture("factors", left, partial(draw_factors, host=self.host)),
+                Picture("product", right, draw_product),
+            ]
+        for single, rect in enumerate(columns(area, 1, 1)):
+            pictures.append(
+                Picture(
+                    ("two", "one")[single], rect, partial(draw_sheet, host=self.host, single=bool(single))
+                )
+            )
+        return pictures
+
+    def _layers(self, frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        host, settings = self.host, frame.settings
+        violins = [f"activations {which}" for which in range(len(frame.networks))]
+        third: Measure = "distinct" if any(own.init == "zeros" for own in frame.networks) else "stuck"
+        drawings: dict[str, Callable[..., None]] = {
+            **{
+                name: partial(draw_distribution, host=host, which=which) for which, name in enumerate(violins)
+            },
+            **{name: partial(draw_measure, host=host, measure=name) for name in _MEASURES},
+            "loss": partial(draw_loss, host=host),
+        }
+        lines: list[list[str]] = [[*violins, "loss"], ["std", "gradient", third]]
+        if settings.show == "activations":
+            lines = [[*violins, "std"]]
+        elif settings.show == "gradients":
+            lines = [["gradient", third, "loss"]]
+        elif compact:
+            stuck = third == "distinct" or any(
+                survey.stuck.max() > 0.6 for _which, survey in frame.surveyed()[:1]
+            )
+            lines = [[third if stuck else "std", "gradient", "loss"]]
+        head, *strips = rows(
+            area, 58 if settings.compare or area.width() < 900 else 38, *[1] * len(lines), gap=8
+        )
+        pictures = [Picture("networks", head, partial(draw_networks, host=host))]
+        for names, strip in zip(lines, strips, strict=True):
+            cells = columns(strip, 1, 1, 1)
+            cells = [cells[0].united(cells[1]), cells[2]] if len(names) == 2 else cells
+            pictures += [Picture(name, cell, drawings[name]) for name, cell in zip(names, cells, strict=True)]
+        return pictures
+
+
+VIEW_TYPE = DepthView

@@ -1,0 +1,106 @@
+"""The grid through two layers and through one, above their matrices."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _
+from nnviz.scenes import names
+from nnviz.scenes.depth.collapse import ACTIVATION, PRODUCT, REACH, SECOND, SINGLE, CollapseFrame
+from nnviz.scenes.settings import replaced
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Editable
+from nnviz.widgets.layout import around, columns, rows
+from nnviz.widgets.legend import Key
+from nnviz.widgets.matrix import Heatmap
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.sheet import draw_grid, sheet_plot
+from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL
+from nnviz.widgets.view import Host
+
+_BELOW = QPointF(0, 20)
+
+
+def draw_sheet(canvas: Canvas, rect: QRectF, frame: CollapseFrame, host: Host, single: bool) -> None:
+    theme, sheet, near = canvas.theme, frame.sheet(single), round(frame.position)
+    letter = ("y′" if near == SINGLE else "x") if single else "xzhy"[min(near, SECOND)]
+    other = (
+        Key(_("two layers"), theme.ink, "dashed")
+        if single and near == SINGLE
+        else Key(_("the example"), theme.ink, "marker")
+    )
+    plot = sheet_plot(
+        canvas,
+        rect,
+        sheet,
+        letter,
+        _("One layer") if single else _("Two layers"),
+        [other] if rect.height() > 320 else (),
+    )
+    if canvas.hidden((letter, 0, 0)):
+        canvas.text("?", plot.area.center(), LARGE, theme.muted, bold=True)
+        return
+    straight = single or frame.position <= ACTIVATION - 1 or frame.settings.activation == "linear"
+    draw_grid(plot, sheet, straight)
+    x, y = sheet.points[1:].T
+    with canvas.clipped(plot.area):
+        canvas.polygon(plot.pixels(x, y), theme.accent, theme.accent, alpha=0.55)
+    if single and frame.step == SINGLE:
+        x, y = frame.sheet(False).points[1:].T
+        plot.curve(x, y, theme.ink, LINE, dashed=True)
+    x, y = sheet.points[0]
+    if letter == "x":
+        plot.grip(
+            x,
+            y,
+            theme.ink,
+            lambda *at: host.edit(input=np.clip(at, -REACH, REACH).round(1)),
+            _("Move the example"),
+        )
+    else:
+        plot.markers(x, y, DISC, theme.ink, 8)
+
+
+def _parts(rect: QRectF, *sizes: float) -> list[QRectF]:
+    """Side by side in a wide place, and one above another in a tall one."""
+    if rect.width() > rect.height():
+        return columns(rect, *sizes, gap=6)
+    return rows(around(rect.center(), rect.width(), min(rect.height(), 130 * len(sizes))), *sizes)
+
+
+def _layer(frame: CollapseFrame, suffix: str, rect: QRectF) -> list[tuple[Heatmap, QRectF]]:
+    """W and b, each with its place."""
+    heatmaps = [Heatmap(frame.entries(letter + suffix), show_shape=False, largest=BODY) for letter in "Wb"]
+    return list(zip(heatmaps, columns(rect, 2, 1, gap=6), strict=True))
+
+
+def draw_factors(canvas: Canvas, rect: QRectF, frame: CollapseFrame, host: Host) -> None:
+    settings = frame.settings
+
+    def edit(layer: int, bias: int, j: int, i: int) -> Editable:
+        name, index = ("biases", (layer, j)) if bias else ("weights", (layer, j, i))
+        value = settings.biases[layer][j] if bias else settings.weights[layer][j][i]
+        return Editable(
+            value, lambda new: host.edit(**{name: replaced(getattr(settings, name), index, new)}), 0.05
+        )
+
+    first, between, second = _parts(rect, 1, 0.9, 1)
+    for layer, place in enumerate((first, second)):
+        for bias, (heatmap, cell) in enumerate(_layer(frame, f"_{layer + 1}", place)):
+            heatmap.edit = partial(edit, layer, bias)
+            heatmap.draw(canvas, cell)
+    canvas.text(_("Activation"), between.center() - _BELOW / 2, SMALL, canvas.theme.muted)
+    menu = [(_(label), partial(host.edit, activation=name)) for name, label in names.ACTIVATIONS.items()]
+    label = _(names.ACTIVATIONS[settings.activation]) + " ▾"
+    canvas.button(label, between.center() + _BELOW, name=_("Choose the activation"), menu=menu)
+
+
+def draw_product(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
+    place, gap = _parts(rect, 1, 0.7)
+    for heatmap, cell in _layer(frame, "′", place):
+        heatmap.known = lambda number: not 0 < frame.step < PRODUCT
+        heatmap.draw(canvas, cell)
+    if frame.step == SINGLE and not canvas.hidden(("y′", 0, 0)):
+        canvas.formula(frame.gap().symbol, gap.center() - _BELOW / 2, HEADING)
+        canvas.number(frame.gap(), gap.center() + _BELOW, LARGE, bold=True)
