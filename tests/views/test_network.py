@@ -1,0 +1,95 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nnviz import i18n
+from nnviz.widgets import dialogs
+from tests.panels import click, drag, hover, layout_faults, paint, pixels, place, scene_of, type_over, written
+
+
+def test_dragging_an_input_moves_every_value_and_is_one_undo(open_window):
+    window = open_window("network")
+    drag(window, ("a", 0, 0), 0, -50)
+    assert window.store.scene.settings.input[0] == pytest.approx(1.5, abs=0.02)
+    assert "0.5824" not in written(window) and len(window.store.history.past) == 1
+    window.store.undo()
+    assert "0.5824" in written(window)
+
+
+def test_a_weight_is_typed_with_either_decimal_mark(open_window):
+    i18n.set_language("pt_BR")
+    window = open_window("network")
+    type_over(window, ("w", 0, 1, 0), "0,03")
+    type_over(window, ("w", 1, 0, -1), "-1.5")
+    settings = window.store.scene.settings
+    assert (settings.weights[0][1][0], settings.biases[1][0]) == (0.03, -1.5)
+    type_over(window, ("w", 0, 0, 0), "abc")
+    assert "abc" in window.message.label.text() and window.store.scene.settings == settings
+
+
+def test_clicking_a_number_explains_it_and_hovering_lights_it(open_window):
+    window = open_window("network")
+    click(window, ("z", 0, 1))
+    assert "Forward." in written(window)
+    click(window, ("z", 0, 1))
+    at = place(window, ("w", 1, 0, 0))
+    hover(window, ("w", 1, 0, 0))
+    assert tuple(pixels(window.page.stage.grab().toImage())[at.y() - 10, at.x()]) == (0xFF, 0xE5, 0x9A)
+
+
+def test_stepping_to_the_end_and_repeating_lowers_the_loss(open_window):
+    window = open_window("network")
+    for _ in range(25):
+        QTest.mouseClick(window.page.playbar.forward, Qt.MouseButton.LeftButton)
+    assert "L′ = 0.5378" in written(window)
+    click(window, "Repeat from the new weights")
+    assert "0.5378" in written(window)
+
+
+def test_neurons_are_added_on_the_picture_and_a_matrix_is_pasted(open_window, monkeypatch):
+    window = open_window("network")
+    click(window, "Hidden 1: more")
+    assert window.store.scene.settings.sizes == (2, 3, 1)
+    monkeypatch.setattr(dialogs.Dialog, "exec", lambda dialog: 1)
+    QApplication.clipboard().setText("1\t2\n3\t4\n5\t6\n7\t8")
+    window.files.paste()
+    assert window.store.scene.settings.weights[0][3] == (7, 8)
+
+
+def test_a_pinned_result_stays_beside_the_next(qapp):
+    pinned = scene_of("network/network-2-3-2-relu").frame().pinned()
+    canvas, _ = paint(
+        scene_of("network/network-2-3-2-relu", activations=["sigmoid", "softmax"], **pinned).frame()
+    )
+    assert {"0.5568", "0.6129"} <= {label.text for label in canvas.labels}
+
+
+def test_the_keyboard_reaches_and_changes_a_weight(open_window):
+    window = open_window("network")
+    stage = window.page.stage
+    stage.clearFocus()
+    stage.setFocus(Qt.FocusReason.TabFocusReason)
+    for key in [Qt.Key.Key_Down, Qt.Key.Key_Left] * 12:
+        QTest.keyClick(stage, key)
+        QApplication.processEvents()
+        if (handle := stage.handle_at(stage.painting.attention.pointer)) and handle.edit:
+            break
+    before = window.store.scene.settings
+    QTest.keyClick(stage, Qt.Key.Key_Up, Qt.KeyboardModifier.ShiftModifier)
+    assert window.store.scene.settings != before and window.store.scene.position == 0
+
+
+@pytest.mark.parametrize("size", [(740, 480), (1173, 660)])
+@pytest.mark.parametrize(
+    "changes", [{}, {"show": "matrices"}, {"show": "matrices", "order": "xW", "step_by": "layer"}]
+)
+@pytest.mark.parametrize("width", [2, 16])
+def test_large_networks_and_matrices_stay_legible(qapp, width, changes, size):
+    weights = [[[0.1 * ((j + i) % 5 - 2) for i in range(width)] for j in range(width)]] * (
+        9 if width > 2 else 2
+    )
+    scene = scene_of("network", weights=weights, **changes)
+    for share in (0, 0.1, 0.5, 0.9, 1):
+        list(scene.seek(round(share * scene.end)))
+        assert not layout_faults(paint(scene.frame(), size)[0], size), share
