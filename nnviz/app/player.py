@@ -83,6 +83,8 @@ class Player(QObject):
     def step(self, direction: int, fine: bool = False) -> None:
         """One step forwards or back. A `fine` one is the smallest that the scene has: a batch."""
         scene = self._store.scene
+        if direction < 0 and not scene.scrubs:
+            return
         if self._pace is _GLIDE:
             self.go(self._stop)
         fine |= scene.speeds[self.speed].stride == scene.fine_stride
@@ -107,7 +109,9 @@ class Player(QObject):
         """After an edit, which may have restarted the scene or moved its end."""
         if self.playing:
             self._stop = self._next_end()
-        self._begin(self._store.scene.position)
+        scene, started = self._store.scene, self._started
+        self._begin(self._goal if self.working and not scene.scrubs else scene.position)
+        self._started = started  # or a drag would put off the next stride for as long as it lasts
         self._work(_LEAST_WORK)
 
     def _next_end(self) -> float:

@@ -56,11 +56,15 @@ class Store(QObject):
         settings = edited(scene.settings, changes)
         if settings == scene.settings and data is None:
             return
-        before = self._moment(self.panel)
+        # A snapshot may copy large tables, so a drag takes only the one that is kept.
+        before = (
+            self.history.past[-1]
+            if self._gesture_recorded and self.history.past
+            else self._moment(self.panel)
+        )
+        looks_only = data is None and settings.only_looks_unlike(scene.settings)
         scene.edit(settings, scene.data if data is None else data)
-        if self.heading.name and (
-            data is not None or not settings.only_looks_unlike(before.panel.state.settings)
-        ):
+        if self.heading.name and not looks_only:
             self.heading = Slide(self.heading.state)  # a preset's title and caption may no longer be true
         self._record(before)
         self.edited.emit()

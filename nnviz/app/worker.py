@@ -1,11 +1,14 @@
 """Reads large files in another process, so that the window stays alive and the reading can be stopped."""
 
 import multiprocessing
-from collections.abc import Callable, Sequence
+import pickle
+import time
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
@@ -16,6 +19,8 @@ from nnviz.widgets.fields import label
 
 Reader = Callable[[Sequence[Path]], Any]
 _QUICK = 200_000  # bytes that are read sooner than a process starts
+_PIECE = 1 << 20  # bytes of an array sent at a time
+_SLICE = 0.02  # seconds of receiving between two turns of the event loop
 
 
 def read_files(parent: QWidget, reader: Reader, paths: Sequence[Path]) -> Any:
@@ -32,15 +37,21 @@ def read_files(parent: QWidget, reader: Reader, paths: Sequence[Path]) -> Any:
     dialog.setWindowTitle("nnviz")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     dialog.canceled.connect(dialog.reject)
-    timer = QTimer(dialog, interval=20)
-    timer.timeout.connect(lambda: dialog.accept() if receiver.poll() else None)
+    results: list[Any] = []
+    receiving = _receive(receiver, results, paths[0].name)
+
+    def take_some() -> None:
+        deadline = time.perf_counter() + _SLICE
+        while not results and time.perf_counter() < deadline and receiver.poll(0.002):
+            next(receiving, None)
+        if results:
+            dialog.accept()
+
+    timer = QTimer(dialog, interval=10)
+    timer.timeout.connect(take_some)
     timer.start()
     try:
-        result = receiver.recv() if dialog.exec() else None
-    except EOFError as error:
-        raise InputError(
-            _("Reading {name} failed. There may be too little memory.").format(name=paths[0].name)
-        ) from error
+        result = results[0] if dialog.exec() else None
     finally:
         timer.stop()
         dialog.deleteLater()
@@ -52,9 +63,32 @@ def read_files(parent: QWidget, reader: Reader, paths: Sequence[Path]) -> Any:
     return result
 
 
+def _receive(receiver: Connection, results: list[Any], name: str) -> Iterator[None]:
+    """Takes one message at a time, since hundreds of megabytes at once would freeze the window."""
+    try:
+        pickled, sizes = receiver.recv()
+        buffers = [np.empty(size, np.uint8) for size in sizes]
+        for buffer in buffers:
+            for start in range(0, len(buffer), _PIECE):
+                yield
+                receiver.recv_bytes_into(buffer.data, start)
+        results.append(pickle.loads(pickled, buffers=buffers))
+    except (EOFError, OSError, MemoryError):
+        results.append(
+            InputError(_("Reading {name} failed. There may be too little memory.").format(name=name))
+        )
+
+
 def _read(reader: Reader, paths: Sequence[Path], language: str, sender: Connection) -> None:
     i18n.set_language(language)
     try:
-        sender.send(reader(paths))
+        result = reader(paths)
     except Exception as error:  # raised again in the window's process
-        sender.send(error)
+        result = error
+    buffers: list[pickle.PickleBuffer] = []
+    pickled = pickle.dumps(result, 5, buffer_callback=buffers.append)
+    views = [buffer.raw() for buffer in buffers]
+    sender.send((pickled, [len(view) for view in views]))
+    for view in views:
+        for start in range(0, len(view), _PIECE):
+            sender.send_bytes(view[start : start + _PIECE])

@@ -64,7 +64,9 @@ def played(window, speed, seconds=2.0):
     pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
     window.player.moved.connect(watch := lambda: window.player.playing or loop.quit())
     window.player.set_speed(speed)
-    QTimer.singleShot(int(1000 * seconds), Qt.TimerType.PreciseTimer, loop, loop.quit)
+    limit = QTimer(singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+    limit.timeout.connect(loop.quit)
+    limit.start(int(1000 * seconds))
     beats.append(began := time.perf_counter())
     start = window.store.scene.position
     pulse.start()

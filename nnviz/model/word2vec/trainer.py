@@ -46,6 +46,7 @@ class _State:
     diverged: bool = False
     filled: bool = False
     within_piece: bool = False
+    lent: bool = False  # a snapshot holds these tables, so training must go on in a copy
 
 
 class Trainer:
@@ -79,7 +80,7 @@ class Trainer:
 
     @property
     def vectors(self) -> Array:
-        """(V, d) float32: a row for each of `words`. Training changes them in place."""
+        """(V, d) float32: a row for each of `words`. Training changes or replaces them."""
         return self.tables.inputs
 
     @property
@@ -128,8 +129,9 @@ class Trainer:
         state = self._state
         while state.within_piece:
             next(self._work)
-        inputs, outputs, sums = (array.copy() for array in (*self.tables, state.loss_sums))
-        return Snapshot(inputs, outputs, sums, state.position, state.piece, state.diverged)
+        inputs, outputs = self.tables
+        state.lent = True
+        return Snapshot(inputs, outputs, state.loss_sums.copy(), state.position, state.piece, state.diverged)
 
 
 def _restore(state: _State, snapshot: Snapshot) -> None:
@@ -169,6 +171,18 @@ def _fill(tables: Tables, seed: int, snapshot: Snapshot | None) -> Iterator[None
         yield
 
 
+def _own_tables(state: _State) -> Iterator[None]:
+    """Copies lent tables a slice at a time, so that taking a snapshot costs nothing at once."""
+    if state.lent:
+        copies = Tables(*map(np.empty_like, state.tables))
+        for copy, table in zip(copies, state.tables, strict=True):
+            length = 500_000 // table.shape[1]
+            for start in range(0, len(table), length):
+                copy[start : start + length] = table[start : start + length]
+                yield
+        state.tables, state.lent = copies, False
+
+
 def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Iterator[None]:
     options = plan.options
     random = random_stream(options.seed, "epoch", epoch)
@@ -194,9 +208,11 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
                 keys = yield from sorted_pairs(plan, plan.layout, text, starts(first, count), random)
                 pairs = np.array_split(keys, count)
                 yield
+            yield from _own_tables(state)
             work = path_steps(plan, plan.layout, state.tables, scales, pairs[share])
         else:
             random = random_stream(options.seed, f"piece {piece}", epoch)
+            yield from _own_tables(state)
             work = steps(plan, state.tables, scales, text, starts(piece, 1), random)
         point = None if piece % every else state.loss_sums[:, int(HISTORY * middle / options.epochs)]
         yield from _train_piece(state, work, point, middle)
