@@ -78,6 +78,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command = words.pop(0) if words[:1] in (["list"], ["export"]) else ""
     try:
         options = _parser(command).parse_args(words)
+        from nnviz.app.libraries import require_system_libraries
+
+        # Until Qt is known to load, it cannot be asked for the system's language.
+        i18n.set_language(options.lang or ("pt_BR" if os.environ.get("LANG", "").startswith("pt") else "en"))
+        require_system_libraries(window=not command)
         from nnviz.app.preferences import Preferences, system_language
 
         i18n.set_language(options.lang or (system_language() if command else Preferences().language))

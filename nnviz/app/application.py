@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
+from nnviz.app.file_events import FileEvents
 from nnviz.app.lesson import Lesson
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
@@ -37,6 +38,8 @@ def run(lesson: Lesson, theme: str | None, path: Path | None = None, opening: Pa
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nnviz.svg")))
     window = Window(lesson, Preferences(), theme, path)
     sys.excepthook = partial(report, window)
+    if sys.platform == "darwin":
+        FileEvents(window, window.files.open)
     window.show()
     if opening:
         QTimer.singleShot(0, lambda: window.files.open([opening]))

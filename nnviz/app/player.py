@@ -23,7 +23,7 @@ class Player(QObject):
         self._store = store
         self.animated = True
         self.playing = False
-        self._speeds: dict[str, int] = {}
+        self._speeds: dict[object, int] = {}  # by panel, and by the speeds that its present mode offers
         self._job: Iterator[None] | None = None
         self._goal = 0.0  # of the job
         self._stop = 0.0  # where playing or gliding ends
@@ -44,12 +44,14 @@ class Player(QObject):
 
     @property
     def speed(self) -> int:
-        return self._speeds.get(self._store.panel, self._store.scene.default_speed)
+        return self._speeds.get(self._mode(), self._store.scene.default_speed)
+
+    def _mode(self) -> object:
+        return self._store.panel, len(self._store.scene.speeds)
 
     def set_speed(self, index: int) -> None:
-        self._speeds[self._store.panel] = index
+        self._speeds[self._mode()] = index
         if self.playing:
-            self._pace = self._store.scene.speeds[index]
             self._resume()
 
     def play(self) -> None:
@@ -108,7 +110,7 @@ class Player(QObject):
     def _resume(self) -> None:
         """After an edit, which may have restarted the scene or moved its end."""
         if self.playing:
-            self._stop = self._next_end()
+            self._pace, self._stop = self._store.scene.speeds[self.speed], self._next_end()
         scene, started = self._store.scene, self._started
         self._begin(self._goal if self.working and not scene.scrubs else scene.position)
         self._started = started  # or a drag would put off the next stride for as long as it lasts

@@ -80,7 +80,7 @@ def test_scrubbing_replays_the_edits_also_from_a_file():
     change(seek(scene, 6), strokes=[*scene.settings.strokes, ("erase", 4, 0, 0)], nudges=[(0, 1, 0, 2.0)])
     middle, last = weights(seek(scene, 7)), weights(seek(scene, 9))
     for one in (scene, reopened(seek(scene, 1))[0]):
-        assert seek(one, 1).settings.learning_rate == 0.03 and len(one.frame().samples.y) == 300
+        assert seek(one, 1).settings.learning_rate == 0.1 and len(one.frame().samples.y) == 300
         assert seek(one, 4).settings.learning_rate == 0.2 and len(one.frame().samples.y) == 301
         assert (weights(seek(one, 7)), weights(seek(one, 9))) == (middle, last)
     assert change(seek(scene, 4), l1=0.001).runs[0].reached == 4

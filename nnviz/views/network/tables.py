@@ -19,6 +19,7 @@ from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, SMALL
 from nnviz.widgets.typeset import typeset
 
 _SPACE = 10
+_MARGINS = 68  # above and below a matrix, for its name and its shape
 
 
 def _heatmap(entries: Matrix, frame: NetworkFrame, actions: Actions) -> Heatmap:
@@ -47,9 +48,9 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Ac
     heights = [
         max((len(part.rows) for part in strip if isinstance(part, Matrix)), default=0) for strip in strips
     ]
-    for strip, place in zip(
-        strips, rows(body, *(min(2 + height, 12) for height in heights), gap=6), strict=True
-    ):
+    shares, free = [min(1 + height, 10) for height in heights], body.height() - _MARGINS * len(strips)
+    places = rows(body, *(max(21, _MARGINS + free * share / sum(shares)) for share in shares), gap=0)
+    for strip, place in zip(strips, places, strict=True):
         _draw_strip(canvas, place, strip, frame, actions)
     draw_next_action(canvas, rect, frame, actions)
 
