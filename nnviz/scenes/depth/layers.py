@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -70,11 +70,16 @@ class LayersScene(TrainingScene[DepthSettings]):
     continuing = frozenset(
         {"learning_rate", "clip", "optimizer", "batch_size", "epochs", "other_clip", "other_learning_rate"}
     )
-    speeds = (TrainingScene.speeds[0], Speed(N_("normal"), 160), TrainingScene.speeds[-1])  # runs are short
+    speeds: ClassVar[Any] = (
+        TrainingScene.speeds[0],
+        Speed(N_("normal"), 160),
+        TrainingScene.speeds[-1],
+    )  # runs are short
     default_speed = 1
 
     def __init__(self, state: State) -> None:
         self._surveyors: WeakKeyDictionary[Run, _Surveyor] = WeakKeyDictionary()
+        self._turn = 0
         super().__init__(state)
 
     def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
@@ -106,8 +111,11 @@ class LayersScene(TrainingScene[DepthSettings]):
     def frame(self) -> LayersFrame:
         frame = cast(LayersFrame, super().frame())
         if not frame.surveys:
-            for run in self.runs:
-                self._surveyor(run).work(run, _AT_ONCE, drop_stale=False)
+            for _run in self.runs:  # in turns, since a large survey holds much memory
+                run = self.runs[self._turn % len(self.runs)]
+                if self._surveyor(run).work(run, _AT_ONCE, drop_stale=False):
+                    break
+                self._turn += 1
             frame.surveys = [self._surveyor(run).latest for run in self.runs]
         return frame
 
