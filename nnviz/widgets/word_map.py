@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ class WordMap:
         marks: Mapping[int, Mark] | None = None,
         id: Callable[[int], Id] = lambda index: ("word", index),
         click: Callable[[int], object] | None = None,
+        drag: Callable[[QPointF, QPointF], object] | None = None,
         size: int = BODY,
         most: int = 120,
         color: str | None = None,
@@ -59,8 +61,9 @@ class WordMap:
     ) -> dict[int, QRectF]:
         """Draws `words` at `points`, (n, 2), in the plot's coordinates. Returns each label's rectangle.
 
-        The marked words and the first `most` others in view get a label, if there is room; the rest are
-        faint dots, named on hover. `color` is that of unmarked labels, and no label goes on `avoid`.
+        The marked words are labelled first, and then the others in their order, while there is room. Of
+        more than `most` in view, the first in each part of the plot get a label; the rest are faint dots,
+        named on hover. `color` is that of unmarked labels, and no label goes on `avoid`.
         """
         canvas, area, theme, marks = plot.canvas, plot.area, plot.canvas.theme, marks or {}
         pixels = plot.pixels(points[:, 0], points[:, 1])
@@ -69,20 +72,22 @@ class WordMap:
         marked = [index for index in marks if inside[index]]
         inside[marked] = False
         plain = np.flatnonzero(inside)
-        canvas.markers(pixels[plain[most:]], DISC, theme.tint(theme.muted, 0.3), 2.5)
-        canvas.markers(pixels[plain[:most]], DISC, theme.muted, 4)
-
+        crowded = len(plain) > most
+        others = self._spread(words, pixels, plain, area, most) if crowded else plain.tolist()
         # A word that has a label keeps it ahead of those that have none.
-        others = sorted(plain[:most].tolist(), key=lambda index: words[index] not in self._places)
+        others.sort(key=lambda index: words[index] not in self._places)
         looks = {index: marks[index] for index in marked}
         looks |= dict.fromkeys(others, Mark(color or theme.ink, bold=False, radius=4))
-        labels = self._label(canvas, _Room(area, avoid), words, pixels, looks, size, len(marked))
+        canvas.markers(pixels[plain if crowded else []], DISC, theme.tint(theme.muted, 0.3), 2.5)
+        firm = len(marked) if crowded else len(looks)
+        labels = self._label(canvas, _Room(area, avoid), words, pixels, looks, size, firm)
+        canvas.markers(pixels[[i for i in others if i in labels or not crowded]], DISC, theme.muted, 4)
         for index in reversed(marked):
             mark = marks[index]
             canvas.marker(QPointF(*pixels[index]), mark.shape, mark.color, mark.radius, mark.hollow)
 
         def handle(index: int, rect: QRectF) -> Handle:
-            return Handle(rect, id(index), words[index], click=(lambda at: click(index)) if click else None)
+            return Handle(rect, id(index), words[index], (lambda at: click(index)) if click else None, drag)
 
         shown = np.concatenate((np.array(marked, int), plain))
 
@@ -107,6 +112,17 @@ class WordMap:
             canvas.overlays.append(lambda: draw_tip(canvas, under.name, under.rect.center(), area))
         return labels
 
+    def _spread(
+        self, words: Sequence[str], pixels: Array, among: Array, area: QRectF, most: int
+    ) -> list[int]:
+        """The first word in each of about 2 × `most` cells, and those that have a label already."""
+        if not most:
+            return []
+        height = math.sqrt(area.width() * area.height() / (4 * most))
+        column, row = (pixels[among] // (2 * height, height)).T
+        first = np.unique(column * 10_000 + row, return_index=True)[1]
+        return sorted({*among[first].tolist(), *(i for i in among.tolist() if words[i] in self._places)})
+
     def _label(
         self,
         canvas: Canvas,
@@ -115,19 +131,24 @@ class WordMap:
         pixels: Array,
         looks: Mapping[int, Mark],
         size: int,
-        marked: int,
+        firm: int,
     ) -> dict[int, QRectF]:
-        """Finds room for the labels, in the order of `looks`, and draws the lines to those far off."""
+        """Finds room for the labels, in the order of `looks`, and draws the lines to those far off.
+
+        The first `firm` points are drawn in any case, so they are kept clear, and their labels may go far.
+        """
         spots = dict(zip(looks, pixels[list(looks)].tolist(), strict=True))
-        for index, (x, y) in spots.items():
+        for index, (x, y) in islice(spots.items(), firm):
             room.book(x, y, 2 * looks[index].radius - 2, 2 * looks[index].radius - 2)
         labels, places, leaders = {}, {}, []
-        patience = 12 + marked  # in a crowd, lines to ever more labels would only confuse
-        for index, mark in looks.items():
+        patience = 30.0  # lines to ever more labels would only confuse
+        for rank, (index, mark) in enumerate(looks.items()):
             (x, y), word = spots[index], words[index]
+            if rank >= firm and not room.is_free(x, y, 6, 6):
+                continue
             width = text_width(elided(word, _WIDEST, size, mark.bold), size, mark.bold) + 4
             offsets = _offsets(round(width), size + 1, mark.radius + 4)
-            tried = list(range(len(_PLACES) if patience > 0 else _BESIDE))
+            tried = list(range(len(_PLACES) if patience > 0 and rank < firm else _BESIDE))
             if (before := self._places.get(word)) is not None:
                 tried.insert(0 if before < _BESIDE else _BESIDE, before)
             place = next(
@@ -138,11 +159,13 @@ class WordMap:
                 patience -= 1
                 continue
             places[word] = place
+            room.book(x, y, 6, 6)
             labels[index] = rect = around(QPointF(x, y) + QPointF(*offsets[place]), width, size + 1)
             room.book(rect.center().x(), rect.center().y(), width, size + 1)
             if place >= _BESIDE:
                 end = min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom())
                 leaders.append((x, y, *end))
+                patience -= 0.4
         canvas.lines(np.array(leaders), canvas.theme.muted, HAIRLINE, alpha=0.35)
         self._places = places
         return labels
