@@ -17,6 +17,7 @@ class Lexicon:
         self._rows: dict[str, int] = {}
         self._letter_sets = np.empty(len(words), np.uint32)
         self._indexed = 0
+        self._close: dict[str, list[str]] = {}  # kept, since a live map asks again at every frame
 
     def prepare(self) -> Iterator[None]:
         """Builds the index a few milliseconds at a time. A search builds whatever is left at once."""
@@ -38,8 +39,12 @@ class Lexicon:
 
     def close_spellings(self, word: str, count: int = 5) -> list[str]:
         """Known words that `word` may have been meant for, whatever their accents and letter case."""
+        if word not in self._close:
+            self._close[word] = self._spelled_like(_letters(word))
+        return self._close[word][:count]
+
+    def _spelled_like(self, typed: str) -> list[str]:
         list(self.prepare())
-        typed = _letters(word)
         # difflib takes seconds over a large vocabulary, so it sees only words with nearly the same letters.
         different = np.bitwise_count(self._letter_sets ^ _letter_sets([typed]))
         candidates = [self.words[row] for row in np.argsort(different, kind="stable")[:1000]]
@@ -48,7 +53,7 @@ class Lexicon:
             for known in candidates
         }
         ranked = sorted(candidates, key=lambda known: -likeness[known])
-        return [known for known in ranked[:count] if likeness[known] >= 0.6]
+        return [known for known in ranked if likeness[known] >= 0.6]
 
 
 def _letters(word: str) -> str:

@@ -32,7 +32,8 @@ from nnviz.scenes.embeddings.words import CHECKED, Words
 from nnviz.scenes.settings import Changes
 
 _QUICK_WORDS = 20_000  # a vocabulary that is made ready sooner than anyone would notice
-_LEAST_REST = 0.1  # seconds between two studies, in the middle of a long stretch of training
+_LONG_RUN = 5_000_000  # words in all epochs: such training is slow enough to watch as it is
+_LEAST_REST = 0.15  # seconds between two studies, in the middle of a long stretch of training
 _REST_RATIO = 15  # and at least this many times as long as a study takes
 _MOST_CELLS = 10_000_000  # of a CSV file
 _SAME_PLANE = {"query", "zoom", "decimals"}
@@ -108,7 +109,9 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
     def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
         """A short text is held back, so that the class can watch it: to 12 seconds, or to 2."""
         end = self.end or 1
-        return Speed(N_("slow"), 40, end / 300), Speed(N_("normal"), 33, end / 60), Speed(N_("fast"), 0, end)
+        words = end * self._trainer.epoch_words if self._trainer else 0
+        normal = Speed(N_("normal"), 33, end / 60 if words < _LONG_RUN else end)
+        return Speed(N_("slow"), 40, end / 300), normal, Speed(N_("fast"), 0, end)
 
     def frame(self) -> EmbeddingsFrame:
         if self._preparing and len(self._lexicon.words) <= _QUICK_WORDS:
@@ -126,8 +129,9 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         return self._shown
 
     def state(self) -> State:
-        """Copies the tables only if training has moved them since the last time."""
-        if self._trainer and self._snapshot is None and self._timings:
+        """Takes a snapshot only if training has moved the tables since the last one."""
+        has_trained = bool(self._timings)
+        if self._trainer and self._snapshot is None and has_trained:
             self._snapshot, self._stale = self._trainer.snapshot(), True
         run = Run(self._snapshot, self._plane) if self._snapshot else None
         return State(self.settings, self.position, self.data, run)
@@ -189,7 +193,9 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         if len(timings) > 1:
             rate = (timings[-1][1] - timings[0][1]) / (timings[-1][0] - timings[0][0])
         sizes = len(trainer.corpus.tokens), trainer.epoch_words
-        return Training(trainer.options, trainer.position, *sizes, trainer.history, trainer.diverged, rate)
+        return Training(
+            trainer.options, trainer.position, *sizes, trainer.history, trainer.diverged, rate, self._midway
+        )
 
     def _space(self) -> Space:
         origin = self._origin

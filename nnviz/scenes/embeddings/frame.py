@@ -47,6 +47,7 @@ class Training:
     history: tuple[Array, Array]
     diverged: bool
     rate: float  # words a second, by the clock. It is for the play bar alone
+    busy: bool  # in the middle of a long stretch, so this frame will be painted many times
 
 
 class EmbeddingsFrame(Frame[EmbeddingsSettings]):

@@ -20,9 +20,10 @@ from nnviz.views.embeddings.maps import Maps
 from nnviz.views.embeddings.senses import draw_groups, draw_occurrences
 from nnviz.views.embeddings.side import draw_loss, draw_origin, draw_ranking, draw_waiting
 from nnviz.views.embeddings.similarity import draw_angle, draw_matrix, draw_strips
+from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.dialogs import ask_for_text
 from nnviz.widgets.editors import NumberEditor
-from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.layout import columns, inset, rows
 from nnviz.widgets.view import Button, Editors, Host, Picture, View
 
 
@@ -35,6 +36,14 @@ class _SuitedEditor(NumberEditor):
         if value is None and training:
             self.row.field.setPlaceholderText(i18n.typed(getattr(training.options, self.field.name)))
         self.row.field.setToolTip(_("Leave it empty for a value that suits the text."))
+
+
+def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+    """Copies the pixels of a frame that was drawn before, which leaves the time to training."""
+    if canvas.attention.hovered is None and canvas.attention.selected is None:
+        canvas.cached(picture.name, frame, inset(rect, -4), lambda layer: picture.draw(layer, rect, frame))
+    else:
+        picture.draw(canvas, rect, frame)
 
 
 class EmbeddingsView(View[EmbeddingsFrame]):
@@ -62,6 +71,12 @@ class EmbeddingsView(View[EmbeddingsFrame]):
     def pictures(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         if frame.study is None:
             return [Picture("waiting", area, draw_waiting)]
+        pictures = self._laid_out(frame, area, compact)
+        if frame.training and frame.training.busy:
+            return [picture._replace(draw=partial(_draw_once, picture)) for picture in pictures]
+        return pictures
+
+    def _laid_out(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> list[Picture]:
         mode = frame.settings.mode
         body, foot = rows(area, 1, 21, gap=4)
         pictures = [Picture("origin", foot, draw_origin)]

@@ -83,23 +83,26 @@ class Maps:
             }
             keys.append(Key(name, color, "marker", shape))
         coloured = len(marks) > 3 and not zoom  # then the other words would only be in the way
+        ends = [chart.words.index(word) for pairs in study.axes for word in pairs]
+        marks |= {index: Mark(theme.ink, radius=6) for index in ends if index not in marks}
         keys = keys[:7]
         if linked := not (coloured and any(asked in group.rows for group in chart.groups)):
-            marks |= {index: Mark(theme.accent, DISC, radius=5) for index in near if index not in marks}
-            keys.append(Key(_("nearest to {word}").format(word=study.asked), theme.accent))
+            ring = Mark(theme.ink if chart.groups else theme.accent, radius=5, hollow=True)
+            marks |= {index: ring for index in near if index not in marks}
+            keys.append(Key(_("nearest to {word}").format(word=study.asked), ring.color, "hollow"))
         if coloured:
             keys.append(Key(_("other words"), theme.tint(theme.muted, 0.3), "marker"))
 
         taken = []
-        x, y = pca_axes(chart.framed, 0.14 if coloured else 0.05)
+        x, y = pca_axes(chart.framed, 0.14 if coloured or study.axes else 0.05)
         across, up = (zoom[:2], zoom[2:]) if zoom else ((x.low, x.high), (y.low, y.high))
         if study.axes:
             axes = Axis(*across, _pairs(study.axes[0])), Axis(*up, _pairs(study.axes[1]))
             plot = Plot(canvas, rect, *axes, _("Axes from word pairs"), legend=keys, grid=False)
             plot.rule(theme.border, x=0, y=0, dashed=False)
             for pairs in study.axes:
-                ends = chart.points[[chart.words.index(word) for word in pairs]]
-                for start, tip in zip(ends[::2], ends[1::2], strict=True):
+                places = chart.points[[chart.words.index(word) for word in pairs]]
+                for start, tip in zip(places[::2], places[1::2], strict=True):
                     plot.arrow(start, tip, theme.tint(theme.muted, 0.6))
                     taken += along(plot.point(*start), plot.point(*tip))
         else:
@@ -107,11 +110,12 @@ class Maps:
             plot = Plot(canvas, rect, *axes, _("Map of words"), legend=keys)
             draw_variance(plot, frame)
         plot.navigation(self._look_at, _("Map of words"))
+        pan = canvas.handles[-1].drag  # a crowded map has no empty spot to drag it by
         if linked:
-            ends = plot.pixels(*chart.points[near].T)
+            tips = plot.pixels(*chart.points[near].T)
             with canvas.clipped(plot.area):
-                starts = np.broadcast_to(plot.pixels(*chart.points[asked]), ends.shape)
-                canvas.lines(np.hstack((starts, ends)), theme.tint(theme.accent, 0.35), THIN)
+                starts = np.broadcast_to(plot.pixels(*chart.points[asked]), tips.shape)
+                canvas.lines(np.hstack((starts, tips)), theme.tint(theme.accent, 0.35), THIN)
 
         label = _("Whole map") if zoom else _("Zoom in on the word")
         corner, width = plot.area.bottomRight() - QPointF(8, 23), text_width(label, SMALL, True) + 28
@@ -121,6 +125,7 @@ class Maps:
             chart,
             marks=marks,
             click=lambda index: self.host.edit(query=chart.words[index], zoom=zoom),
+            drag=pan,
             size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
             most=0 if coloured else int(rect.width() * rect.height() / 4000),
             color=theme.muted if chart.groups else None,
