@@ -1,0 +1,100 @@
+# PyInstaller's recipe, for every system. It takes every module of nnviz, all of resources/, and the data
+# files of the dependencies, so that a new panel or library needs no line here.
+import sys
+from pathlib import Path
+
+sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
+
+import notices
+import trimming
+from project import AUTHORS, CONTENTS, HERE, ICONS, ID, MEDIA_TYPE, ROOT, VERSION
+from PyInstaller.utils.hooks import collect_data_files
+
+modules = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in sorted((ROOT / "nnviz").rglob("*.py"))
+]
+resources = [
+    (str(path), str("nnviz" / path.parent.relative_to(ROOT)))
+    for path in sorted((ROOT / "resources").rglob("*"))
+    if path.is_file() and path != notices.SUMMARY
+]
+resources.append((str(notices.write(Path(workpath))), "nnviz/resources"))
+for package in sorted(notices.packages() - trimming.HOOKED):
+    resources += collect_data_files(package, excludes=["**/*.pyi", "**/py.typed", "**/*.c", "**/tests"])
+
+analysis = Analysis(
+    [str(HERE / "entry.py")],
+    pathex=[str(ROOT)],
+    hiddenimports=[*modules, *sorted(notices.packages() - trimming.HOOKED)],
+    datas=resources,
+    excludes=trimming.UNUSED_MODULES,
+)
+if sys.platform != "darwin":  # its frameworks are webs of links, and are left whole
+    analysis.binaries, analysis.datas = trimming.trimmed(analysis.binaries, analysis.datas)
+archive = PYZ(analysis.pure)
+
+
+def program(name, **options):
+    return EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        contents_directory=CONTENTS,
+        upx=False,
+        **options,
+    )
+
+
+if sys.platform == "win32":
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    numbers = (*map(int, VERSION.split(".")), 0)
+    names = {"ProductName": "nnviz", "FileDescription": "nnviz", "CompanyName": AUTHORS}
+    names |= {"ProductVersion": VERSION, "FileVersion": VERSION}
+    table = info.StringTable("040904B0", [info.StringStruct(*entry) for entry in names.items()])
+    english = info.VarFileInfo([info.VarStruct("Translation", [0x409, 1200])])
+    version = info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table]), english])
+    look = {"icon": str(ICONS / "nnviz.ico"), "version": version}
+    programs = [program("nnviz", console=False, **look), program("nnviz-console", console=True, **look)]
+else:
+    programs = [program("nnviz", console=sys.platform != "darwin")]
+
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="nnviz", upx=False)
+
+if sys.platform == "darwin":
+    lesson = f"{ID}.lesson"
+    BUNDLE(
+        folder,
+        name="nnviz.app",
+        icon=str(ICONS / "nnviz.icns"),
+        bundle_identifier=ID,
+        version=VERSION,
+        info_plist={
+            "CFBundleLocalizations": ["en", "pt-BR"],
+            "CFBundleVersion": VERSION,
+            "LSApplicationCategoryType": "public.app-category.education",
+            "LSMinimumSystemVersion": "14.0",  # NumPy's wheels; Qt itself needs 13
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "nnviz lesson",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [lesson],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": lesson,
+                    "UTTypeDescription": "nnviz lesson",
+                    "UTTypeConformsTo": ["public.data", "public.content"],
+                    "UTTypeTagSpecification": {
+                        "public.filename-extension": ["nnviz"],
+                        "public.mime-type": [MEDIA_TYPE],
+                    },
+                }
+            ],
+        },
+    )
