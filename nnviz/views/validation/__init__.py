@@ -1,0 +1,112 @@
+"""The view of `validation`: the folds, their scores, and what each one learned."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QLineEdit
+
+from nnviz import i18n
+from nnviz.formats.errors import InputError
+from nnviz.formats.matrix import parse_matrix
+from nnviz.i18n import N_, _
+from nnviz.scenes.learning import REGULARIZATION
+from nnviz.scenes.settings import DATA, LEARNING, NETWORK, VIEW
+from nnviz.scenes.supervised import FEATURES
+from nnviz.scenes.validation.frame import ValidationFrame
+from nnviz.scenes.validation.settings import VALIDATION
+from nnviz.views.validation.cards import card_count, draw_cards
+from nnviz.views.validation.rows import draw_rows, row_keys
+from nnviz.views.validation.scores import draw_curve, draw_fold_scores, draw_verdict, score_keys, send_on
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.editors import Column
+from nnviz.widgets.fields import label
+from nnviz.widgets.fonts import LEADING, wrapped
+from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.legend import Key, draw_legend, legend_height
+from nnviz.widgets.supervised import SupervisedView
+from nnviz.widgets.theme import LIGHT, SMALL, Theme
+from nnviz.widgets.view import Button, Editors, Host, Picture
+
+
+class ValuesEditor(Column):
+    """The values of a sweep, on one line. Emptying it brings back the usual ones."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.line = QLineEdit()
+        self.line.setAccessibleName(_("Values to try"))
+        self.line.editingFinished.connect(self._typed)
+        self.rows.addWidget(label(_("Values to try")))
+        self.rows.addWidget(self.line)
+
+    def show_settings(self, settings: Any) -> None:
+        self.line.setText("  ".join(map(i18n.typed, settings.tried())))
+
+    def _typed(self) -> None:
+        if self.line.isModified():
+            text = self.line.text().strip()
+            try:
+                self.host.edit(values=[value for row in parse_matrix(text) for value in row] if text else ())
+            except InputError as error:
+                self.host.complain(str(error))
+
+
+class ValidationView(SupervisedView[ValidationFrame]):
+    hint = N_("Each fold takes a turn at being held out. Change the scheme or the folds, then press Train.")
+    help = N_(
+        "A network must be scored on rows that it never saw. Each line shows the rows that one fold holds "
+        "out; a new network learns from the others, and its card shows its map, its score and how many rows "
+        "of each class it was scored on. Click a line to bring up its card, and any figure for its formula.\n"
+        "Choose a setting under Sweep to try several values of it. Some rows are first kept apart. The value "
+        "with the best mean score is trained once more, and scored once on those rows. Click the curve to "
+        "see another value’s folds. Drop a CSV or Excel table on the window to use your own data."
+    )
+    groups: ClassVar = (VALIDATION, DATA, NETWORK, LEARNING, REGULARIZATION, FEATURES, VIEW)
+    editors: ClassVar[Editors] = {**SupervisedView.editors, "values": ValuesEditor}
+
+    def pictures(self, frame: ValidationFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
+        area, foot = rows(area, 1, facts + legend_height(_keys(LIGHT, frame), area.width()), gap=6)
+        verdict_width = 150 if area.width() < 900 else 170
+        if frame.end == 1:
+            top, bottom = rows(area, 140, 1, gap=4)
+            cards, verdict = columns(bottom, 1, verdict_width, gap=24)
+            chart, scores = columns(top, 1.6, 1, gap=8)
+        else:
+            card_width = area.width() / min(card_count(frame), 6)
+            two_rows = card_count(frame) > 8 and area.height() > 540
+            height = 318 if two_rows else min(card_width + 50, 0.46 * area.height())
+            top, cards = rows(area, 1, height, gap=8)
+            plots, verdict = columns(top, 1, verdict_width, gap=14)
+            chart, scores = columns(plots, *((1, 1.7) if frame.plan.values else (1.5, 1)), gap=12)
+        return [
+            Picture("rows", chart, partial(draw_rows, host=self.host)),
+            Picture(
+                "scores",
+                scores,
+                partial(draw_curve if frame.plan.values else draw_fold_scores, host=self.host),
+            ),
+            Picture("verdict", verdict, partial(draw_verdict, host=self.host)),
+            Picture("cards", cards, draw_cards),
+            Picture("legend", foot, _draw_foot),
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        send = Button(N_("Send to Decision boundary"), VALIDATION, partial(send_on, self.host))
+        return (*super().buttons(), send)
+
+
+def _keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
+    return [*row_keys(theme, frame), *score_keys(theme, frame)]
+
+
+def _draw_foot(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    keys = _keys(canvas.theme, frame)
+    height = legend_height(keys, rect.width())
+    draw_legend(canvas, QRectF(rect.left(), rect.top(), rect.width(), height), keys)
+    canvas.paragraph(frame.facts(), rect.adjusted(0, height, 0, 0), SMALL, canvas.theme.muted)
+
+
+VIEW_TYPE = ValidationView

@@ -1,0 +1,133 @@
+"""A card for each fold: its score, its own small map, and the balance of its classes."""
+
+import math
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _
+from nnviz.scenes.field import Field
+from nnviz.scenes.validation.frame import ValidationFrame
+from nnviz.scenes.validation.plan import spaced
+from nnviz.widgets import field_map
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, grid, inset
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL
+
+_MOST_CARDS, _MOST_POINTS = 12, 200
+_HEAD, _FOOT, _NARROWEST, _GAP = 28, 26, 128, 8
+
+
+def card_count(frame: ValidationFrame) -> int:
+    """All of them, unless there are so many that a few must stand for the rest."""
+    count = frame.folds + bool(frame.plan.values)
+    return count if count <= _MOST_CARDS else 5
+
+
+def _arrangement(rect: QRectF, count: int) -> tuple[int, int]:
+    """Cards across and down: as many as can be read, and then as large as can be."""
+    widest = max(1, int((rect.width() + _GAP) / (_NARROWEST + _GAP)))
+    down = 2 if count > widest and rect.height() > 2 * (_HEAD + _FOOT + 95) else 1
+    return min(widest, math.ceil(count / down)), down
+
+
+def draw_cards(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    """The page of folds that has the one on show, and then a sweep's final test."""
+    final = [frame.plan.final] * bool(frame.plan.values)
+    across, down = _arrangement(rect, card_count(frame))
+    room = max(1, across * down - len(final))
+    first = max(0, min(frame.fold // room * room, frame.folds - room))
+    fits = [*map(frame.fit_of, range(first, min(first + room, frame.folds))), *final]
+    for slot, (fit, cell) in enumerate(zip(fits, grid(rect, across, down, _GAP), strict=False)):
+        _draw_card(
+            canvas,
+            around(cell.center(), min(cell.width(), 1.6 * cell.height()), cell.height()),
+            frame,
+            fit,
+            slot,
+        )
+
+
+def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, slot: int) -> None:
+    theme, score, final = canvas.theme, frame.score(fit), fit == frame.plan.final
+    chosen = not final and fit % frame.folds == frame.settings.shown_fold
+    active = chosen or (frame.running and fit == frame.step)
+    outline = theme.accent if active else theme.ink if final or canvas.hovered(("score", fit, 0)) else None
+    canvas.box(rect, theme.panel, outline, LINE if active else HAIRLINE, 10)
+    canvas.add(Handle(rect, ("score", fit, 0), frame.name(fit)))
+    wide, y = rect.width() > 175, rect.top() + _HEAD / 2 + 1
+    right = QPointF(rect.right() - 8, y)
+    if score:
+        text = frame.worded(score, int(wide and len(frame.plan.held(fit)) > 1))
+        color = theme.ink if final else theme.good
+        canvas.number(score, right, HEADING if wide else SMALL, color, text=text, bold=True, align="right")
+    canvas.text(
+        frame.name(fit), QPointF(rect.left() + 8, y), BODY if wide else SMALL, bold=wide, align="left"
+    )
+    area = rect.adjusted(6, _HEAD, -6, -_FOOT if frame.classes else -6)
+    field = frame.study.field(fit) if score else None
+    canvas.cached(
+        f"card {slot}",
+        (frame.plan, fit, field),
+        inset(area, -6),
+        partial(_draw_map, area=area, frame=frame, fit=fit, field=field),
+    )
+    if frame.diverged(fit):
+        canvas.box(around(area.center(), 84, 24), theme.background, theme.negative, radius=12)
+        canvas.text(_("diverged"), area.center(), SMALL, theme.negative, bold=True)
+    if frame.classes:
+        _draw_balance(canvas, QRectF(area.left(), area.bottom(), area.width(), _FOOT), frame, fit)
+
+
+def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, field: Field | None) -> None:
+    theme, plan, samples = canvas.theme, frame.plan, frame.plan.samples
+    canvas.box(area, theme.background)
+    across, up = (Axis(*ends, ticks={}) for ends in plan.plane.ranges(plan.axes))
+    plot = Plot(canvas, area.adjusted(-10, -8, 8, 0), across, up)
+    curve = len(samples.inputs) == 1
+    middle, reach = (samples.y.max() + samples.y.min()) / 2, np.ptp(samples.y) / 2 or 1
+    if field and samples.classes:
+        field_map.draw_classes(plot, field, width=2)
+    elif field and not curve:
+        field_map.draw_values(plot, (field.image(field.outputs[0]) - middle) / reach)
+    held = plan.held(fit)
+    trained = np.setdiff1d(spaced(plan.pool, _MOST_POINTS), held, assume_unique=True)
+    held = spaced(held, _MOST_POINTS)
+    size = field_map.point_radius(plot, len(trained) + len(held))
+    for rows, radius, hollow in (
+        (trained, min(size, 3), False),
+        (held, 7 if len(held) == 1 else min(size + 2, 5), True),
+    ):
+        x, y = samples.x[rows, plan.axes[0]], samples.y[rows] if curve else samples.x[rows, plan.axes[1]]
+        if samples.classes:
+            for k in range(len(samples.classes)):
+                members = samples.y[rows] == k
+                plot.markers(x[members], y[members], k, theme.classes[k], radius, hollow)
+        else:
+            plot.markers(x, y, DISC, theme.good if hollow else theme.muted, radius, hollow)
+    if field and curve and not samples.classes:
+        plot.curve(np.linspace(*field.across, field.side), field.outputs[0, : field.side], theme.ink)
+
+
+def _draw_balance(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int) -> None:
+    """Each class's count of held-out rows beside its marker, or a divided bar where they do not fit."""
+    theme, counts = canvas.theme, frame.counts(fit)
+    widths = [text_width(count.text(0), SMALL, True) + 24 for count in counts]
+    if sum(widths) <= rect.width() + 8:
+        x = rect.center().x() - sum(widths) / 2 + 9
+        for k, (count, width) in enumerate(zip(counts, widths, strict=True)):
+            canvas.marker(QPointF(x, rect.center().y()), k, theme.classes[k], 5, hollow=True)
+            canvas.number(count, QPointF(x + 10, rect.center().y()), SMALL, bold=True, align="left")
+            x += width
+        return
+    x, rows = rect.left(), sum(count.value for count in counts)
+    for k, count in enumerate(counts):
+        part = QRectF(x, rect.center().y() - 6, rect.width() * count.value / rows, 12)
+        canvas.box(part, theme.classes[k], theme.background)
+        canvas.add(Handle(part, count.id, count.text(0)))
+        x = part.right()
