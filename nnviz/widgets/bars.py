@@ -30,6 +30,7 @@ class Bar:
     mark: float | None = None  # a tick across the bar: a target, or an earlier value
     strong: bool = False  # in bold, as the right answer is
     pending: bool = False  # a later step computes it, so only its empty track is drawn
+    typed: Callable[[float], object] | None = None  # takes a change to the number, in place of `set`
 
 
 def draw_bars(
@@ -170,7 +171,7 @@ class _Chart:
                 text=bar.text,
                 bold=bar.strong,
                 align="centre" if self.upright else "right",
-                edit=Editable(bar.number.value, bar.set, self.step) if bar.set else None,
+                edit=Editable(bar.number.value, bar.typed or bar.set, self.step) if bar.set else None,
                 name=bar.name or bar.label,
             )
 

@@ -1,0 +1,162 @@
+"""The neuron from left to right: inputs, weights, their sum with the bias, the activation, the output."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from nnviz.i18n import _, subscript
+from nnviz.scenes import names
+from nnviz.scenes.neuron import MOST_INPUTS, NeuronFrame
+from nnviz.scenes.settings import replaced
+from nnviz.widgets.callouts import draw_node
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.edges import weight_keys
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.legend import draw_legend
+from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.widgets.view import Host
+
+_HEADER = 32
+
+
+def draw_diagram(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+    _Diagram(canvas, rect, frame, host).draw()
+
+
+class _Diagram:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+        self.canvas, self.frame, self.host, self.settings = canvas, frame, host, frame.settings
+        self.rect, self.wide = rect, rect.width() >= 560
+        body = draw_legend(canvas, rect, weight_keys(canvas.theme)).adjusted(0, _HEADER, 0, 0)
+        self.middle = body.center().y()
+        self.pitch = min(body.height() / len(frame.x), 0.26 * rect.width())
+        self.radius = min(0.072 * rect.width(), 0.26 * body.height(), 56)
+        self.input_radius = min(self.radius, self.pitch / 2 - (5 if self.pitch > 58 else 1.5))
+        room = min(rect.width() / 30, self.pitch / 2.2)
+        self.size = next((size for size in (LARGE, HEADING, BODY) if size <= room), SMALL)
+        first, last = rect.left() + max(self.radius + 6, 38), rect.right() - self.radius - 8
+        self.roomy = self.pitch >= 62  # a product fits between one weight and the next
+        shares = (0, 0.235, 0.57, 0.79, 1) if self.roomy else (0, 0.17 if self.wide else 0.21, 0.62, 0.81, 1)
+        self.input_x, self.weight_x, self.sum_x, self.box_x, self.output_x = (
+            first + share * (last - first) for share in shares
+        )
+
+    def draw(self) -> None:
+        canvas, frame, radius = self.canvas, self.frame, self.radius
+        self._headers()
+        heights = self.middle + (np.arange(len(frame.x)) - (len(frame.x) - 1) / 2) * self.pitch
+        for i, y in enumerate(heights.tolist()):
+            self._edge(i, y)
+        for i, y in enumerate(heights.tolist()):
+            self._input(i, y)
+        self._bias()
+        total = draw_node(canvas, QPointF(self.sum_x, self.middle), radius, frame.z, frame.known(frame.z))
+        output = draw_node(canvas, QPointF(self.output_x, self.middle), radius, frame.y, frame.known(frame.y))
+        box = around(QPointF(self.box_x, self.middle), (1.5 if self.wide else 1.35) * radius)
+        for start, end in ((total.right(), box.left()), (box.right(), output.left())):
+            canvas.arrow(QPointF(start + 2, self.middle), QPointF(end - 2, self.middle), canvas.theme.ink)
+        self._activation(box)
+        if frame.known(frame.dot):
+            at = QPointF(self.sum_x + 12, total.top() - 20)
+            canvas.number(frame.dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
+
+    def _headers(self) -> None:
+        canvas, count, y = self.canvas, len(self.frame.x), self.rect.top() + 11
+        titles = {self.input_x: _("Inputs"), self.weight_x: _("Weights"), self.sum_x: _("Sum")}
+        titles |= {self.box_x: _("Activation")} if self.wide else {}
+        for x, title in (titles | {self.output_x: _("Output")}).items():
+            canvas.text(title, QPointF(x, y), BODY if self.wide else SMALL, bold=True)
+        for sign, wanted, offset, name in (
+            ("−", count - 1, -42, _("Remove an input")),
+            ("+", count + 1, -14, _("Add an input")),
+        ):
+            resize = partial(self.host.edit, **self.settings.resized(wanted))
+            at = self.rect.bottomRight() + QPointF(offset, -12)
+            canvas.button(sign, at, resize if 1 <= wanted <= MOST_INPUTS else None, name=name)
+        if self.wide:
+            at = self.rect.bottomRight() + QPointF(-62, -11)
+            canvas.text(_("Inputs"), at, SMALL, canvas.theme.muted, align="right")
+
+    def _stroke(self, path: QPainterPath, value: float, lit: bool) -> None:
+        theme = self.canvas.theme
+        width = 1.5 + min(9, self.pitch / 5) * float(np.tanh(abs(value) / 1.5))
+        if lit:
+            self.canvas.path(path, None, theme.highlight, width + 10)
+        self.canvas.path(path, None, theme.tint(theme.signed(value), 0.75), width)
+
+    def _edge(self, i: int, y: float) -> None:
+        """Level as far as the weight and the product, then bending into the sum."""
+        weight, product = self.frame.w[i], self.frame.products[i]
+        bend = self.weight_x + (0.5 if self.wide and not self.roomy else 0.3) * (self.sum_x - self.weight_x)
+        end = QPointF(self.sum_x - 0.7 * self.radius, self.middle + (y - self.middle) * 0.14)
+        half = (bend + end.x()) / 2
+        path = QPainterPath(QPointF(self.input_x, y))
+        path.lineTo(bend, y)
+        path.cubicTo(QPointF(half, y), QPointF(half, end.y()), end)
+        lit = self.canvas.hovered(weight.id) or self.canvas.lit(product.id)
+        self._stroke(path, weight.value, lit)
+
+    def _editable(self, field: str, i: int) -> Editable:
+        values = getattr(self.settings, field)
+        return Editable(values[i], lambda value: self.host.edit(**{field: replaced(values, i, value)}))
+
+    def _input(self, i: int, y: float) -> None:
+        canvas, frame, index = self.canvas, self.frame, subscript(i + 1)
+        name = _("Input x{index}").format(index=index)
+        at = QPointF(self.input_x, y)
+        draw_node(canvas, at, self.input_radius, frame.x[i], True, self._editable("input", i), name)
+        roomy = self.roomy
+        pill = canvas.number(
+            frame.w[i],
+            QPointF(self.weight_x, y),
+            self.size,
+            prefix=f"w{index} = " if roomy and self.wide else "× ",
+            bold=True,
+            pill=True,
+            edit=self._editable("weights", i),
+            name=_("Weight w{index}").format(index=index),
+        )
+        product = frame.products[i]
+        if frame.known(product) and roomy:
+            at = QPointF(self.weight_x + 8, y + (pill.height() / 2 + 14) * (1 if y >= self.middle else -1))
+            canvas.number(
+                product, at, min(self.size, BODY), prefix=f"w{index}x{index} = " if self.wide else "= "
+            )
+        elif frame.known(product) and self.wide:
+            at = QPointF(self.weight_x + 3 * self.size + 4, y)
+            canvas.number(product, at, SMALL, prefix="= ", align="left", pill=True)
+
+    def _bias(self) -> None:
+        bias, at = self.frame.b, QPointF(self.sum_x, self.middle + self.radius + min(34, 0.62 * self.radius))
+        path = QPainterPath(at)
+        path.lineTo(self.sum_x, self.middle)
+        self._stroke(path, bias.value, self.canvas.lit(bias.id))
+        edit = Editable(bias.value, lambda value: self.host.edit(bias=value))
+        self.canvas.number(
+            bias, at, self.size, prefix="b = ", bold=True, pill=True, edit=edit, name=_("Bias b")
+        )
+
+    def _activation(self, box: QRectF) -> None:
+        """A small picture of the function, which opens a menu of the others."""
+        canvas, theme = self.canvas, self.canvas.theme
+        lit = canvas.hovered("activation") or self.frame.topic == "y"
+        canvas.box(box, theme.highlight if lit else theme.panel, theme.ink, THIN, radius=10)
+        graph, inner = self.frame.curve(5), inset(box, 0.18 * box.width(), 0.24 * box.width())
+        heights = (graph.values - np.nanmin(graph.values)) / (
+            np.nanmax(graph.values) - np.nanmin(graph.values)
+        )
+        points = (
+            inner.center().x() + graph.z * inner.width() / 10,
+            inner.bottom() - heights * inner.height(),
+        )
+        canvas.polyline(np.column_stack(points), theme.ink, LINE)
+        label = f"{_(names.ACTIVATIONS[self.settings.activation])} ▾"
+        at = QPointF(box.center().x() + 4, self.middle + self.radius + 4)
+        written = canvas.text(label, at, SMALL, theme.muted)
+        menu = [
+            (_(text), partial(self.host.edit, activation=name)) for name, text in names.ACTIVATIONS.items()
+        ]
+        canvas.add(Handle(box.united(written), "activation", _("Activation"), menu=menu))

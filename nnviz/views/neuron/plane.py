@@ -1,0 +1,181 @@
+"""w and x as arrows, over the output that the neuron would give at each point of their plane."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.scenes.formula import Num
+from nnviz.scenes.neuron import LARGEST, NeuronFrame
+from nnviz.widgets.callouts import free_place
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.graphs import draw_origin
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around
+from nnviz.widgets.legend import ROW, Key, draw_color_bar, draw_legend
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.theme import BODY, FORMULA, HAIRLINE, HEADING, LINE, SMALL, THICK, THIN, colormap
+from nnviz.widgets.view import Host
+
+_STRENGTH = 0.5  # of the colours behind the arrows
+_CELLS = 96
+
+
+def draw_plane(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+    _Plane(canvas, rect, frame, host).draw()
+
+
+class _Plane:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+        self.canvas, self.frame, self.host, count = canvas, frame, host, len(frame.x)
+        self.foot = QRectF(rect.left(), rect.bottom() - ROW, rect.width(), ROW)
+        if rect.width() < 470 and rect.height() > 340:
+            self.foot.setTop(self.foot.top() - ROW)
+        above = rect.adjusted(0, 0, 0, -self.foot.height() - 2)
+        aspect = min(max((above.width() - 68) / max(above.height() - 70, 1), 0.6), 2.2)
+        sides = np.array((aspect, 1)) / min(aspect, 1)  # the reach is that of the shorter side
+        needed = float((np.abs((frame.w_arrow, frame.x_arrow)) / sides).max())
+        self.reach = frame.settings.reach if needed <= 1.01 * frame.settings.reach else 1.2 * needed
+        across, up = (self.reach * sides).tolist()
+        labels = ("x₁", "x₂") if count == 2 else ("x₁", "") if count == 1 else ("u", "v")
+        self.plot = Plot(
+            canvas,
+            above,
+            Axis(-across, across, labels[0]),
+            Axis(-up, up, labels[1], ticks={} if count == 1 else None),
+            _("The plane through w and x") if count > 2 else _("w and x as arrows"),
+            aspect=aspect,
+            grid=not self._shown(frame.y),
+        )
+        self.origin = self.plot.point(0, 0)
+        tips = (frame.w_arrow, frame.x_arrow)
+        self.strokes = np.concatenate([self.plot.pixels(*np.linspace((0, 0), tip, 16).T) for tip in tips])
+
+    def _shown(self, number: Num) -> bool:
+        return self.frame.known(number) and not self.canvas.hidden(number.id) and not math.isnan(number.value)
+
+    def draw(self) -> None:
+        canvas, theme, frame, plot = self.canvas, self.canvas.theme, self.frame, self.plot
+        if self._shown(frame.y):
+            self._response()
+        draw_origin(plot)
+        canvas.add(Handle(plot.area, name=_("Scroll to zoom"), zoom=self._zoom))
+        keys = []
+        if self._shown(frame.z) and frame.w_length.value:
+            self._line(frame.zero_line(4 * self.reach), theme.muted, LINE, dashed=True)
+            keys.append(Key("z = 0", theme.muted, "dashed"))
+        if frame.has_angle and self._shown(frame.projection):
+            keys.append(Key(_("projection p"), theme.signed(frame.projection.value), "patch"))
+        draw_legend(
+            canvas, self.foot.adjusted(self._bar_width() * (self.foot.height() == ROW), 0, 0, 0), keys, 1
+        )
+        if frame.has_angle:
+            self._arc()
+            self._shadow()
+        arrows = (("w", "weights", frame.w_arrow, theme.ink), ("x", "input", frame.x_arrow, theme.good))
+        for letter, field, tip, color in arrows:
+            self._arrow(letter, field, tip, color)
+        for letter, _field, tip, color in arrows:
+            end = plot.point(*tip)
+            outwards = (float(tip[0]), -float(tip[1]))
+            at = free_place(canvas, end, (20, 24), plot.area, outwards, self.strokes, 15)
+            canvas.formula(rf"\bold{{{letter}}}", at, FORMULA, color)
+        if frame.has_angle:
+            self._measures()
+
+    def _bar_width(self) -> float:
+        return min(250, self.foot.width() - 76)
+
+    def _zoom(self, _at: QPointF, factor: float) -> None:
+        self.host.edit(reach=min(max(self.reach / factor, 0.1), 10 * LARGEST))
+
+    def _response(self) -> None:
+        canvas, theme, plot = self.canvas, self.canvas.theme, self.plot
+        centres = (np.arange(_CELLS) + 0.5) * (2 / _CELLS) - 1
+        outputs = self.frame.response(centres * plot.x.high, centres * plot.y.high)
+        activation = self.frame.settings.activation
+        top = 1 if activation in ("step", "sigmoid", "tanh") else max(1, math.ceil(np.abs(outputs).max()))
+        low = 0 if activation in ("step", "sigmoid", "relu") else -top
+        colors: tuple[str, ...] = (theme.background, theme.tint(theme.positive, _STRENGTH))
+        colors = (theme.tint(theme.negative, _STRENGTH), *colors) if low else colors
+        plot.image(colormap((outputs - low) / (top - low), colors))
+        plot.outline(theme.border)
+        bar = QRectF(self.foot.left(), self.foot.top(), self._bar_width() - 20, ROW)
+        draw_color_bar(canvas, bar, colors, i18n.number(low), i18n.number(top), _("output y"))
+
+    def _shadow(self) -> None:
+        """The projection of x on the line of w."""
+        canvas, frame, plot = self.canvas, self.frame, self.plot
+        self._line(np.outer((-4 * self.reach, 4 * self.reach), frame.direction), canvas.theme.muted, HAIRLINE)
+        if not self._shown(frame.projection):
+            return
+        foot = frame.direction * frame.projection.value
+        if canvas.lit(frame.projection.id):
+            self._band(foot, canvas.theme.highlight, 26)
+        self._band(foot, canvas.theme.signed(frame.projection.value), 14)
+        self._line(np.array((frame.x_arrow, foot)), canvas.theme.good, THIN, dashed=True)
+        drop = plot.pixels(*np.linspace(frame.x_arrow, foot, 12).T)
+        self.strokes = np.concatenate((self.strokes, drop, plot.pixels(*np.linspace((0, 0), foot, 12).T)))
+
+    def _line(self, ends: Array, color: str, width: float, dashed: bool = False) -> None:
+        self.plot.curve(ends[:, 0], ends[:, 1], color, width, dashed)
+
+    def _band(self, foot: Array, color: str, width: float) -> None:
+        with self.canvas.clipped(self.plot.area):
+            self.canvas.line(self.origin, self.plot.point(*foot), color, width)
+
+    def _turn(self, share: float | Array) -> Array:
+        """Unit vectors on the stage, this share of the way round from w to x."""
+        w, x = (complex(*tip) for tip in (self.frame.w_arrow, self.frame.x_arrow))
+        angles = np.angle(w) + np.asarray(share) * ((np.angle(x) - np.angle(w) + np.pi) % (2 * np.pi) - np.pi)
+        return np.stack((np.cos(angles), -np.sin(angles)), axis=-1)
+
+    def _arc(self) -> None:
+        canvas, centre = self.canvas, (self.origin.x(), self.origin.y())
+        points = centre + self._turn(np.linspace(0, 1, 24)) * self._arc_radius()
+        lit = canvas.lit(self.frame.angle.id) or canvas.hovered(self.frame.cosine.id)
+        fill = canvas.theme.highlight if lit else canvas.theme.background
+        canvas.polygon(np.vstack((centre, points)), fill, alpha=1 if lit else 0.8)
+        canvas.polyline(points, canvas.theme.ink, THIN)
+
+    def _arc_radius(self) -> float:
+        return min(52, self.plot.area.width() / 7, self.plot.area.height() / 7)
+
+    def _arrow(self, letter: str, field: str, tip: Array, color: str) -> None:
+        canvas, plot, frame = self.canvas, self.plot, self.frame
+        end, id = plot.point(*tip), ("length", letter)
+        if canvas.hovered(id) or (frame.step and canvas.lit(id)):
+            canvas.line(self.origin, end, canvas.theme.highlight, 14)
+        canvas.circle(end, 17 if canvas.hovered(id) else 14, color, alpha=0.18)
+        canvas.arrow(self.origin, end, color, THICK + (letter == "x"))
+
+        def drag(start: QPointF, now: QPointF) -> None:
+            vector = frame.vector_at(*plot.value(end + now - start))
+            self.host.edit(**{field: vector, "reach": self.reach})  # so that the plane holds still
+
+        canvas.add(Handle(around(end, 34), id, _("Drag {name}").format(name=letter), drag=drag))
+
+    def _measures(self) -> None:
+        canvas, frame, plot = self.canvas, self.frame, self.plot
+        size = BODY if plot.area.height() > 260 else SMALL
+        middle = self._turn(0.5)
+        at = self.origin + QPointF(*middle * self._arc_radius())
+        if frame.angle.value > 35 and self._arc_radius() > 30:
+            canvas.formula("θ", self.origin + QPointF(*middle * 0.62 * self._arc_radius()), HEADING)
+        if frame.known(frame.angle):
+            self._measure(frame.angle, "θ = ", "°", at, middle, size)
+        if self._shown(frame.projection):
+            at = plot.point(*frame.direction * frame.projection.value / 2)
+            away = self._turn(0.0)[::-1] * (1, -1)
+            self._measure(frame.projection, "p = ", "", at, -away if away @ middle > 0 else away, size)
+
+    def _measure(self, number: Num, prefix: str, unit: str, at: QPointF, towards: Array, size: int) -> None:
+        canvas, text = self.canvas, number.text(self.canvas.decimals) + unit
+        room = (text_width(prefix + text, size, True) + size, size + 10)
+        place = free_place(canvas, at, room, self.plot.area, tuple(towards), self.strokes, 10)
+        name = _("The angle between w and x") if unit else _("The projection of x on w")
+        canvas.number(number, place, size, prefix=prefix, text=text, bold=True, pill=True, name=name)

@@ -1,0 +1,44 @@
+"""An activation's graph, with its jump drawn as a jump, and tangents to it."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from nnviz.model.arrays import Array
+from nnviz.model.curves import Graph
+from nnviz.widgets.plot import Plot
+from nnviz.widgets.theme import HAIRLINE, LINE, THICK, THIN
+
+
+def draw_origin(plot: Plot) -> None:
+    """The two axes through zero."""
+    color = plot.canvas.theme.tint(plot.canvas.theme.muted, 0.6)
+    plot.curve((0, 0), (plot.y.low, plot.y.high), color, HAIRLINE)
+    plot.curve((plot.x.low, plot.x.high), (0, 0), color, HAIRLINE)
+
+
+def draw_graph(plot: Plot, graph: Graph, color: str, width: float = THICK, dashed: bool = False) -> None:
+    """At a jump, the end that belongs to the function is a full dot, and the other a hollow one."""
+    plot.curve(graph.z, graph.values, color, width, dashed)
+    if graph.jump:
+        taken, left_out = (plot.point(0, value) for value in graph.jump)
+        plot.canvas.circle(left_out, width + 1.5, plot.canvas.theme.background, color, max(THIN, width / 2))
+        plot.canvas.circle(taken, width + 2, color)
+
+
+def trace(plot: Plot, x: Array, y: Array) -> Array:
+    """Stage points all along a curve, for labels to keep clear of."""
+    finite, even = np.isfinite(y), np.linspace(plot.x.low, plot.x.high, 90)
+    return plot.pixels(np.append(even, x), np.append(np.interp(even, x[finite], y[finite]), y))
+
+
+def draw_tangent(plot: Plot, x: float, y: float, slope: float, length: float = 90) -> Array:
+    """Reaches `length` units each way, in the gradients' colour. Returns stage points along it."""
+    at = plot.point(x, y)
+    across = plot.area.width() / (plot.x.high - plot.x.low)
+    down = -slope * plot.area.height() / (plot.y.high - plot.y.low)
+    half = QPointF(across, down) * (length / math.hypot(across, down))
+    with plot.canvas.clipped(plot.area):
+        plot.canvas.line(at - half, at + half, plot.canvas.theme.gradient, LINE)
+    return np.outer(np.linspace(-1, 1, 15), (half.x(), half.y())) + np.array((at.x(), at.y()))
