@@ -1,0 +1,110 @@
+"""Every function on a card of its own, with softmax as bars. One probe goes through them all."""
+
+from math import floor
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import integer
+from nnviz.model import curves
+from nnviz.model.activations import ActivationName, OutputName
+from nnviz.scenes.activations import facts
+from nnviz.scenes.activations.frame import ActivationsFrame
+from nnviz.scenes.activations.settings import ORDER
+from nnviz.scenes.formula import math
+from nnviz.views.activations.parts import Probe, flat_keys, opener, reach_of, shade_flat
+from nnviz.widgets.bars import Bar, draw_bars
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.graphs import draw_graph, draw_origin, draw_tangent
+from nnviz.widgets.layout import grid, inset
+from nnviz.widgets.legend import Key, draw_legend
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.theme import BODY, HEADING, LINE, SMALL, THICK
+from nnviz.widgets.view import Host
+
+
+def draw_grid(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host) -> None:
+    theme, probe = canvas.theme, Probe(host, frame, frame.active)
+    keys = [Key("f(z)", theme.ink), Key("f′(z)", theme.gradient, "dashed"), *flat_keys(theme, frame, ORDER)]
+    room = draw_legend(canvas, rect.adjusted(0, 0, -100, 0), keys)
+    at = rect.bottomRight() - QPointF(10, 12)
+    canvas.number(
+        probe.z,
+        at,
+        BODY,
+        prefix="z = ",
+        bold=True,
+        align="right",
+        pill=True,
+        edit=probe.editable,
+        name=probe.name,
+    )
+    *cells, last = grid(room.adjusted(0, 0, 100, -4), 4, 2, gap=10 if rect.width() > 900 else 6)
+    for name, cell in zip(ORDER, cells, strict=True):
+        _curves(canvas, _card(canvas, cell, frame, name), frame, probe, name)
+        heading = QRectF(cell.left(), cell.top(), cell.width(), 30)
+        canvas.add(opener(host, heading, name))
+    labels = ["z", *(score.text(canvas.decimals) for score in frame.scores[1:])]
+    bars = [Bar(share, label, strong=label == "z") for share, label in zip(frame.shares, labels, strict=True)]
+    draw_bars(canvas, inset(_card(canvas, last, frame, "softmax"), 4, 8), bars, (0, 1))
+
+
+def _card(canvas: Canvas, cell: QRectF, frame: ActivationsFrame, name: OutputName) -> QRectF:
+    """The name and range, then the rule and the derivative with their values. Returns the room left."""
+    theme, inner, large = canvas.theme, inset(cell, 10 if cell.width() > 200 else 6, 6), cell.width() > 250
+    canvas.box(cell, None, theme.accent if canvas.hovered(("function", name)) else theme.border, radius=10)
+    size, line = (BODY, 22) if large else (SMALL, 19)
+    y = inner.top() + 12
+    title = canvas.text(
+        facts.title_of(name), QPointF(inner.left(), y), size + 2 * large, bold=True, align="left"
+    )
+    extent = facts.output_range(name, 0 if name == "softmax" else frame.settings.slope(name))
+    if title.right() + text_width(extent, SMALL) + 4 < inner.right():
+        canvas.text(extent, QPointF(inner.right(), y), SMALL, theme.muted, align="right")
+    _z, value, slope = frame.readings[name][0]
+    foot = inner.bottom() - (0 if large else line)
+    for k, (number, rule) in enumerate(
+        ((value, math("f = #", facts.rule(name))), (slope, math("f′ = #", facts.derivative_rule(name)))), 1
+    ):
+        at = QPointF(inner.left(), y + 2 + k * line)
+        canvas.formula(
+            rule,
+            at,
+            HEADING if large else BODY,
+            theme.color_of(number),
+            align="left",
+            width=inner.width() - large * (24 + 10 * canvas.decimals),
+        )
+        if large:
+            canvas.number(number, QPointF(inner.right(), at.y()), size, bold=True, align="right")
+        else:
+            at = QPointF(inner.center().x() + (k - 1.5) * inner.width() / 2, foot + line / 2)
+            canvas.number(number, at, size, prefix=("f ", "f′ ")[k - 1], bold=True)
+    return QRectF(QPointF(inner.left() - 4, y + 2.5 * line), QPointF(inner.right() + 4, foot))
+
+
+def _curves(
+    canvas: Canvas, rect: QRectF, frame: ActivationsFrame, probe: Probe, name: ActivationName
+) -> None:
+    theme, slope, reach = canvas.theme, frame.settings.slope(name), reach_of(frame, 5)
+    z, value, gradient = (number.value for number in frame.readings[name][0])
+    if name in ("step", "sigmoid", "tanh"):
+        up = Axis(-1.25 if name == "tanh" else -0.2, 1.25 if name == "tanh" else 1.2, whole=True)
+    else:
+        up = Axis(-reach if name == "linear" else floor(min(-0.4 * reach, value)), reach, whole=True)
+    plot = Plot(
+        canvas,
+        rect,
+        Axis(-reach, reach, ticks={k: integer(k) for k in (1 - reach, 0, reach - 1)}),
+        up,
+        grid=False,
+    )
+    canvas.formula("z", QPointF(plot.area.right() - 8, plot.area.bottom() - 9), BODY, theme.muted)
+    shade_flat(plot, name, slope)
+    draw_origin(plot)
+    probe.follow(plot)
+    draw_graph(plot, curves.function_graph(name, slope, reach), theme.ink, THICK - 0.5)
+    draw_graph(plot, curves.derivative_graph(name, slope, reach), theme.gradient, LINE, dashed=True)
+    if curves.has_tangent(name, z, slope):
+        draw_tangent(plot, z, value, gradient, plot.area.width() / 6)
+    probe.grip(plot, value, theme.accent)

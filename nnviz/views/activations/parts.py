@@ -1,0 +1,86 @@
+"""What the layouts share: axes, the shading of flat stretches, and moving a probe."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _
+from nnviz.model import curves
+from nnviz.model.activations import ActivationName
+from nnviz.scenes.activations.frame import ActivationsFrame
+from nnviz.scenes.settings import replaced
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.legend import Key
+from nnviz.widgets.plot import Plot
+from nnviz.widgets.theme import SMALL, Theme
+from nnviz.widgets.view import Host
+
+_SNAP = 20  # a dragged probe stops at twentieths, so that it can land on zero
+
+
+def reach_of(frame: ActivationsFrame, usual: int) -> int:
+    return max(usual, *(math.ceil(abs(probe.value)) for probe in frame.probes))
+
+
+def flat_keys(theme: Theme, frame: ActivationsFrame, shown: Sequence[ActivationName]) -> list[Key]:
+    saturated = any(curves.saturated(name) for name in shown)
+    dead = any(curves.dead(name, frame.settings.slope(name)) for name in shown)
+    return [
+        *[Key(_("saturated: almost flat"), theme.tint(theme.muted, 0.13), "patch")] * saturated,
+        *[Key(_("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch")] * dead,
+    ]
+
+
+def shade_flat(plot: Plot, name: ActivationName, slope: float, named: bool = False) -> None:
+    canvas, theme, height = plot.canvas, plot.canvas.theme, (plot.y.low, plot.y.high)
+    dead = curves.dead(name, slope)
+    for stretch in (*curves.saturated(name), *dead):
+        band = plot.region(stretch, height)
+        canvas.box(band, theme.muted, alpha=0.13)
+        if dead:
+            feet = np.arange(band.left() - band.height(), band.right(), 22)
+            ends = np.column_stack(
+                (feet, feet * 0 + band.bottom(), feet + band.height(), feet * 0 + band.top())
+            )
+            with canvas.clipped(band):
+                canvas.lines(ends, theme.tint(theme.muted, 0.3), 1 / canvas.pixels_per_unit)
+        word = _("dead") if dead else _("saturated")
+        if named and text_width(word, SMALL, True) + 6 < band.width():
+            at = QPointF(band.center().x(), band.center().y() + 0.06 * band.height())
+            canvas.text(word, at, SMALL, theme.muted, bold=True)
+
+
+def opener(host: Host, rect: QRectF, name: ActivationName) -> Handle:
+    """A click there shows the function alone."""
+    return Handle(
+        rect, ("function", name), _("Show alone"), click=lambda at: host.edit(show="alone", activation=name)
+    )
+
+
+class Probe:
+    """The ways to move one probe."""
+
+    def __init__(self, host: Host, frame: ActivationsFrame, index: int) -> None:
+        self.host, self.settings, self.index, self.z = host, frame.settings, index, frame.probes[index]
+        self.name = _("Probe z{index}").format(index="")
+        self.editable = Editable(self.z.value, self.set, 1 / _SNAP)
+
+    def set(self, z: float) -> None:
+        self.host.edit(z=replaced(self.settings.z, self.index, z), probe=self.index)
+
+    def move(self, z: float, _height: float = 0) -> None:
+        self.set(round(z * _SNAP) / _SNAP + 0.0)
+
+    def follow(self, plot: Plot) -> None:
+        """A click or a drag anywhere on the plot brings the probe there."""
+
+        def bring(at: QPointF) -> None:
+            self.move(*plot.value(at))
+
+        plot.canvas.add(Handle(plot.area, name=self.name, click=bring, drag=lambda start, now: bring(now)))
+
+    def grip(self, plot: Plot, height: float, color: str) -> None:
+        plot.grip(self.z.value, height, color, self.move, self.name, self.z.id)
