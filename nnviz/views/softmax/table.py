@@ -1,0 +1,200 @@
+"""A row for each class, and a column of bars for each stage of softmax."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, pairwise
+from math import ceil, floor, isfinite
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import _, subscript
+from nnviz.scenes.formula import Node, Num, math
+from nnviz.scenes.settings import replaced
+from nnviz.scenes.softmax.classes import ClassesFrame
+from nnviz.widgets.bars import Bar, draw_bars
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import columns, inset
+from nnviz.widgets.plot import Range
+from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.widgets.view import Host
+
+_CLASS = 58  # the width of the column of classes
+_TALLEST_ROW = 84
+
+
+def draw_table(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> None:
+    table = _Table(
+        canvas,
+        rect,
+        frame,
+        host,
+        len(frame.probabilities) + 1,
+        3 + bool(frame.exponents) if frame.scores else 1,
+    )
+    if not frame.scores:
+        table.probabilities(table.columns[0], "ŷ")
+        return
+    table.scores(table.columns[0])
+    if frame.exponents:
+        title = _("Shifted") if frame.subtracts else _("Scaled")
+        bars = [table.bar(exponent, None) for exponent in frame.exponents]
+        table.column(
+            table.columns[1], title, frame.preparation, bars, _limits(frame.exponents), symbol="u = "
+        )
+    table.powers(table.columns[-2])
+    table.probabilities(table.columns[-1], f"ŷ = e^{frame.letter} / S")
+
+
+def draw_gradient(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> None:
+    table, temperature = _Table(canvas, rect, frame, host, len(frame.gradients), 1), frame.temperature.value
+    rule = "∂L / ∂z = ŷ − y" if temperature == 1 else "(ŷ − y) / T"
+    bars = [table.bar(gradient, None) for gradient in frame.gradients]
+    table.column(table.columns[0], _("Gradient"), rule, bars, (-1 / temperature, 1 / temperature))
+
+
+def _limits(numbers: Sequence[Num]) -> Range:
+    """Bars grow from zero, and the usual range holds still while one is dragged."""
+    values = [number.value for number in numbers]
+    return min(-4, floor(min(values))), max(4, ceil(max(values)))
+
+
+class _Table:
+    def __init__(
+        self, canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host, rows: int, count: int
+    ) -> None:
+        self.canvas, self.frame, self.host, self.settings = canvas, frame, host, frame.settings
+        self.columns = columns(
+            rect.adjusted(_CLASS + 8, 0, 0, 0), *[1] * count, gap=max(24, 0.036 * rect.width())
+        )
+        self.stacked = self.columns[0].width() < (250 if count > 1 else 200)  # a title over its formula
+        header = 46 if self.stacked else 32
+        self.pitch = min((rect.height() - header) / rows, _TALLEST_ROW)
+        self.top = rect.top() + header
+        self._classes(rect, rows > len(frame.probabilities))
+
+    def _classes(self, rect: QRectF, with_sum: bool) -> None:
+        canvas, theme, hovered = self.canvas, self.canvas.theme, self.canvas.attention.hovered
+        size = HEADING if self.pitch > 34 else SMALL
+        canvas.text(_("Class"), rect.topLeft() + QPointF(2, 12), SMALL, theme.muted, align="left")
+        for i in range(len(self.frame.probabilities)):
+            row, right = (
+                QRectF(rect.left(), self.top + i * self.pitch, rect.width(), self.pitch),
+                i == self.frame.right,
+            )
+            if isinstance(hovered, tuple) and hovered[1:] == (i,):
+                canvas.box(inset(row, -4, 1), None, theme.accent, THIN, radius=8)
+            for before, after in pairwise(self.columns):
+                y = row.center().y()
+                canvas.arrow(
+                    QPointF(before.right() + 4, y),
+                    QPointF(after.left() - 6, y),
+                    theme.tint(theme.muted, 0.6),
+                    THIN,
+                )
+            at, radius = QPointF(row.left() + 14, row.center().y()), min(12, 0.42 * self.pitch)
+            canvas.circle(at, radius, theme.good if right else None, None if right else theme.border, THIN)
+            if right:
+                knee = at + QPointF(-0.12, 0.42) * radius
+                for end in (QPointF(-0.5, 0.02), QPointF(0.52, -0.38)):
+                    canvas.line(knee, at + end * radius, theme.background, LINE)
+            canvas.text(str(i + 1), at + QPointF(29, 0), size, theme.good if right else None, bold=right)
+            name = _("Make class {number} the right one").format(number=i + 1)
+            pick = partial(self._pick, i)
+            canvas.add(
+                Handle(QRectF(row.left(), row.top(), _CLASS, self.pitch), ("class", i), name, click=pick)
+            )
+        if with_sum:
+            y = self.top + len(self.frame.probabilities) * self.pitch
+            left = self.columns[-2 if self.frame.scores else 0].left()
+            canvas.line(QPointF(left, y), QPointF(rect.right(), y), theme.muted, HAIRLINE)
+            label = _("Sum") + " S" * bool(self.frame.scores)
+            canvas.text(
+                label, QPointF(left - 12, y + self.pitch / 2), min(size, BODY), bold=True, align="right"
+            )
+
+    def _pick(self, index: int, _at: QPointF) -> None:
+        self.host.edit(right_class=index + 1)
+
+    def bar(self, number: Num, color: str | None) -> Bar:
+        right = isinstance(number.id, tuple) and number.id[1] == self.frame.right
+        return Bar(number, color=color, strong=right, pending=not self.frame.known(number))
+
+    def column(
+        self,
+        rect: QRectF,
+        title: str,
+        rule: Node,
+        bars: list[Bar],
+        limits: Range,
+        step: float = 0.1,
+        symbol: str = "",
+    ) -> list[QRectF]:
+        canvas, y = self.canvas, rect.top() + 12
+        written = canvas.text(title, QPointF(rect.left(), y), BODY, bold=True, align="left")
+        at = QPointF(rect.left(), y + 21) if self.stacked else QPointF(written.right() + 12, y - 1)
+        size = HEADING if self.stacked else LARGE - 2
+        canvas.formula(
+            math(symbol + "#", rule), at, size, align="left", symbolic=True, width=rect.right() - at.x()
+        )
+        body = QRectF(rect.left(), self.top, rect.width(), self.pitch * len(bars))
+        return draw_bars(canvas, body, bars, limits, step=step)
+
+    def scores(self, rect: QRectF) -> None:
+        scores = self.settings.scores
+
+        def change(index: int, value: float) -> None:
+            self.host.edit(scores=replaced(scores, index, value))
+
+        bars = [
+            replace(
+                self.bar(score, None),
+                set=partial(change, i),
+                name=_("Score z{index}").format(index=subscript(i + 1)),
+            )
+            for i, score in enumerate(self.frame.scores)
+        ]
+        self.column(rect, _("Scores"), "z", bars, _limits(self.frame.scores))
+
+    def _shares(self, parts: list[Num], whole: Num, pending: bool) -> list[Bar]:
+        theme = self.canvas.theme
+        bars = [
+            self.bar(part, theme.good if i == self.frame.right else theme.positive)
+            for i, part in enumerate(parts)
+        ]
+        return [*bars, Bar(whole, color=theme.positive, pending=pending)]
+
+    def _stack(self, track: QRectF, bars: list[Bar]) -> None:
+        """Shows the sum as its parts, end to end."""
+        *parts, whole = bars
+        total = whole.number.value
+        if (
+            whole.pending
+            or not 0 < total < float("inf")
+            or any(self.canvas.hidden(bar.number.id) for bar in bars)
+        ):
+            return
+        widths = [track.width() * bar.number.value / total for bar in parts]
+        for bar, left, width in zip(parts, accumulate(widths, initial=track.left()), widths, strict=False):
+            piece = QRectF(left, track.top(), width, track.height())
+            self.canvas.box(piece, bar.color, self.canvas.theme.background, THIN, radius=3)
+
+    def powers(self, rect: QRectF) -> None:
+        frame = self.frame
+        bars = self._shares(frame.powers, frame.sum, not frame.known(frame.sum))
+        limit = frame.sum.value if isfinite(frame.sum.value) else 1.0
+        self._stack(self.column(rect, _("Exponentials"), f"e^{frame.letter}", bars, (0, limit))[-1], bars)
+
+    def probabilities(self, rect: QRectF, rule: str) -> None:
+        frame = self.frame
+        bars = self._shares(frame.probabilities, frame.whole, not frame.known(frame.probabilities[-1]))
+        for i in range(0 if frame.scores else len(frame.probabilities)):
+            name = _("Probability ŷ{index}").format(index=subscript(i + 1))
+            bars[i] = replace(
+                bars[i], set=partial(self._give, i, False), typed=partial(self._give, i, True), name=name
+            )
+        self._stack(self.column(rect, _("Probabilities"), rule, bars, (0, 1), 0.01)[-1], bars)
+
+    def _give(self, index: int, typed: bool, value: float) -> None:
+        self.host.edit(**self.settings.with_probability(index, value, typed))
