@@ -66,6 +66,11 @@ class Corpus:
         filled = np.diff(starts, append=len(tokens)) > 0
         return Corpus(self.words[:size], self.counts[:size], tokens, starts[filled])
 
+    def positions_of(self, token: int) -> Array:
+        """Where a word stands, in rising order."""
+        pieces = enumerate(_pieces(self.tokens) or [self.tokens])
+        return np.concatenate([index * _PIECE + np.flatnonzero(piece == token) for index, piece in pieces])
+
     def sentence_of(self, positions: Array | int) -> Array:
         """The sentence in which each of these tokens stands."""
         return np.asarray(np.searchsorted(self.sentence_starts, positions, "right") - 1)

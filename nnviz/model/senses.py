@@ -23,8 +23,9 @@ def occurrences(corpus: Corpus, space: Space, word: str, window: int = 5, limit:
     A context is the other words within `window` places in the same sentence that `space` knows, so the
     vectors may come from another text. An occurrence without any is left out.
     """
-    token = corpus.words.index(word) if word in corpus.words else -1  # sooner than a large index is built
-    positions = np.flatnonzero(corpus.tokens == token)
+    # One scan of the words is quicker than building a large index.
+    token = corpus.words.index(word) if word in corpus.words else -1
+    positions = corpus.positions_of(token)
     if len(positions) > limit:
         positions = positions[np.arange(limit) * len(positions) // limit]
     sentences = corpus.sentence_of(positions)
@@ -32,8 +33,9 @@ def occurrences(corpus: Corpus, space: Space, word: str, window: int = 5, limit:
 
     places = positions[:, None] + np.arange(-window, window + 1)
     around = corpus.tokens.take(places, mode="clip")
-    found = [space.row(corpus.words[other]) for other in around.ravel().tolist()]
-    rows = np.array([-1 if row is None else row for row in found], np.intp).reshape(around.shape)
+    others, which = np.unique(around, return_inverse=True)
+    found = [space.row(corpus.words[other]) for other in others.tolist()]
+    rows = np.array([-1 if row is None else row for row in found], np.intp)[which].reshape(around.shape)
     counted = (places >= starts[:, None]) & (places < stops[:, None]) & (around != token) & (rows >= 0)
 
     kept = counted.any(axis=1)

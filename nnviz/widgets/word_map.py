@@ -166,7 +166,7 @@ class WordMap:
                 end = min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom())
                 leaders.append((x, y, *end))
                 patience -= 0.4
-        canvas.lines(np.array(leaders), canvas.theme.muted, HAIRLINE, alpha=0.35)
+        canvas.lines(np.array(leaders), canvas.theme.muted, HAIRLINE, alpha=0.55)
         self._places = places
         return labels
 

@@ -110,7 +110,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         """A short text is held back, so that the class can watch it: to 12 seconds, or to 2."""
         end = self.end or 1
         words = end * self._trainer.epoch_words if self._trainer else 0
-        normal = Speed(N_("normal"), 33, end / 60 if words < _LONG_RUN else end)
+        normal = Speed(N_("normal"), 42, end / 45 if words < _LONG_RUN else end)
         return Speed(N_("slow"), 40, end / 300), normal, Speed(N_("fast"), 0, end)
 
     def frame(self) -> EmbeddingsFrame:
