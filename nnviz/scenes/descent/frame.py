@@ -29,7 +29,8 @@ class DescentFrame(Frame[DescentSettings]):
         self.end = settings.steps
         self.course = course = course_for(settings)
         self.runners = list(course.runners.values())
-        self.followed = course.runners.get(settings.follow, self.runners[0])
+        going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
+        self.followed = course.runners.get(settings.follow, going)
         self.parameters = course.landscape.parameters
         moving = 0 < self.step <= self.followed.path.last
         self.update = Update(course, self.followed, self.step) if moving else None

@@ -1,16 +1,15 @@
 """What the card says about the start, about an update, and about any one number."""
 
-from dataclasses import replace
-
 from nnviz import i18n
 from nnviz.i18n import N_, _
 from nnviz.scenes.descent.update import Point, Update
 from nnviz.scenes.formula import Equation, Explanation, math
 
+_LONGEST, _LONGEST_WORKED = 80, 22  # characters of a formula that the opening card shows, and fills in
 _RULES = {
-    "sgd": N_("The gradient points uphill, so the step goes the other way, η times as far."),
-    "momentum": N_("The velocity v keeps a share β of itself and adds the gradient g. The step follows v."),
-    "nesterov": N_("As with momentum, but the step looks ahead: the gradient g, plus β times the new v."),
+    "sgd": N_("The gradient points uphill, so the step goes against it."),
+    "momentum": N_("The velocity v keeps a share β of itself, and adds the gradient g."),
+    "nesterov": N_("Momentum that looks ahead: g, plus β times the new v."),
     "adagrad": N_("s adds up every squared gradient, so steep parameters slow down for good."),
     "rmsprop": N_("s is a running mean of g², so each parameter moves by about η, steep or flat."),
     "adam": N_("m and s are running means of g and g². A hat corrects their start at zero."),
@@ -27,20 +26,16 @@ _MEANINGS = {
 
 
 def at_start(point: Point) -> Explanation:
-    rule = Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))
+    equations, place = [Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))], point.course.landscape
     if len(point.parameters) == 1:
-        text = _("The slope of the tangent says which way is uphill. Each step goes the other way.")
-        slope = point.gradient_equation(0)
-        return Explanation(_("The start."), text, [rule, slope] if _brief(point) else [rule], _source(point))
-    text = _("θ is {theta}. Above are the whole paths and their final losses. Step works out one update.")
-    theta = f"({i18n.separator().join(point.parameters)})"
-    loss = [replace(point.loss_equation(), brief=bool(point.course.fit))] if _brief(point) else []
-    return Explanation(_("The start."), text.format(theta=theta), [rule, *loss], _source(point))
-
-
-def _brief(point: Point) -> bool:
-    """Whether the surface's formula is short enough to keep on the card."""
-    return len(point.course.landscape.formula) <= 80
+        text = _("The tangent shows which way is uphill. Each step goes the other way.")
+        equations.append(point.gradient_equation(0))
+    else:
+        theta = f"({i18n.separator().join(point.parameters)})"
+        text = _("θ is {theta}. Above are the whole paths, and their final losses.").format(theta=theta)
+        if len(place.formula) <= _LONGEST:
+            equations.append(point.loss_equation(brief=not 0 < len(place.formula) <= _LONGEST_WORKED))
+    return Explanation(_("The start."), text, equations, _source(point))
 
 
 def _source(point: Point) -> str:

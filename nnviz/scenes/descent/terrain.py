@@ -10,7 +10,7 @@ from nnviz.model.arrays import Array
 from nnviz.scenes.descent.course import Course
 from nnviz.scenes.descent.landscapes import Window
 
-_LEVELS = 11
+_LEVELS, _SPOTS = 11, 32
 
 
 class Terrain:
@@ -37,8 +37,17 @@ class Terrain:
         power = min(-math.log2(max((middle - low) / (high - low), 1e-9)), 3.5)
         if power < 1.4:
             most = float(self._sorted[int(0.85 * len(self._sorted))])
-            unit = _round_below(max(most - low, (high - low) * 0.6) / (_LEVELS - 2))
-            levels = unit * np.arange(math.floor(low / unit), high / unit + 1)
+            unit = _round_below(max(most - low, (high - low) * 0.6) / 9.5)
+            counts = np.arange(math.floor(low / unit), high / unit + 1)
+            # Where there would be too many, the upper ones thin out.
+            levels = (
+                unit
+                * counts[
+                    (counts < counts[0] + _LEVELS)
+                    | (counts % (1 + len(counts) // 9) == 0)
+                    | (len(counts) < 17)
+                ]
+            )
         else:
             rough = low + (high - low) * np.linspace(0, 1, _LEVELS + 1) ** max(power, 2)
             units = np.array([_round_below(gap / 2) for gap in np.diff(rough)])
@@ -68,6 +77,19 @@ class Terrain:
         lines = contourpy.contour_generator(self.x, self.y, self.values, line_type="ChunkCombinedNan")
         found = {level: lines.lines(level)[0][0] for level in self.levels}
         return {level: points for level, points in found.items() if isinstance(points, np.ndarray)}
+
+    @cached_property
+    def lines(self) -> Array:
+        """All the contours as one broken line: (n, 3) parameters and loss."""
+        gap = np.full((1, 3), np.nan)
+        parts = [np.insert(points, 2, level, axis=1) for level, points in self.contours.items()]
+        return np.concatenate([gap, *(rows for part in parts for rows in (part, gap))])
+
+    @cached_property
+    def spots(self) -> Array:
+        """(levels, spots, 2) places spread along each contour, where its label could go."""
+        shares = np.arange(_SPOTS) / _SPOTS
+        return np.array([points[(shares * len(points)).astype(int)] for points in self.contours.values()])
 
 
 @dataclass(frozen=True)

@@ -65,17 +65,18 @@ class Point:
         """The points that give the gradient here."""
         return np.flatnonzero(self.course.shares(self.walker)[self.t])
 
-    def loss_equation(self) -> Equation:
+    def loss_equation(self, brief: bool = False) -> Equation:
         fit = self.course.fit
         if not fit:
-            return Equation(self.loss, self._written(formula_of(self.course)))
+            return Equation(self.loss, self._written(formula_of(self.course)), brief=brief)
+        symbols = math(r"\frac{1}{2n} Σ (w x + b − y)^2" + (r" + \frac{λ}{2} w^2" if fit.l2 else ""))
+        if brief:
+            return Equation(self.loss, symbols=symbols, brief=True)
         terms = [math("(#)^2", self._error(n)) for n in range(len(fit.x))]
         formula = math(r"\frac{#}{2 × #}", total(terms, most=3), Num(len(terms), given=True))
-        symbols = r"\frac{1}{2n} Σ (w x + b − y)^2"
         if fit.l2:
             formula = math(r"# + \frac{#}{2} × #^2", formula, Num(fit.l2, given=True), self.theta(0))
-            symbols += r" + \frac{λ}{2} w^2"
-        return Equation(self.loss, formula, math(symbols))
+        return Equation(self.loss, formula, symbols)
 
     def gradient_equation(self, i: int) -> Equation:
         place, fit, result = self.course.landscape, self.course.fit, self.gradient(i)

@@ -21,7 +21,7 @@ from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.theme import SMALL, THIN, Theme, colormap
 from nnviz.widgets.view import Host
 
-_SAMPLES = 130
+_SAMPLES, _FIT_SAMPLES = 130, 60  # along each side; a neuron's loss is smooth, and costs a sum
 _PALEST = 0.12  # even the lowest ground is tinted, to tell it from where the formula is undefined
 _STAR = 5
 
@@ -39,14 +39,15 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
     plot = Plot(canvas, body, Axis(*window[:2], across), Axis(*window[2:], up), aspect=aspect, grid=False)
     area = plot.area
     paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
-    key, terrain = (frame.course.identity, window), terrain_of(frame.course, window, _SAMPLES)
+    key = (frame.course.identity, window)
+    terrain = terrain_of(frame.course, window, _FIT_SAMPLES if frame.course.fit else _SAMPLES)
     canvas.cached("map", key, inset(area, -1), partial(_draw_ground, plot=plot, terrain=terrain))
     whole = [paths.filled_in(plot.pixels(*runner.path.points.T)) for runner in frame.runners]
     minima = [plot.pixels(*fit.minimum(l2)) for l2 in (0, fit.l2)] if (fit := frame.course.fit) else []
     _draw_levels(canvas, plot, terrain, np.concatenate(whole + minima))
-    bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 16, ROW)
+    bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 34, ROW)
     draw_color_bar(canvas, bar, shades(theme), _("low"), _("high"), "L")
-    draw_legend(canvas, bar.translated(area.width() / 2 + 20, 0), _keys(theme, frame), lines=1)
+    draw_legend(canvas, bar.translated(area.width() / 2 + 32, 0), _keys(theme, frame), lines=1)
     plot.navigation(partial(look_at, host), _("The map: drag to pan, scroll to zoom"))
 
     if fit:
@@ -90,32 +91,34 @@ def _draw_ground(canvas: Canvas, plot: Plot, terrain: Terrain) -> None:
     with canvas.clipped(area):
         half = area.size() / (2 * (len(pixels) - 1))  # the samples are the pixels' centres
         canvas.image(inset(area, -half.width(), -half.height()), pixels[::-1])
-        for points in terrain.contours.values():
-            canvas.polyline(plot.pixels(*points.T), theme.tint(theme.muted, 0.6), 1 / canvas.pixels_per_unit)
+        canvas.polyline(
+            plot.pixels(*terrain.lines[:, :2].T), theme.tint(theme.muted, 0.6), 1 / canvas.pixels_per_unit
+        )
     canvas.box(area, None, theme.border)
 
 
 def _draw_levels(canvas: Canvas, plot: Plot, terrain: Terrain, walked: Array) -> None:
     """Writes each contour's value on it, clear of the other labels and of the (n, 2) `walked` places."""
     theme, area = canvas.theme, plot.area
-    centre, taken = np.array(area.center().toTuple()), np.empty((0, 2))
-    walked = walked[:: len(walked) // 400 + 1]
-    for level, points in list(terrain.contours.items())[:: 1 + len(terrain.contours) // 15]:
-        text, spots = i18n.number(level), plot.pixels(*points[:: len(points) // 40 + 1].T)
-        half = text_width(text, SMALL) / 2 + 4
-        spots = spots[
-            (np.abs(spots - centre) < (area.width() / 2 - half, area.height() / 2 - 14)).all(axis=1)
-        ]
-        if not len(spots) or np.ptp(spots, axis=0).max() < 3 * half:
-            continue
-        for others, across, down in ((taken, half + 34, 24), (walked, half + 8, 17)):
-            clear = (abs(spots[:, :1] - others[:, 0]) > across) | (abs(spots[:, 1:] - others[:, 1]) > down)
-            spots = spots[clear.all(axis=1)]
-        if len(spots):  # along one line, where they are easy to read in order
-            x, y = (spots - centre).T
-            taken = np.vstack((taken, spots[(abs(x - 0.6 * y - 0.1 * area.width()) - 0.3 * y).argmin()]))
-            fill = theme.tint(
-                shades(theme)[1], _PALEST + (1 - _PALEST) * float(terrain.shade(np.array(level)))
-            )
-            canvas.box(around(at := QPointF(*taken[-1]), 2 * half, SMALL + 2), fill)
+    texts = {level: i18n.number(level) for level in terrain.contours}
+    if not texts:
+        return
+    halves = np.array([[text_width(text, SMALL) / 2 + 4] for text in texts.values()])
+    spots = plot.pixels(*terrain.spots.reshape(-1, 2).T).reshape(len(texts), -1, 2)
+    x, y = (spots - area.center().toTuple()).transpose(2, 0, 1)  # (levels, spots)
+    walked = (walked[:: len(walked) // 200 + 1] - area.center().toTuple()).astype(np.float32)
+    free = (abs(x) < area.width() / 2 - halves) & (abs(y) < area.height() / 2 - 14)
+    free &= np.fmax.reduce(abs(x - x[:, :1]) + abs(y - y[:, :1]), axis=1, keepdims=True) > 3 * halves
+    across, down = (
+        abs(v.astype(np.float32)[..., np.newaxis] - w) for v, w in zip((x, y), walked.T, strict=True)
+    )
+    free &= ~((across < halves[..., np.newaxis] + 8) & (down < 17)).any(axis=2)
+    astray = abs(x - 0.6 * y - 0.1 * area.width()) - 0.3 * y  # from one line, along which they read in order
+    depths = _PALEST + (1 - _PALEST) * terrain.shade(np.array(list(texts)))
+    for k, text in enumerate(texts.values()):
+        if free[k].any():
+            best = k, np.where(free[k], astray[k], np.inf).argmin()
+            free &= (abs(x - x[best]) > halves + halves[k] + 14) | (abs(y - y[best]) > 24)
+            at, fill = QPointF(*spots[best]), theme.tint(shades(theme)[1], float(depths[k]))
+            canvas.box(around(at, 2 * halves[k, 0], SMALL + 2), fill)
             canvas.text(text, at, SMALL, theme.muted, on=fill)

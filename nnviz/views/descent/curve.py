@@ -24,7 +24,8 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) ->
     low, high = span(losses, 0.02)
     keys = [Key(_("loss"), theme.muted), Key(_("tangent"), theme.gradient)]
     body = rect.adjusted(0, paths.TITLE - 8, 0, 0)
-    plot = Plot(canvas, body, Axis(*window[:2], "θ"), Axis(low - 0.14 * (high - low), high, "L"), legend=keys)
+    floor = low - (high - low) * 36 / max(body.height() - 112, 60)  # room for the move's arrow and numbers
+    plot = Plot(canvas, body, Axis(*window[:2], "θ"), Axis(floor, high, "L"), legend=keys)
     area = plot.area
     paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
     plot.navigation(lambda x, y: look_at(host, x, x), _("The curve: drag to pan, scroll to zoom"))

@@ -1,6 +1,7 @@
 """What all the pictures share: each runner's look, its trail, and the start's grip."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -71,6 +72,12 @@ def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: f
 
 def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The surface's name and, where there is room, its formula."""
+    line = QRectF(rect.left(), rect.top() - 8, rect.width(), TITLE + 12)
+    key = (frame.settings.surface, frame.settings.slope)
+    canvas.cached("title", key, line, partial(_draw_title, rect=rect, frame=frame))
+
+
+def _draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     place = frame.course.landscape
     names = {"parabola": _("An illustrative parabola"), "wells": _("Two wells")}
     name = names.get(place.name) or _(place.label)

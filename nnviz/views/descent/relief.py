@@ -4,10 +4,10 @@ import math
 from functools import lru_cache, partial
 
 import numpy as np
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.scenes.descent.frame import DescentFrame
@@ -22,8 +22,11 @@ from nnviz.widgets.plot import Axis
 from nnviz.widgets.theme import HAIRLINE, SMALL, THIN, channels, packed
 from nnviz.widgets.view import Host
 
-_TILES = 36  # along each side
+_TILES = 32  # along each side
 _TALL = 1.0  # the height of the box, whose floor runs from −1 to 1
+_CORNERS = PrimitiveArray(QPointF, 2, use_array=False)  # made once: it is slower to make points than tiles
+_CORNERS.resize(4 * _TILES**2)
+_REACHES = np.geomspace(0.12, 2.4, 9)[:, np.newaxis]  # along a line of sight
 _LIGHT = np.array([-0.45, -0.35, 0.82])
 
 
@@ -65,11 +68,10 @@ class _Camera:
 
     def seen(self, places: Array) -> Array:
         """`places`, with NaN for those that the surface hides: it rises above their line to the eye."""
-        rays = np.nan_to_num(places)[:, np.newaxis] + np.geomspace(0.1, 2.6, 14)[:, np.newaxis] * self.eye
+        x, y, z = (v + _REACHES * way for v, way in zip(np.nan_to_num(places).T, self.eye, strict=True))
         last = len(self.heights) - 1
-        cells = np.clip(np.rint((rays[..., :2] + 1) * last / 2), 0, last).astype(int)
-        below = self.heights[cells[..., 1], cells[..., 0]] > rays[..., 2] + 0.03
-        hidden = (below & (np.abs(rays[..., :2]) <= 1).all(axis=-1)).any(axis=1, keepdims=True)
+        cells = tuple(np.clip((v + 1) * (last / 2) + 0.5, 0, last).astype(int) for v in (y, x))
+        hidden = ((self.heights[cells] > z + 0.03) & (abs(x) <= 1) & (abs(y) <= 1)).any(axis=0)[:, np.newaxis]
         return np.where(hidden, np.nan, places)
 
 
@@ -128,19 +130,19 @@ def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) 
     foot, top = (QPointF(*camera.project(post + np.array([0, 0, up]))) for up in (0, _TALL))
     canvas.line(foot, top, theme.muted, THIN)
     _draw_tiles(canvas, camera)
-    for level, points in terrain.contours.items():
-        places = camera.seen(camera.box(points, np.full(len(points), level)))
-        canvas.polyline(camera.project(places), theme.tint(theme.ink, 0.55), HAIRLINE)
+    places = camera.seen(camera.box(terrain.lines[:, :2], terrain.lines[:, 2]))
+    canvas.polyline(camera.project(places), theme.tint(theme.ink, 0.5), 1 / canvas.pixels_per_unit)
 
     def write(text: str, at: QPointF, color: str) -> None:
         rect = around(at, text_width(text, SMALL) + 6, SMALL + 2)
         if camera.rect.contains(rect) and not any(rect.intersects(label.rect) for label in canvas.labels):
             canvas.text(text, at, SMALL, color)
 
-    for text, at in (("L", (foot + top) / 2), (_round(terrain.high), top), (_round(terrain.low), foot)):
-        write(
-            text, at - QPointF(text_width(text, SMALL) / 2 + 8, 0), theme.ink if text == "L" else theme.muted
-        )
+    write("L", top - QPointF(0, 14), theme.ink)
+    for value, text in Axis(terrain.low, terrain.high).marks(4).items():
+        at = foot + (top - foot) * float(terrain.height(np.array(value)))
+        canvas.line(at, at - QPointF(4, 0), theme.muted, THIN)
+        write(text, at - QPointF(text_width(text, SMALL) / 2 + 8, 0), theme.muted)
     for i, values in enumerate((terrain.x, terrain.y)):
         ticks = Axis(values[0], values[-1]).marks(4)
         places = np.zeros((len(ticks) + 1, 3))
@@ -150,10 +152,6 @@ def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) 
             (parameters[i], *ticks.values()), camera.project(places).tolist(), strict=True
         ):
             write(text, QPointF(*place), theme.ink if text == parameters[i] else theme.muted)
-
-
-def _round(value: float) -> str:
-    return i18n.number(float(f"{value:.3g}"))
 
 
 def _draw_tiles(canvas: Canvas, camera: _Camera) -> None:
@@ -176,11 +174,13 @@ def _draw_tiles(canvas: Canvas, camera: _Camera) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # which would leave a seam round each tile
     painter.setPen(Qt.PenStyle.NoPen)
-    for fill, corners in zip(fills, camera.project(tiles).tolist(), strict=True):
+    _CORNERS.ndarray()[: 4 * len(tiles)] = camera.project(tiles).reshape(-1, 2)
+    corners = _CORNERS.instances()
+    for k, fill in enumerate(fills):
         if canvas.vector:  # viewers antialias, so there the seams are painted over
             painter.setPen(QPen(_color(fill), HAIRLINE / 2))
         painter.setBrush(_color(fill))
-        painter.drawConvexPolygon([QPointF(x, y) for x, y in corners])
+        painter.drawConvexPolygon(corners[4 * k : 4 * k + 4])
     painter.restore()
 
 
