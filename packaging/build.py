@@ -1,4 +1,4 @@
-"""`python packaging/build.py [deb] [tarball] [windows] [dmg]` builds into dist/; by default, all it can here."""
+"""`python packaging/build.py [deb] [tarball] [windows] [dmg]` builds into dist/, by default all it can."""
 
 import os
 import sys

@@ -21,10 +21,8 @@ def draw() -> None:
         dock = Image.new("RGBA", (1024, 1024))  # macOS leaves a wider margin
         dock.paste(_picture(880), (72, 72))
         dock.save(ICONS / "nnviz.icns")
-        side, icon = (
-            Image.new("RGB", (328, 628), "#dfe7f8"),
-            _picture(224),
-        )  # of the Windows installer's pages
+        # The picture beside the Windows installer's text.
+        side, icon = Image.new("RGB", (328, 628), "#dfe7f8"), _picture(224)
         side.paste(icon, (52, 90), icon)
         side.save(ICONS / "side.bmp")
 

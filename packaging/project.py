@@ -29,15 +29,11 @@ def run(*words: object, **options: object) -> str:
 
 
 def need(tools: dict[str, str]) -> None:
-    """Installs the Debian package of each missing tool, or stops and names it."""
+    """Installs the Debian package of each missing tool or file, or stops and names it."""
 
     def lacking() -> list[str]:
         path = os.environ["PATH"] + os.pathsep + "/usr/sbin"
-        return [
-            tool
-            for tool in tools
-            if not (Path(tool).is_absolute() and Path(tool).exists()) and not shutil.which(tool, path=path)
-        ]
+        return [tool for tool in tools if not shutil.which(tool, os.F_OK, path)]
 
     if lacking() and sys.platform == "linux":
         run(ROOT / "scripts" / "install-packages", *{tools[tool] for tool in lacking()})
@@ -60,7 +56,7 @@ def emptied(folder: Path) -> Path:
 
 @contextmanager
 def cached(folder: Path, *recipe: object) -> Iterator[bool]:
-    """Says whether `folder` has to be made, because no finished one came from this recipe. If so, clears it."""
+    """Says whether `folder` has yet to be made from this recipe, and if so clears the way."""
     stamp, key = folder.with_name(f"{folder.name}.made"), repr(recipe)
     stale = not (folder.exists() and stamp.exists() and stamp.read_text(encoding="utf-8") == key)
     if stale:

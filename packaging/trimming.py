@@ -10,13 +10,8 @@ from nnviz.app import libraries
 
 Entry = tuple[str, str, str]  # PyInstaller's: the place in the frozen folder, the source, and the kind
 
-HOOKED = {
-    "PySide6",
-    "shiboken6",
-    "numpy",
-    "PIL",
-    "pyqtgraph",
-}  # PyInstaller knows which of their files matter
+# PyInstaller knows which files of these packages matter.
+HOOKED = {"PySide6", "shiboken6", "numpy", "PIL", "pyqtgraph"}
 UNUSED_MODULES = [
     *("tkinter", "ssl", "_ssl", "sqlite3", "readline", "curses", "_uuid", "setuptools", "pkg_resources"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),

@@ -1,7 +1,12 @@
 ; Installs nnviz for one user, without administrator's rights. for_windows.py defines the names in capitals.
 ; /S installs or uninstalls in silence, and /D=FOLDER, given last, picks the place.
 
-Target amd64-unicode
+; NSIS for Windows has 32-bit stubs only, and the tests' Wine is 64-bit. Either installs the same program.
+!if /FileExists "${NSISDIR}\Stubs\lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!else
+  Target x86-unicode
+!endif
 ManifestDPIAware true
 RequestExecutionLevel user
 SetCompressor /SOLID lzma
