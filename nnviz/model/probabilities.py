@@ -44,13 +44,14 @@ def typed_probability(probabilities: Array, index: int, value: float) -> Array:
     return np.append(probabilities[:index], left * with_probability(probabilities[index:], 0, value / left))
 
 
-def rounded(probabilities: Array, kept: int, decimals: int = 4) -> Array:
-    """Short figures that still add up to 1. The class `kept` stays as it is, to ten decimals."""
-    figures = probabilities.round(decimals)
-    figures[kept] = probabilities[kept]
-    largest = max((i for i in range(len(figures)) if i != kept), key=figures.__getitem__)
-    figures[largest] += 1 - figures.sum()
-    return figures.clip(0, 1).round(10) + 0.0 if figures[largest] > -1e-12 else probabilities
+def rounded(changed: Array, before: Array, chosen: int) -> Array:
+    """Four decimals for the classes that gave way to the `chosen` one, still adding up to 1."""
+    moved = np.abs(changed - before) > 1e-12
+    moved[chosen] = False
+    figures = np.where(moved, changed.round(4), changed)
+    if moved.any():
+        figures[np.where(moved, figures, -1).argmax()] += 1 - figures.sum()
+    return np.abs((figures if figures.min() > -1e-12 else changed).round(10))
 
 
 def score_for(z: Array, temperature: float, index: int, probability: float) -> float:

@@ -73,7 +73,7 @@ class _Chart:
         self.low, self.high = limits or (min([0.0, *values]), max([0.0, *values]))
         self.pitch = (rect.width() if upright else rect.height()) / len(bars)
         texts = [bar.text or bar.number.text(canvas.decimals) for bar in bars]
-        room = self.pitch - 8 if upright else 0.4 * rect.width()
+        room = self.pitch - 8 if upright else 0.32 * rect.width()
         sizes = (BODY,) if upright else [s for s in (LARGE, HEADING, BODY) if 2.6 * s <= self.pitch + 12]
         self.size = next((size for size in sizes if _widest(texts, size) <= room), SMALL)
         self.label_size = min(self.size, HEADING)

@@ -30,20 +30,21 @@ def free_place(
     width, height = size
     taken = [inset(label.rect, -6) for label in canvas.labels if label.rect.intersects(within)]
     room, heading = inset(within, width / 2 + 2, height / 2 + 2), math.atan2(towards[1], towards[0])
-    crossing = []
+    crossing: list[QPointF] = []
+    last = at
     for distance in (gap, gap + 16, gap + 34, gap + 62, gap + 90):
         for turn in _TURNS:
             across, down = math.cos(heading + turn), math.sin(heading + turn)
             edge = 1 / max(2 * abs(across) / width, 2 * abs(down) / height)
             x = min(max(at.x() + across * (edge + distance), room.left()), room.right())
             y = min(max(at.y() + down * (edge + distance), room.top()), room.bottom())
-            rect = around(QPointF(x, y), width, height)
+            rect = around(last := QPointF(x, y), width, height)
             if inset(rect, -gap / 2).contains(at) or any(rect.intersects(other) for other in taken):
                 continue
             if not (np.abs(avoid - (x, y)) < (width / 2 + 3, height / 2 + 3)).all(axis=1).any():
                 return rect.center()
             crossing.append(rect.center())
-    return crossing[0] if crossing else at
+    return crossing[0] if crossing else last
 
 
 def draw_callout(

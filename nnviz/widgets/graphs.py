@@ -12,10 +12,11 @@ from nnviz.widgets.theme import HAIRLINE, LINE, THICK, THIN
 
 
 def draw_origin(plot: Plot) -> None:
-    """The two axes through zero."""
+    """The two axes through zero, which must be within the plot."""
     color = plot.canvas.theme.tint(plot.canvas.theme.muted, 0.6)
-    plot.curve((0, 0), (plot.y.low, plot.y.high), color, HAIRLINE)
-    plot.curve((plot.x.low, plot.x.high), (0, 0), color, HAIRLINE)
+    area, origin = plot.area, plot.point(0, 0)
+    plot.canvas.line(QPointF(origin.x(), area.top()), QPointF(origin.x(), area.bottom()), color, HAIRLINE)
+    plot.canvas.line(QPointF(area.left(), origin.y()), QPointF(area.right(), origin.y()), color, HAIRLINE)
 
 
 def draw_graph(plot: Plot, graph: Graph, color: str, width: float = THICK, dashed: bool = False) -> None:

@@ -81,11 +81,8 @@ class SoftmaxSettings(Settings, frozen=True):
             return {"scores": padded(self.scores, count, min(self.scores))}
         given = np.array(padded(self.probabilities, count, 0.0))
         last = 0.1 if count > self.count else given[-1] / (given.sum() or 1)
-        return {
-            "probabilities": probabilities.rounded(
-                probabilities.with_probability(given, count - 1, round(last, 4)), count - 1
-            )
-        }
+        changed = probabilities.with_probability(given, count - 1, round(last, 4))
+        return {"probabilities": probabilities.rounded(changed, given, count - 1)}
 
     def with_probability(self, index: int, value: float, typed: bool = False) -> dict[str, Any]:
         """The change that gives one class this probability."""
@@ -98,6 +95,5 @@ class SoftmaxSettings(Settings, frozen=True):
         if not 0 <= value <= 1:  # refused, with the usual message
             return {"probabilities": (value, *self.probabilities[1:])}
         change = probabilities.typed_probability if typed else probabilities.with_probability
-        return {
-            "probabilities": probabilities.rounded(change(np.array(self.probabilities), index, value), index)
-        }
+        before = np.array(self.probabilities)
+        return {"probabilities": probabilities.rounded(change(before, index, value), before, index)}

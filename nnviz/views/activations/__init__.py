@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF
 from nnviz.i18n import N_
 from nnviz.scenes.activations.frame import ActivationsFrame
 from nnviz.scenes.activations.settings import MOST_PROBES, PROBES
+from nnviz.scenes.worked import kind_of
 from nnviz.views.activations.alone import draw_alone
 from nnviz.views.activations.grid import draw_grid
 from nnviz.views.activations.overlay import draw_overlay, draw_table
@@ -43,6 +44,15 @@ class ActivationsView(View[ActivationsFrame]):
         if show == "training":
             sides = zip(frame.settings.shown, (left, right), strict=True)
             return [Picture(name, rect, partial(draw_training, host=host, name=name)) for name, rect in sides]
+        if compact and (frame.step or len(frame.probes) > 1):
+            derived = kind_of(frame.topic) == "slope"
+            return [
+                Picture(
+                    "derivative" if derived else "function",
+                    area,
+                    partial(draw_alone, host=host, derived=derived),
+                )
+            ]
         return [
             Picture("function", left, partial(draw_alone, host=host, derived=False)),
             Picture("derivative", right, partial(draw_alone, host=host, derived=True)),

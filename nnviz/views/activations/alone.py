@@ -45,15 +45,14 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     slope, reach = frame.settings.slope(name), reach_of(frame, 6 if name == "sigmoid" else 4)
     graph = (curves.derivative_graph if derived else curves.function_graph)(name, slope, reach)
     color = theme.gradient if derived else theme.ink
-    if derived:
-        keys = [Key(_("the tangent’s slope"), color)]
-        up = Axis(*span(np.append(graph.values, (0, 0.25 if name == "sigmoid" else 1)), 0.2), "f′(z)")
-    else:
-        keys = [Key(_("tangent"), theme.gradient), *flat_keys(theme, frame, [name])]
-        up = Axis(*span(graph.values, 0.2), "f(z)")
-    plot = Plot(
-        canvas, _heading(canvas, rect, frame, derived), Axis(-reach, reach, _("sum z")), up, legend=keys
-    )
+    room = _heading(canvas, rect, frame, derived)
+    keys = [Key(_("the tangent’s slope") if derived else _("tangent"), theme.gradient)]
+    keys += flat_keys(theme, frame, [name]) if not derived and room.width() > 380 else []
+    low, high = span(np.append(graph.values, (0, 0.25 if name == "sigmoid" else 1) if derived else ()), 0.14)
+    low -= (high - low) * 26 / max(room.height() - 100, 40)  # the probes' labels go under the curve
+    whole = name == "step" or (derived and name == "relu")
+    up = Axis(low, high, "f′(z)" if derived else "f(z)", whole=whole)
+    plot = Plot(canvas, room, Axis(-reach, reach, _("sum z")), up, legend=keys)
     shade_flat(plot, name, slope, named=True)
     draw_origin(plot)
     Probe(host, frame, frame.active).follow(plot)

@@ -1,5 +1,6 @@
 """Every function on a card of its own, with softmax as bars. One probe goes through them all."""
 
+from copy import copy
 from math import floor
 
 from PySide6.QtCore import QPointF, QRectF
@@ -100,11 +101,17 @@ def _curves(
         grid=False,
     )
     canvas.formula("z", QPointF(plot.area.right() - 8, plot.area.bottom() - 9), BODY, theme.muted)
-    shade_flat(plot, name, slope)
-    draw_origin(plot)
+
+    def draw_still(layer: Canvas) -> None:
+        still = copy(plot)
+        still.canvas = layer
+        shade_flat(still, name, slope)
+        draw_origin(still)
+        draw_graph(still, curves.function_graph(name, slope, reach), theme.ink, THICK - 0.5)
+        draw_graph(still, curves.derivative_graph(name, slope, reach), theme.gradient, LINE, dashed=True)
+
+    canvas.cached(name, (slope, reach, up.low), inset(plot.area, -8), draw_still)
     probe.follow(plot)
-    draw_graph(plot, curves.function_graph(name, slope, reach), theme.ink, THICK - 0.5)
-    draw_graph(plot, curves.derivative_graph(name, slope, reach), theme.gradient, LINE, dashed=True)
     if curves.has_tangent(name, z, slope):
         draw_tangent(plot, z, value, gradient, plot.area.width() / 6)
     probe.grip(plot, value, theme.accent)

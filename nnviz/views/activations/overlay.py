@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
@@ -39,7 +40,8 @@ def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Ho
         low = min(low, settings.prelu_slope - 0.1)
     up = Axis(low, high, "f′(z)" if derived else "f(z)")
     title = _("Their derivatives") if derived else _("Functions")
-    plot = Plot(canvas, rect, Axis(-reach, reach, _("sum z") if derived else ""), up, title)
+    ticks = {k * reach / 2: i18n.number(k * reach / 2) for k in range(-2, 3)}
+    plot = Plot(canvas, rect, Axis(-reach, reach, _("sum z") if derived else "", ticks=ticks), up, title)
     chosen = next((name for name in heights if _is_hovered(canvas, name)), None)
     if chosen:
         shade_flat(plot, chosen, settings.slope(chosen))

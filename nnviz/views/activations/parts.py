@@ -49,7 +49,10 @@ def shade_flat(plot: Plot, name: ActivationName, slope: float, named: bool = Fal
                 canvas.lines(ends, theme.tint(theme.muted, 0.3), 1 / canvas.pixels_per_unit)
         word = _("dead") if dead else _("saturated")
         if named and text_width(word, SMALL, True) + 6 < band.width():
-            at = QPointF(band.center().x(), band.center().y() + 0.06 * band.height())
+            at = QPointF(
+                min(band.center().x(), band.left() + plot.area.width() / 4),
+                band.center().y() + 0.06 * band.height(),
+            )
             canvas.text(word, at, SMALL, theme.muted, bold=True)
 
 

@@ -69,7 +69,7 @@ class _Plane:
             self._line(frame.zero_line(4 * self.reach), theme.muted, LINE, dashed=True)
             keys.append(Key("z = 0", theme.muted, "dashed"))
         if frame.has_angle and self._shown(frame.projection):
-            keys.append(Key(_("projection p"), theme.signed(frame.projection.value), "patch"))
+            keys.append(Key(_("projection p"), self._shadow_color(), "patch"))
         draw_legend(
             canvas, self.foot.adjusted(self._bar_width() * (self.foot.height() == ROW), 0, 0, 0), keys, 1
         )
@@ -77,12 +77,14 @@ class _Plane:
             self._arc()
             self._shadow()
         arrows = (("w", "weights", frame.w_arrow, theme.ink), ("x", "input", frame.x_arrow, theme.good))
-        for letter, field, tip, color in arrows:
+        for letter, field, tip, color in sorted(arrows, key=lambda arrow: -math.hypot(*arrow[2])):
             self._arrow(letter, field, tip, color)
+        if frame.angle.value > 35 and self._arc_radius() > 30:
+            canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self._arc_radius()), HEADING)
         for letter, _field, tip, color in arrows:
             end = plot.point(*tip)
-            outwards = (float(tip[0]), -float(tip[1]))
-            at = free_place(canvas, end, (20, 24), plot.area, outwards, self.strokes, 15)
+            beside = complex(tip[0], -tip[1]) * (1 - 1j if letter == "x" else 1 + 1j)  # clear of w's line
+            at = free_place(canvas, end, (20, 24), plot.area, (beside.real, beside.imag), self.strokes, 15)
             canvas.formula(rf"\bold{{{letter}}}", at, FORMULA, color)
         if frame.has_angle:
             self._measures()
@@ -116,10 +118,14 @@ class _Plane:
         foot = frame.direction * frame.projection.value
         if canvas.lit(frame.projection.id):
             self._band(foot, canvas.theme.highlight, 26)
-        self._band(foot, canvas.theme.signed(frame.projection.value), 14)
+        self._band(foot, self._shadow_color(), 16)
         self._line(np.array((frame.x_arrow, foot)), canvas.theme.good, THIN, dashed=True)
         drop = plot.pixels(*np.linspace(frame.x_arrow, foot, 12).T)
         self.strokes = np.concatenate((self.strokes, drop, plot.pixels(*np.linspace((0, 0), foot, 12).T)))
+
+    def _shadow_color(self) -> str:
+        theme = self.canvas.theme
+        return theme.tint(theme.signed(self.frame.projection.value), 0.68)
 
     def _line(self, ends: Array, color: str, width: float, dashed: bool = False) -> None:
         self.plot.curve(ends[:, 0], ends[:, 1], color, width, dashed)
@@ -137,6 +143,10 @@ class _Plane:
     def _arc(self) -> None:
         canvas, centre = self.canvas, (self.origin.x(), self.origin.y())
         points = centre + self._turn(np.linspace(0, 1, 24)) * self._arc_radius()
+        if self.frame.cosine.value == 0:  # the mark of a right angle
+            points = (
+                centre + self._turn(np.array((0, 0.5, 1))) * np.c_[[1, 2**0.5, 1]] * 0.85 * self._arc_radius()
+            )
         lit = canvas.lit(self.frame.angle.id) or canvas.hovered(self.frame.cosine.id)
         fill = canvas.theme.highlight if lit else canvas.theme.background
         canvas.polygon(np.vstack((centre, points)), fill, alpha=1 if lit else 0.8)
@@ -160,12 +170,10 @@ class _Plane:
         canvas.add(Handle(around(end, 34), id, _("Drag {name}").format(name=letter), drag=drag))
 
     def _measures(self) -> None:
-        canvas, frame, plot = self.canvas, self.frame, self.plot
+        frame, plot = self.frame, self.plot
         size = BODY if plot.area.height() > 260 else SMALL
         middle = self._turn(0.5)
         at = self.origin + QPointF(*middle * self._arc_radius())
-        if frame.angle.value > 35 and self._arc_radius() > 30:
-            canvas.formula("θ", self.origin + QPointF(*middle * 0.62 * self._arc_radius()), HEADING)
         if frame.known(frame.angle):
             self._measure(frame.angle, "θ = ", "°", at, middle, size)
         if self._shown(frame.projection):

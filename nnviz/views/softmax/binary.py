@@ -24,7 +24,7 @@ _SHARED = "ŷ (1 − ŷ)"
 def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> None:
     theme, target = canvas.theme, frame.settings.target
     above, below = rows(rect, 1, 1.25, gap=6)
-    xs = [rect.left() + share * rect.width() for share in (0.1, 0.5, 0.9)]
+    xs = [rect.left() + share * rect.width() for share in (0.11, 0.5, 0.89)]
     y, radius = above.center().y(), min(above.height() / 2 - 6, 52)
     edit = Editable(frame.z.value, lambda z: host.edit(score=z), 0.05)
     nodes = [
@@ -52,7 +52,7 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> 
 def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) -> None:
     """Each derivative under its arrow. Once they cancel, the shared factor is struck out of both."""
     color, y = canvas.theme.gradient, rect.top() + 0.5 * (rect.height() - 36)
-    inner, outer = (xs[0] + xs[1]) / 2 + 0.02 * rect.width(), (xs[1] + xs[2]) / 2
+    inner, outer = (xs[0] + xs[1]) / 2 + 0.045 * rect.width(), (xs[1] + xs[2]) / 2
     cancelled = frame.known(frame.gradient)
 
     def value(number: Num, x: float) -> None:
@@ -75,8 +75,8 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
         shared(QPointF(inner, y))
         value(frame.inner, inner)
     if frame.known(frame.chained):
-        canvas.formula("×", QPointF(xs[1], y), FORMULA)
-        canvas.formula("=", QPointF((xs[0] + inner) / 2 - 8, y), FORMULA)
+        canvas.formula("×", QPointF((inner + outer) / 2, y), FORMULA)
+        canvas.formula("=", QPointF((xs[0] + inner) / 2 - 10, y), FORMULA)
         canvas.formula(
             "ŷ − y" if cancelled else r"\frac{∂L}{∂z}", QPointF(xs[0], y), FORMULA + 6 * cancelled, color
         )

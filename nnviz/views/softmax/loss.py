@@ -39,7 +39,7 @@ def draw_readouts(
         if frame.known(number):
             canvas.number(number, QPointF(written.right() + 10, at.y()), BODY, color, bold=True, align="left")
         at += QPointF(0, 22) if stacked else QPointF(widths[k] + 20, 0)
-    return rect.adjusted(0, 42 if stacked else 20, 0, 0)
+    return rect.adjusted(0, 46 if stacked else 24, 0, 0)
 
 
 def draw_comparison(

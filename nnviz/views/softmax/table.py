@@ -8,7 +8,7 @@ from math import ceil, floor, isfinite
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.i18n import _, subscript
+from nnviz.i18n import C_, _, subscript
 from nnviz.scenes.formula import Node, Num, math
 from nnviz.scenes.settings import replaced
 from nnviz.scenes.softmax.classes import ClassesFrame
@@ -155,7 +155,7 @@ class _Table:
             )
             for i, score in enumerate(self.frame.scores)
         ]
-        self.column(rect, _("Scores"), "z", bars, _limits(self.frame.scores))
+        self.column(rect, _(C_("softmax", "Scores")), "z", bars, _limits(self.frame.scores))
 
     def _shares(self, parts: list[Num], whole: Num, pending: bool) -> list[Bar]:
         theme = self.canvas.theme
