@@ -47,7 +47,7 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     color = theme.gradient if derived else theme.ink
     room = _heading(canvas, rect, frame, derived)
     keys = [Key(_("the tangent’s slope") if derived else _("tangent"), theme.gradient)]
-    keys += flat_keys(theme, frame, [name]) if not derived and room.width() > 380 else []
+    keys += [] if derived else flat_keys(theme, frame, [name], brief=room.width() < 380)
     low, high = span(np.append(graph.values, (0, 0.25 if name == "sigmoid" else 1) if derived else ()), 0.14)
     low -= (high - low) * 26 / max(room.height() - 100, 40)  # the probes' labels go under the curve
     whole = name == "step" or (derived and name == "relu")

@@ -25,12 +25,22 @@ def reach_of(frame: ActivationsFrame, usual: int) -> int:
     return max(usual, *(math.ceil(abs(probe.value)) for probe in frame.probes))
 
 
-def flat_keys(theme: Theme, frame: ActivationsFrame, shown: Sequence[ActivationName]) -> list[Key]:
+def flat_keys(
+    theme: Theme, frame: ActivationsFrame, shown: Sequence[ActivationName], brief: bool = False
+) -> list[Key]:
     saturated = any(curves.saturated(name) for name in shown)
     dead = any(curves.dead(name, frame.settings.slope(name)) for name in shown)
     return [
-        *[Key(_("saturated: almost flat"), theme.tint(theme.muted, 0.13), "patch")] * saturated,
-        *[Key(_("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch")] * dead,
+        *[
+            Key(
+                _("saturated") if brief else _("saturated: almost flat"),
+                theme.tint(theme.muted, 0.13),
+                "patch",
+            )
+        ]
+        * saturated,
+        *[Key(_("dead") if brief else _("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch")]
+        * dead,
     ]
 
 

@@ -31,7 +31,10 @@ def draw_training(
     canvas.text(facts.title_of(name), rect.topLeft() + QPointF(0, 13), LARGE, bold=True, align="left")
     at = rect.topRight() + QPointF(-8, 13)
     canvas.number(frame.losses[name][done], at, BODY + 2, prefix=_("loss") + " ", bold=True, align="right")
-    keys = [Key(_("update"), theme.gradient, "arrow"), *flat_keys(theme, frame, [name])]
+    keys = [
+        Key(_("update"), theme.gradient, "arrow"),
+        *flat_keys(theme, frame, [name], brief=rect.width() < 380),
+    ]
     up = Axis(*span(np.append(graph.values, 0), 0.2), _("loss"))
     plot = Plot(canvas, rect.adjusted(0, 26, 0, 0), Axis(-reach, reach, _("sum z")), up, legend=keys)
     shade_flat(plot, name, slope)
