@@ -42,4 +42,5 @@ def draw_tangent(plot: Plot, x: float, y: float, slope: float, length: float = 9
     half = QPointF(across, down) * (length / math.hypot(across, down))
     with plot.canvas.clipped(plot.area):
         plot.canvas.line(at - half, at + half, plot.canvas.theme.gradient, LINE)
-    return np.outer(np.linspace(-1, 1, 15), (half.x(), half.y())) + np.array((at.x(), at.y()))
+    along: Array = np.outer(np.linspace(-1, 1, 15), (half.x(), half.y())) + np.array((at.x(), at.y()))
+    return along

@@ -29,17 +29,7 @@ def draw_grid(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host)
     keys = [Key("f(z)", theme.ink), Key("f′(z)", theme.gradient, "dashed"), *flat_keys(theme, frame, ORDER)]
     room = draw_legend(canvas, rect.adjusted(0, 0, -100, 0), keys)
     at = rect.bottomRight() - QPointF(10, 12)
-    canvas.number(
-        probe.z,
-        at,
-        BODY,
-        prefix="z = ",
-        bold=True,
-        align="right",
-        pill=True,
-        edit=probe.editable,
-        name=probe.name,
-    )
+    probe.write(canvas, at, BODY, "right")
     *cells, last = grid(room.adjusted(0, 0, 100, -4), 4, 2, gap=10 if rect.width() > 900 else 6)
     for name, cell in zip(ORDER, cells, strict=True):
         _curves(canvas, _card(canvas, cell, frame, name), frame, probe, name)

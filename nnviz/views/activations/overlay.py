@@ -69,17 +69,7 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     top = rect.center().y() - (pitch * len(shown) + _HEADER) / 2
     size = HEADING if pitch > 80 and rect.width() > 420 else BODY
     at = QPointF(rect.left() + 10, top + 15)
-    canvas.number(
-        probe.z,
-        at,
-        HEADING,
-        prefix="z = ",
-        bold=True,
-        align="left",
-        pill=True,
-        edit=probe.editable,
-        name=probe.name,
-    )
+    probe.write(canvas, at, HEADING, "left")
     for k, name in enumerate(shown):
         row = QRectF(rect.left(), top + _HEADER + k * pitch, rect.width(), pitch)
         canvas.line(row.topLeft(), row.topRight(), theme.border, HAIRLINE)

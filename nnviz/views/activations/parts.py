@@ -11,6 +11,7 @@ from nnviz.model import curves
 from nnviz.model.activations import ActivationName
 from nnviz.scenes.activations.frame import ActivationsFrame
 from nnviz.scenes.settings import replaced
+from nnviz.widgets.canvas import Align, Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.legend import Key
@@ -94,6 +95,19 @@ class Probe:
             self.move(*plot.value(at))
 
         plot.canvas.add(Handle(plot.area, name=self.name, click=bring, drag=lambda start, now: bring(now)))
+
+    def write(self, canvas: Canvas, at: QPointF, size: int, align: Align) -> None:
+        canvas.number(
+            self.z,
+            at,
+            size,
+            align=align,
+            edit=self.editable,
+            name=self.name,
+            prefix="z = ",
+            bold=True,
+            pill=True,
+        )
 
     def grip(self, plot: Plot, height: float, color: str) -> None:
         plot.grip(self.z.value, height, color, self.move, self.name, self.z.id)
