@@ -66,7 +66,7 @@ class ValidationFrame(Frame[ValidationSettings]):
     def worded(self, number: Num, decimals: int = 1) -> str:
         if self.classes:
             return i18n.percent(number.value, decimals)
-        return i18n.number(float(f"{number.value:.3g}"))
+        return i18n.number(number.value, 3 if number.value < 10 else 1)
 
     def value_text(self, value: int) -> str:
         number = self.plan.values[value]
@@ -108,7 +108,7 @@ class ValidationFrame(Frame[ValidationSettings]):
         facts = [
             ngettext("{rows} row", "{rows} rows", len(samples.y)).format(rows=i18n.integer(len(samples.y))),
             _("maps: {across} across, {up} up").format(
-                across=names[plan.axes[0]][:24], up=names[plan.axes[1]][:24]
+                across=names[plan.axes[0]][:40], up=names[plan.axes[1]][:40]
             ),
         ]
         if len(samples.inputs) > 2:

@@ -71,11 +71,10 @@ class ValidationView(SupervisedView[ValidationFrame]):
         area, foot = rows(area, 1, facts + legend_height(_keys(LIGHT, frame), area.width()), gap=6)
         verdict_width = 150 if area.width() < 900 else 170
         if frame.end == 1:
-            top, bottom = rows(area, 140, 1, gap=4)
-            cards, verdict = columns(bottom, 1, verdict_width, gap=24)
-            chart, scores = columns(top, 1.6, 1, gap=8)
+            side, cards = columns(area, 1, 1.15, gap=24)
+            chart, scores, verdict = rows(side, 1, 1, 1.1, gap=8)
         else:
-            card_width = area.width() / min(card_count(frame), 6)
+            card_width = area.width() / min(card_count(frame), area.width() // 136)
             two_rows = card_count(frame) > 8 and area.height() > 540
             height = 318 if two_rows else min(card_width + 50, 0.46 * area.height())
             top, cards = rows(area, 1, height, gap=8)

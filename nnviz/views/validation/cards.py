@@ -99,15 +99,19 @@ def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, fi
     trained = np.setdiff1d(spaced(plan.pool, _MOST_POINTS), held, assume_unique=True)
     held = spaced(held, _MOST_POINTS)
     size = field_map.point_radius(plot, len(trained) + len(held))
+    small, large = (min(size, 3), min(size + 2, 5)) if area.width() < 300 else (size - 1, size + 1.5)
     for rows, radius, hollow in (
-        (trained, min(size, 3), False),
-        (held, 7 if len(held) == 1 else min(size + 2, 5), True),
+        (trained, small, False),
+        (held, 7 if len(held) == 1 else large, True),
     ):
         x, y = samples.x[rows, plan.axes[0]], samples.y[rows] if curve else samples.x[rows, plan.axes[1]]
         if samples.classes:
             for k in range(len(samples.classes)):
                 members = samples.y[rows] == k
                 plot.markers(x[members], y[members], k, theme.classes[k], radius, hollow)
+        elif not curve:
+            values = (samples.y[rows] - middle) / reach
+            field_map.draw_valued_points(plot, np.column_stack((x, y)), values, np.full(len(rows), hollow))
         else:
             plot.markers(x, y, DISC, theme.good if hollow else theme.muted, radius, hollow)
     if field and curve and not samples.classes:

@@ -26,10 +26,16 @@ _CROSS = 8  # the marker of a value at which training diverged
 
 def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
     spread = Key(_("± spread"), theme.tint(theme.good, 0.18), "patch")
-    hollow = Key(_("held-out point"), theme.muted, "hollow")
+    points = [Key(_("held-out point"), theme.muted, "hollow")]
+    if not frame.classes and len(frame.plan.samples.inputs) > 1:
+        shades = ((_("low"), theme.negative), (_("high"), theme.positive))
+        points = [
+            points[0]._replace(shape=3),
+            *(Key(name, theme.tint(color, 0.75), "patch") for name, color in shades),
+        ]
     if not frame.plan.values:
-        return [hollow, Key(_("mean"), theme.good), spread]
-    return [hollow, Key(_("training score"), theme.ink), Key(_("validation score"), theme.good), spread]
+        return [*points, Key(_("mean"), theme.good), spread]
+    return [*points, Key(_("training score"), theme.ink), Key(_("validation score"), theme.good), spread]
 
 
 def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float) -> Axis:
@@ -168,7 +174,8 @@ def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Hos
         heading(_("Final test"))
         figure(frame.score(plan.final), 30, FORMULA, theme.ink)
     else:
-        heading(_("Mean score") if frame.step in (0, frame.end) else _("Mean so far"))
+        whole = frame.measure().capitalize() if frame.end == 1 else _("Mean score")
+        heading(whole if frame.step in (0, frame.end) else _("Mean so far"))
         figure(mean, 38, FORMULA + 8, theme.good)
         if spread:
             figure(spread, 74, HEADING, theme.ink, "± ")

@@ -1,0 +1,186 @@
+"""Networks that are too small, too large and regularised, trained side by side on the same noisy points."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from nnviz.formats.table import Samples
+from nnviz.i18n import N_, _
+from nnviz.model import datasets, wave
+from nnviz.model.arrays import Array
+from nnviz.model.backprop import trace
+from nnviz.model.network import Network
+from nnviz.model.training import Recipe
+from nnviz.scenes import learning
+from nnviz.scenes.base import Notice
+from nnviz.scenes.field import Field, Range
+from nnviz.scenes.formula import Equation, Explanation, Num
+from nnviz.scenes.problem import Problem
+from nnviz.scenes.regularization.settings import RegularizationSettings
+from nnviz.scenes.supervised import SupervisedSettings
+from nnviz.scenes.training import Progress, TrainingFrame, TrainingScene
+
+TEST_POINTS = 300  # far more than a real test set would have, so that its loss is no matter of luck
+TITLES = {
+    "small": N_("Too small"),
+    "large": N_("Too large"),
+    "l2": N_("With L2"),
+    "dropout": N_("With dropout"),
+    "both": N_("With both"),
+}
+_MEASURES = ("train_loss", "test_loss", "penalty")
+_SIDE, _BINS = 57, 30
+
+
+def rivals(settings: RegularizationSettings) -> dict[str, SupervisedSettings]:
+    """The large ones share their start weights and their batches, and differ in the cure alone."""
+    shared = ("activation", "seed", "optimizer", "learning_rate", "batch_size", "epochs", "dropout")
+    common = {name: getattr(settings, name) for name in shared}
+    common["init"] = "he" if "relu" in settings.activation else "xavier-normal"
+    return {
+        name: SupervisedSettings(
+            hidden=(settings.small,) if name == "small" else (settings.width,) * settings.layers,
+            l2=settings.l2 if name in ("l2", "both") else 0.0,
+            keep=settings.keep if name in ("dropout", "both") else 1.0,
+            **common,
+        )
+        for name in TITLES
+        if name != "both" or settings.both
+    }
+
+
+class _Noisy(Problem):
+    def ranges(self, axes: Sequence[int]) -> tuple[Range, Range]:
+        """A square that holds every training point, however far the noise threw it."""
+        reach = max(wave.REACH, float(np.abs(self.plane(axes)[~self.test]).max())) + 0.2
+        return (-reach, reach), (-reach, reach)
+
+
+def problem_of(settings: RegularizationSettings) -> Problem:
+    return _problem(settings.dataset, settings.size, settings.noise, settings.data_seed)
+
+
+@lru_cache(maxsize=2)
+def _problem(name: Any, size: int, noise: float, seed: int) -> Problem:
+    """The test points come first, so that more training points leave them as they were."""
+    rows = TEST_POINTS + size
+    if name == "wave":
+        samples = Samples(*wave.noisy_wave(rows, noise, seed), (), ("x",), "y", 0)
+    else:
+        samples = Samples(*datasets.generate(name, rows, noise, 2, seed), ("0", "1"), ("x₁", "x₂"), "y", 0)
+    return _Noisy(SupervisedSettings(), samples, np.arange(rows) < TEST_POINTS)
+
+
+class EffectFrame(TrainingFrame[RegularizationSettings]):
+    def __init__(
+        self, settings: RegularizationSettings, position: float, data: None, progress: Progress
+    ) -> None:
+        super().__init__(settings, position, data, progress)
+        self.problem = problem_of(settings)
+        self.names = list(TITLES)[: len(self.runs)]
+        self.across = np.linspace(*self.problem.ranges((0, 1))[0], 200)
+
+    @property
+    def decimals(self) -> int:
+        return 3
+
+    @cached_property
+    def truth(self) -> Array:
+        return wave.wave(self.across)
+
+    @cached_property
+    def curves(self) -> list[Array]:
+        """Each network's output along `across`."""
+        return [trace(run.inference_network(), self.across[:, None]).a[-1][0] for run in self.runs]
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        grid, ranges = self.problem.grid((0, 1), _SIDE), self.problem.ranges((0, 1))
+        passes = (trace(run.inference_network().copy(np.float32), grid) for run in self.runs)
+        return [Field(*ranges, work.z[-1], work.a[-1]) for work in passes]
+
+    @cached_property
+    def weights(self) -> list[Array]:
+        return [run.network.parameters[run.architecture.is_weight].astype(float) for run in self.runs]
+
+    @cached_property
+    def histograms(self) -> tuple[Array, list[Array]]:
+        """The edges of bins that all share, and each network's counts in them."""
+        reach = 2.0 ** np.ceil(np.log2(max(1.0, *(np.abs(weights).max() for weights in self.weights))))
+        edges = np.linspace(-reach, reach, _BINS + 2)  # an odd count of bins, so that one is around zero
+        return edges, [np.histogram(weights, edges)[0] for weights in self.weights]
+
+    @cached_property
+    def highest_loss(self) -> float:
+        """For the axis. A loss far above that of the start may leave the picture."""
+        start = max(float(run.history["test_loss"][0]) for run in self.runs)
+        highest = max(float(run.history[measure].max()) for run in self.runs for measure in _MEASURES[:2])
+        return float(np.nan_to_num(min(highest, 2 * start), nan=1))
+
+    def squares(self, owner: int) -> Num:
+        return Num(
+            float(self.weights[owner] @ self.weights[owner]), "Σ w^2", ("weight sum", owner, 2), decimals=1
+        )
+
+    def best(self, owner: int) -> tuple[Num, Num]:
+        """The epoch of the lowest test loss so far, and that loss."""
+        losses = self.runs[owner].history["test_loss"]
+        epoch = int(np.nan_to_num(losses, nan=np.inf).argmin())
+        return Num(epoch, "t", ("best", owner), given=True), Num(float(losses[epoch]), "L", ("best", owner))
+
+    def notice(self) -> Notice | None:
+        return next(filter(None, map(learning.divergence, self.runs)), None)
+
+    def explain(self, id: Any) -> Explanation | None:
+        match id:
+            case ("best", int(owner)) if owner < len(self.runs):
+                text = _(
+                    "The test loss has been lowest at this epoch. Stopping there is a cure too. Click the "
+                    "star to go back to it."
+                )
+                note = _(
+                    "Points that choose the epoch act as a validation set. A final score needs other ones."
+                )
+                return Explanation(
+                    _("Stopping early."), text, [Equation(number) for number in self.best(owner)], note
+                )
+            case (_kind, int(owner), *_rest) if owner < len(self.runs):
+                return learning.explain_score(self.runs[owner], id)
+        return None
+
+    def numbers(self) -> dict[str, Any]:
+        networks = {
+            name: {
+                **{
+                    measure: getattr(run.metrics, measure)
+                    for measure in (*_MEASURES, "train_accuracy", "test_accuracy")
+                },
+                "sum_of_squares": self.squares(owner).value,
+                "best_epoch": self.best(owner)[0].value,
+                "best_test_loss": self.best(owner)[1].value,
+            }
+            for owner, (name, run) in enumerate(zip(self.names, self.runs, strict=True))
+        }
+        epoch = self.position if self.position % 1 else self.step
+        return {"epoch": epoch, "networks": networks, "diverged": any(run.diverged for run in self.runs)}
+
+    def results(self) -> list[list[Any]]:
+        table: list[list[Any]] = [["network", "epoch", *_MEASURES]]
+        for name, run in zip(self.names, self.runs, strict=True):
+            history = run.history[list(_MEASURES)][: self.step + 1].tolist()
+            table += ([name, epoch, *row] for epoch, row in enumerate(history))
+        return table
+
+
+class EffectScene(TrainingScene[RegularizationSettings]):
+    frame_type = EffectFrame
+    continuing = frozenset({"l2", "keep", "dropout", "optimizer", "learning_rate", "batch_size", "epochs"})
+    default_speed = 3
+
+    def networks(self, settings: RegularizationSettings, data: Any) -> Sequence[Network]:
+        return list(map(problem_of(settings).network, rivals(settings).values()))
+
+    def recipes(self, settings: RegularizationSettings, data: Any) -> Sequence[Recipe]:
+        return list(map(problem_of(settings).recipe, rivals(settings).values()))

@@ -1,0 +1,52 @@
+"""A line for each weight or unit, which ends at its number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.model.arrays import Array
+from nnviz.scenes.formula import Num
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.shapes import DISC
+from nnviz.widgets.theme import HAIRLINE, LINE, SMALL, THICK
+
+
+def draw_paths(
+    canvas: Canvas,
+    rect: QRectF,
+    axes: tuple[Axis, Axis],
+    title: str,
+    times: Array,
+    paths: Array,
+    ends: Sequence[Num],
+    names: Sequence[str],
+    pending: bool,
+) -> Plot:
+    """`paths` is (lines, times). Nothing is drawn on the axes while the lines are `pending`, or asked for."""
+    theme = canvas.theme
+    width = max(
+        text_width(f"{name}  {end.text(canvas.decimals)}", SMALL)
+        for name, end in zip(names, ends, strict=True)
+    )
+    plot = Plot(canvas, rect.adjusted(0, 0, -width - 12, 0), *axes, title)
+    if pending:
+        return plot
+    area, asked = plot.area, any(canvas.hidden(end.id) for end in ends)
+    pitch = max(area.height() / len(ends), SMALL + 1)
+    order = range(len(ends)) if asked else np.argsort(-np.nan_to_num(paths[:, -1]), kind="stable").tolist()
+    for place, line in enumerate(order):
+        end, at = (
+            ends[line],
+            QPointF(area.right() + 18, area.center().y() + (place + 0.5 - len(ends) / 2) * pitch),
+        )
+        if not asked:
+            color = theme.color_of(end)
+            plot.curve(times, paths[line], color, THICK if canvas.hovered(end.id) else LINE)
+            plot.markers(times[-1], end.value, DISC, color, 4.5)
+            if area.adjusted(-1, -1, 1, 1).contains(tip := plot.point(times[-1], end.value)):
+                canvas.line(tip, at - QPointF(3, 0), theme.muted, HAIRLINE, alpha=0.6)
+        canvas.number(end, at, SMALL, prefix=f"{names[line]}  ", align="left")
+    return plot

@@ -1,0 +1,159 @@
+"""The weights as bars, and what the L2 penalty makes of them."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.i18n import _
+from nnviz.scenes.formula import Num
+from nnviz.scenes.regularization.penalty import DECAY, GRADIENT, PenaltyFrame
+from nnviz.scenes.settings import replaced
+from nnviz.views.regularization.paths import draw_paths
+from nnviz.widgets.bars import TITLE, Bar, draw_bars
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.plot import Axis
+from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL
+from nnviz.widgets.view import Host, Picture
+
+
+def penalty_pictures(frame: PenaltyFrame, area: QRectF, compact: bool, host: Host) -> Sequence[Picture]:
+    parts: dict[str, Callable[..., None]] = {
+        "weights": partial(_draw_weights, host=host),
+        "squares": _draw_squares,
+        "gradient": _draw_gradient,
+        "updated": _draw_updated,
+        "total": partial(_draw_total, host=host),
+        "decay": _draw_decay,
+    }
+    if compact:
+        later = (
+            ("decay",)
+            if frame.step == DECAY
+            else ("gradient", "updated")
+            if frame.step >= GRADIENT
+            else ("squares", "total")
+        )
+        shares = (1, 1.8) if frame.step == DECAY else (1, 1, 1.15)
+        places = list(zip(("weights", *later), columns(area, *shares, gap=20), strict=True))
+    else:
+        top, bottom = rows(area, 1, 1.05, gap=14)
+        rects = (*columns(top, 1.1, 1, 1, 1, gap=22), *columns(bottom, 1, 1.25, gap=30))
+        places = list(zip(parts, rects, strict=True))
+    return [Picture(name, rect, parts[name]) for name, rect in places]
+
+
+def _reach(frame: PenaltyFrame) -> float:
+    return max(2, math.ceil(max(map(abs, frame.settings.weights))))
+
+
+def _names(frame: PenaltyFrame) -> list[str]:
+    return [f"w{i18n.subscript(i + 1)}" for i in range(len(frame.weights))]
+
+
+def _bars(frame: PenaltyFrame, numbers: list[Num], color: str | None = None) -> list[Bar]:
+    return [
+        Bar(n, color=color, name=name, pending=frame.pending(n))
+        for n, name in zip(numbers, _names(frame), strict=True)
+    ]
+
+
+def _draw_weights(canvas: Canvas, rect: QRectF, frame: PenaltyFrame, host: Host) -> None:
+    def change(i: int, value: float) -> None:
+        host.edit(weights=replaced(frame.settings.weights, i, value))
+
+    bars = [
+        Bar(w, name, set=partial(change, i))
+        for i, (w, name) in enumerate(zip(frame.weights, _names(frame), strict=True))
+    ]
+    draw_bars(canvas, rect, bars, (-_reach(frame), _reach(frame)), title=_("Weights w"), step=0.05)
+
+
+def _draw_squares(canvas: Canvas, rect: QRectF, frame: PenaltyFrame) -> None:
+    bars = _bars(frame, frame.squares, canvas.theme.accent)
+    draw_bars(canvas, rect, bars, (0, _reach(frame) ** 2), title=_("Squares w²"))
+
+
+def _draw_gradient(canvas: Canvas, rect: QRectF, frame: PenaltyFrame) -> None:
+    reach = _reach(frame) * (frame.settings.l2 or 1)
+    draw_bars(canvas, rect, _bars(frame, frame.gradient), (-reach, reach), title=_("Gradient g = λw"))
+
+
+def _draw_updated(canvas: Canvas, rect: QRectF, frame: PenaltyFrame) -> None:
+    draw_bars(
+        canvas,
+        rect,
+        _bars(frame, frame.updated),
+        (-_reach(frame), _reach(frame)),
+        title=_("After one update"),
+    )
+
+
+def _draw_total(canvas: Canvas, rect: QRectF, frame: PenaltyFrame, host: Host) -> None:
+    """The sum as on paper, over one bar of its two parts."""
+    theme, settings = canvas.theme, frame.settings
+    canvas.text(_("Total loss"), rect.topLeft() + QPointF(0, 11), BODY, bold=True, align="left")
+    lines = (
+        (_("sum Σw²"), frame.sum, None, None),
+        (
+            _("strength λ"),
+            frame.l2,
+            None,
+            Editable(settings.l2, lambda value: host.edit(l2=max(value, 0)), 0.001),
+        ),
+        (_("penalty R"), frame.penalty, theme.accent, None),
+        (
+            _("data loss L"),
+            frame.loss,
+            theme.muted,
+            Editable(settings.data_loss, lambda value: host.edit(data_loss=max(value, 0))),
+        ),
+        (_("total J"), frame.total, None, None),
+    )
+    *cells, foot = rows(rect.adjusted(0, TITLE, 0, 0), *[1] * len(lines), 0.9, gap=0)
+    size = HEADING if foot.height() >= 26 and rect.width() > 300 else BODY
+    for (label, number, color, edit), cell in zip(lines, cells, strict=True):
+        last, y = number is frame.total, cell.center().y()
+        if color:
+            canvas.box(QRectF(cell.left(), y - 7, 14, 14), color, radius=3)
+        if last:
+            canvas.line(cell.topLeft(), cell.topRight(), theme.ink)
+        canvas.text(label, QPointF(cell.left() + 22, y), size, bold=last, align="left")
+        if not frame.pending(number):
+            at = QPointF(cell.right() - 4, y)
+            canvas.number(
+                number, at, LARGE if last else size, bold=last, align="right", edit=edit, name=label
+            )
+    track = QRectF(foot.left(), foot.center().y() - SMALL / 2, foot.width(), SMALL + 4)
+    canvas.box(track, theme.panel, radius=4)
+    if not (frame.pending(frame.total) or canvas.hidden(frame.total.id)) and frame.total.value:
+        split = track.width() * frame.loss.value / frame.total.value
+        for part, number, color in (
+            (track.adjusted(0, 0, split - track.width(), 0), frame.loss, theme.muted),
+            (track.adjusted(split, 0, 0, 0), frame.penalty, theme.accent),
+        ):
+            canvas.box(part, color, theme.ink if canvas.hovered(number.id) else theme.background, radius=4)
+            canvas.add(Handle(part, number.id))
+
+
+def _draw_decay(canvas: Canvas, rect: QRectF, frame: PenaltyFrame) -> None:
+    axes = (
+        Axis(0, frame.settings.updates, _("updates t"), whole=True),
+        Axis(-_reach(frame), _reach(frame), "w"),
+    )
+    pending = frame.pending(frame.decayed[0])
+    draw_paths(
+        canvas,
+        rect,
+        axes,
+        _("After many updates"),
+        frame.times,
+        frame.paths,
+        frame.decayed,
+        _names(frame),
+        pending,
+    )

@@ -1,0 +1,64 @@
+import pytest
+
+from nnviz import i18n
+from tests.panels import click, drag, layout_faults, paint, scene_of, seek, type_over, written
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def test_dragging_a_weight_and_typing_lambda_change_the_penalty(open_window):
+    window = open_window("regularization/l2-penalty")
+    assert {"3.5400", "0.0177", "0.3744"} <= set(written(window))
+    type_over(window, "strength λ", "0.1")
+    assert "0.1770" in written(window)
+    drag(window, "w₃", 400, 0)
+    assert window.store.scene.settings.weights[2] == 2 and "6.5400" in written(window)
+
+
+def test_a_click_drops_a_unit_and_the_button_draws_a_mask(open_window):
+    window = open_window("regularization/dropout-train")
+    assert "1.067" in written(window)
+    click(window, "Keep or drop unit 3")
+    assert window.store.scene.settings.mask == (1, 0, 0, 1) and "1.067" not in written(window)
+    masks = set()
+    for _ in range(4):
+        click(window, "New mask")
+        masks.add(tuple(window.store.scene.frame().numbers()["mask"]))
+    assert len(masks) > 1
+
+
+def test_a_later_result_is_not_shown_early():
+    scene = scene_of("regularization/l2-penalty", 3)
+    early = {number.id for number in paint(scene.frame())[0].numbers}
+    assert "penalty" in early and not {"total", ("gradient", 0), ("updated", 0), ("decayed", 0)} & early
+
+
+def test_the_star_goes_back_to_the_best_epoch(open_window):
+    window = open_window("regularization/early-stopping")
+    window.player.go(200)
+    window.player.finish()
+    best = window.store.scene.frame().numbers()["networks"]["small"]["best_epoch"]
+    window.player.go(0)
+    written(window)
+    click(window, "Go to the best epoch")
+    window.player.finish()
+    assert window.store.scene.position == best > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"),
+    [
+        ("l2-penalty", {"weights": [0.5, -0.2, 1, -1.5, 12, 0]}),
+        ("dropout-train", {"outputs": [0.5, -0.2, 1, -1.5, 2, 0]}),
+        ("dropout-train", {}),
+        ("boundary", {"epochs": 40, "show_test": True}),
+    ],
+)
+def test_every_step_fits_the_stage(name, changes):
+    scene = scene_of(f"regularization/{name}", 0, **changes)
+    i18n.set_language("pt_BR")
+    for position in range(9) if scene.end < 9 else ["end"]:
+        for size in ((740, 480), (840, 660), (1173, 660)):
+            canvas, _image = paint(seek(scene, position).frame(), size)
+            assert not layout_faults(canvas, size), (position, size)
+            assert not [label.text for label in canvas.labels if "…" in label.text], (position, size)
