@@ -15,6 +15,7 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 if TYPE_CHECKING:
+    from nnviz.app.jobs import Job
     from nnviz.app.lesson import Lesson
     from nnviz.scenes.base import Scene
 
@@ -46,7 +47,7 @@ def _parser(command: str) -> _Parser:
         nargs=None if command else "?",
         default="",
         metavar="SOURCE",
-        help="a panel, panel/preset, or a file",
+        help="a panel, panel/preset, course/N, or a file",
     )
     option(
         "--data",
@@ -66,8 +67,12 @@ def _parser(command: str) -> _Parser:
         option(
             "-o", "--output", required=True, metavar="OUT", help="its suffix picks the format; - prints JSON"
         )
-        option("--size", default="1920x1080", metavar="WxH")
+        option("--size", metavar="WxH", help="by default 1920x1080, or 1280x720 for a GIF")
         option("--window", action="store_true", help="picture the whole window, not just the stage")
+        option("--worksheet", type=int, metavar="N", help="a PDF of N numbered exercises")
+        option("--key", action="store_true", help="with --worksheet, their answer key instead")
+        option("--answers", action="store_true", help="a PDF of the student's answers and comments")
+    option("--present", action="store_true", help="full screen; with --window, as the class sees it")
     return parser
 
 
@@ -109,15 +114,17 @@ def _list(options: argparse.Namespace) -> int:
 def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]:
     """The lesson, the scene that the options ask for, and the position to bring it to."""
     from nnviz.app import sources
+    from nnviz.app.presets import preset
     from nnviz.scenes.base import MOST_STEPS
 
     lesson, files = sources.open_source(options.source, options.slide)
-    slide = lesson.panels[lesson.current]
+    slide = lesson.shown or preset(lesson.current)
     scene = sources.adjusted(slide, files + options.data, options.set)
-    if slide.name and (scene.data is not None or not scene.settings.only_looks_unlike(slide.state.settings)):
-        lesson = sources.showing(lesson, type(slide)(slide.state))
+    same = scene.data is slide.state.data and scene.settings.only_looks_unlike(slide.state.settings)
+    if options.set or options.data or options.step or lesson.slide is None:
+        lesson = lesson.showing(slide if same else slide.after_edit())
     if options.step is None:
-        return lesson, scene, slide.state.position
+        return lesson, scene, 0 if files or options.data else slide.state.position
     if options.step == "end":
         return lesson, scene, scene.end
     last = MOST_STEPS if scene.endless else int(scene.end)
@@ -127,41 +134,71 @@ def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]
 
 
 def _with_scene(lesson: "Lesson", scene: "Scene[Any]", position: float) -> "Lesson":
-    from nnviz.app.sources import showing
-
-    return showing(
-        lesson, replace(lesson.panels[lesson.current], state=replace(scene.state(), position=position))
-    )
+    """The lesson with this scene on show, unless it shows a slide just as it was saved."""
+    if lesson.shown is None or (lesson.slide is not None and not lesson.experiment):
+        return lesson
+    return lesson.showing(replace(lesson.shown, state=replace(scene.state(), position=position)))
 
 
 def _export(options: argparse.Namespace) -> int:
     from nnviz.app import export
+    from nnviz.app.jobs import drained
     from nnviz.app.saving import write_file
 
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
-    size, theme = _size(options.size), options.theme or "light"
-    if options.window and suffix != ".png":
-        raise InputError(_("--window makes a .png picture only."))
+    size, theme = options.size and _size(options.size), options.theme or "light"
+    _check_combination(options, suffix)
     lesson, scene, position = _opened(options)
     export.check_format(scene, suffix)
     for _slice in scene.seek(position):
         pass
     lesson = _with_scene(lesson, scene, scene.position)
+    job = export.exporting(scene, lesson, suffix, theme, size)
     if suffix in export.PICTURES:
-        for _slice in scene.polish():
-            pass
         from nnviz.app import application
 
         application.start(offscreen=True)
-    if options.window:
-        content = application.window_picture(lesson, theme, size)
-    else:
-        content = export.exported(scene, lesson, suffix, theme, size)
+        job = (_handout(options, lesson, theme, size or export.SIZE) if suffix == ".pdf" else None) or job
+    content = (
+        application.window_picture(lesson, theme, size or export.SIZE, options.present)
+        if options.window
+        else drained(job)
+    )
     if options.output == "-":
         sys.stdout.buffer.write(content)
     else:
         write_file(Path(options.output), content)
     return 0
+
+
+def _check_combination(options: argparse.Namespace, suffix: str) -> None:
+    needs = (
+        ("--window", options.window, "-o OUT.png", suffix == ".png"),
+        ("--present", options.present, "--window", options.window),
+        ("--worksheet", options.worksheet is not None, "-o OUT.pdf", suffix == ".pdf"),
+        ("--answers", options.answers, "-o OUT.pdf", suffix == ".pdf"),
+        ("--key", options.key, "--worksheet N", options.worksheet is not None),
+    )
+    for option, given, other, present in needs:
+        if given and not present:
+            raise InputError(_("{option} needs {other}.").format(option=option, other=other))
+
+
+def _handout(
+    options: argparse.Namespace, lesson: "Lesson", theme: str, size: tuple[int, int]
+) -> "Job | None":
+    """The PDF of several pages that the options ask for, if they do."""
+    from PySide6.QtCore import QSizeF
+
+    from nnviz.app import handouts
+    from nnviz.widgets.theme import THEMES
+
+    if options.worksheet is not None and lesson.shown:
+        return handouts.worksheet_pdf(lesson.shown, options.worksheet, options.key)
+    if options.answers:
+        return handouts.work_pdf(lesson.student, lesson.answers)
+    whole = lesson.slides and not (options.slide or options.set or options.data or options.step)
+    return handouts.slides_pdf(lesson.slides, THEMES[theme], QSizeF(*size)) if whole else None
 
 
 def _size(text: str) -> tuple[int, int]:
@@ -176,9 +213,10 @@ def _window(options: argparse.Namespace) -> int:
     from nnviz.app import application
 
     # A file alone is opened by the window, which can show progress, a preview, or what is wrong with it.
-    path = Path(options.source)
-    if path.suffix and not (options.data or options.set or options.step or options.slide):
-        options.source = ""
-        return application.run(_with_scene(*_opened(options)), options.theme, opening=path)
-    lesson = _with_scene(*_opened(options))
-    return application.run(lesson, options.theme, path if path.suffix.lower() == ".nnviz" else None)
+    path, bare = Path(options.source), not (options.source or options.data or options.set or options.present)
+    alone = path.suffix and not (options.data or options.set or options.step or options.slide)
+    options.source = "" if alone else options.source
+    saved = path if path.suffix.lower() == ".nnviz" and not alone else None
+    return application.run(
+        _with_scene(*_opened(options)), options.theme, saved, path if alone else None, options.present, bare
+    )

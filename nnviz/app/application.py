@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QStandardPaths, QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
+from nnviz.app.figures import encode_png
 from nnviz.app.file_events import FileEvents
 from nnviz.app.lesson import Lesson
 from nnviz.app.preferences import Preferences
+from nnviz.app.recovery import data_folder
 from nnviz.app.window import Window
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -32,31 +34,48 @@ def start(offscreen: bool = False) -> QApplication:
     return application
 
 
-def run(lesson: Lesson, theme: str | None, path: Path | None = None, opening: Path | None = None) -> int:
-    """Shows `lesson`, which was read from `path`, until the user quits. Then opens `opening`, if given."""
+def run(
+    lesson: Lesson, theme: str | None, path: Path | None, opening: Path | None, present: bool, bare: bool
+) -> int:
+    """Shows `lesson`, which was read from `path`, until the user quits. It first opens `opening`, if given.
+
+    A `bare` start, with nothing named, offers the course the first time.
+    """
     application = start()
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nnviz.svg")))
     window = Window(lesson, Preferences(), theme, path)
     sys.excepthook = partial(report, window)
     if sys.platform == "darwin":
         FileEvents(window, window.files.open)
+    if bare and not window.preferences.get("welcomed", False):
+        window.preferences.set("welcomed", True)
+        window.welcome()
     window.show()
-    if opening:
-        QTimer.singleShot(0, lambda: window.files.open([opening]))
+
+    def begin() -> None:
+        if opening:
+            window.files.open([opening])
+        if present:
+            window.presenter.start()
+        else:
+            window.files.offer_recovery()
+
+    QTimer.singleShot(0, window, begin)
     code = application.exec()
     sys.excepthook = sys.__excepthook__
     dispose(window)
     return code
 
 
-def window_picture(lesson: Lesson, theme: str, size: tuple[int, int]) -> bytes:
-    from nnviz.app.figures import encode_png
-
+def window_picture(lesson: Lesson, theme: str, size: tuple[int, int], present: bool) -> bytes:
     window = Window(lesson, Preferences(lasting=False), theme)
     window.resize(*size)
+    if present:
+        window.presenter.start(full_screen=False)
     window.show()
     window.player.finish()
     QApplication.processEvents()
+    window.side_bar.strip.finish()
     picture = window.grab().toImage()
     dispose(window)
     return encode_png(picture)
@@ -64,6 +83,7 @@ def window_picture(lesson: Lesson, theme: str, size: tuple[int, int]) -> bytes:
 
 def dispose(window: Window) -> None:
     """Deletes the window now: left to the garbage collector, it could outlive Qt."""
+    window.presenter.stop()
     window.hide()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -79,9 +99,7 @@ def report(
     if isinstance(error, KeyboardInterrupt):
         window.close()
         return
-    log = (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)) / "errors.log"
-    )
+    log = data_folder() / "errors.log"
     window.player.halt()
     message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
     if window.complain(message.format(error=f"{kind.__name__}: {error}"[:200], log=log), lasting=True):
@@ -89,3 +107,4 @@ def report(
         logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
         logging.error("nnviz %s, in %s", __version__, window.store.panel, exc_info=(kind, error, trace))
         logging.shutdown()
+        window.recovery.keep()

@@ -5,13 +5,20 @@ from typing import Any
 import msgspec
 
 from nnviz.app import lesson_file
+from nnviz.app.jobs import Job, drained
 from nnviz.app.lesson import Lesson
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.scenes.base import Scene
 
-PICTURES = {".png": N_("Picture (PNG)"), ".svg": N_("Drawing (SVG)"), ".pdf": N_("Page (PDF)")}
+PICTURES = {
+    ".png": N_("Picture (PNG)"),
+    ".svg": N_("Drawing (SVG)"),
+    ".pdf": N_("Page (PDF)"),
+    ".gif": N_("Animation (GIF)"),
+}
 SIZE = (1920, 1080)
+ANIMATION_SIZE = (1280, 720)
 
 
 def formats(scene: Scene[Any]) -> dict[str, str]:
@@ -25,9 +32,9 @@ def check_format(scene: Scene[Any], suffix: str) -> None:
         raise InputError(message.format(suffix=suffix, suffixes=" ".join(formats(scene))))
 
 
-def exported(
-    scene: Scene[Any], lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] = SIZE
-) -> bytes:
+def exporting(
+    scene: Scene[Any], lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
+) -> Job:
     check_format(scene, suffix)
     if suffix in PICTURES:
         from PySide6.QtCore import QSize  # the other formats need no widgets, which are slow to import
@@ -35,9 +42,20 @@ def exported(
         from nnviz.app import figures
         from nnviz.widgets.theme import THEMES
 
+        if suffix == ".gif":
+            from nnviz.app.animation import gif
+
+            return (yield from gif(scene.state(), THEMES[theme], QSize(*(size or ANIMATION_SIZE))))
+        yield from (0.5 for _slice in scene.polish())
         draw = {".png": figures.png, ".svg": figures.svg, ".pdf": figures.pdf}[suffix]
-        return draw(scene.frame(), THEMES[theme], QSize(*size))
+        return draw(scene.frame(), THEMES[theme], QSize(*(size or SIZE)))
     if suffix == ".json":
         numbers = msgspec.json.encode(scene.frame().numbers(), enc_hook=lambda array: array.tolist())
         return msgspec.json.format(numbers, indent=0) + b"\n"
     return lesson_file.encode(lesson) if suffix == ".nnviz" else scene.export(suffix)
+
+
+def exported(
+    scene: Scene[Any], lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
+) -> bytes:
+    return drained(exporting(scene, lesson, suffix, theme, size))

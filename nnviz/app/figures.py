@@ -1,40 +1,54 @@
-"""A frame as a picture file. A fresh view draws it, by the same path as on screen."""
+"""A frame as a picture. A fresh view draws it, by the same path as on screen."""
 
 from typing import Any
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
+from nnviz.app.lesson import Slide
+from nnviz.app.pages import Pages
 from nnviz.scenes.base import Frame
-from nnviz.scenes.registry import panel_of
+from nnviz.scenes.registry import TEXT, panel_of
 from nnviz.views import view_type
 from nnviz.widgets import fonts
-from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.painting import Painting, figure_scale
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Host
 
-_DOTS_PER_INCH = 144  # so that 1920 pixels make the page of a widescreen slide
 
-
-def draw_figure(device: QPaintDevice, frame: Frame[Any], theme: Theme, size: QSize) -> Canvas:
+def painting_of(frame: Frame[Any], theme: Theme, slide: Slide | None = None) -> Painting:
+    """With a `slide`, under its title and caption, and asking if it does."""
     painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme)
-    scale = figure_scale(QSizeF(size))
+    if slide:
+        painting.heading, painting.asking = heading_of(slide), slide.ask
+    return painting
+
+
+def heading_of(slide: Slide) -> tuple[str, str] | None:
+    return None if slide.panel == TEXT else slide.words()
+
+
+def _draw(device: QPaintDevice, painting: Painting, frame: Frame[Any], size: QSize) -> None:
+    scale = figure_scale(QSizeF(size), bool(painting.heading))
     with QPainter(device) as painter:
         painter.scale(scale, scale)
-        return painting.paint(painter, QSizeF(size) / scale, frame)
+        painting.paint(painter, QSizeF(size) / scale, frame)
+
+
+def image_of(painting: Painting, frame: Frame[Any], size: QSize) -> QImage:
+    picture = QImage(size, QImage.Format.Format_RGB32)
+    _draw(picture, painting, frame, size)
+    return picture
 
 
 def image(frame: Frame[Any], theme: Theme, size: QSize) -> QImage:
-    picture = QImage(size, QImage.Format.Format_RGB32)
-    draw_figure(picture, frame, theme, size)
-    return picture
+    return image_of(painting_of(frame, theme), frame, size)
 
 
 def encode_png(picture: QImage) -> bytes:
     buffer = _buffer()
     picture.save(buffer, "PNG", 75)  # type: ignore[call-overload]  # light compression: twice as quick
-    return _content(buffer)
+    return bytes(buffer.data().data())
 
 
 def png(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
@@ -50,33 +64,21 @@ def svg(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
     generator.setTitle("nnviz")
-    draw_figure(generator, frame, theme, size)
+    _draw(generator, painting_of(frame, theme), frame, size)
     # A computer without our font should fall back on a similar one, not on a serif.
     family = f'font-family="{fonts.SANS}'
-    return _content(buffer).replace(
+    return bytes(buffer.data().data()).replace(
         f'{family}"'.encode(), f'{family}, Helvetica, Arial, sans-serif"'.encode()
     )
 
 
 def pdf(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
-    writer = QPdfWriter(buffer := _buffer())
-    writer.setCreator("nnviz")
-    writer.setResolution(_DOTS_PER_INCH)
-    writer.setPageSize(
-        QPageSize(
-            QSizeF(size) / _DOTS_PER_INCH, QPageSize.Unit.Inch, "", QPageSize.SizeMatchPolicy.ExactMatch
-        )
-    )
-    writer.setPageMargins(QMarginsF())
-    draw_figure(writer, frame, theme, size)
-    return _content(buffer)
+    with Pages(QSizeF(size), theme) as pages:
+        pages.figure(painting_of(frame, theme), frame)
+    return pages.content()
 
 
 def _buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     return buffer
-
-
-def _content(buffer: QBuffer) -> bytes:
-    return bytes(buffer.data().data())

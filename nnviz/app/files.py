@@ -1,19 +1,23 @@
-"""The File menu's work: new, open, save and export, with their questions to the user."""
+"""Opening and saving: lessons, data files, the clipboard, and work recovered after a crash."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QDateTime, QLocale, QProcess
+from PySide6.QtWidgets import QApplication
 
-from nnviz.app import export, figures, lesson_file, sources
+from nnviz import i18n
+from nnviz.app import lesson_file, sources
+from nnviz.app.choosers import Choice, FileChooser, ask, confirm
 from nnviz.app.lesson import Lesson
+from nnviz.app.presets import course_lesson
 from nnviz.app.saving import write_file
+from nnviz.app.slides import MIME
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.registry import PANELS, READERS
-from nnviz.widgets.theme import THEMES
+from nnviz.scenes.registry import HOME, PANELS, READERS
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window
@@ -22,18 +26,22 @@ if TYPE_CHECKING:
 class Files:
     def __init__(self, window: "Window") -> None:
         self.window, self.store = window, window.store
+        self.chooser = FileChooser(window, window.preferences)
+        self._stamp = _stamp(self.store.path)  # of the lesson's file, as this window last saw it
 
     def new(self) -> None:
         if self.may_discard():
-            self.store.load(Lesson(current=self.store.panel), None)
+            self._load(Lesson(current=self.store.panel if self.store.panel in PANELS else HOME), None)
+
+    def new_window(self) -> None:
+        QProcess.startDetached(sys.executable, [] if getattr(sys, "frozen", False) else ["-m", "nnviz"])
 
     def ask_to_open(self) -> None:
-        readers = [PANELS[panel].scene.opens for panel in READERS if panel in PANELS]
-        suffixes = [".nnviz", *(suffix for opens in readers for suffix in opens)]
-        self.open(self._ask_for_files(_("Lessons, tables and texts"), suffixes))
+        suffixes = [".nnviz", *(suffix for panel in READERS for suffix in PANELS[panel].scene.opens)]
+        self.open(self.chooser.existing(_("Lessons, tables and texts"), suffixes))
 
     def ask_for_data(self) -> None:
-        if paths := self._ask_for_files(_("Data files"), self.store.scene.opens):
+        if paths := self.chooser.existing(_("Data files"), self.store.scene.opens):
             with self.window.guarded():
                 self._open_data(paths)
 
@@ -41,15 +49,30 @@ class Files:
         """A lesson, or data for the panel that can read it."""
         with self.window.guarded():
             if paths and sources.is_lesson(paths[0]):
-                self._open_lesson(paths[0])
+                if self.may_discard():
+                    self._load(
+                        lesson_file.read_lesson(paths[0]),
+                        paths[0] if paths[0].suffix.lower() == ".nnviz" else None,
+                    )
+                    self.window.preferences.remember(paths[0])
             elif paths:
-                self.store.switch(sources.panel_for(paths[0], self.store.panel))
+                if (panel := sources.panel_for(paths[0], self.store.panel)) != self.store.panel:
+                    self.store.switch(panel)
                 self._open_data(paths)
+
+    def open_course(self, number: str) -> None:
+        """As an unsaved copy, so that a teacher can change it."""
+        if self.may_discard():
+            self._load(course_lesson(number), None)
 
     def paste(self) -> None:
         content = QApplication.clipboard().mimeData()
         with self.window.guarded():
-            if paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
+            if content is None:
+                return
+            if content.hasFormat(MIME):
+                self.window.slides.paste(content)
+            elif paths := [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]:
                 self.open(paths)
             elif content.text().strip() and not self.window.page.view.paste(content.text()):
                 if not self.store.scene.opens:
@@ -58,46 +81,67 @@ class Files:
 
     def save(self, ask: bool = False) -> bool:
         path = self.store.path
+        if path and not ask and _stamp(path) not in (None, self._stamp):
+            question = _(
+                "{name} was changed by another window or program. Replace it? No saves under another name."
+            )
+            ask = not confirm(self.window, question.format(name=path.name))
         if ask or path is None:
-            path = self._ask_for_name(path.stem if path else _("lesson"), ".nnviz", _("Lesson (nnviz)"))
+            path = self.chooser.new(path.stem if path else _("lesson"), ".nnviz", _("Lesson (nnviz)"))
         if path:
             with self.window.guarded():
+                self.window.commit_typing()
                 write_file(path, lesson_file.encode(self.store.lesson()))
-                self.store.path, self.store.unsaved = path, False
+                self.store.path, self._stamp = path, _stamp(path)
+                self.store.mark_saved()
+                self.window.recovery.discard()
                 self.window.preferences.remember(path)
                 self.window.refresh()
                 return True
+            self.window.recovery.keep()
         return False
-
-    def export(self, suffix: str) -> None:
-        store = self.store
-        self.window.player.pause()
-        if path := self._ask_for_name(store.panel, suffix, _(export.formats(store.scene)[suffix])):
-            self.window.player.finish()
-            with self.window.guarded():
-                write_file(path, export.exported(store.scene, store.lesson(), suffix, self.window.theme))
-
-    def copy_picture(self) -> None:
-        picture = figures.image(self.store.scene.frame(), THEMES[self.window.theme], QSize(*export.SIZE))
-        QApplication.clipboard().setImage(picture)
 
     def may_discard(self) -> bool:
         """Offers to save what is unsaved, and says whether it is all right to go on."""
+        self.window.commit_typing()
         if not self.store.unsaved:
             return True
         self.window.player.pause()
-        choice = QMessageBox.StandardButton
-        question = _("Save your work before going on?")
-        answer = QMessageBox.question(
-            self.window, "nnviz", question, choice.Save | choice.Discard | choice.Cancel, choice.Save
+        answer = ask(
+            self.window,
+            _("Save your work before going on?"),
+            Choice.Save | Choice.Discard | Choice.Cancel,
+            Choice.Save,
         )
-        return answer == choice.Discard or (answer == choice.Save and self.save())
+        return answer == Choice.Discard or (answer == Choice.Save and self.save())
 
-    def _open_lesson(self, path: Path) -> None:
-        if self.may_discard():
-            lesson, _files = sources.open_source(str(path), None)
-            self.store.load(lesson, path if path.suffix.lower() == ".nnviz" else None)
-            self.window.preferences.remember(path)
+    def offer_recovery(self) -> None:
+        """The newest work that a crash left behind. Only Discard deletes it unopened."""
+        if not (orphan := self.window.recovery.orphan()):
+            return
+        path, lock = orphan
+        when = QLocale(i18n.language()).toString(
+            QDateTime.fromSecsSinceEpoch(int(path.stat().st_mtime)), QLocale.FormatType.ShortFormat
+        )
+        question = _("nnviz closed before your work of {when} was saved. Open it?").format(when=when)
+        answer = ask(self.window, question, Choice.Open | Choice.Discard | Choice.Cancel, Choice.Open)
+        with self.window.guarded():
+            if answer == Choice.Open and self.may_discard():
+                self._load(lesson_file.read_lesson(path), None)
+                self.store.touch(lesson=True)
+                self.window.recovery.keep()
+                self.window.refresh()
+                if self.window.recovery.path.exists():
+                    path.unlink()
+            elif answer == Choice.Discard:
+                path.unlink()
+        lock.unlock()
+
+    def _load(self, lesson: Lesson, path: Path | None) -> None:
+        self.store.load(lesson, path)
+        self._stamp = _stamp(path)
+        self.window.recovery.discard()
+        self.window.rebuild()
 
     def _open_data(self, paths: Sequence[Path]) -> None:
         from nnviz.app.worker import read_files  # multiprocessing is slow to import
@@ -107,32 +151,11 @@ class Files:
             self._offer(data)
 
     def _offer(self, data: Any) -> None:
-        proposed = self.store.scene.opened(data)
-        if (chosen := self.window.page.view.choose(self.window, data, proposed)) is not None:
+        if (
+            chosen := self.window.page.view.choose(self.window, data, self.store.scene.opened(data))
+        ) is not None:
             self.store.edit(chosen, data)
 
-    def _ask_for_files(self, label: str, suffixes: Sequence[str]) -> list[Path]:
-        patterns = " ".join(f"*{suffix}" for suffix in dict.fromkeys(suffixes))
-        kinds = f"{label} ({patterns});;{_('All files')} (*)"
-        names, _kind = QFileDialog.getOpenFileNames(self.window, _("Open"), self._folder(), kinds)
-        if names:
-            self.window.preferences.set("folder", str(Path(names[0]).parent))
-        return [Path(name) for name in names]
 
-    def _ask_for_name(self, stem: str, suffix: str, label: str) -> Path | None:
-        proposal = str(Path(self._folder()) / f"{stem}{suffix}")
-        name, _kind = QFileDialog.getSaveFileName(
-            self.window, _("Save"), proposal, f"{label.split(' (')[0]} (*{suffix})"
-        )
-        if not name:
-            return None
-        path = Path(name if name.lower().endswith(suffix) else name + suffix)
-        self.window.preferences.set("folder", str(path.parent))
-        if str(path) != name and path.exists():  # the dialog asked about another name, not this one
-            question = _("A file with this name and “{suffix}” exists. Replace it?").format(suffix=suffix)
-            if QMessageBox.question(self.window, "nnviz", question) != QMessageBox.StandardButton.Yes:
-                return None
-        return path
-
-    def _folder(self) -> str:
-        return str(self.window.preferences.get("folder", str(Path.home())))
+def _stamp(path: Path | None) -> tuple[int, int] | None:
+    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from nnviz.app.lesson import Slide
+from nnviz.app.lesson import Answer, Slide
 
 _BUDGET = 100_000_000  # bytes of arrays that the entries may hold, besides those of the latest one
 _MOST_ENTRIES = 200
@@ -14,10 +14,12 @@ _MOST_ENTRIES = 200
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """What an edit replaced: one panel's state, and the slides."""
+    """What an edit replaced."""
 
-    panel: Slide
+    shown: Slide | None  # None if only the slides or the answers changed
+    on_slide: bool  # it was an experiment on a slide, not a panel's working state
     slides: tuple[Slide, ...]
+    answers: tuple[Answer, ...]
 
 
 class History:
@@ -30,7 +32,7 @@ class History:
         self.past = [*self.past[1 - _MOST_ENTRIES :], before]
         self.future.clear()
         known = self._sizes
-        self._sizes = {m: known[m] if m in known else _array_sizes(m.panel, {}) for m in self.past}
+        self._sizes = {m: known[m] if m in known else _array_sizes(m.shown, {}) for m in self.past}
         counted, spent = set(self._sizes[before]), 0
         for age, moment in enumerate(reversed(self.past)):
             spent += sum(size for array, size in self._sizes[moment].items() if array not in counted)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from nnviz.app.lesson import Slide
 from nnviz.scenes.base import State
 from nnviz.scenes.formula import Id
-from nnviz.scenes.registry import PANELS
+from nnviz.scenes.registry import panel_named
 from nnviz.scenes.settings import Changes, edited
 from nnviz.widgets.view import Host
 
@@ -45,7 +45,7 @@ class WindowHost(Host):
 
     def send(self, panel: str, changes: Changes, data: Any = None) -> None:
         with self._window.guarded():
-            scene = PANELS[panel].scene
+            scene = panel_named(panel).scene
             state = State(edited(scene.settings_type(), changes), data=data)
             self._store.show(Slide(scene(state).state()))
 

@@ -1,10 +1,13 @@
-"""A lesson: its slides, and the working state of each panel. Immutable, and free of Qt."""
+"""A lesson: its slides, each panel's working state, and a student's work. Immutable, and free of Qt."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from nnviz.i18n import _
 from nnviz.scenes.base import State
-from nnviz.scenes.registry import HOME
+from nnviz.scenes.registry import HOME, Panel, panel_of
+
+MOST_SLIDES, LONGEST_TEXT = 500, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -12,14 +15,64 @@ class Slide:
     state: State
     title: str = ""
     caption: str = ""
-    notes: str = ""
+    notes: str = ""  # for the teacher alone
     controls: tuple[str, ...] | None = None  # the settings that stay on offer; None for all
+    until: float | None = None  # where a clicker leaves it for the next slide; by default its end
+    ask: bool = False  # each step's result is hidden until it is revealed
+    exercise: int | None = None  # the seed of its numbers, if they are an exercise's
     name: str = ""  # a preset's, as in `panel/name`
     language: str = ""  # of a preset's text, if it has one
+    key: object = field(default_factory=object)  # the same through all changes to one slide
+
+    @property
+    def panel(self) -> Panel:
+        return panel_of(self.state.settings)
+
+    def words(self) -> tuple[str, str]:
+        """The title and the caption to show. A preset's are translated."""
+        title, caption = (_(self.title), _(self.caption)) if self.name else (self.title, self.caption)
+        return title or getattr(self.state.settings, "title", "") or _(self.panel.title), caption
+
+    def copy(self) -> "Slide":
+        """Another slide just like it, with its words as they read now."""
+        title, caption = self.words()
+        title = title if self.name else self.title
+        return replace(self, title=title, caption=caption, name="", language="", key=object())
+
+    def after_edit(self) -> "Slide":
+        """A preset's words, or an exercise's number, may no longer be true."""
+        return Slide(self.state, ask=self.ask) if self.name else replace(self, exercise=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """What a student typed at one step, or only a comment on it. It is checked again whenever it is shown."""
+
+    slide: Slide
+    typed: str = ""
+    tries: int = 0
+    comment: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
     slides: tuple[Slide, ...] = ()
     panels: Mapping[str, Slide] = field(default_factory=dict)
-    current: str = HOME
+    current: str = HOME  # the panel on show, unless a slide is
+    slide: int | None = None
+    experiment: Slide | None = None  # that slide as it is on screen, if it has been played with
+    student: str = ""
+    answers: tuple[Answer, ...] = ()
+
+    @property
+    def shown(self) -> Slide | None:
+        """None if the current panel has yet to be opened."""
+        if self.slide is None:
+            return self.panels.get(self.current)
+        return self.experiment or self.slides[self.slide]
+
+    def showing(self, slide: Slide) -> "Lesson":
+        """With `slide` in place of what is on show."""
+        if self.slide is not None:
+            return replace(self, experiment=slide)
+        return replace(self, panels={**self.panels, slide.panel.id: slide}, current=slide.panel.id)

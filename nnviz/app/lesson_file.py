@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import Annotated, Any
@@ -11,20 +12,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from nnviz.app.attachments import Attachments
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, read_bytes
 from nnviz.i18n import _
 from nnviz.scenes.base import MOST_STEPS, State
-from nnviz.scenes.registry import HOME, panel_named, panel_of
+from nnviz.scenes.registry import HOME, PANELS, panel_named
 from nnviz.scenes.settings import edited
 
 FORMAT = 1
 SUFFIXES = (".nnviz", ".json")
-MOST_SLIDES = 500
 _MEGABYTES, _DOCUMENT_MEGABYTES = 2000, 100  # unpacked
 _DOCUMENT = "lesson.json"
-_Text = Annotated[str, Meta(max_length=20_000)]
+_Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 _DAMAGE = (
     *(msgspec.MsgspecError, zipfile.BadZipFile, zlib.error, TokenError, SyntaxError, EOFError, OSError),
     *(ValueError, TypeError, LookupError, ArithmeticError, RuntimeError),
@@ -45,32 +45,50 @@ class _Slide(Struct, forbid_unknown_fields=True, omit_defaults=True):
     caption: _Text = ""
     notes: _Text = ""
     controls: tuple[str, ...] | None = None
+    until: Annotated[float, Meta(ge=0, le=MOST_STEPS)] | None = None
+    ask: bool = False
+    exercise: Annotated[int, Meta(ge=0, le=2**32)] | None = None
     name: _Text = ""
     language: str = ""
 
 
-class _Document(Struct, forbid_unknown_fields=True):
+class _Answer(Struct, forbid_unknown_fields=True):
+    slide: _Slide
+    typed: _Text
+    tries: int
+    comment: _Text
+
+
+class _Document(Struct, forbid_unknown_fields=True, omit_defaults=True):
     format: int
     slides: Annotated[list[_Slide], Meta(max_length=MOST_SLIDES)] = []
     panels: Annotated[list[_Slide], Meta(max_length=100)] = []
-    current: str = HOME
+    current: str = ""
+    slide: Annotated[int, Meta(ge=0)] | None = None
+    experiment: _Slide | None = None
+    student: _Text = ""
+    answers: Annotated[list[_Answer], Meta(max_length=MOST_SLIDES)] = []
 
 
-_TEXTS = ("title", "caption", "notes", "controls", "name", "language")
+_DETAILS = ("title", "caption", "notes", "controls", "until", "ask", "exercise", "name", "language")
 
 
 def encode(lesson: Lesson) -> bytes:
     attachments = Attachments()
 
     def packed(slide: Slide) -> _Slide:
-        state, panel = slide.state, panel_of(slide.state.settings)
+        state, panel = slide.state, slide.panel
         parts = map(
             attachments.pack, (state.settings, state.position, panel.scene.shareable(state), state.run)
         )
-        return _Slide(panel.id, *parts, **{name: getattr(slide, name) for name in _TEXTS})
+        return _Slide(panel.id, *parts, **{name: getattr(slide, name) for name in _DETAILS})
 
     slides, panels = ([packed(slide) for slide in group] for group in (lesson.slides, lesson.panels.values()))
-    document = msgspec.json.encode(_Document(FORMAT, slides, panels, lesson.current))
+    answers = [_Answer(packed(one.slide), one.typed, one.tries, one.comment) for one in lesson.answers]
+    experiment = packed(lesson.experiment) if lesson.experiment else None
+    document = msgspec.json.encode(
+        _Document(FORMAT, slides, panels, lesson.current, lesson.slide, experiment, lesson.student, answers)
+    )
     size = sum(map(len, attachments.files.values()))
     if len(document) > _DOCUMENT_MEGABYTES * MEGABYTE or len(document) + size > _MEGABYTES * MEGABYTE:
         raise InputError(
@@ -90,6 +108,12 @@ def read_lesson(path: Path, check: bool = True) -> Lesson:
     return decode(read_bytes(path, _MEGABYTES), path.name, check)
 
 
+def opening_words(path: Path) -> tuple[str, str]:
+    """The title and the text of the slide of words that a lesson of the course begins with."""
+    settings = msgspec.json.decode(path.read_bytes(), type=_Document).slides[0].settings
+    return settings["title"], settings["text"]
+
+
 def decode(content: bytes, name: str, check: bool = True) -> Lesson:
     """Validates all of it. With `check`, each state is also opened, to see that its parts fit together."""
     try:
@@ -98,9 +122,21 @@ def decode(content: bytes, name: str, check: bool = True) -> Lesson:
         if msgspec.json.decode(text, type=_Version).format > FORMAT:
             raise InputError(_("It was saved by a newer nnviz. Update nnviz to open it."))
         document, attachments = msgspec.json.decode(text, type=_Document), Attachments(files)
-        slides = tuple(_unpacked(slide, attachments, check) for slide in document.slides)
-        panels = {slide.panel: _unpacked(slide, attachments, check) for slide in document.panels}
-        return Lesson(slides, panels, panel_named(document.current).id)
+        unpacked = partial(_unpacked, attachments=attachments, check=check)
+        slides, panels = (
+            tuple(map(unpacked, document.slides)),
+            {s.panel: unpacked(s) for s in document.panels},
+        )
+        answers = tuple(
+            Answer(unpacked(one.slide), one.typed, one.tries, one.comment) for one in document.answers
+        )
+        index = (
+            0 if slides and not document.current else document.slide
+        )  # a written lesson opens at its start
+        if (document.current or HOME) not in PANELS or (index or 0) >= max(len(slides), index is None):
+            raise ValueError("it shows a panel or a slide that it does not have")
+        experiment = unpacked(document.experiment) if document.experiment and index is not None else None
+        return Lesson(slides, panels, document.current or HOME, index, experiment, document.student, answers)
     except InputError as error:
         raise InputError(_("Cannot open {name}. {cause}").format(name=name, cause=error)) from error
     except _DAMAGE as error:
@@ -127,4 +163,4 @@ def _unpacked(saved: _Slide, attachments: Attachments, check: bool) -> Slide:
     state = State(edited(scene.settings_type(), saved.settings), saved.position, data, run)
     if check:
         scene(state)
-    return Slide(state, **{name: getattr(saved, name) for name in _TEXTS})
+    return Slide(state, **{name: getattr(saved, name) for name in _DETAILS})

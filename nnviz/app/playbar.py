@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 
+from nnviz.app.clicker import Clicker
 from nnviz.app.player import Player
 from nnviz.app.store import Store
 from nnviz.i18n import _
@@ -12,11 +13,11 @@ _NOTCHES_PER_GLIDE = 24
 
 
 class PlayBar(QWidget):
-    def __init__(self, store: Store, player: Player) -> None:
+    def __init__(self, store: Store, player: Player, clicker: Clicker) -> None:
         super().__init__()
         self.setObjectName("playbar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._store, self._player = store, player
+        self._store, self._player, self._clicker = store, player, clicker
         self._notches = 1
         self.rewind = button("↺", player.rewind, _("Back to the start"))
         self.back = button("‹ " + _("Back"), lambda: self._step(-1))
@@ -33,6 +34,8 @@ class PlayBar(QWidget):
         self.speed.setAccessibleName(_("Speed"))
         self.speed.setToolTip(_("Speed"))
         self.speed.chosen.connect(player.set_speed)
+        self.ask = button("?", clicker.toggle_asking, _("Ask the class"))
+        self.ask.setCheckable(True)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(18, 10, 18, 10)
         for widget in (
@@ -43,18 +46,22 @@ class PlayBar(QWidget):
             self.track,
             self.progress,
             self.speed,
+            self.ask,
         ):
             layout.addWidget(widget, widget is self.track)
 
     def refresh(self) -> None:
         scene, player = self._store.scene, self._player
-        self.setVisible(scene.end > 0)
+        self.ask.setChecked(self._store.heading.ask)
+        self.ask.setVisible(self._store.heading.ask or scene.frame().explanation() is not None)
         running = player.playing or player.working
         self.play.setText("▮▮ " + _("Pause") if running else "▶ " + _("Play"))
         self.play.setAccessibleName(_("Pause") if running else _("Play"))
         self.play.setEnabled(not scene.halted)
         self.back.setEnabled(scene.position > 0 and scene.scrubs)
-        self.forward.setEnabled((scene.endless or scene.position < scene.end) and not scene.halted)
+        self.forward.setEnabled(
+            ((scene.endless or scene.position < scene.end) and not scene.halted) or self._clicker.question
+        )
         self.speed.offer({index: _(speed.label) for index, speed in enumerate(scene.speeds)})
         self.speed.show_value(player.speed)
         self.speed.setVisible(len(scene.speeds) > 1)
@@ -70,6 +77,6 @@ class PlayBar(QWidget):
         self.progress.setMinimumWidth(max(self.progress.minimumWidth(), self.progress.sizeHint().width()))
 
     def _step(self, direction: int) -> None:
-        self._player.step(
+        self._clicker.step(
             direction, bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ShiftModifier)
         )

@@ -46,6 +46,21 @@ class Player(QObject):
     def speed(self) -> int:
         return self._speeds.get(self._mode(), self._store.scene.default_speed)
 
+    @property
+    def destination(self) -> float:
+        """Where a glide will end, or else the position."""
+        return self._stop if self._pace is _GLIDE else self._store.scene.position
+
+    def _chosen_pace(self) -> Speed:
+        """With motion off, a scene that glides jumps a whole step at a time instead."""
+        scene = self._store.scene
+        pace = scene.speeds[self.speed]
+        return (
+            Speed("", round(pace.milliseconds / pace.stride))
+            if scene.glides and not self.animated and pace.stride < 1
+            else pace
+        )
+
     def _mode(self) -> object:
         return self._store.panel, len(self._store.scene.speeds)
 
@@ -54,11 +69,11 @@ class Player(QObject):
         if self.playing:
             self._resume()
 
-    def play(self) -> None:
+    def play(self, until: float | None = None) -> None:
         scene = self._store.scene
         if scene.position >= scene.end and not scene.endless:
             self.rewind()
-        self.playing, self._pace, self._stop = True, scene.speeds[self.speed], self._next_end()
+        self.playing, self._pace, self._stop = True, self._chosen_pace(), until or self._next_end()
         self._job = None
         self._tick()
 
@@ -95,6 +110,8 @@ class Player(QObject):
             self.playing, self._pace, self._stop, self._job = False, _GLIDE, goal, None
             self._tick()
         else:
+            if scene.run_type is not None and direction > 0:
+                self._store.touch()
             self.go(goal)
 
     def go(self, position: float) -> None:
@@ -110,7 +127,7 @@ class Player(QObject):
     def _resume(self) -> None:
         """After an edit, which may have restarted the scene or moved its end."""
         if self.playing:
-            self._pace, self._stop = self._store.scene.speeds[self.speed], self._next_end()
+            self._pace, self._stop = self._chosen_pace(), self._next_end()
         scene, started = self._store.scene, self._started
         self._begin(self._goal if self.working and not scene.scrubs else scene.position)
         self._started = started  # or a drag would put off the next stride for as long as it lasts
@@ -132,7 +149,8 @@ class Player(QObject):
             forwards = self._stop >= scene.position
             goal = scene.beside(self._pace.stride if forwards else -self._pace.stride)
             self._begin(min(goal, self._stop) if forwards else max(goal, self._stop))
-            self._store.unsaved |= scene.run_type is not None
+            if scene.run_type is not None:
+                self._store.touch()
             painting = 0.3 * _FRAME
         self._work(max(_LEAST_WORK, _FRAME - painting))
 

@@ -1,9 +1,13 @@
-"""Each panel's ready examples: the slides of resources/presets/PANEL.json, with English titles."""
+"""What comes ready: each panel's presets, and the course.
+
+Presets are the slides of resources/presets/PANEL.json. Their English titles are translated when shown.
+"""
 
 from functools import cache
+from pathlib import Path
 
 from nnviz import RESOURCES, i18n
-from nnviz.app.lesson import Slide
+from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.lesson_file import read_lesson
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -24,3 +28,15 @@ def preset(panel: str, name: str = "") -> Slide:
         message = _("{panel} has no preset “{name}”. Its presets are: {names}.")
         raise InputError(message.format(panel=panel, name=name, names=", ".join(offered)))
     return offered[name]
+
+
+def course() -> list[Path]:
+    """The lesson files of the course, in the present language."""
+    return sorted((RESOURCES / "lessons" / i18n.language()).glob("*.json"))
+
+
+def course_lesson(number: str) -> Lesson:
+    paths = {str(index): path for index, path in enumerate(course(), 1)}
+    if number not in paths:
+        raise InputError(_("The course has the lessons 1 to {count}.").format(count=len(paths)))
+    return read_lesson(paths[number], check=False)

@@ -1,20 +1,20 @@
 """Turns what the command line names into a lesson to show: SOURCE, then --data and --set as one edit."""
 
+import json
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
-from nnviz.app.presets import preset
+from nnviz.app.presets import course_lesson, preset
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.scenes.base import Scene
-from nnviz.scenes.registry import HOME, PANELS, READERS, panel_named, panel_of
+from nnviz.scenes.registry import HOME, READERS, panel_named
 from nnviz.scenes.settings import Settings, checked, edited
 
 
@@ -25,7 +25,7 @@ def is_lesson(path: Path) -> bool:
 def panel_for(path: Path, current: str = "") -> str:
     """The panel to open a data file in: the current one, if it can."""
     for panel in (current, *READERS):
-        if panel in PANELS and path.suffix.lower() in PANELS[panel].scene.opens:
+        if panel and path.suffix.lower() in panel_named(panel).scene.opens:
             return panel
     raise InputError(
         _("{name} is not a lesson, a table, a text or a file of word vectors.").format(name=path.name)
@@ -33,37 +33,34 @@ def panel_for(path: Path, current: str = "") -> str:
 
 
 def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
-    """The lesson, with the panel to show as its current one, and the data file if SOURCE is one."""
+    """The lesson, showing what was asked for, and the data file if SOURCE is one."""
     panel, _slash, name = source.partition("/")
     path, files = Path(source), []
     if is_lesson(path):
         lesson = lesson_file.read_lesson(path)
-        slide = 1 if slide is None and lesson.slides and not lesson.panels else slide
+    elif panel == "course":
+        lesson = course_lesson(name)
     elif path.suffix:
         lesson, files = Lesson(current=panel_for(path)), [path]
     else:
-        panel = panel_named(panel).id if source else HOME
-        lesson = Lesson(panels={panel: preset(panel, name)}, current=panel)
+        lesson = Lesson().showing(preset(panel_named(panel).id if source else HOME, name))
     if slide is None:
-        return showing(lesson, lesson.panels.get(lesson.current) or preset(lesson.current)), files
+        return lesson, files
     if not 1 <= slide <= len(lesson.slides):
         message = _("There is no slide {slide}: the number of slides is {count}.")
         raise InputError(message.format(slide=slide, count=len(lesson.slides)))
-    return showing(lesson, lesson.slides[slide - 1]), files
-
-
-def showing(lesson: Lesson, slide: Slide) -> Lesson:
-    panel = panel_of(slide.state.settings).id
-    return replace(lesson, panels={**lesson.panels, panel: slide}, current=panel)
+    return replace(lesson, slide=slide - 1, experiment=None), files
 
 
 def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) -> Scene[Any]:
     """The slide's scene after the edit. It has yet to be brought to its position."""
-    scene = panel_of(slide.state.settings).scene(slide.state)
+    scene = slide.panel.scene(slide.state)
     changes = dict(_assignment(scene.settings_type, text) for text in assignments)
     if files and not scene.opens:
         raise InputError(_("This panel opens no data files."))
     if files:
+        with suppress(InputError):  # a setting may say how to read them; but most wait for the data
+            scene.edit(edited(scene.settings, changes), scene.data)
         data = scene.read(files)
         scene.edit(edited(scene.settings, {**scene.opened(data), **changes}), data)
     elif changes:
@@ -77,9 +74,21 @@ def _assignment(kind: type[Settings], text: str) -> tuple[str, Any]:
     if not equals:
         raise InputError(_("--set takes KEY=VALUE, not “{text}”.").format(text=text[:60]))
     value: Any = word
-    with suppress(msgspec.MsgspecError, RecursionError, UnicodeError):
-        value = msgspec.json.decode(word)
+    with suppress(json.JSONDecodeError, RecursionError):
+        value = json.loads(word, object_pairs_hook=_object, parse_int=_integer)
     for reading in (value, word, word.lower(), [value]):
         with suppress(InputError):
             return name, checked(kind, name, reading)
     return name, checked(kind, name, value)  # raises the field's own message
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _value in pairs).most_common(1):
+        if count > 1:
+            raise InputError(_("--set gives “{name}” twice in one object.").format(name=key[:40]))
+    return dict(pairs)
+
+
+def _integer(digits: str) -> float:
+    """Python refuses to read thousands of digits as an int. As a float, they fail the setting's limit."""
+    return int(digits) if len(digits) < 100 else float(digits)

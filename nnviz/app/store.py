@@ -1,5 +1,6 @@
 """The open lesson. Every change to it passes through here, and so can be undone."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -7,70 +8,118 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.history import History, Moment
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.lesson import MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.presets import preset
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
 from nnviz.scenes.base import Scene
-from nnviz.scenes.registry import PANELS, panel_of
+from nnviz.scenes.registry import TEXT
 from nnviz.scenes.settings import Changes, edited
 
 
 class Store(QObject):
-    """Its methods raise `InputError` before they change anything."""
+    """It shows either a panel's working state, or a copy of a slide that can be experimented on.
 
-    heading: Slide  # the title, caption and preset name of what is on show
+    Its methods raise `InputError` before they change anything.
+    """
+
+    scene: Scene[Any]
+    heading: Slide  # all but the state of what is on show
     edited = Signal()  # the scene on show has new settings or data
     replaced = Signal(float)  # another scene is on show, and is to be brought to this position
+    rearranged = Signal()  # the slides or the answers changed
 
     def __init__(self, lesson: Lesson, path: Path | None = None) -> None:
         super().__init__()
         self._in_gesture = self._gesture_recorded = False
+        self.revision = 0  # counts every change
         self.load(lesson, path)
 
     def load(self, lesson: Lesson, path: Path | None) -> None:
         self.path = path
-        self.unsaved = False
         self.history = History()
-        self.slides = lesson.slides
-        self._resting = dict(lesson.panels)  # the panels that are not on show
-        self._open(self._resting.get(lesson.current) or preset(lesson.current))
+        self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
+        self._resting = dict(lesson.panels)  # the working states that are not on show
+        self._working = lesson.current  # the panel that was last worked in
+        shown = lesson.shown or preset(lesson.current)
+        self.mark_saved()
+        on_slide = lesson.slide is not None
+        self._open(
+            replace(shown, key=self.slides[lesson.slide or 0].key) if on_slide else shown,
+            on_slide,
+            bool(lesson.experiment),
+        )
+        self.rearranged.emit()
 
     def lesson(self) -> Lesson:
-        return Lesson(self.slides, {**self._resting, self.panel: self.capture()}, self.panel)
+        experiment = self.capture() if self.experimented else None
+        panels = self._resting if self._on_slide else {**self._resting, self.panel: self.capture()}
+        return Lesson(
+            self.slides, dict(panels), self._working, self.index, experiment, self.student, self.answers
+        )
+
+    @property
+    def panel(self) -> str:
+        return self.heading.panel.id
+
+    @property
+    def index(self) -> int | None:
+        """Of the slide on show."""
+        keys = [slide.key for slide in self.slides] if self._on_slide else []
+        return keys.index(self.heading.key) if self.heading.key in keys else None
+
+    @property
+    def unsaved(self) -> bool:
+        return self._changed or self._experiment_changed
+
+    def mark_saved(self) -> None:
+        self._changed = self._experiment_changed = False
+
+    def touch(self, lesson: bool = False) -> None:
+        """Notes a change to what is on show or, with `lesson`, to anything else."""
+        self.revision += 1
+        if self._on_slide and not lesson:
+            self.experimented = self._experiment_changed = True
+        else:
+            self._changed = True
 
     def capture(self) -> Slide:
-        """The panel on show, exactly as it is."""
+        """What is on show, exactly as it is."""
         return replace(self.heading, state=self.scene.state())
 
     def switch(self, panel: str) -> None:
-        if panel != self.panel:
+        """Shows a panel's working state."""
+        if panel != self.panel or self._on_slide:
             self._leave_for(self._resting.get(panel) or preset(panel))
 
-    def show(self, slide: Slide) -> None:
-        """Puts a copy of a slide or a preset on its panel."""
-        self._record(self._moment(panel_of(slide.state.settings).id))
-        self._leave_for(slide)
+    def open_slide(self, index: int) -> None:
+        """Shows a slide as it was saved. Undo brings back an experiment that this leaves behind."""
+        self._leave_for(self.slides[index], on_slide=True)
 
-    def edit(self, changes: Changes, data: Any = None) -> None:
-        """Changes settings and, if `data` is given, the panel's data."""
+    def show(self, slide: Slide) -> None:
+        """Makes a preset, or what another panel sends, its panel's working state."""
+        before = self._moment(slide.panel.id)
+        self._leave_for(slide)
+        self._record(before)
+
+    def edit(self, changes: Changes, data: Any = None, **heading: Any) -> None:
+        """Changes settings and, if they are given, the panel's data and fields of its heading."""
         scene = self.scene
         settings = edited(scene.settings, changes)
         if settings == scene.settings and data is None:
             return
         # A snapshot may copy large tables, so a drag takes only the one that is kept.
-        before = (
-            self.history.past[-1]
-            if self._gesture_recorded and self.history.past
-            else self._moment(self.panel)
-        )
+        before = None if self._gesture_recorded else self._moment()
         looks_only = data is None and settings.only_looks_unlike(scene.settings)
         scene.edit(settings, scene.data if data is None else data)
-        if self.heading.name and not looks_only:
-            self.heading = Slide(self.heading.state)  # a preset's title and caption may no longer be true
+        self.heading = replace(self.heading if looks_only else self.heading.after_edit(), **heading)
         self._record(before)
+        if self.panel == TEXT.id and self.index is not None:  # words are not an experiment
+            self._put(self.index, self.capture())
         self.edited.emit()
 
     def restart(self) -> None:
-        before = self._moment(self.panel)
+        before = self._moment()
         self.scene.restart()
         self._record(before)
         self.edited.emit()
@@ -78,38 +127,90 @@ class Store(QObject):
     def gesture(self, active: bool) -> None:
         self._in_gesture, self._gesture_recorded = active, False
 
+    def arrange(self, slides: Sequence[Slide]) -> None:
+        """Any change to the slides but an update: adding, deleting, reordering, renaming."""
+        if len(slides) > MOST_SLIDES:
+            raise InputError(_("A lesson holds at most {most} slides.").format(most=MOST_SLIDES))
+        self._record(self._moment(lesson_only=True), lesson=True)
+        self._take(tuple(slides), self.answers)
+
+    def update_slide(self, index: int) -> None:
+        """Gives a slide the state that is on show."""
+        self._record(self._moment(lesson_only=True), lesson=True)
+        slide, shown = self.slides[index], self.capture()
+        if slide.panel != shown.panel:
+            slide = replace(slide, controls=None, until=None)
+        self._put(index, replace(slide, state=shown.state, ask=shown.ask, exercise=shown.exercise))
+
+    def hand_in(self, student: str, answers: Sequence[Answer]) -> None:
+        self._record(self._moment(lesson_only=True), lesson=True)
+        self.student = student
+        self._take(self.slides, tuple(answers[-MOST_SLIDES:]))
+
     def undo(self) -> None:
         self._travel(self.history.past, self.history.future)
 
     def redo(self) -> None:
         self._travel(self.history.future, self.history.past)
 
+    def _put(self, index: int, slide: Slide) -> None:
+        if index == self.index:
+            self.experimented = self._experiment_changed = False
+        self.touch(lesson=True)
+        self._take((*self.slides[:index], slide, *self.slides[index + 1 :]), self.answers)
+
+    def _take(self, slides: tuple[Slide, ...], answers: tuple[Answer, ...]) -> None:
+        was, self.slides, self.answers = self.index, slides, answers
+        if self.index is not None:
+            saved = slides[self.index]
+            self.heading = replace(
+                saved, state=self.heading.state, ask=self.heading.ask, exercise=self.heading.exercise
+            )
+        elif was is not None and slides:  # the slide on show is gone
+            self._open(slides[min(was, len(slides) - 1)], on_slide=True)
+        elif was is not None:
+            self._open(self._resting.get(self._working) or preset(self._working))
+        self.rearranged.emit()
+
     def _travel(self, source: list[Moment], destination: list[Moment]) -> None:
-        if source:
-            moment = source.pop()
-            destination.append(self._moment(panel_of(moment.panel.state.settings).id))
-            self.slides, self.unsaved = moment.slides, True
-            self._leave_for(moment.panel)
+        if not source:
+            return
+        moment = source.pop()
+        working = moment.shown.panel.id if moment.shown and not moment.on_slide else ""
+        destination.append(self._moment(working, lesson_only=moment.shown is None))
+        if (moment.slides, moment.answers) != (self.slides, self.answers):
+            self.touch(lesson=True)
+            self._take(moment.slides, moment.answers)
+        if moment.shown:
+            self._leave_for(moment.shown, moment.on_slide, record=False)
+            self.touch()
 
-    def _moment(self, panel: str) -> Moment:
-        return Moment(
-            self.capture() if panel == self.panel else self._resting.get(panel) or preset(panel), self.slides
-        )
+    def _moment(self, working: str = "", lesson_only: bool = False) -> Moment:
+        """What is on show or, if a panel is named, its `working` state."""
+        if lesson_only:
+            return Moment(None, False, self.slides, self.answers)
+        if working and (working != self.panel or self._on_slide):
+            return Moment(self._resting.get(working) or preset(working), False, self.slides, self.answers)
+        return Moment(self.capture(), self._on_slide, self.slides, self.answers)
 
-    def _record(self, before: Moment) -> None:
-        self.unsaved = True
-        if not self._gesture_recorded:
+    def _record(self, before: Moment | None, lesson: bool = False) -> None:
+        self.touch(lesson)
+        if before and not self._gesture_recorded:
             self.history.record(before)
         self._gesture_recorded = self._in_gesture
 
-    def _leave_for(self, slide: Slide) -> None:
-        self._resting[self.panel] = self.capture()
-        self._open(slide)
+    def _leave_for(self, slide: Slide, on_slide: bool = False, record: bool = True) -> None:
+        if not self._on_slide:
+            self._resting[self.panel] = self.capture()
+        elif self._experiment_changed and record:
+            self.history.record(self._moment())
+        self._open(slide, on_slide)
 
-    def _open(self, slide: Slide) -> None:
-        panel = panel_of(slide.state.settings).id
-        self.scene: Scene[Any] = PANELS[panel].scene(slide.state)
-        self.panel: str = panel
-        self.heading = slide
-        self._resting.pop(panel, None)
+    def _open(self, slide: Slide, on_slide: bool = False, experimented: bool = False) -> None:
+        self.scene = slide.panel.scene(slide.state)
+        self.heading, self._on_slide = slide, on_slide
+        self.experimented, self._experiment_changed = experimented, False
+        if not on_slide:
+            self._working = slide.panel.id
+            self._resting.pop(self._working, None)
         self.replaced.emit(slide.state.position)

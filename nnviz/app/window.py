@@ -1,5 +1,6 @@
 """The main window. It knows no panel by name."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,8 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
 
 from nnviz import i18n
+from nnviz.app.clicker import Clicker
+from nnviz.app.exports import Exports
 from nnviz.app.files import Files
 from nnviz.app.lesson import Lesson
 from nnviz.app.menus import Menus
@@ -16,18 +19,26 @@ from nnviz.app.message import Message
 from nnviz.app.page import Page
 from nnviz.app.player import Player
 from nnviz.app.preferences import Preferences
+from nnviz.app.presenter import SMALLEST_TYPE, Presenter
+from nnviz.app.presenting_page import PresentingPage
+from nnviz.app.recovery import Recovery
 from nnviz.app.sidebar import SideBar
+from nnviz.app.slides import Slides
 from nnviz.app.store import Store
+from nnviz.app.welcome import Welcome
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.widgets import style
-from nnviz.widgets.theme import THEMES
+from nnviz.widgets.theme import SMALL, THEMES
 
-_SIDE_BAR, _CONTROLS, _NARROW = 216, 268, 1240  # pixels; in a narrower window the side bar becomes a menu
+_SIDE_BAR, _STRIP = 216, 150  # pixels wide; in a narrow window there is room for the strip at most
+_NARROW = 1300
+TEXT_SIZES = (0.9, 1.0, 1.15, 1.3, 1.5, 1.75)
 
 
 class Window(QMainWindow):
     page: Page
+    side_bar: SideBar
 
     def __init__(
         self, lesson: Lesson, preferences: Preferences, theme: str | None = None, path: Path | None = None
@@ -37,29 +48,49 @@ class Window(QMainWindow):
         self.theme: str = next(
             name for name in (theme, preferences.get("theme", ""), "light") if name in THEMES
         )
+        self.magnification: float = min(
+            TEXT_SIZES, key=lambda size: abs(size - preferences.get("text size", 1.0))
+        )
         self.store = Store(lesson, path)
         self.player = Player(self.store, self)
-        self.files = Files(self)
-        self.message = Message(self)
+        self.player.animated = preferences.get("motion", True)
+        self.clicker = Clicker(self.store, self.player, self)
+        self.recovery = Recovery(self.store, self)
+        self.presenter = Presenter(self)
+        self.files, self.slides, self.message = Files(self), Slides(self), Message(self)
+        self.exports = Exports(self)
+        self.welcome_page: Welcome | None = None
         self._translator = QTranslator(self)  # for Qt's own dialogs
         self._look: tuple[str, float] | None = None
         self.setAcceptDrops(True)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(480, 360)
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
             self.resize(self.screen().availableSize() * 0.92)
-        self._build()
-        self.player.moved.connect(self.refresh)
-        self.store.replaced.connect(lambda: self.page.stage.select(None))
+        self.rebuild()
+        for signal in (self.player.moved, self.clicker.changed, self.store.rearranged):
+            signal.connect(self.refresh)
+        self.store.replaced.connect(self._arrive)
         self.player.go(self.store.heading.state.position)
 
     def refresh(self, controls: bool = False) -> None:
         store = self.store
         if self.page.panel != store.panel:
             self._turn_page()
-        self.side_bar.mark(store.panel)
+        self.side_bar.refresh()
         self.page.refresh(controls)
+        self._show_parts()
         self.setWindowTitle(f"{store.path.stem if store.path else _('Untitled')}[*] – nnviz")
         self.setWindowModified(store.unsaved)
+
+    def switch(self, panel: str) -> None:
+        self.store.switch(panel)
+        self.refresh()
+
+    def commit_typing(self) -> None:
+        """Takes what is half typed in a control, as leaving it would."""
+        if (typing := QApplication.focusWidget()) and self.page.isAncestorOf(typing):
+            typing.clearFocus()
+            typing.setFocus()
 
     def complain(self, message: str, lasting: bool = False) -> bool:
         """Shows a message, and says whether it is a new one."""
@@ -80,15 +111,37 @@ class Window(QMainWindow):
     def set_theme(self, theme: str) -> None:
         self.theme = theme
         self.preferences.set("theme", theme)
-        QTimer.singleShot(0, self, self._build)  # once the menu that asked for it has closed
+        self.rebuild()
 
     def set_language(self, language: str) -> None:
         i18n.set_language(language)
         self.preferences.set("language", language)
-        QTimer.singleShot(0, self, self._build)
+        self.rebuild()
 
-    def _build(self) -> None:
-        """Makes every widget anew, in the present language and theme."""
+    def change_text_size(self, direction: int) -> None:
+        index = min(max(TEXT_SIZES.index(self.magnification) + direction, 0), len(TEXT_SIZES) - 1)
+        self.magnification = TEXT_SIZES[index]
+        self.preferences.set("text size", self.magnification)
+        self._fit()
+
+    def set_motion(self, animated: bool) -> None:
+        self.player.animated = animated
+        self.preferences.set("motion", self.player.animated)
+
+    def welcome(self, shown: bool = True) -> None:
+        """Puts the course's lessons in place of the panel, or takes them away."""
+        if self.welcome_page:
+            self.welcome_page.hide()
+            self.welcome_page.deleteLater()
+        self.welcome_page = Welcome(self) if shown else None
+        if self.welcome_page:
+            self.player.pause()
+            self._columns.addWidget(self.welcome_page, 1)
+        self._show_parts()
+        (self.welcome_page.explore if self.welcome_page else self.page.stage).setFocus()
+
+    def rebuild(self) -> None:
+        """Makes every widget anew, in the present language and theme. Qt deletes the old ones later."""
         QApplication.removeTranslator(self._translator)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
         if i18n.language() != "en" and self._translator.load(f"qtbase_{i18n.language()}", folder):
@@ -98,34 +151,42 @@ class Window(QMainWindow):
         self._dress()
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
-        self.side_bar = SideBar(self._switch)
-        self.page = Page(self)
+        self.menus.setHidden(self.presenter.active)
+        self.side_bar = SideBar(self)
+        self.page = self._new_page()
         self._columns = QHBoxLayout(centre := QWidget())
         self._columns.setContentsMargins(0, 0, 0, 0)
         self._columns.setSpacing(0)
         self._columns.addWidget(self.side_bar)
         self._columns.addWidget(self.page, 1)
         self.setCentralWidget(centre)
+        self.welcome(self.welcome_page is not None and not self.presenter.active)
         self._fit()
         self.refresh()
-        self.page.stage.setFocus()
 
-    def _switch(self, panel: str) -> None:
-        self.store.switch(panel)
-        self.refresh()
+    def _new_page(self) -> Page:
+        return PresentingPage(self) if self.presenter.active else Page(self)
+
+    def _arrive(self) -> None:
+        self.page.stage.reset()
+        if self.welcome_page:
+            self.welcome(False)
 
     def _turn_page(self) -> None:
-        old, self.page = self.page, Page(self)
+        old, self.page = self.page, self._new_page()
         self._columns.replaceWidget(old, self.page)
-        self.page.stage.setFocus()
+        if not self.side_bar.strip.hasFocus():
+            self.page.stage.setFocus()
         old.hide()
         old.deleteLater()
         self._fit()
 
     @property
     def scale(self) -> float:
-        """Of the widgets: they grow with a large window, in steps."""
-        return max(1, round(8 * min(self.width() / 1700, self.height() / 900)) / 8)
+        """Of the widgets: they grow with a large window, in steps, and for the back row."""
+        if self.presenter.active:
+            return math.ceil(SMALLEST_TYPE * self.height()) / SMALL
+        return max(1, round(8 * min(self.width() / 1700, self.height() / 900)) / 8) * self.magnification
 
     def _dress(self) -> None:
         if self._look != (self.theme, self.scale):
@@ -133,21 +194,35 @@ class Window(QMainWindow):
             QApplication.setPalette(style.palette(THEMES[self.theme]))
             self.setStyleSheet(style.style_sheet(THEMES[self.theme], self.scale))
 
+    @property
+    def _narrow(self) -> bool:
+        return self.width() < _NARROW * self.magnification
+
+    def _show_parts(self) -> None:
+        covered = self.welcome_page is not None
+        self.page.setHidden(covered)
+        self.side_bar.setHidden(covered or self.presenter.active or (self._narrow and not self.store.slides))
+        if self._narrow:
+            self.side_bar.show_slides()
+
     def _fit(self) -> None:
-        narrow = self.width() < _NARROW
-        self.side_bar.setVisible(not narrow)
-        self.side_bar.setFixedWidth(round(_SIDE_BAR * self.scale))
-        self.page.panels.setVisible(narrow)
-        self.page.controls.setFixedWidth(round(_CONTROLS * self.scale))
+        self._dress()
+        self.side_bar.setFixedWidth(round((_STRIP if self._narrow else _SIDE_BAR) * self.scale))
+        self.side_bar.tab_row.setHidden(self._narrow)
+        self.page.fit(self._narrow)
+        self.page.stage.update()
+        self._show_parts()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._dress()
+        self.presenter.curtain.setGeometry(self.rect())
         self._fit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.presenter.stop()
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
             self.player.halt()
+            self.recovery.discard()
             self.preferences.set("geometry", self.saveGeometry())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from nnviz import i18n
+from nnviz.app.progress import wait_for
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.widgets.fields import label
 
 Reader = Callable[[Sequence[Path]], Any]
 _QUICK = 200_000  # bytes that are read sooner than a process starts
@@ -32,29 +31,22 @@ def read_files(parent: QWidget, reader: Reader, paths: Sequence[Path]) -> Any:
     process = context.Process(target=_read, args=(reader, paths, i18n.language(), sender), daemon=True)
     process.start()
     sender.close()
-    dialog = QProgressDialog("", _("Stop"), 0, 0, parent)
-    dialog.setLabel(label(_("Reading {name}…").format(name=paths[0].name), wrap=False))
-    dialog.setWindowTitle("nnviz")
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.canceled.connect(dialog.reject)
     results: list[Any] = []
     receiving = _receive(receiver, results, paths[0].name)
 
-    def take_some() -> None:
+    def take_some() -> float | None:
         deadline = time.perf_counter() + _SLICE
         while not results and time.perf_counter() < deadline and receiver.poll(0.002):
             next(receiving, None)
-        if results:
-            dialog.accept()
+        return 1 if results else None
 
-    timer = QTimer(dialog, interval=10)
-    timer.timeout.connect(take_some)
-    timer.start()
     try:
-        result = results[0] if dialog.exec() else None
+        result = (
+            results[0]
+            if wait_for(parent, _("Reading {name}…").format(name=paths[0].name), take_some)
+            else None
+        )
     finally:
-        timer.stop()
-        dialog.deleteLater()
         process.kill()
         process.join()
         receiver.close()

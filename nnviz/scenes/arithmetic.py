@@ -54,8 +54,10 @@ def value_of(entry: Num | Matrix, read: Callable[[Num], float] = lambda number: 
     return np.array([[read(cell) for cell in row] for row in entry.rows], dtype=float)
 
 
-def evaluate(formula: Row, read: Callable[[Num], float] = lambda number: number.value) -> Any:
-    """The formula's value, with each number taken as `read` gives it."""
+def evaluate(
+    formula: Row, read: Callable[[Num], float] = lambda number: number.value, decimals: int | None = None
+) -> Any:
+    """Its value, with each number taken as `read` gives it, and each operation rounded to `decimals`."""
     names: dict[str, Any] = {"e": np.e, "π": np.pi}
 
     def operand(node: Node) -> str:
@@ -90,5 +92,10 @@ def evaluate(formula: Row, read: Callable[[Num], float] = lambda number: number.
             in_bars ^= token == "|"
         return f"({text})"
 
+    def rounding(operations: dict[Any, Any]) -> dict[Any, Any]:
+        if decimals is None:
+            return operations
+        return {key: lambda *values, do=do: np.round(do(*values), decimals) for key, do in operations.items()}
+
     with np.errstate(all="ignore"):
-        return simpleeval.simple_eval(source(formula), _OPERATORS, FUNCTIONS, names)
+        return simpleeval.simple_eval(source(formula), rounding(_OPERATORS), rounding(FUNCTIONS), names)

@@ -171,7 +171,7 @@ class Scene(Generic[S]):
         """The next multiple of `stride` after the position, or before it if `stride` is negative."""
         if math.isinf(stride):
             return stride
-        return max(0.0, round((math.floor(self.position / stride + 1e-9) + 1) * stride, 9))
+        return max(0.0, round((math.floor(self.position / stride + 1e-6) + 1) * stride, 9))
 
     @staticmethod
     def read(paths: Sequence[Path]) -> Any:

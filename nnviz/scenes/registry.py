@@ -43,11 +43,14 @@ PANELS = {
     )
     if find_spec(f"nnviz.views.{panel.id}")
 }
+TEXT = Panel("text", "", N_("A slide of words"))
 HOME = "boundary" if "boundary" in PANELS else "network"  # what the window opens on
 READERS = ("embeddings", "boundary")  # where a file opens if the panel on show cannot take it
 
 
 def panel_named(id: str) -> Panel:
+    if id == TEXT.id:
+        return TEXT
     if id not in PANELS:
         raise InputError(
             _("There is no panel “{name}”. The panels are: {names}.").format(name=id, names=", ".join(PANELS))
@@ -57,4 +60,4 @@ def panel_named(id: str) -> Panel:
 
 def panel_of(settings: object) -> Panel:
     """The panel that some settings belong to: the one in whose module they are defined."""
-    return PANELS[type(settings).__module__.split(".")[2]]
+    return panel_named(type(settings).__module__.split(".")[2])

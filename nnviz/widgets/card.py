@@ -64,6 +64,10 @@ class Card:
             canvas.button("×", rect.topRight() + QPointF(-20, 21), close, name=_("Close the explanation"))
 
 
+def equation_lines(equations: list[Equation], width: float, style: Style) -> list[Box]:
+    return _lines([_sides(equation, style) for equation in equations], width)
+
+
 def _sides(equation: Equation, style: Style) -> list[Side]:
     """`result's symbol = symbols`, `= numbers` and `= result`, without saying anything twice."""
     result, formula = equation.result, equation.formula

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import inspect
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from nnviz.i18n import _, subscript
@@ -212,8 +212,15 @@ class TextEditor(FieldEditor):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(lambda: self.set(self.box.toPlainText()))
         self.box.textChanged.connect(self._pause.start)
+        self.box.installEventFilter(self)
         self.rows.addWidget(label(self.text))
         self.rows.addWidget(self.box)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
+            self._pause.stop()
+            self.set(self.box.toPlainText())
+        return False
 
     def show_value(self, value: str) -> None:
         self.box.setFixedHeight(self.control.lines * self.box.fontMetrics().lineSpacing() + 20)

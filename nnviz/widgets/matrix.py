@@ -11,9 +11,10 @@ from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
-from nnviz.widgets.theme import HEADING, LINE, SMALL, THIN, colormap
+from nnviz.widgets.theme import FORMULA, HEADING, LINE, SMALL, THIN, colormap
+from nnviz.widgets.typeset import Style, typeset
 
-_TITLE, _SHAPE, _HEADER = 44, 22, 22
+_SHAPE, _HEADER = 22, 22
 
 
 @dataclass
@@ -32,9 +33,16 @@ class Heatmap:
     def shape(self) -> tuple[int, int]:
         return len(self.entries.rows), len(self.entries.rows[0])
 
+    def _title_height(self) -> float:
+        if not self.entries.symbol:
+            return 0
+        return max(
+            40, typeset(self.entries, Style(symbolic=True)).height * max(20, self.largest) / FORMULA + 10
+        )
+
     def _margins(self) -> tuple[float, float, float]:
         left = max((min(text_width(name, SMALL), 110) + 8 for name in self.row_names), default=0)
-        top = (_TITLE if self.entries.symbol else 0) + (_HEADER if self.column_names else 0)
+        top = self._title_height() + (_HEADER if self.column_names else 0)
         return left, top, _SHAPE if self.show_shape else 0
 
     def _widest(self, canvas: Canvas, size: int) -> float:
@@ -125,7 +133,10 @@ class Heatmap:
         width, height = cells.width() / across, cells.height() / down
         if self.entries.symbol:
             canvas.formula(
-                self.entries, QPointF(middle, cells.top() - top + 19), max(20, self.largest), symbolic=True
+                self.entries,
+                QPointF(middle, cells.top() - top + self._title_height() / 2 - 2),
+                max(20, self.largest),
+                symbolic=True,
             )
         if self.show_shape:
             canvas.text(f"{down} × {across}", QPointF(middle, cells.bottom() + 15), SMALL, muted)

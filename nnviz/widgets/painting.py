@@ -4,26 +4,28 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from nnviz.scenes.base import Frame
 from nnviz.scenes.formula import Id
+from nnviz.scenes.questions import asked
 from nnviz.widgets.canvas import Attention, Canvas, Layers
 from nnviz.widgets.card import Card, draw_notice
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import inset
-from nnviz.widgets.theme import Theme, qcolor
+from nnviz.widgets.theme import BODY, LARGE, Theme, qcolor
 from nnviz.widgets.view import Picture, View
 
 DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
 SMALLEST = QSizeF(740, 480)  # every view works in this much
+_HEADING = 60
 _COMPACT = QSizeF(820, 600)
 
 
-def figure_scale(size: QSizeF) -> float:
+def figure_scale(size: QSizeF, heading: bool = False) -> float:
     """Pixels per unit. Figures of the same proportions look the same at any size."""
-    return min(size.width() / DESIGN.width(), size.height() / DESIGN.height())
+    return min(size.width() / DESIGN.width(), size.height() / (DESIGN.height() + heading * _HEADING))
 
 
 @dataclass
@@ -35,6 +37,8 @@ class Painting:
     attention: Attention = field(default_factory=Attention)
     layers: Layers | None = None
     asking: bool = False  # the present step's results are question marks
+    heading: tuple[str, str] | None = None  # a slide's title and caption, drawn above the pictures
+    worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
     enlarged: str = ""  # the one picture to show
     select: Callable[[Id], object] = lambda id: None
     pictures: list[Picture] = field(default_factory=list)
@@ -46,16 +50,18 @@ class Painting:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers)
         area = inset(stage, 20, 12)
-        if notice := frame.notice():
+        if self.heading:
+            area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
+        compact = size.width() < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
+        step = frame.explanation() if self.worksheet is None else None
+        questions = asked(frame) if self.asking else ()
+        attention.hidden = self.worksheet or frozenset(number.id for number in questions)
+        if (notice := frame.notice()) and not attention.hidden:
             area.setTop(area.top() + 10 + draw_notice(canvas, notice, area, self.view.host))
 
-        step = frame.explanation()
         clicked = frame.explain(attention.selected) if attention.selected is not None else None
-        asked = step.results() if step and self.asking else ()
-        attention.hidden = frozenset(number.id for number in asked if number.id is not None)
         explanation = clicked or step
         attention.step = explanation.lit() if explanation else set()
-        compact = size.width() < _COMPACT.width() or size.height() < _COMPACT.height()
         card = card_rect = None
         if explanation:
             usual = self.view.card_height if step else 0
@@ -66,8 +72,7 @@ class Painting:
 
         self.pictures = list(self.view.pictures(frame, area, compact))
         enlarged = [picture._replace(rect=area) for picture in self.pictures if picture.name == self.enlarged]
-        self.pictures = enlarged or self.pictures
-        for picture in self.pictures:
+        for picture in enlarged or self.pictures:
             picture.draw(canvas, picture.rect, frame)
         if card and card_rect:
             if not step:
@@ -77,3 +82,12 @@ class Painting:
         for overlay in canvas.overlays:
             overlay()
         return canvas
+
+
+def _draw_heading(canvas: Canvas, area: QRectF, title: str, caption: str) -> float:
+    """Returns the height that it took."""
+    canvas.text(
+        title, area.topLeft() + QPointF(0, 12), LARGE, bold=True, align="left", width=area.width() - 56
+    )
+    place = QRectF(area.left(), area.top() + 27, area.width(), 0.25 * area.height())
+    return 34 + (canvas.paragraph(caption, place, BODY - 1, canvas.theme.muted) if caption else 0)

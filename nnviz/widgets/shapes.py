@@ -93,7 +93,7 @@ class Shapes:
 
     def polygon(self, corners: Array, fill: str, outline: str | None = None, alpha: float = 1.0) -> None:
         """`corners` is (n, 2)."""
-        self.path(_polyline(np.concatenate((corners, corners[:1]))), fill, outline, HAIRLINE, alpha=alpha)
+        self.path(polyline_path(np.concatenate((corners, corners[:1]))), fill, outline, HAIRLINE, alpha=alpha)
 
     def line(
         self,
@@ -128,7 +128,7 @@ class Shapes:
         if len(points) < 2:
             return
         if self.vector or dashed or alpha < 1:
-            self.path(_polyline(points), None, color, width, dashed, alpha)
+            self.path(polyline_path(points), None, color, width, dashed, alpha)
         else:  # filling one long wide stroke takes five times as long as its segments do
             ends = np.hstack((points[:-1], points[1:]))
             self.lines(ends[np.isfinite(ends).all(axis=1)], color, width, caps=True)
@@ -206,7 +206,7 @@ class Shapes:
             self.painter.setOpacity(before)
 
 
-def _polyline(points: Array) -> QPainterPath:
+def polyline_path(points: Array) -> QPainterPath:
     path: QPainterPath = arrayToQPath(
         points[:, 0].astype(float), points[:, 1].astype(float), connect="finite"
     )

@@ -3,6 +3,7 @@
 import html
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
@@ -25,6 +26,7 @@ from nnviz.scenes.formula import Id
 from nnviz.widgets.canvas import Canvas, Label
 from nnviz.widgets.fields import InlineField
 from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.ink import Ink
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.painting import SMALLEST, Painting, figure_scale
 from nnviz.widgets.theme import BODY, LINE, Theme
@@ -51,6 +53,7 @@ class Stage(QWidget):
         self.painting = Painting(view, theme, layers={}, select=self.select)
         self.least_scale = _READABLE
         self.magnification = 1.0  # the user's choice of text size
+        self.ink = Ink()
         self.handles: list[Handle] = []
         self.labels: list[Label] = []
         self._pressed: tuple[Handle, QPointF] | None = None
@@ -71,14 +74,53 @@ class Stage(QWidget):
         self.painting.attention.selected = id
         self.update()
 
+    def reset(self) -> None:
+        """Forgets the clicked number, the enlargement and the pen's marks."""
+        self.painting.enlarged = ""
+        self.erase_ink()
+        self.select(None)
+
+    def toggle_pen(self) -> None:
+        self.ink.active = not self.ink.active
+        self.update()
+
+    def erase_ink(self) -> None:
+        self.ink.strokes.clear()
+        self.update()
+
+    def enlarge(self, name: str) -> None:
+        self.painting.enlarged = name
+        self.erase_ink()
+
+    def enlarge_next(self) -> None:
+        """Each picture in turn, from the one under the pointer, and then all of them again."""
+        painting, pointer = self.painting, self.painting.attention.pointer
+        names = [picture.name for picture in painting.pictures]
+        under = [p.name for p in painting.pictures if pointer is not None and p.rect.contains(pointer)]
+        after = names[names.index(painting.enlarged) + 1 :] if painting.enlarged in names else under or names
+        self.enlarge(after[0] if after else "")
+
+    def back_out(self) -> bool:
+        """Leaves the card, the pen or the enlargement, and says whether there was one to leave."""
+        if self.ink.active:
+            self.toggle_pen()
+        elif self.painting.attention.selected is not None:
+            self.select(None)
+        elif self.painting.enlarged:
+            self.enlarge("")
+        else:
+            return False
+        return True
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.scale(self.scale, self.scale)
             canvas = self.painting.paint(painter, QSizeF(self.size()) / self.scale, self.host.frame())
+            self.ink.draw(canvas, QRectF(QPointF(), QSizeF(self.size()) / self.scale))
             self.handles, self.labels = canvas.handles, canvas.labels
-            self.paint_over(canvas)
+            self._draw_cursor(canvas)
 
-    def paint_over(self, canvas: Canvas) -> None:
+    def _draw_cursor(self, canvas: Canvas) -> None:
         if self._cursor is not None and self.hasFocus():
             handle = self.handle_at(self._cursor)
             small = handle is not None and max(handle.rect.width(), handle.rect.height()) < 140
@@ -125,6 +167,7 @@ class Stage(QWidget):
         if self._dragging:
             self.painting.attention.pointer = at
             _drag(handle, start, at)
+            self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
@@ -148,9 +191,7 @@ class Stage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, at = Qt.Key(event.key()), self._cursor
-        if key == Qt.Key.Key_Escape and self.painting.attention.selected is not None:
-            self.select(None)
-        elif at is None:
+        if at is None:
             super().keyPressEvent(event)
         elif key in _ARROWS:
             self._arrow(at, _ARROWS[key], event.modifiers())
@@ -216,13 +257,20 @@ class Stage(QWidget):
         elif handle.menu:
             self._open_menu(handle, at)
         else:
-            self.select(None if handle.id == self.painting.attention.selected else handle.id)
+            known = handle.id is not None and self.host.frame().explain(handle.id) is not None
+            self.select(handle.id if known and handle.id != self.painting.attention.selected else None)
 
     def _open_menu(self, handle: Handle | None, at: QPointF) -> None:
-        if handle:
+        entries = list(handle.menu if handle else ())
+        if self.painting.enlarged and not entries:
+            entries = [(_("Show all the pictures"), partial(self.enlarge, ""))]
+        elif not entries:
+            under = [picture.name for picture in self.painting.pictures if picture.rect.contains(at)]
+            entries = [(_("Enlarge this picture"), partial(self.enlarge, name)) for name in under[:1]]
+        if entries:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            for text, action in handle.menu:
+            for text, action in entries:
                 menu.addAction(text.replace("&", "&&")).triggered.connect(
                     lambda _checked=False, act=action: act()
                 )

@@ -34,6 +34,7 @@ class Theme:
     negative: str = "#d55e00"
     gradient: str = "#7b3fb5"
     good: str = "#009e73"
+    pen: str = "#e0115f"
     # Okabe and Ito's colours, then four more. Class 1 is "positive", as a sigmoid output's high values are.
     classes: tuple[str, ...] = (
         *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#b8a900", "#555555"),

@@ -224,8 +224,8 @@ class _Diagram:
             if self.beside:
                 width = cell.left() - 6 - rect.left()
                 height = min(len(wrapped(name, width, SMALL)), self.blocks[0].pitch // 19) * LEADING * SMALL
-                place = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
-                canvas.paragraph(name, place, SMALL, theme.muted, align="right")
+                box = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
+                canvas.paragraph(name, box, SMALL, theme.muted, align="right")
             else:
                 centred(name, cell.center().x(), cell.bottom() + 11, SMALL, 60)
         keys = [

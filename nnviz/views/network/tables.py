@@ -19,7 +19,7 @@ from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, SMALL
 from nnviz.widgets.typeset import typeset
 
 _SPACE = 10
-_MARGINS = 68  # above and below a matrix, for its name and its shape
+_MARGINS = 84  # above and below a matrix, for its name and its shape
 
 
 def _heatmap(entries: Matrix, frame: NetworkFrame, actions: Actions) -> Heatmap:
@@ -45,6 +45,7 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Ac
             label = _("Layer {layer}").format(layer=layer + 1) if v.depth < 7 else f" {layer + 1} "
             show = partial(actions.look_at, layer)
             at.setX(canvas.button(label, at, show, align="left", primary=layer == layers[0]).right() + 6)
+    strips = strips[: max(1, int(body.height() // (_MARGINS + 30)))]
     heights = [
         max((len(part.rows) for part in strip if isinstance(part, Matrix)), default=0) for strip in strips
     ]
@@ -84,7 +85,10 @@ def _draw_strip(
     for size in (FORMULA, LARGE, HEADING):
         for heatmap in maps.values():
             heatmap.largest = size
-        if sum(heatmap.size(canvas).width() + 70 for heatmap in maps.values()) <= rect.width():
+        sizes = [heatmap.size(canvas) for heatmap in maps.values()]
+        if sum(one.width() + 70 for one in sizes) <= rect.width() and all(
+            one.height() <= rect.height() for one in sizes
+        ):
             break
     widths = [
         maps[k].size(canvas).width() if k in maps else typeset(part, canvas.style()).width

@@ -1,0 +1,56 @@
+"""A playback as an animated GIF."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+from PySide6.QtCore import QSize
+
+from nnviz.app import figures
+from nnviz.app.jobs import Job
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.scenes.base import State
+from nnviz.scenes.registry import panel_of
+from nnviz.widgets.theme import Theme
+
+_MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
+_STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
+
+
+def gif(state: State, theme: Theme, size: QSize) -> Job:
+    """From the start to the state's position or, if that is the start, to the end."""
+    kind = panel_of(state.settings).scene
+    scene = kind(state)
+    last = state.position or scene.end
+    if not last:
+        raise InputError(_("There is nothing to play here, so there is nothing to animate."))
+    if not scene.scrubs:
+        scene = kind(replace(state, position=0, run=None))
+    if scene.endless or not scene.scrubs:  # training changes fastest at first
+        positions = last * np.linspace(0, 1, _SMOOTH_FRAMES) ** 1.8
+        positions = np.append(np.floor(positions) if scene.endless and last >= 20 else positions, last)
+    else:
+        notches = _PER_GLIDE if scene.glides else 1
+        positions = (
+            np.round(np.linspace(0, last * notches, min(round(last * notches) + 1, _MOST_FRAMES))) / notches
+        )
+    stepwise = last <= 40 and not scene.endless and scene.scrubs
+    pieces: list[bytes] = []
+    for position in np.unique(positions).tolist():
+        for _slice in scene.seek(position):
+            yield position / last
+        picture = figures.image(scene.frame(), theme, size)
+        yield position / last
+        frame = Image.frombuffer(
+            "RGB", (size.width(), size.height()), bytes(picture.constBits()), "raw", "BGRX"
+        )
+        frame = frame.quantize(method=Image.Quantize.MEDIANCUT, dither=Image.Dither.NONE)
+        yield position / last
+        final = position == last or scene.halted
+        duration = _HOLD if final else _STEP if stepwise and position % 1 == 0 else _SMOOTH
+        pieces += [] if pieces else GifImagePlugin.getheader(frame, info={"loop": 0})[0]
+        pieces += GifImagePlugin.getdata(frame, duration=duration, include_color_table=True)
+        if final:
+            break
+    return b"".join([*pieces, b";"])

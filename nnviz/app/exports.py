@@ -1,0 +1,96 @@
+"""The Export menu's work: asks where, shows progress, and writes the file."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from nnviz.app import export, figures, handouts
+from nnviz.app.jobs import Job
+from nnviz.app.progress import run_job
+from nnviz.app.saving import write_file
+from nnviz.app.work_dialog import WorkDialog
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.widgets.theme import THEMES
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+
+class Exports:
+    def __init__(self, window: "Window") -> None:
+        self.window, self.store = window, window.store
+
+    def panel(self, suffix: str) -> None:
+        store = self.store
+
+        def job() -> Job:
+            yield from (
+                0.0 for _slice in store.scene.seek(store.scene.position)
+            )  # so that its figures are current
+            return (yield from export.exporting(store.scene, store.lesson(), suffix, self.window.theme))
+
+        self._write(store.panel, suffix, _(export.formats(store.scene)[suffix]), job)
+
+    def copy_picture(self) -> None:
+        frame = self.store.scene.frame()
+        painting = figures.painting_of(frame, THEMES[self.window.theme])
+        painting.asking = self.window.clicker.hiding
+        QApplication.clipboard().setImage(figures.image_of(painting, frame, QSize(*export.SIZE)))
+
+    def slides(self) -> None:
+        if not self.store.slides:
+            raise InputError(_("Add a slide first."))
+        stem, theme = self.store.path.stem if self.store.path else _("lesson"), THEMES[self.window.theme]
+        self._write(
+            stem,
+            ".pdf",
+            _("Slides (PDF)"),
+            lambda: handouts.slides_pdf(self.store.slides, theme, QSizeF(*export.SIZE)),
+        )
+
+    def worksheets(self) -> None:
+        slide = self.store.capture()
+        handouts.variant(slide, 1)  # which says so now, if this makes no worksheet
+        prompt = _("How many students? Each gets different numbers.")
+        count, accepted = QInputDialog.getInt(
+            self.window, _("Worksheets (PDF)"), prompt, 30, 1, handouts.MOST_VARIANTS
+        )
+        if accepted and self._write(
+            _("worksheets"),
+            ".pdf",
+            _("Worksheets (PDF)"),
+            lambda: handouts.worksheet_pdf(slide, count, False),
+        ):
+            self._write(
+                _("answer key"),
+                ".pdf",
+                _("Answer key (PDF)"),
+                lambda: handouts.worksheet_pdf(slide, count, True),
+            )
+
+    def review_work(self) -> None:
+        store = self.store
+        dialog = WorkDialog(self.window, store.student, store.answers, store.capture())
+        if dialog.run():
+            store.hand_in(dialog.student.text().strip(), dialog.answers())
+            if dialog.wants_pdf:
+                self._write(
+                    _("answers"),
+                    ".pdf",
+                    _("My answers"),
+                    lambda: handouts.work_pdf(store.student, store.answers),
+                )
+
+    def _write(self, stem: str, suffix: str, label: str, job: Callable[[], Job]) -> bool:
+        self.window.player.halt()
+        written = False
+        with self.window.guarded():
+            if path := self.window.files.chooser.new(stem, suffix, label):
+                content = run_job(self.window, _("Writing {name}…").format(name=path.name), job())
+                if written := content is not None:
+                    write_file(path, content or b"")
+        self.window.player.pause()
+        return written

@@ -1,0 +1,88 @@
+"""What the teacher sees on the laptop while presenting: the notes, and the next slide."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, QTime, QTimer
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPlainTextEdit, QSizePolicy, QWidget
+
+from nnviz.app import figures
+from nnviz.i18n import _
+from nnviz.widgets import style
+from nnviz.widgets.fields import button, label
+from nnviz.widgets.theme import THEMES
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+
+class Notes(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window, self._store = window, window.store
+        self.setWindowTitle(_("Notes") + " – nnviz")
+        self.setStyleSheet(style.style_sheet(THEMES[window.theme], 1.4))
+        self.addActions(window.actions())  # the clicker works whichever display has the focus
+        self.title, self.coming, self._clock = (
+            label(name="title"),
+            label(name="note"),
+            label(name="title", wrap=False),
+        )
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.text.setAccessibleName(_("Notes"))
+        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
+        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        buttons = QHBoxLayout()
+        for text, action in (
+            ("‹ " + _("Back"), window.clicker.back),
+            (_("Next") + " ›", window.clicker.forward),
+            (_("Blank the screen"), window.presenter.blank),
+            (_("Stop presenting"), window.presenter.stop),
+        ):
+            buttons.addWidget(button(text, action))
+        buttons.addStretch()
+        buttons.addWidget(self._clock)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(24, 18, 24, 18)
+        layout.setSpacing(16)
+        for column, (heading, body) in enumerate(((self.title, self.text), (self.coming, self.preview))):
+            layout.addWidget(heading, 0, column)
+            layout.addWidget(body, 1, column)
+            layout.setColumnStretch(column, 1)
+        layout.addLayout(buttons, 2, 0, 1, 2)
+        self._later = QTimer(self, singleShot=True, interval=120)  # the class's screen is painted first
+        self._later.timeout.connect(self._show_next)
+        clock = QTimer(self, interval=5000)
+        clock.timeout.connect(self._tick)
+        clock.start()
+        self._store.replaced.connect(self._refresh)
+        self._tick()
+        self._refresh()
+
+    def _tick(self) -> None:
+        self._clock.setText(QTime.currentTime().toString("HH:mm"))
+
+    def _refresh(self) -> None:
+        store = self._store
+        number = "" if store.index is None else f"{store.index + 1}/{len(store.slides)}  "
+        self.title.setText(number + store.heading.words()[0])
+        self.text.setPlainText(store.heading.notes)
+        self._later.start()
+
+    def _show_next(self) -> None:
+        store = self._store
+        following = store.slides[0 if store.index is None else store.index + 1 :][:1]
+        self.coming.setText(
+            _("Next: {title}").format(title=following[0].words()[0])
+            if following
+            else _("This is the last slide.")
+        )
+        self.preview.clear()
+        for slide in following:
+            size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            frame = slide.panel.scene(slide.state).frame()
+            image = figures.image_of(
+                figures.painting_of(frame, THEMES[self._window.theme], slide), frame, size
+            )
+            self.preview.setPixmap(QPixmap.fromImage(image))

@@ -1,0 +1,95 @@
+"""Presenting: the window full screen on one display, and the teacher's notes on another."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from nnviz.app.notes import Notes
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+SMALLEST_TYPE = 1 / 40  # of the screen's height
+
+
+class Presenter(QObject):
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self.active = False
+        self.notes: Notes | None = None
+        self._geometry = QByteArray()
+        self.curtain = QWidget(window)
+        self.curtain.setStyleSheet("background: black")
+        self.curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.curtain.hide()
+        application = QGuiApplication.instance()
+        assert isinstance(application, QGuiApplication)
+        for signal in (application.screenAdded, application.screenRemoved):
+            signal.connect(self._screens_changed)
+
+    def screens(self) -> list[QScreen]:
+        return QGuiApplication.screens()
+
+    def projector(self) -> QScreen:
+        """The display that was chosen, if it is there, or else the last that is not the main one."""
+        chosen = self._window.preferences.get("display", "")
+        screens = self.screens()
+        return next((screen for screen in screens if screen.name() == chosen), screens[-1])
+
+    def choose(self, name: str) -> None:
+        self._window.preferences.set("display", name)
+        self._place()
+
+    def start(self, full_screen: bool = True) -> None:
+        """From the slide on show or, on a panel, from the first slide if there is one."""
+        window = self._window
+        if self.active:
+            return
+        self.active, self._geometry = True, window.saveGeometry()
+        if window.store.index is None and window.store.slides:
+            window.store.open_slide(0)
+        window.rebuild()
+        if full_screen:
+            self._place()
+
+    def stop(self) -> None:
+        if self.active:
+            self.active = False
+            self.curtain.hide()
+            self._close_notes()
+            self._window.showNormal()
+            self._window.restoreGeometry(self._geometry)
+            self._window.rebuild()
+
+    def blank(self) -> None:
+        self.curtain.setGeometry(self._window.rect())
+        self.curtain.setVisible(self.active and self.curtain.isHidden())
+        self.curtain.raise_()
+
+    def _screens_changed(self) -> None:
+        QTimer.singleShot(0, self, self._place)  # once Qt has moved its windows off a display that is gone
+
+    def _place(self) -> None:
+        if not (self.active and self.screens()):
+            return
+        window, projector = self._window, self.projector()
+        self._close_notes()
+        window.showNormal()
+        window.setScreen(projector)
+        window.setGeometry(projector.geometry())
+        window.showFullScreen()
+        if laptop := next((screen for screen in self.screens() if screen is not projector), None):
+            self.notes = Notes(window)
+            self.notes.setScreen(laptop)
+            self.notes.setGeometry(laptop.availableGeometry())
+            self.notes.show()
+        window.activateWindow()
+
+    def _close_notes(self) -> None:
+        if self.notes:
+            self.notes.hide()
+            self.notes.deleteLater()
+            self.notes = None

@@ -1,0 +1,91 @@
+"""What the teacher does to slides: add, update, edit, reorder, copy, paste and delete them."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QApplication
+
+from nnviz.app import lesson_file
+from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.slide_dialog import SlideDialog
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.scenes.base import State
+from nnviz.scenes.registry import TEXT
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+MIME = "application/x-nnviz"
+
+
+class Slides:
+    """Each action is on the slides that are selected in the strip, or else on the one on show."""
+
+    def __init__(self, window: "Window") -> None:
+        self.window, self.store = window, window.store
+
+    def add(self) -> None:
+        """Captures what is on show. The panel stays as it is, to be worked on further."""
+        self._insert([replace(self.store.capture().copy(), notes="", until=None)])
+
+    def add_text(self) -> None:
+        self.store.open_slide(self._insert([Slide(State(TEXT.scene.settings_type()))]))
+
+    def update(self) -> None:
+        self.store.update_slide(self._chosen()[0])
+
+    def edit(self) -> None:
+        index, slides = self._chosen()[0], list(self.store.slides)
+        dialog = SlideDialog(self.window, slides[index])
+        if dialog.run():
+            slides[index] = dialog.edited()
+            self.store.arrange(slides)
+            self.window.rebuild()
+
+    def duplicate(self) -> None:
+        self._insert([self.store.slides[index].copy() for index in self._chosen()])
+
+    def delete(self) -> None:
+        chosen = self._chosen()
+        self.store.arrange([slide for index, slide in enumerate(self.store.slides) if index not in chosen])
+
+    def move(self, direction: int) -> None:
+        chosen = self._chosen()
+        self.move_to(chosen, chosen[0] - 1 if direction < 0 else chosen[-1] + 2)
+
+    def move_to(self, indices: list[int], place: int) -> None:
+        """Puts these slides before the one that is now at `place`."""
+        slides = self.store.slides
+        others = [slide for index, slide in enumerate(slides) if index not in indices]
+        at = sum(index < place for index in range(len(slides)) if index not in indices)
+        if (order := (*others[:at], *(slides[index] for index in indices), *others[at:])) != slides:
+            self.store.arrange(order)
+
+    def copy(self) -> None:
+        content = QMimeData()
+        content.setData(
+            MIME, lesson_file.encode(Lesson(tuple(self.store.slides[index] for index in self._chosen())))
+        )
+        QApplication.clipboard().setMimeData(content)
+
+    def paste(self, content: QMimeData) -> None:
+        lesson = lesson_file.decode(bytes(content.data(MIME).data()), _("the clipboard"))
+        self._insert(list(lesson.slides))
+
+    def _chosen(self) -> list[int]:
+        if chosen := self.window.side_bar.strip.selected() or [
+            index for index in [self.store.index] if index is not None
+        ]:
+            return chosen
+        raise InputError(_("Select a slide first."))
+
+    def _insert(self, new: list[Slide]) -> int:
+        """After the selection, or else at the end. Returns where."""
+        strip, slides = self.window.side_bar.strip, self.store.slides
+        at = max(strip.selected(), default=len(slides) - 1) + 1
+        self.store.arrange([*slides[:at], *new, *slides[at:]])
+        self.window.side_bar.show_slides()
+        strip.select({slide.key for slide in new})
+        return at

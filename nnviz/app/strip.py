@@ -1,0 +1,190 @@
+"""The slides as a strip of thumbnails."""
+
+import time
+from collections.abc import Container, Iterator
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from nnviz import i18n
+from nnviz.app import figures
+from nnviz.app.lesson import Slide
+from nnviz.i18n import _
+from nnviz.scenes.base import State
+from nnviz.widgets.canvas import Attention, Canvas
+from nnviz.widgets.theme import SMALL, THEMES, Theme
+
+if TYPE_CHECKING:
+    from nnviz.app.window import Window
+
+_SIZE = QSize(480, 270)
+_TRAINING = 0.4  # seconds, at most, that an untrained slide trains for its thumbnail
+_made: WeakKeyDictionary[State, tuple[object, QImage]] = WeakKeyDictionary()
+
+
+def thumbnail(slide: Slide, theme: Theme) -> QImage | None:
+    look, image = _made.get(slide.state, (None, None))
+    return image if look == (theme, i18n.language(), slide.ask) else None
+
+
+def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:
+    scene, deadline = slide.panel.scene(slide.state), time.perf_counter() + _TRAINING
+    for _slice in scene.seek(slide.state.position):
+        yield
+        if time.perf_counter() > deadline:
+            break
+    painting = figures.painting_of(scene.frame(), theme)
+    painting.asking = slide.ask
+    _made[slide.state] = (theme, i18n.language(), slide.ask), figures.image_of(painting, scene.frame(), _SIZE)
+
+
+class Strip(QListWidget):
+    """A click or Enter shows a slide. Thumbnails in view are drawn while the player rests."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self.setObjectName("strip")
+        self.setAccessibleName(_("Slides"))
+        self._window, self._store, self.theme = window, window.store, THEMES[window.theme]
+        self._keys: list[object] = []
+        self._wanted: dict[object, Slide] = {}
+        self._job: Iterator[None] = iter(())
+        self._timer = QTimer(self, interval=1)
+        self._timer.timeout.connect(self._draw_thumbnails)
+        self.setItemDelegate(_Cards(self))
+        self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.itemClicked.connect(self._open)
+        self.itemDoubleClicked.connect(lambda: window.slides.edit())
+        self._store.rearranged.connect(self._fill)
+        self._store.replaced.connect(self._follow)
+        self._fill()
+        self._follow()
+
+    def selected(self) -> list[int]:
+        return sorted(index.row() for index in self.selectedIndexes())
+
+    def select(self, keys: Container[object]) -> None:
+        self.clearSelection()
+        for row, key in enumerate(self._keys):
+            if key in keys:
+                self.setCurrentRow(row, self.selectionModel().SelectionFlag.Select)
+                self.scrollToItem(self.item(row))
+
+    def card(self, row: int) -> tuple[Slide, QImage | None, bool]:
+        """A slide, its thumbnail if that is ready, and whether it is on show."""
+        slide = self._store.slides[row]
+        if (image := thumbnail(slide, self.theme)) is None:
+            self._wanted[slide.key] = slide
+            self._timer.start()
+        return slide, image, row == self._store.index
+
+    def finish(self) -> None:
+        """Draws the waiting thumbnails at once."""
+        while self._timer.isActive():
+            self._draw_thumbnails()
+
+    def _fill(self) -> None:
+        selection = {self._keys[row] for row in self.selected()}
+        self._keys = [slide.key for slide in self._store.slides]
+        self.clear()
+        for number, slide in enumerate(self._store.slides, 1):
+            self.addItem(QListWidgetItem(f"{number}. {slide.words()[0]}"))
+        self.select(selection)
+
+    def _follow(self) -> None:
+        if self._store.index is not None:
+            self.select({self._store.heading.key})
+        self.viewport().update()
+
+    def _open(self) -> None:
+        if len(self.selected()) == 1 and self.selected() != [self._store.index]:
+            self._store.open_slide(self.selected()[0])
+
+    def _draw_thumbnails(self) -> None:
+        player = self._window.player
+        self._timer.setInterval(200 if player.playing or player.working else 1)
+        if self._timer.interval() == 1 and next(self._job, True):
+            self.viewport().update()
+            self._wanted = {
+                key: slide for key, slide in self._wanted.items() if not thumbnail(slide, self.theme)
+            }
+            if self._wanted:
+                self._job = make_thumbnail(self._wanted.pop(next(iter(self._wanted))), self.theme)
+            else:
+                self._timer.stop()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open()
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._window.slides.delete()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self._window.slides.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._window.menus.slides.popup(event.globalPos())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        at = event.position().toPoint()
+        row = self.indexAt(at).row()
+        place = self.count() if row < 0 else row + (at.y() > self.visualItemRect(self.item(row)).center().y())
+        event.setDropAction(Qt.DropAction.IgnoreAction)  # the store moves them, and the strip follows
+        QTimer.singleShot(0, self, lambda: self._window.slides.move_to(self.selected(), place))
+        self.setState(QListWidget.State.NoState)
+
+
+class _Cards(QStyledItemDelegate):
+    def __init__(self, strip: Strip) -> None:
+        super().__init__(strip)
+        self._strip = strip
+
+    def _scale(self) -> float:
+        return self._strip.fontMetrics().height() / 18
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        width = self._strip.viewport().width()
+        return QSize(width, round((width - 12 * self._scale()) * 9 / 16 + 34 * self._scale()))
+
+    def paint(self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
+        _slide, image, on_show = self._strip.card(index.row())
+        theme, scale = self._strip.theme, self._scale()
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.translate(option.rect.topLeft())
+        painter.scale(scale, scale)
+        canvas, rect = (
+            Canvas(painter, theme, 0, Attention()),
+            QRectF(QPointF(), option.rect.size().toSizeF() / scale),
+        )
+        if option.state & QStyle.StateFlag.State_Selected:
+            focused = option.state & QStyle.StateFlag.State_HasFocus
+            canvas.box(
+                rect.adjusted(1, 1, -1, -1),
+                theme.tint(theme.accent, 0.16),
+                theme.accent if focused else None,
+                radius=8,
+            )
+        picture = rect.adjusted(6, 6, -6, -28)
+        canvas.box(picture, theme.background)
+        if image:
+            painter.drawImage(picture, image)
+        canvas.box(picture, None, theme.accent if on_show else theme.border, 2.5 if on_show else 1)
+        canvas.text(
+            index.data(),
+            picture.bottomLeft() + QPointF(0, 13),
+            SMALL,
+            bold=on_show,
+            align="left",
+            width=picture.width(),
+        )
+        painter.restore()

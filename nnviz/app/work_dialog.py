@@ -1,0 +1,55 @@
+"""A student's name, answers and comments, to look over and hand in."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+
+from nnviz.app.lesson import LONGEST_TEXT, Answer, Slide
+from nnviz.i18n import _
+from nnviz.widgets.dialogs import Dialog
+from nnviz.widgets.fields import label
+
+
+class WorkDialog(Dialog):
+    """Its last row is what is on show, so that a comment can be made without answering anything."""
+
+    def __init__(self, parent: QWidget, student: str, answers: tuple[Answer, ...], shown: Slide) -> None:
+        self._answers = [*answers, Answer(replace(shown.copy(), notes=""))]
+        self.wants_pdf = False
+        self.student = QLineEdit(student, maxLength=200)
+        self.list = QListWidget()
+        for answer in answers:
+            where = _("{title}, step {step}").format(
+                title=answer.slide.words()[0], step=int(answer.slide.state.position)
+            )
+            self.list.addItem(f"{where}:  {answer.typed or answer.comment[:40]}")
+        self.list.addItem(_("A new comment on what is on screen"))
+        self.comment = QPlainTextEdit(tabChangesFocus=True)
+        widgets: list[QWidget] = []
+        for text, widget in (
+            (_("Your name"), self.student),
+            (_("Your answers"), self.list),
+            (_("Comment"), self.comment),
+        ):
+            widget.setAccessibleName(text)
+            widgets += [label(text), widget]
+        super().__init__(parent, _("My answers"), *widgets)
+        self.buttons.addButton(_("Export as PDF…"), QDialogButtonBox.ButtonRole.ActionRole).clicked.connect(
+            self._export
+        )
+        self.list.currentRowChanged.connect(lambda row: self.comment.setPlainText(self._answers[row].comment))
+        self.list.setCurrentRow(len(answers))
+        self.comment.textChanged.connect(self._commented)
+        self.resize(QSize(36, 30) * self.fontMetrics().height())
+
+    def answers(self) -> list[Answer]:
+        return [answer for answer in self._answers if answer.typed or answer.comment.strip()]
+
+    def _commented(self) -> None:
+        row = self.list.currentRow()
+        self._answers[row] = replace(self._answers[row], comment=self.comment.toPlainText()[:LONGEST_TEXT])
+
+    def _export(self) -> None:
+        self.wants_pdf = True
+        self.accept()

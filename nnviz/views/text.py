@@ -1,0 +1,127 @@
+"""The view of a slide of words."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QImage, QImageReader, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from nnviz.formats import picture
+from nnviz.formats.tex import formula_svg
+from nnviz.i18n import N_, _
+from nnviz.scenes.text import SLIDE, TextFrame
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import LEADING, wrapped
+from nnviz.widgets.layout import around, columns, inset
+from nnviz.widgets.theme import SMALL
+from nnviz.widgets.view import Button, Picture, View
+
+_TITLE, _COVER, _TEXT = 1 / 14, 1 / 10, 1 / 20  # type sizes, as shares of the slide's height
+_BULLETS = ("- ", "• ", "* ")
+
+
+class TextView(View[TextFrame]):
+    hint = N_("Write in the boxes on the right. A slide of words is saved as you type.")
+    help = N_(
+        "A slide of words has a title, a text, a formula in LaTeX and a picture, each of them optional."
+    )
+
+    def pictures(self, frame: TextFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        return [Picture("slide", area, _draw)]
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(N_("Choose a picture…"), SLIDE, self.host.open_data),
+            Button(
+                N_("Remove the picture"),
+                SLIDE,
+                lambda: self.host.edit(picture=False),
+                when=lambda s: s.picture,
+            ),
+        )
+
+
+def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
+    settings, theme = frame.settings, canvas.theme
+    rect = inset(rect, 0.045 * rect.width(), 0.05 * rect.height())
+    unit = min(rect.height(), 0.62 * rect.width())
+    cover = (
+        not (settings.formula or settings.picture or "\n" in settings.text.strip())
+        and len(settings.text) < 160
+    )
+    if cover:
+        rect.setTop(rect.top() + 0.24 * rect.height())
+    if title := settings.title or ("" if settings.text or not cover else _("A slide of words")):
+        size = round(unit * (_COVER if cover and len(title) < 60 else _TITLE))
+        rect.setTop(
+            rect.top() + canvas.paragraph(title, rect.adjusted(0, 0, 0, -rect.height() / 2), size, bold=True)
+        )
+        canvas.box(QRectF(rect.left(), rect.top() + 8, 72, 5), theme.accent, radius=2.5)
+        rect.setTop(rect.top() + 0.07 * unit)
+    if settings.picture:
+        rect, place = columns(rect, 1, 1, gap=30) if settings.text or settings.formula else (rect, rect)
+        image = _decoded(frame.data)
+        fitted = QSizeF(image.size()).scaled(place.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        canvas.painter.drawImage(around(place.center(), fitted.width(), fitted.height()), image)
+    if settings.formula.strip():
+        share = 0.3 if settings.text else 1
+        _draw_formula(
+            canvas, rect.adjusted(0, (1 - share) * rect.height(), 0, 0), settings.formula, unit / 300
+        )
+        rect.setHeight((1 - share) * rect.height())
+    _draw_text(canvas, rect, settings.text, round(unit * _TEXT))
+
+
+def _draw_text(canvas: Canvas, rect: QRectF, text: str, largest: int) -> None:
+    """Paragraphs and bullets, in the largest type that fits."""
+    parts = [
+        (line.startswith(_BULLETS), line[2:] if line.startswith(_BULLETS) else line)
+        for line in text.splitlines()
+        if line.strip()
+    ]
+
+    def height(size: int) -> float:
+        lines = sum(len(wrapped(words, rect.width() - 1.2 * size * bullet, size)) for bullet, words in parts)
+        return (lines * LEADING + 0.55 * (len(parts) - 1)) * size
+
+    size = next((size for size in range(largest, SMALL, -1) if height(size) <= rect.height()), SMALL)
+    for bullet, words in parts:
+        if rect.height() < size:
+            break
+        if bullet:
+            canvas.circle(
+                rect.topLeft() + QPointF(0.3 * size, LEADING * size / 2), 0.17 * size, canvas.theme.accent
+            )
+        rect = rect.adjusted(
+            0, canvas.paragraph(words, rect.adjusted(1.2 * size * bullet, 0, 0, 0), size) + 0.55 * size, 0, 0
+        )
+
+
+def _draw_formula(canvas: Canvas, rect: QRectF, latex: str, scale: float) -> None:
+    canvas.box(rect, canvas.theme.panel, radius=12)
+    if (svg := formula_svg(latex)) is None:
+        canvas.paragraph(latex, inset(rect, 12), SMALL)
+        return
+    renderer = QSvgRenderer(QByteArray(svg.replace("currentColor", canvas.theme.ink).encode()))
+    size = renderer.viewBoxF().size() * scale
+    size = size.scaled(size.boundedTo(inset(rect, 16, 8).size()), Qt.AspectRatioMode.KeepAspectRatio)
+    renderer.render(canvas.painter, around(rect.center(), size.width(), size.height()))
+
+
+@lru_cache(maxsize=4)
+def _decoded(data: picture.Picture) -> QImage:
+    """Only as what `read_picture` writes: a lesson's bytes must not pass for an SVG that loads others."""
+    buffer = QBuffer()
+    buffer.setData(content := data.file.tobytes())
+    reader = QImageReader(buffer, b"png" if content.startswith(b"\x89PNG") else b"jpeg")
+    reader.setAutoDetectImageFormat(False)
+    return (
+        reader.read()
+        if max(reader.size().width(), reader.size().height()) <= picture.LONGEST_SIDE
+        else QImage()
+    )
+
+
+VIEW_TYPE = TextView
