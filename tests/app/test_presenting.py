@@ -1,0 +1,143 @@
+"""Teaching from a projector with a clicker, and asking the class."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.notes import Notes
+from tests.panels import drag, pixels, scene_of, written
+
+Key = Qt.Key
+
+
+def press(window, *keys):
+    for key in keys:
+        QTest.keyClick(QApplication.focusWidget() or window, key)
+        QApplication.processEvents()
+
+
+@pytest.fixture
+def window(open_window):
+    window = open_window("neuron", (1280, 720))
+    slides = (
+        Slide(
+            scene_of("network", 1).state(),
+            "Forward",
+            "One caption.",
+            "Private note",
+            until=2,
+            controls=("input",),
+        ),
+        Slide(scene_of("boundary", epochs=3).state(), "Training"),
+        Slide(scene_of("network", 4).state(), "Question", ask=True),
+    )
+    window.store.load(Lesson(slides), None)
+    window.presenter.start(full_screen=False)
+    QApplication.processEvents()
+    return window
+
+
+def where(window):
+    return window.store.index, window.store.scene.position
+
+
+def test_the_clicker_goes_through_steps_and_then_slides(window, qtbot):
+    assert where(window) == (0, 1) and not (window.side_bar.isVisible() or window.menus.isVisible())
+    assert {"Forward", "One caption."} <= set(written(window)) and "Private note" not in written(window)
+    press(window, Key.Key_PageDown)
+    assert where(window) == (0, 2)
+    press(window, Key.Key_PageDown, Key.Key_PageDown)
+    qtbot.waitUntil(lambda: where(window) == (1, 3))
+    press(window, Key.Key_PageUp)
+    assert where(window) == (1, 0)
+    press(window, Key.Key_PageUp)
+    assert where(window) == (0, 2)
+
+
+def test_a_question_is_revealed_before_the_next_step(window):
+    window.store.open_slide(2)
+    assert "?" in written(window) and "0.5405" not in "".join(written(window))
+    press(window, Key.Key_PageDown)
+    assert where(window) == (2, 4) and "0.5405" in written(window)
+    press(window, Key.Key_PageDown)
+    assert where(window) == (2, 5) and "δ = ?" in written(window)
+
+
+def test_blank_pen_enlarge_and_escape(window):
+    press(window, Key.Key_B)
+    assert pixels(window.grab().toImage()).max() == 0
+    press(window, Key.Key_B, Key.Key_P)
+    before = window.store.scene.settings
+    drag(window, QPointF(100, 200), 200, 0)
+    stage = window.page.stage
+    assert pixels(stage.grab().toImage())[round(200 * stage.scale), round(200 * stage.scale)].tolist() == [
+        224,
+        17,
+        95,
+    ]
+    assert window.store.scene.settings == before
+    window.store.open_slide(1)
+    QApplication.processEvents()
+    press(window, Key.Key_Z, Key.Key_Z)
+    assert "Loss" in written(window) and "Output" not in written(window)
+    press(window, Key.Key_Escape, Key.Key_Escape)
+    assert not window.presenter.active and window.side_bar.isVisible()
+
+
+@pytest.mark.parametrize(
+    "size", [(1024, 768), (1280, 720), (683, 512), (960, 540), (1920, 1080), (3840, 2160)]
+)
+def test_no_text_is_under_a_fortieth_of_the_screen(window, size):
+    window.resize(*size)
+    for index in range(3):
+        window.store.open_slide(index)
+        written(window)
+        stage = window.page.stage
+        assert min(label.size for label in stage.labels) * stage.scale >= size[1] / 40 - 0.01
+        assert window.page.controls.isVisible() == (index == 0 and size[0] / size[1] > 1.5)
+    assert window.page.playbar.play.font().pixelSize() >= size[1] / 40
+
+
+def test_the_laptop_shows_the_notes_and_the_next_slide(window, qtbot):
+    window.presenter.notes = notes = Notes(window)
+    notes.resize(1000, 600)
+    notes.show()
+    qtbot.waitUntil(lambda: not notes.preview.pixmap().isNull())
+    assert notes.text.toPlainText() == "Private note" and "Training" in notes.coming.text()
+
+
+def test_unplugging_a_display_loses_nothing(window, qtbot):
+    window.presenter.notes = Notes(window)
+    window.store.edit({"input": [2, 2]})
+    QGuiApplication.instance().screenRemoved.emit(window.screen())
+    qtbot.waitUntil(window.isFullScreen)
+    assert window.presenter.notes is None and window.store.scene.settings.input == (2, 2)
+
+
+def test_a_student_answers_and_the_lesson_keeps_it(window):
+    window.presenter.stop()
+    window.store.open_slide(2)
+    bar = window.page.questions
+    for typed, mark in (("0.55", "✗"), ("0,541", "✓")):
+        bar.answer.setText(typed)
+        QTest.keyClick(bar.answer, Key.Key_Return)
+        assert mark in bar.verdict.text()
+    [answer] = window.store.lesson().answers
+    assert (answer.typed, answer.tries) == ("0,541", 2) and "0.5405" in written(window)
+    bar.fresh.click()
+    assert window.store.heading.exercise == 1 and "?" in written(window)
+    assert window.store.scene.settings == scene_of("network", **window.store.scene.exercise(1)).settings
+
+
+def test_with_motion_off_a_step_is_not_animated(open_window):
+    window = open_window("perceptron/xor-hidden")
+    window.player.go(0)
+    window.player.step(1)
+    assert 0 < window.store.scene.position < 1
+    window.player.go(0)
+    window.set_motion(False)
+    window.player.step(1)
+    assert window.store.scene.position == 1

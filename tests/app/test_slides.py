@@ -1,0 +1,191 @@
+"""A teacher prepares a lesson, saves it, and opens it elsewhere."""
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from nnviz import RESOURCES, i18n
+from nnviz.app import lesson_file
+from nnviz.app.slide_dialog import SlideDialog
+from nnviz.widgets.dialogs import Dialog
+from tests.panels import LEFT, pixels, written
+
+
+@pytest.fixture
+def saving_to(monkeypatch, tmp_path):
+    path = tmp_path / "aula de revisão.nnviz"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: (str(path), ""))
+    return path
+
+
+def answer_with(monkeypatch, button):
+    asked = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or button)
+    return asked
+
+
+def titles(window):
+    return [slide.words()[0] for slide in window.store.slides]
+
+
+@pytest.fixture
+def lesson(open_window):
+    """Three slides, and the first on show."""
+    window = open_window("network")
+    for panel in ("network", "softmax", "neuron"):
+        window.switch(panel)
+        window.store.edit({"decimals": 2})
+        QTest.mouseClick(window.page.header.add, LEFT)
+    window.store.open_slide(0)
+    return window
+
+
+def test_a_slide_keeps_trained_weights_and_the_table_on_another_computer(
+    open_window, saving_to, monkeypatch, tmp_path
+):
+    monkeypatch.setattr(Dialog, "exec", lambda dialog: 1)
+    (table := tmp_path / "flowers.csv").write_bytes((RESOURCES / "data" / "iris.csv").read_bytes())
+    window = open_window("network")
+    window.files.open([table])
+    window.player.go(12)
+    window.player.finish()
+    window.slides.add()
+    numbers = repr(window.store.scene.frame().numbers())
+    window.player.go(20)
+    assert window.files.save() and not window.store.unsaved
+    table.unlink()
+    assert str(tmp_path).encode() not in saving_to.read_bytes()
+    other = open_window(str(saving_to))
+    other.store.open_slide(0)
+    assert not other.player.working and repr(other.store.scene.frame().numbers()) == numbers
+
+
+def test_experimenting_changes_a_slide_only_on_update(lesson):
+    store = lesson.store
+    store.edit({"input": [0, 0]})
+    assert lesson.page.header.update_slide.isVisible()
+    store.open_slide(1)
+    store.open_slide(0)
+    assert store.scene.settings.input == (1, 0.5)
+    store.undo()  # the experiment comes back
+    assert store.scene.settings.input == (0, 0)
+    lesson.slides.update()
+    assert store.slides[0].state.settings.input == (0, 0) and not store.experimented
+    store.undo()
+    assert store.slides[0].state.settings.input == (1, 0.5)
+
+
+def test_looking_at_slides_leaves_a_panels_own_work_alone(lesson):
+    lesson.switch("network")
+    lesson.store.edit({"input": [2, 2]})
+    lesson.store.open_slide(0)
+    lesson.store.edit({"input": [3, 3]})
+    saved = lesson_file.decode(lesson_file.encode(lesson.store.lesson()), "saved")
+    inputs = [
+        slide.state.settings.input[0] for slide in (saved.slides[0], saved.panels["network"], saved.shown)
+    ]
+    assert inputs == [1, 2, 3]
+
+
+def test_every_change_to_the_strip_can_be_undone_and_redone(lesson, monkeypatch):
+    def rename(dialog):
+        dialog.title.setText("<b>First</b>")
+        dialog.all_controls.setChecked(False)
+        dialog.controls.item(0).setCheckState(Qt.CheckState.Checked)
+        return 1
+
+    monkeypatch.setattr(SlideDialog, "exec", rename)
+    orders = [titles(lesson)]
+    for action in (
+        lesson.slides.edit,
+        lambda: lesson.slides.move(1),
+        lesson.slides.duplicate,
+        lesson.slides.delete,
+    ):
+        action()
+        orders.append(titles(lesson))
+    assert (
+        orders[3] == [orders[0][1], "<b>First</b>", "<b>First</b>", orders[0][2]] and orders[4] == orders[2]
+    )
+    QApplication.processEvents()
+    assert sum(widget.isVisible() for s in lesson.page.controls.sections for widget in s.widgets) == 1
+    for order in orders[-2::-1]:
+        lesson.store.undo()
+        assert titles(lesson) == order
+    lesson.store.redo()
+    assert titles(lesson) == orders[1]
+
+
+def test_deleting_every_slide_goes_back_to_a_panel(lesson):
+    lesson.side_bar.strip.selectAll()
+    QTest.keyClick(lesson.side_bar.strip, Qt.Key.Key_Delete)
+    assert (lesson.store.slides, lesson.store.index, lesson.page.panel) == ((), None, "neuron")
+
+
+def test_thumbnails_show_their_slides(lesson):
+    QApplication.processEvents()
+    lesson.side_bar.strip.finish()
+    assert all(pixels(lesson.side_bar.strip.card(row)[1]).std() > 5 for row in range(3))
+
+
+def test_slides_paste_into_another_window(lesson, open_window):
+    lesson.side_bar.strip.selectAll()
+    lesson.slides.copy()
+    other = open_window("boundary")
+    other.files.paste()
+    assert titles(other) == titles(lesson)
+    QApplication.clipboard().clear()
+
+
+def test_a_slide_of_words_keeps_its_text_formula_and_picture(open_window, tmp_path):
+    Image.new("RGB", (300, 200), (200, 0, 0)).save(picture := tmp_path / "photo.jpg", comment=b"at home")
+    window = open_window("neuron")
+    window.slides.add_text()
+    window.store.edit({"title": "<img src=x>", "text": "- one\n- two", "formula": r"\frac{a}{b}"})
+    window.files.open([picture])
+    assert {"<img src=x>", "one", "two"} <= set(written(window))
+    content = lesson_file.encode(window.store.lesson())
+    state = lesson_file.decode(content, "saved").slides[0].state
+    assert state.settings.formula == r"\frac{a}{b}" and b"at home" not in state.data.file.tobytes()
+    stage = pixels(window.page.stage.grab().toImage())
+    assert stage[len(stage) * 3 // 5, stage.shape[1] * 3 // 4].tolist() == pytest.approx([200, 0, 0], abs=6)
+
+
+def test_unsaved_work_is_asked_about(lesson, monkeypatch, saving_to):
+    asked = answer_with(monkeypatch, QMessageBox.StandardButton.Cancel)
+    assert not lesson.close() and len(asked) == 1
+    answer_with(monkeypatch, QMessageBox.StandardButton.Save)
+    lesson.files.new()
+    assert not lesson.store.slides and len(lesson_file.read_lesson(saving_to).slides) == 3
+    assert lesson.preferences.recent == [saving_to]
+
+
+def test_two_windows_do_not_overwrite_each_others_file(lesson, open_window, monkeypatch, saving_to):
+    lesson.files.save()
+    other = open_window("neuron")
+    other.files.open([saving_to])
+    other.slides.duplicate()
+    other.files.save()
+    asked = answer_with(monkeypatch, QMessageBox.StandardButton.No)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: ("", ""))
+    assert not lesson.files.save() and "another window" in asked[0]
+    assert len(lesson_file.read_lesson(saving_to).slides) == 4
+
+
+def test_a_damaged_lesson_leaves_the_open_one_alone(lesson, monkeypatch, tmp_path):
+    answer_with(monkeypatch, QMessageBox.StandardButton.Discard)
+    (path := tmp_path / "cut.nnviz").write_bytes(lesson_file.encode(lesson.store.lesson())[:300])
+    lesson.files.open([path])
+    assert (
+        "cut.nnviz" in lesson.message.label.text() and len(lesson.store.slides) == 3 and lesson.store.unsaved
+    )
+
+
+def test_language_and_theme_change_without_a_restart(lesson):
+    lesson.set_language("pt_BR")
+    lesson.set_theme("dark")
+    assert "0,58" in written(lesson) and lesson.page.header.edit_slide.text() == "Editar…"
+    assert pixels(lesson.grab().toImage()).mean() < 70
+    assert (lesson.preferences.language, i18n.language()) == ("pt_BR", "pt_BR")
