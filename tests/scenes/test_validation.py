@@ -57,6 +57,8 @@ def test_only_stratifying_evens_out_the_rare_class():
         return [count for _common, count in numbers(f"validation/{name}", 0, **changes)["class_counts"]]
 
     assert 0 in rare("imbalanced")
+    cure = scene_of("validation/imbalanced", 0).frame().notice().cure
+    assert scene_of("validation/imbalanced", 0, **cure).frame().notice() is None
     for seed in range(1, 9):
         assert np.ptp(rare("imbalanced", data_seed=seed)) >= 2
         assert rare("stratified", data_seed=seed) == [2] * 5
@@ -146,6 +148,15 @@ def test_stopping_saving_and_going_back_change_no_score():
     assert len(reopened.frame().numbers()["scores"]) == 1
     assert not list(reopened.seek(3))
     assert np.array_equal(seek(reopened, 5).frame().numbers()["scores"], expected)
+
+
+def test_a_lesson_keeps_a_tables_results_without_its_other_columns():
+    people = table([f"name{row}" for row in range(20)], range(20), "ab" * 10, names="who,mark,group")
+    scene = scene_of("validation", "end", people, epochs=3)
+    saved = lesson_file.encode(Lesson(panels={"validation": Slide(scene.state())}))
+    reopened = ValidationScene(lesson_file.decode(saved, "saved").panels["validation"].state)
+    assert [column.name for column in reopened.data.columns] == ["mark", "group"]
+    assert reopened.export(".csv") == scene.export(".csv")
 
 
 def test_only_so_many_networks_are_kept(monkeypatch):

@@ -80,6 +80,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings]):
         super().__init__(settings, position, data, progress)
         self.problem = problem_of(settings)
         self.names = list(TITLES)[: len(self.runs)]
+        self.states = tuple(run.snapshot().state for run in self.runs)  # the same until the weights change
         self.across = np.linspace(*self.problem.ranges((0, 1))[0], 200)
 
     @property

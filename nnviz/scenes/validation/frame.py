@@ -127,8 +127,21 @@ class ValidationFrame(Frame[ValidationSettings]):
         return {**changes, "strokes": [("erase", row, 0, 0) for row in self.plan.dropped.tolist()]}
 
     def notice(self) -> Notice | None:
-        if not np.isnan(self._scores[:, SCORE]).any() or self.settings.sweep == "learning_rate":
-            return None
+        if np.isnan(self._scores[:, SCORE]).any() and self.settings.sweep != "learning_rate":
+            return self._divergence()
+        if self.plan.gap:
+            fold, k = self.plan.gap
+            text = _(
+                "Fold {number} holds out no row of “{name}”, so its score says nothing about that class."
+            )
+            text = text.format(number=fold + 1, name=self.plan.plane.class_names()[k][:40])
+            return Notice(text, _("Stratify"), {"scheme": "stratified"}, alarm=False, restart=True)
+        if self.settings.scheme == "holdout" and self.folds > 1:
+            text = _("Each score depends on which rows were drawn. k-fold holds out every row exactly once.")
+            return Notice(text, _("Use k-fold"), {"scheme": "kfold"}, alarm=False, restart=True)
+        return None
+
+    def _divergence(self) -> Notice:
         rate = self.settings.learning_rate
         gentler = float(f"{min(rate / 10, 0.03):.2g}")
         text = _("With η = {rate}, training diverged in some folds. They have no score, so there is no mean.")

@@ -137,6 +137,14 @@ class Plan:
         return list(np.bincount(self.labels[self.held(fit)], minlength=len(self.samples.classes)).tolist())
 
     @cached_property
+    def gap(self) -> tuple[int, int] | None:
+        """A fold and a class of which it holds out no row, if stratifying would mend that."""
+        if self.settings.scheme != "kfold" or np.bincount(self.labels[self.pool]).min() < len(self.folds):
+            return None
+        gaps = np.argwhere(np.array([self.balance(fold) for fold in range(len(self.folds))]) == 0)
+        return (int(gaps[0, 0]), int(gaps[0, 1])) if len(gaps) else None
+
+    @cached_property
     def axes(self) -> tuple[int, int]:
         """The two columns to plot: those that say most about the target, each taken alone."""
         samples = self.plane.samples

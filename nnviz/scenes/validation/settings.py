@@ -49,6 +49,19 @@ def _by_folds(settings: Any) -> bool:
     return settings.scheme in ("kfold", "stratified")
 
 
+def _sets_aside(settings: Any) -> bool:
+    return bool(settings.scheme == "holdout" or settings.sweep != "none")
+
+
+_RARE = Control(
+    N_("Share kept of the last class"),
+    DATA,
+    slider=(0.05, 1),
+    percent=True,
+    when=lambda s: s.dataset in GENERATED_CLASSES,
+)
+
+
 class ValidationSettings(SupervisedSettings, frozen=True):
     scheme: Annotated[Scheme, Control(N_("Scheme"), VALIDATION, SCHEMES)] = "kfold"
     folds: Annotated[
@@ -69,25 +82,9 @@ class ValidationSettings(SupervisedSettings, frozen=True):
     test_share: Annotated[
         float,
         Meta(ge=0, le=0.95),
-        Control(
-            N_("Test share"),
-            DATA,
-            slider=(0.05, 0.9),
-            percent=True,
-            when=lambda s: s.scheme == "holdout" or s.sweep != "none",
-        ),
+        Control(N_("Test share"), DATA, slider=(0.05, 0.9), percent=True, when=_sets_aside),
     ] = 0.3
-    rare: Annotated[
-        float,
-        Meta(ge=0.01, le=1),
-        Control(
-            N_("Share kept of the last class"),
-            DATA,
-            slider=(0.05, 1),
-            percent=True,
-            when=lambda s: s.dataset in GENERATED_CLASSES,
-        ),
-    ] = 1.0
+    rare: Annotated[float, Meta(ge=0.01, le=1), _RARE] = 1.0
     by_fold: Annotated[bool, Control(N_("Sort the rows by fold"), VIEW)] = True
     shown_fold: Annotated[int, Meta(ge=-1, le=MOST_FOLDS), COSMETIC] = -1  # −1 follows the training
     shown_value: Annotated[int, Meta(ge=-1, le=MOST_VALUES), COSMETIC] = -1
@@ -100,6 +97,8 @@ class ValidationSettings(SupervisedSettings, frozen=True):
             following["scheme"] = "kfold"
         if "folds" in changes and not _by_folds(self):
             following["scheme"] = "kfold"
+        if "splits" in changes:
+            following["scheme"] = "holdout"
         if changes.keys() - {"shown_fold", "shown_value", "by_fold"}:
             following |= {"shown_fold": -1, "shown_value": -1}
         return following

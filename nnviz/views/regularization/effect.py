@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.i18n import _
+from nnviz.model.arrays import Array
 from nnviz.scenes.formula import Num
 from nnviz.scenes.learning import score
 from nnviz.scenes.regularization.effect import TITLES, EffectFrame
@@ -114,27 +115,30 @@ def _draw_heading(canvas: Canvas, cell: QRectF, frame: EffectFrame, name: str, h
 
 
 def _draw_fits(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -> None:
-    theme, problem = canvas.theme, frame.problem
     for name, cell in zip(frame.names, _cells(rect, frame), strict=True):
         _draw_heading(canvas, cell, frame, name, host)
+    rect, settings = rect.adjusted(0, _HEAD - 6, 0, 0), frame.settings
+    key = frame.states, settings.dropout == "classic" and settings.keep, settings.show_test
+    canvas.cached("fits", key, rect, partial(_draw_answers, rect=rect, frame=frame))
+
+
+def _draw_answers(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
+    problem = frame.problem
     labels = (*problem.samples.inputs, problem.samples.target)
     ticks = {mark: i18n.number(mark) for mark in (-2.0, 0.0, 2.0)}
     x, y = (
         Axis(*ends, label, ticks=ticks) for ends, label in zip(problem.ranges((0, 1)), labels, strict=False)
     )
-    for owner, plot in enumerate(_plots(canvas, rect.adjusted(0, _HEAD - 6, 0, 0), frame, x, y, _("Answer"))):
+    for owner, plot in enumerate(_plots(canvas, rect, frame, x, y, _("Answer"))):
         if problem.samples.classes:
             field_map.draw_classes(plot, frame.fields[owner])
         else:
-            plot.curve(frame.across, frame.curves[owner], theme.ink, THICK - 1)
-        key = problem, frame.settings.show_test
-        canvas.cached(
-            f"points {owner}", key, inset(plot.area, -8), partial(_draw_points, plot=plot, frame=frame)
-        )
+            plot.curve(frame.across, frame.curves[owner], canvas.theme.ink, THICK - 1)
+        _draw_points(plot, frame)
 
 
-def _draw_points(layer: Canvas, plot: Plot, frame: EffectFrame) -> None:
-    theme, problem, plot = layer.theme, frame.problem, plot.on(layer)
+def _draw_points(plot: Plot, frame: EffectFrame) -> None:
+    theme, problem = plot.canvas.theme, frame.problem
     shown = ~problem.test | frame.settings.show_test
     shown &= np.abs(problem.plane((0, 1))).max(axis=1) <= plot.x.high  # only a test point can lie outside
     points, test = problem.plane((0, 1))[shown], problem.test[shown]
@@ -157,12 +161,16 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -
     for owner, (run, plot) in enumerate(
         zip(frame.runs, _plots(canvas, rect, frame, x, y, _("Loss")), strict=True)
     ):
-        history, epochs = run.history, np.arange(len(run.history))
-        if history["penalty"].any():
-            plot.curve(epochs, history["penalty"], theme.accent, THIN + 0.5, dashed=True)
+        key = run, len(run.history), run.history[-1:].tobytes(), x, y
+        canvas.cached(
+            f"losses {owner}",
+            key,
+            inset(plot.area, -2),
+            partial(_draw_history, plot=plot, history=run.history),
+        )
         for part, color in (("train", theme.ink), ("test", theme.good)):
-            lit = canvas.hovered(("score", owner, part, "loss"))
-            plot.curve(epochs, history[f"{part}_loss"], color, THICK if lit else LINE)
+            if canvas.hovered(("score", owner, part, "loss")):
+                plot.curve(np.arange(len(run.history)), run.history[f"{part}_loss"], color, THICK)
         if frame.edits:
             plot.markers(np.array(frame.edits), 0, _EDIT, theme.accent, 4.5)
         if frame.position < int(run.reached):
@@ -174,6 +182,14 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -
         plot.markers(epoch.value, loss.value, _STAR, theme.good, 10 if canvas.hovered(epoch.id) else 7.5)
         star = around(plot.point(epoch.value, min(loss.value, y.high)), 20)
         canvas.add(Handle(star, epoch.id, _("Go to the best epoch"), click=partial(_go, host, epoch.value)))
+
+
+def _draw_history(layer: Canvas, plot: Plot, history: Array) -> None:
+    theme, plot, epochs = layer.theme, plot.on(layer), np.arange(len(history))
+    if history["penalty"].any():
+        plot.curve(epochs, history["penalty"], theme.accent, THIN + 0.5, dashed=True)
+    plot.curve(epochs, history["train_loss"], theme.ink, LINE)
+    plot.curve(epochs, history["test_loss"], theme.good, LINE)
 
 
 def _go(host: Host, position: float, at: QPointF) -> None:
@@ -205,6 +221,14 @@ def _draw_figures(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
 
 
 def _draw_weights(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
+    canvas.cached("weights", frame.states, rect, partial(_draw_histograms, rect=rect, frame=frame))
+    for owner, cell in enumerate(_cells(rect, frame)):
+        squares, at = frame.squares(owner), cell.topRight() + QPointF(-13, 19)
+        text = i18n.number(squares.value, int(squares.value < 100))
+        canvas.number(squares, at, SMALL, align="right", text=text)
+
+
+def _draw_histograms(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
     """The counts are on a log scale, since a few large weights matter more than many small ones."""
     theme, (edges, histograms) = canvas.theme, frame.histograms
     across = Axis(
@@ -213,16 +237,10 @@ def _draw_weights(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
     most = max(map(len, frame.weights))
     up = Axis(0.4, 1.3 * most, "n", log=True, ticks={n: str(n) for n in (1, 100) if n <= most})
     plots = _plots(canvas, rect, frame, across, up, _("Weights"))
-    for owner, (plot, counts) in enumerate(zip(plots, histograms, strict=True)):
+    for plot, counts in zip(plots, histograms, strict=True):
         for k in np.flatnonzero(counts).tolist():
             bar = plot.region((edges[k], edges[k + 1]), (up.low, counts[k]))
             canvas.box(inset(bar, 0.4, 0), theme.signed(k - len(counts) // 2))
             column = QRectF(bar.left(), plot.area.top(), bar.width(), plot.area.height())
             canvas.add(Handle(column, name=f"{i18n.integer(counts[k])} / {i18n.integer(counts.sum())}"))
-        at = plot.area.topLeft() + QPointF(5, 11)
-        canvas.text("Σw²", at, SMALL, theme.muted, align="left")
-        squares = frame.squares(owner)
-        at += QPointF(plot.area.width() - 10, 0)
-        canvas.number(
-            squares, at, SMALL, align="right", text=i18n.number(squares.value, int(squares.value < 100))
-        )
+        canvas.text("Σw²", plot.area.topLeft() + QPointF(5, 11), SMALL, theme.muted, align="left")

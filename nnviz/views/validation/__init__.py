@@ -75,7 +75,7 @@ class ValidationView(SupervisedView[ValidationFrame]):
             chart, scores, verdict = rows(side, 1, 1, 1.1, gap=8)
         else:
             card_width = area.width() / min(card_count(frame), area.width() // 136)
-            two_rows = card_count(frame) > 8 and area.height() > 540
+            two_rows = card_count(frame) > 8 and area.height() > 520
             height = 318 if two_rows else min(card_width + 50, 0.46 * area.height())
             top, cards = rows(area, 1, height, gap=8)
             plots, verdict = columns(top, 1, verdict_width, gap=14)

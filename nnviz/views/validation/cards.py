@@ -98,6 +98,11 @@ def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, fi
     held = plan.held(fit)
     trained = np.setdiff1d(spaced(plan.pool, _MOST_POINTS), held, assume_unique=True)
     held = spaced(held, _MOST_POINTS)
+    if not samples.classes and not curve:
+        rows = np.concatenate((trained, held))
+        points, values = samples.x[rows][:, list(plan.axes)], (samples.y[rows] - middle) / reach
+        field_map.draw_valued_points(plot, points, values, np.arange(len(rows)) >= len(trained))
+        return
     size = field_map.point_radius(plot, len(trained) + len(held))
     small, large = (min(size, 3), min(size + 2, 5)) if area.width() < 300 else (size - 1, size + 1.5)
     for rows, radius, hollow in (
@@ -109,9 +114,6 @@ def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, fi
             for k in range(len(samples.classes)):
                 members = samples.y[rows] == k
                 plot.markers(x[members], y[members], k, theme.classes[k], radius, hollow)
-        elif not curve:
-            values = (samples.y[rows] - middle) / reach
-            field_map.draw_valued_points(plot, np.column_stack((x, y)), values, np.full(len(rows), hollow))
         else:
             plot.markers(x, y, DISC, theme.good if hollow else theme.muted, radius, hollow)
     if field and curve and not samples.classes:

@@ -141,7 +141,7 @@ def _show_value(host: Host, value: int, at: QPointF) -> None:
 
 def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
     theme, plan, at = canvas.theme, frame.plan, rect.topLeft() + QPointF(0, 11)
-    roomy = rect.height() > 230
+    roomy = rect.height() > 205
 
     def heading(text: str) -> QRectF:
         return canvas.text(text, at, BODY, bold=True, align="left", width=rect.width())
