@@ -58,16 +58,19 @@ def count_text(text: str, unit: Unit) -> Counts:
     return dict(counts.most_common())
 
 
-def read_counts(path: Path, unit: Unit) -> Counts:
-    """The counts that a table gives, or else those of the text in the file."""
+def read_table_or_text(path: Path) -> Counts | str:
+    """The counts that a table gives, or else the text in the file."""
     suffix = path.suffix.lower()
     if suffix in _WORKBOOKS:
         return _from_columns(read_table(path))
     text = read_text(path)
+    return parse_counts(text, path.name) if suffix in (".csv", ".tsv") or is_table(text) else text
+
+
+def is_table(text: str) -> bool:
+    """Whether most of the first lines are a symbol and its count."""
     top = [line for _number, line in _lines(text[:20_000])]
-    if suffix in (".csv", ".tsv") or 2 * sum(map(bool, _split(top))) > len(top):
-        return parse_counts(text, path.name)
-    return count_text(text, unit)
+    return 2 * sum(map(bool, _split(top))) > len(top)
 
 
 def parse_counts(text: str, name: str) -> Counts:

@@ -55,7 +55,7 @@ class Tree:
         return self.weights[: self.leaf_count]
 
     @cached_property
-    def _places(self) -> Array:
+    def places(self) -> Array:
         """(2V − 1,): 2k + bit for the node that hangs from nₖ by that bit, and −1 for the root."""
         places = np.full(len(self.weights), -1, np.int32)
         places[self.children.ravel()] = np.arange(self.children.size, dtype=np.int32)
@@ -64,7 +64,7 @@ class Tree:
     @cached_property
     def parents(self) -> Array:
         """(2V − 1,): the node above each node, and −1 for the root."""
-        return np.where(self._places < 0, -1, self.leaf_count + self._places // 2)
+        return np.where(self.places < 0, -1, self.leaf_count + self.places // 2)
 
     @cached_property
     def levels(self) -> list[slice]:
@@ -100,7 +100,7 @@ class Tree:
 
     def _way_to(self, node: int) -> list[int]:
         places = []
-        while (place := int(self._places[node])) >= 0:
+        while (place := int(self.places[node])) >= 0:
             places.append(place)
             node = self.leaf_count + place // 2
         return places[::-1]
@@ -125,6 +125,13 @@ class Tree:
             ways[self.children[level].ravel()] = below
         mask = np.arange(width) < self.depths[:size, None]
         return PaddedCodes(ways[:size].astype(np.int8) & 1, ways[:size] >> 1, mask)
+
+    def written_codes(self) -> list[str]:
+        """Every leaf's code as text. A child's is its parent's, and one more bit."""
+        codes = [""] * len(self.weights)
+        for parent, (left, right) in enumerate(self.children.tolist(), self.leaf_count):
+            codes[left], codes[right] = codes[parent] + "0", codes[parent] + "1"
+        return codes[: self.leaf_count]
 
     @property
     def mean_length(self) -> float:
@@ -160,33 +167,48 @@ class Tree:
 def huffman(counts: Sequence[float] | Array) -> Tree:
     """The tree with the least mean code length for positive `counts`, (V,).
 
-    Merged nodes come out ever heavier, so two sorted queues do the work of a heap: one of leaves and one
-    of inner nodes. No node still to be made is lighter than the next one, so all that weigh no more than
-    it pair up in one round. The least weight doubles every two rounds, so there are few of them.
+    Nodes leave the queue in order of weight, two for each merge. So the weights are enough to tell the tree.
     """
     counts = _checked(counts)
     size = len(counts)
     leaves, leaf_weights = _lightest_first(counts)
+    inner_weights = merged_weights(leaf_weights)
+    nodes = np.concatenate([leaves, np.arange(2 * size - 2, size, -1, dtype=np.int32)])
+    taken = nodes.take(np.argsort(np.concatenate([leaf_weights, inner_weights[:-1]]), kind="stable"))
     tree = _empty_tree(counts)
-    # The tree lists the last merge first, so it is filled through reversed views.
-    taken, inner_weights = tree.children.ravel()[::-1], tree.weights[size:][::-1]
-    leaf = inner = made = 0  # the heads of the two queues, and the merges so far
-    while made < size - 1:
-        waiting_leaves, waiting_inner = leaf_weights[leaf:], inner_weights[inner:made]
-        next_weight = np.sort(np.concatenate([waiting_leaves[:2], waiting_inner[:2]]))[:2].sum()
-        light_leaves, light_inner = bisect(waiting_leaves, next_weight), bisect(waiting_inner, next_weight)
-        weights = np.concatenate([waiting_leaves[:light_leaves], waiting_inner[:light_inner]])
-        inner_nodes = 2 * size - 2 - np.arange(inner, inner + light_inner, dtype=np.int32)
-        nodes = np.concatenate([leaves[leaf:][:light_leaves], inner_nodes])
-
-        pairs = len(weights) // 2  # an odd one out waits for the next round
-        order = np.argsort(weights, kind="stable")[: 2 * pairs]
-        taken[2 * made : 2 * (made + pairs)] = nodes.take(order)
-        weights = weights.take(order)
-        np.add(weights[::2], weights[1::2], out=inner_weights[made : made + pairs])
-        leaves_taken = int(np.count_nonzero(order < light_leaves))
-        leaf, inner, made = leaf + leaves_taken, inner + 2 * pairs - leaves_taken, made + pairs
+    tree.children.ravel()[:] = taken[::-1][: 2 * size - 2]  # the tree lists the last merge first
+    tree.weights[size:] = inner_weights[::-1]
     return tree
+
+
+def merged_weights(rising: Array) -> Array:
+    """(V − 1,): the weight that each merge makes, from the counts in `rising` order, (V,).
+
+    Merged nodes come out ever heavier, so two sorted queues do the work of a heap: one of leaves and one
+    of inner nodes. No node still to be made is lighter than the next one, so all that weigh no more than
+    it pair up in one round. The least weight doubles every two rounds, so there are few of them.
+    """
+    merged = np.empty(len(rising) - 1, rising.dtype)
+    leaf = inner = made = 0  # the heads of the two queues, and the merges so far
+    while made < len(merged):
+        leaves, inners = rising[leaf:], merged[inner:made]
+        next_weight = np.sort(np.concatenate([leaves[:2], inners[:2]]))[:2].sum()
+        leaves, inners = leaves[: bisect(leaves, next_weight)], inners[: bisect(inners, next_weight)]
+        light = np.concatenate([leaves, inners])
+        light.sort(kind="stable")
+        pairs, odd = divmod(len(light), 2)  # an odd one out, the heaviest, waits for the next round
+        np.add(light[: 2 * pairs : 2], light[1::2], out=merged[made : made + pairs])
+        inner_waits = int(odd and len(inners) and inners[-1] == light[-1])
+        leaf += len(leaves) - (odd - inner_waits)
+        inner += len(inners) - inner_waits
+        made += pairs
+    return merged
+
+
+def least_mean_length(falling: Array) -> float:
+    """The `mean_length` of Huffman's tree for counts in `falling` order, (V,), without making the tree."""
+    merged = merged_weights(falling[::-1])
+    return float(merged.sum(dtype=float) / merged[-1]) if len(merged) else 0.0
 
 
 def balanced(counts: Sequence[float] | Array) -> Tree:

@@ -17,11 +17,11 @@ from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import elided, text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
-from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THICK, THIN
+from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK, THIN
 from nnviz.widgets.tree_layout import Tidy, ancestry, fitted
 
 _NARROWEST = 26  # of any node, with its margins
-_TALLEST_LEVEL, _MOST_STRETCH = 120, 2.2
+_TALLEST_LEVEL, _MOST_STRETCH = 165, 2.6
 
 
 class Look(NamedTuple):
@@ -33,7 +33,7 @@ class Look(NamedTuple):
         return (2 * self.size + 5 if self.stacked else self.size) + self.size / 2
 
 
-LOOKS = (Look(LARGE), Look(HEADING), Look(BODY), Look(SMALL), Look(BODY, False), Look(SMALL, False))
+LOOKS = (*map(Look, (FORMULA, LARGE, HEADING, BODY, SMALL)), Look(BODY, False), Look(SMALL, False))
 
 
 class Placed(NamedTuple):
@@ -44,13 +44,16 @@ class Placed(NamedTuple):
     centres: dict[int, QPointF]
     extent: QSizeF
 
+    def moved(self, shift: QPointF) -> "Placed":
+        return self._replace(centres={node: at + shift for node, at in self.centres.items()})
+
 
 def node_name(k: int) -> str:
     return "n" + subscript(k)
 
 
 @lru_cache(maxsize=4)
-def _leaves_under(tree: Tree) -> Array:
+def leaves_under(tree: Tree) -> Array:
     return sums_under(tree, np.ones(tree.leaf_count, np.int32))
 
 
@@ -65,6 +68,8 @@ class TreeDiagram:
     names: Sequence[str]
     number: Callable[[int], Num | None] = lambda node: None  # written in the node
     branch: Callable[[int], Num | None] = lambda node: None  # on the branch above it, in place of its bit
+    # Whether the number in a node, or on its branch, is computed yet. If not, its room is kept for it.
+    known: Callable[[int, bool], bool] = lambda node, on_branch: True
     path: int | None = None  # the way to this node is lit
     focus: int | None = None  # the way to this node is never folded; by default `path`
     marked: Collection[int] = ()  # outlined in the gradient's colour
@@ -72,32 +77,32 @@ class TreeDiagram:
     node_id: Callable[[int], Id] = lambda node: ("node", node)  # hovering it anywhere lights the way there
     click: Callable[[int], object] | None = None
     edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
-    roots: Sequence[int] = ()  # side by side, in place of the whole tree
+    roots: Sequence[int] = ()  # side by side, in place of the whole tree; the last are left out first
 
     def draw(self, canvas: Canvas, rect: QRectF) -> Placed:
         """Fills `rect`. To zoom, pan or glide, call `place` and `paint`."""
-        placed = self.place(canvas, rect, self.look(canvas, rect.size()))
+        placed = self.place(rect, self.look(rect.size(), canvas.decimals), canvas.decimals)
         self.paint(canvas, rect, placed)
         return placed
 
-    def look(self, canvas: Canvas, room: QSizeF) -> Look:
+    def look(self, room: QSizeF, decimals: int) -> Look:
         """The largest in which all fits. Failing that, one that folds little."""
         if self.tree.leaf_count * _NARROWEST <= 2 * room.width():
             for look in LOOKS:
-                if self._layout(canvas, room, look).whole:
+                if self._layout(room, look, decimals).whole:
                     return look
         depth = 0 if self._focus is None else len(ancestry(self.tree, self._focus))
-        return Look(SMALL, max(depth, 5) <= self._levels(room, Look(SMALL)))
+        return Look(SMALL, max(depth, min(5, len(self.tree.levels) + 1)) <= self._levels(room, Look(SMALL)))
 
-    def place(self, canvas: Canvas, rect: QRectF, look: Look, levels: int = 0) -> Placed:
-        """Spreads the nodes over `rect`, leaving room for at least so many `levels`."""
-        layout = self._layout(canvas, rect.size(), look)
+    def place(self, rect: QRectF, look: Look, decimals: int) -> Placed:
+        """Spreads the nodes over `rect`."""
+        layout = self._layout(rect.size(), look, decimals)
         free = rect.height() - look.height - 6
-        gaps = min(max(layout.levels, levels), self._levels(rect.size(), look)) - 1
+        gaps = layout.levels - 1
         drop = min(_TALLEST_LEVEL, free / max(gaps, 1))
         first, last = (ends(x for x, _level in layout.places.values()) for ends in (min, max))
         margins = layout.width - (last - first)
-        stretch = min(_MOST_STRETCH, max(1, (rect.width() - layout.width) / max(layout.width, 1) + 1))
+        stretch = min(_MOST_STRETCH, max(1, rect.width() / layout.width))
         extent = QSizeF(margins + (last - first) * stretch, look.height + 6 + gaps * drop)
         left = rect.center().x() - extent.width() / 2 + first
         top = rect.center().y() - gaps * drop / 2
@@ -118,11 +123,11 @@ class TreeDiagram:
         lit = set(ancestry(self.tree, pointed)) if pointed is not None else set()
         with canvas.clipped(window):
             for parent, children in shown.items():
-                with canvas.faded(1 if parent in old else share**2):
+                with canvas.faded(1 if parent in old else share**4):
                     for child in children:
                         self._draw_edge(canvas, parent, child, centres, child in lit)
             for node, at in centres.items():
-                with canvas.faded(1 if node in old else share**2):
+                with canvas.faded(1 if node in old else share**4):
                     self._draw_node(canvas, window, look, node, at, node in shown, node in lit)
                     for bit, child in enumerate(shown.get(node, ())):
                         middle = (at + centres[child]) / 2
@@ -133,10 +138,13 @@ class TreeDiagram:
     def _focus(self) -> int | None:
         return self.path if self.focus is None else self.focus
 
+    def _above(self, node: int) -> Num | None:
+        return None if node == self.tree.root else self.branch(node)
+
     def _hovered(self, canvas: Canvas, node: int) -> bool:
         if canvas.attention.hovered is None:
             return False
-        numbers = (number.id for number in (self.number(node), self.branch(node)) if number)
+        numbers = (number.id for number in (self.number(node), self._above(node)) if number)
         return canvas.attention.hovered in (self.node_id(node), *numbers)
 
     def _levels(self, room: QSizeF, look: Look) -> int:
@@ -145,15 +153,15 @@ class TreeDiagram:
         between = look.size + 12 if any(self.branch(node) for node in sample) else look.size - 1
         return max(2, 1 + int((room.height() - look.height - 6) / (look.height + between)))
 
-    def _layout(self, canvas: Canvas, room: QSizeF, look: Look) -> Tidy:
+    def _layout(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
         @cache
         def label(node: int) -> float:
-            number = self.branch(node)
-            return text_width(number.text(canvas.decimals), _smaller(look)) + 22 if number else 14
+            number = self._above(node)
+            return text_width(number.text(decimals), _smaller(look)) + 22 if number else 14
 
         @cache
         def width(node: int, unfolded: bool) -> float:
-            size = self._size(canvas, look, *self._contents(look, node, unfolded))
+            size = self._size(decimals, look, *self._contents(look, node, unfolded))
             return max(size.width() + look.size / 2 - 2, label(node))
 
         @cache
@@ -170,37 +178,37 @@ class TreeDiagram:
         if k < 0:
             return elided(self.names[node], 9 * look.size, look.size, True), self.number(node)
         if not unfolded:
-            return "+" + integer(int(_leaves_under(self.tree)[node])), self.number(
+            return "+" + integer(int(leaves_under(self.tree)[node])), self.number(
                 node
             ) if look.stacked else None
         return node_name(k) if self.named else "", self.number(node)
 
-    def _size(self, canvas: Canvas, look: Look, title: str, number: Num | None) -> QSizeF:
+    def _size(self, decimals: int, look: Look, title: str, number: Num | None) -> QSizeF:
         parts = [text_width(title, look.size, True)] if title else []
-        parts += [text_width(number.text(canvas.decimals), look.size)] if number else []
+        parts += [text_width(number.text(decimals), look.size)] if number else []
         if look.stacked and len(parts) == 2:
-            return QSizeF(max(parts) + 0.9 * look.size, look.height)
-        height = min(look.height, 1.9 * look.size)
+            return QSizeF(max(*parts, look.size) + 0.9 * look.size, look.height)
+        height = min(look.height, 1.9 * look.size) if parts else look.size
         return QSizeF(max(height, sum(parts) + 7 * (len(parts) - 1) + 0.9 * look.size), height)
 
     def _draw_edge(self, canvas: Canvas, parent: int, child: int, at: dict[int, QPointF], lit: bool) -> None:
         theme, skips = canvas.theme, self.tree.parents[child] != parent
         if lit:
             canvas.line(at[parent], at[child], theme.highlight, 4 * THICK)
-        canvas.line(at[parent], at[child], theme.ink if lit else theme.muted, LINE if lit else THIN, skips)
+        canvas.line(at[parent], at[child], theme.ink if lit else theme.muted, THICK if lit else LINE, skips)
 
     def _draw_branch(
         self, canvas: Canvas, look: Look, parent: int, child: int, bit: int, at: QPointF, lit: bool
     ) -> None:
         theme, size = canvas.theme, _smaller(look)
         skipped = int(self.tree.depths[child] - self.tree.depths[parent])
-        if skipped == 1 and (number := self.branch(child)):
+        if skipped == 1 and self.known(child, True) and (number := self.branch(child)):
             canvas.number(number, at, size, bold=lit, pill=True)
             return
         fill = theme.highlight if lit else theme.background
         if skipped == 1:
-            canvas.circle(at, 0.5 * size, fill)
-            canvas.text(str(bit), at, size, theme.ink if lit else theme.muted, bold=lit, on=fill)
+            canvas.circle(at, size * (0.5 if size == SMALL else 0.7), fill)
+            canvas.text(str(bit), at, size, theme.accent, bold=True, on=fill)
         else:
             text = _("{count} branches").format(count=integer(skipped))
             start = at + QPointF(-10 if bit == 0 else 10, 0)
@@ -211,7 +219,7 @@ class TreeDiagram:
     ) -> None:
         theme, id, is_leaf = canvas.theme, self.node_id(node), node < self.tree.leaf_count
         title, number = self._contents(look, node, unfolded)
-        size = self._size(canvas, look, title, number)
+        size = self._size(canvas.decimals, look, title, number)
         box = around(at, size.width(), size.height())
         if not window.intersects(box):
             return
@@ -231,6 +239,7 @@ class TreeDiagram:
             Handle(box, id, name if is_leaf or unfolded else _("Folded: {name}").format(name=name), click)
         )
         title_at = number_at = at
+        number = number if number and self.known(node, False) else None
         if title and number and look.stacked:
             title_at, number_at = (at + QPointF(0, side * (look.size / 2 + 2)) for side in (-1, 1))
         elif title and number:

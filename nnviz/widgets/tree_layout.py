@@ -116,14 +116,19 @@ def fitted(
     width: Width,
     spread: Callable[[int], float],
 ) -> Tidy:
-    """As much as fits `room` and `levels`. Of a forest that is too wide, the first trees are kept."""
-    count = max(1, bisect(range(1, len(roots) + 1), room, key=lambda n: _row_width(roots[:n], width)))
-    kept = tuple(roots[:count])
+    """As much as fits `room` and `levels`. Of a forest that is too wide, the first `roots` are kept.
+
+    They stand with the heaviest on the left, so that the two to be merged next need not change places.
+    """
+    count = len(roots)
+    if _row_width(roots, width) > room:  # then leave room to unfold a few
+        count = max(1, bisect(range(1, count + 1), 0.7 * room, key=lambda n: _row_width(roots[:n], width)))
+    kept = tuple(sorted(roots[:count], key=tree.places.__getitem__))
 
     def laid(unfolded: int) -> Tidy:
         return tidy(kept, dict(order[:unfolded]), width, spread)
 
-    for depth in range(max(2, levels), 1, -1):
+    for depth in range(max(2, levels), 0, -1):
         order, needed = unfolding(tree, kept, focus, depth, int(room / 16))
         if laid(needed).width <= room:
             break

@@ -12,7 +12,7 @@ from gensim.models import KeyedVectors
 from gensim.utils import simple_preprocess
 
 from nnviz.formats.bundled import bundled_text
-from nnviz.formats.counts import read_counts
+from nnviz.formats.counts import count_text, read_table_or_text
 from nnviz.formats.text import read_corpus
 from nnviz.formats.vectors import read_vectors, vector_bytes
 from nnviz.model.embedding_space import Space
@@ -67,8 +67,8 @@ def rows():
     load = KeyedVectors.load_word2vec_format
     readers = {
         "Text": (book, lambda path: read_corpus([path]), tokenise_with_gensim),
-        "Text by character": (book, partial(read_counts, unit="character"), None),
-        "Table of counts": (table, partial(read_counts, unit="word"), None),
+        "Text by character": (book, lambda path: count_text(read_table_or_text(path), "character"), None),
+        "Table of counts": (table, read_table_or_text, None),
         "Text vectors": (partial(vector_file, binary=False), read_vectors, load),
         "Binary vectors": (partial(vector_file, binary=True), read_vectors, partial(load, binary=True)),
         "Gzipped vectors": (lambda scale: gzip.compress(vector_file(scale, False), 1), read_vectors, None),

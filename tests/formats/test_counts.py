@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nnviz.formats import text
-from nnviz.formats.counts import count_text, parse_counts, read_counts, symbols
+from nnviz.formats.counts import count_text, parse_counts, symbols
 from nnviz.formats.errors import InputError
 from nnviz.model.huffman import huffman
+from nnviz.scenes.tally import read_tallies
 
 COUNTS = {"gato": 50, "cão": 45, "na": 30}
 
@@ -109,7 +110,9 @@ def test_a_file_is_a_table_or_a_text(tmp_path):
     (tmp_path / "b.txt").write_text("gato 50\ncão 45", encoding="cp1252")
     (tmp_path / "c.csv").write_text(",word,count\n0,gato,50\n1,cão,45", encoding="utf-8")
     (tmp_path / "d.txt").write_text("gato " * 50 + "\n" + "cão " * 45, encoding="utf-8")
-    assert [read_counts(path, "word") for path in tmp_path.iterdir()] == [{"gato": 50, "cão": 45}] * 4
+    assert [read_tallies([path]).words.as_counts() for path in tmp_path.iterdir()] == [
+        {"gato": 50, "cão": 45}
+    ] * 4
 
 
 @settings(max_examples=300)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.model.huffman import balanced, huffman, zipf_counts
+from nnviz.model.huffman import balanced, huffman, least_mean_length, zipf_counts
 from tests.examples import EXAMPLES
 
 COUNTS = st.lists(st.integers(1, 12), min_size=1, max_size=40) | st.lists(
@@ -45,6 +45,8 @@ def test_rounds_make_the_merges_and_queues_of_a_heap(counts):
     tree = huffman(counts)
     merges, queues = one_merge_at_a_time(counts)
     assert tree.merges.tolist() == merges
+    assert least_mean_length(np.sort(counts)[::-1]) == pytest.approx(tree.mean_length)
+    assert tree.written_codes() == ["".join(map(str, tree.code(leaf))) for leaf in range(len(counts))]
     assert [tree.queue(done).tolist() for done in range(len(counts))] == queues
     assert (
         tree.entropy - 1e-9 <= tree.mean_length <= min(tree.entropy + 1, balanced(counts).mean_length) + 1e-9

@@ -1,0 +1,67 @@
+"""The steps that build the tree: the queue, each merge, the codes, their mean length, and the entropy."""
+
+from typing import Any
+
+from nnviz.i18n import _, integer
+from nnviz.scenes.base import Notice
+from nnviz.scenes.formula import Explanation
+from nnviz.scenes.huffman.settings import HuffmanSettings
+from nnviz.scenes.huffman.walk import Walk, not_found
+from nnviz.scenes.tally import Tally
+
+MOST_MERGES = 10_000  # that are steps; of a larger tree, these are the last
+QUEUE = 1
+
+
+class Building(Walk):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        self.merges = self.tree.leaf_count - 1
+        self.skipped = max(0, self.merges - MOST_MERGES)
+        self.codes_step = QUEUE + self.merges - self.skipped + 1
+        self.mean_step, self.end = self.codes_step + 1, self.codes_step + 2
+        self.found = tally.find(settings.search) if settings.search else None
+
+    def is_merging(self, step: int) -> bool:
+        return QUEUE <= step < self.codes_step
+
+    def merges_done(self, step: int) -> int:
+        return self.skipped + step - QUEUE if self.is_merging(step) else self.merges
+
+    def new_node(self, step: int) -> int | None:
+        return 2 * self.merges + 1 - self.merges_done(step) if QUEUE < step < self.codes_step else None
+
+    def lit(self, step: int) -> int | None:
+        return None if self.is_merging(step) else self.found
+
+    def explanation(self, step: int) -> Explanation:
+        code = self.code
+        if step == QUEUE:
+            text = _("Each symbol starts as a tree of its own, which weighs its count.")
+            if self.skipped:
+                text = _("The first {count} merges are already made.").format(count=integer(self.skipped))
+            ties = _("Ties: a symbol goes before a merged node, a later symbol first, an older node first.")
+            return Explanation(_("The queue."), text, note=ties)
+        if (node := self.new_node(step)) is not None:
+            text = _("The heavier goes left, with bit 0. The new node joins the queue.")
+            if node == self.tree.root:
+                text = _("The heavier goes left, with bit 0. Only the root is left.")
+            return Explanation(_("Merge the two lightest."), text, [code.merge_equation(node)])
+        if step == self.codes_step:
+            text = _("Follow the way from the root to a symbol: left is 0, and right is 1.")
+            note = _("Frequent symbols get short codes, and no code is the beginning of another.")
+            return Explanation(_("Read the codes."), text, note=note)
+        if step == self.mean_step:
+            text = _("Each code's length ℓ counts as often as its symbol occurs.")
+            return Explanation(_("Mean length."), text, [code.mean_equation()])
+        text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
+        return Explanation(_("How good is that?"), text, [code.entropy_equation()])
+
+    def notice(self) -> Notice | None:
+        if self.settings.search and self.found is None:
+            return Notice(not_found(self.settings.search), _("Clear the search"), {"search": ""}, alarm=False)
+        return None
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        tree, done = self.tree, self.merges_done(step)
+        return {"merges_done": done, "queue": tree.weights[tree.queue(done)]}

@@ -1,0 +1,109 @@
+"""The frame of `huffman`: a tally, its tree, and one mode's steps."""
+
+import math
+import unicodedata
+from functools import lru_cache
+from typing import Any
+
+from nnviz.formats.counts import Counts, Unit, count_text
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _, integer
+from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.formula import Explanation, Id
+from nnviz.scenes.huffman.building import Building
+from nnviz.scenes.huffman.code import Code
+from nnviz.scenes.huffman.messages import Decoding, Encoding
+from nnviz.scenes.huffman.settings import HuffmanSettings
+from nnviz.scenes.huffman.softmax import Softmax
+from nnviz.scenes.huffman.walk import Walk
+from nnviz.scenes.tally import Tallies, Tally
+
+_WALKS: dict[str, type[Walk]] = {
+    "build": Building,
+    "encode": Encoding,
+    "decode": Decoding,
+    "softmax": Softmax,
+}
+_MOVING = 0.6  # the share of a step in which its nodes glide
+
+
+@lru_cache(maxsize=2)
+def _of_table(rows: tuple[tuple[str, float], ...]) -> Tally:
+    counts: Counts = {}
+    for symbol, count in rows:  # an accent can be stored in two ways
+        same = unicodedata.normalize("NFC", symbol)
+        counts[same] = counts.get(same, 0) + count
+    return Tally.of(counts)
+
+
+@lru_cache(maxsize=2)
+def _of_text(text: str, unit: Unit) -> Tally:
+    return Tally.of(count_text(text, unit))
+
+
+def _tally(settings: HuffmanSettings, data: Tallies | None) -> Tally:
+    if settings.counts_from == "table":
+        return _of_table(tuple(settings.counts.items()))
+    if settings.counts_from == "text":
+        return _of_text(settings.text, settings.unit)
+    if data is None:
+        raise InputError(_("Open a text or a table of counts first."))
+    if not data.by(settings.unit).symbols:
+        raise InputError(_("The text has no words."))
+    return data.by(settings.unit)
+
+
+class HuffmanFrame(Frame[HuffmanSettings]):
+    def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
+        super().__init__(settings, position, data)
+        self.tally = _tally(settings, data)
+        self.tree = self.tally.tree
+        self.code, self.balanced = Code(self.tally), Code(self.tally, balanced=True)
+        self.walk = _WALKS[settings.mode](settings, self.tally)
+        self.end = self.walk.end
+
+    @property
+    def step(self) -> int:
+        """A step is on show from the moment that the position leaves the one before."""
+        return math.ceil(self.position - 1e-6)
+
+    @property
+    def arrived(self) -> float:
+        """How far this step's nodes have glided, from 0 to 1, slowly at both ends."""
+        share = min(1, (self.position - self.step + 1) / _MOVING)
+        return share * share * (3 - 2 * share)
+
+    def progress(self) -> str:
+        walk = self.walk
+        if isinstance(walk, Building) and walk.new_node(self.step) is not None:
+            done = integer(walk.merges_done(self.step))
+            return _("Merge {done} of {all}").format(done=done, all=integer(walk.merges))
+        return super().progress()
+
+    def explanation(self) -> Explanation | None:
+        return self.walk.explanation(self.step) if self.step else None
+
+    def explain(self, id: Id) -> Explanation | None:
+        of_balanced = isinstance(id, tuple) and id[-1] is True
+        return self.walk.explain(id) or (self.balanced if of_balanced else self.code).explain(id)
+
+    def notice(self) -> Notice | None:
+        return self.walk.notice()
+
+    def numbers(self) -> dict[str, Any]:
+        tree, size = self.tree, self.tree.leaf_count
+        return {
+            "counts": self.tally.as_counts(),
+            "codes": dict(zip(self.tally.symbols, tree.written_codes(), strict=True)),
+            "code_lengths": tree.depths[:size],
+            "paths": [
+                row[:depth] for row, depth in zip(tree.padded.paths, tree.depths.tolist(), strict=False)
+            ],
+            "merges": tree.weights[tree.merges],
+            "merge_nodes": tree.merges[:, 2] - size,
+            "mean_code_length": tree.mean_length,
+            "entropy_bits": tree.entropy,
+            "fixed_code_length": tree.fixed_length,
+            "balanced_mean_length": self.balanced.mean.value,
+            **self.walk.numbers(self.step),
+        }

@@ -1,0 +1,161 @@
+"""The steps that encode a message, a symbol at a time, and that decode bits, one at a time."""
+
+import unicodedata
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from nnviz.formats.counts import symbols
+from nnviz.i18n import _, ngettext
+from nnviz.scenes.base import Notice
+from nnviz.scenes.formula import Equation, Explanation, Id, Num, Word, math, total
+from nnviz.scenes.huffman.code import written_bits
+from nnviz.scenes.huffman.settings import MOST_BITS, HuffmanSettings
+from nnviz.scenes.huffman.walk import Walk, not_found
+from nnviz.scenes.tally import Tally
+
+
+class Piece(NamedTuple):
+    """Some of the bits, and the symbol that they stand for, if that is known yet."""
+
+    start: int
+    stop: int
+    leaf: int | None
+
+
+def spelt(tally: Tally, leaves: list[int]) -> str:
+    return ("" if tally.by_character else " ").join(tally.symbols[leaf] for leaf in leaves)
+
+
+def _split(tally: Tally, message: str) -> list[str]:
+    """By character if the symbols are characters. Else by word, with punctuation if a symbol has it."""
+    message = unicodedata.normalize("NFC", message)
+    if tally.by_character:
+        characters = [symbols(c, "character") if tally.find(c) is None else [c] for c in message]
+        return [character for found in characters for character in found]
+    words = (symbols(word, "word") if tally.find(word) is None else [word] for word in message.split())
+    return [word for found in words for word in found]
+
+
+class Message(Walk):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        parts = _split(tally, settings.message)
+        rows = [tally.find(part) for part in parts]
+        self.unknown = [part for part, row in zip(parts, rows, strict=True) if row is None]
+        self.leaves = [] if self.unknown else [row for row in rows if row is not None]
+        if not parts:
+            frequent = tally.ranking[:5].tolist()
+            self.leaves = [frequent[0], *frequent[:0:-2], frequent[0]]
+
+    def notice(self) -> Notice | None:
+        if self.tree.leaf_count == 1:
+            return Notice(_("A lone symbol needs no bits."), alarm=False)
+        if self.unknown:
+            return Notice(not_found(self.unknown[0]), _("Use a sample message"), {"message": ""})
+        return None
+
+
+class Encoding(Message):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        self.bits = self.tree.encode(self.leaves)
+        self.end = len(self.leaves) + 1 if self.leaves else 0
+        self.size = Num(len(self.bits), "B", "message bits", given=True)
+        self.fixed_size = Num(len(self.leaves) * self.tree.fixed_length, "B_F", "fixed bits", given=True)
+
+    def pieces(self) -> list[Piece]:
+        pieces, start = [], 0
+        for leaf in self.leaves:
+            pieces.append(Piece(start, start := start + int(self.tree.depths[leaf]), leaf))
+        return pieces
+
+    def lit(self, step: int) -> int | None:
+        return self.leaves[step - 1] if 0 < step < self.end else None
+
+    def explanation(self, step: int) -> Explanation:
+        if (leaf := self.lit(step)) is not None:
+            return Explanation(
+                _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
+                _("Write down the bits on the way from the root to its leaf."),
+                [Equation(self.code.length(leaf))],
+                _("Its code is {bits}.").format(bits=written_bits(self.tree.code(leaf), 64) or "—"),
+            )
+        count = Num(len(self.leaves), "n", given=True)
+        equations = [
+            Equation(self.size, total(map(self.code.length, self.leaves), most=6), math("Σ ℓ")),
+            Equation(self.fixed_size, math("# × #", count, self.code.fixed)),
+        ]
+        text = _("The bits of Huffman's code, and those of a code of fixed length F.")
+        return Explanation(_("The whole message."), text, equations)
+
+    def explain(self, id: Id) -> Explanation | None:
+        return self.explanation(self.end) if self.end and id in (self.size.id, self.fixed_size.id) else None
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        return {
+            "message": [self.tally.symbols[leaf] for leaf in self.leaves],
+            "unknown_symbols": self.unknown,
+            "bits": None if self.unknown else "".join(map(str, self.bits)),
+        }
+
+
+class Decoding(Message):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        typed = [int(bit) for bit in "".join(settings.bits.split())]
+        if typed:
+            self.unknown = []
+        self.bits = (typed or self.tree.encode(self.leaves))[: MOST_BITS if self.tree.leaf_count > 1 else 0]
+        self.end = len(self.bits)
+
+    @cached_property
+    def _nodes(self) -> list[int]:
+        """Where each bit leads."""
+        return [step.node for step in self.tree.decode(self.bits)]
+
+    def pieces(self, step: int) -> list[Piece]:
+        """The symbols that are read by this step, or at step 0 by the end, and then the other bits."""
+        pieces, start = [], 0
+        for stop, node in enumerate(self._nodes[: step or self.end], 1):
+            if node < self.tree.leaf_count:
+                pieces.append(Piece(start, start := stop, node))
+        return pieces + ([Piece(start, self.end, None)] if start < self.end else [])
+
+    def flipped(self, index: int) -> str:
+        return "".join(str(bit ^ (place == index)) for place, bit in enumerate(self.bits))
+
+    def lit(self, step: int) -> int | None:
+        return self._nodes[step - 1] if step else None
+
+    def explanation(self, step: int) -> Explanation:
+        node = self._nodes[step - 1]
+        title = _("Bit 1: go right.") if self.bits[step - 1] else _("Bit 0: go left.")
+        is_leaf = node < self.tree.leaf_count
+        text = (
+            _("This is a leaf: write its symbol, and start again at the root.")
+            if is_leaf
+            else _("This is an inner node, so the code goes on.")
+        )
+        bits, symbol = written_bits(self.tree.code(node), 40), self.tally.names[node][:40] if is_leaf else "…"
+        return Explanation(title, text, [Equation(symbols=math("# → #", Word(bits), Word(symbol)))])
+
+    def notice(self) -> Notice | None:
+        if left := self._left_over(self.end):
+            text = ngettext(
+                "The last bit ends within a code, so it gives no symbol.",
+                "The last {count} bits end within a code, so they give no symbol.",
+                left,
+            )
+            return Notice(text.format(count=left), alarm=False)
+        return super().notice()
+
+    def _left_over(self, step: int) -> int:
+        return sum((step or self.end) - piece.start for piece in self.pieces(step) if piece.leaf is None)
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        return {
+            "bits": "".join(map(str, self.bits)),
+            "unknown_symbols": self.unknown,
+            "decoded": [self.tally.symbols[p.leaf] for p in self.pieces(step) if p.leaf is not None],
+            "bits_left_over": self._left_over(step),
+        }

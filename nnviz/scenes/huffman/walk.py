@@ -1,0 +1,40 @@
+"""What the panel's four modes share."""
+
+from typing import Any
+
+from nnviz.i18n import _
+from nnviz.scenes.base import Notice
+from nnviz.scenes.formula import Explanation, Id
+from nnviz.scenes.huffman.code import Code
+from nnviz.scenes.huffman.settings import HuffmanSettings
+from nnviz.scenes.tally import Tally
+
+
+class Walk:
+    """One mode's steps, from 1 to `end`. Step 0 is an overview."""
+
+    end = 0
+
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        self.settings, self.tally, self.tree = settings, tally, tally.tree
+        self.code = Code(tally)
+
+    def lit(self, step: int) -> int | None:
+        """The node to which the way is lit."""
+        raise NotImplementedError
+
+    def explanation(self, step: int) -> Explanation:
+        raise NotImplementedError
+
+    def explain(self, id: Id) -> Explanation | None:
+        return None
+
+    def notice(self) -> Notice | None:
+        return None
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        return {}
+
+
+def not_found(symbol: str) -> str:
+    return _("“{symbol}” is not in the tree.").format(symbol=symbol[:40])

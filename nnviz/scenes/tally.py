@@ -1,0 +1,117 @@
+"""The user's text or table, as the counts that the tree panels keep of it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from nnviz.formats.counts import Counts, Unit, count_text, is_table, parse_counts, read_table_or_text
+from nnviz.formats.errors import InputError
+from nnviz.formats.text import fold
+from nnviz.i18n import _, integer
+from nnviz.model.arrays import Array
+from nnviz.model.huffman import Tree, balanced, huffman
+
+MOST_SYMBOLS = 1_000_000
+SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_LARGEST_SUM = 1e305  # a thousand bits for each occurrence still make a finite number
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    symbols: tuple[str, ...]
+    counts: Array  # (V,)
+
+    def __post_init__(self) -> None:
+        if self.counts.shape != (len(self.symbols),) or not np.all(self.counts > 0):
+            raise ValueError("there must be one positive count for each symbol")
+        if len(self.symbols) > MOST_SYMBOLS:
+            message = _("There are more than {most} different symbols.")
+            raise InputError(message.format(most=integer(MOST_SYMBOLS)))
+        if not np.sum(self.counts / _LARGEST_SUM) <= 1:
+            raise InputError(_("The counts are too large to add up."))
+
+    @classmethod
+    def of(cls, counts: Mapping[str, float]) -> "Tally":
+        """Whole counts stay whole, as long as a float holds them exactly."""
+        values = np.array(list(counts.values()), float)
+        whole = np.all((values < 2**53) & (values == np.floor(values)))
+        return cls(tuple(counts), values.astype(np.int64) if whole else values)
+
+    @cached_property
+    def tree(self) -> Tree:
+        return huffman(self.counts)
+
+    @cached_property
+    def balanced_tree(self) -> Tree:
+        return balanced(self.counts)
+
+    @cached_property
+    def ranking(self) -> Array:
+        """The symbols' rows, the most frequent first."""
+        return np.argsort(-self.counts, kind="stable")
+
+    @cached_property
+    def by_character(self) -> bool:
+        return all(len(symbol) == 1 for symbol in self.symbols)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The symbols as they are shown: a space needs a sign."""
+        return tuple("␣" if symbol.isspace() else symbol for symbol in self.symbols)
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {name: row for names in (self.names, self.symbols) for row, name in enumerate(names)}
+
+    @cached_property
+    def _folded_rows(self) -> dict[str, int]:
+        folded = fold("\0".join(self.symbols)).split("\0")  # one call, since there may be a million
+        return dict(zip(folded, range(len(folded)), strict=True)) if len(folded) == len(self.symbols) else {}
+
+    def find(self, typed: str) -> int | None:
+        """The row of a symbol: as it is spelt, or else in any letter case."""
+        row = self._rows.get(typed)
+        return self._folded_rows.get(fold(typed.strip())) if row is None else row
+
+    def as_counts(self) -> Counts:
+        return dict(zip(self.symbols, self.counts.tolist(), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Tallies:
+    """A text counted both ways, so that the unit can change without the file. A table has just `words`."""
+
+    name: str
+    words: Tally
+    characters: Tally | None = None
+
+    def by(self, unit: Unit) -> Tally:
+        return self.characters if unit == "character" and self.characters else self.words
+
+
+def read_tallies(paths: Sequence[Path], characters: bool = True) -> Tallies:
+    """Several files add up."""
+    return _tallies(", ".join(path.name for path in paths), [*map(read_table_or_text, paths)], characters)
+
+
+def parse_tallies(text: str, characters: bool = True) -> Tallies:
+    name = _("Pasted text")
+    return _tallies(name, [parse_counts(text, name) if is_table(text) else text], characters)
+
+
+def _tallies(name: str, parts: Sequence[Counts | str], characters: bool) -> Tallies:
+    texts = [part for part in parts if isinstance(part, str)]
+    text = "\n\n".join(texts)
+    if len(texts) < len(parts):
+        tables = [part for part in parts if not isinstance(part, str)]
+        added: Counter[str] = Counter()
+        for counts in tables + ([count_text(text, "word")] if texts else []):
+            added.update(counts)
+        return Tallies(name, Tally.of(added))
+    letters = Tally.of(count_text(text, "character")) if characters else None
+    has_words = letters is None or any(symbol.isalnum() for symbol in letters.symbols)
+    return Tallies(name, Tally.of(count_text(text, "word") if has_words else {}), letters)

@@ -1,0 +1,103 @@
+"""A message and its bits, on a line that keeps the present ones in sight."""
+
+from functools import partial
+from itertools import accumulate
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import C_, _
+from nnviz.scenes.huffman.frame import HuffmanFrame
+from nnviz.scenes.huffman.messages import Decoding, Encoding
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import elided, text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, inset
+from nnviz.widgets.theme import BODY, FORMULA, LARGE, SMALL
+from nnviz.widgets.view import Host
+
+HEIGHT = 84
+_LONGEST_NAME = 200
+
+
+def draw_ribbon(
+    canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Encoding | Decoding, host: Host
+) -> None:
+    """What is given goes above, and what is worked out below."""
+    theme, step, decoding = canvas.theme, frame.step, isinstance(walk, Decoding)
+    pieces = walk.pieces(step) if isinstance(walk, Decoding) else walk.pieces()
+    upper, lower = rect.top() + 23, rect.bottom() - 23
+    bits_y, names_y = (upper, lower) if decoding else (lower, upper)
+    titles = {names_y: _("Message"), bits_y: _("Bits")}
+    for y, title in titles.items():
+        canvas.text(title, QPointF(rect.left(), y), BODY, theme.muted, align="left")
+    line = rect.adjusted(max(text_width(title, BODY) for title in titles.values()) + 14, 0, 0, 0)
+    if isinstance(walk, Encoding) and walk.end:
+        line.setRight(line.right() - 130)
+        if step in (0, walk.end):
+            for y, label, number in (
+                (upper, _("Huffman"), walk.size),
+                (lower, _(C_("code", "fixed")), walk.fixed_size),
+            ):
+                canvas.text(label, QPointF(line.right() + 14, y), SMALL, theme.muted, align="left")
+                canvas.number(
+                    number, QPointF(rect.right() - 3, y), LARGE, bold=True, align="right", name=_("Bits")
+                )
+
+    names = ["" if piece.leaf is None else frame.tally.names[piece.leaf] for piece in pieces]
+    for size in (FORMULA, LARGE, BODY):
+        digit = text_width("0", size) + (0.2 * size if decoding else 0)
+        names = [elided(name, _LONGEST_NAME, size, True) for name in names]
+        widths = [
+            max(text_width(name, size, True), (piece.stop - piece.start) * digit) + 0.8 * size
+            for name, piece in zip(names, pieces, strict=True)
+        ]
+        if sum(widths) <= line.width():
+            break
+    lefts = list(accumulate(widths, initial=0.0))[:-1]
+    if decoding:
+        now = next((i for i, piece in enumerate(pieces) if piece.start < step <= piece.stop), None)
+        followed = 0 if now is None else lefts[now] + (step - pieces[now].start) * digit
+    else:
+        now = step - 1 if 0 < step < walk.end else None
+        followed = sum(widths[:step])
+    origin = line.left() - max(0, min(followed - 0.6 * line.width(), sum(widths) - line.width()))
+
+    whole = inset(line, -1)
+    with canvas.clipped(line):
+        for index, (piece, name, left, width) in enumerate(zip(pieces, names, lefts, widths, strict=True)):
+            box = QRectF(origin + left + 2, rect.top() + 2, width - 4, rect.height() - 4)
+            if not box.intersects(line):
+                continue
+            id = None if piece.leaf is None else frame.code.node_id(piece.leaf)
+            if piece.leaf is not None:
+                lit = index == now or canvas.hovered(id)
+                canvas.box(box, theme.highlight if lit else theme.panel, theme.border, radius=8)
+                canvas.add(Handle(box.intersected(line), id, name))
+                if whole.contains(
+                    around(at := QPointF(box.center().x(), names_y), text_width(name, size, True), 1)
+                ):
+                    canvas.text(name, at, size, bold=True)
+            asked = (
+                piece.leaf is not None and index == now and canvas.hidden(frame.code.length(piece.leaf).id)
+            )
+            if not decoding and (0 < step <= index or asked):
+                continue
+            first = box.center().x() - (piece.stop - piece.start - 1) * digit / 2
+            skipped = max(0, int((line.left() - first) / digit))
+            for place in range(piece.start + skipped, piece.stop):
+                spot = around(QPointF(first + (place - piece.start) * digit, bits_y), digit, size + 10)
+                if spot.right() > whole.right():
+                    break
+                if spot.left() < whole.left():
+                    continue
+                if isinstance(walk, Decoding):
+                    if place == step - 1 or canvas.hovered(("bit", place)):
+                        canvas.box(spot, theme.highlight, theme.ink, radius=4)
+                    flip = partial(_flip, host, walk, place)
+                    canvas.add(Handle(spot, ("bit", place), _("Flip this bit"), flip))
+                color = theme.muted if decoding and 0 < step <= place else theme.accent
+                canvas.text(str(walk.bits[place]), spot.center(), size, color)
+
+
+def _flip(host: Host, walk: Decoding, place: int, at: QPointF) -> None:
+    host.edit(bits=walk.flipped(place))

@@ -1,0 +1,196 @@
+"""The tree as each mode shows it, with panning and zooming."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from nnviz.i18n import _, language
+from nnviz.scenes.huffman.building import Building
+from nnviz.scenes.huffman.code import Code
+from nnviz.scenes.huffman.frame import HuffmanFrame
+from nnviz.scenes.huffman.messages import Encoding, spelt
+from nnviz.scenes.huffman.settings import MOST_ZOOM
+from nnviz.scenes.huffman.softmax import Softmax
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.theme import BODY
+from nnviz.widgets.tree import LOOKS, Look, Placed, TreeDiagram
+from nnviz.widgets.view import Host
+
+MOST_NAMED = 7  # leaves, above which the inner nodes go without their nₖ
+
+
+def count_editor(host: Host, frame: HuffmanFrame, node: int) -> Editable | None:
+    tally = frame.tally
+    if frame.settings.counts_from != "table" or node >= len(tally.symbols):
+        return None
+    count = float(tally.counts[node])
+    return Editable(
+        count,
+        lambda value: host.edit(counts={**tally.as_counts(), tally.symbols[node]: value}),
+        1 if count.is_integer() else 0.01,
+    )
+
+
+def _counted(code: Code) -> TreeDiagram:
+    named = code.tree.leaf_count <= MOST_NAMED
+    return TreeDiagram(code.tree, code.tally.names, code.weight, named=named, node_id=code.node_id)
+
+
+@lru_cache(maxsize=8)
+def _steady_look(code: Code, width: float, height: float, decimals: int, _language: str) -> Look:
+    """One that suits the first merge and the last, so that the type holds still."""
+    whole, room = _counted(code), QSizeF(width, height)
+    leaves = replace(whole, roots=range(code.tree.leaf_count))
+    looks = whole.look(room, decimals), leaves.look(room, decimals)
+    return Look(min(look.size for look in looks), looks[0].stacked)
+
+
+class Trees:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+
+    def draw_forest(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building) -> None:
+        """The trees that wait in the queue, gliding from where the step before left them."""
+
+        def forest(step: int) -> TreeDiagram:
+            queue, new = walk.tree.queue(walk.merges_done(step)), walk.new_node(step)
+            diagram = replace(_counted(frame.code), edit=partial(count_editor, self.host, frame))
+            if new is None:
+                return replace(diagram, roots=queue[:400].tolist())
+            below = int(walk.tree.children[new - walk.tree.leaf_count, 0])
+            return replace(diagram, roots=[new, *queue[queue != new][:400].tolist()], focus=below)
+
+        room = rect.size() * frame.settings.zoom
+        look = _steady_look(frame.code, room.width(), room.height(), canvas.decimals, language())
+        gliding = frame.arrived < 1 and walk.new_node(frame.step) is not None
+        before = self._place(canvas, rect, frame, forest(frame.step - 1), look) if gliding else None
+        diagram = forest(frame.step)
+        placed = self._place(canvas, rect, frame, diagram, look)
+        self._navigation(canvas, rect, frame, placed)
+        diagram.paint(canvas, rect, placed, before, frame.arrived if gliding else 1)
+        self._way_back(canvas, rect, frame)
+
+    def draw_code(
+        self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, code: Code, title: str = ""
+    ) -> None:
+        if title:
+            canvas.text(title, QPointF(rect.center().x(), rect.top() + 11), BODY, bold=True)
+            rect = rect.adjusted(0, 30, 0, 0)
+        path = frame.walk.lit(frame.step)
+        diagram = replace(_counted(code), path=path, edit=partial(count_editor, self.host, frame))
+        if isinstance(frame.walk, Building):
+            diagram = replace(diagram, click=partial(self._search, frame, code))
+        else:
+            click = partial(self._append, frame.walk) if isinstance(frame.walk, Encoding) else None
+            diagram = replace(diagram, number=lambda node: None, named=False, click=click)
+        look = None
+        if title:  # both trees of a comparison are set in one type
+            room = rect.size() * frame.settings.zoom
+            looks = (_counted(either).look(room, canvas.decimals) for either in (frame.code, frame.balanced))
+            look = max(looks, key=LOOKS.index)
+        self._draw(canvas, rect, frame, diagram, look)
+
+    def draw_softmax(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Softmax) -> None:
+        tree, example, step, size = walk.tree, walk.example, frame.step, walk.tree.leaf_count
+        diagram = TreeDiagram(
+            tree,
+            walk.tally.names,
+            number=lambda node: example.probability(node) if node < size else None,
+            branch=example.branch,
+            known=lambda node, on_branch: (
+                walk.has_branches(int(tree.parents[node]) - size, step)
+                if on_branch
+                else walk.has_probability(node, step)
+            ),
+            path=walk.lit(step),
+            focus=walk.target,
+            marked=[size + k for k in walk.path if walk.has_gradient(k, step)],
+            node_id=frame.code.node_id,
+            click=lambda node: (
+                self.host.edit(target_word=walk.tally.symbols[_heaviest(frame.code, node)])
+                if node not in (size + k for k in walk.path)
+                else self.host.select(example.score(node - size).id)
+            ),
+        )
+        self._draw(canvas, rect, frame, diagram)
+
+    def _draw(
+        self,
+        canvas: Canvas,
+        rect: QRectF,
+        frame: HuffmanFrame,
+        diagram: TreeDiagram,
+        look: Look | None = None,
+    ) -> None:
+        placed = self._place(canvas, rect, frame, diagram, look)
+        self._navigation(canvas, rect, frame, placed)
+        diagram.paint(canvas, rect, placed)
+        self._way_back(canvas, rect, frame)
+
+    def _way_back(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame) -> None:
+        if frame.settings.zoom > 1:
+            at = rect.topLeft() + QPointF(2, 16)
+            canvas.button(_("Whole tree"), at, lambda: self.host.edit(zoom=1), align="left")
+
+    def _place(
+        self,
+        canvas: Canvas,
+        rect: QRectF,
+        frame: HuffmanFrame,
+        diagram: TreeDiagram,
+        look: Look | None = None,
+    ) -> Placed:
+        """Zooming gives the tree more room, so it unfolds further, in type that stays readable."""
+        room = QRectF(QPointF(), rect.size() * frame.settings.zoom)
+        room.moveCenter(rect.center())
+        placed = diagram.place(room, look or diagram.look(room.size(), canvas.decimals), canvas.decimals)
+        spare, (across, down) = _overflow(placed, rect), frame.settings.pan
+        return placed.moved(QPointF(spare[0] * (0.5 - across), spare[1] * (0.5 - down)))
+
+    def _navigation(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, placed: Placed) -> None:
+        settings, spare = frame.settings, _overflow(placed, rect)
+
+        def pan(start: QPointF, now: QPointF) -> None:
+            moves = zip(settings.pan, (now.x() - start.x(), now.y() - start.y()), spare, strict=True)
+            self.host.edit(pan=[_share(was - move / room) if room else was for was, move, room in moves])
+
+        def zoom(at: QPointF, factor: float) -> None:
+            level = min(max(settings.zoom * factor, 1), MOST_ZOOM)
+            grown, within = level / settings.zoom, at - rect.topLeft()
+            sides = zip(
+                settings.pan, (within.x(), within.y()), spare, (rect.width(), rect.height()), strict=True
+            )
+            scrolled = [  # so that what is under the pointer stays there
+                _share(((was * room + point) * grown - point) / max((room + side) * grown - side, 1))
+                for was, point, room, side in sides
+            ]
+            self.host.edit(zoom=round(level, 3), pan=scrolled)
+
+        name = _("The tree: scroll to zoom, and drag to pan")
+        canvas.add(Handle(rect, name=name, drag=pan if any(spare) else None, zoom=zoom))
+
+    def _search(self, frame: HuffmanFrame, code: Code, node: int) -> None:
+        symbol, settings = frame.tally.symbols[_heaviest(code, node)], frame.settings
+        self.host.edit(search="" if symbol == settings.search else symbol, zoom=settings.zoom)
+
+    def _append(self, walk: Encoding, node: int) -> None:
+        if node < walk.tree.leaf_count:
+            self.host.edit(message=spelt(walk.tally, [*walk.leaves, node]))
+
+
+def _heaviest(code: Code, node: int) -> int:
+    """The leaf that is reached from `node` by keeping left."""
+    while node >= code.tree.leaf_count:
+        node = int(code.tree.children[node - code.tree.leaf_count, 0])
+    return node
+
+
+def _overflow(placed: Placed, rect: QRectF) -> tuple[float, float]:
+    spare = placed.extent - rect.size()
+    return (spare.width() if spare.width() > 1 else 0), (spare.height() if spare.height() > 1 else 0)
+
+
+def _share(value: float) -> float:
+    return round(min(max(value, 0), 1), 4)
