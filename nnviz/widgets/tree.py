@@ -94,15 +94,17 @@ class TreeDiagram:
         depth = 0 if self._focus is None else len(ancestry(self.tree, self._focus))
         return Look(SMALL, max(depth, min(5, len(self.tree.levels) + 1)) <= self._levels(room, Look(SMALL)))
 
-    def place(self, rect: QRectF, look: Look, decimals: int) -> Placed:
-        """Spreads the nodes over `rect`."""
-        layout = self._layout(rect.size(), look, decimals)
-        free = rect.height() - look.height - 6
+    def place(self, rect: QRectF, look: Look, decimals: int, zoom: float = 1) -> Placed:
+        """Spreads the nodes around the middle of `rect`. Zooming gives them more room, so more unfold."""
+        room = rect.size() * zoom
+        layout = self._layout(room, look, decimals)
         gaps = layout.levels - 1
-        drop = min(_TALLEST_LEVEL, free / max(gaps, 1))
+        drop = max(
+            self._least_drop(look), min(_TALLEST_LEVEL, (rect.height() - look.height - 6) / max(gaps, 1))
+        )
         first, last = (ends(x for x, _level in layout.places.values()) for ends in (min, max))
         margins = layout.width - (last - first)
-        stretch = min(_MOST_STRETCH, max(1, rect.width() / layout.width))
+        stretch = min(_MOST_STRETCH, max(1, room.width() / layout.width))
         extent = QSizeF(margins + (last - first) * stretch, look.height + 6 + gaps * drop)
         left = rect.center().x() - extent.width() / 2 + first
         top = rect.center().y() - gaps * drop / 2
@@ -147,11 +149,13 @@ class TreeDiagram:
         numbers = (number.id for number in (self.number(node), self._above(node)) if number)
         return canvas.attention.hovered in (self.node_id(node), *numbers)
 
+    def _least_drop(self, look: Look) -> float:
+        """From one level to the next, with a bit or a number between them."""
+        top = self.tree.children[:1].ravel().tolist()
+        return look.height + (look.size + 12 if any(map(self.branch, top)) else look.size - 1)
+
     def _levels(self, room: QSizeF, look: Look) -> int:
-        """How many fit, with a bit or a number between each two."""
-        sample = self.tree.children[0].tolist() if len(self.tree.children) else []
-        between = look.size + 12 if any(self.branch(node) for node in sample) else look.size - 1
-        return max(2, 1 + int((room.height() - look.height - 6) / (look.height + between)))
+        return max(2, 1 + int((room.height() - look.height - 6) / self._least_drop(look)))
 
     def _layout(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
         @cache

@@ -1,12 +1,13 @@
-"""Huffman's tree and codes beside gensim's, and the time that a slider's largest tree takes."""
+"""Huffman's tree and codes beside gensim's, the largest mean length that `cost` needs, and drags."""
 
 import numpy as np
 from gensim.models import Word2Vec
+from PySide6.QtCore import QPointF
 
-from nnviz.model.huffman import huffman, zipf_counts
+from nnviz.model.huffman import huffman, least_mean_length, zipf_counts
+from nnviz.scenes.tally import Tallies, Tally
 from tests.benchmarks.harness import Row, alternate
-
-FRAME = 1000 / 60
+from tests.benchmarks.screen import FRAME, drag_rows, window_on
 
 
 def rows():
@@ -17,6 +18,16 @@ def rows():
     yield Row("Huffman tree and codes, 100,000 words, against gensim", "trees/s", 1 / ours, 1 / theirs, 2)
 
     for size in (100_000, 1_000_000):
-        [seconds] = alternate(lambda size=size: huffman(zipf_counts(size)).mean_length)
+        [seconds] = alternate(lambda size=size: least_mean_length(zipf_counts(size)))
         name = f"Huffman mean length, {size:,} Zipf counts, against a frame"
         yield Row(name, "ms", 1000 * seconds, FRAME, 1, lower_is_better=True)
+
+    with window_on("huffman") as window:
+        yield from drag_rows("huffman, a count", window, ("weight", 4, False))
+    with window_on("huffman/hierarchical-softmax") as window:
+        yield from drag_rows("huffman, a node's vector", window, ("vector", 0, 0))
+    data = Tallies("zipf", Tally.of({f"w{rank}": count for rank, count in enumerate(counts.tolist())}))
+    with window_on("huffman", data, zoom=4, search="w99999") as window:
+        yield from drag_rows("huffman, panning 100,000 leaves", window, QPointF(200, 60), (-200, 0))
+    with window_on("huffman", data, mode="softmax", target_word="w99999") as window:
+        yield from drag_rows("huffman, the input vector over 100,000 leaves", window, ("vector", -1, 0))

@@ -10,13 +10,15 @@ from nnviz.i18n import N_, _, integer
 from nnviz.scenes.huffman.building import Building
 from nnviz.scenes.huffman.frame import HuffmanFrame
 from nnviz.scenes.huffman.messages import Decoding, Encoding
+from nnviz.scenes.huffman.settings import HuffmanSettings
 from nnviz.scenes.huffman.softmax import Softmax
-from nnviz.scenes.settings import DATA, EXAMPLE, VIEW
+from nnviz.scenes.settings import DATA, EXAMPLE, VIEW, fields
 from nnviz.views.huffman import ribbon, tables, vectors
-from nnviz.views.huffman.editors import MOST_ROWS, CountsEditor, SourceEditor
+from nnviz.views.huffman.editors import MOST_ROWS, CountsEditor
 from nnviz.views.huffman.trees import Trees
 from nnviz.widgets.layout import columns, rows
 from nnviz.widgets.legend import ROW
+from nnviz.widgets.source import SourceEditor
 from nnviz.widgets.view import Button, Editors, Host, Picture, View
 
 
@@ -34,7 +36,10 @@ class HuffmanView(View[HuffmanFrame]):
     )
     card_height = 132
     groups = (EXAMPLE, VIEW, DATA)
-    editors: ClassVar[Editors] = {"counts_from": SourceEditor, "counts": CountsEditor}
+    editors: ClassVar[Editors] = {
+        "counts_from": partial(SourceEditor, field=fields(HuffmanSettings)["counts_from"]),
+        "counts": CountsEditor,
+    }
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)

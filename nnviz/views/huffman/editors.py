@@ -1,4 +1,4 @@
-"""The controls for where the counts come from, and for the table of counts."""
+"""The editable table of counts."""
 
 from typing import Any
 
@@ -7,30 +7,12 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from nnviz import i18n
 from nnviz.i18n import C_, _
-from nnviz.scenes.huffman.settings import HuffmanSettings
-from nnviz.scenes.settings import fields
-from nnviz.widgets.editors import ChoiceEditor, Column
+from nnviz.widgets.editors import Column
 from nnviz.widgets.fields import label
 from nnviz.widgets.view import Host
 
 MOST_ROWS = 500  # that the table offers to edit
 _VISIBLE_ROWS = 7
-
-
-class SourceEditor(ChoiceEditor):
-    """Choosing a file asks for one, if none is open."""
-
-    def __init__(self, host: Host) -> None:
-        field = fields(HuffmanSettings)["counts_from"]
-        assert field.control
-        super().__init__(host, field, field.control)
-
-    def set(self, value: object) -> None:
-        if value == "file" and self.host.frame().data is None:
-            self.show_value(self.value)
-            self.host.open_data()
-        else:
-            super().set(value)
 
 
 class CountsEditor(Column):

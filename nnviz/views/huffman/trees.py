@@ -142,10 +142,9 @@ class Trees:
         diagram: TreeDiagram,
         look: Look | None = None,
     ) -> Placed:
-        """Zooming gives the tree more room, so it unfolds further, in type that stays readable."""
-        room = QRectF(QPointF(), rect.size() * frame.settings.zoom)
-        room.moveCenter(rect.center())
-        placed = diagram.place(room, look or diagram.look(room.size(), canvas.decimals), canvas.decimals)
+        zoom = frame.settings.zoom
+        look = look or diagram.look(rect.size() * zoom, canvas.decimals)
+        placed = diagram.place(rect, look, canvas.decimals, zoom)
         spare, (across, down) = _overflow(placed, rect), frame.settings.pan
         return placed.moved(QPointF(spare[0] * (0.5 - across), spare[1] * (0.5 - down)))
 

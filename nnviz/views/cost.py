@@ -1,0 +1,178 @@
+"""The view of `cost`: a table for the chosen vocabulary, over the counts and the times for all sizes."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.i18n import N_, _, integer
+from nnviz.model.word2vec.cost import METHODS, Method
+from nnviz.scenes.cost.frame import NAMES, CostFrame
+from nnviz.scenes.cost.settings import FEWEST_WORDS, MOST_WORDS, CostSettings
+from nnviz.scenes.formula import Num
+from nnviz.scenes.settings import DATA, EXAMPLE, fields
+from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
+from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, columns, inset, rows
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.source import SourceEditor
+from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, LINE, SMALL, THICK
+from nnviz.widgets.view import Button, Editors, Picture, View
+
+# Each method's class, for its colour and its marker: not 0 and 1, whose colours are the signs'.
+_CLASSES: dict[Method, int] = {"softmax": 3, "balanced": 4, "huffman": 2, "negative": 5}
+
+
+def _color(canvas: Canvas, method: Method) -> str:
+    return canvas.theme.classes[_CLASSES[method]]
+
+
+def _pointed(canvas: Canvas, method: Method) -> bool:
+    id = canvas.attention.hovered or canvas.attention.selected
+    return isinstance(id, tuple) and id[-1] == method
+
+
+def _vocabulary_axis() -> Axis:
+    return Axis(FEWEST_WORDS, MOST_WORDS, _("vocabulary size V"), log=True, whole=True)
+
+
+def _written(number: Num, decimals: int) -> str:
+    """Large counts in full, since their length is the point."""
+    return integer(round(number.value)) if number.value >= 100 else number.text(decimals)
+
+
+class CostView(View[CostFrame]):
+    hint = N_(
+        "Drag the vocabulary size, and see what each method pays for it. Measure times the real updates."
+    )
+    help = N_(
+        "To learn from one example, the full softmax scores every word. A tree scores only the nodes on one "
+        "path, and negative sampling only k + 1 words. Both axes are logarithmic. The Huffman tree is built "
+        "on counts that follow Zipf's law, or on the most frequent words of your own text.\n"
+        "Measure runs the real update of each method on this computer, for several vocabulary sizes."
+    )
+    editors: ClassVar[Editors] = {
+        "counts_from": partial(SourceEditor, field=fields(CostSettings)["counts_from"])
+    }
+
+    def pictures(self, frame: CostFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        table, plots = rows(area, min(max(0.31 * area.height(), 140), 210), 1, gap=12)
+        shown = {"counts": self._draw_counts, "close-up": self._draw_close_up, "times": self._draw_times}
+        if not len(frame.timings.sizes):
+            del shown["times"]
+        elif area.width() < 1000:
+            del shown["close-up"]
+        parts = zip(shown.items(), columns(plots, *[1] * len(shown), gap=24), strict=True)
+        return [
+            Picture("table", table, self._draw_table),
+            *(Picture(name, rect, draw) for (name, draw), rect in parts),
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(N_("Measure"), EXAMPLE, self.host.play),
+            Button(N_("Open a text or counts…"), DATA, self.host.open_data),
+        )
+
+    def _draw_table(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        theme = canvas.theme
+        header, *lines = rows(rect, 26, *[1] * len(METHODS), gap=0)
+        size = (
+            LARGE
+            if lines[0].height() >= 36 and rect.width() > 950
+            else HEADING
+            if rect.width() > 760
+            else BODY
+        )
+        names = 44 + max(text_width(_(name), size, True) for name in NAMES.values())
+        cells = columns(header.adjusted(names, 0, -10, 0), 1.15, 1.1, 0.9, 1, gap=0)
+        words = _("V = {count} words").format(count=integer(frame.size))
+        canvas.text(words, QPointF(rect.left() + 8, header.center().y()), BODY, bold=True, align="left")
+        titles = _("dot products"), _("multiplications"), _("times fewer"), _("time (µs)")
+        for cell, title in zip(cells, titles, strict=True):
+            canvas.text(title, QPointF(cell.right(), cell.center().y()), SMALL, theme.muted, align="right")
+        for method, line in zip(METHODS, lines, strict=True):
+            name, y = _(NAMES[method]), line.center().y()
+            if _pointed(canvas, method):
+                canvas.box(inset(line, 0, 1), theme.panel, radius=6)
+            rule = theme.muted if line is lines[0] else theme.grid
+            canvas.line(line.topLeft(), line.topRight(), rule, HAIRLINE)
+            canvas.add(Handle(line, ("method", method), name))
+            canvas.marker(QPointF(line.left() + 18, y), _CLASSES[method], _color(canvas, method), 8)
+            canvas.text(name, QPointF(line.left() + 40, y), size, bold=True, align="left")
+            figures = frame.products, frame.multiplications, frame.saving, frame.microseconds
+            for cell, title, figure in zip(cells, titles, figures, strict=True):
+                if number := figure(method):
+                    text, at = _written(number, canvas.decimals), QPointF(cell.right(), y)
+                    canvas.number(
+                        number, at, size, text=text, bold=cell is cells[0], align="right", name=title
+                    )
+        if frame.waiting and not frame.microseconds("softmax"):
+            at = QPointF(cells[-1].right(), lines[1].bottom())
+            canvas.button(_("Measure"), at, self.host.play, align="right", primary=True)
+
+    def _draw_counts(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        axis = Axis(1, 2 * MOST_WORDS, _("dot products"), log=True)
+        self._draw_curves(
+            Plot(canvas, rect, _vocabulary_axis(), axis, _("Counted, for one example")), frame, METHODS
+        )
+
+    def _draw_close_up(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        """The three that the log scale squeezes together."""
+        highest = max(frame.count("balanced", MOST_WORDS), frame.count("negative", MOST_WORDS))
+        axis = Axis(0, 1.15 * highest, _("dot products"), whole=True)
+        self._draw_curves(
+            Plot(canvas, rect, _vocabulary_axis(), axis, _("The cheap three, close up")), frame, METHODS[1:]
+        )
+
+    def _draw_curves(self, plot: Plot, frame: CostFrame, methods: Sequence[Method]) -> None:
+        canvas = plot.canvas
+        for method in methods:
+            plot.curve(*frame.curve(method), _color(canvas, method), THICK + 3 * _pointed(canvas, method))
+        self._draw_size(plot, frame)
+        for method in methods:
+            self._mark(plot, method, frame.size, frame.products(method))
+
+    def _draw_times(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        sizes, microseconds = frame.timings.sizes, 1e6 * frame.timings.seconds
+        low = 10.0 ** math.floor(math.log10(microseconds.min()))
+        axis = Axis(low, max(2 * microseconds.max(), 2000 * low), _("time (µs)"), log=True)
+        plot = Plot(canvas, rect, _vocabulary_axis(), axis, _("Measured, for one update"))
+        self._draw_size(plot, frame)
+        for method, times in zip(METHODS, microseconds.T, strict=True):
+            color = _color(canvas, method)
+            plot.curve(sizes, times, color, LINE + 3 * _pointed(canvas, method))
+            plot.markers(sizes, times, _CLASSES[method], color)
+        for method in METHODS:
+            if time := frame.microseconds(method):
+                self._mark(plot, method, frame.size, time)
+
+    def _draw_size(self, plot: Plot, frame: CostFrame) -> None:
+        """The line of the chosen size. A click or a drag anywhere in the plot moves it."""
+
+        def move(at: QPointF) -> None:
+            size = float(f"{plot.value(at)[0]:.2g}")
+            self.host.edit(vocabulary_size=min(round(size), frame.most_words))
+
+        canvas, area, name = plot.canvas, plot.area, _("Vocabulary V")
+        plot.rule(canvas.theme.ink, x=frame.size)
+        canvas.add(Handle(area, name=name, click=move, drag=lambda start, now: move(now)))
+        plot.grip(
+            frame.size,
+            plot.y.low,
+            canvas.theme.accent,
+            lambda x, y: move(plot.point(x, y)),
+            name,
+            ("grip", "size"),
+        )
+
+    def _mark(self, plot: Plot, method: Method, size: int, number: Num) -> None:
+        canvas, at = plot.canvas, plot.point(size, number.value)
+        canvas.marker(at, _CLASSES[method], _color(canvas, method), 11 if _pointed(canvas, method) else 8)
+        canvas.add(Handle(around(at, 16), number.id, _(NAMES[method])))
+
+
+VIEW_TYPE = CostView
