@@ -110,6 +110,8 @@ class CostView(View[CostFrame]):
                     canvas.number(
                         number, at, size, text=text, bold=cell is cells[0], align="right", name=title
                     )
+                elif not frame.waiting:
+                    canvas.text("—", QPointF(cell.right(), y), size, theme.muted, align="right")
         if frame.waiting and not frame.microseconds("softmax"):
             at = QPointF(cells[-1].right(), lines[1].bottom())
             canvas.button(_("Measure"), at, self.host.play, align="right", primary=True)

@@ -1,6 +1,6 @@
 """A binary tree, or some of its subtrees, with a lit path and live numbers. What does not fit is folded."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from nnviz.i18n import _, integer, subscript
+from nnviz.i18n import _, integer, language, subscript
 from nnviz.model.arrays import Array
 from nnviz.model.huffman import Tree
 from nnviz.model.word2vec.paths import sums_under
@@ -20,6 +20,7 @@ from nnviz.widgets.layout import around, inset
 from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK, THIN
 from nnviz.widgets.tree_layout import Tidy, ancestry, fitted
 
+_WIDEST = 9  # of a name, in type sizes
 _NARROWEST = 26  # of any node, with its margins
 _TALLEST_LEVEL, _MOST_STRETCH = 165, 2.6
 
@@ -57,6 +58,12 @@ def leaves_under(tree: Tree) -> Array:
     return sums_under(tree, np.ones(tree.leaf_count, np.int32))
 
 
+@lru_cache(maxsize=32)
+def _kept(key: Hashable) -> list[Tidy]:
+    """A place for the layout with this key."""
+    return []
+
+
 @dataclass
 class TreeDiagram:
     """Nodes are numbered as in `model.huffman`: leaf i is word i, and inner node nₖ is V + k.
@@ -78,6 +85,7 @@ class TreeDiagram:
     click: Callable[[int], object] | None = None
     edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
     roots: Sequence[int] = ()  # side by side, in place of the whole tree; the last are left out first
+    key: Hashable = None  # stands for the names and the numbers: while it is the same, layouts are reused
 
     def draw(self, canvas: Canvas, rect: QRectF) -> Placed:
         """Fills `rect`. To zoom, pan or glide, call `place` and `paint`."""
@@ -121,16 +129,20 @@ class TreeDiagram:
         look, shown = placed.look, placed.layout.shown
         old = before.centres if before else placed.centres
         centres = {node: at + (old.get(node, at) - at) * (1 - share) for node, at in placed.centres.items()}
+        reach = inset(window, -_WIDEST * look.size, -look.height)
+        near = {node for node, at in centres.items() if reach.contains(at)}
         pointed = next((node for node in centres if self._hovered(canvas, node)), self.path)
         lit = set(ancestry(self.tree, pointed)) if pointed is not None else set()
         with canvas.clipped(window):
             for parent, children in shown.items():
                 with canvas.faded(1 if parent in old else share**4):
                     for child in children:
-                        self._draw_edge(canvas, parent, child, centres, child in lit)
+                        if inset(QRectF(centres[parent], centres[child]).normalized(), -9).intersects(window):
+                            self._draw_edge(canvas, parent, child, centres, child in lit)
             for node, at in centres.items():
                 with canvas.faded(1 if node in old else share**4):
-                    self._draw_node(canvas, window, look, node, at, node in shown, node in lit)
+                    if node in near:
+                        self._draw_node(canvas, window, look, node, at, node in shown, node in lit)
                     for bit, child in enumerate(shown.get(node, ())):
                         middle = (at + centres[child]) / 2
                         if inset(window, 8).contains(middle):
@@ -158,6 +170,15 @@ class TreeDiagram:
         return max(2, 1 + int((room.height() - look.height - 6) / self._least_drop(look)))
 
     def _layout(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
+        if self.key is None:
+            return self._fitted(room, look, decimals)
+        shape = self.tree, tuple(self.roots), self._focus, self.named
+        kept = _kept((self.key, shape, room.toTuple(), look, decimals, language()))
+        if not kept:
+            kept.append(self._fitted(room, look, decimals))
+        return kept[0]
+
+    def _fitted(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
         @cache
         def label(node: int) -> float:
             number = self._above(node)
@@ -180,7 +201,7 @@ class TreeDiagram:
     def _contents(self, look: Look, node: int, unfolded: bool) -> tuple[str, Num | None]:
         k = node - self.tree.leaf_count
         if k < 0:
-            return elided(self.names[node], 9 * look.size, look.size, True), self.number(node)
+            return elided(self.names[node], _WIDEST * look.size, look.size, True), self.number(node)
         if not unfolded:
             return "+" + integer(int(leaves_under(self.tree)[node])), self.number(
                 node

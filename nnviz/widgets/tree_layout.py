@@ -129,7 +129,7 @@ def fitted(
         return tidy(kept, dict(order[:unfolded]), width, spread)
 
     for depth in range(max(2, levels), 0, -1):
-        order, needed = unfolding(tree, kept, focus, depth, int(room / 16))
+        order, needed = unfolding(tree, kept, focus, depth, int(room / 24))
         if laid(needed).width <= room:
             break
     layout = laid(len(order))

@@ -1,11 +1,11 @@
 """The tree as each mode shows it, with panning and zooming."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from nnviz.i18n import _, language
+from nnviz.i18n import _
 from nnviz.scenes.huffman.building import Building
 from nnviz.scenes.huffman.code import Code
 from nnviz.scenes.huffman.frame import HuffmanFrame
@@ -18,6 +18,7 @@ from nnviz.widgets.theme import BODY
 from nnviz.widgets.tree import LOOKS, Look, Placed, TreeDiagram
 from nnviz.widgets.view import Host
 
+_MOST_ROOTS = 400  # more than any stage has room for
 MOST_NAMED = 7  # leaves, above which the inner nodes go without their nₖ
 
 
@@ -35,14 +36,13 @@ def count_editor(host: Host, frame: HuffmanFrame, node: int) -> Editable | None:
 
 def _counted(code: Code) -> TreeDiagram:
     named = code.tree.leaf_count <= MOST_NAMED
-    return TreeDiagram(code.tree, code.tally.names, code.weight, named=named, node_id=code.node_id)
+    return TreeDiagram(code.tree, code.tally.names, code.weight, named=named, node_id=code.node_id, key=code)
 
 
-@lru_cache(maxsize=8)
-def _steady_look(code: Code, width: float, height: float, decimals: int, _language: str) -> Look:
+def _steady_look(code: Code, room: QSizeF, decimals: int) -> Look:
     """One that suits the first merge and the last, so that the type holds still."""
-    whole, room = _counted(code), QSizeF(width, height)
-    leaves = replace(whole, roots=range(code.tree.leaf_count))
+    whole = _counted(code)
+    leaves = replace(whole, roots=range(min(code.tree.leaf_count, _MOST_ROOTS)))
     looks = whole.look(room, decimals), leaves.look(room, decimals)
     return Look(min(look.size for look in looks), looks[0].stacked)
 
@@ -58,12 +58,12 @@ class Trees:
             queue, new = walk.tree.queue(walk.merges_done(step)), walk.new_node(step)
             diagram = replace(_counted(frame.code), edit=partial(count_editor, self.host, frame))
             if new is None:
-                return replace(diagram, roots=queue[:400].tolist())
+                return replace(diagram, roots=queue[:_MOST_ROOTS].tolist())
             below = int(walk.tree.children[new - walk.tree.leaf_count, 0])
-            return replace(diagram, roots=[new, *queue[queue != new][:400].tolist()], focus=below)
+            return replace(diagram, roots=[new, *queue[queue != new][:_MOST_ROOTS].tolist()], focus=below)
 
         room = rect.size() * frame.settings.zoom
-        look = _steady_look(frame.code, room.width(), room.height(), canvas.decimals, language())
+        look = _steady_look(frame.code, room, canvas.decimals)
         gliding = frame.arrived < 1 and walk.new_node(frame.step) is not None
         before = self._place(canvas, rect, frame, forest(frame.step - 1), look) if gliding else None
         diagram = forest(frame.step)
@@ -84,7 +84,7 @@ class Trees:
             diagram = replace(diagram, click=partial(self._search, frame, code))
         else:
             click = partial(self._append, frame.walk) if isinstance(frame.walk, Encoding) else None
-            diagram = replace(diagram, number=lambda node: None, named=False, click=click)
+            diagram = replace(diagram, number=lambda node: None, named=False, click=click, key=(code, "bare"))
         look = None
         if title:  # both trees of a comparison are set in one type
             room = rect.size() * frame.settings.zoom
@@ -106,6 +106,7 @@ class Trees:
             ),
             path=walk.lit(step),
             focus=walk.target,
+            key=(frame.settings.input_vector, frame.settings.node_vectors),
             marked=[size + k for k in walk.path if walk.has_gradient(k, step)],
             node_id=frame.code.node_id,
             click=lambda node: (
