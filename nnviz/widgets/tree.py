@@ -164,7 +164,8 @@ class TreeDiagram:
     def _least_drop(self, look: Look) -> float:
         """From one level to the next, with a bit or a number between them."""
         top = self.tree.children[:1].ravel().tolist()
-        return look.height + (look.size + 12 if any(map(self.branch, top)) else look.size - 1)
+        bit = 13 + 2 * (look.size - SMALL)  # only the smallest type is packed tight
+        return look.height + (max(bit, look.size + 12) if any(map(self.branch, top)) else bit)
 
     def _levels(self, room: QSizeF, look: Look) -> int:
         return max(2, 1 + int((room.height() - look.height - 6) / self._least_drop(look)))

@@ -164,7 +164,10 @@ class CostFrame(Frame[CostSettings]):
         result = self.products(method)
         if method == "huffman":
             everything = float(counts_of(self.tally, self.size).sum())
-            sums = (Num(round(value, 2), given=True) for value in (result.value * everything, everything))
+            sums = (
+                Num(round(value, 0 if everything > 1e5 else 4), given=True)
+                for value in (result.value * everything, everything)
+            )
             return Equation(result, math(r"\frac{#}{#}", *sums), math(r"\frac{Σ c × ℓ}{N}"))
         if method == "negative":
             return Equation(result, math("# + 1", Num(self.settings.negative_samples, "k", given=True)))

@@ -4,7 +4,7 @@ from typing import Any
 
 from nnviz.i18n import _, integer
 from nnviz.scenes.base import Notice
-from nnviz.scenes.formula import Explanation
+from nnviz.scenes.formula import Equation, Explanation, Word, math
 from nnviz.scenes.huffman.settings import HuffmanSettings
 from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.tally import Tally
@@ -50,7 +50,11 @@ class Building(Walk):
         if step == self.codes_step:
             text = _("Follow the way from the root to a symbol: left is 0, and right is 1.")
             note = _("Frequent symbols get short codes, and no code is the beginning of another.")
-            return Explanation(_("Read the codes."), text, note=note)
+            ends = self.tally.ranking[[0, -1]].tolist()
+            words = [Word(part) for leaf in ends for part in code.entry(leaf)]
+            return Explanation(
+                _("Read the codes."), text, [Equation(symbols=math("# → #        # → #", *words))], note
+            )
         if step == self.mean_step:
             text = _("Each code's length ℓ counts as often as its symbol occurs.")
             return Explanation(_("Mean length."), text, [code.mean_equation()])

@@ -29,6 +29,10 @@ class Code:
     def node_id(self, node: int) -> Id:
         return ("node", node, self.balanced and node >= self.tree.leaf_count)
 
+    def entry(self, leaf: int) -> tuple[str, str]:
+        """A symbol and its code, short enough for a formula."""
+        return self.tally.names[leaf][:20], written_bits(self.tree.code(leaf)) or "—"
+
     def weight(self, node: int) -> Num:
         k = node - self.tree.leaf_count
         symbol = math("c(#)", Word(self.tally.names[node]) if k < 0 else f"n_{{{k}}}")

@@ -78,7 +78,7 @@ class Encoding(Message):
                 _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
                 _("Write down the bits on the way from the root to its leaf."),
                 [Equation(self.code.length(leaf))],
-                _("Its code is {bits}.").format(bits=written_bits(self.tree.code(leaf), 64) or "—"),
+                _("Its code is {bits}.").format(bits=self.code.entry(leaf)[1]),
             )
         count = Num(len(self.leaves), "n", given=True)
         equations = [

@@ -92,7 +92,7 @@ def _draw_waiting(
     canvas.text(
         name,
         at,
-        size if is_leaf else min(size, BODY),
+        size if is_leaf or tree.leaf_count <= MOST_NAMED else min(size, BODY),
         bold=is_leaf,
         align="left",
         width=label.width() + 6,

@@ -73,7 +73,9 @@ def _draw_table(
 
     word = settings.input_word if frame.tally.find(settings.input_word) is not None else ""
     names = [f"h ({word})" if word else "h", *map(node_name, nodes[1:])]
-    heatmap = Heatmap(entries, names, edit=edit, known=lambda n: n.id not in blank, show_shape=False)
+    heatmap = Heatmap(
+        entries, names, edit=edit, known=lambda n: n.id not in blank, show_shape=False, largest=LARGE
+    )
     cells = heatmap.draw(canvas, body)
     if len(nodes) <= len(walk.vectors) and entry == walk.vector:
         title += _(": {count} of {all} nodes").format(count=len(nodes) - 1, all=integer(len(walk.vectors)))
@@ -94,5 +96,6 @@ def draw_results(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Softma
     for cell, (number, since) in zip(columns(line, 1.5, 1, 1), results, strict=True):
         if step >= since and line.height() >= LARGE:
             canvas.numbers.append(number)
-            equation = math("# = #", math("#", number.symbol), number)
+            wordy = since == walk.product_step and len(frame.tally.names[walk.target]) > cell.width() / 14
+            equation = math("# = #", "P" if wordy else number.symbol, number)
             canvas.formula(equation, cell.center(), LARGE, width=cell.width())
