@@ -1,12 +1,13 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableWidget
 
 from nnviz.model.huffman import zipf_counts
 from nnviz.scenes.tally import Tallies, Tally
 from nnviz.widgets.theme import LIGHT
-from tests.panels import NO_KEYS, click, drag, hover, layout_faults, paint, scene_of, type_over, written
+from tests.panels import LEFT, NO_KEYS, click, drag, hover, layout_faults, paint, scene_of, type_over, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -136,3 +137,13 @@ def test_the_wheel_unfolds_and_a_drag_pans(open_window):
     assert written(window) != zoomed
     click(window, "Whole tree")
     assert written(window) == before
+
+
+def test_a_symbol_is_added_with_the_mouse_and_the_keyboard(open_window):
+    window = open_window("huffman")
+    table = window.findChild(QTableWidget)
+    QTest.mouseClick(table.viewport(), LEFT, NO_KEYS, table.visualItemRect(table.item(5, 0)).center())
+    for key in "rato":  # the first one opens the cell's editor
+        QTest.keyClick(QApplication.focusWidget(), key)
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
+    assert "rato" in written(window)
