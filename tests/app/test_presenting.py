@@ -133,7 +133,7 @@ def test_a_student_answers_and_the_lesson_keeps_it(window):
 
 
 def test_with_motion_off_a_step_is_not_animated(open_window):
-    window = open_window("perceptron/xor-hidden")
+    window = open_window("huffman")
     window.player.go(0)
     window.player.step(1)
     assert 0 < window.store.scene.position < 1
