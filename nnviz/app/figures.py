@@ -11,6 +11,7 @@ from nnviz.scenes.base import Frame
 from nnviz.scenes.registry import TEXT, panel_of
 from nnviz.views import view_type
 from nnviz.widgets import fonts
+from nnviz.widgets.canvas import Attention
 from nnviz.widgets.painting import Painting, figure_scale
 from nnviz.widgets.theme import Theme
 from nnviz.widgets.view import Host
@@ -18,7 +19,7 @@ from nnviz.widgets.view import Host
 
 def painting_of(frame: Frame[Any], theme: Theme, slide: Slide | None = None) -> Painting:
     """With a `slide`, under its title and caption, and asking if it does."""
-    painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme)
+    painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme, Attention(on_paper=True))
     if slide:
         painting.heading, painting.asking = heading_of(slide), slide.ask
     return painting

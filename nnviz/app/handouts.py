@@ -48,10 +48,18 @@ class _Sheet:
 
     def __init__(self, pages: Pages) -> None:
         self.pages, self.width, self.y = pages, A4.width() - 2 * _MARGIN, 0.0
+        self.footer = ""  # so that loose pages find their exercise
 
     def page(self) -> None:
         self.pages.turn()
         self.y = _MARGIN
+        self.pages.canvas().text(
+            self.footer,
+            QPointF(A4.width() - _MARGIN, A4.height() - _MARGIN / 2),
+            _TEXT - 4,
+            LIGHT.muted,
+            align="right",
+        )
 
     def room(self, height: float) -> QRectF:
         if self.y + height > A4.height() - _MARGIN:
@@ -145,6 +153,7 @@ def worksheet_pdf(slide: Slide, variants: int, key: bool) -> Job:
                 sheet.values([number for step in steps for number in step.results()], decimals)
                 sheet.y += 16
             else:
+                sheet.footer = heading
                 sheet.page()
                 sheet.text(f"{title} · {heading}", _TITLE, True)
                 sheet.text(_("Name:") + " " + "_" * 60)
@@ -162,9 +171,9 @@ def _questions(sheet: _Sheet, frame: Frame[Any], steps: list[Explanation], decim
     sheet.text(_("Given"), bold=True, keep=50)
     sheet.values(list(given.values())[:200], decimals)
     sheet.text(_("Work out each value, to three decimals or more."), bold=True, keep=90)
-    canvas = sheet.pages.canvas(decimals, frozenset(results))
+    canvas = sheet.pages.canvas(decimals)
     for number, step in enumerate(steps, 1):
-        sheet.text(f"{number}. {step.title}", _TEXT - 2, color=LIGHT.muted, keep=70)
+        sheet.text(f"{number}. {step.title}", _TEXT - 2, color=LIGHT.muted, keep=110)
         for equation in step.equations:
             rule = equation.symbols or equation.formula or Row(())
             blank = Equation(equation.result, symbols=math("# = #", rule, Word("_" * 14)), brief=True)

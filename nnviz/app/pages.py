@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from nnviz.scenes.base import Frame
-from nnviz.scenes.formula import Id
 from nnviz.widgets.canvas import Attention, Canvas
 from nnviz.widgets.painting import Painting, figure_scale
 from nnviz.widgets.theme import Theme
@@ -44,8 +43,8 @@ class Pages:
             self._writer.newPage()
         self._blank = False
 
-    def canvas(self, decimals: int = 4, hidden: frozenset[Id] = frozenset()) -> Canvas:
-        return Canvas(self.painter, self.theme, decimals, Attention(hidden=hidden))
+    def canvas(self, decimals: int = 4) -> Canvas:
+        return Canvas(self.painter, self.theme, decimals, Attention())
 
     def figure(self, painting: Painting, frame: Frame[Any], rect: QRectF | None = None) -> Canvas:
         """Draws a stage in `rect`, by default the whole page."""

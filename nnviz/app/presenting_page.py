@@ -27,6 +27,7 @@ class PresentingPage(Page):
         self.counter = label(wrap=False)
         row = QHBoxLayout()
         row.setContentsMargins(18, 8, 18, 8)
+        row.setSpacing(8)
         for widget in (
             button("‹", window.clicker.back, _("Back")),
             self.counter,
@@ -67,7 +68,7 @@ class PresentingPage(Page):
         self.stage.least_scale = SMALLEST_TYPE * self.height() / SMALL
         needed = round(SMALLEST.width() * self.stage.least_scale + 0.5)
         side = round(CONTROLS_WIDTH * self._window.scale)
-        roomy = self.width() - needed >= 0.92 * side
+        roomy = self.width() - needed >= 0.91 * side
         side = min(side, self.width() - needed) if roomy else side
         shown = bool(self.offered()) and roomy if self._drawer is None else self._drawer
         self.controls.setVisible(shown)

@@ -163,9 +163,7 @@ class Store(QObject):
         was, self.slides, self.answers = self.index, slides, answers
         if self.index is not None:
             saved = slides[self.index]
-            self.heading = replace(
-                saved, state=self.heading.state, ask=self.heading.ask, exercise=self.heading.exercise
-            )
+            self.heading = replace(saved, ask=self.heading.ask, exercise=self.heading.exercise)
         elif was is not None and slides:  # the slide on show is gone
             self._open(slides[min(was, len(slides) - 1)], on_slide=True)
         elif was is not None:

@@ -27,6 +27,7 @@ _IRIS_COLUMNS = (
     N_("petal width (cm)"),
 )
 _PLAIN: tuple[FeatureName, ...] = ("x1", "x2")
+_SAMPLE = 1000  # rows
 _REACH = 3.2  # of the generated points' plane
 
 
@@ -160,6 +161,15 @@ class Problem:
             return edge, edge
         across, up = (_around(column) for column in self.plane(axes).T)
         return across, up
+
+    @cached_property
+    def telling_columns(self) -> list[int]:
+        """The two inputs that, each alone, go most closely with the target: a slice begins over these."""
+        rows = np.linspace(0, len(self.test) - 1, min(len(self.test), _SAMPLE)).astype(int)
+        y = self.samples.y[rows]
+        targets = class_targets(y, len(self.samples.classes)) if self.samples.classes else y[:, None]
+        x, targets = (Scaler.fit(values).apply(values) for values in (self.samples.x[rows], targets))
+        return sorted(np.argsort(-np.square(x.T @ targets).sum(axis=1), kind="stable")[:2].tolist())
 
     @cached_property
     def medians(self) -> Array:

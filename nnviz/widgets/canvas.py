@@ -39,6 +39,7 @@ class Attention:
     pointer: QPointF | None = None
     step: set[Id] = field(default_factory=set)
     hidden: frozenset[Id] = frozenset()  # results that the class is being asked for
+    on_paper: bool = False  # nothing can be clicked, so the − and + buttons are left out
 
 
 Layers = dict[str, tuple[Hashable, QImage, list[Handle], list[Label]]]
@@ -245,6 +246,8 @@ class Canvas(Shapes):
         width = 24 if len(label) == 1 else text_width(label, SMALL, True) + 24
         rect = around(at + QPointF((0.5 - _SHARE[align]) * width, 0), width, 24 if len(label) == 1 else 30)
         id = ("button", name or label)
+        if self.attention.on_paper and len(label) == 1:
+            return rect
         fill = (
             theme.accent
             if primary

@@ -38,7 +38,9 @@ class BoundaryFrame(TrainingFrame[BoundarySettings]):
         self.samples = samples = problem.samples
         columns = [name.casefold() for name in samples.inputs]
         asked = [columns.index(name.casefold()) for name in settings.axes if name.casefold() in columns]
-        first, second, *_others = dict.fromkeys([*(asked if len(columns) > 2 else ()), 0, 1])
+        first, second, *_others = dict.fromkeys(
+            [*asked, *problem.telling_columns] if len(columns) > 2 else [0, 1]
+        )
         self.axes = first, second
         self._fine: Field | None = None
 
