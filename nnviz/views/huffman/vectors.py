@@ -18,6 +18,7 @@ from nnviz.widgets.tree import node_name
 from nnviz.widgets.view import Host
 
 _TITLE, _LEAST_ROW = 26, 23
+_MOST_OF_A_PATH = 7  # rows, so that they stay large enough for the back row
 RESULTS = 34 + ROW
 
 
@@ -41,7 +42,7 @@ def _shown_nodes(walk: Softmax, step: int, room: int) -> list[int]:
     """All of them, or as much of the path as fits, around the present node."""
     if len(walk.vectors) <= room:
         return list(range(len(walk.vectors)))
-    k = walk.present_node(step)
+    k, room = walk.present_node(step), min(room, _MOST_OF_A_PATH)
     start = max(0, min((0 if k is None else walk.path.index(k)) - room // 2, len(walk.path) - room))
     return walk.path[start : start + room]
 
