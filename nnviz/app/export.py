@@ -52,7 +52,12 @@ def exporting(
     if suffix == ".json":
         numbers = msgspec.json.encode(scene.frame().numbers(), enc_hook=lambda array: array.tolist())
         return msgspec.json.format(numbers, indent=0) + b"\n"
-    return lesson_file.encode(lesson) if suffix == ".nnviz" else scene.export(suffix)
+    content = lesson_file.encode(lesson) if suffix == ".nnviz" else scene.export(suffix)
+    pieces = []
+    for piece in [content] if isinstance(content, bytes) else content:
+        pieces.append(piece)
+        yield len(pieces) / (len(pieces) + 100)  # how many there will be is not known
+    return b"".join(pieces)
 
 
 def exported(

@@ -196,5 +196,6 @@ class Scene(Generic[S]):
         """Fresh numbers that suit hand calculation, for the same kind of example. None if it has none."""
         return None
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
+        """The file or, if it takes long, its pieces, each made in a few milliseconds."""
         raise NotImplementedError

@@ -48,5 +48,5 @@ class ModalScene(Scene[S]):
     def exercise(self, seed: int) -> Changes | None:
         return self.present.exercise(seed)
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
         return self.present.export(suffix)
