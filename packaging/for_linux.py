@@ -38,7 +38,7 @@ from nnviz.app.libraries import PACKAGES
 
 @cache
 def frozen() -> Path:
-    need({"objdump": "binutils"})
+    need({"objdump": "binutils", "patchelf": "patchelf"})
     if sys.base_prefix == "/usr":  # Debian's Python keeps the library that gets frozen in another package
         library = Path(*sysconfig.get_config_vars("LIBDIR", "INSTSONAME"))
         need({str(library): f"libpython{sysconfig.get_python_version()}"})
@@ -46,6 +46,7 @@ def frozen() -> Path:
     # Python's own files only: stripping breaks libraries that a wheel's build has patched.
     own = [*folder.glob("*/libpython*"), *folder.glob("*/python3*/lib-dynload/*.so")]
     run("strip", "--strip-unneeded", *own)
+    run("patchelf", "--remove-rpath", *own)  # a folder of the machine that built Python
     for path in (folder / CONTENTS).rglob("*"):
         if path.is_file():
             path.chmod(0o644)

@@ -13,6 +13,7 @@ def installers() -> list[Path]:
     folder = freeze() if sys.platform == "win32" else wine.freeze(BUILD / "win32")
     # A terminal tries nnviz.com before nnviz.exe. So `nnviz` prints there, and a click opens no console.
     (folder / "nnviz-console.exe").replace(folder / "nnviz.com")
+    (folder / "nnviz-console.pkg").unlink()
     shutil.copy(folder / CONTENTS / "nnviz" / "resources" / "NOTICES.txt", folder)
 
     setup, portable = output("windows-setup.exe"), output("windows-portable.zip")

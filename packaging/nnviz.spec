@@ -56,8 +56,9 @@ if sys.platform == "win32":
     table = info.StringTable("040904B0", [info.StringStruct(*entry) for entry in names.items()])
     english = info.VarFileInfo([info.VarStruct("Translation", [0x409, 1200])])
     version = info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), [info.StringFileInfo([table]), english])
-    look = {"icon": str(ICONS / "nnviz.ico"), "version": version}
-    programs = [program("nnviz", console=False, **look), program("nnviz-console", console=True, **look)]
+    # The Python code goes in a file of its own, nnviz.pkg, which the two programs share.
+    common = {"icon": str(ICONS / "nnviz.ico"), "version": version, "append_pkg": False}
+    programs = [program("nnviz", console=False, **common), program("nnviz-console", console=True, **common)]
 else:
     programs = [program("nnviz", console=sys.platform != "darwin")]
 

@@ -66,7 +66,7 @@ def path(unix: Path) -> str:
 
 def freeze(folder: Path) -> Path:
     python, prefix = _python(), Prefix(BUILD / "wine")
-    with cached(prefix.folder, _PYTHON, _ICU) as stale:
+    with cached(prefix.folder, _recipe(), requirements()) as stale:
         if stale:
             prefix.create()
     search = f"{path(python)};{path(python / 'Library' / 'bin')}"
@@ -88,23 +88,35 @@ def _python() -> Path:
 
 
 def _stand_ins() -> Path:
-    """Two libraries that Windows has and Wine lacks. They go in the prefix, and are never shipped.
+    """Libraries that Windows has and Wine lacks. They go in the prefix, and are never shipped.
 
-    NumPy calls `crealf` in Microsoft's C library. Qt expects an ICU whose names have no version in them, so
-    a library of forwarders leads from those names to conda-forge's ICU.
+    NumPy calls `crealf` in Microsoft's C library, Qt expects an ICU whose names have no version in them,
+    and the spreadsheet reader takes random bytes from bcryptprimitives.
     """
     folder, python, major = BUILD / "stand-ins", _python(), _ICU.split(".")[0]
-    with cached(folder, _PYTHON, _ICU, requirements()) as stale:
+    with cached(folder, _recipe(), requirements()) as stale:
         if stale:
-            need({f"{_MINGW}ld": "binutils-mingw-w64-x86-64"})
             conda(folder / "icu", "--platform", "win-64", f"icu={_ICU}")
             shutil.copy(python / "ucrtbase.dll", folder)
             for name in (f"icuuc{major}.dll", f"icudt{major}.dll"):
                 shutil.copy(folder / "icu" / "Library" / "bin" / name, folder)
+            need({f"{_MINGW}ld": "binutils-mingw-w64-x86-64"})
             imports = run(f"{_MINGW}objdump", "-p", python / "Lib/site-packages/PySide6/Qt6Core.dll")
-            names = sorted(set(re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)))
-            forwarders = "".join(f"{name} = icuuc{major}.{name}_{major}\n" for name in names)
-            (folder / "icuuc.def").write_text(f"LIBRARY icuuc.dll\nEXPORTS\n{forwarders}", encoding="ascii")
-            run(f"{_MINGW}as", "-o", "empty.o", os.devnull, cwd=folder)
-            run(f"{_MINGW}ld", "--shared", "-e", "0", "-o", "icuuc.dll", "empty.o", "icuuc.def", cwd=folder)
+            names = re.findall(r"\b(?:ucnv|UCNV)_\w+", imports)
+            _forward(folder / "icuuc.dll", {name: f"icuuc{major}.{name}_{major}" for name in names})
+            _forward(folder / "bcryptprimitives.dll", {"ProcessPrng": "advapi32.SystemFunction036"})
     return folder
+
+
+def _forward(library: Path, targets: dict[str, str]) -> None:
+    """Makes a library with no code, whose functions lead to those of others."""
+    definition, empty = library.with_suffix(".def"), library.with_suffix(".o")
+    exports = "".join(f"{name} = {target}\n" for name, target in targets.items())
+    definition.write_text(f"LIBRARY {library.name}\nEXPORTS\n{exports}", encoding="ascii")
+    run(f"{_MINGW}as", "-o", empty, os.devnull)
+    run(f"{_MINGW}ld", "--shared", "-e", "0", "-o", library, empty, definition)
+
+
+def _recipe() -> str:
+    """This file, so that a change to it makes the stand-ins and the prefix anew."""
+    return Path(__file__).read_text(encoding="utf-8")

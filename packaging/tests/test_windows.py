@@ -42,6 +42,16 @@ def test_ships_none_of_the_stand_ins(setup):
 def test_a_double_click_opens_a_lesson_and_an_open_program_is_not_replaced(setup, screen, tmp_path):
     lesson = tmp_path / "Revisão da prova.nnviz"
     setup.nnviz("export", "boundary", "-o", lesson)
+    # Windows merges the user's file types with the machine's. Wine does not.
+    for key in (".nnviz", "nnviz.lesson"):
+        setup.call(
+            "wine",
+            "reg",
+            "copy",
+            *(rf"{root}\Software\Classes\{key}" for root in ("HKCU", "HKLM")),
+            "/s",
+            "/f",
+        )
     with setup.started("wine", "start", "/wait", setup.path(lesson)) as process:
         window = screen.window("da prova.*nnviz", process)
         setup.install(code=2)

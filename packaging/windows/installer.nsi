@@ -82,6 +82,7 @@ LangString too_old ${LANG_PORTUGUESEBR} "O nnviz precisa do Windows 10 ou mais r
   RMDir /r "$INSTDIR\${CONTENTS}"
   Delete "$INSTDIR\nnviz.exe"
   Delete "$INSTDIR\nnviz.com"
+  Delete "$INSTDIR\nnviz.pkg"
   Delete "$INSTDIR\NOTICES.txt"
 !macroend
 
@@ -100,8 +101,15 @@ LangString too_old ${LANG_PORTUGUESEBR} "O nnviz precisa do Windows 10 ou mais r
       ReadRegStr $0 HKCU Environment Path
       ${WordReplace} ";$0;" ";$INSTDIR;" ";" "+" $0
       StrCpy $0 $0 -1
+      ${If} $0 == ";"
+        StrCpy $0 ""
+      ${EndIf}
       StrCpy $0 "$0${ENDING}" "" 1
-      WriteRegExpandStr HKCU Environment Path $0
+      ${If} $0 == ""
+        DeleteRegValue HKCU Environment Path
+      ${Else}
+        WriteRegExpandStr HKCU Environment Path $0
+      ${EndIf}
       SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=1000
     ${EndIf}
   ${EndIf}
