@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from nnviz.formats.errors import InputError
@@ -41,10 +40,9 @@ PANELS = {
         Panel("cost", _WORDS, N_("Cost of the softmax")),
         Panel("embeddings", _WORDS, N_("Embeddings")),
     )
-    if find_spec(f"nnviz.views.{panel.id}")
 }
 TEXT = Panel("text", "", N_("A slide of words"))
-HOME = "boundary" if "boundary" in PANELS else "network"  # what the window opens on
+HOME = "boundary"  # what the window opens on
 READERS = ("embeddings", "boundary")  # where a file opens if the panel on show cannot take it
 
 

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from nnviz.scenes.arithmetic import evaluate
+from nnviz.scenes.formula import Equation, Explanation, Num, column, math, matrix, total
+from tests.panels import check_arithmetic
+
+A, B = Num(-2.0), Num(0.5)
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        (math("# × # + 1", A, B), 0),
+        (math("#^2 − #", A, A), 6),
+        (math("−#^2", B), -0.25),
+        (math(r"\frac{1}{1 + e^{−#}}", B), 1 / (1 + np.exp(-0.5))),
+        (math("2#(1 − #)", A, B), -2),
+        (math(r"|#| \sqrt{#}", A, B), 2 * 0.5**0.5),
+        (math("⌈log_2(100000)⌉"), 17),
+        (math("max(0, #) + 50%", A), 0.5),
+        (total(Num(k) for k in range(100)), 4950),
+        (math("# × # ⊙ #", matrix([[A, B]]), column([B, B]), column([A])), 1.5),
+    ],
+)
+def test_a_formula_is_worked_out_as_it_reads(formula, value):
+    assert evaluate(formula) == pytest.approx(value)
+
+
+def test_each_operation_can_be_rounded():
+    assert evaluate(math("(1 / 3) × 3"), decimals=3) == 0.999
+
+
+def test_the_contract_catches_a_formula_that_does_not_give_its_result():
+    with pytest.raises(AssertionError):
+        check_arithmetic(Explanation("", equations=[Equation(Num(1.0), math("# × #", A, B))]))

@@ -1,0 +1,102 @@
+"""The drawing kit and the controls that every panel is built from."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nnviz import i18n
+from nnviz.scenes.formula import Num, Word, math
+from nnviz.widgets.canvas import Attention, Canvas
+from nnviz.widgets.fields import Choice, NumberField, Slider
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.theme import LIGHT, colormap
+from nnviz.widgets.typeset import Style, typeset
+from tests.panels import LEFT, NO_KEYS, pixels
+
+
+@pytest.fixture
+def canvas(qapp):
+    image = QImage(400, 300, QImage.Format.Format_RGB32)
+    image.fill(0xFFFFFF)
+    with QPainter(image) as painter:
+        made = Canvas(painter, LIGHT, 3, Attention())
+        made.seen = lambda at: pixels(image)[int(at.y()), int(at.x())].tolist()
+        yield made
+
+
+def read(formula, **style):
+    return "".join(run.text for run in typeset(formula, Style(**style)).runs)
+
+
+def test_an_image_lines_up_with_the_axes(canvas):
+    plot = Plot(canvas, QRectF(0, 0, 400, 300), Axis(0, 3, "x"), Axis(0, 2, "y"))
+    values = np.zeros((2, 3))
+    values[0, 2] = 1  # the lowest y, the highest x
+    plot.image(colormap(values, ("#000000", "#ff0000")), smooth=False)
+    assert [canvas.seen(plot.point(x, y))[0] for x, y in ((2.5, 0.5), (2.5, 1.5), (0.5, 0.5))] == [255, 0, 0]
+    assert plot.value(plot.point(1.25, 0.5)) == (1.25, 0.5)
+
+
+def test_a_long_curve_keeps_its_spike_when_thinned(canvas):
+    plot = Plot(canvas, QRectF(0, 0, 400, 300), Axis(0, 100_000), Axis(0, 1), grid=False)
+    heights = np.full(100_000, 0.1)
+    heights[50_123] = 1
+    plot.curve(np.arange(100_000), heights, "#000000", 4)
+    assert canvas.seen(plot.point(50_123, 0.9)) == [0, 0, 0]
+
+
+def test_ticks_are_round_and_in_the_language():
+    i18n.set_language("pt_BR")
+    assert list(Axis(-0.6, 1.1).marks(4).values()) == ["−0,5", "0", "0,5", "1"]
+    assert list(Axis(1e-4, 1, log=True).marks(3).values()) == ["1", "0,01", "10⁻⁴"]
+
+
+def test_a_formula_reads_in_symbols_in_numbers_or_as_a_question(qapp):
+    formula = math("# × #", Num(0.5, "a", "first", given=True), Num(-0.25, "b"))
+    assert read(formula, symbolic=True) == "𝑎 · 𝑏"
+    assert read(formula) == "0.5 × (−0.250)"
+    assert read(formula, hidden=frozenset({"first"})).startswith(" ? ")
+
+
+def test_a_users_word_is_never_markup(qapp):
+    assert read(math("#", Word(r"\frac{a_1}#"))) == r"\frac{a_1}#"
+
+
+def test_a_number_field_takes_either_mark_but_no_thousands(open_window):
+    i18n.set_language("pt_BR")
+    window = open_window("boundary")
+    for name, text in (("Taxa de aprendizado η", "0.03"), ("Ruído", "0,25"), ("Pontos", "1.000")):
+        field = next(one for one in window.findChildren(NumberField) if one.accessibleName() == name)
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+    settings = window.store.scene.settings
+    assert (settings.learning_rate, settings.noise, settings.size) == (0.03, 0.25, 300)
+    assert "1.000" in window.message.label.text() and field.text() == "300"
+
+
+def test_the_wheel_changes_no_control_and_a_slider_drag_is_one_undo(open_window):
+    window = open_window("boundary")
+    controls = window.page.controls
+    for widget in (*controls.findChildren(Slider), *controls.findChildren(Choice)):
+        turn = QWheelEvent(
+            QPointF(5, 5),
+            QPointF(),
+            QPoint(),
+            QPoint(0, -120),
+            Qt.MouseButton.NoButton,
+            NO_KEYS,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(widget, turn)
+    assert not window.store.history.past
+    slider = controls.findChildren(Slider)[0]
+    QTest.mousePress(slider, LEFT, NO_KEYS, QPoint(60, 8))
+    for x in (90, 150, 999):
+        QTest.mouseMove(slider, QPoint(x, 8))
+    QTest.mouseRelease(slider, LEFT)
+    assert (window.store.scene.settings.noise, len(window.store.history.past)) == (1, 1)
