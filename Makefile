@@ -1,7 +1,7 @@
 # Every target does its own set-up: a virtual environment in .venv, and Qt's system libraries.
 PYTHON := .venv/bin/python
 
-.PHONY: run test check wheel-check bench setup test-setup
+.PHONY: gallery run test check wheel-check bench setup test-setup
 
 run: setup
 	$(PYTHON) -m nnviz $(ARGS)
@@ -22,6 +22,10 @@ wheel-check: test-setup
 bench: test-setup
 	@command -v xvfb-run >/dev/null || scripts/install-packages xvfb xauth
 	xvfb-run -a -s "-screen 0 1920x1080x24" $(PYTHON) -m tests.benchmarks $(ARGS)
+
+# The README's pictures, by the app's own export.
+gallery: setup
+	scripts/gallery
 
 setup: .venv/installed
 	@scripts/install-packages $$($(PYTHON) -m nnviz.app.libraries)
