@@ -9,8 +9,15 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from project import HERE, PROJECT, ROOT
+from trimming import CARRIED
+
+from nnviz.app.libraries import PACKAGES
 
 SUMMARY = ROOT / "resources" / "NOTICES.txt"
+# Debian has the notices of the C libraries that come with Python and Qt, also for a build under Wine.
+_C_LIBRARIES = ["libbz2-1.0", "libexpat1", "libffi[0-9]", "libicu[0-9]*", "liblzma5", "zlib1g"]
+if sys.platform == "linux":
+    _C_LIBRARIES += sorted(PACKAGES[name] for name in CARRIED)
 
 
 def distributions() -> dict[str, metadata.Distribution]:
@@ -44,6 +51,10 @@ def write(folder: Path) -> Path:
             for file in distribution.files or []
             if file.parts[0].endswith(".dist-info") and re.match(r"LICEN[CS]E|COPYING|NOTICE", file.name)
         ]
+    for pattern in _C_LIBRARIES:
+        texts |= {
+            path.parent.name: [path] for path in sorted(Path("/usr/share/doc").glob(f"{pattern}/copyright"))
+        }
     texts |= {path.name: [path] for path in sorted((HERE / "licences").iterdir())}
     parts = [SUMMARY.read_text(encoding="utf-8")]
     for title, paths in texts.items():

@@ -1,6 +1,6 @@
 """The About box: the version, the credits, and the licences of what nnviz is made with."""
 
-from PySide6.QtGui import QFont, QFontDatabase, QIcon
+from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QDialogButtonBox, QHBoxLayout, QLabel, QPlainTextEdit, QTabWidget, QWidget
 
 from nnviz import RESOURCES, __version__
@@ -14,8 +14,7 @@ def show_about(parent: QWidget) -> None:
     tabs.addTab(_text(_credits()), _("Credits"))
     notices = _text((RESOURCES / "NOTICES.txt").read_text(encoding="utf-8"))
     fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
-    fixed.setStyleHint(QFont.StyleHint.Monospace)
-    notices.document().setDefaultFont(fixed)
+    notices.setStyleSheet(f'font-family: "{fixed.family()}"')  # the window's style sheet would undo setFont
     tabs.addTab(notices, _("Licences"))
     dialog = Dialog(parent, _("About nnviz"), _heading(), tabs)
     dialog.verdict.hide()
