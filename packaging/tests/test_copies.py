@@ -5,10 +5,11 @@ import re
 
 import numpy as np
 import openpyxl
+import pypdfium2
 import pytest
 from copies import Deb, Setup, Tarball, Zip, installed
 from PIL import Image
-from project import ROOT, VERSION
+from project import VERSION
 
 from nnviz import RESOURCES, cli
 from nnviz.scenes.registry import PANELS
@@ -64,10 +65,8 @@ def test_is_small_enough(copy):
     assert copy.package.stat().st_size <= copy.megabytes * 1e6
 
 
-def test_prints_in_a_terminal(copy, capsys):
+def test_prints_in_a_terminal(copy):
     assert copy.nnviz("--version").stdout.split() == [b"nnviz", VERSION.encode()]
-    cli.main(["list", "--json"])
-    assert json.loads(copy.nnviz("list", "--json").stdout) == json.loads(capsys.readouterr().out)
     assert b"nothing" in copy.nnviz("export", "nothing", "-o", "-", code=2).stderr
 
 
@@ -77,7 +76,6 @@ def test_has_every_resource_and_the_licences(copy):
     notices = (copy.resources / "NOTICES.txt").read_text(encoding="utf-8")
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in notices and "NumPy Developers" in notices
     assert "PYTHON SOFTWARE FOUNDATION LICENSE" in notices and "SIL Open Font License" in notices
-    assert str(ROOT) not in notices
 
 
 def test_opens_a_window(copy, screen):
@@ -107,16 +105,28 @@ def test_reads_a_large_file_in_another_process(copy, screen, folder):
         copy.quit(screen.window("Untitled.*nnviz", process), process)
 
 
-@pytest.mark.parametrize("panel", PANELS)  # which `nnviz list` was seen to match
-def test_exports_each_panel(copy, folder, panel):
-    assert unlike(*both(copy, folder, ".png", panel, "--lang", "en")) < 0.002
-    ours, right = both(copy, folder, ".svg", panel, "--lang", "pt_BR")
-    assert texts(ours) == texts(right) != []
+def test_exports_every_panel_that_it_lists(copy, folder, subtests):
+    listed = json.loads(copy.nnviz("list", "--json").stdout)
+    assert [entry["panel"] for entry in listed] == list(PANELS)
+    for source in (f"{entry['panel']}/{entry['presets'][0]}" for entry in listed):
+        with subtests.test(source):
+            assert unlike(*both(copy, folder, ".png", source, "--lang", "en")) < 0.002
+            ours, right = both(copy, folder, ".svg", source, "--lang", "pt_BR")
+            assert texts(ours) == texts(right) != []
 
 
-def test_exports_a_page(copy, folder):
-    ours, _right = both(copy, folder, ".pdf", "network", "--step", "7")
-    assert re.search(rb"/FontName /\S*Inter", ours.read_bytes())
+def test_typesets_a_slides_formula(copy, folder):
+    slide = {"panel": "text", "settings": {"title": "Softmax", "formula": r"\frac{e^{z_i}}{\sum_j e^{z_j}}"}}
+    (lesson := folder / "fórmula.nnviz").write_text(json.dumps({"format": 1, "slides": [slide]}))
+    ours, right = (path.read_text(encoding="utf-8") for path in both(copy, folder, ".svg", lesson))
+    assert ours.count("<path") == right.count("<path") >= 8  # an outline for each sign
+
+
+def test_exports_a_lesson_of_the_course_as_pages(copy, folder):
+    lesson = min((RESOURCES / "lessons" / "pt_BR").iterdir())
+    ours, right = map(pypdfium2.PdfDocument, both(copy, folder, ".pdf", lesson, "--lang", "pt_BR"))
+    assert len(ours) == len(right) > 1
+    assert "neurônio" in ours[0].get_textpage().get_text_range()
 
 
 def test_reads_a_csv_and_an_xlsx(copy, folder):

@@ -36,7 +36,9 @@ def painted():
 
 def seconds_to_paint(command, home):
     began = time.perf_counter()
-    with subprocess.Popen(command, env={**os.environ, "XDG_CONFIG_HOME": home}) as process:
+    with subprocess.Popen(
+        command, env={**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
+    ) as process:
         while not painted():
             assert process.poll() is None, f"{command} ended without a window"
             time.sleep(0.005)
@@ -56,8 +58,8 @@ def rows():
     commands = {"bare": [sys.executable, "-c", BARE]}
     for name, program in programs.items():
         commands |= {
-            f"{name}, English": [*program, "--lang=en"],
-            f"{name}, Portuguese": [*program, "--lang=pt_BR"],
+            f"{name}, English": [*program, "boundary", "--lang=en"],
+            f"{name}, Portuguese": [*program, "boundary", "--lang=pt_BR"],
         }
     with tempfile.TemporaryDirectory() as home:
         measure = partial(seconds_to_paint, home=home)
