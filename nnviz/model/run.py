@@ -14,8 +14,8 @@ from nnviz.model.arrays import Array
 from nnviz.model.effort import CALL, SLICE, Job
 from nnviz.model.evaluation import Evaluator, Metrics, fold_dropout
 from nnviz.model.network import Architecture, Network
-from nnviz.model.snapshot import MOST_EPOCHS, Snapshot
-from nnviz.model.timeline import Checkpoints, History, Log, batch_around, entry_at
+from nnviz.model.snapshot import MOST_EPOCHS, Snapshot, check_arrival, check_batch_end
+from nnviz.model.timeline import Checkpoints, History, Log
 from nnviz.model.training import Recipe, State, Trainer, inference_scale, take_over
 
 __all__ = ["MOST_EPOCHS", "Metrics", "Run", "Snapshot"]
@@ -28,7 +28,7 @@ class Run:
     """A network in training. It starts from a copy of `network`, in `dtype` if one is given.
 
     `metrics` are the latest measured, and a finished `seek` leaves them current. So do making a run and
-    `change`, if measuring takes no more than a slice.
+    `follow`, if measuring takes no more than a slice.
     """
 
     def __init__(self, network: Network, recipe: Recipe, dtype: DTypeLike | None = None) -> None:
@@ -41,7 +41,7 @@ class Run:
         fresh = Snapshot(
             start, (start,), blank.values[None], blank, measured=False, row_due=True, diverged=False
         )
-        self._load(network.architecture, [(0.0, recipe)], fresh)
+        self._load(network.architecture, Log([0.0], lambda _entry: recipe), fresh)
         next(self.seek(0), None)
 
     @classmethod
@@ -59,7 +59,7 @@ class Run:
 
     def _load(self, architecture: Architecture, log: Log, snapshot: Snapshot) -> None:
         self.architecture = architecture
-        self.log = [(float(position), recipe) for position, recipe in log]
+        self.log = log
         self.metrics = snapshot.metrics
         self._checkpoints = Checkpoints(snapshot.checkpoints)
         self._history = History(snapshot.history)
@@ -88,7 +88,7 @@ class Run:
     @property
     def recipe(self) -> Recipe:
         """The one in force at this position."""
-        return self.log[entry_at(self.log, self.position)][1]
+        return self.log.recipe_at(self.position)
 
     @property
     def history(self) -> Array:
@@ -107,21 +107,24 @@ class Run:
         return network
 
     def previous_batch(self) -> float:
-        return batch_around(self.log, self.position)[0]
+        return self.log.batch_around(self.position)[0]
 
     def next_batch(self) -> float:
-        return batch_around(self.log, self.position + 16 * math.ulp(self.position + 1))[1]
+        return self.log.batch_around(self.position + 16 * math.ulp(self.position + 1))[1]
 
-    def change(self, recipe: Recipe) -> None:
-        """Continues from here with another recipe, and forgets what lay ahead."""
-        recipe.check(self.network)
-        position = self.position
-        self.log = [*(entry for entry in self.log if entry[0] < position), (position, recipe)]
-        self._checkpoints.end_at(self._state)
-        self._history = History(self._history.rows[: int(position) + 1])
-        self._row_due, self._diverged, self._sound = position % 1 == 0, False, self._state
-        self._move(self._state)
-        next(self.seek(position), None)
+    def follow(self, log: Log) -> None:
+        """Takes a log that differs from the old one in its last entry, and forgets all from there on."""
+        log.recipe_at(log.positions[-1]).check(self.network)
+        since, self.log, self._job = log.positions[-1], log, None
+        if self.reached < since:
+            return
+        state = self._state if self.position == since else self._checkpoints.nearest(since)
+        self._checkpoints.end_at(state)
+        self._history = History(self._history.rows[: int(state.position) + 1])
+        self._row_due = state.position == since and since % 1 == 0
+        self._diverged, self._sound = False, state
+        self._move(state)
+        next(self.seek(since), None)
 
     def seek(self, position: float) -> Iterator[None]:
         """Goes to the first end of a batch at or after `position`, or as far as it can, and measures.
@@ -134,7 +137,7 @@ class Run:
 
     def _work(self, goal: float) -> bool:
         """Does one slice of work, and says whether more is left."""
-        goal, spent = batch_around(self.log, goal)[1], 0.0
+        goal, spent = self.log.batch_around(goal)[1], 0.0
         with np.errstate(all="ignore"):
             while (job := self._next_job(goal)) is not None:
                 spent += 20 * CALL
@@ -152,6 +155,7 @@ class Run:
             goal = min(goal, self.reached) if self._diverged else goal
             nearest = self._checkpoints.nearest(goal)
             if not nearest.position <= self.position <= goal:
+                check_arrival(nearest, self.log)
                 self._move(nearest)
             if self.position < goal:
                 stop = self._stop_row(self._state, goal)
@@ -163,9 +167,10 @@ class Run:
 
     def _stop_row(self, state: State, goal: float) -> int:
         """Where the next piece of training ends: at the goal, the next recipe, or after a slice's worth."""
-        following = entry_at(self.log, state.position) + 1
-        if following < len(self.log):
-            goal = min(goal, self.log[following][0])
+        following = self.log.entry_at(state.position) + 1
+        if following < len(self.log.positions) and self.log.positions[following] <= goal:
+            goal = self.log.positions[following]
+            check_batch_end(goal, self.log)
         trainer, _ = self._tools_at(state.position)
         recipe = trainer.recipe
         last = recipe.rows if goal >= int(state.position) + 1 else recipe.row_at(goal)
@@ -188,6 +193,8 @@ class Run:
         if metrics:
             self._history.append(metrics.values)
             self.metrics, self._measured, self._sound = metrics, True, state
+        if self.recipe is not trainer.recipe:
+            yield SLICE  # for making the next recipe
 
     def _measure(self) -> Job[None]:
         metrics = yield from self._evaluate(self._present)
@@ -203,8 +210,8 @@ class Run:
     def _retreat(self, bad: float) -> Job[None]:
         """Finds by bisection the last batch before `bad` that left everything in bounds, and stops there."""
         good = self._sound
-        while batch_around(self.log, bad)[0] > good.position:
-            start, end = batch_around(self.log, (good.position + bad) / 2)
+        while self.log.batch_around(bad)[0] > good.position:
+            start, end = self.log.batch_around((good.position + bad) / 2)
             middle = end if end < bad else start
             trainer, _ = self._tools_at(good.position)
             state, finite = self._taken_over(good), True
@@ -224,17 +231,17 @@ class Run:
         self._measured, self._job = False, None
 
     def _taken_over(self, state: State) -> State:
-        entry = entry_at(self.log, state.position)
-        since, recipe = self.log[entry]
-        if since < state.position:
+        entry = self.log.entry_at(state.position)
+        if self.log.positions[entry] < state.position:
             return state
-        return take_over(state, self.architecture, self.log[entry - 1][1] if entry else None, recipe)
+        previous = self.log.recipe(entry - 1) if entry else None
+        return take_over(state, self.architecture, previous, self.log.recipe(entry))
 
     def _evaluate(self, state: State) -> Job[Metrics]:
         return self._tools_at(state.position)[1].measure(state)
 
     def _tools_at(self, position: float) -> tuple[Trainer, Evaluator]:
-        recipe = self.log[entry_at(self.log, position)][1]
+        recipe = self.log.recipe_at(position)
         if self._tools is None or self._tools[0].recipe is not recipe:
             given = self.architecture, recipe, self._state.parameters
             self._tools = Trainer(*given), Evaluator(*given)

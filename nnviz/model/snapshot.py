@@ -9,10 +9,15 @@ from nnviz.model.arrays import Array
 from nnviz.model.evaluation import COLUMNS, Metrics
 from nnviz.model.network import Architecture, Network
 from nnviz.model.optimizers import MEMORY
-from nnviz.model.timeline import Log, batch_around, entry_at
+from nnviz.model.timeline import Log
 from nnviz.model.training import State
 
 MOST_EPOCHS = 100_000
+_CHECKED_AHEAD = 3  # of a log's last entries
+
+
+class MisfitError(ValueError):
+    """A saved run that training could not have left."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,29 +33,31 @@ class Snapshot:
     diverged: bool
 
     def check(self, architecture: Architecture, log: Log) -> None:
-        """Raises ValueError unless a run of this architecture and log could have left it."""
-        kept, logged = [state.position for state in self.checkpoints], [position for position, _ in log]
+        """Raises ValueError unless a run of this architecture and log could have left it.
+
+        Making every recipe of a long log would take minutes, so a replay checks the earlier ones as it goes.
+        """
+        kept, logged = [state.position for state in self.checkpoints], log.positions
         for positions in (kept, logged):
             rising = all(before < after for before, after in pairwise(positions))
             _require(bool(positions) and positions[0] == 0 and rising, "order of positions")
-        reached = kept[-1]
-        _require(0 <= self.state.position <= reached <= MOST_EPOCHS and logged[-1] <= reached, "range")
-        for position in (self.state.position, *kept, *logged):
-            _require(batch_around(log, position)[1] == position, "batches")
+        reached, recent = kept[-1], logged[-_CHECKED_AHEAD:]
+        _require(0 <= self.state.position <= reached <= MOST_EPOCHS, "range")
+        for position in recent:
+            check_batch_end(position, log)
         dtype = self.state.parameters.dtype
         _require(dtype in (np.float32, np.float64), "number type")
         count = architecture.parameter_count
         for state in (self.state, *self.checkpoints):
-            # A state is stored as it arrived, before any recipe logged at its position took over.
-            arrived_by = log[entry_at(log, batch_around(log, state.position)[0])][1]
-            memory = len(MEMORY[arrived_by.optimizer]) if state.position else 0
             _require(state.parameters.shape == (count,) and state.parameters.dtype == dtype, "parameters")
-            _require(state.memory.shape == (memory, count) and state.memory.dtype == dtype, "optimiser")
+            _require(state.memory.shape[1:] == (count,) and state.memory.dtype == dtype, "optimiser")
             finite = np.isfinite(state.parameters).all() and np.isfinite(state.memory).all()
             _require(bool(finite) and 0 <= state.updates < 2**53, "values")
+            if state.position >= min(recent[0], reached) or state is self.state:
+                check_arrival(state, log)
         network = Network(architecture, self.state.parameters)
-        for _, recipe in log:
-            recipe.check(network)
+        for position in recent:
+            log.recipe_at(position).check(network)
         _require(self.history.shape == (int(reached) + 1, len(COLUMNS)), "history")
         _require(self.history.dtype == np.float64, "history")
         _require(not self.row_due or (self.state.position == reached and reached % 1 == 0), "history")
@@ -61,6 +68,17 @@ class Snapshot:
         _require(not self.measured or self.metrics.position == self.state.position, "metrics")
 
 
+def check_batch_end(position: float, log: Log) -> None:
+    _require(log.batch_around(position)[1] == position, "batches")
+
+
+def check_arrival(state: State, log: Log) -> None:
+    """A state is stored as it arrived, before any recipe logged at its position took over."""
+    check_batch_end(state.position, log)
+    arrived_by = log.recipe_at(log.batch_around(state.position)[0])
+    _require(len(state.memory) == (len(MEMORY[arrived_by.optimizer]) if state.position else 0), "optimiser")
+
+
 def _require(condition: bool, part: str) -> None:
     if not condition:
-        raise ValueError(f"the saved run does not fit: {part}")
+        raise MisfitError(f"the saved run does not fit: {part}")

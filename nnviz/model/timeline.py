@@ -3,7 +3,8 @@
 import math
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,31 +12,38 @@ from nnviz.model.arrays import Array
 from nnviz.model.evaluation import COLUMNS
 from nnviz.model.training import Recipe, State
 
-Log = Sequence[tuple[float, Recipe]]
-
 MOST_CHECKPOINTS = 32
 CHECKPOINT_BYTES = 8_000_000
 
 _NAMED = np.dtype([(name, np.float64) for name in COLUMNS])
 
 
-def entry_at(log: Log, position: float) -> int:
-    """The index of the entry in force."""
-    return bisect_right(log, position, key=lambda entry: entry[0]) - 1
+@dataclass(frozen=True)
+class Log:
+    """`recipe(entry)` holds from `positions[entry]` on. It may be slow, and is asked only when needed."""
 
+    positions: Sequence[float]
+    recipe: Callable[[int], Recipe]
 
-def batch_around(log: Log, position: float) -> tuple[float, float]:
-    """The start and the end of the batch in which a position falls, or which ends there."""
-    if position <= 0:
-        return 0.0, 0.0
-    inside = max(0.0, position - 4 * math.ulp(position))  # so that rounding never reaches the next batch
-    since, recipe = log[entry_at(log, inside)]
-    epoch = int(inside)
-    first = recipe.row_at(since) if since > epoch else 0
-    done = max(0, int((inside % 1 * recipe.rows - first) // recipe.batch))
-    row = first + done * recipe.batch
-    start = epoch + row / recipe.rows if done else max(since, float(epoch))
-    return start, epoch + min(row + recipe.batch, recipe.rows) / recipe.rows
+    def entry_at(self, position: float) -> int:
+        """The one in force."""
+        return bisect_right(self.positions, position) - 1
+
+    def recipe_at(self, position: float) -> Recipe:
+        return self.recipe(self.entry_at(position))
+
+    def batch_around(self, position: float) -> tuple[float, float]:
+        """The start and the end of the batch in which a position falls, or which ends there."""
+        if position <= 0:
+            return 0.0, 0.0
+        inside = max(0.0, position - 4 * math.ulp(position))  # so that rounding never reaches the next batch
+        entry, epoch = self.entry_at(inside), int(inside)
+        since, recipe = self.positions[entry], self.recipe(entry)
+        first = recipe.row_at(since) if since > epoch else 0
+        done = max(0, int((inside % 1 * recipe.rows - first) // recipe.batch))
+        row = first + done * recipe.batch
+        start = epoch + row / recipe.rows if done else max(since, float(epoch))
+        return start, epoch + min(row + recipe.batch, recipe.rows) / recipe.rows
 
 
 class Checkpoints:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar, cast
 
+from nnviz.formats.results import to_csv
 from nnviz.scenes.base import Frame, Scene, State
 from nnviz.scenes.settings import Changes, S
 
@@ -48,5 +49,6 @@ class ModalScene(Scene[S]):
     def exercise(self, seed: int) -> Changes | None:
         return self.present.exercise(seed)
 
-    def export(self, suffix: str) -> bytes | Iterator[bytes]:
-        return self.present.export(suffix)
+    def export(self, suffix: str) -> bytes:
+        """Each mode's frame gives its `results` as the rows of a table."""
+        return to_csv(cast(Any, self.frame()).results())

@@ -7,7 +7,7 @@ the controls show what was in force. Cosmetic ones change nothing. All others re
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from functools import partial
 from typing import Annotated, Any, ClassVar, cast
 
 import msgspec
@@ -18,28 +18,20 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.model.network import Network
 from nnviz.model.run import Run, Snapshot
+from nnviz.model.snapshot import MisfitError
 from nnviz.model.training import Recipe
 from nnviz.scenes.base import MOST_STEPS, Frame, Scene, Speed, State
-from nnviz.scenes.settings import LEARNING, Control, S, checked, fields
+from nnviz.scenes.edit_log import MOST_EDITS, Edit, EditLog
+from nnviz.scenes.settings import LEARNING, Control, S, fields
 
 Epochs = Annotated[int, Meta(ge=1, le=MOST_STEPS), Control(N_("Stop at epoch"), LEARNING)]
 _BATCH = 1e-7  # less than any batch, and training never stops within one
-_MOST_EDITS = 20_000
-
-
-class Edit(Struct, frozen=True, forbid_unknown_fields=True):
-    """What changed at a position. A list in `values` follows the first `kept[name]` entries of the old one,
-    since painting adds to a long list many times a second."""
-
-    position: Annotated[float, Meta(ge=0, le=MOST_STEPS)]
-    values: dict[str, Any]
-    kept: dict[str, Annotated[int, Meta(ge=0)]] = {}
 
 
 class Trained(Struct, frozen=True, forbid_unknown_fields=True):
     """`State.run`. The first edit gives every continuing setting."""
 
-    edits: Annotated[tuple[Edit, ...], Meta(min_length=1, max_length=_MOST_EDITS)]
+    edits: Annotated[tuple[Edit, ...], Meta(min_length=1, max_length=MOST_EDITS)]
     runs: tuple[Snapshot, ...]
 
 
@@ -94,7 +86,7 @@ class TrainingScene(Scene[S]):
         raise NotImplementedError
 
     def recipes(self, settings: S, data: Any) -> Sequence[Recipe]:
-        """One for each network. It runs for every logged edit, so it should cache what is slow."""
+        """One for each network. It runs for each edit made or replayed, so it should cache what is slow."""
         raise NotImplementedError
 
     def __init__(self, state: State) -> None:
@@ -102,43 +94,33 @@ class TrainingScene(Scene[S]):
         if state.run is None:
             self._start(settings, state.data)
             return
-        log: list[tuple[float, S]] = []
-        for edit in state.run.edits:
-            if not edit.values.keys() <= self.continuing:
-                raise ValueError("the log changes a setting that would restart the training")
-            values = {name: checked(type(settings), name, value) for name, value in edit.values.items()}
-            values |= {
-                name: getattr(settings, name)[:count] + values[name] for name, count in edit.kept.items()
-            }
-            settings = type(settings)(**{**msgspec.structs.asdict(settings), **values})
-            log.append((edit.position, settings))
-        recipes = zip(*(self.recipes(settings, state.data) for _position, settings in log), strict=True)
+        log = self._logged(settings, state.data, state.run.edits)
+        pairs = zip(self.networks(log.settings(0), state.data), state.run.runs, strict=True)
         runs = [
-            Run.restore(
-                network.architecture, list(zip((entry[0] for entry in log), own, strict=True)), snapshot
-            )
-            for network, own, snapshot in zip(
-                self.networks(log[0][1], state.data), recipes, state.run.runs, strict=True
-            )
+            Run.restore(network.architecture, log.of_run(index), snapshot)
+            for index, (network, snapshot) in enumerate(pairs)
         ]
-        self._set(state.settings, state.data, log, list(state.run.edits), runs)
+        self._set(settings, state.data, log, runs)
+
+    def _logged(self, settings: S, data: Any, edits: Sequence[Edit] = ()) -> EditLog[S]:
+        return EditLog(settings, edits, self.continuing, partial(self.recipes, data=data))
 
     def _start(self, settings: S, data: Any) -> None:
-        pairs = zip(self.networks(settings, data), self.recipes(settings, data), strict=True)
-        first = Edit(0, {name: getattr(settings, name) for name in sorted(self.continuing)})
-        self._set(settings, data, [(0, settings)], [first], [Run(*pair) for pair in pairs])
+        log = self._logged(settings, data)
+        log.add(0.0, settings)
+        networks = enumerate(self.networks(settings, data))
+        self._set(settings, data, log, [Run(network, log.of_run(k).recipe(0)) for k, network in networks])
 
-    def _set(
-        self, settings: Any, data: Any, log: list[tuple[float, S]], edits: list[Edit], runs: list[Run]
-    ) -> None:
-        self._latest, self._data, self._log, self._edits, self.runs = settings, data, log, edits, runs
+    def _set(self, settings: Any, data: Any, log: EditLog[S], runs: list[Run], floor: float = 0) -> None:
+        self._latest, self._data, self._log, self.runs = settings, data, log, runs
+        self._floor = floor  # an edit's position, to which some runs may have yet to come
         self._in_force: tuple[S, S] | None = None
         self._shown: TrainingFrame[S] | None = None
 
     @property
     def settings(self) -> S:
         """The cosmetic ones as last chosen, and the others as they were at this position."""
-        logged = next(settings for position, settings in reversed(self._log) if position <= self.position)
+        logged = self._log.settings(self.runs[0].log.entry_at(self.position))
         if self._in_force is None or self._in_force[0] is not logged:
             then = {name: getattr(logged, name) for name in self.continuing}
             self._in_force = logged, msgspec.structs.replace(self._latest, **then)
@@ -151,7 +133,7 @@ class TrainingScene(Scene[S]):
     @property
     def position(self) -> float:
         going = [run.position for run in self.runs if not run.diverged]
-        return min(going) if going else max(run.position for run in self.runs)
+        return max(min(going), self._floor) if going else max(run.position for run in self.runs)
 
     @property
     def end(self) -> float:
@@ -167,12 +149,12 @@ class TrainingScene(Scene[S]):
 
     def frame(self) -> Frame[S]:
         if self._shown is None:
-            progress = Progress(self.runs, [position for position, _settings in self._log[1:]])
+            progress = Progress(self.runs, self._log.positions[1:])
             self._shown = self.frame_type(self.settings, self.position, self.data, progress)
         return self._shown
 
     def state(self) -> State:
-        trained = Trained(tuple(self._edits), tuple(run.snapshot() for run in self.runs))
+        trained = Trained(tuple(self._log.edits), tuple(run.snapshot() for run in self.runs))
         return State(self.settings, self.position, self.data, trained)
 
     def edit(self, settings: S, data: Any) -> None:
@@ -182,19 +164,12 @@ class TrainingScene(Scene[S]):
         if data is not self.data or not changed <= self.continuing:
             self._start(self.afresh(settings), data)
             return
-        log, edits, position = self._log, self._edits, self.position
         if changed:
-            recipes = self.recipes(settings, data)
-            earlier = sum(entry[0] < position for entry in log)
-            if earlier >= _MOST_EDITS:
-                raise InputError(
-                    _("This run has been edited too many times. Press Replay to start it again.")
-                )
-            edit = self._difference(position, log[earlier - 1][1] if earlier else None, settings)
-            log, edits = [*log[:earlier], (position, settings)], [*edits[:earlier], edit]
-            for run, recipe in zip(self.runs, recipes, strict=True):
-                run.change(recipe)
-        self._set(settings, data, log, edits, self.runs)
+            self._floor = self.position
+            self._log.add(self._floor, settings)
+            for index, run in enumerate(self.runs):
+                run.follow(self._log.of_run(index))
+        self._set(settings, data, self._log, self.runs, self._floor)
 
     def afresh(self, settings: S) -> S:
         """The settings to restart with: without what belonged to the old run alone."""
@@ -204,6 +179,16 @@ class TrainingScene(Scene[S]):
         self._start(self.afresh(self.settings), self.data)
 
     def seek(self, position: float) -> Iterator[None]:
+        if position < self._floor:
+            self._floor = 0
+        try:
+            yield from self._in_turns(position)
+        except MisfitError as error:
+            raise InputError(
+                _("The saved training is damaged. Start it again from the beginning.")
+            ) from error
+
+    def _in_turns(self, position: float) -> Iterator[None]:
         while True:
             reached = min((run.reached for run in self.runs if not run.diverged), default=position)
             goal = min(position, reached // 1 + 1) if len(self.runs) > 1 else position
@@ -221,13 +206,3 @@ class TrainingScene(Scene[S]):
             return super().beside(stride)
         run = next((run for run in self.runs if not run.diverged), self.runs[0])
         return run.next_batch() if stride > 0 else run.previous_batch()
-
-    def _difference(self, position: float, old: S | None, new: S) -> Edit:
-        names = sorted(self.continuing & new.differences(old) if old else self.continuing)
-        values, kept = {name: getattr(new, name) for name in names}, {}
-        for name, value in values.items():
-            if old and isinstance(value, tuple):
-                pairs = zip(getattr(old, name), value, strict=False)
-                kept[name] = sum(1 for _pair in takewhile(lambda pair: pair[0] == pair[1], pairs))
-                values[name] = value[kept[name] :]
-        return Edit(position, values, kept)

@@ -1,12 +1,14 @@
 """Small training runs for tests to start from."""
 
 from collections import deque
+from dataclasses import replace
 
 from nnviz.model.datasets import generate
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture
 from nnviz.model.run import Run
+from nnviz.model.timeline import Log
 from nnviz.model.training import Examples, Recipe
 
 SMALL = Architecture((2, 4, 3, 1), ("tanh", "prelu", "sigmoid"), "cross-entropy")
@@ -21,6 +23,13 @@ def start(architecture=SMALL, rows=23, dtype=None, **options):
     outputs = architecture.sizes[-1]
     data = {"train": examples(rows, outputs), "test": examples(11, outputs, seed=1), "batch_size": 5}
     return Run(initialize(architecture, "xavier-normal", 0), Recipe(**data | options), dtype)
+
+
+def edit(run, **changes):
+    earlier = [position for position in run.log.positions if position < run.position]
+    recipes = [*map(run.log.recipe, range(len(earlier))), replace(run.recipe, **changes)]
+    run.follow(Log([*earlier, run.position], recipes.__getitem__))
+    return run
 
 
 def go(run, position):

@@ -12,7 +12,7 @@ from nnviz.model.network import Architecture
 from nnviz.model.run import LARGEST_LOSS, Run
 from nnviz.model.timeline import CHECKPOINT_BYTES, MOST_CHECKPOINTS
 from nnviz.model.training import LARGEST_WEIGHT
-from tests.model.runs import SMALL, examples, go, start
+from tests.model.runs import SMALL, edit, examples, go, start
 
 WIDE = Architecture((2, 256, 256, 1), ("relu", "relu", "sigmoid"), "cross-entropy")
 
@@ -21,11 +21,6 @@ def picture(run):
     """All that a user can see of the present position, exact to the bit."""
     arrays = run.network.parameters, run.metrics.values, run.metrics.counts
     return run.position, run.metrics.position, [array.tobytes() for array in arrays]
-
-
-def edit(run, **changes):
-    run.change(replace(run.recipe, **changes))
-    return run
 
 
 def test_positions_are_ends_of_batches():
@@ -68,10 +63,13 @@ def test_any_position_replays_exactly_through_random_edits(seed):
 
 def test_a_change_in_the_past_drops_the_future_but_not_from_a_snapshot():
     run = go(edit(go(start(), 4), learning_rate=0.1), 9)
-    log, snapshot, before, history = list(run.log), run.snapshot(), picture(run), run.history.tobytes()
+    log, snapshot, before, history = run.log, run.snapshot(), picture(run), run.history.tobytes()
     edit(edit(go(run, 2), l2=0.5), l2=0.1)
     assert (run.reached, len(run.history)) == (2, 3)
-    assert [(position, recipe.l2) for position, recipe in run.log] == [(0, 0), (2, 0.1)]
+    assert [(position, run.log.recipe_at(position).l2) for position in run.log.positions] == [
+        (0, 0),
+        (2, 0.1),
+    ]
     assert picture(go(run, 9)) != before
     undone = Run.restore(SMALL, log, snapshot)
     assert (picture(undone), undone.history.tobytes()) == (before, history)
@@ -104,7 +102,7 @@ def test_a_recipe_that_does_not_fit_loses_nothing(changes):
     run = go(go(start(), 3), 1)
     with pytest.raises(ValueError):
         edit(run, **changes)
-    assert (run.reached, len(run.log)) == (3, 1)
+    assert (run.reached, len(run.log.positions)) == (3, 1)
 
 
 @pytest.mark.parametrize("batch_size", [0, 500])
@@ -197,4 +195,4 @@ def test_divergence_stops_on_the_last_finite_state(depth, rate, dtype):
 
 def test_an_absurd_weight_set_by_hand_diverges_where_it_was_set():
     run = go(edit(go(start(dtype=np.float32), 1.5), overrides=((2, 0, 0, 1e300),)), 9)
-    assert run.diverged and run.position == run.log[-1][0]
+    assert run.diverged and run.position == run.log.positions[-1]

@@ -1,6 +1,5 @@
 """What a recipe does to the weights, against scikit-learn, finite differences and sums done here."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -16,7 +15,7 @@ from nnviz.model.run import Run
 from nnviz.model.training import Examples, Recipe
 from tests.examples import EXAMPLES
 from tests.model.peer import fit_quietly, peer_mlp
-from tests.model.runs import SMALL, examples, go, start
+from tests.model.runs import SMALL, edit, examples, go, start
 
 
 @pytest.mark.parametrize(
@@ -149,7 +148,7 @@ def test_without_training_rows_nothing_moves_until_some_come():
     before = run.network.parameters
     assert_array_equal(go(run, 3).network.parameters, before)
     assert run.metrics.train_loss is None and run.metrics.test_loss > 0
-    run.change(replace(run.recipe, train=examples(1)))
+    edit(run, train=examples(1))
     assert (go(run, 4).network.parameters != before).any()
 
 

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
-from nnviz.formats.results import to_csv
 from nnviz.i18n import _
 from nnviz.model.activations import default_slope
 from nnviz.model.arrays import Array
@@ -151,6 +150,12 @@ class CollapseFrame(Frame[DepthSettings]):
             "largest_gap": float(np.linalg.norm(two - one, axis=-1).max()),
         }
 
+    def results(self) -> list[Any]:
+        """Each crossing of the grid, and where the two layers and the single one take it."""
+        two, one = self.sheets
+        places = np.hstack([sheet.crossings for sheet in (two[0], two[-1], one[-1])])
+        return [("x1", "x2", "y1", "y2", "collapsed_y1", "collapsed_y2"), *places.tolist()]
+
 
 class CollapseScene(Scene[DepthSettings]):
     frame_type = CollapseFrame
@@ -164,9 +169,3 @@ class CollapseScene(Scene[DepthSettings]):
             "biases": numbers[4:6],
             "input": numbers[6].clip(-1, 1),
         }
-
-    def export(self, suffix: str) -> bytes:
-        """Each crossing of the grid, and where the two layers and the single one take it."""
-        two, one = cast(CollapseFrame, self.frame()).sheets
-        places = np.hstack([sheet.crossings for sheet in (two[0], two[-1], one[-1])])
-        return to_csv([("x1", "x2", "y1", "y2", "collapsed_y1", "collapsed_y2"), *places.tolist()])

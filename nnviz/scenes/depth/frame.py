@@ -185,7 +185,7 @@ class LayersFrame(TrainingFrame[DepthSettings]):
     def numbers(self) -> dict[str, Any]:
         return self._numbers(0) | ({"other": self._numbers(1)} if self.settings.compare else {})
 
-    def table(self) -> list[Sequence[str | float]]:
+    def results(self) -> list[Sequence[str | float]]:
         rows: list[Sequence[str | float]] = [("network", "layer", *_KEYS.values())]
         for which, survey in self.surveyed():
             layers = zip(*(getattr(survey, measure).tolist() for measure in _KEYS), strict=True)

@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
 from nnviz.model.arrays import Array
 from nnviz.model.datasets import DatasetName, generate
@@ -118,6 +117,3 @@ class LayersScene(TrainingScene[DepthSettings]):
                 self._turn += 1
             frame.surveys = [self._surveyor(run).latest for run in self.runs]
         return frame
-
-    def export(self, suffix: str) -> bytes:
-        return to_csv(self.frame().table())
