@@ -127,7 +127,8 @@ def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]
         return lesson, scene, 0 if files or options.data else slide.state.position
     if options.step == "end":
         return lesson, scene, scene.end
-    last = MOST_STEPS if scene.endless else int(scene.end)
+    # Training that cannot scrub has ended with its rate at zero, so any later epoch is the same.
+    last = MOST_STEPS if scene.endless or (scene.end and not scene.scrubs) else int(scene.end)
     if not re.fullmatch(r"[0-9]{1,9}", options.step) or int(options.step) > last:
         raise InputError(_("--step must be “end”, or a whole number from 0 to {last}.").format(last=last))
     return lesson, scene, int(options.step)

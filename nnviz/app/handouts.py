@@ -118,6 +118,8 @@ def variant(slide: Slide, seed: int) -> tuple[Frame[Any], list[Explanation]]:
     if (changes := scene.exercise(seed)) is None:
         raise InputError(_("Only an example that goes step by step makes a worksheet."))
     scene.edit(edited(scene.settings, changes), scene.data)
+    if questions := scene.questions():
+        return scene.frame(), questions
     steps, seen = [], set[Id]()
     for position in range(int(min(scene.end, slide.until or scene.end, 4 * _MOST_QUESTIONS)) + 1):
         list(scene.seek(position))

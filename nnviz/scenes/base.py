@@ -81,6 +81,10 @@ class Frame(Generic[S]):
         """Where the number with this id comes from."""
         return None
 
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """The results that the class is asked for, and any other number that would give them away."""
+        return asked
+
     def notice(self) -> Notice | None:
         return None
 
@@ -194,6 +198,10 @@ class Scene(Generic[S]):
 
     def exercise(self, seed: int) -> Changes | None:
         """Fresh numbers that suit hand calculation, for the same kind of example. None if it has none."""
+        return None
+
+    def questions(self) -> list[Explanation] | None:
+        """A worksheet's, if the steps' own equations would leave out a part of the work."""
         return None
 
     def export(self, suffix: str) -> bytes | Iterator[bytes]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -43,6 +44,12 @@ class Attention:
 
 
 Layers = dict[str, tuple[Hashable, QImage, list[Handle], list[Label]]]
+
+
+@lru_cache(maxsize=512)
+def _markup(markup: str, style: Style) -> Box:
+    """Headings and symbols are the same in every frame."""
+    return typeset(formula.math(markup), style)
 
 
 class Canvas(Shapes):
@@ -189,7 +196,8 @@ class Canvas(Shapes):
         on: str | None = None,
     ) -> QRectF:
         """A formula, or a symbol given as markup, on one line. It shrinks as far as SMALL to fit `width`."""
-        box = typeset(formula.math(node) if isinstance(node, str) else node, self.style(symbolic))
+        style = self.style(symbolic)
+        box = _markup(node, style) if isinstance(node, str) else typeset(node, style)
         scale = max(SMALL / FORMULA, min(size / FORMULA, width / max(box.width, 1)))
         origin = QPointF(at.x() - box.width * scale * _SHARE[align], at.y() + 0.28 * FORMULA * scale)
         return self.typeset(box, origin, scale, color, on)

@@ -1,17 +1,19 @@
 """A panel's controls, in groups, made from its settings."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from nnviz.i18n import _
 from nnviz.scenes.settings import Group, Settings, fields
 from nnviz.widgets.editors import editor_for
 from nnviz.widgets.fields import button
-from nnviz.widgets.view import Editor, View
+from nnviz.widgets.view import Button, Editor, View
+
+_ROW = 21  # characters of two buttons that fit side by side
 
 
 class _Entry(NamedTuple):
@@ -91,11 +93,33 @@ def _entries(view: View[Any], kind: type[Settings]) -> dict[Group, list[_Entry]]
             groups.setdefault(control.group, []).append(
                 _Entry(name, partial(factory, view.host), control.when)
             )
-    for offer in view.buttons():
+    for offers in _rows(view.buttons()):
+        offer = offers[0]
         entries = groups.setdefault(offer.group, [])
         places = [
             index + 1 for index, entry in enumerate(entries) if offer.after and entry.name == offer.after
         ]
-        entry = _Entry(offer.after, partial(button, _(offer.label), offer.action), offer.when)
+        entry = _Entry(offer.after, partial(_buttons, offers), offer.when)
         entries.insert(max(places, default=len(entries)), entry)
     return groups
+
+
+def _rows(offers: Sequence[Button]) -> list[list[Button]]:
+    """Two short buttons that belong together share a row."""
+    rows: list[list[Button]] = []
+    for offer in offers:
+        last = rows[-1][0] if rows and len(rows[-1]) == 1 else None
+        together = last and (last.group, last.after, last.when) == (offer.group, offer.after, offer.when)
+        if last and together and len(_(last.label) + _(offer.label)) <= _ROW:
+            rows[-1].append(offer)
+        else:
+            rows.append([offer])
+    return rows
+
+
+def _buttons(offers: list[Button]) -> QWidget:
+    layout = QHBoxLayout(row := QWidget())
+    layout.setContentsMargins(0, 0, 0, 0)
+    for offer in offers:
+        layout.addWidget(button(_(offer.label), offer.action))
+    return row

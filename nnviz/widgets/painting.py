@@ -55,7 +55,7 @@ class Painting:
         compact = size.width() < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None
         questions = asked(frame) if self.asking else ()
-        attention.hidden = self.worksheet or frozenset(number.id for number in questions)
+        attention.hidden = self.worksheet or frame.hidden_with(frozenset(number.id for number in questions))
         if (notice := frame.notice()) and not attention.hidden:
             area.setTop(area.top() + 10 + draw_notice(canvas, notice, area, self.view.host))
 
