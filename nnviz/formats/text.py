@@ -19,6 +19,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import SOFTMAX_WORDS, Cause, Options, UntrainableError, vocabulary_size
 
+TEXTS = (".txt", ".text", ".md")
 MAX_MEGABYTES = 100
 _PIECE = 200_000  # characters at a time: only so many words exist as strings at once
 _END = "\0"  # stands for the end of a sentence among the words

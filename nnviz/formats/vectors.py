@@ -18,6 +18,7 @@ import numpy as np
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import decode, unreadable
 from nnviz.formats.kinds import CONTROL_BYTE, UTF16_MARKS, foreign_kind
+from nnviz.formats.results import to_csv
 from nnviz.formats.table.table import brief
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
@@ -52,6 +53,13 @@ def vector_bytes(words: Sequence[str], vectors: Array, binary: bool) -> Iterator
     for word, row in zip(words, vectors.astype("<f4", copy=False), strict=True):
         values = row.tobytes() if binary else numbers % tuple(row.tolist())
         yield re.sub(rb"\s", b"_", word.encode()) + b" " + values + b"\n"
+
+
+def vector_csv(words: Sequence[str], vectors: Array) -> Iterator[bytes]:
+    """A spreadsheet with a row for each word, line by line."""
+    yield to_csv([["word", *(f"v{index + 1}" for index in range(vectors.shape[1]))]])
+    for word, row in zip(words, vectors, strict=True):
+        yield to_csv([[word, *row]]).removeprefix(codecs.BOM_UTF8)
 
 
 def read_vectors(path: Path, limit: int = DEFAULT_WORDS) -> VectorFile:

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import gzip
 import io
@@ -15,6 +16,7 @@ from nnviz.app import lesson_file
 from nnviz.app.export import exported
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import preset
+from nnviz.app.sources import adjusted
 from nnviz.formats.errors import InputError
 from nnviz.formats.vectors import vector_bytes
 from nnviz.scenes.embeddings import EmbeddingsScene
@@ -41,6 +43,10 @@ def trained(name="map", suffix=""):
 def change(scene, **changes):
     scene.edit(edited(scene.settings, changes), scene.data)
     return scene.frame()
+
+
+def file_of(scene, suffix=".bin"):
+    return exported(scene, Lesson(), suffix, "light")
 
 
 def small(position="end", **changes):
@@ -117,16 +123,16 @@ def test_exploring_pausing_and_saving_leave_the_vectors_as_they_would_have_been(
     lesson = Lesson(panels={"embeddings": Slide(state)}, current="embeddings")
     reopened = EmbeddingsScene(lesson_file.decode(lesson_file.encode(lesson), "x").panels["embeddings"].state)
     assert reopened.position == position
-    assert seek(scene, "end").export(".bin") == seek(reopened, "end").export(".bin") == small().export(".bin")
+    assert file_of(seek(scene, "end")) == file_of(seek(reopened, "end")) == file_of(small())
 
 
 def test_a_state_is_not_changed_by_more_training_and_is_shared_while_paused():
     scene = small(2)
-    state, before = scene.state(), scene.export(".bin")
+    state, before = scene.state(), file_of(scene)
     change(scene, query="dog")
     assert scene.state().run.snapshot is state.run.snapshot
-    assert seek(scene, "end").export(".bin") != before == EmbeddingsScene(state).export(".bin")
-    assert seek(scene, 2).export(".bin") == before
+    assert file_of(seek(scene, "end")) != before == file_of(EmbeddingsScene(state))
+    assert file_of(seek(scene, 2)) == before
 
 
 def test_a_change_in_how_it_learns_starts_again():
@@ -240,7 +246,7 @@ def test_vectors_take_their_sentences_from_a_text_opened_with_them(tmp_path):
 
 
 def test_the_csv_keeps_words_as_text(published):
-    rows = list(csv.reader(io.StringIO(published.export(".csv").decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(file_of(published, ".csv").decode("utf-8-sig"))))
     assert (rows[0], rows[2], rows[6][0]) == (
         ["word", "v1", "v2", "v3"],
         ["France", "1.0", "1.0", "0.0"],
@@ -255,8 +261,8 @@ def test_the_command_line_exports_what_gensim_loads_the_same_in_another_process(
     options = ["--data", book, "--set", "epochs=6", "--step", "end", "-o", tmp_path / "book.vec"]
     subprocess.run([sys.executable, "-m", "nnviz", "export", "embeddings", *options], check=True)
     scene = small(query="cat")
-    (tmp_path / "book.bin").write_bytes(scene.export(".bin"))
-    assert (tmp_path / "book.vec").read_bytes() == scene.export(".vec")
+    (tmp_path / "book.bin").write_bytes(file_of(scene))
+    assert (tmp_path / "book.vec").read_bytes() == file_of(scene, ".vec")
     words, cosines = zip(*json.loads(exported(scene, Lesson(), ".json", "light"))["neighbors"], strict=True)
     for name in ("book.vec", "book.bin"):
         nearest = KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name).most_similar("cat")
@@ -278,3 +284,20 @@ def test_a_cosine_can_be_traced_down_to_the_components(language):
         check_arithmetic(frame.explain(id))
     stale = [("cosine", "dog", "cat"), ("component", "king", 50), ("occurrence", 0), "variance", ("w", 1), 7]
     assert [frame.explain(id) for id in stale] == [None] * 6
+
+
+@pytest.mark.parametrize("suffix", [".vec", ".csv"])
+def test_an_export_comes_in_pieces_and_holds_the_vectors_of_its_start(suffix):
+    scene = small(2, dimensions=1000)
+    whole, pieces = file_of(scene, suffix), scene.export(suffix)
+    first = next(pieces)
+    seek(scene, "end")
+    assert len(first) < len(whole) and first + b"".join(pieces) == whole != file_of(scene, suffix)
+    assert whole.count(codecs.BOM_UTF8) == (suffix == ".csv")
+
+
+@pytest.mark.parametrize("name", ["map", "neighbors", "matrix", "analogy", "axes-pt", "senses-pt"])
+def test_an_opened_text_need_not_have_the_words_of_the_preset(tmp_path, name):
+    (path := tmp_path / "book.txt").write_text(TEXT)
+    frame = seek(adjusted(preset("embeddings", name), [path], ["epochs=1"]), "end").frame()
+    assert frame.notice() is None and frame.numbers()["query"] in TEXT

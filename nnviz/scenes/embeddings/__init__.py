@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -13,9 +14,8 @@ import numpy as np
 from nnviz import i18n
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.errors import InputError
-from nnviz.formats.results import to_csv
-from nnviz.formats.text import corpus_of, require_trainable
-from nnviz.formats.vectors import vector_bytes
+from nnviz.formats.text import TEXTS, corpus_of, require_trainable
+from nnviz.formats.vectors import vector_bytes, vector_csv
 from nnviz.i18n import N_, _
 from nnviz.model.corpus import Corpus
 from nnviz.model.embedding_space import Space
@@ -26,7 +26,7 @@ from nnviz.model.word2vec.trainer import Snapshot, Trainer
 from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame, Training
 from nnviz.scenes.embeddings.settings import NO_WORDS, EmbeddingsSettings
-from nnviz.scenes.embeddings.source import TEXTS, VECTORS, Source, read_source
+from nnviz.scenes.embeddings.source import VECTORS, Source, read_source
 from nnviz.scenes.embeddings.study import Study
 from nnviz.scenes.embeddings.words import CHECKED, Words
 from nnviz.scenes.settings import Changes
@@ -36,6 +36,7 @@ _LONG_RUN = 5_000_000  # words in all epochs: such training is slow enough to wa
 _LEAST_REST = 0.15  # seconds between two studies, in the middle of a long stretch of training
 _REST_RATIO = 15  # and at least this many times as long as a study takes
 _MOST_CELLS = 10_000_000  # of a CSV file
+_PIECE = 10_000  # numbers exported between two pauses
 _SAME_PLANE = {"query", "zoom", "decimals"}
 
 
@@ -218,14 +219,16 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
     def opened(self, data: Source) -> Changes:
         return new_source(data)
 
-    def export(self, suffix: str) -> bytes:
-        space = self._space()
-        if suffix != ".csv":
-            return b"".join(vector_bytes(space.words, space.vectors, suffix == ".bin"))
-        if space.vectors.size > _MOST_CELLS:
+    def export(self, suffix: str) -> Iterator[bytes]:
+        """From a snapshot, since training may go on between two pieces."""
+        words = self._lexicon.words
+        vectors = self._trainer.snapshot().inputs if self._trainer else self._space().vectors
+        if suffix == ".csv" and vectors.size > _MOST_CELLS:
             raise InputError(_("These vectors are too many for a spreadsheet. Export them as .vec or .bin."))
-        header = ["word", *(f"v{index + 1}" for index in range(space.vectors.shape[1]))]
-        return to_csv([header, *([word, *row] for word, row in zip(space.words, space.vectors, strict=True))])
+        lines = (
+            vector_csv(words, vectors) if suffix == ".csv" else vector_bytes(words, vectors, suffix == ".bin")
+        )
+        return iter(lambda: b"".join(islice(lines, 1 + _PIECE // vectors.shape[1])), b"")
 
 
 def new_source(data: Source) -> Changes:

@@ -14,7 +14,7 @@ from nnviz.i18n import _
 from nnviz.model.corpus import Corpus
 from nnviz.model.embedding_space import Space
 
-TEXTS, VECTORS = (".txt", ".text", ".md"), (".vec", ".bin", ".gz", ".w2v")
+VECTORS = (".vec", ".bin", ".gz", ".w2v")
 
 
 @dataclass(frozen=True, eq=False)

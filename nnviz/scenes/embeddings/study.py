@@ -77,6 +77,7 @@ class Study:
         self.senses: Senses | None = None
         self.plane: PrincipalPlane | None = None
         self.variance = 0.0  # of the vectors that fixed the plane
+        self.fits_groups = False  # those vectors are the coloured words'
         self.unknown: list[str] = []  # among the groups
         getattr(self, f"_{settings.mode}")()
 
@@ -122,7 +123,8 @@ class Study:
         frequent = list(range(min(self.settings.map_words, len(self.space.words))))
         groups, self.unknown = self.words.groups(self.settings.groups)
         grouped = [row for group in groups for row in group.rows]
-        fitted = grouped if len(grouped) > 3 else frequent
+        self.fits_groups = len(grouped) > 3
+        fitted = grouped if self.fits_groups else frequent
         plane = plane or self._fit(self._directions(fitted[:_MOST_FITTED]))
         near = self._rank()
         self._place(plane, frequent + near, fitted + grouped + near[:1] + (ends or []), groups)

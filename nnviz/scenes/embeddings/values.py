@@ -119,8 +119,8 @@ class Values:
         formula = math(r"\frac{# + #}{#}", across, up, Num(self.study.variance, decimals=4))
         text = _(
             "PCA looks at the vectors from the side where they spread most. The rest of their spread is out "
-            "of "
-            "sight, so points that look close may be far apart."
+            "of sight, so points that look close may be far apart."
         )
         rule = Equation(share, formula, math(r"\frac{var(x) + var(y)}{Σ_i var(v_i)}"))
-        return Explanation(_("Variance shown."), text, [rule])
+        note = _("Only the coloured words count: the plane is fitted to them.") * self.study.fits_groups
+        return Explanation(_("Variance shown."), text, [rule], note)

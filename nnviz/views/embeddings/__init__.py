@@ -50,8 +50,8 @@ class EmbeddingsView(View[EmbeddingsFrame]):
     hint = N_("Press Play and watch meaning appear. Click a word to see its neighbours, or open a book.")
     help = N_(
         "word2vec gives each word a vector, and trains it to predict the words around it. Words that keep "
-        "the "
-        "same company end up pointing the same way. Open one or several texts, paste one, or open published "
+        "the same company end up pointing the same way. Open one or several texts, paste one, or open "
+        "published "
         "vectors; the settings shown in grey suit the size of the text until you type over them.\n"
         "Drag the map to move it and use the wheel to zoom. Its colours come from your list of words, which "
         "training never sees. A map flattens many dimensions into two, so trust the cosines beside it, which "

@@ -41,10 +41,10 @@ def along(start: QPointF, end: QPointF) -> list[QRectF]:
 
 
 def draw_variance(plot: Plot, frame: EmbeddingsFrame) -> None:
-    """At the right of the title."""
+    """At the right of the label of the axis across."""
     if frame.values and (share := frame.values.variance_shown()):
         text = _("{share} of the variance").format(share=i18n.percent(share.value))
-        at = QPointF(plot.area.right() - 3, plot.area.top() - 17)
+        at = QPointF(plot.area.right() - 3, plot.area.bottom() + 14)
         plot.canvas.number(share, at, SMALL, plot.canvas.theme.muted, text=text, align="right", name=text)
 
 
@@ -117,8 +117,6 @@ class Maps:
                 starts = np.broadcast_to(plot.pixels(*chart.points[asked]), tips.shape)
                 canvas.lines(np.hstack((starts, tips)), theme.tint(theme.accent, 0.35), THIN)
 
-        label = _("Whole map") if zoom else _("Zoom in on the word")
-        corner, width = plot.area.bottomRight() - QPointF(8, 23), text_width(label, SMALL, True) + 28
         self._place(
             plot,
             frame,
@@ -129,15 +127,15 @@ class Maps:
             size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
             most=0 if coloured else int(rect.width() * rect.height() / 4000),
             color=theme.muted if chart.groups else None,
-            avoid=[*taken, around(corner - QPointF(width / 2, 0), width, 34)],
+            avoid=taken,
         )
         least = _CLOSER * np.array([x.high - x.low, y.high - y.low])
         close = np.vstack(
             (chart.points[near], chart.points[asked] - least / 2, chart.points[asked] + least / 2)
         )
         canvas.button(
-            label,
-            corner,
+            _("Whole map") if zoom else _("Zoom in on the word"),
+            plot.area.topRight() - QPointF(0, 17),
             lambda: self.host.edit(zoom=None) if zoom else self._look_at(*(span(v, 0.2) for v in close.T)),
             align="right",
         )

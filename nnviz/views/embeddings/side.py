@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.i18n import _
+from nnviz.i18n import _, number
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
@@ -51,15 +51,14 @@ def draw_ranking(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame, host: Hos
     ranked = study.ranked[: max(1, int(room.height() / _LEAST_ROW))]
     height = min(room.height() / max(len(ranked), 1), _TALLEST_ROW)
     size = HEADING if height > 30 else BODY
+    longest = room.width() - text_width(number(1, canvas.decimals), size) - 12  # no bar ends in its number
     picked = study.chosen[1] if mode == "neighbors" else ranked[0] if mode == "analogy" and ranked else None
     for rank, word in enumerate(ranked):
         row = inset(QRectF(room.left(), room.top() + rank * height, room.width(), height), 0, 1.5)
         cosine, lit = values.cosine(study.asked, word), canvas.lit(("word", word))
         fill = theme.highlight if lit else theme.tint(theme.signed(cosine.value), 0.2)
         canvas.box(row, theme.panel, radius=5)
-        canvas.box(
-            QRectF(row.left(), row.top(), row.width() * abs(cosine.value), row.height()), fill, radius=5
-        )
+        canvas.box(QRectF(row.left(), row.top(), longest * abs(cosine.value), row.height()), fill, radius=5)
         if lit or word == picked:
             canvas.box(row, None, theme.ink, radius=5)
         changes = (
