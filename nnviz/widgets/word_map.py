@@ -27,6 +27,8 @@ _TURNS = (0, 180, 270, 90, 320, 40, 220, 140, 340, 20, 200, 160, 295, 65, 245, 1
 _BESIDE = 8
 _PLACES = [(turn, 0) for turn in _TURNS[:_BESIDE]] + [(t, gap) for gap in (16, 34, 54, 78) for t in _TURNS]
 
+Offsets = list[tuple[float, float]]
+
 
 class Mark(NamedTuple):
     """How a word stands out. Marked words are labelled first."""
@@ -144,17 +146,14 @@ class WordMap:
         patience = 30.0  # lines to ever more labels would only confuse
         for rank, (index, mark) in enumerate(looks.items()):
             (x, y), word = spots[index], words[index]
-            if rank >= firm and not room.is_free(x, y, 6, 6):
+            if rank >= firm and room.first_free(x, y, [(0, 0)], [0], 6, 6) is None:
                 continue
             width = text_width(elided(word, _WIDEST, size, mark.bold), size, mark.bold) + 4
             offsets = _offsets(round(width), size + 1, mark.radius + 4)
             tried = list(range(len(_PLACES) if patience > 0 and rank < firm else _BESIDE))
             if (before := self._places.get(word)) is not None:
                 tried.insert(0 if before < _BESIDE else _BESIDE, before)
-            place = next(
-                (p for p in tried if room.is_free(x + offsets[p][0], y + offsets[p][1], width, size + 1)),
-                None,
-            )
+            place = room.first_free(x, y, offsets, tried, width, size + 1)
             if place is None:
                 patience -= 1
                 continue
@@ -184,7 +183,7 @@ def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _offsets(width: float, height: float, clearance: float) -> list[tuple[float, float]]:
+def _offsets(width: float, height: float, clearance: float) -> Offsets:
     """For each place, from a point to the middle of its label."""
     offsets = []
     for turn, gap in _PLACES:
@@ -205,23 +204,30 @@ class _Room:
         for rect in taken:
             self.book(rect.center().x(), rect.center().y(), rect.width(), rect.height())
 
-    def _cells(self, x: float, y: float, width: float, height: float) -> tuple[int, int, int, int]:
+    def _cells(self, x: float, y: float, width: float, height: float) -> tuple[float, float, float, float]:
+        """The left, top, width and height, in cells, of a rectangle around (x, y)."""
         left, top = x - width / 2 - self._left, y - height / 2 - self._top
-        return (
-            int(left // _CELL),
-            int((left + width) // _CELL),
-            int(top // _CELL),
-            int((top + height) // _CELL),
-        )
+        return left / _CELL, top / _CELL, width / _CELL, height / _CELL
 
-    def is_free(self, x: float, y: float, width: float, height: float) -> bool:
-        first, last, top, bottom = self._cells(x, y, width, height)
-        if first < 0 or top < 0 or last >= self._columns or bottom >= len(self._rows):
-            return False
-        return not any(map(((2 << last) - (1 << first)).__and__, self._rows[top : bottom + 1]))
+    def first_free(
+        self, x: float, y: float, offsets: Offsets, tried: Iterable[int], width: float, height: float
+    ) -> int | None:
+        """The first of the `tried` offsets from (x, y) around which a rectangle of this size is free."""
+        (x, y, width, height), rows = self._cells(x, y, width, height), self._rows
+        right, bottom = self._columns - width, len(rows) - height
+        for place in tried:
+            left, top = x + offsets[place][0] / _CELL, y + offsets[place][1] / _CELL
+            if 0 <= left < right and 0 <= top < bottom:
+                bits = (2 << int(left + width)) - (1 << int(left))
+                for row in rows[int(top) : int(top + height) + 1]:
+                    if row & bits:
+                        break
+                else:
+                    return place
+        return None
 
     def book(self, x: float, y: float, width: float, height: float) -> None:
-        first, last, top, bottom = self._cells(x, y, width, height)
-        bits = (2 << last) - (1 << max(first, 0)) if last >= 0 else 0
-        for row in range(max(top, 0), min(bottom + 1, len(self._rows))):
+        left, top, width, height = self._cells(x, y, width, height)
+        bits = (2 << int(left + width)) - (1 << int(max(left, 0))) if left + width >= 0 else 0
+        for row in range(int(max(top, 0)), min(math.floor(top + height) + 1, len(self._rows))):
             self._rows[row] |= bits

@@ -3,7 +3,7 @@ import pytest
 
 from nnviz.formats.errors import InputError
 from nnviz.scenes.arithmetic import evaluate, value_of
-from nnviz.scenes.formula import math
+from nnviz.scenes.formula import math, numbers_in
 from nnviz.scenes.settings import edited
 from nnviz.scenes.word2vec.matrices import Block
 from nnviz.scenes.word2vec.values import KINDS
@@ -173,3 +173,31 @@ def test_exercises_and_the_exported_tables():
     assert "input,sol,0.1046250955" in scene.export(".csv").decode()
     old = edit(scene, **scene.exercise(1)).values.old
     assert np.allclose(np.vstack(old), np.vstack(old).round(1)) and old.inputs[0].tolist() != [0.1, 0.2]
+
+
+@pytest.mark.parametrize("name", ["skipgram-en", "cbow-en", "tree-en", "negative-sampling"])
+def test_a_worksheet_is_one_example_and_gives_only_its_inputs(name):
+    scene, worked = scene_of(f"word2vec/{name}"), set()
+    edit(scene, **scene.exercise(1))
+    for step in scene.questions():
+        check_arithmetic(step)
+        for equation in step.equations:
+            assert all(number.given or number.id in worked for number in numbers_in(equation.formula))
+            worked.add(equation.result.id)
+    assert {("loss",), ("nv", scene.frame().values.example.inputs[0], 1)} <= worked
+
+
+def test_an_equal_gradient_is_hidden_with_the_one_that_is_asked_for():
+    frame = scene_of("word2vec/cbow-en", 12).frame()
+    assert frame.hidden_with(frozenset([("gv", 1, 0)])) == {("gv", 1, 0), ("gv", 2, 0)}
+
+
+def test_an_opened_text_replaces_the_words_and_a_book_is_sent_to_embeddings(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("O pássaro canta\r\nde manhã. O gato dorme.".encode("cp1252"))
+    read = scene_of("word2vec").read
+    scene = scene_of("word2vec/negative-sampling", data=read([path]))
+    assert scene.settings.text == "o pássaro canta de manhã\no gato dorme"
+    assert len(scene.frame().material.words) == 7
+    path.write_text("Many words. " * 2000)
+    with pytest.raises(InputError, match="Embeddings"):
+        read([path])

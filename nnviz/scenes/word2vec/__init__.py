@@ -1,19 +1,24 @@
 """word2vec, step by step: from a sentence to one example's gradients, and on through the text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
 from msgspec.structs import replace
 
+from nnviz.formats.files import MEGABYTE
 from nnviz.formats.results import to_csv
+from nnviz.formats.text import TEXTS, corpus_of, read_corpus
 from nnviz.i18n import N_
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.walk import Walk
 from nnviz.scenes.base import Scene, Speed, State
+from nnviz.scenes.formula import Explanation
 from nnviz.scenes.settings import Changes
 from nnviz.scenes.word2vec.frame import Word2vecFrame
-from nnviz.scenes.word2vec.material import course_of, material_of, start_tables
+from nnviz.scenes.word2vec.material import course_of, material_of, start_tables, text_of, too_long
+from nnviz.scenes.word2vec.narration import questions
 from nnviz.scenes.word2vec.settings import LOGS, VECTORS, Word2vecSettings
 from nnviz.scenes.word2vec.steps import ORDER, Step
 from nnviz.scenes.word2vec.values import INPUT, OUTPUT
@@ -28,6 +33,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
 
     settings_type = Word2vecSettings
     frame_type = Word2vecFrame
+    opens = TEXTS
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Both tables (CSV)")}
     _frame: Word2vecFrame
 
@@ -106,6 +112,26 @@ class Word2vecScene(Scene[Word2vecSettings]):
                 self._frame = Word2vecFrame(settings, (walk.turn + 1) * period, material, walk)
             yield
         self._frame = Word2vecFrame(settings, min(position, (walk.turn + 1) * period), material, walk)
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> str:
+        if sum(path.stat().st_size for path in paths if path.is_file()) > MEGABYTE:
+            raise too_long()
+        return text_of(read_corpus(paths))
+
+    @staticmethod
+    def parse(text: str) -> str:
+        if len(text) > MEGABYTE:
+            raise too_long()
+        return text_of(corpus_of(text))
+
+    def opened(self, data: str) -> Changes:
+        """The text becomes a setting, so that it can be edited. Nothing stays of the words before."""
+        by_word: dict[str, Any] = {name: {} for name in (*VECTORS, "counts")}
+        return {"learn_from": "text", "text": data, "vocabulary": "", "drawn": "", **by_word}
+
+    def questions(self) -> list[Explanation] | None:
+        return questions(self._frame.values) if self._frame.material.has_targets else None
 
     def exercise(self, seed: int) -> Changes:
         random, values = random_stream(seed, "exercise"), self._frame.values

@@ -13,7 +13,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.model.word2vec.walk import DIVERGED, Walk
 from nnviz.scenes.base import MOST_STEPS, Frame, Notice
-from nnviz.scenes.formula import Explanation
+from nnviz.scenes.formula import Explanation, Id
 from nnviz.scenes.settings import Changes
 from nnviz.scenes.word2vec.material import Material, output_names
 from nnviz.scenes.word2vec.matrices import Matrices
@@ -126,6 +126,15 @@ class Word2vecFrame(Frame[Word2vecSettings]):
         if self.values.has(id):
             return explain(self.values, *id)
         return self.values.tree.explain(id) if self.settings.objective == "hierarchical" else None
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """Words of one count have one chance, a context has one gradient, and a softmax has a known sum."""
+        v, kinds = self.values, {id[0] for id in asked if isinstance(id, tuple)}
+        whole = kinds & ({"p", "delta"} if v.objective == "softmax" else {"noise"})
+        twins: list[Id] = [(kind, row) for kind in whole for row in range(len(v.names[INPUT]))]
+        if "gv" in kinds:
+            twins += [("gv", row, 0) for row in v.times[INPUT]]
+        return asked.union(twins)
 
     def notice(self) -> Notice | None:
         if self.diverged:

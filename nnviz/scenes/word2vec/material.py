@@ -11,11 +11,18 @@ from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.formats.text import fold, sentences
 from nnviz.i18n import _
+from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.example import Example, Occurrence, examples
 from nnviz.model.word2vec.objectives import ModelName, Tables
 from nnviz.model.word2vec.walk import Course
-from nnviz.scenes.word2vec.settings import MOST_NEGATIVES, MOST_WORDS, VECTORS, Word2vecSettings
+from nnviz.scenes.word2vec.settings import (
+    MOST_CHARACTERS,
+    MOST_NEGATIVES,
+    MOST_WORDS,
+    VECTORS,
+    Word2vecSettings,
+)
 
 _MOST_INPUTS = 10
 
@@ -43,6 +50,22 @@ class Material:
 
 def words_in(text: str) -> list[str]:
     return list(chain.from_iterable(sentences(text))) if text else []
+
+
+def text_of(corpus: Corpus) -> str:
+    """A sentence to a line, as the `text` setting holds an opened text."""
+    if len(corpus.tokens) <= MOST_CHARACTERS:
+        text = "\n".join(" ".join(corpus.sentence(index)) for index in range(len(corpus.sentence_starts)))
+        if len(text) <= MOST_CHARACTERS:
+            return text
+    raise too_long()
+
+
+def too_long() -> InputError:
+    message = _(
+        "This panel takes a text of up to {limit} characters. The Embeddings panel takes whole books."
+    )
+    return InputError(message.format(limit=i18n.integer(MOST_CHARACTERS)))
 
 
 def material_of(settings: Word2vecSettings) -> Material:

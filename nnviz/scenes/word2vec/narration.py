@@ -1,5 +1,6 @@
 """What the card says, at each step and about each number. Results are given away only in the notes."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from nnviz.scenes.word2vec.matrices import Block, Strip
 from nnviz.scenes.word2vec.steps import Step
 from nnviz.scenes.word2vec.values import INPUT, KINDS, OUTPUT, Values
 
+_MOST_ASKED = 13  # scores on a worksheet. Those of a larger vocabulary are given
 # A title and a sentence, for a step or for a step under one objective.
 _TEXTS: dict[Step | tuple[Step, str], tuple[str, str]] = {
     "start": (
@@ -159,6 +161,36 @@ def narrate(v: Values, step: Step, strip: Strip, has_target: bool) -> Explanatio
     return Explanation(
         title, text, equations, _note(v, step), looked_up if step in ("lookup", "mean") else ()
     )
+
+
+def questions(v: Values) -> list[Explanation]:
+    """The whole example by hand: every number that a later one needs, and the update of two rows."""
+    columns, scored = range(v.dimensions), v.rows_in_use(OUTPUT, _MOST_ASKED)
+    word, size = v.example.inputs[0], len(v.example.inputs)
+
+    def of(kind: str, places: Iterable[int], *row: int) -> list[Equation]:
+        return [equation(v, kind, *row, place) for place in places]
+
+    asked: dict[Step, list[Equation]] = {"mean" if size > 1 else "lookup": of("h", columns)}
+    if v.objective == "negative" and not v.picked:
+        asked["draw"] = [equation(v, "power sum"), *of("noise", scored[1:])]
+    asked["scores"] = of("z", scored)
+    asked["predictions"] = [equation(v, "exp sum")] if v.objective == "softmax" else []
+    asked["predictions"] += of("p", scored)
+    if v.objective == "hierarchical":
+        lefts = set(map(v.left_of, scored))
+        rights = [v.tree.branch_equation(node) for node in v.tree.way(v.example.target) if node not in lefts]
+        asked["product"] = [*rights, v.tree.probability_equation(v.example.target)]
+    asked |= {
+        "loss": [equation(v, "loss")],
+        "errors": of("delta", scored),
+        "output gradients": of("gu", columns, v.focus),
+        "hidden gradient": of("gh", columns),
+        "input gradients": of("gv", columns, word),
+        "output update": of("nu", columns, v.focus),
+        "input update": of("nv", columns, word),
+    }
+    return [Explanation(_texts(v, step)[0], equations=equations) for step, equations in asked.items()]
 
 
 def changed_rows(v: Values, table: int) -> str:

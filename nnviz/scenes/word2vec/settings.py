@@ -24,11 +24,12 @@ from nnviz.scenes.settings import (
 )
 
 MOST_WORDS, MOST_DIMENSIONS, MOST_NEGATIVES, MOST_EPOCHS = 2000, 12, 12, 1000
+MOST_CHARACTERS = 20_000
 VECTORS = ("input_vectors", "output_vectors")
 LOGS = ("edits", "picks", "earlier_rates")
 START = Group(N_("Words and start vectors"), folded=True)
 
-_Text = Annotated[str, Meta(max_length=20_000)]
+_Text = Annotated[str, Meta(max_length=MOST_CHARACTERS)]
 _Vector = Annotated[tuple[Number, ...], Meta(min_length=1, max_length=MOST_DIMENSIONS)]
 _Vectors = Annotated[dict[Name, _Vector], Meta(max_length=MOST_WORDS)]
 _Index = Annotated[int, Meta(ge=0, le=MOST_STEPS)]

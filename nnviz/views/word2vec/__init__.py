@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz.i18n import N_
-from nnviz.scenes.settings import NETWORK
+from nnviz.scenes.settings import DATA, NETWORK
 from nnviz.scenes.word2vec.frame import Word2vecFrame
 from nnviz.scenes.word2vec.settings import START
 from nnviz.scenes.word2vec.values import INPUT
@@ -73,7 +73,9 @@ class Word2vecView(View[Word2vecFrame]):
             return Picture("network", rect, partial(draw_chain, actions=actions, parts=parts))
 
         whole = Parts(BOTH[: 1 + frame.material.has_targets])
-        if frame.now == "result":
+        if frame.now == "start":
+            whole = whole._replace(kinds=("z", "p", "y"))
+        elif frame.now == "result":
             whole = Parts(BOTH, () if frame.turn else ("p", "p after"))
         lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.now, ())))
         tables = (INPUT if frame.now in _ON_THE_WAY_IN else whole.tables[-1],)
@@ -111,6 +113,7 @@ class Word2vecView(View[Word2vecFrame]):
     def buttons(self) -> Sequence[Button]:
         host = self.host
         return (
+            Button(N_("Open a short text…"), DATA, host.open_data, when=lambda s: s.learn_from == "text"),
             Button(
                 N_("Draw at random"),
                 NETWORK,

@@ -236,12 +236,10 @@ class _Chain:
                 left = column.left() + number_width + 1
                 track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
                 canvas.box(track, theme.panel, radius=3)
-                track.setWidth(track.width() * v("p", row).value * shown)
-                canvas.box(
-                    track,
-                    theme.good if own and v.objective != "hierarchical" else theme.positive,
-                    radius=min(3, track.width() / 2),
-                )
+                if shown:
+                    track.setWidth(track.width() * v("p", row).value)
+                    color = theme.good if own and v.objective != "hierarchical" else theme.positive
+                    canvas.box(track, color, radius=min(3, track.width() / 2))
                 column.setWidth(number_width)
             if frame.known(kind):
                 self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
@@ -278,7 +276,7 @@ class _Chain:
         for table in self.parts.tables:
             cells = columns["u" if table else "v"]
             symbol = f"W^{{({table + 1})}}" + "{}^+" * (frame.kind_of(table) != OLD[table])
-            shape = rf"  \text{{{len(v.old[table])} × {v.dimensions}}}"
+            shape = rf"  \text{{ ({len(v.old[table])} × {v.dimensions})}}"
             canvas.formula(symbol + shape, QPointF(cells.center().x(), y), size, width=cells.width() + 30)
             if self.roomy:
                 at = QPointF(min(cells.center().x() - 10, self.rect.right() - 72), y - 26)

@@ -88,10 +88,12 @@ def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: Word
     used = v.rows_in_use(OUTPUT, 13)
     hidden, points, tips = v.forces(used)
     names = _dimension_labels() if v.dimensions <= 2 else (_("along h"), _("across h"))
-    axes, aspect = _axes(np.vstack((hidden, points, tips)), rect.adjusted(0, 0, 0, -26), names)
+    # The axes' scales may differ, since that leaves every force parallel to h.
+    across, up = (span(values, 0.18, 0) for values in np.vstack((hidden, points, tips)).T)
+    axes = Axis(*across, names[0]), Axis(*up, names[1])
     keys = [Key("h", theme.accent, "arrow"), Key(_("pull"), theme.gradient, "arrow")]
     keys.append(Key(_("push"), theme.gradient, "dashed"))
-    plot = Plot(canvas, rect, *axes, _("Forces on the output vectors"), legend=keys, aspect=aspect)
+    plot = Plot(canvas, rect, *axes, _("Forces on the output vectors"), legend=keys)
     plot.arrow((0, 0), hidden.tolist(), theme.accent, THICK)
     shafts = [
         QPointF(*at) for share in (0.3, 0.6, 0.9) for at in plot.pixels(*(points + share * (tips - points)).T)

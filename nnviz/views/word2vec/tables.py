@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from math import ceil, log10
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -46,9 +47,13 @@ def row_name(frame: Word2vecFrame, table: int, row: int) -> str:
 
 def name_width(frame: Word2vecFrame, table: int, size: int) -> float:
     """The same for every example, so that the picture holds still."""
-    names = ["n₀₀₀"] if is_nodes(frame, table) else sorted(frame.material.words, key=len)[-8:]
     twice = text_width(" ×2", size) if table == OUTPUT and frame.settings.objective == "negative" else 0
-    return min(max(text_width(name, size, True) for name in names), _WIDEST_NAME) + 14 + twice
+    return _widest(("n₀₀₀",) if is_nodes(frame, table) else frame.material.words, size) + 14 + twice
+
+
+@lru_cache(maxsize=32)
+def _widest(names: tuple[str, ...], size: int) -> float:
+    return min(max(text_width(name, size, True) for name in sorted(names, key=len)[-8:]), _WIDEST_NAME)
 
 
 def number_width(frame: Word2vecFrame, size: int) -> float:
