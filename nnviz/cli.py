@@ -71,6 +71,7 @@ def _parser(command: str) -> _Parser:
         option("--window", action="store_true", help="picture the whole window, not just the stage")
         option("--worksheet", type=int, metavar="N", help="a PDF of N numbered exercises")
         option("--key", action="store_true", help="with --worksheet, their answer key instead")
+        option("--for-students", action="store_true", help="a lesson without the teacher's notes")
         option("--answers", action="store_true", help="a PDF of the student's answers and comments")
     option("--present", action="store_true", help="full screen; with --window, as the class sees it")
     return parser
@@ -154,7 +155,9 @@ def _export(options: argparse.Namespace) -> int:
     for _slice in scene.seek(position):
         pass
     lesson = _with_scene(lesson, scene, scene.position)
-    job = export.exporting(scene, lesson, suffix, theme, size)
+    job = export.exporting(
+        scene, lesson.for_students() if options.for_students else lesson, suffix, theme, size
+    )
     if suffix in export.PICTURES:
         from nnviz.app import application
 
@@ -178,6 +181,7 @@ def _check_combination(options: argparse.Namespace, suffix: str) -> None:
         ("--present", options.present, "--window", options.window),
         ("--worksheet", options.worksheet is not None, "-o OUT.pdf", suffix == ".pdf"),
         ("--answers", options.answers, "-o OUT.pdf", suffix == ".pdf"),
+        ("--for-students", options.for_students, "-o OUT.nnviz", suffix == ".nnviz"),
         ("--key", options.key, "--worksheet N", options.worksheet is not None),
     )
     for option, given, other, present in needs:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from nnviz.app.preferences import Preferences
+from nnviz.formats.errors import InputError
 from nnviz.i18n import _
+from nnviz.widgets.dialogs import Dialog
+from nnviz.widgets.fields import labelled
 
 Choice = QMessageBox.StandardButton
 
@@ -16,6 +19,8 @@ def ask(parent: QWidget, question: str, choices: Choice, default: Choice) -> Cho
     box = QMessageBox(QMessageBox.Icon.NoIcon, "nnviz", question, choices, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)  # it may quote a file's name
     box.setDefaultButton(default)
+    if discard := box.button(Choice.Discard):
+        discard.setText(_("Discard"))  # each system has its own wording, some of it about closing
     answer = Choice(box.exec())
     box.deleteLater()
     return answer
@@ -23,6 +28,22 @@ def ask(parent: QWidget, question: str, choices: Choice, default: Choice) -> Cho
 
 def confirm(parent: QWidget, question: str) -> bool:
     return ask(parent, question, Choice.Yes | Choice.No, Choice.No) == Choice.Yes
+
+
+def ask_for_count(parent: QWidget, title: str, prompt: str, usual: int, most: int) -> int:
+    """0 if it is cancelled."""
+
+    def describe() -> str:
+        if not (box.text().isdecimal() and 1 <= int(box.text()) <= most):
+            raise InputError(_("Type a whole number from 1 to {most}.").format(most=most))
+        return ""
+
+    box = QLineEdit(str(usual), maxLength=6)
+    box.setObjectName("number")
+    box.selectAll()
+    dialog = Dialog(parent, title, labelled(prompt, box))
+    box.textChanged.connect(lambda: dialog.check(describe))
+    return int(box.text()) if dialog.run() else 0
 
 
 class FileChooser:

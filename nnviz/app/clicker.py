@@ -55,7 +55,7 @@ class Clicker(QObject):
             self.step(1)
         elif (
             not self._stepwise(first, last)
-            and scene.position < last
+            and self._player.destination < last
             and not (self._played or scene.halted or self._player.playing)
         ):
             self._played = True
@@ -86,9 +86,9 @@ class Clicker(QObject):
         store = self._store
         first = store.slides[store.index].state.position if store.index is not None else 0
         until = store.heading.until
-        return first, store.scene.end if until is None else until if store.scene.endless else min(
-            until, store.scene.end
-        )
+        if until is None:
+            return first, store.scene.end
+        return first, until if store.scene.endless else min(until, store.scene.end)
 
     def _stepwise(self, first: float, last: float) -> bool:
         scene = self._store.scene

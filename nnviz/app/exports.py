@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QSizeF
-from PySide6.QtWidgets import QApplication, QInputDialog
+from PySide6.QtWidgets import QApplication
 
-from nnviz.app import export, figures, handouts
+from nnviz.app import export, figures, handouts, lesson_file
+from nnviz.app.choosers import ask_for_count
 from nnviz.app.jobs import Job
 from nnviz.app.progress import run_job
-from nnviz.app.saving import write_file
+from nnviz.app.saving import writing
 from nnviz.app.work_dialog import WorkDialog
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -24,12 +25,10 @@ class Exports:
         self.window, self.store = window, window.store
 
     def panel(self, suffix: str) -> None:
-        store = self.store
+        store, position = self.store, self.window.player.destination
 
         def job() -> Job:
-            yield from (
-                0.0 for _slice in store.scene.seek(store.scene.position)
-            )  # so that its figures are current
+            yield from (0.0 for _slice in store.scene.seek(position))  # so that its figures are current
             return (yield from export.exporting(store.scene, store.lesson(), suffix, self.window.theme))
 
         self._write(store.panel, suffix, _(export.formats(store.scene)[suffix]), job)
@@ -40,10 +39,17 @@ class Exports:
         painting.asking = self.window.clicker.hiding
         QApplication.clipboard().setImage(figures.image_of(painting, frame, QSize(*export.SIZE)))
 
+    def lesson(self) -> None:
+        lesson, stem = self.store.lesson().for_students(), _("{name} for students").format(name=self._stem())
+        self._write(stem, ".nnviz", _("Lesson (nnviz)"), lambda: lesson_file.encoding(lesson))
+
+    def _stem(self) -> str:
+        return self.store.path.stem if self.store.path else _("lesson")
+
     def slides(self) -> None:
         if not self.store.slides:
             raise InputError(_("Add a slide first."))
-        stem, theme = self.store.path.stem if self.store.path else _("lesson"), THEMES[self.window.theme]
+        stem, theme = self._stem(), THEMES[self.window.theme]
         self._write(
             stem,
             ".pdf",
@@ -55,10 +61,8 @@ class Exports:
         slide = self.store.capture()
         handouts.variant(slide, 1)  # which says so now, if this makes no worksheet
         prompt = _("How many students? Each gets different numbers.")
-        count, accepted = QInputDialog.getInt(
-            self.window, _("Worksheets (PDF)"), prompt, 30, 1, handouts.MOST_VARIANTS
-        )
-        if accepted and self._write(
+        count = ask_for_count(self.window, _("Worksheets (PDF)"), prompt, 30, handouts.MOST_VARIANTS)
+        if count and self._write(
             _("worksheets"),
             ".pdf",
             _("Worksheets (PDF)"),
@@ -86,11 +90,15 @@ class Exports:
 
     def _write(self, stem: str, suffix: str, label: str, job: Callable[[], Job]) -> bool:
         self.window.player.halt()
-        written = False
+        written = None
         with self.window.guarded():
             if path := self.window.files.chooser.new(stem, suffix, label):
-                content = run_job(self.window, _("Writing {name}…").format(name=path.name), job())
-                if written := content is not None:
-                    write_file(path, content or b"")
+                if self.store.path and path.resolve() == self.store.path.resolve():
+                    raise InputError(
+                        _("{name} is the open lesson. Choose another name.").format(name=path.name)
+                    )
+                written = run_job(
+                    self.window, _("Writing {name}…").format(name=path.name), writing(path, job())
+                )
         self.window.player.pause()
-        return written
+        return bool(written)

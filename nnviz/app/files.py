@@ -13,7 +13,8 @@ from nnviz.app import lesson_file, sources
 from nnviz.app.choosers import Choice, FileChooser, ask, confirm
 from nnviz.app.lesson import Lesson
 from nnviz.app.presets import course_lesson
-from nnviz.app.saving import write_file
+from nnviz.app.progress import run_job
+from nnviz.app.saving import writing
 from nnviz.app.slides import MIME
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -49,11 +50,8 @@ class Files:
         """A lesson, or data for the panel that can read it."""
         with self.window.guarded():
             if paths and sources.is_lesson(paths[0]):
-                if self.may_discard():
-                    self._load(
-                        lesson_file.read_lesson(paths[0]),
-                        paths[0] if paths[0].suffix.lower() == ".nnviz" else None,
-                    )
+                if self.may_discard() and (lesson := self._read(paths[0])):
+                    self._load(lesson, paths[0].absolute() if paths[0].suffix.lower() == ".nnviz" else None)
                     self.window.preferences.remember(paths[0])
             elif paths:
                 if (panel := sources.panel_for(paths[0], self.store.panel)) != self.store.panel:
@@ -91,10 +89,13 @@ class Files:
         if path:
             with self.window.guarded():
                 self.window.commit_typing()
-                write_file(path, lesson_file.encode(self.store.lesson()))
+                revision, job = self.store.revision, writing(path, lesson_file.encoding(self.store.lesson()))
+                if not run_job(self.window, _("Writing {name}…").format(name=path.name), job):
+                    return False
                 self.store.path, self._stamp = path, _stamp(path)
-                self.store.mark_saved()
-                self.window.recovery.discard()
+                if revision == self.store.revision:  # else training went on meanwhile
+                    self.store.mark_saved()
+                    self.window.recovery.discard()
                 self.window.preferences.remember(path)
                 self.window.refresh()
                 return True
@@ -106,7 +107,8 @@ class Files:
         self.window.commit_typing()
         if not self.store.unsaved:
             return True
-        self.window.player.pause()
+        if self.window.player.playing:
+            self.window.player.pause()
         answer = ask(
             self.window,
             _("Save your work before going on?"),
@@ -126,8 +128,8 @@ class Files:
         question = _("nnviz closed before your work of {when} was saved. Open it?").format(when=when)
         answer = ask(self.window, question, Choice.Open | Choice.Discard | Choice.Cancel, Choice.Open)
         with self.window.guarded():
-            if answer == Choice.Open and self.may_discard():
-                self._load(lesson_file.read_lesson(path), None)
+            if answer == Choice.Open and self.may_discard() and (lesson := self._read(path)):
+                self._load(lesson, None)
                 self.store.touch(lesson=True)
                 self.window.recovery.keep()
                 self.window.refresh()
@@ -136,6 +138,9 @@ class Files:
             elif answer == Choice.Discard:
                 path.unlink()
         lock.unlock()
+
+    def _read(self, path: Path) -> Lesson | None:
+        return run_job(self.window, _("Reading {name}…").format(name=path.name), lesson_file.reading(path))
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
         self.store.load(lesson, path)
@@ -154,6 +159,7 @@ class Files:
         if (
             chosen := self.window.page.view.choose(self.window, data, self.store.scene.opened(data))
         ) is not None:
+            self.window.welcome(False)
             self.store.edit(chosen, data)
 
 

@@ -1,6 +1,7 @@
 """What a class gets on paper: the slides, worksheets with their key, and a student's own work."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -205,7 +206,9 @@ def work_pdf(student: str, answers: Sequence[Answer]) -> Job:
             )
             sheet.figure(frame)
             if answer.typed:
-                right = all(verdicts(frame, answer.typed))
+                right = False
+                with suppress(InputError):  # an answer that no longer fits its step
+                    right = all(verdicts(frame, answer.typed))
                 text = (
                     _("Answer: {answer} (right, at attempt {tries})")
                     if right

@@ -20,6 +20,8 @@ class Moment:
     on_slide: bool  # it was an experiment on a slide, not a panel's working state
     slides: tuple[Slide, ...]
     answers: tuple[Answer, ...]
+    student: str = ""
+    experimented: bool = False  # `shown` differed from its slide
 
 
 class History:

@@ -1,19 +1,24 @@
 """Long work for the menu, with progress and Stop. The command line drains the same generators."""
 
+import math
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from typing import TypeVar
 
-Job = Generator[float, None, bytes]  # yields its progress, from 0 to 1, every few milliseconds
+T = TypeVar("T")
+Work = Generator[float, None, T]  # yields its progress, from 0 to 1, every few milliseconds
+Job = Work[bytes]
+_PIECE = 1 << 21  # bytes
 
 
-def drained(job: Job) -> bytes:
+def drained(job: Work[T]) -> T:
     """Runs a job to its end."""
-    while (content := advanced(job)[1]) is None:
-        pass
-    return content
+    result = advanced(job, math.inf)[1]
+    assert result is not None
+    return result
 
 
-def advanced(job: Job, seconds: float = 0.03) -> tuple[float, bytes | None]:
+def advanced(job: Work[T], seconds: float = 0.03) -> tuple[float, T | None]:
     """Runs a job for a while. Gives its progress and, once it is done, its result."""
     deadline = time.perf_counter() + seconds
     try:
@@ -23,3 +28,8 @@ def advanced(job: Job, seconds: float = 0.03) -> tuple[float, bytes | None]:
                 return progress, None
     except StopIteration as done:
         return 1, done.value
+
+
+def pieces(content: memoryview) -> Iterator[memoryview]:
+    """As much at a time as is hashed, read or written in a few milliseconds."""
+    return (content[start : start + _PIECE] for start in range(0, len(content), _PIECE))

@@ -71,6 +71,12 @@ class Lesson:
             return self.panels.get(self.current)
         return self.experiment or self.slides[self.slide]
 
+    def for_students(self) -> "Lesson":
+        """Without the notes or anyone's answers and, if it has slides, without what was only tried out."""
+        if self.slides:
+            return Lesson(tuple(replace(slide, notes="") for slide in self.slides), slide=0)
+        return Lesson().showing(replace(self.shown, notes="")) if self.shown else Lesson(current=self.current)
+
     def showing(self, slide: Slide) -> "Lesson":
         """With `slide` in place of what is on show."""
         if self.slide is not None:

@@ -118,10 +118,6 @@ class Menus(QMenuBar):
             self._fill(menu, entries)
             window.addActions(menu.actions())  # so that the keys work while the bar is hidden
 
-    def _run(self, action: Callable[[], object]) -> None:
-        with self._window.guarded():
-            action()
-
     def _escape(self) -> None:
         """Leaves one thing at a time: a blank screen, the pen, a card, an enlargement, presenting."""
         presenter = self._window.presenter
@@ -162,7 +158,7 @@ class Menus(QMenuBar):
                 text, keys, act = entry
                 actions.append(action := menu.addAction(text.replace("&", "&&")))
                 action.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
-                action.triggered.connect(lambda _checked=False, act=act: self._run(act))
+                action.triggered.connect(lambda _checked=False, act=act: self._window.act(act))
         return actions
 
     def _changing(self, title: str, fill: Callable[[QMenu], object]) -> QMenu:
@@ -195,12 +191,14 @@ class Menus(QMenuBar):
 
     def _exports(self, menu: QMenu) -> None:
         exports, formats = self._window.exports, export.formats(self._window.store.scene)
+        del formats[".nnviz"]  # Save writes the whole lesson
         self._fill(
             menu,
             [
                 *((_(text) + "…", "", partial(exports.panel, suffix)) for suffix, text in formats.items()),
                 (_("Copy the picture"), "", exports.copy_picture),
                 None,
+                (_("Lesson for students, without your notes") + "…", "", exports.lesson),
                 (_("Slides (PDF)") + "…", "", exports.slides),
                 (_("Worksheets (PDF)") + "…", "", exports.worksheets),
                 (_("My answers…"), "", exports.review_work),

@@ -57,6 +57,7 @@ class Notes(QWidget):
         clock.timeout.connect(self._tick)
         clock.start()
         self._store.replaced.connect(self._refresh)
+        self._store.rearranged.connect(self._refresh)
         self._tick()
         self._refresh()
 

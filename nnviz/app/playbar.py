@@ -26,6 +26,7 @@ class PlayBar(QWidget):
         self.play.setObjectName("primary")
         self.forward = button(_("Step") + " ›", lambda: self._step(1))
         self.track = Track()
+        self.track.setObjectName("track")
         self.track.setAccessibleName(_("Position"))
         self.track.valueChanged.connect(lambda notch: player.go(notch / self._notches))
         self.progress = label(wrap=False)

@@ -34,7 +34,9 @@ class Player(QObject):
         self._polishing: Iterator[None] | None = None
         self._rest = QTimer(self, singleShot=True)
         self._rest.timeout.connect(self._polish)
-        store.replaced.connect(self.go)
+        self._position = 0.0  # after the last slice
+        self._training = False  # at the user's request, so that there is something new to save
+        store.replaced.connect(self.arrive)
         store.edited.connect(self._resume)
 
     @property
@@ -48,8 +50,8 @@ class Player(QObject):
 
     @property
     def destination(self) -> float:
-        """Where a glide will end, or else the position."""
-        return self._stop if self._pace is _GLIDE else self._store.scene.position
+        """Where a glide or a jump will end, or else the position."""
+        return self._store.scene.position if self._store.bound_for is None else self._store.bound_for
 
     def _chosen_pace(self) -> Speed:
         """With motion off, a scene that glides jumps a whole step at a time instead."""
@@ -87,7 +89,7 @@ class Player(QObject):
 
     def halt(self) -> None:
         """Stops without asking anything more of the scene."""
-        self.playing, self._pace, self._job = False, None, None
+        self.playing, self._pace, self._job, self._store.bound_for = False, None, None, None
         self._timer.stop()
         self._rest.stop()
 
@@ -110,12 +112,14 @@ class Player(QObject):
             self.playing, self._pace, self._stop, self._job = False, _GLIDE, goal, None
             self._tick()
         else:
-            if scene.run_type is not None and direction > 0:
-                self._store.touch()
             self.go(goal)
 
-    def go(self, position: float) -> None:
-        self.playing, self._pace = False, None
+    def arrive(self, position: float) -> None:
+        """Brings a scene that was just opened to its position, which changes nothing in the lesson."""
+        self.go(position, training=False)
+
+    def go(self, position: float, training: bool = True) -> None:
+        self.playing, self._pace, self._training = False, None, training
         self._begin(position)
         self._work(_LEAST_WORK)
 
@@ -129,7 +133,8 @@ class Player(QObject):
         if self.playing:
             self._pace, self._stop = self._chosen_pace(), self._next_end()
         scene, started = self._store.scene, self._started
-        self._begin(self._goal if self.working and not scene.scrubs else scene.position)
+        goes_on = self.working and not (scene.scrubs and (self.playing or scene.position != self._position))
+        self._begin(self._goal if goes_on else scene.position)
         self._started = started  # or a drag would put off the next stride for as long as it lasts
         self._work(_LEAST_WORK)
 
@@ -149,8 +154,7 @@ class Player(QObject):
             forwards = self._stop >= scene.position
             goal = scene.beside(self._pace.stride if forwards else -self._pace.stride)
             self._begin(min(goal, self._stop) if forwards else max(goal, self._stop))
-            if scene.run_type is not None:
-                self._store.touch()
+            self._training = True
             painting = 0.3 * _FRAME
         self._work(max(_LEAST_WORK, _FRAME - painting))
 
@@ -158,12 +162,15 @@ class Player(QObject):
         self._timer.stop()
         self._rest.stop()
         self._polishing = None
-        job, self._job, deadline = self._job, None, time.perf_counter() + seconds
+        scene, job, self._job, deadline = self._store.scene, self._job, None, time.perf_counter() + seconds
+        before = scene.position
         for _slice in job or ():
             if time.perf_counter() >= deadline:
                 self._job = job
                 break
-        self._rested, scene = time.perf_counter(), self._store.scene
+        self._rested, self._position = time.perf_counter(), scene.position
+        if self._training and scene.run_type is not None and scene.position > before:
+            self._store.touch()
         if self._job is not None:
             self._timer.start(0)
         elif (
@@ -178,6 +185,8 @@ class Player(QObject):
         else:
             self.playing, self._pace = False, None
             self._rest.start(_REST)
+        jumping = self._goal if self.working and not self.playing else None
+        self._store.bound_for = self._stop if self._pace is _GLIDE else jumping
         self.moved.emit()
 
     def _polish(self, seconds: float = _FRAME) -> None:

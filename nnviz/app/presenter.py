@@ -48,6 +48,7 @@ class Presenter(QObject):
         window = self._window
         if self.active:
             return
+        window.commit_typing()
         self.active, self._geometry = True, window.saveGeometry()
         if window.store.index is None and window.store.slides:
             window.store.open_slide(0)
@@ -57,6 +58,7 @@ class Presenter(QObject):
 
     def stop(self) -> None:
         if self.active:
+            self._window.commit_typing()
             self.active = False
             self.curtain.hide()
             self._close_notes()
@@ -68,6 +70,18 @@ class Presenter(QObject):
         self.curtain.setGeometry(self._window.rect())
         self.curtain.setVisible(self.active and self.curtain.isHidden())
         self.curtain.raise_()
+
+    def renew_notes(self) -> None:
+        """After the window was made anew: the notes need its new keys, language and theme."""
+        if self.notes:
+            self._open_notes(self.notes.screen())
+
+    def _open_notes(self, laptop: QScreen) -> None:
+        self._close_notes()
+        self.notes = Notes(self._window)
+        self.notes.setScreen(laptop)
+        self.notes.setGeometry(laptop.availableGeometry())
+        self.notes.show()
 
     def _screens_changed(self) -> None:
         QTimer.singleShot(0, self, self._place)  # once Qt has moved its windows off a display that is gone
@@ -81,11 +95,12 @@ class Presenter(QObject):
         window.setScreen(projector)
         window.setGeometry(projector.geometry())
         window.showFullScreen()
-        if laptop := next((screen for screen in self.screens() if screen is not projector), None):
-            self.notes = Notes(window)
-            self.notes.setScreen(laptop)
-            self.notes.setGeometry(laptop.availableGeometry())
-            self.notes.show()
+        # A display that mirrors the projector is no place for notes.
+        apart = (
+            screen for screen in self.screens() if not screen.geometry().intersects(projector.geometry())
+        )
+        if laptop := next(apart, None):
+            self._open_notes(laptop)
         window.activateWindow()
 
     def _close_notes(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from nnviz.app.jobs import Job, advanced
+from nnviz.app.jobs import T, Work, advanced
 from nnviz.i18n import _
 from nnviz.widgets.fields import label
 
@@ -20,6 +20,7 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
     dialog.setWindowTitle("nnviz")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
     dialog.setAutoReset(False)
+    dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
     dialog.canceled.connect(dialog.reject)
     timer, errors = QTimer(dialog, singleShot=True, interval=5), []
 
@@ -34,7 +35,7 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
             return
         if progress is not None:
             dialog.setMaximum(1000)
-            dialog.setValue(int(1000 * progress))
+            dialog.setValue(max(dialog.value(), int(1000 * progress)))
         timer.start()
 
     timer.timeout.connect(turn)
@@ -47,9 +48,9 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
     return finished
 
 
-def run_job(parent: QWidget, text: str, job: Job) -> bytes | None:
+def run_job(parent: QWidget, text: str, job: Work[T]) -> T | None:
     """The job's result, or None if it is stopped. A quick job shows no dialog."""
-    results = [advanced(job, 0.06)[1]]
+    results = [advanced(job, 0.05)[1]]
 
     def work() -> float:
         progress, results[0] = advanced(job)

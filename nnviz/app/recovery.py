@@ -3,6 +3,7 @@
 Each window has a file of its own, and holds a lock on it. A file whose lock is free was left by a crash.
 """
 
+import math
 import time
 import uuid
 from contextlib import suppress
@@ -11,12 +12,14 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from nnviz.app import lesson_file
-from nnviz.app.saving import write_file
+from nnviz.app.jobs import Work, advanced
+from nnviz.app.saving import writing
 from nnviz.app.store import Store
 from nnviz.formats.errors import InputError
 
 _INTERVAL = 10_000  # milliseconds, at least
-_PATIENCE = 100  # and this many times as long as the last copy took
+_PATIENCE = 50  # and this many times as long as the last copy took
+_SLICE = 0.008  # seconds
 
 
 def data_folder() -> Path:
@@ -36,28 +39,39 @@ class Recovery(QObject):
         self.path = data_folder() / "recovery" / f"{uuid.uuid4().hex}.nnviz"
         self._held: QLockFile | None = None
         self._revision = -1
-        self._timer = QTimer(self, interval=_INTERVAL)
-        self._timer.timeout.connect(self.keep)
-        self._timer.start()
+        self._job: Work[bool] | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(lambda: self.keep(_SLICE))
+        self._timer.start(_INTERVAL)
 
-    def keep(self) -> None:
-        """Brings the copy up to date. It never interrupts the user: a full disk is for Save to report."""
+    def keep(self, seconds: float = math.inf) -> None:
+        """Brings the copy up to date, for `seconds` at a time. A full disk is for Save to report."""
+        self._timer.start(_INTERVAL)
         if not self._store.unsaved:
             self.discard()
         elif self._revision != self._store.revision:
-            began = time.perf_counter()
+            if self._job is None or math.isinf(seconds):
+                self._job = self._copying()
+            job, self._job = self._job, None
             with suppress(InputError, OSError):
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._held = self._held or _lock(self.path)
-                write_file(self.path, lesson_file.encode(self._store.lesson()))
-                self._revision = self._store.revision
-            self._timer.start(max(_INTERVAL, int(1000 * _PATIENCE * (time.perf_counter() - began))))
+                if not advanced(job, seconds)[1]:
+                    self._job = job
+                    self._timer.start(0)
+
+    def _copying(self) -> Work[bool]:
+        began, revision = time.perf_counter(), self._store.revision
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._held = self._held or _lock(self.path)
+        yield from writing(self.path, lesson_file.encoding(self._store.lesson()))
+        self._revision = revision
+        self._timer.start(max(_INTERVAL, int(1000 * _PATIENCE * (time.perf_counter() - began))))
+        return True
 
     def discard(self) -> None:
         if self._held:
             self.path.unlink(missing_ok=True)
             self._held.unlock()
-        self._held, self._revision = None, -1
+        self._held, self._job, self._revision = None, None, -1
 
     def orphan(self) -> tuple[Path, QLockFile] | None:
         """The newest copy that no window holds, now locked so that no other window offers it too."""

@@ -34,15 +34,18 @@ class Slides:
         self.store.open_slide(self._insert([Slide(State(TEXT.scene.settings_type()))]))
 
     def update(self) -> None:
-        self.store.update_slide(self._chosen()[0])
+        """The slide on show or, from a panel, the selected one."""
+        self.store.update_slide(self._chosen()[0] if self.store.index is None else self.store.index)
 
-    def edit(self) -> None:
-        index, slides = self._chosen()[0], list(self.store.slides)
-        dialog = SlideDialog(self.window, slides[index])
+    def edit(self, index: int | None = None) -> None:
+        index, slides = self._chosen()[0] if index is None else index, list(self.store.slides)
+        presenter = self.window.presenter
+        if presenter.active and not presenter.notes:
+            raise InputError(_("Stop presenting first, or the class would see your notes."))
+        dialog = SlideDialog(presenter.notes or self.window, slides[index])
         if dialog.run():
             slides[index] = dialog.edited()
             self.store.arrange(slides)
-            self.window.rebuild()
 
     def duplicate(self) -> None:
         self._insert([self.store.slides[index].copy() for index in self._chosen()])

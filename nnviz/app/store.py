@@ -25,13 +25,13 @@ class Store(QObject):
 
     scene: Scene[Any]
     heading: Slide  # all but the state of what is on show
+    bound_for: float | None  # the position that the player is still bringing it to
     edited = Signal()  # the scene on show has new settings or data
     replaced = Signal(float)  # another scene is on show, and is to be brought to this position
     rearranged = Signal()  # the slides or the answers changed
 
     def __init__(self, lesson: Lesson, path: Path | None = None) -> None:
         super().__init__()
-        self._in_gesture = self._gesture_recorded = False
         self.revision = 0  # counts every change
         self.load(lesson, path)
 
@@ -84,8 +84,11 @@ class Store(QObject):
             self._changed = True
 
     def capture(self) -> Slide:
-        """What is on show, exactly as it is."""
-        return replace(self.heading, state=self.scene.state())
+        """What is on show, exactly as it is. If it is on its way to a position, it goes on when opened."""
+        state = self.scene.state()
+        if self.bound_for is not None:
+            state = replace(state, position=self.bound_for)
+        return replace(self.heading, state=state)
 
     def switch(self, panel: str) -> None:
         """Shows a panel's working state."""
@@ -131,7 +134,8 @@ class Store(QObject):
         """Any change to the slides but an update: adding, deleting, reordering, renaming."""
         if len(slides) > MOST_SLIDES:
             raise InputError(_("A lesson holds at most {most} slides.").format(most=MOST_SLIDES))
-        self._record(self._moment(lesson_only=True), lesson=True)
+        stays = self.index is None or any(slide.key is self.heading.key for slide in slides)
+        self._record(self._moment(lesson_only=stays), lesson=True)
         self._take(tuple(slides), self.answers)
 
     def update_slide(self, index: int) -> None:
@@ -143,9 +147,12 @@ class Store(QObject):
         self._put(index, replace(slide, state=shown.state, ask=shown.ask, exercise=shown.exercise))
 
     def hand_in(self, student: str, answers: Sequence[Answer]) -> None:
-        self._record(self._moment(lesson_only=True), lesson=True)
-        self.student = student
-        self._take(self.slides, tuple(answers[-MOST_SLIDES:]))
+        if len(answers) > MOST_SLIDES:
+            raise InputError(_("A lesson holds at most {most} answers.").format(most=MOST_SLIDES))
+        if (student, tuple(answers)) != (self.student, self.answers):
+            self._record(self._moment(lesson_only=True), lesson=True)
+            self.student = student
+            self._take(self.slides, tuple(answers))
 
     def undo(self) -> None:
         self._travel(self.history.past, self.history.future)
@@ -160,10 +167,13 @@ class Store(QObject):
         self._take((*self.slides[:index], slide, *self.slides[index + 1 :]), self.answers)
 
     def _take(self, slides: tuple[Slide, ...], answers: tuple[Answer, ...]) -> None:
-        was, self.slides, self.answers = self.index, slides, answers
-        if self.index is not None:
-            saved = slides[self.index]
-            self.heading = replace(saved, ask=self.heading.ask, exercise=self.heading.exercise)
+        was, earlier, self.slides, self.answers = self.index, self.slides, slides, answers
+        if self.index is not None and was is not None:
+            saved, before = slides[self.index], earlier[was]
+            ask = self.heading.ask if saved.ask == before.ask else saved.ask
+            self.heading = replace(saved, ask=ask, exercise=self.heading.exercise)
+            if saved.state is not before.state and saved.state.settings != self.scene.settings:
+                self.experimented = True  # an update was undone
         elif was is not None and slides:  # the slide on show is gone
             self._open(slides[min(was, len(slides) - 1)], on_slide=True)
         elif was is not None:
@@ -176,20 +186,25 @@ class Store(QObject):
         moment = source.pop()
         working = moment.shown.panel.id if moment.shown and not moment.on_slide else ""
         destination.append(self._moment(working, lesson_only=moment.shown is None))
-        if (moment.slides, moment.answers) != (self.slides, self.answers):
+        self.gesture(False)
+        if (moment.slides, moment.answers, moment.student) != (self.slides, self.answers, self.student):
             self.touch(lesson=True)
+            self.student = moment.student
             self._take(moment.slides, moment.answers)
         if moment.shown:
-            self._leave_for(moment.shown, moment.on_slide, record=False)
-            self.touch()
+            self._rest()
+            self.revision += 1
+            self._changed |= not moment.on_slide
+            self._open(moment.shown, moment.on_slide, moment.experimented, moment.experimented)
 
     def _moment(self, working: str = "", lesson_only: bool = False) -> Moment:
         """What is on show or, if a panel is named, its `working` state."""
+        lesson = self.slides, self.answers, self.student
         if lesson_only:
-            return Moment(None, False, self.slides, self.answers)
+            return Moment(None, False, *lesson)
         if working and (working != self.panel or self._on_slide):
-            return Moment(self._resting.get(working) or preset(working), False, self.slides, self.answers)
-        return Moment(self.capture(), self._on_slide, self.slides, self.answers)
+            return Moment(self._resting.get(working) or preset(working), False, *lesson)
+        return Moment(self.capture(), self._on_slide, *lesson, self.experimented)
 
     def _record(self, before: Moment | None, lesson: bool = False) -> None:
         self.touch(lesson)
@@ -197,17 +212,24 @@ class Store(QObject):
             self.history.record(before)
         self._gesture_recorded = self._in_gesture
 
-    def _leave_for(self, slide: Slide, on_slide: bool = False, record: bool = True) -> None:
+    def _rest(self) -> None:
         if not self._on_slide:
             self._resting[self.panel] = self.capture()
-        elif self._experiment_changed and record:
+
+    def _leave_for(self, slide: Slide, on_slide: bool = False) -> None:
+        self._rest()
+        if self.experimented:
             self.history.record(self._moment())
         self._open(slide, on_slide)
 
-    def _open(self, slide: Slide, on_slide: bool = False, experimented: bool = False) -> None:
-        self.scene = slide.panel.scene(slide.state)
+    def _open(
+        self, slide: Slide, on_slide: bool = False, experimented: bool = False, new: bool = False
+    ) -> None:
+        """A `new` experiment has not been saved."""
+        self.scene, self.bound_for = slide.panel.scene(slide.state), slide.state.position
         self.heading, self._on_slide = slide, on_slide
-        self.experimented, self._experiment_changed = experimented, False
+        self.experimented, self._experiment_changed = experimented, new
+        self.gesture(False)  # the stage that began a drag may not live to end it
         if not on_slide:
             self._working = slide.panel.id
             self._resting.pop(self._working, None)

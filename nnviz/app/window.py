@@ -1,18 +1,19 @@
 """The main window. It knows no panel by name."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QLibraryInfo, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
 from nnviz import i18n
 from nnviz.app.clicker import Clicker
 from nnviz.app.exports import Exports
 from nnviz.app.files import Files
+from nnviz.app.keys import Keys
 from nnviz.app.lesson import Lesson
 from nnviz.app.menus import Menus
 from nnviz.app.message import Message
@@ -62,6 +63,7 @@ class Window(QMainWindow):
         self.welcome_page: Welcome | None = None
         self._translator = QTranslator(self)  # for Qt's own dialogs
         self._look: tuple[str, float] | None = None
+        self.installEventFilter(Keys(self))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
@@ -70,7 +72,7 @@ class Window(QMainWindow):
         for signal in (self.player.moved, self.clicker.changed, self.store.rearranged):
             signal.connect(self.refresh)
         self.store.replaced.connect(self._arrive)
-        self.player.go(self.store.heading.state.position)
+        self.player.arrive(self.store.heading.state.position)
 
     def refresh(self, controls: bool = False) -> None:
         store = self.store
@@ -83,14 +85,21 @@ class Window(QMainWindow):
         self.setWindowModified(store.unsaved)
 
     def switch(self, panel: str) -> None:
-        self.store.switch(panel)
+        self.act(self.store.switch, panel)
         self.refresh()
 
     def commit_typing(self) -> None:
         """Takes what is half typed in a control, as leaving it would."""
-        if (typing := QApplication.focusWidget()) and self.page.isAncestorOf(typing):
+        typing = QApplication.focusWidget()
+        if isinstance(typing, QLineEdit | QPlainTextEdit) and self.page.isAncestorOf(typing):
             typing.clearFocus()
-            typing.setFocus()
+            (typing if typing.isVisible() else self.page.stage).setFocus()
+
+    def act(self, action: Callable[..., object], *arguments: object) -> None:
+        """Does what a key or a button asks. Neither takes the focus, so typing is first taken where it is."""
+        self.commit_typing()
+        with self.guarded():
+            action(*arguments)
 
     def complain(self, message: str, lasting: bool = False) -> bool:
         """Shows a message, and says whether it is a new one."""
@@ -152,6 +161,7 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self.setMenuBar(self.menus)
         self.menus.setHidden(self.presenter.active)
+        self.presenter.renew_notes()
         self.side_bar = SideBar(self)
         self.page = self._new_page()
         self._columns = QHBoxLayout(centre := QWidget())
@@ -175,7 +185,7 @@ class Window(QMainWindow):
     def _turn_page(self) -> None:
         old, self.page = self.page, self._new_page()
         self._columns.replaceWidget(old, self.page)
-        if not self.side_bar.strip.hasFocus():
+        if not self.side_bar.isAncestorOf(self.focusWidget() or old):
             self.page.stage.setFocus()
         old.hide()
         old.deleteLater()

@@ -1,0 +1,43 @@
+"""Lets a focused control have the keys that work it, though the menus have them as shortcuts."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QSlider,
+    QWidget,
+)
+
+Key = Qt.Key
+_SIDEWAYS, _ENDS = (Key.Key_Left, Key.Key_Right), (Key.Key_Home, Key.Key_End)
+
+
+def _takes(widget: QWidget | None, key: QKeyEvent) -> bool:
+    if isinstance(widget, QAbstractButton | QComboBox):
+        return key.key() == Key.Key_Space or (widget.objectName() == "card" and key.key() in _SIDEWAYS)
+    if isinstance(widget, QLineEdit):  # even while it is read-only, a letter typed there is no command
+        return key.text().isprintable() and key.text() != "" and key.key() != Key.Key_Space
+    if isinstance(widget, QSlider):  # on the play bar's track, the shortcuts do the same and more
+        return widget.objectName() != "track" and key.key() in (*_SIDEWAYS, *_ENDS)
+    return isinstance(widget, QListWidget) and key.key() in _ENDS
+
+
+class Keys(QObject):
+    """Filters the window's events, where a key arrives only if the focused widget left it alone."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return False
+        focused = QApplication.focusWidget()
+        if event.type() == QEvent.Type.ShortcutOverride and _takes(focused, event):
+            event.accept()
+            return True
+        entered = event.type() == QEvent.Type.KeyPress and event.key() in (Key.Key_Return, Key.Key_Enter)
+        if entered and isinstance(focused, QAbstractButton):
+            focused.click()
+            return True
+        return False
