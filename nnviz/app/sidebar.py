@@ -33,8 +33,8 @@ class SideBar(QWidget):
         self._tabs = [
             button(text, partial(self._turn, page)) for page, text in enumerate((_("Panels"), _("Slides")))
         ]
-        self.tab_row = QWidget()
-        row = QHBoxLayout(self.tab_row)
+        self._tab_row = QWidget()
+        row = QHBoxLayout(self._tab_row)
         row.setContentsMargins(4, 0, 4, 0)
         row.setSpacing(0)
         for tab in self._tabs:
@@ -44,8 +44,9 @@ class SideBar(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 8, 7, 8)
         layout.setSpacing(2)
-        layout.addWidget(self.tab_row)
+        layout.addWidget(self._tab_row)
         layout.addWidget(self._pages)
+        self._narrow = False
         self._turn(int(self._store.index is not None))
 
     def _panels(self) -> QWidget:
@@ -80,8 +81,15 @@ class SideBar(QWidget):
     def show_slides(self) -> None:
         self._turn(1)
 
+    def fit(self, narrow: bool) -> None:
+        """A narrow window has the panels in a menu, and only the slides here."""
+        self._narrow = narrow
+        self._tab_row.setHidden(narrow)
+        self._turn(self._page)
+
     def _turn(self, page: int) -> None:
-        self._pages.setCurrentIndex(page)
+        self._page = page
+        self._pages.setCurrentIndex(1 if self._narrow else page)
         for index, tab in enumerate(self._tabs):
             tab.setChecked(index == page)
 

@@ -212,13 +212,11 @@ class Window(QMainWindow):
         covered = self.welcome_page is not None
         self.page.setHidden(covered)
         self.side_bar.setHidden(covered or self.presenter.active or (self._narrow and not self.store.slides))
-        if self._narrow:
-            self.side_bar.show_slides()
 
     def _fit(self) -> None:
         self._dress()
         self.side_bar.setFixedWidth(round((_STRIP if self._narrow else _SIDE_BAR) * self.scale))
-        self.side_bar.tab_row.setHidden(self._narrow)
+        self.side_bar.fit(self._narrow)
         self.page.fit(self._narrow)
         self.page.stage.update()
         self._show_parts()
