@@ -7,7 +7,7 @@ ones, which makes W a + b the single product [W | b] [a; 1].
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from nnviz.model.activations import RULES, Slope, through_softmax
 from nnviz.model.arrays import Array
@@ -17,8 +17,8 @@ from nnviz.model.network import Network
 Silenced = Iterable[tuple[int, int]]
 
 
-def _over_ones(neurons: int, examples: int, like: Array) -> Array:
-    stacked = np.empty((neurons + 1, examples), like.dtype)
+def _over_ones(neurons: int, examples: int, dtype: DTypeLike) -> Array:
+    stacked = np.empty((neurons + 1, examples), dtype)
     stacked[-1] = 1
     return stacked
 
@@ -38,10 +38,12 @@ class Layer:
         self.leak: Slope = network.slopes.get(index, architecture.leak)
         self.alpha = architecture.residual if architecture.is_residual(index) else 0.0
         self.mask = mask
+        # Then `grad_a` arrives as δ already.
+        self.matched = index == architecture.depth - 1 and is_matched(architecture.loss, self.name)
         self.plain = mask is None and not self.alpha
         self.matrix = network.matrices[index]
         self.below = below
-        self.above = _over_ones(len(self.matrix), below.shape[1], below)
+        self.above = _over_ones(len(self.matrix), below.shape[1], below.dtype)
         self.a = self.above[:-1]
         self.z = np.empty_like(self.a)
         self.f = self.a if self.plain else np.empty_like(self.a)
@@ -56,16 +58,14 @@ class Layer:
             if self.mask is not None:
                 np.multiply(a, self.mask, self.a)
 
-    def connect(self, gradient: Network, previous: "Layer | None", matched: bool) -> None:
-        """Makes room for the backward pass. `matched` says that `grad_a` will arrive as δ already."""
-        self.matched = matched
-        self.grad_above = np.zeros_like(self.above)
-        self.grad_a = self.grad_above[:-1]
+    def connect(
+        self, grad_above: Array, grad_below: Array | None, grad_matrix: Array, grad_leak: Array | None = None
+    ) -> None:
+        """The backward pass will read the first of these arrays, and fill the others."""
+        self.grad_a, self.grad_below = grad_above[:-1], grad_below
+        self.grad_matrix, self.grad_leak = grad_matrix, grad_leak
         self.slope = np.empty_like(self.z)
-        self.delta = self.grad_a if matched else np.empty_like(self.z)
-        self.grad_matrix = gradient.matrices[self.index]
-        self.grad_leak = gradient.slopes.get(self.index)
-        self.grad_below: Array | None = None if previous is None else previous.grad_above
+        self.delta = self.grad_a if self.matched else np.empty_like(self.z)
         self.matrix_t, self.below_t = self.matrix.T, self.below.T
 
     def backward(self) -> None:
@@ -103,11 +103,18 @@ class Workspace:
     gradient: Network
     loss: float  # the mean over the examples, which `trace` fills in
 
-    def __init__(self, network: Network, examples: int, masks: Sequence[Array | None] = ()) -> None:
+    def __init__(
+        self,
+        network: Network,
+        examples: int,
+        masks: Sequence[Array | None] = (),
+        dtype: DTypeLike | None = None,
+    ) -> None:
         self.network = network
         self.loss_name = network.architecture.loss
-        below = _over_ones(network.architecture.sizes[0], examples, network.parameters)
+        below = _over_ones(network.architecture.sizes[0], examples, dtype or network.parameters.dtype)
         self.x = below[:-1]
+        self.examples = np.array(examples, self.x.dtype)
         self.layers: list[Layer] = []
         for index in range(network.architecture.depth):
             self.layers.append(Layer(network, index, below, masks[index] if index < len(masks) else None))
@@ -118,14 +125,15 @@ class Workspace:
 
     def connect(self, gradient: Network) -> None:
         """Makes room for backward passes, which will write into `gradient`."""
-        matched = is_matched(self.loss_name, self.output.name)
-        for previous, layer in zip([None, *self.layers], self.layers, strict=False):
-            layer.connect(gradient, previous, matched and layer is self.output)
+        below = None
+        for index, layer in enumerate(self.layers):
+            above = np.zeros_like(layer.above)
+            layer.connect(above, below, gradient.matrices[index], gradient.slopes.get(index))
+            below = above
         self.gradient = gradient
         self.delta = [layer.delta for layer in self.layers]
         self.grad_a = [layer.grad_a for layer in self.layers[:-1]]
         self.slope = [layer.slope for layer in self.layers]
-        self.examples = np.array(self.x.shape[1], self.x.dtype)
         self._backwards = self.layers[::-1]
 
     def forward(self, x: Array) -> None:

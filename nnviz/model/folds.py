@@ -8,7 +8,7 @@ from nnviz.model.evaluation import Evaluator, Metrics
 from nnviz.model.initializers import random_stream
 from nnviz.model.network import Network
 from nnviz.model.optimizers import MEMORY
-from nnviz.model.run import FLOAT32_FROM, LARGEST_LOSS
+from nnviz.model.run import LARGEST_LOSS
 from nnviz.model.training import Recipe, State, Trainer
 
 
@@ -40,9 +40,8 @@ class Fit:
 
     def __init__(self, network: Network, recipe: Recipe) -> None:
         self.architecture, self.recipe = network.architecture, recipe
-        count = len(network.parameters)
-        start = network.copy(np.float32 if count >= FLOAT32_FROM else np.float64).parameters
-        self.state = State(0.0, start, np.zeros((len(MEMORY[recipe.optimizer]), count), start.dtype), 0)
+        start = network.copy(self.architecture.training_type).parameters
+        self.state = State(0.0, start, np.zeros((len(MEMORY[recipe.optimizer]), len(start)), start.dtype), 0)
 
     def work(self) -> Job[tuple[Network, Metrics] | None]:
         """Gives the network as used for prediction, or None if it diverged. `np.errstate` is the caller's."""

@@ -2,10 +2,13 @@
 
 import math
 import zlib
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from numpy.typing import DTypeLike
 
+from nnviz.model.arrays import Array
 from nnviz.model.network import Architecture, Network
 
 InitName = Literal["zeros", "small", "normal", "xavier-uniform", "xavier-normal", "he"]
@@ -32,14 +35,28 @@ def spread(name: InitName, inputs: int, outputs: int, gain: float = 1.0, deviati
     return gain * spreads[name]
 
 
+@lru_cache(maxsize=101)  # the deepest network's layers
+def _normal(seed: int, layer: int, shape: tuple[int, ...]) -> Array:
+    """Kept, since drawing millions of them would hold up every change of the gain or the activation."""
+    return random_stream(seed, "weights", layer).standard_normal(shape)
+
+
 def initialize(
-    architecture: Architecture, name: InitName, seed: int, gain: float = 1.0, deviation: float = 1.0
+    architecture: Architecture,
+    name: InitName,
+    seed: int,
+    gain: float = 1.0,
+    deviation: float = 1.0,
+    dtype: DTypeLike = np.float64,
 ) -> Network:
     """A network with random weights and zero biases. Each layer has its own stream."""
-    network = Network(architecture)
+    network = Network(architecture, dtype=dtype)
     for layer, weights in enumerate(network.weights):
-        outputs, inputs = shape = weights.shape
-        random = random_stream(seed, "weights", layer)
-        unit = random.uniform(-1, 1, shape) if name == "xavier-uniform" else random.standard_normal(shape)
-        weights += spread(name, inputs, outputs, gain, deviation) * unit
+        outputs, inputs = weights.shape
+        if size := spread(name, inputs, outputs, gain, deviation):
+            if name == "xavier-uniform":
+                unit = random_stream(seed, "weights", layer).uniform(-1, 1, weights.shape)
+            else:
+                unit = _normal(seed, layer, weights.shape)
+            weights[...] = size * unit
     return network

@@ -12,6 +12,8 @@ from nnviz.model.activations import LEAK, PRELU_START, OutputName
 from nnviz.model.arrays import Array
 from nnviz.model.losses import LossName, fits
 
+FLOAT32_FROM = 2_000  # parameters; below this, calls cost more than arithmetic, and float64 is free
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -48,6 +50,10 @@ class Architecture:
     def parameter_count(self) -> int:
         return self.offsets[-1] + self.activations.count("prelu")
 
+    @property
+    def training_type(self) -> DTypeLike:
+        return np.float32 if self.parameter_count >= FLOAT32_FROM else np.float64
+
     @cached_property
     def is_weight(self) -> Array:
         """For each parameter, whether it is a weight rather than a bias or a slope."""
@@ -80,7 +86,7 @@ class Network:
     ) -> None:
         offsets = architecture.offsets
         if parameters is None:
-            parameters = np.zeros(architecture.parameter_count)
+            parameters = np.zeros(architecture.parameter_count, dtype)
             parameters[offsets[-1] :] = PRELU_START
         if parameters.shape != (architecture.parameter_count,):
             raise ValueError("the parameters do not fit the architecture")

@@ -51,8 +51,9 @@ class Optimizer:
         self.epsilon = EPSILON.get(name, 0.0) if epsilon is None else epsilon
         self.count = 0
         self.memory = np.zeros((len(MEMORY[name]), *shape), dtype) if memory is None else memory
-        self.velocity = self.memory[0, ...] if "velocity" in MEMORY[name] else np.zeros(shape, dtype)
-        self.squares = self.memory[-1, ...] if "squares" in MEMORY[name] else np.zeros(shape, dtype)
+        unused = np.broadcast_to(dtype.type(0), shape)  # takes no memory
+        self.velocity = self.memory[0, ...] if "velocity" in MEMORY[name] else unused
+        self.squares = self.memory[-1, ...] if "squares" in MEMORY[name] else unused
         self.step = np.zeros(shape, dtype)
         self._direction = getattr(Optimizer, f"_{name}")
 

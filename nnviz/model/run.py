@@ -21,7 +21,6 @@ from nnviz.model.training import Recipe, State, Trainer, inference_scale, take_o
 __all__ = ["MOST_EPOCHS", "Metrics", "Run", "Snapshot"]
 
 LARGEST_LOSS = 1e30  # training that passes this has diverged
-FLOAT32_FROM = 2_000  # parameters; below this, calls cost more than arithmetic, and float64 is free
 
 
 class Run:
@@ -33,10 +32,8 @@ class Run:
 
     def __init__(self, network: Network, recipe: Recipe, dtype: DTypeLike | None = None) -> None:
         recipe.check(network)
-        if dtype is None:
-            dtype = np.float32 if len(network.parameters) >= FLOAT32_FROM else np.float64
-        parameters = network.copy(dtype).parameters
-        start = State(0.0, parameters, np.zeros((0, len(parameters)), dtype), 0)
+        parameters = network.copy(dtype or network.architecture.training_type).parameters
+        start = State(0.0, parameters, np.zeros((0, len(parameters)), parameters.dtype), 0)
         blank = Metrics.unmeasured(network.architecture)
         fresh = Snapshot(
             start, (start,), blank.values[None], blank, measured=False, row_due=True, diverged=False

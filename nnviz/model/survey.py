@@ -7,14 +7,13 @@ import numpy as np
 from nnviz.model.activations import derivative
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Layer, Workspace
+from nnviz.model.curves import BENT, SATURATED
 from nnviz.model.effort import CALL, ELEMENT, Job, forward_effort
 from nnviz.model.network import Network
 from nnviz.model.training import Examples
 
 BINS = 20
-SATURATED = 0.1  # of the steepest slope
 SATURATING = ("sigmoid", "tanh")
-RECTIFYING = ("relu", "leaky-relu", "prelu")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +33,7 @@ class Survey:
 def survey(network: Network, examples: Examples) -> Job[Survey]:
     """One forward and one backward pass, in float64: a hundred layers pass the range of float32."""
     architecture = network.architecture
-    work = Workspace(network.copy(np.float64), len(examples))
-    yield ELEMENT * architecture.parameter_count
-    work.connect(Network(architecture))
+    work = Workspace(network, len(examples), dtype=np.float64)
     effort = forward_effort(architecture, len(examples)) / architecture.depth
     work.x[...] = examples.x.T
     rows = []
@@ -44,10 +41,13 @@ def survey(network: Network, examples: Examples) -> Job[Survey]:
         layer.forward()
         if layer is not work.output:
             rows.append((*_distribution(layer.a), _stuck(layer), _distinct(layer.matrix)))
-        yield 2 * effort + 30 * CALL + 8 * ELEMENT * layer.a.size
-    work.compare(examples.y.T)
-    norms = []
-    for layer in reversed(work.layers):
+        yield 4 * effort + 30 * CALL + 8 * ELEMENT * layer.a.size
+    norms, above = [], np.empty_like(work.output.above)
+    while work.layers:  # each is let go once it is done: all their gradients at once would triple the memory
+        layer = work.layers.pop()
+        layer.connect(above, above := np.empty_like(layer.below), np.empty(layer.matrix.shape))
+        if layer is work.output:
+            work.compare(examples.y.T)
         layer.backward()
         norms.append(_norm(layer.grad_matrix[:, :-1]))
         yield 4 * effort
@@ -72,7 +72,7 @@ def _distribution(a: Array) -> tuple[float, float, float, float, Array]:
 
 def _stuck(layer: Layer) -> float:
     """A dead neuron is off for every example. A saturated value has a small part of the steepest slope."""
-    if layer.name in RECTIFYING:
+    if layer.name in BENT:
         return float((layer.z.max(axis=1) <= 0).mean())
     steepest = derivative(layer.name, 0.0)
     return float((derivative(layer.name, layer.z) <= SATURATED * steepest).mean())

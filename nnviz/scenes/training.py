@@ -16,7 +16,7 @@ from msgspec import Meta, Struct
 from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
-from nnviz.model.network import Network
+from nnviz.model.network import Architecture, Network
 from nnviz.model.run import Run, Snapshot
 from nnviz.model.snapshot import MisfitError
 from nnviz.model.training import Recipe
@@ -85,6 +85,10 @@ class TrainingScene(Scene[S]):
         """The networks at the start."""
         raise NotImplementedError
 
+    def architectures(self, settings: S, data: Any) -> Sequence[Architecture]:
+        """All that a saved run needs of them."""
+        return [network.architecture for network in self.networks(settings, data)]
+
     def recipes(self, settings: S, data: Any) -> Sequence[Recipe]:
         """One for each network. It runs for each edit made or replayed, so it should cache what is slow."""
         raise NotImplementedError
@@ -95,10 +99,10 @@ class TrainingScene(Scene[S]):
             self._start(settings, state.data)
             return
         log = self._logged(settings, state.data, state.run.edits)
-        pairs = zip(self.networks(log.settings(0), state.data), state.run.runs, strict=True)
+        pairs = zip(self.architectures(log.settings(0), state.data), state.run.runs, strict=True)
         runs = [
-            Run.restore(network.architecture, log.of_run(index), snapshot)
-            for index, (network, snapshot) in enumerate(pairs)
+            Run.restore(architecture, log.of_run(index), snapshot)
+            for index, (architecture, snapshot) in enumerate(pairs)
         ]
         self._set(settings, state.data, log, runs)
 

@@ -8,8 +8,9 @@ import numpy as np
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.model.curves import BENT
 from nnviz.model.run import Run
-from nnviz.model.survey import RECTIFYING, SATURATING, Survey
+from nnviz.model.survey import SATURATING, Survey
 from nnviz.scenes.depth.settings import DepthSettings
 from nnviz.scenes.settings import Changes
 
@@ -58,7 +59,7 @@ def _ends(values: Array) -> dict[str, object]:
 
 def _better_start(settings: DepthSettings) -> tuple[str, Changes | None]:
     """The start that suits the activation or, if it has that already, a way round the layers."""
-    rectifying = settings.activation in RECTIFYING
+    rectifying = settings.activation in BENT
     suited = settings.init == "he" if rectifying else settings.init.startswith("xavier")
     if not suited or settings.gain != 1:
         button = _("Use He") if rectifying else _("Use Xavier")
@@ -119,7 +120,7 @@ def _stuck(settings: DepthSettings, survey: Survey) -> Finding | None:
         return Finding(
             "dead", text.format(layer=worst + 1), _("Use leaky ReLU"), {"activation": "leaky-relu"}
         )
-    if activation in RECTIFYING and survey.stuck[worst] == 1:
+    if activation in BENT and survey.stuck[worst] == 1:
         text = _(
             "Every neuron of layer {layer} is off for every point, but the leak keeps a gradient of "
             "{gradient}."

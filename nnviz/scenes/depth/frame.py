@@ -9,8 +9,9 @@ import numpy as np
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.model.curves import BENT, SATURATED
 from nnviz.model.initializers import SMALL, spread
-from nnviz.model.survey import RECTIFYING, SATURATED, Survey
+from nnviz.model.survey import Survey
 from nnviz.scenes.base import Notice
 from nnviz.scenes.depth.diagnosis import Finding, diagnose, places
 from nnviz.scenes.depth.settings import DepthSettings
@@ -159,7 +160,7 @@ class LayersFrame(TrainingFrame[DepthSettings]):
             )
             formula = math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
         else:
-            if own.activation in RECTIFYING:
+            if own.activation in BENT:
                 text, values = _("The share of its neurons whose z is not above 0 for any point."), own.width
             else:
                 text = _("The share of its values where the slope is at most {share} of the steepest.")

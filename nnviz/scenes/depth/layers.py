@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from nnviz.i18n import N_
+from nnviz.model.activations import OutputName
 from nnviz.model.arrays import Array
 from nnviz.model.datasets import DatasetName, generate
 from nnviz.model.effort import SLICE, Job
@@ -31,12 +32,15 @@ def _examples(dataset: DatasetName, seed: int) -> Examples:
     return Examples(x, class_targets(labels, 1))
 
 
-def _network(settings: DepthSettings) -> Network:
+def _architecture(settings: DepthSettings) -> Architecture:
     sizes = (2, *[settings.width] * settings.layers, 1)
-    architecture = Architecture(
-        sizes, (*[settings.activation] * settings.layers, "sigmoid"), "cross-entropy", settings.share
-    )
-    network = initialize(architecture, settings.init, settings.seed, settings.gain)
+    activations: tuple[OutputName, ...] = (*[settings.activation] * settings.layers, "sigmoid")
+    return Architecture(sizes, activations, "cross-entropy", settings.share)
+
+
+def _network(settings: DepthSettings) -> Network:
+    shape = _architecture(settings)
+    network = initialize(shape, settings.init, settings.seed, settings.gain, dtype=shape.training_type)
     for biases in network.biases[:-1]:
         biases += settings.bias
     return network
@@ -69,11 +73,8 @@ class LayersScene(TrainingScene[DepthSettings]):
     continuing = frozenset(
         {"learning_rate", "clip", "optimizer", "batch_size", "epochs", "other_clip", "other_learning_rate"}
     )
-    speeds: ClassVar[Any] = (
-        TrainingScene.speeds[0],
-        Speed(N_("normal"), 160),
-        TrainingScene.speeds[-1],
-    )  # runs are short
+    # The runs are short, so an epoch a frame would be over before anyone had looked.
+    speeds: ClassVar[Any] = (TrainingScene.speeds[0], Speed(N_("normal"), 160), TrainingScene.speeds[-1])
     default_speed = 1
 
     def __init__(self, state: State) -> None:
@@ -83,6 +84,9 @@ class LayersScene(TrainingScene[DepthSettings]):
 
     def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
         return [_network(own) for own in settings.networks()]
+
+    def architectures(self, settings: DepthSettings, data: Any) -> Sequence[Architecture]:
+        return [_architecture(own) for own in settings.networks()]
 
     def recipes(self, settings: DepthSettings, data: Any) -> Sequence[Recipe]:
         return [
@@ -110,7 +114,7 @@ class LayersScene(TrainingScene[DepthSettings]):
     def frame(self) -> LayersFrame:
         frame = cast(LayersFrame, super().frame())
         if not frame.surveys:
-            for _run in self.runs:  # in turns, since a large survey holds much memory
+            for _run in self.runs:  # in turns, since a large survey holds 80 MB
                 run = self.runs[self._turn % len(self.runs)]
                 if self._surveyor(run).work(run, _AT_ONCE, drop_stale=False):
                     break

@@ -10,7 +10,8 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.model.survey import BINS, RECTIFYING
+from nnviz.model.curves import BENT
+from nnviz.model.survey import BINS
 from nnviz.scenes import names
 from nnviz.scenes.depth.diagnosis import short
 from nnviz.scenes.depth.frame import LETTERS, LayersFrame, Measure
@@ -211,7 +212,7 @@ def _log_axis(series: Sequence[Array]) -> tuple[Axis, bool]:
 
 def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, measure: Measure) -> None:
     series = {which: getattr(survey, measure) for which, survey in frame.surveyed()}
-    rectifying = {own.activation in RECTIFYING for own in frame.networks}
+    rectifying = {own.activation in BENT for own in frame.networks}
     stuck = (
         _("Saturated or dead")
         if len(rectifying) > 1
