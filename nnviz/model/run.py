@@ -24,7 +24,7 @@ LARGEST_LOSS = 1e30  # training that passes this has diverged
 
 
 class Run:
-    """A network in training. It starts from a copy of `network`, in `dtype` if one is given.
+    """A network in training. It starts from `network`, copied unless it is read-only, in `dtype` if given.
 
     `metrics` are the latest measured, and a finished `seek` leaves them current. So do making a run and
     `follow`, if measuring takes no more than a slice.
@@ -32,7 +32,10 @@ class Run:
 
     def __init__(self, network: Network, recipe: Recipe, dtype: DTypeLike | None = None) -> None:
         recipe.check(network)
-        parameters = network.copy(dtype or network.architecture.training_type).parameters
+        parameters = network.parameters
+        parameters = parameters.astype(
+            dtype or network.architecture.training_type, copy=parameters.flags.writeable
+        )
         start = State(0.0, parameters, np.zeros((0, len(parameters)), parameters.dtype), 0)
         blank = Metrics.unmeasured(network.architecture)
         fresh = Snapshot(

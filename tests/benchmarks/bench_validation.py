@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from nnviz.formats.table import parse_table
+from nnviz.scenes.problem import Problem
 from tests.benchmarks.harness import Row, alternate
 from tests.benchmarks.screen import played, window_on
 from tests.model.peer import peer_mlp
@@ -19,7 +20,7 @@ IRIS = {"dataset": "iris", "hidden": [8], "optimizer": "sgd", "learning_rate": 0
 
 def compare(name, splitter, rounds, **changes):
     plan = scene_of("validation", 0, **IRIS, **changes).frame().plan
-    problem = plan.problem(0)
+    problem = Problem(plan.settings, plan.samples, np.isin(plan.pool, plan.held(0)))
     mlp = peer_mlp(problem.network(plan.settings).architecture, problem.recipe(plan.settings))
 
     def ours():
@@ -48,9 +49,9 @@ def rows():
         ("a sweep", "lambda", None, {}),
         ("leave-one-out on 5,000 rows", "leave-one-out", table(5000, 10), {"epochs": 2}),
         (
-            "10 folds of 100,000 rows x 20",
+            "10 folds of 200,000 rows x 50",
             "k-fold",
-            table(100_000, 20),
+            table(200_000, 50),
             {"folds": 10, "epochs": 1, "batch_size": 100},
         ),
         ("8 layers of 64", "k-fold", None, {"hidden": [64] * 8, "size": 2000, "epochs": 3}),

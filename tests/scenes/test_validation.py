@@ -13,6 +13,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.table import parse_table
 from nnviz.scenes.base import State
 from nnviz.scenes.boundary import BoundaryScene
+from nnviz.scenes.problem import Problem
 from nnviz.scenes.settings import edited
 from nnviz.scenes.validation import ValidationScene, study
 from tests.panels import check_arithmetic, scene_of, seek
@@ -183,3 +184,17 @@ def test_the_csv_has_each_fold_and_no_formula():
     assert [float(line[heading.index("accuracy")]) for line in lines] == list(
         scene.frame().numbers()["scores"]
     )
+
+
+@pytest.mark.parametrize("target", ["", "petal width (cm)"])
+def test_rows_prepared_in_pieces_are_those_of_one_whole_problem(monkeypatch, target):
+    monkeypatch.setattr("nnviz.scenes.validation.plan._CELLS", 50)
+    plan = scene_of("validation", 0, dataset="iris", target=target).frame().plan
+    job, pieces = plan.problem(2), 0
+    with pytest.raises(StopIteration) as done:
+        while next(job):
+            pieces += 1
+    whole = Problem(plan.settings, plan.samples, np.isin(plan.pool, plan.held(2)))
+    assert pieces > 10
+    for ours, expected in zip(done.value.value.parts, whole.parts, strict=True):
+        assert np.allclose(ours.x, expected.x) and np.allclose(ours.y, expected.y)

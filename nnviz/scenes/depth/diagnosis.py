@@ -82,8 +82,8 @@ def _exploding(settings: DepthSettings, run: Run, survey: Survey) -> Finding | N
     plain = settings.optimizer in ("sgd", "momentum", "nesterov") and not settings.clip
     if run.diverged:
         text = _(
-            "Exploding updates: each step overshot further than the last, until the gradient reached "
-            "{gradient}. Training stopped there."
+            "Exploding updates: the steps overshot, and the gradient grew to {gradient}. "
+            "Training stopped before the numbers overflowed."
         )
     elif plain and rate * steepest > _LONG_STEP and settings.activation not in SATURATING:
         text = _(

@@ -67,6 +67,8 @@ class LayersFrame(TrainingFrame[DepthSettings]):
         found = self.finding(0)
         if found and (measure == "stuck" or (measure, found.name) == ("gradient", "exploding-updates")):
             return int(np.argmax(getattr(self.surveys[0], measure)))
+        if found and measure == "gradient" and found.name in ("dead", "leaking"):
+            return self.layer_for("stuck")
         return self.settings.layers - 1 if measure == "std" else 0
 
     def figure(self, measure: Measure, which: int, layer: int) -> Num | None:

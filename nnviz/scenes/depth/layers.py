@@ -43,6 +43,7 @@ def _network(settings: DepthSettings) -> Network:
     network = initialize(shape, settings.init, settings.seed, settings.gain, dtype=shape.training_type)
     for biases in network.biases[:-1]:
         biases += settings.bias
+    network.parameters.flags.writeable = False  # so that its run needs no copy
     return network
 
 

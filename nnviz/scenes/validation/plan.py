@@ -13,7 +13,9 @@ from nnviz.formats.table import Samples, Table
 from nnviz.i18n import _
 from nnviz.model import datasets, folds
 from nnviz.model.arrays import Array
+from nnviz.model.effort import ELEMENT, Job
 from nnviz.model.features import Scaler
+from nnviz.model.training import Examples
 from nnviz.scenes.field import Range
 from nnviz.scenes.problem import Problem, held_out, samples_of
 from nnviz.scenes.validation.settings import GENERATED_CLASSES, MOST_FOLDS, ValidationSettings
@@ -21,6 +23,7 @@ from nnviz.scenes.validation.settings import GENERATED_CLASSES, MOST_FOLDS, Vali
 TRAINING, APART = -1, -2  # in `chart`, where a held-out row has its class's number
 _CHART_LINES, _CHART_ROWS = 150, 600
 _PLANE_ROWS = 5000
+_CELLS = 400_000  # of a table, prepared at once
 
 
 def subset(samples: Samples, rows: Array) -> Samples:
@@ -32,6 +35,27 @@ def subset(samples: Samples, rows: Array) -> Samples:
 def spaced(rows: Array, most: int) -> Array:
     """At most `most` of them, evenly spread."""
     return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
+
+
+def _scaler(x: Array, rows: Array) -> Job[Scaler]:
+    """Fitted on those rows, a few columns at a time."""
+    width, parts = max(1, _CELLS // len(rows)), []
+    for first in range(0, x.shape[1], width):
+        parts.append(Scaler.fit(np.asfortranarray(x[rows, first : first + width])))
+        yield 20 * ELEMENT * len(rows) * len(parts[-1].mean)
+    return Scaler(np.concatenate([p.mean for p in parts]), np.concatenate([p.deviation for p in parts]))
+
+
+def _examples(problem: Problem, rows: Array) -> Job[Examples]:
+    """`problem.examples(rows)`, a few rows at a time."""
+    one = problem.examples(rows[:1])
+    x, y = (np.empty((len(rows), part.shape[1]), part.dtype) for part in (one.x, one.y))
+    height = max(1, _CELLS // (x.shape[1] + y.shape[1]))
+    for first in range(0, len(rows), height):
+        piece = problem.examples(rows[some := slice(first, first + height)])
+        x[some], y[some] = piece.x, piece.y
+        yield 10 * ELEMENT * (piece.x.size + piece.y.size)
+    return Examples(x, y)
 
 
 class Plane(Problem):
@@ -120,17 +144,22 @@ class Plan:
         """The rows that a fit is scored on."""
         return self.apart if fit == self.final else self.folds[fit % len(self.folds)]
 
-    def problem(self, fit: int) -> Problem:
-        """Its scaling is fitted on this fit's training rows alone."""
-        test = np.zeros(len(self.labels), bool)
-        test[self.held(fit)] = True
-        if fit == self.final:
-            return Problem(self.settings, self.samples, test)
-        return Problem(self.settings, self._pooled, test[self.pool])
+    def trained(self, fit: int) -> Array:
+        """The rows that a fit learns from."""
+        used = np.ones(len(self.labels), bool)
+        used[self.apart] = used[self.held(fit)] = False
+        return np.flatnonzero(used)
 
-    @cached_property
-    def _pooled(self) -> Samples:
-        return subset(self.samples, self.pool)
+    def problem(self, fit: int) -> Job[Problem]:
+        """Its scaling is fitted on this fit's training rows alone. A large table takes many slices."""
+        samples, rows, problem = self.samples, self.trained(fit), copy.copy(self.plane)
+        problem.samples, problem.scaled = samples, problem.from_table and self.settings.scaled
+        if problem.scaled:
+            problem.scaler = yield from _scaler(samples.x, rows)
+            if not samples.classes:
+                problem.target_scaler = Scaler.fit(samples.y[rows, None])
+        problem.parts = (yield from _examples(problem, rows)), (yield from _examples(problem, self.held(fit)))
+        return problem
 
     def balance(self, fit: int) -> list[int]:
         """How many of the held-out rows each class has."""
@@ -141,22 +170,16 @@ class Plan:
         """A fold and a class of which it holds out no row, if stratifying would mend that."""
         if self.settings.scheme != "kfold" or np.bincount(self.labels[self.pool]).min() < len(self.folds):
             return None
-        gaps = np.argwhere(np.array([self.balance(fold) for fold in range(len(self.folds))]) == 0)
+        found = np.zeros((len(self.folds), self.labels.max() + 1), bool)
+        owners = np.repeat(np.arange(len(self.folds)), list(map(len, self.folds)))
+        found[owners, self.labels[np.concatenate(self.folds)]] = True
+        gaps = np.argwhere(~found)
         return (int(gaps[0, 0]), int(gaps[0, 1])) if len(gaps) else None
 
     @cached_property
-    def axes(self) -> tuple[int, int]:
-        """The two columns to plot: those that say most about the target, each taken alone."""
-        samples = self.plane.samples
-        if len(samples.inputs) <= 2:
-            return 0, 1
-        x, y = samples.x - samples.x.mean(axis=0), samples.y
-        targets = np.equal.outer(y, np.unique(y)) * 1.0 if samples.classes else y[:, None]
-        targets = targets - targets.mean(axis=0)
-        with np.errstate(all="ignore"):
-            correlation = (x / x.std(axis=0)).T @ (targets / targets.std(axis=0))
-        first, second = sorted(np.argsort(-np.nan_to_num(correlation**2).sum(axis=1))[:2].tolist())
-        return first, second
+    def axes(self) -> tuple[int, ...]:
+        """The two columns to plot."""
+        return tuple(self.plane.telling_columns) if len(self.samples.inputs) > 2 else (0, 1)
 
     def chart(self, by_fold: bool) -> tuple[Array, Array]:
         """The rows from left to right, and (folds, rows) of what each is used for. Both thinned if large."""

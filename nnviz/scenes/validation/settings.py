@@ -11,7 +11,7 @@ from nnviz.model import datasets
 from nnviz.scenes.settings import COSMETIC, DATA, VIEW, Changes, Control, Group, checked
 from nnviz.scenes.supervised import MOST_LAYERS, MOST_NEURONS, SupervisedSettings
 
-MOST_FOLDS, MOST_SPLITS, MOST_VALUES = 5000, 100, 12
+MOST_FOLDS, MOST_SPLITS, MOST_VALUES = 5000, 20, 12
 VALIDATION = Group(C_("group", "Validation"))
 Scheme = Literal["holdout", "kfold", "stratified", "leave-one-out"]
 Sweep = Literal["none", "learning_rate", "batch_size", "epochs", "width", "depth", "l2", "keep"]
@@ -71,7 +71,9 @@ class ValidationSettings(SupervisedSettings, frozen=True):
     splits: Annotated[
         int,
         Meta(ge=1, le=MOST_SPLITS),
-        Control(N_("Splits to compare"), VALIDATION, slider=(1, 20), when=lambda s: s.scheme == "holdout"),
+        Control(
+            N_("Splits to compare"), VALIDATION, slider=(1, MOST_SPLITS), when=lambda s: s.scheme == "holdout"
+        ),
     ] = 1
     sweep: Annotated[Sweep, Control(N_("Sweep"), VALIDATION, SWEEPS)] = "none"
     values: Annotated[

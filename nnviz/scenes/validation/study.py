@@ -91,8 +91,7 @@ class Study:
     def _train(self, fit: int) -> Job[None]:
         if (candidate := self.candidate(fit)) is None:
             return
-        settings, problem = self.plan.candidates[candidate], self.plan.problem(fit)
-        yield SLICE
+        settings, problem = self.plan.candidates[candidate], (yield from self.plan.problem(fit))
         self.fit = Fit(problem.network(settings), problem.recipe(settings))
         yield SLICE
         if not (outcome := (yield from self.fit.work())):
