@@ -24,6 +24,7 @@ MOST_INPUTS, LARGEST = 6, 1000
 INPUTS, NEURON = Group(N_("Inputs")), Group(N_("Neuron"))
 Value = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 Vector = Annotated[tuple[Value, ...], Meta(min_length=1, max_length=MOST_INPUTS)]
+_LEAKING = ("leaky-relu", "prelu")
 _DOT = r"\bold{w} · \bold{x}"
 
 
@@ -35,7 +36,7 @@ class NeuronSettings(Settings, frozen=True):
     slope: Annotated[
         float,
         Meta(ge=-1, le=1),
-        Control(N_("Slope α"), NEURON, slider=(0, 1), when=lambda s: s.activation in ("leaky-relu", "prelu")),
+        Control(N_("Slope α"), NEURON, slider=(0, 1), when=lambda s: s.activation in _LEAKING),
     ] = 0.1
     decimals: Decimals = 3
     reach: Annotated[float, Meta(ge=0.1, le=10 * LARGEST), COSMETIC] = 1.3  # the least that the plane shows
@@ -46,7 +47,9 @@ class NeuronSettings(Settings, frozen=True):
             raise InputError(message.format(inputs=len(self.input), weights=len(self.weights)))
 
     def implied(self, changes: Changes) -> Changes:
-        return self.resized(len(changes.get("input") or changes.get("weights") or self.input))
+        count = len(changes.get("input") or changes.get("weights") or self.input)
+        leaks = "slope" in changes and self.activation not in _LEAKING
+        return {**self.resized(count), "activation": "leaky-relu" if leaks else self.activation}
 
     def resized(self, count: int) -> Changes:
         return {"input": padded(self.input, count, 0.5), "weights": padded(self.weights, count, 0.5)}

@@ -12,6 +12,7 @@ from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.plot import Range
+from nnviz.widgets.shapes import DISC
 from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 
 TITLE = 28  # the height that a title takes
@@ -83,7 +84,7 @@ class _Chart:
         else:
             self.before = min(_widest(labels, self.label_size) + 12, 0.36 * rect.width()) * any(labels)
             # With room for a sign and in whole characters, so that the tracks hold still during a drag.
-            characters = max(max(len(text.lstrip("−")) for text in texts), 3 * any(bar.set for bar in bars))
+            characters = max(3, *(len(text.lstrip("−")) for text in texts))
             self.after = text_width("−" * (self.low < 0) + "0" * characters, self.size, True) + 10
 
     def _shown(self, bar: Bar) -> bool:
@@ -133,9 +134,10 @@ class _Chart:
     def _grip(self, track: QRectF, bar: Bar, change: Callable[[float], object], color: str) -> None:
         canvas, value, step = self.canvas, bar.number.value, self.step
         tip = QRectF(*self._across(track, value)).center()
-        radius = min(7, 0.3 * self.pitch)
-        canvas.circle(tip, radius + (7 if canvas.hovered(bar.number.id) else 4), color, alpha=0.25)
-        canvas.circle(tip, radius, canvas.theme.background, color, LINE)
+        radius = min(8, round(0.32 * self.pitch))
+        if canvas.hovered(bar.number.id):
+            canvas.circle(tip, radius + 7, color, alpha=0.25)
+        canvas.marker(tip, DISC, color, radius, hollow=True)
 
         def drag(start: QPointF, now: QPointF) -> None:
             moved = now - start

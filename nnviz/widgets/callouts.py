@@ -1,6 +1,7 @@
 """Numbers set beside the things that they describe, and in the nodes of a small diagram."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -13,8 +14,19 @@ from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 
-_TURNS = np.radians([0, 45, -45, 90, -90, 135, -135, 180]).tolist()
+# The places to try for a label, nearest first: a turn from the wanted direction, and a distance.
+_TURNS = np.tile(np.radians([0, 45, -45, 90, -90, 135, -135, 180]), 5)
+_DISTANCES = np.repeat([0, 16, 34, 62, 90], 8)
 _NOWHERE = np.empty((0, 2))
+
+
+def fitted(canvas: Canvas, number: Num, width: float, size: int = SMALL) -> Num:
+    """The number with as many of its decimals as fit in `width`, and at least two. Its card has them all."""
+    places = canvas.decimals if number.decimals is None else number.decimals
+    while places > 2 and text_width(number.text(places), size, True) > width:
+        places -= 1
+        number = replace(number, decimals=places)
+    return number
 
 
 def free_place(
@@ -29,22 +41,18 @@ def free_place(
     """The centre for a label near `at`, clear of the text so far and of the (n, 2) points to `avoid`."""
     width, height = size
     taken = [inset(label.rect, -6) for label in canvas.labels if label.rect.intersects(within)]
-    room, heading = inset(within, width / 2 + 2, height / 2 + 2), math.atan2(towards[1], towards[0])
-    crossing: list[QPointF] = []
-    last = at
-    for distance in (gap, gap + 16, gap + 34, gap + 62, gap + 90):
-        for turn in _TURNS:
-            across, down = math.cos(heading + turn), math.sin(heading + turn)
-            edge = 1 / max(2 * abs(across) / width, 2 * abs(down) / height)
-            x = min(max(at.x() + across * (edge + distance), room.left()), room.right())
-            y = min(max(at.y() + down * (edge + distance), room.top()), room.bottom())
-            rect = around(last := QPointF(x, y), width, height)
-            if inset(rect, -gap / 2).contains(at) or any(rect.intersects(other) for other in taken):
-                continue
-            if not (np.abs(avoid - (x, y)) < (width / 2 + 3, height / 2 + 3)).all(axis=1).any():
-                return rect.center()
-            crossing.append(rect.center())
-    return crossing[0] if crossing else last
+    room, angles = inset(within, width / 2 + 2, height / 2 + 2), math.atan2(towards[1], towards[0]) + _TURNS
+    across, down = np.cos(angles), np.sin(angles)
+    reach = 0.5 / np.maximum(np.abs(across) / width, np.abs(down) / height) + gap + _DISTANCES
+    x = np.minimum(np.maximum(at.x() + across * reach, room.left()), room.right())
+    y = np.minimum(np.maximum(at.y() + down * reach, room.top()), room.bottom())
+    covered = np.abs(avoid[:, :1] - x) < width / 2 + 3
+    covered &= np.abs(avoid[:, 1:] - y) < height / 2 + 3
+    for k in np.argsort(covered.any(axis=0), kind="stable").tolist():
+        rect = around(QPointF(x[k], y[k]), width, height)
+        if not (inset(rect, -gap / 2).contains(at) or any(map(rect.intersects, taken))):
+            break
+    return rect.center()
 
 
 def draw_callout(
@@ -78,9 +86,12 @@ def draw_node(
     name: str = "",
 ) -> QRectF:
     """A disc with the number's symbol over its value, shaded by that value. A small one has them in a row."""
-    theme, written = canvas.theme, number.text(canvas.decimals)
+    theme = canvas.theme
     size = LARGE if radius >= 43 else HEADING if radius >= 35 else BODY if radius >= 30 else SMALL
-    stacked, length = radius >= 24, text_width(written, size, True)
+    if text_width(number.text(canvas.decimals), size, True) > 2 * radius - 8:
+        size = max(SMALL, size - 4)
+        number = fitted(canvas, number, max(2 * radius, 50), size)
+    stacked, length = radius >= 24, text_width(number.text(canvas.decimals), size, True)
     shape = around(at, max(2 * radius, length + 12) if stacked else max(72, length + 40), 2 * radius)
     fill = theme.shade(number.value, 0.42) if known and not canvas.hidden(number.id) else theme.background
     if canvas.lit(number.id):

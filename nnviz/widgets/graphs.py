@@ -5,10 +5,17 @@ import math
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from nnviz.i18n import number
 from nnviz.model.arrays import Array
 from nnviz.model.curves import Graph
-from nnviz.widgets.plot import Plot
+from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.theme import HAIRLINE, LINE, THICK, THIN
+
+
+def centred_axis(reach: float, label: str) -> Axis:
+    """From −reach to reach, with a tick at each end however narrow the plot."""
+    marks = (-reach, 0, reach) if reach % 2 else (k * reach / 2 for k in range(-2, 3))
+    return Axis(-reach, reach, label, ticks={mark: number(mark) for mark in marks})
 
 
 def draw_origin(plot: Plot) -> None:

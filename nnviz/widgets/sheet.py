@@ -9,14 +9,21 @@ from nnviz.i18n import subscript
 from nnviz.scenes.sheet import Sheet
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.layout import around
-from nnviz.widgets.legend import Key
+from nnviz.widgets.legend import ROW, Key, draw_legend, legend_width
 from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.theme import THIN, Theme
 
 
-def squarish(rect: QRectF) -> QRectF:
-    """No taller than a square plot needs, so that its legend stays close."""
-    return around(rect.center(), rect.width(), min(rect.height(), rect.width() + 50))
+def square_plot(canvas: Canvas, rect: QRectF, x: Axis, y: Axis, title: str, legend: Sequence[Key]) -> Plot:
+    """The legend goes beside the square if there is width to spare, and else close under it."""
+    beside = max((legend_width([key]) for key in legend), default=0) + 12
+    if not legend or rect.width() - beside < rect.height() - (10 if title else -10):
+        rect = around(rect.center(), rect.width(), min(rect.height(), rect.width() + 50))
+        return Plot(canvas, rect, x, y, title, legend=legend, aspect=1, grid=False)
+    plot = Plot(canvas, rect.adjusted(0, 0, -beside, 0), x, y, title, aspect=1, grid=False)
+    for line, key in enumerate(legend):
+        draw_legend(canvas, QRectF(plot.area.right() + 14, plot.area.top() + line * ROW, beside, ROW), [key])
+    return plot
 
 
 def sheet_plot(
@@ -24,7 +31,7 @@ def sheet_plot(
 ) -> Plot:
     """Square axes around the sheet, named by `letter` with a subscript."""
     x, y = (Axis(sheet.low[i], sheet.high[i], letter + subscript(i + 1)) for i in range(2))
-    return Plot(canvas, squarish(rect), x, y, title, legend=legend, aspect=1, grid=False)
+    return square_plot(canvas, rect, x, y, title, legend)
 
 
 def grid_color(theme: Theme) -> str:

@@ -69,3 +69,10 @@ def test_the_table_is_exported():
 def test_an_exercise_has_as_many_different_probes():
     changes = scene_of("activations/relu-values").exercise(3)
     assert len(set(scene_of("activations", **changes).settings.z)) == 3
+
+
+def test_a_lone_setting_brings_its_function_on_show():
+    assert scene_of("activations", overlaid=["tanh", "relu"]).settings.shown == ("tanh", "relu")
+    assert scene_of("activations", leak=0.2).settings.shown == ("leaky-relu",)
+    assert scene_of("activations/all", leak=0.2).settings.show == "grid"
+    assert scene_of("activations/all", activation="relu").settings.shown == ("relu",)

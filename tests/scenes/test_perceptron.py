@@ -99,3 +99,16 @@ def test_the_table_is_exported():
     lines = scene_of("perceptron/xor-steps").export(".csv").decode("utf-8-sig").split()
     assert lines[0] == "x1,x2,h1,h2,z,prediction,target"
     assert list(map(float, lines[2].split(","))) == [0, 1, 1, 1, 0.5, 1, 1]
+
+
+@pytest.mark.parametrize("gate", ["and", "or", "nand", "nor", "xor", "xnor", "true", "false"])
+def test_or_and_nand_make_every_gate_that_treats_its_inputs_alike(gate):
+    assert scene_of("perceptron", gate=gate, mode="hidden").frame().numbers()["mistakes"] == 0
+    button = scene_of("perceptron", gate=gate).settings.with_hidden_layer()
+    assert scene_of("perceptron", gate=gate, **button).frame().numbers()["mistakes"] == 0
+
+
+def test_a_lone_setting_chooses_its_mode():
+    assert scene_of("perceptron", seed=4).settings.mode == "training"
+    assert scene_of("perceptron/xor-hidden", bias=1).settings.mode == "single"
+    assert scene_of("perceptron/xor-training", learning_rate=0.1).settings.descent_rate == 0.1

@@ -21,7 +21,7 @@ def test_a_target_and_a_weight_are_edited_in_place(open_window):
     click(window, "Change the target of example 4")
     assert window.store.scene.settings.gate == "xor"
     window.player.go(5)
-    type_over(window, ("w", 0, 0, 2), "1,5")
+    type_over(window, ("w", 0, 0, 2, 4), "1,5")
     assert (window.store.scene.settings.bias, window.store.scene.position) == (1.5, 0)
 
 

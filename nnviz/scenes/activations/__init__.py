@@ -19,7 +19,7 @@ class ActivationsScene(Scene[ActivationsSettings]):
     exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def exercise(self, seed: int) -> Changes:
-        halves = np.arange(-7, 8) / 2
+        halves = np.arange(-7, 0 if self.settings.show == "training" else 8) / 2  # training starts out wrong
         return {"z": random_stream(seed, "exercise").choice(halves, len(self.settings.z), replace=False)}
 
     def export(self, suffix: str) -> bytes:

@@ -44,7 +44,7 @@ def derivative_rule(name: OutputName) -> Row:
     if name in ("relu", "leaky-relu", "prelu"):
         return _either("1", "z > 0", "0" if name == "relu" else "α")
     return math(
-        {"step": "0", "tanh": "1 − f(z)^2", "linear": "1", "softmax": "f (1 − f)"}.get(
+        {"step": "0", "tanh": "1 − f(z)^2", "linear": "1", "softmax": "f_i (1 − f_i)"}.get(
             name, "f(z) (1 − f(z))"
         )
     )

@@ -1,5 +1,6 @@
 """The functions' values and slopes at the probes, and a short descent through each."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
@@ -9,7 +10,7 @@ from nnviz.i18n import N_, _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName, OutputName, activate, derivative
 from nnviz.scenes import names
-from nnviz.scenes.activations.facts import REMARKS, title_of
+from nnviz.scenes.activations.facts import REMARKS, derivative_rule, title_of
 from nnviz.scenes.activations.settings import ActivationsSettings
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Word, math, total
 from nnviz.scenes.worked import WorkedFrame
@@ -46,7 +47,11 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
 
     def __init__(self, settings: ActivationsSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position, data)
-        self.probes = [self.define(Num(z, "z", ("z", i), given=True)) for i, z in enumerate(settings.z)]
+        numbered = settings.show == "alone" and len(settings.z) > 1
+        self.probes = [
+            self.define(Num(z, f"z_{i + 1}" if numbered else "z", ("z", i), given=True))
+            for i, z in enumerate(settings.z)
+        ]
         self.active = min(settings.probe, len(self.probes) - 1)
         self._readings: dict[Id, tuple[ActivationName, Reading]] = {}
         self.readings: dict[OutputName, list[Reading]] = {}
@@ -62,9 +67,15 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
 
     def _read(self, name: ActivationName, z: Num, index: int) -> Reading:
         alpha = Num(self.settings.slope(name), "α", given=True)
-        value = Num(float(activate(name, z.value, alpha.value)), "f(z)", ("value", name, index))
+        letter = "H" if name == "step" and self.settings.show == "training" else "f"
+        value = Num(
+            float(activate(name, z.value, alpha.value)), f"{letter}({z.symbol})", ("value", name, index)
+        )
         slope = Num(
-            float(derivative(name, z.value, alpha.value)), "f′(z)", ("slope", name, index), "gradient"
+            float(derivative(name, z.value, alpha.value)),
+            f"{letter}′({z.symbol})",
+            ("slope", name, index),
+            "gradient",
         )
         self.define(value, names.activation_formula(name, z, alpha))
         self.define(slope, names.derivative_formula(name, z, value, alpha))
@@ -76,7 +87,7 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
         for i, (z, value, slope) in enumerate(self.readings[name]):
             if name == "sigmoid":
                 power = self.define(Num(float(np.exp(-z.value)), "", ("exp", name, i)), math("e^{−#}", z))
-                self.define(value, math(r"\frac{1}{1 + #}", power), math(r"\frac{1}{1 + e^{−z}}"))
+                self.define(value, math(r"\frac{1}{1 + #}", power), math(r"\frac{1}{1 + e^{−#}}", z.symbol))
                 self.add_step(power, value)
             else:
                 self.add_step(value)
@@ -106,10 +117,13 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
             path = curves.descend(name, start.value, settings.slope(name), rate.value, UPDATES)
             readings = self.readings[name] = [self._read(name, start, 0)]
             for k, z in enumerate(path[1:].tolist(), 1):
-                before, after = readings[-1], Num(z, "", ("update", name, k))
+                before, after = readings[-1], Num(z, "z" if name == "step" else f"z_{k}", ("update", name, k))
                 rule = math("# − # × (# − 1) × #", before.z, rate, before.value, before.slope)
                 self.define(after, rule)
-                readings.append(self._read(name, Num(z, "z", after.id), k))
+                if z == before.z.value:  # stuck, on the same value and slope
+                    readings.append(before._replace(z=replace(before.z, id=after.id)))
+                else:
+                    readings.append(self._read(name, after, k))
             losses = curves.loss_towards_one(name, path, settings.slope(name)).tolist()
             self.losses[name] = [
                 self.define(Num(loss, "L", ("loss", name, k)), math("½ (# − 1)^2", readings[k].value))
@@ -142,16 +156,20 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
             f"{title_of(name)}.", _(REMARKS[name]), equations, self.note(slope.id) or self.note(value.id)
         )
 
-    def explanation(self) -> Explanation | None:
-        card = super().explanation()
-        if not (card and self.step and self.settings.show == "training"):
-            return card
-        labels = [math("z_{#}", Word(_(names.ACTIVATIONS[name]))) for name in self.settings.shown]
-        named = [
-            replace(equation, result=replace(result, symbol=label))
-            for equation, result, label in zip(card.equations, card.results(), labels, strict=True)
-        ]
-        return replace(card, equations=named)
+    def _card(self, id: Id, equations: Sequence[Equation]) -> Explanation:
+        return super()._card(id, [self._worded(equation) for equation in equations])
+
+    def _worded(self, equation: Equation) -> Equation:
+        """With the words that belong in it, in the language of the moment."""
+        result = equation.result
+        assert isinstance(result, Num)
+        match result.id:
+            case ("update", "step", _k):
+                label = math("z_{#}", Word(_(names.ACTIVATIONS["step"])))
+                return replace(equation, result=replace(result, symbol=label))
+            case ("slope", "relu" | "leaky-relu" | "prelu" as name, _k):  # its formula is just the answer
+                return replace(equation, symbols=math("(#)", derivative_rule(name)))
+        return equation
 
     def note(self, id: Id) -> str:
         if id not in self._readings:

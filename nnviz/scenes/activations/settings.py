@@ -7,7 +7,7 @@ from msgspec import Meta
 from nnviz.i18n import N_
 from nnviz.model.activations import PRELU_START, ActivationName
 from nnviz.scenes import names
-from nnviz.scenes.settings import COSMETIC, Control, Decimals, Group, Settings
+from nnviz.scenes.settings import COSMETIC, Changes, Control, Decimals, Group, Settings
 
 MOST_PROBES, FURTHEST = 5, 100
 FUNCTION, PROBES = Group(N_("Function")), Group(N_("Probes"))
@@ -59,6 +59,16 @@ class ActivationsSettings(Settings, frozen=True):
     ] = (1.0,)
     decimals: Decimals = 3
     probe: Annotated[int, Meta(ge=0, le=MOST_PROBES - 1), COSMETIC] = 0  # the one that has the tangent
+
+    def implied(self, changes: Changes) -> Changes:
+        """A setting brings on show what it is about."""
+        if "overlaid" in changes or "learning_rate" in changes:
+            return {"show": "overlaid" if "overlaid" in changes else "training"}
+        single: Changes = {"show": "training" if self.show == "training" else "alone"}
+        for field, name in (("leak", "leaky-relu"), ("prelu_slope", "prelu")):
+            if field in changes and name not in self.shown:
+                return {**single, "activation": name}
+        return single if "activation" in changes else {}
 
     @property
     def shown(self) -> tuple[ActivationName, ...]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, cast
 
+import numpy as np
+
 from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
 from nnviz.model.initializers import random_stream
@@ -11,9 +13,10 @@ from nnviz.scenes.perceptron.frame import PlaneFrame
 from nnviz.scenes.perceptron.hidden import HiddenFrame, TrainedFrame
 from nnviz.scenes.perceptron.rule import RuleFrame
 from nnviz.scenes.perceptron.settings import PerceptronSettings
-from nnviz.scenes.settings import Changes
+from nnviz.scenes.settings import Changes, edited
 from nnviz.scenes.sheet import MORPHING
 
+_TRIES = 12  # starts to choose an exercise from
 _FRAMES: dict[str, type[PlaneFrame]] = {"single": RuleFrame, "hidden": HiddenFrame, "training": TrainedFrame}
 _SPEEDS = {
     "single": (Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)),
@@ -47,13 +50,22 @@ class PerceptronScene(Scene[PerceptronSettings]):
             super().edit(settings, data)
 
     def exercise(self, seed: int) -> Changes:
-        random = random_stream(seed, "exercise")
         if self.settings.mode == "training":
             return {"seed": seed % 2**32}
-        neurons = random.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], (3, 3))
+        random = random_stream(seed, "exercise")
+        # Lines that pass near the middle of the square, where they can be seen.
+        weights = random.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], (_TRIES, 2))
+        biases = np.round(-weights.sum(axis=1) + random.choice([-0.5, 0.5], _TRIES)) / 2
+        neurons = np.column_stack((weights, biases + 0.0))
         if self.settings.mode == "hidden":
-            return {"hidden": neurons[:2], "output": neurons[2]}
-        return {"weights": neurons[0, :2], "bias": neurons[0, 2], "learning_rate": random.choice([0.5, 1])}
+            return {"hidden": neurons[:2], "output": neurons[2], "example": int(random.integers(4))}
+        starts = [{"weights": neuron[:2], "bias": neuron[2], "learning_rate": 0.5} for neuron in neurons]
+        return min(starts, key=self._tedium)
+
+    def _tedium(self, start: Changes) -> float:
+        """The steps that the rule takes from there. A start with no mistake teaches nothing."""
+        frame = RuleFrame(edited(self.settings, start), 0)
+        return frame.end if frame.wrong.any() else np.inf
 
     def export(self, suffix: str) -> bytes:
         return to_csv(cast(PlaneFrame, self.frame()).table())

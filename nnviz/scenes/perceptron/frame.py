@@ -31,6 +31,7 @@ class PlaneFrame(Frame[PerceptronSettings]):
 
     network: Network
     editable = True  # whether the weights can be typed over and their lines dragged
+    moment: tuple[int, ...] = ()  # ends the id of each number that differs from step to step
 
     def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position, data)
@@ -77,7 +78,9 @@ class PlaneFrame(Frame[PerceptronSettings]):
             symbol = "c" if i == BIAS else f"v_{i + 1}"
         else:
             symbol = f"b_{j + 1}" if i == BIAS else f"w_{{{j + 1}{i + 1}}}"
-        return Num(float(self.neuron(layer, j)[i]), symbol, ("w", layer, j, i), "signed", self.editable)
+        return Num(
+            float(self.neuron(layer, j)[i]), symbol, ("w", layer, j, i, *self.moment), "signed", self.editable
+        )
 
     def input(self, i: int, row: int) -> Num:
         return Num(float(self.x[row, i]), f"x_{i + 1}", ("x", i, row), given=True)
@@ -87,12 +90,17 @@ class PlaneFrame(Frame[PerceptronSettings]):
 
     def z(self, layer: int, j: int, row: int) -> Num:
         symbol = "z" if layer == self.last else f"z_{j + 1}"
-        return Num(float(self.values[2 * layer + 1][row, j]), symbol, ("z", layer, j, row))
+        return Num(float(self.values[2 * layer + 1][row, j]), symbol, ("z", layer, j, row, *self.moment))
 
     def a(self, layer: int, j: int, row: int) -> Num:
         symbol = "ŷ" if layer == self.last else f"h_{j + 1}"
         places = 0 if self.network.architecture.activations[layer] == "step" else None
-        return Num(float(self.values[2 * layer + 2][row, j]), symbol, ("a", layer, j, row), decimals=places)
+        return Num(
+            float(self.values[2 * layer + 2][row, j]),
+            symbol,
+            ("a", layer, j, row, *self.moment),
+            decimals=places,
+        )
 
     def mistakes(self) -> Num:
         return Num(int(self.wrong.sum()), "", ("mistakes",), decimals=0)
@@ -108,8 +116,11 @@ class PlaneFrame(Frame[PerceptronSettings]):
 
     def explain(self, id: Id) -> Explanation | None:
         match id:
-            case ("z" | "a" as kind, int(layer), int(j), int(row)) if (
-                layer <= self.last and j < len(self.network.matrices[layer]) and row < len(self.x)
+            case ("z" | "a" as kind, int(layer), int(j), int(row), *moment) if (
+                tuple(moment) == self.moment
+                and layer <= self.last
+                and j < len(self.network.matrices[layer])
+                and row < len(self.x)
             ):
                 equations = [self.z_equation(layer, j, row), self.a_equation(layer, j, row)]
                 if kind == "z":
@@ -117,8 +128,8 @@ class PlaneFrame(Frame[PerceptronSettings]):
                         _("Weighted sum."), _("Weigh the inputs and add the bias."), equations[:1]
                     )
                 stepped = self.network.architecture.activations[layer] == "step"
-                text = _("The step H gives 1 from zero on, and 0 below.") if stepped else ""
-                return Explanation(_("The neuron's answer."), text, equations)
+                text = _("The step function H is 1 from zero on, and 0 below.") if stepped else ""
+                return Explanation(_("The neuron’s answer."), text, equations)
             case ("mistakes",) if len(self.x):
                 terms = (math("|# − #|", self.target(k), self.a(self.last, 0, k)) for k in range(len(self.x)))
                 equation = Equation(self.mistakes(), total(terms), math("Σ |y − ŷ|"))

@@ -23,7 +23,9 @@ from nnviz.scenes.sheet import Sheet, morphed, sheets
 
 INPUT, SUMS, HIDDEN, OUTPUT = range(4)  # the steps
 GRID = (-0.25, 1.25)  # so that the truth table's points lie on its crossings
-_MAP = 160  # samples along each side of the plane
+_MAP = 128  # samples along each side of the plane
+_SIDE = LOW + (np.arange(_MAP) + 0.5) * (HIGH - LOW) / _MAP
+_PLANE = np.stack(np.meshgrid(_SIDE, _SIDE), axis=-1).reshape(-1, 2)
 _FLAT = 0.02  # a loss that fell by less than this share over the last fifth of the epochs has stopped
 
 
@@ -39,6 +41,11 @@ class HiddenFrame(PlaneFrame):
         """How far the grid has gone through the network."""
         return self.position
 
+    @property
+    def answered(self) -> float:
+        """From 0 to 1: the output is on show at the start, and comes back with the last step."""
+        return max(1 - self.stage, self.stage - HIDDEN, 0)
+
     @cached_property
     def sheets(self) -> list[Sheet]:
         return sheets(self.network, *GRID, self.x)
@@ -53,9 +60,7 @@ class HiddenFrame(PlaneFrame):
 
     def output_map(self) -> Array:
         """The output's z over the plane, (rows, columns), from the lowest x₂."""
-        side = LOW + (np.arange(_MAP) + 0.5) * (HIGH - LOW) / _MAP
-        plane = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
-        return trace(self.network, plane).output.z.reshape(_MAP, _MAP)
+        return trace(self.network, _PLANE).output.z.reshape(_MAP, _MAP)
 
     def with_neuron(self, layer: int, j: int, neuron: Sequence[float]) -> Changes:
         return (
@@ -186,7 +191,7 @@ class TrainedFrame(HiddenFrame):
                 )
                 formula = math("# − # × #", old, Num(self.settings.descent_rate, "η", given=True), slope)
                 return Explanation(
-                    _("Gradient descent."), _("This epoch's update."), [Equation(weight, formula)]
+                    _("Gradient descent."), _("This epoch’s update."), [Equation(weight, formula)]
                 )
         return super().explain(id)
 
@@ -210,7 +215,7 @@ class TrainedFrame(HiddenFrame):
         if settings.activation == "linear" and not self.has_line:
             return self._linear_notice()
         if settings.activation == "step":
-            text = _("Stuck: the step's slope is zero, so no gradient reaches the hidden layer.")
+            text = _("Stuck: the step’s slope is zero, so no gradient reaches the hidden layer.")
             return Notice(text, _("Use a sigmoid"), {"activation": "sigmoid"})
         if self.stuck:
             text = _(

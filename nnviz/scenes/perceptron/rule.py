@@ -29,6 +29,7 @@ class RuleFrame(PlaneFrame):
         self.learning = _learn((*settings.weights, settings.bias), settings.examples, settings.learning_rate)
         self.end = len(self.learning.neurons) if len(self.x) else 0
         self.visits = max(self.step - 1, 0)  # that are over
+        self.moment = (self.visits,) if self.visits else ()
         self.network = network_of([[self.learning.neurons[self.visits]]], ["step"])
 
     @property
@@ -66,7 +67,10 @@ class RuleFrame(PlaneFrame):
 
     def _update(self, row: int) -> Equation:
         before = [self.weight(0, 0, i) for i in range(3)]
-        after = [replace(old, value=float(self.following[i]), id=("next", i)) for i, old in enumerate(before)]
+        after = [
+            replace(old, value=float(self.following[i]), id=("w", 0, 0, i, self.step))
+            for i, old in enumerate(before)
+        ]
         rate = Num(self.settings.learning_rate, "η", given=True)
         inputs = matrix([[self.input(0, row), self.input(1, row), Num(1, given=True)]], "x")
         formula = math(
@@ -80,13 +84,13 @@ class RuleFrame(PlaneFrame):
         if (row := self.current) is None:
             rules = ("ŷ = H(w_1 x_1 + w_2 x_2 + b)", "w_i ← w_i + η (y − ŷ) x_i", "b ← b + η (y − ŷ)")
             return Explanation(
-                _("Rosenblatt's rule."),
+                _("Rosenblatt’s rule."),
                 _(
                     "The neuron answers 1 on one side of its line. Each mistake moves the line towards the "
                     "point."
                 ),
                 [Equation(symbols=math(rule)) for rule in rules],
-                _("The step H gives 1 from zero on, and 0 below."),
+                _("The step function H is 1 from zero on, and 0 below."),
             )
         answer = self.z_equation(0, 0, row), self.a_equation(0, 0, row)
         return Explanation(
@@ -129,20 +133,23 @@ class RuleFrame(PlaneFrame):
     def notice(self) -> Notice | None:
         if not self.finished or self.has_line:
             return None
-        if self.learning.outcome == "cycle":
+        last, first = self.visits // len(self.x), self.learning.repeats + 1
+        if self.learning.outcome == "cycle" and first == last:
+            text = _("A cycle: pass {last} ends on the weights that it began with, so it repeats for ever.")
+        elif self.learning.outcome == "cycle":
             text = _(
                 "A cycle: pass {last} ends on the weights that began pass {first}, so the rule repeats for "
                 "ever."
             )
         else:
             text = _("After {last} passes the line is still moving, and it will never stop.")
-        text = text.format(last=self.visits // len(self.x), first=self.learning.repeats + 1)
+        text = text.format(last=last, first=first)
         return Notice(text, _("Add a hidden layer"), self.settings.with_hidden_layer(), restart=True)
 
     def explain(self, id: Id) -> Explanation | None:
-        if id in (("next", 0), ("next", 1), ("next", BIAS)) and (row := self.current) is not None:
+        if id in [("w", 0, 0, i, self.step) for i in range(3)] and (row := self.current) is not None:
             return Explanation(
-                _("Rosenblatt's rule."), _("Only a mistake changes the weights."), [self._update(row)]
+                _("Rosenblatt’s rule."), _("Only a mistake changes the weights."), [self._update(row)]
             )
         return super().explain(id)
 

@@ -50,18 +50,33 @@ _DATASETS = {"table": N_("truth table"), "points": N_("clicked points")}
 _CLICKS = {"1": N_("adds a 1"), "0": N_("adds a 0"), "erase": N_("erases a point")}
 _HIDDEN = {name: names.ACTIVATIONS[name] for name in ("sigmoid", "step", "tanh", "relu", "linear")}
 
-# OR and NAND, then AND. They are steep enough for a sigmoid to act almost as a step.
-TEXTBOOK: dict[str, Any] = {
-    "mode": "hidden",
-    "activation": "sigmoid",
-    "hidden": ((6.0, 6.0, -3.0), (-6.0, -6.0, 9.0)),
-    "output": (6.0, 6.0, -9.0),
+# The settings that only one mode uses, so that setting one chooses the mode.
+_OWN = {
+    "hidden": {"hidden", "output"},
+    "training": {"descent_rate", "epochs", "seed"},
+    "single": {"weights", "bias"},
 }
+
+# The textbook's weights are steep enough for a sigmoid to act almost as a step.
+_OR_NAND, _AND = ((6.0, 6.0, -3.0), (-6.0, -6.0, 9.0)), (6.0, 6.0, -9.0)
 
 Weight = Annotated[float, Meta(ge=-LARGEST_WEIGHT, le=LARGEST_WEIGHT)]
 Neuron = tuple[Weight, Weight, Weight]
 _Coordinate = Annotated[float, Meta(ge=LOW, le=HIGH)]
 _Point = tuple[_Coordinate, _Coordinate, Annotated[int, Meta(ge=0, le=1)]]
+
+
+def _targets(gate: Gate) -> list[int]:
+    return [list(GATES).index(gate) >> place & 1 for place in (3, 2, 1, 0)]
+
+
+def _textbook_output(gate: Gate) -> Neuron:
+    """The neuron that makes the gate out of OR and NAND, which tell apart how many inputs are 1.
+
+    They cannot make a gate that treats x₁ and x₂ differently: it gets AND, as XOR does.
+    """
+    neither, one, other, both = (6.0 * target - 3 for target in _targets(gate))  # the sums to reach
+    return (one - neither, one - both, neither + both - one) if one == other else _AND
 
 
 def _single(settings: "PerceptronSettings") -> bool:
@@ -95,8 +110,8 @@ class PerceptronSettings(Settings, frozen=True):
         Literal["sigmoid", "step", "tanh", "relu", "linear"],
         Control(N_("Activation"), NETWORK, _HIDDEN, when=lambda s: not _single(s)),
     ] = "sigmoid"
-    hidden: tuple[Neuron, Neuron] = TEXTBOOK["hidden"]
-    output: Neuron = TEXTBOOK["output"]
+    hidden: tuple[Neuron, Neuron] = _OR_NAND
+    output: Neuron = _AND
     learning_rate: Annotated[
         float,
         Meta(ge=0.001, le=10),
@@ -113,20 +128,28 @@ class PerceptronSettings(Settings, frozen=True):
     decimals: Decimals = 2
 
     def implied(self, changes: Changes) -> Changes:
-        following = {}
+        following: dict[str, Any] = {}
         if "gate" in changes or "points" in changes:
             following["dataset"] = "points" if "points" in changes else "table"
-        if "hidden" in changes or "output" in changes or ("activation" in changes and _single(self)):
-            following["mode"] = "hidden"
-        return following
+        mode = next((mode for mode, names in _OWN.items() if changes.keys() & names), self.mode)
+        mode = changes.get("mode", "hidden" if mode == "single" and "activation" in changes else mode)
+        if mode == "training" and "learning_rate" in changes:
+            following["descent_rate"] = changes["learning_rate"]
+        if (
+            mode == "hidden" != self.mode
+            and "hidden" not in changes
+            and self.hidden == _OR_NAND
+            and self.output == _AND
+        ):
+            following["output"] = _textbook_output(changes.get("gate", self.gate))
+        return following | {"mode": mode}
 
     @property
     def examples(self) -> tuple[tuple[float, float, int], ...]:
         """(x₁, x₂, y) for each."""
         if self.dataset == "points":
             return self.points
-        code = list(GATES).index(self.gate)
-        return tuple((row // 2, row % 2, code >> (3 - row) & 1) for row in range(4))
+        return tuple((row // 2, row % 2, target) for row, target in enumerate(_targets(self.gate)))
 
     def flipped(self, row: int) -> Changes:
         """The changes that give one example the other target."""
@@ -136,9 +159,8 @@ class PerceptronSettings(Settings, frozen=True):
         return {"points": replaced(self.points, row, (x1, x2, 1 - y))}
 
     def with_hidden_layer(self) -> Changes:
-        """The textbook's network. For XNOR its last neuron is NAND."""
-        opposite = self.dataset == "table" and self.gate == "xnor"
-        return TEXTBOOK | ({"output": tuple(-weight for weight in TEXTBOOK["output"])} if opposite else {})
+        output = _textbook_output(self.gate) if self.dataset == "table" else _AND
+        return {"mode": "hidden", "activation": "sigmoid", "hidden": _OR_NAND, "output": output}
 
     def reseeded(self) -> Changes:
         return {"seed": (self.seed + 1) % 2**32}

@@ -19,14 +19,14 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
     words: ClassVar = {
         "z": (N_("A score."), N_("The last layer’s sum for one class. It may be any number.")),
         "given": (N_("A probability."), N_("Change it, and the others make room, so that they add up to 1.")),
-        "exponent": (N_("Prepare the scores."), N_("Only the differences between the scores matter.")),
+        "exponent": (N_("Prepare the scores."), N_("Softmax depends only on the gaps between them.")),
         "power": (N_("Exponentiate."), N_("Every score becomes positive, and the larger ones pull ahead.")),
         "sum": (N_("Add up."), N_("This sum is the whole, of which each class gets its share.")),
         "p": (N_("Divide."), N_("A class’s share of the sum is its probability.")),
         "whole": (N_("Add up."), N_("The probabilities of all the classes make 1.")),
         "loss": (N_("Cross-entropy."), N_("It looks only at the probability given to the right class.")),
         "squared": (N_("Squared error."), N_("It compares every probability with its target, 1 or 0.")),
-        "gradient": (N_("The gradient."), N_("For each score, it is the prediction minus the target.")),
+        "gradient": (N_("The gradient."), N_("Each score’s comes from its prediction minus its target.")),
     }
 
     def __init__(self, settings: SoftmaxSettings, position: float, data: Any = None) -> None:
@@ -129,10 +129,14 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
         if not self.scores:
             title, text = self.words["loss"]
             return Explanation(_(title), _(text), [self.equations["loss"]], self.note("loss"))
+        share = self.equations[self.probabilities[self.right].id]
+        if self.broken:
+            text = _("The computer cannot hold these exponentials.")
+            return Explanation(_("Softmax."), text, [self.equations[self.powers[self.right].id], share])
         return Explanation(
             _("Softmax."),
             _("It turns scores into probabilities. The loss is minus the logarithm of the right one."),
-            [self.equations[self.probabilities[self.right].id], self.equations["loss"]],
+            [share, self.equations["loss"]],
             self.note(("exponent", 0)) if self.exponents else "",
         )
 

@@ -69,6 +69,7 @@ class SoftmaxSettings(Settings, frozen=True):
 
     def implied(self, changes: Changes) -> Changes:
         modes = {"score": "binary", "probabilities": "probabilities", "scores": "scores"}
+        modes |= {"target": "binary", "temperature": "scores", "subtract_max": "scores"}
         mode = changes.get("mode") or next((modes[name] for name in modes if name in changes), self.mode)
         field = "probabilities" if mode == "probabilities" else "scores"
         return {

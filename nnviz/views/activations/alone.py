@@ -3,12 +3,12 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.i18n import _
+from nnviz.i18n import _, subscript
 from nnviz.model import curves
 from nnviz.scenes.activations import facts
 from nnviz.scenes.activations.frame import ActivationsFrame
 from nnviz.scenes.formula import math
-from nnviz.views.activations.parts import Probe, flat_keys, reach_of, shade_flat
+from nnviz.views.activations.parts import Probe, flat_keys, name_flat, reach_of, shade_flat
 from nnviz.widgets.callouts import draw_callout
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.graphs import draw_graph, draw_origin, draw_tangent, trace
@@ -53,7 +53,7 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     whole = name == "step" or (derived and name == "relu")
     up = Axis(low, high, "f′(z)" if derived else "f(z)", whole=whole)
     plot = Plot(canvas, room, Axis(-reach, reach, _("sum z")), up, legend=keys)
-    shade_flat(plot, name, slope, named=True)
+    shade_flat(plot, name, slope)
     draw_origin(plot)
     Probe(host, frame, frame.active).follow(plot)
     draw_graph(plot, graph, color)
@@ -79,6 +79,7 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
         probe.grip(plot, height, theme.accent if index == frame.active else theme.muted)
         feet.append(plot.point(probe.z.value, up.low))
         points.append(plot.point(probe.z.value, height if shown else (up.low + up.high) / 2))
+    name_flat(plot, name, slope)
     size = HEADING if plot.area.width() > 400 else BODY if len(results) == 1 else SMALL
     for index, foot in enumerate(feet):
         probe = Probe(host, frame, index)
@@ -87,7 +88,7 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
             probe.z,
             foot,
             plot.area,
-            "z = ",
+            f"z{subscript(index + 1)} = " if len(feet) > 1 else "z = ",
             size=max(SMALL, size - 2),
             gap=9,
             edit=probe.editable,

@@ -1,6 +1,5 @@
 """Every function on a card of its own, with softmax as bars. One probe goes through them all."""
 
-from copy import copy
 from math import floor
 
 from PySide6.QtCore import QPointF, QRectF
@@ -14,7 +13,8 @@ from nnviz.scenes.activations.settings import ORDER
 from nnviz.scenes.formula import math
 from nnviz.views.activations.parts import Probe, flat_keys, opener, reach_of, shade_flat
 from nnviz.widgets.bars import Bar, draw_bars
-from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.callouts import fitted
+from nnviz.widgets.canvas import Align, Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.graphs import draw_graph, draw_origin, draw_tangent
 from nnviz.widgets.layout import grid, inset
@@ -54,23 +54,23 @@ def _card(canvas: Canvas, cell: QRectF, frame: ActivationsFrame, name: OutputNam
         canvas.text(extent, QPointF(inner.right(), y), SMALL, theme.muted, align="right")
     _z, value, slope = frame.readings[name][0]
     foot = inner.bottom() - (0 if large else line)
-    for k, (number, rule) in enumerate(
-        ((value, math("f = #", facts.rule(name))), (slope, math("f′ = #", facts.derivative_rule(name)))), 1
-    ):
-        at = QPointF(inner.left(), y + 2 + k * line)
-        canvas.formula(
-            rule,
-            at,
-            HEADING if large else BODY,
-            theme.color_of(number),
-            align="left",
-            width=inner.width() - large * (24 + 10 * canvas.decimals),
-        )
+    symbols = ("f_i", "∂f_i/∂z_i") if name == "softmax" else ("f", "f′")
+    rules = (facts.rule(name), facts.derivative_rule(name))
+    for k, number in enumerate((value, slope)):
+        at = QPointF(inner.left(), y + 2 + (k + 1) * line)
+        right = inner.right()
         if large:
-            canvas.number(number, QPointF(inner.right(), at.y()), size, bold=True, align="right")
+            written = fitted(canvas, number, 60, size)
+            right = canvas.number(written, QPointF(right, at.y()), size, bold=True, align="right").left()
         else:
-            at = QPointF(inner.center().x() + (k - 1.5) * inner.width() / 2, foot + line / 2)
-            canvas.number(number, at, size, prefix=("f ", "f′ ")[k - 1], bold=True)
+            place = QPointF((inner.left() + 3, right - 3)[k], foot + line / 2)
+            written, prefix = fitted(canvas, number, inner.width() / 2 - 28), ("f = ", "f′ = ")[k]
+            fits = text_width(prefix + written.text(canvas.decimals), size, True) < inner.width() / 2 - 2
+            align: Align = "right" if k else "left"
+            canvas.number(written, place, size, prefix=prefix * fits, bold=True, align=align)
+        rule = math("# = #", symbols[k], rules[k])
+        color, width = theme.color_of(number), right - inner.left() - 4
+        canvas.formula(rule, at, HEADING if large else BODY, color, align="left", width=width)
     return QRectF(QPointF(inner.left() - 4, y + 2.5 * line), QPointF(inner.right() + 4, foot))
 
 
@@ -86,15 +86,13 @@ def _curves(
     plot = Plot(
         canvas,
         rect,
-        Axis(-reach, reach, ticks={k: integer(k) for k in (1 - reach, 0, reach - 1)}),
+        Axis(-reach, reach, ticks={k: integer(k) if k else "z = 0" for k in (1 - reach, 0, reach - 1)}),
         up,
         grid=False,
     )
-    canvas.formula("z", QPointF(plot.area.right() - 8, plot.area.bottom() - 9), BODY, theme.muted)
 
     def draw_still(layer: Canvas) -> None:
-        still = copy(plot)
-        still.canvas = layer
+        still = plot.on(layer)
         shade_flat(still, name, slope)
         draw_origin(still)
         draw_graph(still, curves.function_graph(name, slope, reach), theme.ink, THICK - 0.5)

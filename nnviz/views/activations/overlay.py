@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
@@ -13,7 +12,7 @@ from nnviz.scenes.formula import math
 from nnviz.views.activations.parts import Probe, opener, reach_of, shade_flat
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
-from nnviz.widgets.graphs import draw_graph, draw_origin, draw_tangent
+from nnviz.widgets.graphs import centred_axis, draw_graph, draw_origin, draw_tangent
 from nnviz.widgets.layout import inset
 from nnviz.widgets.plot import Axis, Plot, span
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, LINE, SMALL, THICK
@@ -40,8 +39,7 @@ def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Ho
         low = min(low, settings.prelu_slope - 0.1)
     up = Axis(low, high, "f′(z)" if derived else "f(z)")
     title = _("Their derivatives") if derived else _("Functions")
-    ticks = {k * reach / 2: i18n.number(k * reach / 2) for k in range(-2, 3)}
-    plot = Plot(canvas, rect, Axis(-reach, reach, _("sum z") if derived else "", ticks=ticks), up, title)
+    plot = Plot(canvas, rect, centred_axis(reach, _("sum z") if derived else ""), up, title)
     chosen = next((name for name in heights if _is_hovered(canvas, name)), None)
     if chosen:
         shade_flat(plot, chosen, settings.slope(chosen))

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.i18n import _
+from nnviz.i18n import _, subscript
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
 from nnviz.scenes.activations.frame import ActivationsFrame
@@ -14,6 +15,7 @@ from nnviz.scenes.settings import replaced
 from nnviz.widgets.canvas import Align, Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
+from nnviz.widgets.layout import around
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Plot
 from nnviz.widgets.theme import SMALL, Theme
@@ -31,21 +33,14 @@ def flat_keys(
 ) -> list[Key]:
     saturated = any(curves.saturated(name) for name in shown)
     dead = any(curves.dead(name, frame.settings.slope(name)) for name in shown)
-    return [
-        *[
-            Key(
-                _("saturated") if brief else _("saturated: almost flat"),
-                theme.tint(theme.muted, 0.13),
-                "patch",
-            )
-        ]
-        * saturated,
-        *[Key(_("dead") if brief else _("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch")]
-        * dead,
-    ]
+    keys = (
+        Key(_("saturated") if brief else _("saturated: almost flat"), theme.tint(theme.muted, 0.13), "patch"),
+        Key(_("dead") if brief else _("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch"),
+    )
+    return list(compress(keys, (saturated, dead)))
 
 
-def shade_flat(plot: Plot, name: ActivationName, slope: float, named: bool = False) -> None:
+def shade_flat(plot: Plot, name: ActivationName, slope: float) -> None:
     canvas, theme, height = plot.canvas, plot.canvas.theme, (plot.y.low, plot.y.high)
     dead = curves.dead(name, slope)
     for stretch in (*curves.saturated(name), *dead):
@@ -57,14 +52,21 @@ def shade_flat(plot: Plot, name: ActivationName, slope: float, named: bool = Fal
                 (feet, feet * 0 + band.bottom(), feet + band.height(), feet * 0 + band.top())
             )
             with canvas.clipped(band):
-                canvas.lines(ends, theme.tint(theme.muted, 0.3), 1 / canvas.pixels_per_unit)
-        word = _("dead") if dead else _("saturated")
-        if named and text_width(word, SMALL, True) + 6 < band.width():
-            at = QPointF(
-                min(band.center().x(), band.left() + plot.area.width() / 4),
-                band.center().y() + 0.06 * band.height(),
-            )
-            canvas.text(word, at, SMALL, theme.muted, bold=True)
+                canvas.lines(ends, theme.tint(theme.muted, 0.45), 1 / canvas.pixels_per_unit)
+
+
+def name_flat(plot: Plot, name: ActivationName, slope: float) -> None:
+    """A word on each shaded stretch that has room. It goes over the probes' lines."""
+    canvas, dead = plot.canvas, curves.dead(name, slope)
+    word = _("dead") if dead else _("saturated")
+    width = text_width(word, SMALL, True) + 6
+    for stretch in (*curves.saturated(name), *dead):
+        band = plot.region(stretch, (plot.y.low, plot.y.high))
+        if width < band.width():
+            x = min(band.center().x(), band.left() + plot.area.width() / 4)
+            at = QPointF(x, band.center().y() - 0.08 * band.height())
+            canvas.box(around(at, width, SMALL + 6), canvas.theme.tint(canvas.theme.muted, 0.13))
+            canvas.text(word, at, SMALL, canvas.theme.muted, bold=True)
 
 
 def opener(host: Host, rect: QRectF, name: ActivationName) -> Handle:
@@ -79,7 +81,7 @@ class Probe:
 
     def __init__(self, host: Host, frame: ActivationsFrame, index: int) -> None:
         self.host, self.settings, self.index, self.z = host, frame.settings, index, frame.probes[index]
-        self.name = _("Probe z{index}").format(index="")
+        self.name = _("Probe z{index}").format(index=subscript(index + 1) if len(frame.probes) > 1 else "")
         self.editable = Editable(self.z.value, self.set, 1 / _SNAP)
 
     def set(self, z: float) -> None:

@@ -13,7 +13,7 @@ from nnviz.scenes.activations.frame import UPDATES, ActivationsFrame
 from nnviz.views.activations.parts import Probe, flat_keys, reach_of, shade_flat
 from nnviz.widgets.callouts import draw_callout
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.graphs import draw_graph, draw_origin, trace
+from nnviz.widgets.graphs import centred_axis, draw_graph, draw_origin, trace
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Axis, Plot, span
 from nnviz.widgets.shapes import DISC
@@ -25,8 +25,8 @@ def draw_training(
     canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host, name: ActivationName
 ) -> None:
     theme, slope, probe = canvas.theme, frame.settings.slope(name), Probe(host, frame, frame.active)
-    readings, done, reach = frame.readings[name], frame.step or UPDATES, reach_of(frame, 5)
-    done -= canvas.hidden(readings[done].z.id)
+    readings, reach = frame.readings[name], reach_of(frame, 6)
+    done = next((k for k in range(UPDATES) if canvas.hidden(readings[k + 1].z.id)), frame.step or UPDATES)
     graph = curves.loss_graph(name, slope, reach)
     canvas.text(facts.title_of(name), rect.topLeft() + QPointF(0, 13), LARGE, bold=True, align="left")
     at = rect.topRight() + QPointF(-8, 13)
@@ -36,7 +36,7 @@ def draw_training(
         *flat_keys(theme, frame, [name], brief=rect.width() < 380),
     ]
     up = Axis(*span(np.append(graph.values, 0), 0.2), _("loss"))
-    plot = Plot(canvas, rect.adjusted(0, 26, 0, 0), Axis(-reach, reach, _("sum z")), up, legend=keys)
+    plot = Plot(canvas, rect.adjusted(0, 30, 0, 0), centred_axis(reach, _("sum z")), up, legend=keys)
     shade_flat(plot, name, slope)
     draw_origin(plot)
     probe.follow(plot)

@@ -8,7 +8,7 @@ from nnviz.i18n import _
 from nnviz.scenes.neuron import NeuronFrame
 from nnviz.widgets.callouts import draw_callout
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.graphs import draw_graph, draw_origin, trace
+from nnviz.widgets.graphs import centred_axis, draw_graph, draw_origin, trace
 from nnviz.widgets.plot import Axis, Plot, span
 from nnviz.widgets.theme import THIN
 from nnviz.widgets.view import Host
@@ -16,10 +16,10 @@ from nnviz.widgets.view import Host
 
 def draw_curve(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
     theme, z, y = canvas.theme, frame.z, frame.y
-    reach = max(4, math.ceil(abs(z.value)))
+    reach = max(4, 2 * math.ceil(abs(z.value) / 2)) if frame.known(z) and not canvas.hidden(z.id) else 4
     graph = frame.curve(reach)
     up = Axis(*span(graph.values, 0.14), "y", whole=frame.settings.activation != "sigmoid")
-    plot = Plot(canvas, rect, Axis(-reach, reach, _("sum z")), up, _("The activation’s curve"))
+    plot = Plot(canvas, rect, centred_axis(reach, _("sum z")), up, _("The activation’s curve"))
     draw_origin(plot)
     draw_graph(plot, graph, theme.ink)
     if not frame.known(z) or canvas.hidden(z.id):

@@ -10,9 +10,10 @@ from nnviz.i18n import _, subscript
 from nnviz.scenes import names
 from nnviz.scenes.neuron import MOST_INPUTS, NeuronFrame
 from nnviz.scenes.settings import replaced
-from nnviz.widgets.callouts import draw_node
+from nnviz.widgets.callouts import draw_node, fitted
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.edges import weight_keys
+from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.legend import draw_legend
@@ -59,9 +60,15 @@ class _Diagram:
         for start, end in ((total.right(), box.left()), (box.right(), output.left())):
             canvas.arrow(QPointF(start + 2, self.middle), QPointF(end - 2, self.middle), canvas.theme.ink)
         self._activation(box)
-        if frame.known(frame.dot):
+        if frame.known(frame.dot) and not canvas.hidden("geometric"):  # which is the same number
             at = QPointF(self.sum_x + 12, total.top() - 20)
-            canvas.number(frame.dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
+            canvas.number(
+                fitted(canvas, frame.dot, 0.14 * self.rect.width()),
+                at,
+                min(self.size, HEADING),
+                prefix="w·x = ",
+                bold=True,
+            )
 
     def _headers(self) -> None:
         canvas, count, y = self.canvas, len(self.frame.x), self.rect.top() + 11
@@ -76,7 +83,7 @@ class _Diagram:
             resize = partial(self.host.edit, **self.settings.resized(wanted))
             at = self.rect.bottomRight() + QPointF(offset, -12)
             canvas.button(sign, at, resize if 1 <= wanted <= MOST_INPUTS else None, name=name)
-        if self.wide:
+        if self.wide and not canvas.attention.on_paper:
             at = self.rect.bottomRight() + QPointF(-62, -11)
             canvas.text(_("Inputs"), at, SMALL, canvas.theme.muted, align="right")
 
@@ -119,13 +126,18 @@ class _Diagram:
             edit=self._editable("weights", i),
             name=_("Weight w{index}").format(index=index),
         )
-        product = frame.products[i]
-        if frame.known(product) and roomy:
+        product = fitted(canvas, frame.products[i], self.rect.width() * (0.18 if roomy else 0.1))
+        cramped = text_width(product.text(canvas.decimals), SMALL) > 0.14 * self.rect.width()
+        if not frame.known(product) or (
+            frame.topic != product.id and not roomy and (cramped or not self.wide)
+        ):
+            return
+        if roomy:
             at = QPointF(self.weight_x + 8, y + (pill.height() / 2 + 14) * (1 if y >= self.middle else -1))
             canvas.number(
                 product, at, min(self.size, BODY), prefix=f"w{index}x{index} = " if self.wide else "= "
             )
-        elif frame.known(product) and self.wide:
+        else:
             at = QPointF(self.weight_x + 3 * self.size + 4, y)
             canvas.number(product, at, SMALL, prefix="= ", align="left", pill=True)
 

@@ -33,7 +33,7 @@ class _Plane:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
         self.canvas, self.frame, self.host, count = canvas, frame, host, len(frame.x)
         self.foot = QRectF(rect.left(), rect.bottom() - ROW, rect.width(), ROW)
-        if rect.width() < 470 and rect.height() > 340:
+        if rect.width() < 390 and rect.height() > 340:
             self.foot.setTop(self.foot.top() - ROW)
         above = rect.adjusted(0, 0, 0, -self.foot.height() - 2)
         aspect = min(max((above.width() - 68) / max(above.height() - 70, 1), 0.6), 2.2)
@@ -79,7 +79,7 @@ class _Plane:
         arrows = (("w", "weights", frame.w_arrow, theme.ink), ("x", "input", frame.x_arrow, theme.good))
         for letter, field, tip, color in sorted(arrows, key=lambda arrow: -math.hypot(*arrow[2])):
             self._arrow(letter, field, tip, color)
-        if frame.angle.value > 35 and self._arc_radius() > 30:
+        if frame.angle.value > 35 and self._arc_radius() > 30 and not frame.known(frame.angle):
             canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self._arc_radius()), HEADING)
         for letter, _field, tip, color in arrows:
             end = plot.point(*tip)
@@ -90,7 +90,8 @@ class _Plane:
             self._measures()
 
     def _bar_width(self) -> float:
-        return min(250, self.foot.width() - 76)
+        width = self.foot.width()
+        return min(250, width - (190 if width >= 390 else 76))
 
     def _zoom(self, _at: QPointF, factor: float) -> None:
         self.host.edit(reach=min(max(self.reach / factor, 0.1), 10 * LARGEST))
@@ -117,8 +118,9 @@ class _Plane:
             return
         foot = frame.direction * frame.projection.value
         if canvas.lit(frame.projection.id):
-            self._band(foot, canvas.theme.highlight, 26)
-        self._band(foot, self._shadow_color(), 16)
+            self._band(foot, canvas.theme.highlight, 28)
+        self._band(foot, canvas.theme.background, 17)  # or it is lost on the same colour behind
+        self._band(foot, self._shadow_color(), 14)
         self._line(np.array((frame.x_arrow, foot)), canvas.theme.good, THIN, dashed=True)
         drop = plot.pixels(*np.linspace(frame.x_arrow, foot, 12).T)
         self.strokes = np.concatenate((self.strokes, drop, plot.pixels(*np.linspace((0, 0), foot, 12).T)))

@@ -20,7 +20,7 @@ class PerceptronView(View[PlaneFrame]):
     )
     help = N_(
         "A perceptron answers 1 on one side of a line and 0 on the other. Turn the line by its end grips, "
-        "move it by the middle one, or type its weights. Step applies Rosenblatt's rule to one example at a "
+        "move it by the middle one, or type its weights. Step applies Rosenblatt’s rule to one example at a "
         "time, until a whole pass is right or the weights repeat.\n"
         "No line solves XOR. Add a hidden layer, and Step carries the input grid into hidden space, where "
         "one line is enough, unless the activation is linear. Training the same network from random weights "
@@ -30,52 +30,14 @@ class PerceptronView(View[PlaneFrame]):
 
     def pictures(self, frame: PlaneFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         if frame.settings.mode == "single":
-            return self._single(area)
-        return self._hidden(area, frame.settings.mode == "training")
-
-    def _picture(self, name: str, rect: QRectF) -> Picture:
-        drawings: dict[str, Callable[..., None]] = {
-            "plane": draw_single,
-            "input": draw_input,
-            "hidden": draw_hidden,
-            "network": draw_network,
-            "table": draw_table,
-        }
-        return Picture(name, rect, partial(drawings[name], host=self.host))
-
-    def _single(self, area: QRectF) -> Sequence[Picture]:
-        side = min(max(area.height(), 380), 0.56 * area.width())
-        if area.width() - side < 560:
-            plane, rest = columns(area, side, 1, gap=24)
-            if area.height() < 300:
-                return [self._picture("plane", plane), self._picture("table", rest)]
-            network, table = rows(rest, 2, 3, gap=4)
-            return [
-                self._picture("plane", plane),
-                self._picture("network", network),
-                self._picture("table", table),
-            ]
-        table, plane, rest = columns(area, 1, side, 1, gap=24)
-        network, curve = rows(rest, 1, 1)
-        pictures = [
-            self._picture("table", table),
-            self._picture("plane", plane),
-            self._picture("network", network),
-        ]
-        return [*pictures, Picture("mistakes", curve, draw_mistakes)]
-
-    def _hidden(self, area: QRectF, training: bool) -> Sequence[Picture]:
-        if area.width() < 2 * area.height() and area.height() > 420:
-            top, foot = rows(area, 1, max(160, 0.32 * area.height()), gap=4)
-            (before, after), (network, last) = columns(top, 1, 1), columns(foot, 1, 1, gap=40)
+            places = _single_places(area)
         else:
-            before, after, rest = columns(area, 1, 1, max(230, 0.27 * area.width()), gap=8)
-            network, last = rows(rest, 1, 1, gap=0)
-        pictures = [self._picture("input", before), self._picture("hidden", after)]
-        final = Picture("loss", last, draw_loss) if training else self._picture("table", last)
-        if last.height() < 150:  # no room for both
-            return [*pictures, final._replace(rect=last.united(network))]
-        return [*pictures, self._picture("network", network), final]
+            last = "loss" if frame.settings.mode == "training" else "table"
+            narrow = compact and area.width() < 800 and area.height() < 470
+            places = _narrow_places(area, last, frame.position > 0) if narrow else _hidden_places(area, last)
+        return [
+            Picture(name, rect, partial(_PAINTERS[name], host=self.host)) for name, rect in places.items()
+        ]
 
     def buttons(self) -> Sequence[Button]:
         host = self.host
@@ -109,4 +71,47 @@ class PerceptronView(View[PlaneFrame]):
         )
 
 
+def _beside(rect: QRectF, last: str, share: float, least: float) -> dict[str, QRectF]:
+    """The network over the `last` picture, or that alone if it would get less than the `least` height."""
+    network, below = rows(rect, 1 - share, share, gap=6)
+    return {last: rect} if below.height() < least else {"network": network, last: below}
+
+
+def _single_places(area: QRectF) -> dict[str, QRectF]:
+    side = min(max(area.height(), 380), 0.56 * area.width())
+    if area.width() - side < 560:
+        plane, rest = columns(area, side, 1, gap=24)
+        return {"plane": plane, **_beside(rest, "table", 0.62, 180)}
+    table, plane, rest = columns(area, 1, side, 1, gap=24)
+    network, curve = rows(rest, 1, 1)
+    return {"table": table, "plane": plane, "network": network, "mistakes": curve}
+
+
+def _hidden_places(area: QRectF, last: str) -> dict[str, QRectF]:
+    if area.width() < 2.2 * area.height() and area.height() > 420:
+        top, foot = rows(area, 1, max(166, 0.28 * area.height()), gap=4)
+        rects = (*columns(top, 1, 1), *columns(foot, 1, 1, gap=40))
+        return dict(zip(("input", "hidden", "network", last), rects, strict=True))
+    before, after, rest = columns(area, 1, 1, max(230, 0.27 * area.width()), gap=8)
+    return {"input": before, "hidden": after, **_beside(rest, last, 0.5, 147)}
+
+
+def _narrow_places(area: QRectF, last: str, started: bool) -> dict[str, QRectF]:
+    """Two pictures across. Until the grid sets off, the network has the place of hidden space."""
+    if last == "loss":
+        top, strip = rows(area, 1, 112, gap=0)
+        return dict(zip(("input", "hidden", last), (*columns(top, 1, 1), strip), strict=True))
+    before, after = columns(area, 1, 1)
+    return {"input": before, **({"hidden": after} if started else _beside(after, last, 0.5, 132))}
+
+
+_PAINTERS: dict[str, Callable[..., None]] = {
+    "plane": draw_single,
+    "input": draw_input,
+    "hidden": draw_hidden,
+    "network": draw_network,
+    "table": draw_table,
+    "mistakes": draw_mistakes,
+    "loss": draw_loss,
+}
 VIEW_TYPE = PerceptronView

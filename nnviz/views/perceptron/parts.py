@@ -13,7 +13,8 @@ from nnviz.scenes.perceptron.rule import RuleFrame
 from nnviz.scenes.perceptron.settings import GATES, Gate
 from nnviz.scenes.settings import replaced
 from nnviz.views.perceptron.plane import hidden_color, is_asked
-from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.callouts import fitted
+from nnviz.widgets.canvas import Align, Canvas
 from nnviz.widgets.edges import Edges
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
@@ -56,7 +57,7 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) ->
         )
         name = _("Bias") if i == BIAS else _("Weight")
         canvas.number(
-            weight,
+            fitted(canvas, weight, rect.width() / (7 if frame.last else 3), size),
             at,
             size,
             prefix=prefix,
@@ -82,7 +83,7 @@ def _headline(canvas: Canvas, rect: QRectF, frame: PlaneFrame, title: str, judge
     """A title, and the count of mistakes. Returns the room below."""
     line, rest = rows(rect, _HEADLINE, 1, gap=0)
     canvas.text(title, QPointF(line.left(), line.center().y()), bold=True, align="left")
-    if judged and len(frame.x) and not is_asked(canvas, frame):
+    if judged and len(frame.x) and not is_asked(canvas):
         color = canvas.theme.ink if frame.wrong.any() else canvas.theme.good
         at = QPointF(line.right() - 4, line.center().y())
         canvas.number(
@@ -91,14 +92,19 @@ def _headline(canvas: Canvas, rect: QRectF, frame: PlaneFrame, title: str, judge
     return rest
 
 
-def _cells(frame: PlaneFrame, row: int) -> list[tuple[Num, bool]]:
-    """A line of the table: each number, and whether the steps have reached it."""
-    stage = int(frame.stage) or OUTPUT if isinstance(frame, HiddenFrame) else OUTPUT
-    hidden = [(frame.a(0, j, row), stage >= HIDDEN) for j in range(2) if frame.last]
+def _reached(frame: PlaneFrame) -> int:
+    """The last step of the hidden layer whose results are on show."""
+    return int(frame.stage) or OUTPUT if isinstance(frame, HiddenFrame) else OUTPUT
+
+
+def _cells(canvas: Canvas, frame: PlaneFrame, row: int, width: float) -> list[tuple[Num, bool]]:
+    """A line of the table, in `width` for each long number, and whether the steps have reached them."""
+    middle = [(frame.a(0, j, row), HIDDEN) for j in range(2)] if frame.last else [(frame.z(0, 0, row), 0)]
+    shown = row == frame.current or not is_asked(canvas)  # another row may have the same answer
+    computed = (*middle, (frame.a(frame.last, 0, row), OUTPUT))
     return [
         *((frame.input(i, row), True) for i in range(2)),
-        *(hidden or [(frame.z(0, 0, row), True)]),
-        (frame.a(frame.last, 0, row), stage == OUTPUT),
+        *((fitted(canvas, number, width), shown and _reached(frame) >= step) for number, step in computed),
         (frame.target(row), True),
     ]
 
@@ -106,15 +112,15 @@ def _cells(frame: PlaneFrame, row: int) -> list[tuple[Num, bool]]:
 def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> None:
     """All the examples if they fit, or else those around the present one."""
     theme, settings, count = canvas.theme, frame.settings, len(frame.x)
-    judged = not count or _cells(frame, 0)[-2][1]
+    judged = not is_asked(canvas) and _reached(frame) == OUTPUT
     title = _(GATES[settings.gate]) if settings.dataset == "table" else _("Points")
     if not count:
         canvas.paragraph(
             _("Click the plane to add points."), inset(rect, 0, _HEADLINE), color=theme.muted, align="centre"
         )
         return
-    if settings.dataset == "table" and rect.height() > 330:
-        gates, rect = rows(around(rect.center(), rect.width(), min(rect.height(), 360)), 40, 1)
+    if settings.dataset == "table" and rect.height() > 250 and not canvas.attention.on_paper:
+        gates, rect = rows(around(rect.center(), rect.width(), min(rect.height(), 360)), 38, 1, gap=4)
         for gate, cell in zip(_COMMON, columns(gates, *[1] * len(_COMMON), gap=0), strict=True):
             choose = partial(host.edit, gate=gate)
             canvas.button(_(GATES[gate]), cell.center(), choose, primary=gate == settings.gate)
@@ -122,7 +128,8 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
     rect = around(rect.center(), rect.width(), min(rect.height(), _HEADLINE + 54 * (shown + 1)))
     header, *lines = rows(_headline(canvas, rect, frame, title, judged), *[1] * (shown + 1), gap=0)
     first = min(max((frame.current or 0) - shown // 2, 0), count - shown)
-    table = [_cells(frame, row) for row in range(first, first + shown)]
+    width = (rect.width() - (150 if settings.dataset == "table" else 190)) / (1 + frame.last)
+    table = [_cells(canvas, frame, row, width) for row in range(first, first + shown)]
     widths = [
         max(text_width(number.text(canvas.decimals), SMALL) for number, _known in column) + 12
         for column in zip(*table, strict=True)
@@ -152,7 +159,7 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
         canvas.text(str(frame.y[row]), chip.center(), size, color, bold=True, on=fill)
         name = _("Change the target of example {number}").format(number=row + 1)
         canvas.add(Handle(chip, ("y", row), name, click=partial(_flip, host, frame, row)))
-        if judged and not (row == frame.current and is_asked(canvas, frame)):
+        if judged:
             wrong = frame.wrong[row]
             canvas.text(
                 "✗" if wrong else "✓", mark.center(), size, theme.ink if wrong else theme.good, bold=True
@@ -167,8 +174,8 @@ def _flip(host: Host, frame: PlaneFrame, row: int, at: QPointF) -> None:
     host.edit(**frame.settings.flipped(row))
 
 
-def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame) -> None:
-    history = frame.history[: None if not is_asked(canvas, frame) else -1]
+def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> None:
+    history = frame.history[:-1] if is_asked(canvas) else frame.history
     x = Axis(0, max(frame.end - 1, 1), _("examples seen"), whole=True)
     plot = Plot(canvas, rect, x, Axis(0, max(len(frame.x), 1), _("mistakes"), whole=True))
     seen = np.arange(len(history))
@@ -176,17 +183,19 @@ def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame) -> None:
     plot.markers(seen[-1:], history[-1:], DISC, canvas.theme.accent, 6)
 
 
-def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame) -> None:
-    rect, losses = _headline(canvas, rect, frame, ""), frame.losses[: frame.step + 1]
+def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame, host: Host) -> None:
+    losses = frame.losses[: frame.step + 1]
+    align: Align
+    if rect.height() < 150:  # a strip, with the figures beside it
+        figures, rect = columns(rect, 120, 1)
+        _headline(canvas, figures.adjusted(0, _HEADLINE + 8, 0, 0), frame, "")
+        at, align = figures.topRight() + QPointF(-4, 24), "right"
+    else:
+        at, align = rect.topLeft() + QPointF(4, _HEADLINE / 2), "left"
+        rect = _headline(canvas, rect, frame, "")
     if len(frame.x):
-        canvas.number(
-            frame.loss(),
-            rect.topLeft() + QPointF(4, -_HEADLINE / 2),
-            HEADING,
-            prefix="L = ",
-            bold=True,
-            align="left",
-        )
+        loss = fitted(canvas, frame.loss(), 76, HEADING)
+        canvas.number(loss, at, HEADING, prefix="L = ", bold=True, align=align)
     y = Axis(*span(np.append(losses, 0.7), include=0), _("loss"))
     plot = Plot(canvas, rect, Axis(0, frame.settings.epochs, _("epoch"), whole=True), y)
     plot.curve(np.arange(len(losses)), losses, canvas.theme.accent, LINE)

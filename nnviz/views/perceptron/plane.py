@@ -11,7 +11,7 @@ from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.model.perceptron import cut, through
 from nnviz.scenes.perceptron.frame import PlaneFrame
-from nnviz.scenes.perceptron.hidden import HIDDEN, SUMS, HiddenFrame
+from nnviz.scenes.perceptron.hidden import HIDDEN, OUTPUT, SUMS, HiddenFrame
 from nnviz.scenes.perceptron.rule import RuleFrame
 from nnviz.scenes.perceptron.settings import HIGH, LOW, MOST_POINTS
 from nnviz.scenes.settings import replaced
@@ -20,7 +20,7 @@ from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Axis, Plot
-from nnviz.widgets.sheet import draw_grid, grid_color, sheet_plot, squarish
+from nnviz.widgets.sheet import draw_grid, grid_color, sheet_plot, square_plot
 from nnviz.widgets.theme import BODY, LARGE, LINE, THICK, THIN, Theme, colormap
 from nnviz.widgets.view import Host
 
@@ -32,9 +32,9 @@ def hidden_color(theme: Theme, j: int) -> str:
     return theme.classes[2 + j]
 
 
-def is_asked(canvas: Canvas, frame: PlaneFrame) -> bool:
-    """Whether the class is being asked for an answer, which the marks of mistakes would give away."""
-    return canvas.hidden(("a", frame.last, 0, frame.current))
+def is_asked(canvas: Canvas) -> bool:
+    """Whether the class is being asked, so that no shading, ring or other row may give the answer away."""
+    return bool(canvas.attention.hidden)
 
 
 def _class_keys(theme: Theme) -> list[Key]:
@@ -42,8 +42,8 @@ def _class_keys(theme: Theme) -> list[Key]:
 
 
 def _if_room(keys: list[Key], rect: QRectF) -> list[Key]:
-    """A small plot does without its legend: the table beside it has the same colours."""
-    return keys if rect.height() > 320 else []
+    """A small plot does without its legend: the table has the same colours."""
+    return keys if rect.height() > 320 or rect.width() > rect.height() + 100 else []
 
 
 def _input_plot(
@@ -51,7 +51,7 @@ def _input_plot(
 ) -> Plot:
     ticks = {value: i18n.number(value) for value in (0.0, 0.5, 1.0)}
     x, y = (Axis(LOW, HIGH, f"x{subscript(i)}", ticks=ticks) for i in (1, 2))
-    plot = Plot(canvas, squarish(rect), x, y, title, legend=_if_room(keys, rect), aspect=1, grid=False)
+    plot = square_plot(canvas, rect, x, y, title, _if_room(keys, rect))
     settings = frame.settings
 
     def add(at: QPointF) -> None:
@@ -76,7 +76,7 @@ def draw_single(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> N
     _shade_sides(plot, frame.gliding())
     if frame.finished and not frame.has_line:
         _draw_hulls(plot, frame)
-    if frame.current is not None and frame.wrong[frame.current] and not is_asked(canvas, frame):
+    if frame.current is not None and frame.wrong[frame.current] and not is_asked(canvas):
         _stroke(plot, _ends(plot, frame.following), theme.muted, LINE, dashed=True)
     _draw_line(plot, frame, host, (0, 0), frame.gliding(), theme.ink, "w")
     _draw_examples(plot, frame, frame.x, host, movable=True)
@@ -86,25 +86,31 @@ def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> 
     theme = canvas.theme
     keys = [*_class_keys(theme), Key(_("mistake"), theme.ink, "hollow")]
     plot = _input_plot(canvas, rect, frame, host, _("Input space"), keys)
-    z = frame.output_map()
-    steepness = np.hypot(*np.gradient(z)) + 1e-12  # a smooth edge, one sample wide
-    plot.image(
-        colormap(0.5 + z / steepness * 0.7, tuple(theme.tint(color, _SHADE) for color in theme.classes[:2]))
-    )
+
+    def draw_boundary(layer: Canvas) -> None:
+        z = frame.output_map()
+        steepness = np.hypot(*np.gradient(z)) + 1e-12  # a smooth edge, one sample wide
+        colors = tuple(theme.tint(color, _SHADE) for color in theme.classes[:2])
+        plot.on(layer).image(colormap(0.5 + z / steepness * 0.7, colors))
+
+    if frame.answered and not is_asked(canvas):
+        with canvas.faded(frame.answered):
+            key = frame.network.parameters.tobytes(), frame.settings.activation
+            canvas.cached("boundary", key, plot.area, draw_boundary)
     draw_grid(plot, frame.sheets[0], straight=True)
     for j in range(2):
         _draw_line(
             plot, frame, host, (0, j), frame.neuron(0, j), hidden_color(theme, j), f"h{subscript(j + 1)}"
         )
-    _draw_examples(plot, frame, frame.x, host, movable=True)
+    _draw_examples(plot, frame, frame.x, host, movable=True, judged=frame.answered > 0.5)
 
 
 def draw_hidden(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> None:
     theme, sheet, stage = canvas.theme, frame.sheet, min(round(frame.stage), HIDDEN)
     titles = (_("Before the layer"), _("After W x + b"), _("Hidden space"))
-    keys = [Key(_("input grid"), grid_color(theme)), Key(_("output's line"), theme.ink)]
+    keys = [Key(_("input grid"), grid_color(theme)), Key(_("output"), theme.ink)]
     plot = sheet_plot(canvas, rect, sheet, "xzh"[stage], titles[stage], _if_room(keys, rect))
-    if any(canvas.hidden((kind, 0, 0, frame.current)) for kind in "za"):
+    if frame.step < OUTPUT and frame.step and is_asked(canvas):
         canvas.text("?", plot.area.center(), LARGE, theme.muted, bold=True)
         return
     arrived = max(frame.stage - HIDDEN, 0)
@@ -133,6 +139,8 @@ def _stroke(plot: Plot, points: Array, color: str, width: float, dashed: bool = 
 
 def _shade_sides(plot: Plot, neuron: Array) -> None:
     canvas, theme = plot.canvas, plot.canvas.theme
+    if is_asked(canvas):
+        return
     canvas.box(plot.area, theme.tint(theme.classes[0], _SHADE))
     if len(part := cut(neuron.tolist(), *_box(plot))[0]):
         canvas.polygon(plot.pixels(*part.T), theme.tint(theme.classes[1], _SHADE))
@@ -150,7 +158,7 @@ def _draw_line(
     plot: Plot, frame: PlaneFrame, host: Host, which: tuple[int, int], neuron: Array, color: str, label: str
 ) -> None:
     """The line, and an arrow to the side that answers 1. Its end grips turn it, and its middle moves it."""
-    canvas, ends = plot.canvas, _ends(plot, neuron)
+    ends = _ends(plot, neuron)
     if not len(ends):
         return
     _stroke(plot, ends, color, THICK)
@@ -159,15 +167,11 @@ def _draw_line(
     normal = QLineF(plot.point(*start), plot.point(*end)).normalVector()
     if normal.length() < 1:
         return
-    foot, unit = plot.point(*middle), QPointF(normal.dx(), normal.dy()) / normal.length()
-    if which[0] < frame.last:  # two parallel lines must not put their names in one place
-        foot = plot.point(*(start + 0.34 * (end - start)))
-    length = min(44, plot.area.width() / 11)
-    with canvas.clipped(plot.area):
-        canvas.arrow(foot, foot + unit * length, color)
-    named = around(foot + unit * (length + 12), 22)
-    if plot.area.contains(named) and not any(named.intersects(other.rect) for other in canvas.labels):
-        canvas.text(label, named.center(), BODY, color, bold=True)
+    # Two parallel lines must not put their names in one place.
+    shares = (0.3, 0.7, 0.15, 0.85) if which[0] < frame.last else (0.5, 0.3, 0.7)
+    feet = [plot.point(*(start + share * (end - start))) for share in shares]
+    unit = QPointF(normal.dx(), normal.dy()) / normal.length()
+    _draw_direction(plot, feet, unit, frame.values[2 * which[0]], color, label)
     if not frame.editable:
         return
 
@@ -192,6 +196,29 @@ def _draw_line(
     )
 
 
+def _draw_direction(
+    plot: Plot, feet: list[QPointF], unit: QPointF, points: Array, color: str, label: str
+) -> None:
+    """A named arrow, from the first of the `feet` that leaves its name clear of the points and other text."""
+    canvas, length = plot.canvas, min(44, plot.area.width() / 10)
+    places = plot.pixels(*points.T)
+
+    def name_of(foot: QPointF) -> QRectF:
+        return around(foot + unit * (length + 13), 24)
+
+    def is_clear(rect: QRectF) -> bool:
+        near = np.abs(places - rect.center().toTuple()).max(axis=1) < 26
+        written = (rect.intersects(other.rect) for other in canvas.labels)
+        return plot.area.contains(rect) and not near.any() and not any(written)
+
+    foot = next((foot for foot in feet if is_clear(name_of(foot))), feet[0])
+    with canvas.clipped(plot.area):
+        canvas.arrow(foot, foot + unit * length, color)
+    if is_clear(named := name_of(foot)):
+        canvas.box(named, canvas.theme.background, radius=12, alpha=0.85)
+        canvas.text(label, named.center(), BODY, color, bold=True)
+
+
 def _draw_examples(
     plot: Plot, frame: PlaneFrame, points: Array, host: Host, movable: bool, judged: bool = True
 ) -> None:
@@ -206,7 +233,7 @@ def _draw_examples(
     for label in (0, 1):
         x, y = points[frame.y == label].T
         plot.markers(x, y, label, theme.classes[label], round(radius))
-    if judged and not is_asked(canvas, frame):
+    if judged and not is_asked(canvas):
         for row in np.flatnonzero(frame.wrong).tolist():
             canvas.circle(places[row], 1.3 * radius + 4, None, theme.ink, LINE)
 

@@ -9,9 +9,9 @@ from nnviz.i18n import _
 from nnviz.scenes.formula import Num, math
 from nnviz.scenes.softmax.binary import BinaryFrame
 from nnviz.views.softmax.loss import draw_comparison, draw_readouts
-from nnviz.widgets.callouts import draw_node
+from nnviz.widgets.callouts import draw_node, fitted
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.graphs import draw_origin
+from nnviz.widgets.graphs import centred_axis, draw_origin
 from nnviz.widgets.handles import Editable
 from nnviz.widgets.layout import inset, rows
 from nnviz.widgets.plot import Axis, Plot
@@ -42,7 +42,7 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> 
             canvas.arrow(QPointF(right, y + 16), QPointF(left, y + 16), theme.gradient)
     canvas.button(
         f"{_('Target y')} = {target}",
-        QPointF(xs[2], below.top() + 22),
+        QPointF(xs[2], y + radius + 26),
         lambda: host.edit(target=1 - target),
         name=_("Switch the target"),
     )
@@ -58,7 +58,13 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
     def value(number: Num, x: float) -> None:
         at = QPointF(x, min(y + 58, rect.bottom() - 14))
         canvas.formula(math("# = ", number.symbol), at + QPointF(4, -1), LARGE - 2, color, align="right")
-        canvas.number(number, at + QPointF(8, 0), HEADING, bold=True, align="left")
+        canvas.number(
+            fitted(canvas, number, 0.1 * rect.width(), HEADING),
+            at + QPointF(8, 0),
+            HEADING,
+            bold=True,
+            align="left",
+        )
 
     def shared(at: QPointF) -> None:
         written = canvas.formula(_SHARED, at, FORMULA, color)
@@ -89,7 +95,7 @@ def draw_against_score(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: H
     low = -1.1 if frame.settings.target else -0.25
     up = Axis(low, low + 1.35, _("gradient") + " ∂L/∂z") if derived else Axis(0, reach + 0.3, _("loss"))
     numbers = (frame.gradient, frame.damped) if derived else (frame.loss, frame.squared)
-    plot = Plot(canvas, draw_readouts(canvas, rect, frame, numbers), Axis(-reach, reach, _("score z")), up)
+    plot = Plot(canvas, draw_readouts(canvas, rect, frame, numbers), centred_axis(reach, _("score z")), up)
     draw_origin(plot)
     curves = frame.gradients(z) if derived else frame.losses(z)
 
