@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
+from nnviz import i18n
 from nnviz.scenes import formula
 from nnviz.scenes.formula import Id, Node, Num
 from nnviz.widgets import fonts
@@ -47,8 +48,8 @@ Layers = dict[str, tuple[Hashable, QImage, list[Handle], list[Label]]]
 
 
 @lru_cache(maxsize=512)
-def _markup(markup: str, style: Style) -> Box:
-    """Headings and symbols are the same in every frame."""
+def _markup(markup: str, style: Style, language: str) -> Box:
+    """Headings and symbols are the same in every frame, though their decimal marks follow the language."""
     return typeset(formula.math(markup), style)
 
 
@@ -197,7 +198,7 @@ class Canvas(Shapes):
     ) -> QRectF:
         """A formula, or a symbol given as markup, on one line. It shrinks as far as SMALL to fit `width`."""
         style = self.style(symbolic)
-        box = _markup(node, style) if isinstance(node, str) else typeset(node, style)
+        box = _markup(node, style, i18n.language()) if isinstance(node, str) else typeset(node, style)
         scale = max(SMALL / FORMULA, min(size / FORMULA, width / max(box.width, 1)))
         origin = QPointF(at.x() - box.width * scale * _SHARE[align], at.y() + 0.28 * FORMULA * scale)
         return self.typeset(box, origin, scale, color, on)
