@@ -1,11 +1,12 @@
 """Above the stage: the title, one sentence, and what to do with what is on show."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
 
 from nnviz.app.presets import presets
+from nnviz.app.shortened import Shortened
 from nnviz.i18n import _
 from nnviz.scenes.registry import PANELS
 from nnviz.views import view_type
@@ -15,58 +16,77 @@ if TYPE_CHECKING:
     from nnviz.app.window import Window
 
 _LONGEST_HINT = 400  # characters of a caption; the rest shows when presenting
+_TITLE_ROOM = 260  # pixels, before the window's scale, that the buttons leave to a long title
 
 
 class Header(QWidget):
     def __init__(self, window: "Window") -> None:
         super().__init__()
-        self._store = store = window.store
+        self._window, self._store = window, window.store
+        store, slides, clicker = window.store, window.slides, window.clicker
         self._hint = view_type(store.panel).hint
         offered = presets(store.panel) if store.panel in PANELS else {}
         self.panels = button("≡", lambda: None, _("Panels"))
         self.panels.setMenu(window.menus.panels)
-        self.title = label(name="title")
-        self.hint = label(name="hint")
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self.title, self.hint = Shortened("title"), label(name="hint")
         self.presets = Choice({name: _(slide.title) for name, slide in offered.items()})
+        self.presets.setObjectName("presets")
         self.presets.setAccessibleName(_("Examples"))
         self.presets.setPlaceholderText(_("Examples"))
-        self.presets.setMinimumWidth(110)
         self.presets.chosen.connect(lambda name: window.act(store.show, offered[name]))
-        self.add = button(_("Add slide"), lambda: window.act(window.slides.add))
-        self.update_slide = button(_("Update slide"), lambda: window.act(window.slides.update))
-        self.edit_slide = button(_("Edit…"), lambda: window.act(window.slides.edit, store.index))
-        export = button(_("Export"), lambda: None)
-        export.setMenu(window.menus.export)
-        self._top, self._actions = QHBoxLayout(), QWidget()
-        row = QHBoxLayout(self._actions)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (
-            self.presets,
-            self.add,
-            self.update_slide,
-            self.edit_slide,
-            export,
-            button(_("Present"), window.presenter.start),
-        ):
-            row.addWidget(widget)
-        self.title.setSizePolicy(QSizePolicy.Policy.MinimumExpanding, QSizePolicy.Policy.Preferred)
-        self._top.setSpacing(8)
-        for part in (self.panels, self.title, self._actions):
-            self._top.addWidget(part)
+        self.add = button(_("Add slide"), partial(window.act, slides.add))
+        self.update_slide = button(_("Update slide"), partial(window.act, slides.update))
+        self.edit_slide = button(_("Edit…"), lambda: window.act(slides.edit, store.index))
+        self.export = button(_("Export"), lambda: None)
+        self.export.setMenu(window.menus.export)
+        self.present = button(_("Present"), window.presenter.start)
+        self.previous = button("‹", partial(window.act, clicker.turn, -1), _("Previous slide"))
+        self.next = button("›", partial(window.act, clicker.turn, 1), _("Next slide"))
+        self.counter = label(name="note", wrap=False)
+        top = QHBoxLayout()
+        top.setSpacing(8)
+        self._parts = (
+            *(self.presets, self.previous, self.counter, self.next),
+            *(self.update_slide, self.add, self.edit_slide, self.export, self.present),
+        )
+        for part in (self.panels, self.title, *self._parts):
+            top.addWidget(part, part is self.title)
+            if isinstance(part, QPushButton):
+                part.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(20, 12, 18, 4)
         layout.setSpacing(3)
-        layout.addLayout(self._top)
+        layout.addLayout(top)
         layout.addWidget(self.hint)
 
     def refresh(self) -> None:
-        store = self._store
-        on_slide, (title, caption) = store.index is not None, store.heading.words()
-        self.title.setText(title if on_slide else _(store.heading.panel.title))
-        self.hint.setText(" ".join(caption.split())[:_LONGEST_HINT] or _(self._hint))
+        store, index = self._store, self._store.index
+        title, caption = store.heading.words()
+        self.title.setText(_(store.heading.panel.title) if index is None else title)
+        hint = (
+            _("Page Down goes on, and Page Up goes back.") if store.heading.controls == () else _(self._hint)
+        )
+        self.hint.setText(" ".join(caption.split())[:_LONGEST_HINT] or hint)
         self.presets.show_value(store.heading.name)
-        for widget in (self.presets, self.add):
-            widget.setHidden(on_slide)
-        self.edit_slide.setVisible(on_slide)
-        self.update_slide.setVisible(on_slide and store.experimented)
+        if index is not None:
+            self.counter.setText(f"{index + 1} / {len(store.slides)}")
+            self.previous.setEnabled(index > 0)
+            self.next.setEnabled(index + 1 < len(store.slides))
+
+    def fit(self, width: int) -> None:
+        """Where the title would have too little room, the last buttons give way: the menus have them too."""
+        store = self._store
+        wanted: list[QWidget] = [self.presets, self.add]
+        if store.index is not None:
+            wanted = [self.previous, self.counter, self.next, *[self.update_slide] * store.experimented]
+            wanted.append(self.edit_slide)
+        wanted += [self.present, self.export]
+        room = (
+            width
+            - 80 * self._window.scale
+            - min(self.title.sizeHint().width(), _TITLE_ROOM * self._window.scale)
+        )
+        while len(wanted) > 1 and sum(part.sizeHint().width() + 8 for part in wanted) > room:
+            wanted.pop()
+        for part in self._parts:
+            part.setVisible(part in wanted)

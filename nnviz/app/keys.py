@@ -1,5 +1,7 @@
 """Lets a focused control have the keys that work it, though the menus have them as shortcuts."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
@@ -29,6 +31,11 @@ def _takes(widget: QWidget | None, key: QKeyEvent) -> bool:
 class Keys(QObject):
     """Filters the window's events, where a key arrives only if the focused widget left it alone."""
 
+    def __init__(self, parent: QObject, answer: Callable[[str], bool]) -> None:
+        """`answer` is offered the first character of a number that is typed outside any field."""
+        super().__init__(parent)
+        self._answer = answer
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
@@ -36,8 +43,9 @@ class Keys(QObject):
         if event.type() == QEvent.Type.ShortcutOverride and _takes(focused, event):
             event.accept()
             return True
-        entered = event.type() == QEvent.Type.KeyPress and event.key() in (Key.Key_Return, Key.Key_Enter)
-        if entered and isinstance(focused, QAbstractButton):
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        if event.key() in (Key.Key_Return, Key.Key_Enter) and isinstance(focused, QAbstractButton):
             focused.click()
             return True
-        return False
+        return (event.text().isdecimal() or event.text() == "-") and self._answer(event.text())

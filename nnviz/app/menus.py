@@ -104,7 +104,7 @@ class Menus(QMenuBar):
                 (_("Enlarge one picture"), "Z", lambda: window.page.stage.enlarge_next()),
                 (_("Pen"), "P", lambda: window.page.stage.toggle_pen()),
                 (_("Erase the pen’s marks"), "E", lambda: window.page.stage.erase_ink()),
-                (_("Controls, when presenting"), "C", lambda: window.page.toggle_controls()),
+                (_("Show or hide the controls"), "C", lambda: window.page.toggle_controls()),
                 (_("Blank the screen"), "B; .", presenter.blank),
                 (_("Stop presenting"), "Esc", self._escape),
             ],

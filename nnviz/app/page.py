@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from nnviz.app.header import Header
@@ -32,35 +33,60 @@ class Page(QWidget):
         self.controls = Controls(self.view, self._store.scene.settings_type)
         self._settings: object = None  # those in the controls
         self._step = -1
+        self._drawer: bool | None = None  # whether the user has opened or closed the controls
         self.arrange()
 
     def arrange(self) -> None:
         self.header = Header(self._window)
-        layout = QGridLayout(self)
+        self._grid = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for row, part in enumerate((self.header, self.stage, self.questions, self.playbar)):
-            layout.addWidget(part, row, 0)
-        layout.addWidget(self.controls, 0, 1, 4, 1)
+        layout.addWidget(self.stage, 1, 0)
         layout.setRowStretch(1, 1)
         layout.setColumnStretch(0, 1)
+        self._narrow = False
+        self._place()
+
+    def _place(self) -> None:
+        """In a narrow window the bars need the whole width, so the controls stand only beside the stage."""
+        for row, bar in ((0, self.header), (2, self.questions), (3, self.playbar)):
+            self._grid.addWidget(bar, row, 0, 1, 1 + self._narrow)
+        self._grid.addWidget(self.controls, int(self._narrow), 1, 1 if self._narrow else 4, 1)
 
     def fit(self, narrow: bool) -> None:
+        if narrow != self._narrow:
+            self._narrow = narrow
+            self._place()
         self.header.panels.setVisible(narrow)
         self.controls.setFixedWidth(round(CONTROLS_WIDTH * self._window.scale))
         self.stage.magnification = self._window.magnification
 
     def offered(self) -> tuple[str, ...] | None:
-        return self._store.heading.controls
+        return None if self._drawer else self._store.heading.controls
 
     def toggle_controls(self) -> None:
-        """Only a presenting page hides them."""
+        """Shows all the controls that a slide hides, or else hides them."""
+        self._drawer = None if self._drawer is not None else self._store.heading.controls is not None
+        self.refresh()
+
+    def arrive(self) -> None:
+        """Forgets what belonged to the slide or the example before."""
+        self._drawer = None
+        self.stage.reset()
 
     def refresh_frame(self) -> None:
         """What surrounds the stage."""
         self.header.refresh()
-        self.controls.setHidden(self._store.heading.controls == ())
+        self.controls.setHidden(self.offered() == () or self._drawer is False)
+        self._fit_bars()
         self.playbar.setVisible(self._store.scene.end > 0)
+
+    def _fit_bars(self) -> None:
+        width = self.width() - (0 if self._narrow or self.controls.isHidden() else self.controls.width())
+        self.header.fit(width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_bars()
 
     def refresh(self, controls: bool = False) -> None:
         """Shows the store's present state. `controls` resets them even if the settings are the same."""

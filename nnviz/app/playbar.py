@@ -1,13 +1,14 @@
 """The one play bar that every panel uses."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QSizePolicy, QWidget
 
 from nnviz.app.clicker import Clicker
 from nnviz.app.player import Player
+from nnviz.app.shortened import Shortened
 from nnviz.app.store import Store
 from nnviz.i18n import _
-from nnviz.widgets.fields import Choice, Track, button, label
+from nnviz.widgets.fields import Choice, Track, button
 
 _NOTCHES_PER_GLIDE = 24
 
@@ -29,7 +30,7 @@ class PlayBar(QWidget):
         self.track.setObjectName("track")
         self.track.setAccessibleName(_("Position"))
         self.track.valueChanged.connect(lambda notch: player.go(notch / self._notches))
-        self.progress = label(wrap=False)
+        self.progress = Shortened(steady=True)
         self.progress.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.speed = Choice({})
         self.speed.setAccessibleName(_("Speed"))
@@ -50,6 +51,8 @@ class PlayBar(QWidget):
             self.ask,
         ):
             layout.addWidget(widget, widget is self.track)
+            if widget not in (self.track, self.progress):
+                widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def refresh(self) -> None:
         scene, player = self._store.scene, self._player
@@ -74,8 +77,6 @@ class PlayBar(QWidget):
             self.track.setValue(round(scene.position * self._notches))
             self.track.blockSignals(False)
         self.progress.setText(scene.frame().progress())
-        # It only grows, so that the track holds still under the pointer.
-        self.progress.setMinimumWidth(max(self.progress.minimumWidth(), self.progress.sizeHint().width()))
 
     def _step(self, direction: int) -> None:
         self._clicker.step(

@@ -18,6 +18,7 @@ class Preferences:
     """With `lasting` off it starts from the defaults and writes nothing, as an export must."""
 
     def __init__(self, lasting: bool = True) -> None:
+        self.lasting = lasting
         self._file = (
             QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "nnviz", "nnviz")
             if lasting

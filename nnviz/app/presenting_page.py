@@ -20,7 +20,6 @@ class PresentingPage(Page):
 
     def arrange(self) -> None:
         window = self._window
-        self._drawer: bool | None = None  # whether the teacher has opened or closed the controls
         self.tools = QWidget(self)
         self.tools.setObjectName("tools")
         self.tools.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)

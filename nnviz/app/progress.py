@@ -2,12 +2,26 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QWidget
 
 from nnviz.app.jobs import T, Work, advanced
 from nnviz.i18n import _
+from nnviz.widgets.dialogs import Dialog
 from nnviz.widgets.fields import label
+
+_UNNOTICED = 400  # milliseconds of work for which a dialog would only flicker
+_NOTCHES = 1000
+
+
+class Progress(Dialog):
+    def __init__(self, parent: QWidget, text: str) -> None:
+        self.bar = QProgressBar(maximum=0, textVisible=False)
+        super().__init__(parent, "nnviz", label(text), self.bar)
+        self.verdict.hide()
+        self.buttons.clear()
+        self.buttons.addButton(_("Stop"), QDialogButtonBox.ButtonRole.RejectRole)
+        self.setMinimumWidth(24 * parent.fontMetrics().height())
 
 
 def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bool:
@@ -15,14 +29,8 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
 
     `work` gives its progress, or None if it cannot tell. What it raises is raised here.
     """
-    dialog = QProgressDialog("", _("Stop"), 0, 0, parent)
-    dialog.setLabel(label(text, wrap=False))
-    dialog.setWindowTitle("nnviz")
-    dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    dialog.setAutoReset(False)
-    dialog.setMinimumWidth(24 * dialog.fontMetrics().height())
-    dialog.canceled.connect(dialog.reject)
-    timer, errors = QTimer(dialog, singleShot=True, interval=5), []
+    dialog, quietly = Progress(parent, text), QEventLoop()
+    timer, errors = QTimer(dialog, singleShot=True, interval=1), []
 
     def turn() -> None:
         try:
@@ -32,15 +40,18 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
             progress = 1
         if progress == 1:
             dialog.accept()
+            quietly.quit()
             return
-        if progress is not None:
-            dialog.setMaximum(1000)
-            dialog.setValue(max(dialog.value(), int(1000 * progress)))
+        if progress:
+            dialog.bar.setMaximum(_NOTCHES)
+            dialog.bar.setValue(max(dialog.bar.value(), int(_NOTCHES * progress)))
         timer.start()
 
     timer.timeout.connect(turn)
     timer.start()
-    finished = bool(dialog.exec())
+    QTimer.singleShot(_UNNOTICED, dialog, quietly.quit)
+    quietly.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    finished = bool(dialog.result() or dialog.exec())
     timer.stop()
     dialog.deleteLater()
     if errors:
@@ -50,7 +61,7 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
 
 def run_job(parent: QWidget, text: str, job: Work[T]) -> T | None:
     """The job's result, or None if it is stopped. A quick job shows no dialog."""
-    results = [advanced(job, 0.05)[1]]
+    results = [advanced(job)[1]]
 
     def work() -> float:
         progress, results[0] = advanced(job)

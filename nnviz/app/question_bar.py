@@ -26,9 +26,9 @@ class QuestionBar(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._window, self._store = window, window.store
         self._question: object = None
-        self.answer = QLineEdit(maxLength=2000)
+        self.answer = QLineEdit(maxLength=2000, placeholderText=_("Your answer"))
         self.answer.setAccessibleName(_("Your answer"))
-        self.answer.returnPressed.connect(self.check)
+        self.answer.returnPressed.connect(lambda: window.act(self.check))
         self.verdict = label(name="verdict")
         self.buttons = [button(_("Check"), self.check), button(_("Reveal"), window.clicker.reveal)]
         self.exercise = NumberField(host, whole=True, empty=_("no."))
@@ -49,22 +49,37 @@ class QuestionBar(QWidget):
 
     def refresh(self) -> None:
         scene, heading = self._store.scene, self._store.heading
-        self.setVisible(heading.ask and not self._window.presenter.active)
-        if self.isHidden():
+        shown = heading.ask and not self._window.presenter.active
+        if not shown and self.answer.hasFocus():
+            self._window.page.stage.setFocus()
+        self.setVisible(shown)
+        if not shown:
             return
         count, open_question = len(asked(scene.frame())), self._window.clicker.question
         if (question := (scene.settings, int(scene.position))) != self._question:
             self._question = question
             self.answer.clear()
-            self.verdict.setText("" if count else _("Nothing to work out here. Press Step."))
+            prompt = ngettext(
+                "Work out the “?”, type it, and press Enter.",
+                "Type the {count} values of “?” in order, with spaces between.",
+                count or 1,
+            )
+            self.verdict.setText(
+                prompt.format(count=count) if count else _("Nothing to work out here. Press Step.")
+            )
             for widget in (self.fresh, self.exercise):
                 widget.setEnabled(scene.exercise(1) is not None)
-        prompt = ngettext("Your answer", "Your {count} answers, in order, with spaces between", count or 1)
-        self.answer.setPlaceholderText(prompt.format(count=count))
         for widget in self.buttons:
             widget.setEnabled(open_question)
         self.answer.setReadOnly(not open_question)
         self.exercise.show_value(heading.exercise)
+
+    def begin_answer(self, text: str) -> bool:
+        """Takes the keyboard, if there is a question to answer."""
+        if taken := self.isVisible() and not self.answer.isReadOnly():
+            self.answer.setFocus()
+            self.answer.setText(text)
+        return taken
 
     def check(self) -> None:
         """Checks the answer and keeps it in the lesson. With the result showing, Enter steps on instead."""
@@ -92,6 +107,8 @@ class QuestionBar(QWidget):
         )
         if all(right):
             self._window.clicker.reveal()
+        else:
+            self.answer.selectAll()
 
     def set_exercise(self, seed: int | None) -> None:
         if seed is not None and (

@@ -72,7 +72,10 @@ class SlideDialog(Dialog):
         body.setContentsMargins(0, 0, 0, 0)
         body.addLayout(words, 1)
         body.addWidget(side, 1)
-        side.setHidden(slide.panel == TEXT)
+        if slide.panel == TEXT:
+            side.hide()
+            self.all_controls.setText(_("Show the boxes for writing on this slide"))
+            words.addWidget(self.all_controls)
         super().__init__(parent, _("Edit the slide"), content)
         for box in (self.until, self.caption, self.notes):
             box.textChanged.connect(lambda: self.check(self._describe))

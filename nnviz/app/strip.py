@@ -1,5 +1,6 @@
 """The slides as a strip of thumbnails."""
 
+import html
 import time
 from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, Any
@@ -62,7 +63,7 @@ class Strip(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.itemClicked.connect(self._open)
-        self.itemDoubleClicked.connect(lambda: window.slides.edit())
+        self.itemDoubleClicked.connect(lambda: window.act(window.slides.edit))
         self._store.rearranged.connect(self._fill)
         self._store.replaced.connect(self._follow)
         self._fill()
@@ -96,7 +97,9 @@ class Strip(QListWidget):
         self._keys = [slide.key for slide in self._store.slides]
         self.clear()
         for number, slide in enumerate(self._store.slides, 1):
-            self.addItem(QListWidgetItem(f"{number}. {slide.words()[0]}"))
+            title = " ".join(slide.words()[0].split())
+            self.addItem(item := QListWidgetItem(f"{number}. {title}"))
+            item.setToolTip(f"<p>{html.escape(title)}</p>")
         self.select(selection)
 
     def _follow(self) -> None:
@@ -106,7 +109,7 @@ class Strip(QListWidget):
 
     def _open(self) -> None:
         if len(self.selected()) == 1 and self.selected() != [self._store.index]:
-            self._store.open_slide(self.selected()[0])
+            self._window.act(self._store.open_slide, self.selected()[0])
 
     def _draw_thumbnails(self) -> None:
         player = self._window.player
@@ -125,9 +128,9 @@ class Strip(QListWidget):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self._window.slides.delete()
+            self._window.act(self._window.slides.delete)
         elif event.matches(QKeySequence.StandardKey.Copy):
-            self._window.slides.copy()
+            self._window.act(self._window.slides.copy)
         else:
             super().keyPressEvent(event)
 
@@ -177,7 +180,8 @@ class _Cards(QStyledItemDelegate):
         picture = rect.adjusted(6, 6, -6, -28)
         canvas.box(picture, theme.background)
         if image:
-            painter.drawImage(picture, image)
+            pixels = (picture.size() * scale * self._strip.devicePixelRatio()).toSize()
+            painter.drawImage(picture, image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation))
         canvas.box(picture, None, theme.accent if on_show else theme.border, 2.5 if on_show else 1)
         canvas.text(
             index.data(),

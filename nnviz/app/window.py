@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLibraryInfo, QTimer, QTranslator
+from PySide6.QtCore import QByteArray, QLibraryInfo, Qt, QTimer, QTranslator
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
@@ -33,7 +33,7 @@ from nnviz.widgets import style
 from nnviz.widgets.theme import SMALL, THEMES
 
 _SIDE_BAR, _STRIP = 216, 150  # pixels wide; in a narrow window there is room for the strip at most
-_NARROW = 1300
+_NARROW, _CRAMPED = 1300, 800
 TEXT_SIZES = (0.9, 1.0, 1.15, 1.3, 1.5, 1.75)
 
 
@@ -63,11 +63,14 @@ class Window(QMainWindow):
         self.welcome_page: Welcome | None = None
         self._translator = QTranslator(self)  # for Qt's own dialogs
         self._look: tuple[str, float] | None = None
-        self.installEventFilter(Keys(self))
+        self.installEventFilter(Keys(self, lambda text: self.page.questions.begin_answer(text)))
         self.setAcceptDrops(True)
         self.setMinimumSize(480, 360)
         if not self.restoreGeometry(preferences.get("geometry", QByteArray())):
-            self.resize(self.screen().availableSize() * 0.92)
+            room = self.screen().availableSize()
+            self.resize(room * 0.92)
+            if preferences.lasting and 0.92 * room.width() < _NARROW:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self.rebuild()
         for signal in (self.player.moved, self.clicker.changed, self.store.rearranged):
             signal.connect(self.refresh)
@@ -81,7 +84,10 @@ class Window(QMainWindow):
         self.side_bar.refresh()
         self.page.refresh(controls)
         self._show_parts()
-        self.setWindowTitle(f"{store.path.stem if store.path else _('Untitled')}[*] – nnviz")
+        name = (
+            store.path.stem if store.path else store.slides[0].words()[0] if store.slides else _("Untitled")
+        )
+        self.setWindowTitle(" ".join(name.replace("[*]", "").split()) + "[*] – nnviz")
         self.setWindowModified(store.unsaved)
 
     def switch(self, panel: str) -> None:
@@ -178,9 +184,10 @@ class Window(QMainWindow):
         return PresentingPage(self) if self.presenter.active else Page(self)
 
     def _arrive(self) -> None:
-        self.page.stage.reset()
+        self.page.arrive()
         if self.welcome_page:
             self.welcome(False)
+        self.refresh()
 
     def _turn_page(self) -> None:
         old, self.page = self.page, self._new_page()
@@ -211,7 +218,8 @@ class Window(QMainWindow):
     def _show_parts(self) -> None:
         covered = self.welcome_page is not None
         self.page.setHidden(covered)
-        self.side_bar.setHidden(covered or self.presenter.active or (self._narrow and not self.store.slides))
+        no_room = self.width() < _CRAMPED * self.magnification or (self._narrow and not self.store.slides)
+        self.side_bar.setHidden(covered or self.presenter.active or no_room)
 
     def _fit(self) -> None:
         self._dress()

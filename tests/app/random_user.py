@@ -32,6 +32,7 @@ from nnviz import RESOURCES, i18n
 from nnviz.app import application, lesson_file
 from nnviz.app.lesson import Lesson
 from nnviz.app.preferences import Preferences
+from nnviz.app.progress import Progress
 from nnviz.app.window import Window
 from nnviz.formats.errors import InputError
 from nnviz.scenes.registry import PANELS
@@ -284,8 +285,9 @@ class RandomUser:
                 QTest.keyClick(menu, Qt.Key.Key_Down)
             QTest.keyClick(menu, Qt.Key.Key_Escape if menu is self.window.menus.export else Qt.Key.Key_Return)
             menu.close()
-        elif isinstance(dialog := QApplication.activeModalWidget(), W.QProgressDialog):
-            dialog.canceled.emit()
+        elif isinstance(dialog := QApplication.activeModalWidget(), Progress):
+            if self.doing != "reopen":
+                dialog.reject()
         elif dialog:
             self._work(
                 dialog if self.random.random() < 0.5 else dialog.findChild(W.QDialogButtonBox) or dialog
@@ -311,6 +313,7 @@ class RandomUser:
             QApplication.processEvents()
         if player.working:
             return None
+        store.capture()  # which ends the piece of training in hand
         numbers = store.scene.frame().numbers()
         return {
             **{key: msgspec.json.encode(v, enc_hook=lambda a: a.tolist()) for key, v in numbers.items()},

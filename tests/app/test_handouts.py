@@ -77,7 +77,9 @@ def test_stopping_an_export_writes_nothing(open_window, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: (str(tmp_path / "long.gif"), ""))
     window = open_window("boundary")
     window.store.edit({"epochs": 100_000})
-    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().canceled.emit())
+    stop = QTimer(window, interval=50)
+    stop.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
+    stop.start()
     window.exports.panel(".gif")
     assert not (tmp_path / "long.gif").exists() and window.store.scene.position == 0
 
