@@ -84,7 +84,7 @@ def test_blank_pen_enlarge_and_escape(window):
     press(window, Key.Key_Z, Key.Key_Z)
     assert "Loss" in written(window) and "Output" not in written(window)
     press(window, Key.Key_Escape, Key.Key_Escape)
-    assert not window.presenter.active and window.side_bar.isVisible()
+    assert not window.presenter.active and window.menus.isVisible()
 
 
 @pytest.mark.parametrize(
