@@ -1,4 +1,4 @@
-"""The ready course: it is complete in both languages, says only what the model computes, and fits a screen."""
+"""The ready course: complete in both languages, true to what the model computes, and fit for a projector."""
 
 import re
 from dataclasses import replace
@@ -20,6 +20,7 @@ from nnviz.scenes.base import State
 from nnviz.scenes.questions import asked
 from nnviz.scenes.registry import PANELS, TEXT, panel_of
 from nnviz.scenes.settings import edited, fields
+from nnviz.widgets.painting import SMALLEST
 from nnviz.widgets.theme import LIGHT, SMALL
 from tests.course_facts import FACTS, YEARS
 from tests.examples import EXAMPLES
@@ -54,8 +55,7 @@ ENGLISH = dict(
         "rainha:queen",
     ]
 )
-FIGURE = re.compile(r"−?(?<![A-Za-z\d])\d+(?:[.,]\d+)*")  # not the 2 of L2 or word2vec
-MARKS = {"en": ",.", "pt_BR": ".,"}  # of thousands, and of decimals
+FIGURE = re.compile(r"−?(?<![A-Za-z\d])\d+(?:[.,\u202f]\d+)*")  # not the 2 of L2 or word2vec
 EXPLORING = ("mode", "compared")  # the settings in which two looks at the same embeddings differ
 HEIGHT = SMALL / SMALLEST_TYPE  # of the stage when presenting, in units
 
@@ -116,12 +116,11 @@ def said(slide):
     return [*slide.words(), *(line.removeprefix("- ") for line in text.splitlines())]
 
 
-def quotes(figure, value, language):
-    """Whether `figure` is `value`, rounded, and written as the language writes numbers."""
-    thousands, point = MARKS[language]
-    places = len(figure.partition(point)[2])
-    written = f"{value:,.{places}f}".translate(str.maketrans(",.-", f"{thousands}{point}−"))
-    return figure == written and (places > 0 or abs(value) >= 10 or abs(value - round(value)) < 1e-9)
+def quotes(figure, value):
+    """Whether `figure` is `value`, rounded, as the application writes it in the present language."""
+    if places := len(figure.partition(i18n.decimal_mark())[2]):
+        return figure == i18n.number(value, places)
+    return figure == i18n.integer(round(value)) and (abs(value) >= 10 or abs(value - round(value)) < 1e-9)
 
 
 def steps(slide):
@@ -203,7 +202,7 @@ def test_every_check_has_its_slide():
     [
         ("0.574", 0.57444, "en", True),
         ("−0,09", -0.09, "pt_BR", True),
-        ("100.000", 100_000, "pt_BR", True),
+        ("100\u202f000", 100_000, "pt_BR", True),
         ("0.575", 0.57444, "en", False),
         ("0.574", 0.57444, "pt_BR", False),
         ("0.09", -0.09, "en", False),
@@ -211,12 +210,14 @@ def test_every_check_has_its_slide():
     ],
 )
 def test_a_figure_must_be_the_rounded_value(figure, value, language, right):
-    assert quotes(figure, value, language) == right
+    i18n.set_language(language)
+    assert quotes(figure, value) == right
 
 
 @each_language
 @each_slide
 def test_every_figure_and_claim_is_what_the_model_computes(lesson, index, language):
+    i18n.set_language(language)
     slide, title = COURSE[language][lesson][index], COURSE["en"][lesson][index].words()[0]
     figures = FIGURE.findall(words := "\n".join((*said(slide), slide.notes)))
     for year in YEARS.keys() & figures:
@@ -227,12 +228,13 @@ def test_every_figure_and_claim_is_what_the_model_computes(lesson, index, langua
     values = [fact for fact in facts if not isinstance(fact, bool | np.bool_)]
     assert all(claims), f"{title}: {claims}"
     assert len(figures) == len(values), f"{title} quotes {figures}, and course_facts.py gives {values}"
-    assert [(f, v) for f, v in zip(figures, values, strict=True) if not quotes(f, v, language)] == [], title
+    assert [(f, v) for f, v in zip(figures, values, strict=True) if not quotes(f, v)] == [], title
 
 
 @each_language
 @each_slide
 def test_a_slide_is_ready_to_teach(lesson, index, language):
+    i18n.set_language(language)
     slide = COURSE[language][lesson][index]
     settings = slide.state.settings
     assert slide.notes
@@ -247,23 +249,24 @@ def test_a_slide_is_ready_to_teach(lesson, index, language):
         assert slide.state.position > 0, "the overview shows every answer"
         hidden = [number.value for step in steps(slide) for number in asked(scene_at(settings, step).frame())]
         assert hidden
-        plain = str.maketrans(f"{MARKS[language][1]}−", ".-", MARKS[language][0])
         for figure in FIGURE.findall("\n".join(said(slide))):
-            assert not np.isclose(float(figure.translate(plain)), hidden, atol=0.005).any(), "given away"
+            assert not np.isclose(i18n.parse_number(figure), hidden, atol=0.005).any(), "given away"
 
 
 @pytest.mark.usefixtures("qapp")
 @each_language
 @each_slide
 def test_a_slide_fits_the_projector(lesson, index, language):
-    """Every step in the longer language on the narrower screen, and the ends of the slide otherwise."""
+    """Every step, in Portuguese at 4:3 and in English at 16:9, and the ends of the slide the other way."""
     i18n.set_language(language)
     slide, faults = COURSE[language][lesson][index], []
     first, last = (stops := steps(slide))[0], stops[-1]
-    views = {(first, 4 / 3, slide.ask), (last, 16 / 9, False)}
-    views |= {(step, 4 / 3, False) for step in stops if language == "pt_BR"}
-    for step, aspect, asking in views:
-        frame, size = scene_at(slide.state.settings, step).frame(), (round(aspect * HEIGHT), round(HEIGHT))
+    narrow = round(4 / 3 * HEIGHT)
+    wide = round(SMALLEST.width() if slide.controls else 16 / 9 * HEIGHT)  # controls stand beside the stage
+    views = {(first, narrow, slide.ask), (last, wide, False)}
+    views |= {(step, narrow if language == "pt_BR" else wide, False) for step in stops}
+    for step, width, asking in views:
+        frame, size = scene_at(slide.state.settings, step).frame(), (width, round(HEIGHT))
         painting = painting_of(frame, LIGHT, replace(slide, ask=asking))
         with QPainter(image := QImage(*size, QImage.Format.Format_RGB32)) as painter:
             canvas = painting.paint(painter, QSizeF(image.size()), frame)
