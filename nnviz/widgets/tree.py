@@ -59,8 +59,8 @@ def leaves_under(tree: Tree) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _kept(key: Hashable) -> list[Tidy]:
-    """A place for the layout with this key."""
+def _kept(key: Hashable) -> list[tuple[Tidy, list[int]]]:
+    """A place for the layout with this key, and the lengths of its numbers."""
     return []
 
 
@@ -85,7 +85,7 @@ class TreeDiagram:
     click: Callable[[int], object] | None = None
     edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
     roots: Sequence[int] = ()  # side by side, in place of the whole tree; the last are left out first
-    key: Hashable = None  # stands for the names and the numbers: while it is the same, layouts are reused
+    key: Hashable = None  # stands for the names: while it and the numbers' lengths stay, so does the layout
 
     def draw(self, canvas: Canvas, rect: QRectF) -> Placed:
         """Fills `rect`. To zoom, pan or glide, call `place` and `paint`."""
@@ -175,9 +175,15 @@ class TreeDiagram:
             return self._fitted(room, look, decimals)
         shape = self.tree, tuple(self.roots), self._focus, self.named
         kept = _kept((self.key, shape, room.toTuple(), look, decimals, language()))
-        if not kept:
-            kept.append(self._fitted(room, look, decimals))
-        return kept[0]
+
+        def lengths(layout: Tidy) -> list[int]:
+            numbers = (number for node in layout.places for number in (self.number(node), self._above(node)))
+            return [len(number.text(decimals)) for number in numbers if number]
+
+        if not kept or lengths(kept[0][0]) != kept[0][1]:
+            layout = self._fitted(room, look, decimals)
+            kept[:] = [(layout, lengths(layout))]
+        return kept[0][0]
 
     def _fitted(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
         @cache
@@ -204,9 +210,8 @@ class TreeDiagram:
         if k < 0:
             return elided(self.names[node], _WIDEST * look.size, look.size, True), self.number(node)
         if not unfolded:
-            return "+" + integer(int(leaves_under(self.tree)[node])), self.number(
-                node
-            ) if look.stacked else None
+            title = "+" + integer(int(leaves_under(self.tree)[node]))
+            return title, self.number(node) if look.stacked else None
         return node_name(k) if self.named else "", self.number(node)
 
     def _size(self, decimals: int, look: Look, title: str, number: Num | None) -> QSizeF:
@@ -237,7 +242,7 @@ class TreeDiagram:
             canvas.text(str(bit), at, size, theme.accent, bold=True, on=fill)
         else:
             text = _("{count} branches").format(count=integer(skipped))
-            start = at + QPointF(-10 if bit == 0 else 10, 0)
+            start = at + QPointF(-14 if bit == 0 else 14, -5)  # clear of a lit branch, even a flat one
             canvas.text(text, start, SMALL, theme.muted, align="right" if bit == 0 else "left")
 
     def _draw_node(

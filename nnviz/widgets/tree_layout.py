@@ -136,7 +136,8 @@ def fitted(
     if layout.width > room:
         layout = laid(needed + bisect(range(needed + 1, len(order)), room, key=lambda n: laid(n).width))
     folded = any(node >= tree.leaf_count and node not in layout.shown for node in layout.places)
-    return layout._replace(whole=not folded and count == len(roots))
+    skips = any(tree.parents[child] != node for node, pair in layout.shown.items() for child in pair)
+    return layout._replace(whole=not (folded or skips) and count == len(roots))
 
 
 def _row_width(roots: Sequence[int], width: Width) -> float:

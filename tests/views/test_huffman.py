@@ -4,7 +4,11 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableWidget
 
+from nnviz.app.handouts import variant
+from nnviz.app.presets import preset as slide_of
 from nnviz.model.huffman import zipf_counts
+from nnviz.scenes.formula import numbers_in
+from nnviz.scenes.questions import asked, verdicts
 from nnviz.scenes.tally import Tallies, Tally
 from nnviz.widgets.theme import LIGHT
 from tests.panels import LEFT, NO_KEYS, click, drag, hover, layout_faults, paint, scene_of, type_over, written
@@ -147,3 +151,24 @@ def test_a_symbol_is_added_with_the_mouse_and_the_keyboard(open_window):
         QTest.keyClick(QApplication.focusWidget(), key)
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Return)
     assert "rato" in written(window)
+
+
+@pytest.mark.parametrize("height", range(480, 560, 10))
+def test_a_small_tree_keeps_every_leaf_on_a_low_stage(height):
+    assert "corre" in texts(scene_of("huffman/decode", 5).frame(), (740, height))
+
+
+@pytest.mark.parametrize("preset", ["huffman", "hierarchical-softmax", "encode", "decode"])
+def test_a_worksheet_starts_from_the_inputs_alone(preset):
+    frame, steps = variant(slide_of("huffman", preset), 1)
+    worked = {number.id for step in steps for number in step.results()}
+    operands = [n for step in steps for equation in step.equations for n in numbers_in(equation.formula)]
+    assert frame.step == 1 and worked
+    assert all(n.given or n.id in worked for n in (*operands, *paint(frame)[0].numbers))
+
+
+def test_the_class_is_asked_for_a_code_and_sees_neither_branch():
+    assert verdicts(scene_of("huffman/encode", 2).frame(), "3") == [True]
+    frame = scene_of("huffman/hierarchical-softmax", 1).frame()
+    hidden = frame.hidden_with(frozenset(number.id for number in asked(frame)))
+    assert {frame.walk.example.branch(node).id for node in frame.tree.children[0].tolist()} <= hidden

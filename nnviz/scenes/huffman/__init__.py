@@ -9,6 +9,7 @@ import numpy as np
 from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
 from nnviz.scenes.base import Scene, Speed, State
+from nnviz.scenes.formula import Explanation
 from nnviz.scenes.huffman.frame import HuffmanFrame
 from nnviz.scenes.huffman.messages import spelt
 from nnviz.scenes.huffman.settings import LONGEST_MESSAGE, HuffmanSettings
@@ -68,6 +69,11 @@ class HuffmanScene(Scene[HuffmanSettings]):
             target = tally.symbols[random.choice(frequent)]
             return {"input_vector": first, "node_vectors": others, "target_word": target}
         return {"message": spelt(tally, random.choice(frequent, 5).tolist())[:LONGEST_MESSAGE], "bits": ""}
+
+    def questions(self) -> list[Explanation] | None:
+        """Goes to step 1, since the overview shows the answers."""
+        list(self.seek(1))
+        return self.frame().walk.questions()
 
     def export(self, suffix: str) -> bytes:
         tally = self.frame().tally

@@ -1,10 +1,11 @@
 """The steps that build the tree: the queue, each merge, the codes, their mean length, and the entropy."""
 
+from dataclasses import replace
 from typing import Any
 
 from nnviz.i18n import _, integer
 from nnviz.scenes.base import Notice
-from nnviz.scenes.formula import Equation, Explanation, Word, math
+from nnviz.scenes.formula import Equation, Explanation, Id, Word, math
 from nnviz.scenes.huffman.settings import HuffmanSettings
 from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.tally import Tally
@@ -60,6 +61,23 @@ class Building(Walk):
             return Explanation(_("Mean length."), text, [code.mean_equation()])
         text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
         return Explanation(_("How good is that?"), text, [code.entropy_equation()])
+
+    def questions(self) -> list[Explanation]:
+        """They do not say which two are the lightest."""
+        code, size, rule = self.code, self.tree.leaf_count, math("#", Word(_("sum of the two")))
+        merges = [
+            replace(code.merge_equation(node), symbols=rule) for node in range(2 * size - 2, size - 1, -1)
+        ]
+        return [
+            Explanation(_("Merge the two lightest."), equations=merges),
+            Explanation(_("Read the codes."), equations=[code.length_equation(leaf) for leaf in range(size)]),
+            Explanation(_("Mean length."), equations=[code.mean_equation()]),
+            Explanation(_("Entropy."), equations=[code.entropy_equation()]),
+        ]
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """The balanced tree's mean length is often the same."""
+        return asked | {("mean", 0, True)} if ("mean", 0, False) in asked else asked
 
     def notice(self) -> Notice | None:
         if self.settings.search and self.found is None:

@@ -64,6 +64,10 @@ class Code:
         left, right = self.tree.children[node - self.tree.leaf_count].tolist()
         return Equation(self.weight(node), math("# + #", self.weight(left), self.weight(right)))
 
+    def length_equation(self, leaf: int) -> Equation:
+        branches = Num(self.length(leaf).value, given=True)
+        return Equation(self.length(leaf), math("#", branches), math("#", Word(_("bits in its code"))))
+
     def mean_equation(self) -> Equation:
         size, rule = self.tree.leaf_count, math(r"\frac{Σ c × ℓ}{N}")
         if size <= _MOST_TERMS:

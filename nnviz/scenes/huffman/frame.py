@@ -87,6 +87,9 @@ class HuffmanFrame(Frame[HuffmanSettings]):
         of_balanced = isinstance(id, tuple) and id[-1] is True
         return self.walk.explain(id) or (self.balanced if of_balanced else self.code).explain(id)
 
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        return self.walk.hidden_with(asked)
+
     def notice(self) -> Notice | None:
         return self.walk.notice()
 

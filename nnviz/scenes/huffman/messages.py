@@ -77,7 +77,7 @@ class Encoding(Message):
             return Explanation(
                 _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
                 _("Write down the bits on the way from the root to its leaf."),
-                [Equation(self.code.length(leaf))],
+                [self.code.length_equation(leaf)],
                 _("Its code is {bits}.").format(bits=self.code.entry(leaf)[1]),
             )
         count = Num(len(self.leaves), "n", given=True)
@@ -87,6 +87,10 @@ class Encoding(Message):
         ]
         text = _("The bits of Huffman's code, and those of a code of fixed length F.")
         return Explanation(_("The whole message."), text, equations)
+
+    def questions(self) -> list[Explanation] | None:
+        steps = [self.leaves.index(leaf) + 1 for leaf in dict.fromkeys(self.leaves)]
+        return [self.explanation(step) for step in (*steps, self.end)] if steps else None
 
     def explain(self, id: Id) -> Explanation | None:
         return self.explanation(self.end) if self.end and id in (self.size.id, self.fixed_size.id) else None
@@ -148,6 +152,26 @@ class Decoding(Message):
             )
             return Notice(text.format(count=left), alarm=False)
         return super().notice()
+
+    def questions(self) -> list[Explanation] | None:
+        read = [piece for piece in self.pieces(0) if piece.leaf is not None]
+        equations = [
+            Equation(
+                Num(piece.stop - piece.start, f"ℓ_{{{place}}}", ("read", place), given=True),
+                None,
+                math("#", Word(_("bits in its code"))),
+            )
+            for place, piece in enumerate(read, 1)
+        ]
+        return (
+            [
+                Explanation(
+                    _("Decode the bits. Write down each symbol, and its code's length."), equations=equations
+                )
+            ]
+            if read
+            else None
+        )
 
     def _left_over(self, step: int) -> int:
         return sum((step or self.end) - piece.start for piece in self.pieces(step) if piece.leaf is None)

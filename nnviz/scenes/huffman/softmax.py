@@ -11,7 +11,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.word2vec.example import Example, block_of_one, trace
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.scenes.base import Notice
-from nnviz.scenes.formula import Equation, Explanation, Id, Matrix, Num, math, matrix
+from nnviz.scenes.formula import Equation, Explanation, Id, Matrix, Num, math, matrix, total
 from nnviz.scenes.huffman.settings import MOST_VECTORS, HuffmanSettings
 from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.settings import Changes, replaced
@@ -124,7 +124,7 @@ class Softmax(Walk):
             text = _("Each node on the path adds its vector, times its error.")
             terms = [math("# × #", example.error(k), self._row(self.vector, k, "")) for k in self.path]
             gradient = self._row(self.gradient, INPUT, r"\frac{∂L}{∂\bold{h}}")
-            formula = math(" + ".join("#" * len(terms)), *terms) if 0 < len(terms) <= 3 else None
+            formula = total(terms, most=3) if terms else None
             equation = Equation(gradient, formula, math(r"Σ_k δ_k \bold{v}′_k"))
             return Explanation(_("The gradient of h."), text, [equation])
         if step == self.update_step:
@@ -139,6 +139,27 @@ class Softmax(Walk):
             )
         shown = {self.product_step: example.probability(self.target), self.total_step: example.total}
         return example.explain(shown.get(step, example.loss).id) or Explanation("")
+
+    def questions(self) -> list[Explanation]:
+        """Both branches of each node, since δ needs σ(s), and none of the other words."""
+        example = self.example
+        forks = [
+            Explanation(
+                _("Left or right?"),
+                equations=[
+                    example.score_equation(k),
+                    *map(example.branch_equation, self.tree.children[k].tolist()),
+                ],
+            )
+            for k in self.path
+        ]
+        steps = range(self.product_step, self.end + 1)
+        return forks + [self.explanation(step) for step in steps if step != self.total_step]
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """A node's two branches sum to 1."""
+        pairs = ({self.example.branch(node).id for node in self.tree.children[k].tolist()} for k in self.path)
+        return asked.union(*(pair for pair in pairs if pair & asked)) if asked else asked
 
     def _row(self, entry: Callable[[int, int], Num], k: int, symbol: str) -> Matrix:
         return matrix([[entry(k, j) for j in range(self.settings.dimensions)]], symbol)

@@ -29,6 +29,13 @@ class Walk:
     def explain(self, id: Id) -> Explanation | None:
         return None
 
+    def questions(self) -> list[Explanation] | None:
+        """Those of a worksheet, whose picture is step 1."""
+        return None
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        return asked
+
     def notice(self) -> Notice | None:
         return None
 

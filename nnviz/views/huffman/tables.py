@@ -19,6 +19,7 @@ from nnviz.widgets.tree import leaves_under, node_name
 from nnviz.widgets.view import Host
 
 HEADER, _BETWEEN = 28, 14
+_MOST_SPELT = 5  # characters that name a node in the queue
 _ALIGNMENTS: tuple[Align, ...] = ("left", "right", "left", "right")  # of the code table's columns
 LEAST_ROW, USUAL_ROW, TALLEST_ROW = 22, 32, 56
 LENGTHS_ACROSS, LENGTHS_DOWN = HEADER + 38, HEADER + 4 * 42  # the heights of the two layouts
@@ -73,6 +74,16 @@ def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building
             _draw_waiting(canvas, row, frame, node, size, widest, longest)
 
 
+def _spelt(frame: HuffmanFrame, node: int) -> str:
+    """The symbols under a node, from left to right."""
+    k = node - frame.tree.leaf_count
+    return (
+        frame.tally.names[node]
+        if k < 0
+        else " ".join(_spelt(frame, n) for n in frame.tree.children[k].tolist())
+    )
+
+
 def _draw_waiting(
     canvas: Canvas, row: QRectF, frame: HuffmanFrame, node: int, size: int, widest: float, longest: float
 ) -> None:
@@ -82,8 +93,10 @@ def _draw_waiting(
         name = frame.tally.names[node]
     elif tree.leaf_count <= MOST_NAMED:
         name = node_name(node - tree.leaf_count)
+    elif (count := int(leaves_under(tree)[node])) <= _MOST_SPELT and frame.tally.by_character:
+        name = _spelt(frame, node)
     else:
-        name = _("{count} symbols").format(count=integer(int(leaves_under(tree)[node])))
+        name = _("{count} symbols").format(count=integer(count))
     fill = theme.highlight if canvas.lit(weight.id) or canvas.lit(id) else theme.panel
     canvas.box(row, fill, radius=6)
     canvas.add(Handle(row, id, name))
@@ -186,6 +199,7 @@ def draw_lengths(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Buildi
     body, tall = rect.adjusted(0, HEADER - 2, 0, 0), rect.height() > 2 * LENGTHS_ACROSS
     cells = rows(body, 1, 1, 1, 1, gap=6) if tall else columns(body, 1, 1, 1, 1, gap=20)
     for cell, (name, number, since) in zip(cells, entries, strict=True):
+        cell.translate(0, max(0, cell.height() - 36) / 2 if tall else 0)
         ours, y = number is entries[1][1], cell.top() + 11
         size = LARGE if cell.width() > 230 else HEADING if cell.width() > 190 else BODY
         canvas.text(name, QPointF(cell.left(), y), max(SMALL, size - 6), bold=ours, align="left")

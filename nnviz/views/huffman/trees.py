@@ -106,7 +106,7 @@ class Trees:
             ),
             path=walk.lit(step),
             focus=walk.target,
-            key=(frame.settings.input_vector, frame.settings.node_vectors),
+            key=(frame.code, "softmax"),
             marked=[size + k for k in walk.path if walk.has_gradient(k, step)],
             node_id=frame.code.node_id,
             click=lambda node: (
