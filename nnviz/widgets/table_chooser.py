@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QHBoxLayout,
+    QHeaderView,
     QListWidget,
     QListWidgetItem,
     QTableWidget,
@@ -105,5 +106,5 @@ def _preview(table: Table) -> QTableWidget:
         for row in range(rows):
             preview.setItem(row, k, item := QTableWidgetItem(column.cell(row)[:60]))
             item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
-    preview.resizeColumnsToContents()
+    preview.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     return preview

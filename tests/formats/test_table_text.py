@@ -49,6 +49,12 @@ SPELLINGS = {
     "title": lambda text: "Animais do bairro\n\n" + text,
     "footer": lambda text: text + "\nFonte: IBGE, 2022\nMedido em campo\n",
     "total": lambda text: text + "2.375,300.5,Total\n",
+    "subtotals": lambda text: (
+        text.replace("3,80", "-0.75,130.5,Total A\n3,80") + "3.125,170,Total B\n2.375,300.5,Total geral\n"
+    ),
+    "subtotal among the numbers": lambda text: text.replace("3,80", "Subtotal,999,\n3,80"),
+    "group mean": lambda text: text.replace("3,80", "-0.38,65.25,Média\n3,80"),
+    "fenced": lambda text: f"```csv\n{text}```\n",
     "comment": lambda text: text.replace("3,80", "# second day\n3,80"),
 }
 HEADERS = {
@@ -56,6 +62,7 @@ HEADERS = {
     "padded title": "Animais,,\n,,\n" + CLEAN,
     "groups": "medidas,medidas,tipo\n" + CLEAN,
     "units": HEADER + "m,kg,\n" + BODY,
+    "no units": HEADER + "-,-,\n" + BODY,
     "rule": HEADER + "---,---,---\n" + BODY,
     "repeated": CLEAN.replace("3,80", "\ufeff" + HEADER.upper() + "3,80"),
     "savetxt": "# " + CLEAN,
@@ -183,6 +190,26 @@ def test_numbers(cells, context, values):
 def test_doubtful_numbers_are_named(cells, cause):
     with pytest.raises(InputError, match=f"Row 3, column “x”.*“{re.escape(cells[1])}”.*{cause}"):
         column(cells)
+
+
+def test_a_class_named_total_is_data():
+    samples = choose(
+        parse_table("x,perda\n1,parcial\n2,parcial\n3,total\n5,parcial\n9,total\n4,parcial", "t")
+    )
+    assert (len(samples.y), samples.classes) == (6, ("parcial", "total"))
+
+
+def test_a_short_row_is_never_used_with_its_cells_moved():
+    table = parse_table("a,b,c,d\n1,2,3,4\n5,7,8\n9,10,11,12\n2,3,4,5.5", "t")
+    assert choose(table).skipped == 1
+    with pytest.raises(InputError, match="Row 3 of t has too few cells"):
+        choose(table.only(["a", "b"]))
+    assert len(choose(parse_table("a,b,obs\n1,2,ok\n5,7\n9,10,ok", "t")).y) == 3
+
+
+def test_names_are_not_classes():
+    with pytest.raises(InputError, match="“nome” is different in every row"):
+        choose(parse_table("x,nome\n1,Ana\n2,Bia\n3,Cid\n4,Davi\n5,Eva", "t"))
 
 
 def test_missing_values_are_counted():

@@ -16,6 +16,7 @@ from nnviz.i18n import N_, _, integer, parse_number
 from nnviz.model.arrays import Array
 
 MAX_CLASSES = 12
+_FEWEST_NAMES = 5  # rows, each with its own word, that are taken for names and not for classes
 Task = Literal["auto", "classification", "regression"]
 
 
@@ -55,11 +56,16 @@ def choose(table: Table, columns: Sequence[str] = (), target: str = "", task: Ta
         present &= ~np.isnan(column.values) | (column.codes > 0)
         if not present.any():
             raise _error(N_("No row has a value in every chosen column. Try without “{column}”."), column)
+    if doubtful := set(table.short).intersection(table.lines[present].tolist() if table.short else ()):
+        message = _("Row {row} of {name} has too few cells. Add a separator where its value is missing.")
+        raise InputError(message.format(row=min(doubtful), name=table.name))
     x = np.stack([column.values[present] for column in inputs], axis=1, dtype=float)
     y, codes = goal.values[present].astype(float), goal.codes[present].astype(int)
     classes: tuple[str, ...] = ()
     if task == "classification" or (task == "auto" and (codes.any() or _are_labels(y))):
         y, classes = _classify(goal, y, codes)
+        if task == "auto" and len(classes) == len(y) >= _FEWEST_NAMES and not goal.numeric:
+            raise _error(N_("Column “{column}” is different in every row. Choose another target."), goal)
     return Samples(x, y, classes, tuple(column.name for column in inputs), goal.name, table.rows - len(x))
 
 

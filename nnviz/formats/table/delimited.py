@@ -30,6 +30,8 @@ def parse_text(text: str, name: str) -> Table:
         text = text.replace(old, new)
     if text.count("\n") > _MAX_LINES:
         check_size(name, rows=_MAX_LINES)
+    if text.startswith("```"):  # copied from Markdown
+        text = re.sub(r"(?m)^```.*", "", text)
     lines = text.split("\n")
     del text
     if len(lines) > MAX_ROWS + 2 * MARGIN:

@@ -4,7 +4,7 @@ import operator
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, compress, islice, pairwise
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.table.columns import make_columns
 from nnviz.formats.table.limits import MARGIN, MAX_COLUMNS, check_size
 from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number
+from nnviz.formats.table.subtotals import subtotal_rows
 from nnviz.formats.table.table import Table, fold
 from nnviz.i18n import _
 
@@ -45,9 +46,14 @@ def build_table(name: str, source: Iterable[Row], separator: str | None) -> Tabl
             piece.append(JOIN.join(cells))
     texts = [JOIN.join(pieces.pop(0)) for _column in range(layout.width)]
     columns = make_columns(layout.header, texts, separator) if lines else ()
+    if columns and (subtotals := subtotal_rows(columns)).any():
+        kept = (~subtotals).tolist()
+        lines = list(compress(lines, kept))
+        texts = [JOIN.join(compress(text.split(JOIN), kept)) for text in texts]
+        columns = make_columns(layout.header, texts, separator)
     if len(columns) < 2 or not any(column.numeric for column in columns):
         raise NoTableError(name=name)
-    return Table(name, columns, np.array(lines, np.uint32))
+    return Table(name, columns, np.array(lines, np.uint32), tuple(layout.short))
 
 
 class _Layout:
@@ -55,6 +61,8 @@ class _Layout:
 
     def __init__(self, name: str, top: list[list[str]], separator: str | None) -> None:
         self.name, self.top, self.spaced = name, top, separator == " "
+        self.short: list[int] = []  # rows that lack a cell, with no telling which
+        self.ragged = separator is not None
         widest = max(map(_extent, top), default=0)
         check_size(name, columns=widest)
         self.kinds = [_kinds(cells) for cells in top]
@@ -109,7 +117,13 @@ class _Layout:
                     " Look for a stray or missing separator."
                 ).format(row=line, name=self.name, cells=_extent(cells), columns=self.width)
             )
+        if self.ragged and len(cells) < self.extent and not self._is_aligned(cells):
+            self.short.append(line)
         return cells[: self.width] + [""] * (self.width - len(cells))
+
+    def _is_aligned(self, cells: list[str]) -> bool:
+        """Whether a short row has all its numbers where they belong, and so lacks only words after them."""
+        return max(self.numeric) < len(cells) and "a" not in self._figures(_kinds(cells))
 
     def _find_header(self, data: list[int]) -> tuple[list[str], int]:
         """The best heading above the first whole row of `data`, and the row after it and its units."""
@@ -131,6 +145,8 @@ class _Layout:
         best = max(reversed(above) if self.spaced or self.extent == 2 else above, key=sizes.__getitem__)
         start = best + 1
         while start in above and not re.search(r"\d\d|\d[.,]\d", " ".join(top[start])):
+            start += 1
+        if not "".join(top[start]).strip("-–— "):  # units, where no column has one
             start += 1
         return list(top[best]), start
 

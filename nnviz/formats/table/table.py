@@ -52,6 +52,7 @@ class Table(Struct, frozen=True, eq=False):
     name: str
     columns: tuple[Column, ...]
     lines: Array  # (rows,) each row's number in the user's file, for messages
+    short: tuple[int, ...] = ()  # the `lines` that lack a cell, so that the others may have moved left
 
     def __post_init__(self) -> None:
         if not (
@@ -85,7 +86,8 @@ class Table(Struct, frozen=True, eq=False):
     def only(self, names: Iterable[str]) -> "Table":
         """The table without its other columns, which may name students."""
         kept = set(self.find(names))
-        return Table(self.name, tuple(column for column in self.columns if column in kept), self.lines)
+        columns = tuple(column for column in self.columns if column in kept)
+        return Table(self.name, columns, self.lines, self.short)
 
 
 def tidy(text: str) -> str:
