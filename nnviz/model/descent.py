@@ -45,40 +45,55 @@ class Path:
         return len(self.points) - 1
 
 
-def race(
-    loss: Callable[..., Array],
-    gradient: Callable[[Array, int], Sequence[Array] | Array],
-    start: Sequence[float],
-    walkers: Sequence[Walker],
-    steps: int,
-    schedule: ScheduleName = "constant",
-    limit: float = 0.0,
-) -> list[Path]:
-    """`gradient` takes all the walkers' points, (parameters, walkers), and the number of updates so far."""
-    state = np.zeros((4, len(walkers), len(start)))
-    theta, g = state[0], state[3]  # between them lie the velocity and the squares
-    theta[:] = start
-    optimizers = []
-    for k, walker in enumerate(walkers):
-        kept = MEMORY[walker.optimizer]
-        memory = state[1 if "velocity" in kept else 2 :, k][: len(kept)]
-        optimizer = Optimizer(walker.optimizer, theta[k], walker.beta, walker.beta2, walker.epsilon, memory)
-        optimizers.append((optimizer, g[k], walker.rate))
-    trail, clipped = np.empty((steps + 1, *state.shape)), np.zeros((steps + 1, *g.shape))
-    with np.errstate(all="ignore"):  # a walker that overflows does so in its own row
-        for t in range(steps + 1):
-            g.T[:] = gradient(theta.T, t)
-            trail[t] = state
-            if t == steps:
-                break
-            decay = scheduled_rate(schedule, 1.0, t, steps)
-            for optimizer, own_gradient, rate in optimizers:
-                if limit:
-                    clip(own_gradient, limit)
-                optimizer.update(own_gradient, rate * decay)
-            clipped[t] = g
-        losses = loss(*trail[:, 0].T)
-        return [_path(trail[:, :, k], clipped[:, k], losses[k]) for k in range(len(walkers))]
+class Race:
+    """It is run a stretch at a time. The first `rows` of each path are known: the start is row 0."""
+
+    def __init__(
+        self,
+        start: Sequence[float],
+        walkers: Sequence[Walker],
+        steps: int,
+        schedule: ScheduleName = "constant",
+        limit: float = 0.0,
+    ) -> None:
+        self.steps, self.schedule, self.limit, self.rows = steps, schedule, limit, 0
+        self._state = state = np.zeros((4, len(walkers), len(start)))  # θ, velocity, squares and gradient
+        state[0] = start
+        self._optimizers = []
+        for k, walker in enumerate(walkers):
+            kept = MEMORY[walker.optimizer]
+            memory = state[1 if "velocity" in kept else 2 :, k][: len(kept)]
+            rule = Optimizer(walker.optimizer, state[0, k], walker.beta, walker.beta2, walker.epsilon, memory)
+            self._optimizers.append((rule, state[3, k], walker.rate))
+        self._trail = np.empty((steps + 1, *state.shape))
+        self._clipped = np.zeros((steps + 1, *state.shape[1:]))
+        self._losses = np.empty((steps + 1, len(walkers)))
+
+    def run(
+        self,
+        rows: int,
+        loss: Callable[..., Array],
+        gradient: Callable[[Array, int], Sequence[Array] | Array],
+    ) -> None:
+        """Goes on to `rows`. `gradient` takes all the points, (parameters, walkers), and the row."""
+        theta, g, limit = self._state[0], self._state[3], self.limit
+        with np.errstate(all="ignore"):  # a walker that overflows does so in its own row
+            for t in range(self.rows, rows):
+                g.T[:] = gradient(theta.T, t)
+                self._trail[t] = self._state
+                decay = scheduled_rate(self.schedule, 1.0, t, self.steps)
+                for optimizer, own_gradient, rate in self._optimizers:
+                    if limit:
+                        clip(own_gradient, limit)
+                    optimizer.update(own_gradient, rate * decay)
+                self._clipped[t] = g
+            self._losses[self.rows : rows] = loss(*self._trail[self.rows : rows, 0].T).T
+        self.rows = rows
+
+    def paths(self) -> list[Path]:
+        trail, clipped, losses = (known[: self.rows] for known in (self._trail, self._clipped, self._losses))
+        with np.errstate(all="ignore"):
+            return [_path(trail[:, :, k], clipped[:, k], losses[:, k]) for k in range(losses.shape[1])]
 
 
 def _path(trail: Array, clipped: Array, losses: Array) -> Path:
@@ -106,17 +121,17 @@ def _climbs(points: Array, losses: Array) -> bool:
     return bool(half >= _LEAST_CLIMB and growing and losses[-1] > losses[0])
 
 
-@lru_cache(maxsize=8)
-def batch_shares(count: int, size: int, steps: int, seed: int) -> Array:
-    """(steps + 1, count): each point's weight in each step's gradient. Every epoch is shuffled afresh."""
+@lru_cache(maxsize=32)
+def batch_shares(count: int, size: int, steps: range, seed: int) -> Array:
+    """(steps, count): each point's weight in each step's gradient. Every epoch is shuffled afresh."""
     size = min(size or count, count)
     if size == count:
-        return np.broadcast_to(1 / count, (steps + 1, count))
+        return np.broadcast_to(1 / count, (len(steps), count))
     per_epoch = -(-count // size)
     epochs = []
-    for epoch in range(steps // per_epoch + 1):
+    for epoch in range(steps[0] // per_epoch, steps[-1] // per_epoch + 1):
         batch_of_point = random_stream(seed, "shuffle", epoch).permutation(count) // size
         epochs.append(batch_of_point == np.arange(per_epoch)[:, np.newaxis])
-    members = np.concatenate(epochs)[: steps + 1]
+    members = np.concatenate(epochs)[steps[0] % per_epoch :][: len(steps)]
     shares: Array = members / members.sum(axis=1, keepdims=True)
     return shares

@@ -157,7 +157,7 @@ def test_how_a_path_ends(surface, outcome):
 
 
 def test_every_epoch_uses_each_point_once_in_a_new_order():
-    shares = batch_shares(10, 4, 5, 1)
+    shares = batch_shares(10, 4, range(6), 1)
     assert np.allclose(shares.sum(axis=1), 1)
     assert (shares > 0).sum(axis=1).tolist() == [4, 4, 2] * 2
     assert ((shares[:3] > 0).sum(axis=0) == 1).all() and not np.array_equal(shares[:3], shares[3:])
@@ -204,3 +204,16 @@ def test_exercises_differ_and_the_csv_holds_the_paths():
     rows = list(csv.reader(io.StringIO(scene.export(".csv").decode("utf-8-sig"))))
     assert rows[0] == ["optimizer", "step", "θ", "loss"]
     assert float(rows[2][2]) == pytest.approx(0.825)
+
+
+def test_a_long_race_is_run_in_slices_and_begins_as_a_short_one_does():
+    changes = {"optimizers": ["sgd", "adam"], "batches": ["mini", "stochastic"], "batch_size": 3}
+    scene = scene_of("descent/batch-sizes", "end", steps=200, **changes)
+    short = scene.frame().numbers()["batch_paths"]
+    scene.edit(edited(scene.settings, {"steps": 2000}), None)
+    assert scene.position == 2000 and 200 < scene.frame().step < 2000 and scene.frame().update
+    assert len(list(scene.seek(2000))) > 2
+    frame = scene.frame()
+    for batch, points in frame.numbers()["batch_paths"].items():
+        assert len(points) == 2001 and np.array_equal(points[:201], short[batch])
+    check_arithmetic(frame.explain(("gradient", "sgd", 1999, 0)))

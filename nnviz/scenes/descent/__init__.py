@@ -1,7 +1,7 @@
 """Gradient descent: optimisers race down a surface, and any one update is worked out."""
 
-from collections.abc import Mapping
-from typing import ClassVar
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, cast
 
 import numpy as np
 
@@ -21,6 +21,13 @@ class DescentScene(Scene[DescentSettings]):
     speeds = (Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2))
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Paths (CSV)")}
 
+    def seek(self, position: float) -> Iterator[None]:
+        yield from super().seek(position)
+        while (frame := cast(DescentFrame, self._frame)).known < frame.end:
+            yield
+            frame.course.advance()
+            self._frame = DescentFrame(self.settings, self.position)
+
     def exercise(self, seed: int) -> Changes:
         random, place = random_stream(seed, "exercise"), self.settings.landscape
         if place.name == "parabola":
@@ -30,7 +37,8 @@ class DescentScene(Scene[DescentSettings]):
         return {"start": [random.integers(int(8 * low), int(8 * high)) / 10 for low, high in edges]}
 
     def export(self, suffix: str) -> bytes:
-        return to_csv(DescentFrame(self.settings, 0).table())
+        list(self.seek(self.position))
+        return to_csv(cast(DescentFrame, self._frame).table())
 
 
 SCENE_TYPE = DescentScene

@@ -1,21 +1,25 @@
 """The race that some settings ask for. It is run once, however it is then looked at."""
 
+import ast
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 import numpy as np
 
+from nnviz.formats.expression import read_expression
 from nnviz.i18n import _
 from nnviz.model import surfaces
 from nnviz.model.arrays import Array
-from nnviz.model.descent import Path, Walker, batch_shares, race
+from nnviz.model.descent import Path, Race, Walker, batch_shares
 from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
 from nnviz.scenes import names
 from nnviz.scenes.descent.landscapes import Window
 from nnviz.scenes.descent.settings import BATCHES, BatchName, DescentSettings, Own
 from nnviz.scenes.settings import fields
 
+# Work, in rough microseconds. A usual race is whole at once; a longer one grows on screen, slice by slice.
+_AT_ONCE, _SLICE = 50_000, 12_000
 _LOOKS = {"sgd": 0, "momentum": 1, "adam": 2, "nesterov": 3, "rmsprop": 4, "adagrad": 5}
 
 
@@ -57,26 +61,39 @@ class Course:
         rivals = {f"{s.optimizers[0]}/{batch}": (s.optimizers[0], batch) for batch in further}
         keys = [s.optimizers[0], *rivals, *list(entries)[1:]]
         kinds = {str(key): kind for key, kind in (*entries.items(), *rivals.items())}
-        walkers = [walker_for(s, *kinds[key]) for key in keys]
-        self._shares = np.stack([self.shares(walker) for walker in walkers], axis=-1) if self.fit else None
-        paths = race(self.surface.loss, self._gradient, s.start, walkers, s.steps, s.schedule, s.clip)
+        self._walkers = walkers = [walker_for(s, *kinds[key]) for key in keys]
         looks = {str(name): look for name, look in _LOOKS.items() if name in entries}
         spare = [look for look in (2, 1, 3, 4, 5, 0, 8, 10) if look not in looks.values()]
         looks |= dict(zip(rivals, spare, strict=False))
         named = bool(further) or first != "full"
-        self.runners = {
-            key: Runner(key, looks[key], walker, kinds[key][1] if named else None, path)
-            for key, walker, path in zip(keys, walkers, paths, strict=True)
-        }
+        self._entrants = [
+            partial(Runner, key, looks[key], walker, kinds[key][1] if named else None)
+            for key, walker in zip(keys, walkers, strict=True)
+        ]
+        self._race = Race(s.start, walkers, s.steps, s.schedule, s.clip)
+        self.advance(_AT_ONCE)
 
-    def shares(self, walker: Walker) -> Array:
-        s = self.settings
-        return batch_shares(len(s.points), walker.batch, s.steps, s.seed)
+    @property
+    def known(self) -> int:
+        """The steps worked out so far."""
+        return self._race.rows - 1
 
-    def _gradient(self, theta: Array, t: int) -> tuple[Array, ...]:
-        if self.fit and self._shares is not None:
-            return self.fit.gradient(theta[0], theta[1], self._shares[t])
-        return tuple(self.surface.gradient(*theta))
+    def advance(self, work: int = _SLICE) -> None:
+        """Runs more of the race, and brings the `runners` up to date."""
+        s, race, fit = self.settings, self._race, self.fit
+        typed = 0 if self.landscape.name else sum(1 for _node in ast.walk(read_expression(s.surface).tree))
+        step = (12 if s.clip else 7) * len(self._walkers) + (40 if fit else 10) + 1.2 * typed
+        rows = range(race.rows, min(race.rows + int(work / step) + 1, s.steps + 1))
+        if rows and fit:
+            shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
+            race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
+        elif rows:
+            race.run(rows.stop, self.surface.loss, lambda θ, t: tuple(self.surface.gradient(*θ)))
+        runners = (entrant(path) for entrant, path in zip(self._entrants, race.paths(), strict=True))
+        self.runners: dict[str, Runner] = {runner.key: runner for runner in runners}
+
+    def shares(self, walker: Walker, steps: range) -> Array:
+        return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)
 
     def loss(self, *theta: Array) -> Array:
         """NaN wherever there is nothing to draw."""

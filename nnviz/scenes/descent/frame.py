@@ -28,12 +28,17 @@ class DescentFrame(Frame[DescentSettings]):
         super().__init__(settings, position)
         self.end = settings.steps
         self.course = course = course_for(settings)
+        self.known = course.known
         self.runners = list(course.runners.values())
         going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
         self.followed = course.runners.get(settings.follow, going)
         self.parameters = course.landscape.parameters
         moving = 0 < self.step <= self.followed.path.last
         self.update = Update(course, self.followed, self.step) if moving else None
+
+    @property
+    def step(self) -> int:
+        return min(super().step, self.known)
 
     def reached(self, runner: Runner) -> Point:
         """The end of as much of the path as is on show."""

@@ -5,7 +5,6 @@ from nnviz.i18n import N_, _
 from nnviz.scenes.descent.update import Point, Update
 from nnviz.scenes.formula import Equation, Explanation, math
 
-_LONGEST, _LONGEST_WORKED = 80, 22  # characters of a formula that the opening card shows, and fills in
 _RULES = {
     "sgd": N_("The gradient points uphill, so the step goes against it."),
     "momentum": N_("The velocity v keeps a share β of itself, and adds the gradient g."),
@@ -26,15 +25,15 @@ _MEANINGS = {
 
 
 def at_start(point: Point) -> Explanation:
-    equations, place = [Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))], point.course.landscape
+    equations = [Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))]
     if len(point.parameters) == 1:
         text = _("The tangent shows which way is uphill. Each step goes the other way.")
         equations.append(point.gradient_equation(0))
     else:
         theta = f"({i18n.separator().join(point.parameters)})"
         text = _("θ is {theta}. Above are the whole paths, and their final losses.").format(theta=theta)
-        if len(place.formula) <= _LONGEST:
-            equations.append(point.loss_equation(brief=not 0 < len(place.formula) <= _LONGEST_WORKED))
+        slopes = point.each(point.gradient, None, r"\frac{∂L}{∂θ}")
+        equations += [Equation(point.each(point.theta, None, "θ_0")), Equation(point.loss), Equation(slopes)]
     return Explanation(_("The start."), text, equations, _source(point))
 
 

@@ -63,15 +63,13 @@ class Point:
     @property
     def batch(self) -> Array:
         """The points that give the gradient here."""
-        return np.flatnonzero(self.course.shares(self.walker)[self.t])
+        return np.flatnonzero(self.course.shares(self.walker, range(self.t, self.t + 1)))
 
-    def loss_equation(self, brief: bool = False) -> Equation:
+    def loss_equation(self) -> Equation:
         fit = self.course.fit
         if not fit:
-            return Equation(self.loss, self._written(formula_of(self.course)), brief=brief)
+            return Equation(self.loss, self._written(formula_of(self.course)))
         symbols = math(r"\frac{1}{2n} Σ (w x + b − y)^2" + (r" + \frac{λ}{2} w^2" if fit.l2 else ""))
-        if brief:
-            return Equation(self.loss, symbols=symbols, brief=True)
         terms = [math("(#)^2", self._error(n)) for n in range(len(fit.x))]
         formula = math(r"\frac{#}{2 × #}", total(terms, most=3), Num(len(terms), given=True))
         if fit.l2:

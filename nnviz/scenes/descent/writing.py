@@ -11,6 +11,12 @@ _DEEPEST = 40
 _CALLS = {"sqrt": r"\sqrt{#}", "log2": "log_2(#)", "log10": "log_{10}(#)"}
 
 
+def _is_coefficient(left: ast.expr, right: ast.expr) -> bool:
+    """Whether a product reads well with no sign, as 2x and 10y² do."""
+    base = right.left if isinstance(right, ast.BinOp) and isinstance(right.op, ast.Pow) else right
+    return isinstance(left, ast.Constant) and isinstance(base, ast.Name)
+
+
 def written(text: str, variables: Mapping[str, Node]) -> Row:
     def write(node: ast.expr, least: int, depth: int) -> Row:
         row, binding = parts(node, depth + 1) if depth < _DEEPEST else (math("⋯"), _ATOM)
@@ -34,6 +40,8 @@ def written(text: str, variables: Mapping[str, Node]) -> Row:
             case ast.BinOp(left, sign, right):
                 first = write(left, _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT, depth)
                 template = "# × #" if isinstance(sign, ast.Mult) else "#/#"
+                if isinstance(sign, ast.Mult) and not variables and _is_coefficient(left, right):
+                    template = "##"
                 binding = _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT
                 return math(template, first, write(right, _POWER, depth)), binding
         assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)

@@ -41,11 +41,12 @@ class DescentView(View[DescentFrame]):
         flat = len(frame.parameters) == 1
         surface = draw_curve if flat else draw_relief if frame.settings.show == "3d" else draw_map
         sides = {"fit": draw_fit} if frame.course.fit else {}
-        if frame.update and not flat and not (sides and frame.update.name == "sgd"):
+        # Plain SGD has one arrow, which is on the map, so its close-up is the first to give way.
+        if frame.update and not flat and not ((sides or compact) and frame.update.name == "sgd"):
             sides["update"] = draw_update
         sides["losses"] = draw_losses
         top, body = rows(area, standings_height(frame, area.width()), 1, gap=10)
-        left, right = columns(body, 2, 1) if flat else columns(body, 3, 2)
+        left, right = columns(body, 3, 2) if surface is draw_map or len(sides) > 1 else columns(body, 2, 1)
         placed = [("standings", top, draw_standings), ("surface", left, surface)]
         down = min(len(sides), 2, max(1, int(right.height() // _LEAST_HEIGHT)))
         cells = rows(right, *[1] * down, gap=8)

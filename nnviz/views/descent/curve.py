@@ -75,6 +75,10 @@ def _draw_numbers(canvas: Canvas, plot: Plot, frame: DescentFrame, here: Point) 
         side = 1 if landing.x() >= at.x() else -1
     for number, x, outwards in ((old, at.x(), -side), (new, landing.x(), side)):
         room = area.right() - x if outwards > 0 else x - area.left()
-        if number and room > 40 + 10 * len(number.text(canvas.decimals)):
-            where = QPointF(x + 10 * outwards, floor)
+        if number is None:
+            continue
+        where, needed = QPointF(x + 10 * outwards, floor), 40 + 10 * len(number.text(canvas.decimals))
+        if room <= needed:  # then it goes inside, above the arrow
+            where, outwards = QPointF(x - 10 * outwards, floor - 16), -outwards
+        if room > needed or (room > 0 and abs(landing.x() - at.x()) > 2 * needed):
             canvas.number(number, where, BODY, bold=True, align="left" if outwards > 0 else "right")

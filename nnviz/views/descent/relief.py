@@ -23,6 +23,7 @@ from nnviz.widgets.theme import HAIRLINE, SMALL, THIN, channels, packed
 from nnviz.widgets.view import Host
 
 _TILES = 32  # along each side
+_MOST_FAINT = 1000  # points of a path; translucent lines are slow
 _TALL = 1.0  # the height of the box, whose floor runs from −1 to 1
 _CORNERS = PrimitiveArray(QPointF, 2, use_array=False)  # made once: it is slower to make points than tiles
 _CORNERS.resize(4 * _TILES**2)
@@ -100,10 +101,13 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
     canvas.add(Handle(body, None, _("The surface: drag to turn it"), drag=turn, zoom=zoom))
     for end in paths.shown(canvas, frame):
         points = paths.filled_in(end.path.points[: end.t + 1])
-        places = camera.box(points, frame.course.loss(*points.T))
-        with canvas.faded(0.3):
+        losses = frame.course.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
+        places = camera.box(points, losses)
+        with canvas.faded(0.3):  # what the surface hides
             canvas.polyline(
-                camera.project(places), paths.color(canvas, end.runner), 1 / canvas.pixels_per_unit
+                camera.project(places[:_MOST_FAINT]),
+                paths.color(canvas, end.runner),
+                1 / canvas.pixels_per_unit,
             )
         paths.draw_trail(canvas, body, camera.project(camera.seen(places)), end.runner, dots=False)
         paths.draw_head(canvas, body, camera.project(places[-1]), end.runner)
