@@ -42,18 +42,16 @@ def test_presets_give_the_worked_examples(name):
 
 @pytest.mark.parametrize("name", NETWORKS)
 def test_a_note_corrects_the_misprints_until_the_numbers_change(name):
-    notice = scene_of(f"network/{name}").frame().notice()
-    assert bool(notice) == ("misprinted" in EXAMPLES[name])
-    if notice:
-        right, printed = EXAMPLES[name]["expected"]["y"][0], EXAMPLES[name]["misprinted"]["y"][0]
-        assert "Alcantara" in notice.text and f"{right:.4f} (not {printed})" in notice.text.replace(
-            "\xa0", " "
+    def note(position, **changes):
+        return (
+            scene_of(f"network/{name}", position, **changes).frame().explanation().note.replace("\xa0", " ")
         )
-        assert (
-            not scene_of(f"network/{name}", input=np.ones(len(EXAMPLES[name]["inputs"]["x"])))
-            .frame()
-            .notice()
-        )
+
+    assert ("Alcantara" in note(0)) == ("misprinted" in EXAMPLES[name])
+    if "misprinted" in EXAMPLES[name]:
+        right, printed = EXAMPLES[name]["expected"]["y"][1], EXAMPLES[name]["misprinted"]["y"][1]
+        assert all(f"{right:.4f} (not {printed})" in note(position) for position in (0, "end"))
+        assert "Alcantara" not in note(0, input=np.ones(len(EXAMPLES[name]["inputs"]["x"])))
 
 
 @pytest.mark.parametrize("output", OUTPUTS)
@@ -92,7 +90,7 @@ def test_repeating_starts_from_the_new_weights():
 
 def test_the_shape_follows_the_weights_unless_told_otherwise():
     settings = scene_of("network", weights=[np.ones((4, 3)), np.ones((2, 4)), np.ones((1, 2))]).settings
-    assert (settings.input, settings.biases[0]) == ((1, 0.5, 0), (0.1, -0.2, 0, 0))
+    assert (settings.input, settings.biases[0]) == ((1, 0.5, 0), (0, 0, 0, 0))
     with pytest.raises(InputError, match="input"):
         scene_of("network", input=[1, 2, 3])
     with pytest.raises(InputError, match="layer 2"):

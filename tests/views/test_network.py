@@ -50,7 +50,7 @@ def test_stepping_to_the_end_and_repeating_lowers_the_loss(open_window):
 def test_neurons_are_added_on_the_picture_and_a_matrix_is_pasted(open_window, monkeypatch):
     window = open_window("network")
     click(window, "Hidden 1: more")
-    assert window.store.scene.settings.sizes == (2, 3, 1)
+    assert window.store.scene.settings.biases == ((0.1, -0.2, 0), (0,))
     monkeypatch.setattr(dialogs.Dialog, "exec", lambda dialog: 1)
     QApplication.clipboard().setText("1\t2\n3\t4\n5\t6\n7\t8")
     window.files.paste()
@@ -93,3 +93,19 @@ def test_large_networks_and_matrices_stay_legible(qapp, width, changes, size):
     for share in (0, 0.1, 0.5, 0.9, 1):
         list(scene.seek(round(share * scene.end)))
         assert not layout_faults(paint(scene.frame(), size)[0], size), share
+
+
+@pytest.mark.parametrize("size", [(740, 480), (840, 690)])
+@pytest.mark.parametrize("source", ["network", "network/network-3-4-3-2"])
+def test_no_step_of_a_small_network_has_numbers_that_collide(qapp, source, size):
+    scene = scene_of(source, **({"target": [1, 0]} if "/" in source else {}))
+    for step in range(0, scene.end + 1, 1 + scene.end // 20):
+        list(scene.seek(step))
+        assert not layout_faults(paint(scene.frame(), size)[0], size), step
+
+
+def test_every_weight_of_three_layers_is_labelled_in_a_small_window(qapp):
+    for step in (0, 5, "end"):
+        canvas, _ = paint(scene_of("network/network-3-4-3-2", step).frame(), (840, 690))
+        edges = {h.id for h in canvas.handles if h.edit and h.id[0] == "w" and h.id[3] >= 0}
+        assert len(edges) == 3 * 4 + 4 * 3 + 3 * 2, step

@@ -9,7 +9,7 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.i18n import _
-from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.base import Frame
 from nnviz.scenes.formula import Equation, Explanation, Id, Num
 from nnviz.scenes.network import by_neuron
 from nnviz.scenes.network.narration import equations, narrate
@@ -79,7 +79,8 @@ class NetworkFrame(Frame[NetworkSettings]):
     def explanation(self) -> Explanation:
         if i18n.language() not in self._told:
             told = narrate(self.values, self.now)
-            if self.step < self.end and (misprints := self._misprints({n.id for n in told.results()})):
+            own = {number.id for number in told.results()} if self.step else None
+            if misprints := self._misprints(own):  # all of them at the start, and then each step's own
                 told = replace(told, note=misprints)
             if (
                 self.settings.show == "matrices"
@@ -127,11 +128,6 @@ class NetworkFrame(Frame[NetworkSettings]):
                     _("A pinned value."), _("The network computed it when you pinned the result.")
                 )
         return None
-
-    def notice(self) -> Notice | None:
-        """All the misprints, at the start and the end. In between, a step's note gives its own."""
-        figures = self._misprints() if self.step in (0, self.end) else ""
-        return Notice(figures, alarm=False) if figures else None
 
     def _misprints(self, only: Container[Id] | None = None) -> str:
         v, figures = self.values, []

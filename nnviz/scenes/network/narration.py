@@ -45,7 +45,10 @@ def narrate(v: Values, step: Step) -> Explanation:
     note, uses = "", list[Id]()
     if kind == "start":
         text = _("Each neuron weighs its inputs, adds its bias, and passes the sum through its activation.")
-        rules = [Equation(symbols=math("z_j = Σ_i w_{ji} x_i + b_j")), Equation(symbols=math("h_j = f(z_j)"))]
+        rules = [
+            Equation(symbols=math("z_j = Σ_i w_{{j}{i}} x_i + b_j")),
+            Equation(symbols=math("h_j = f(z_j)")),
+        ]
         return Explanation(
             _("The whole network."), text, rules, _("Press Step to follow the numbers from the start.")
         )

@@ -9,13 +9,13 @@ from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _
 from nnviz.model.activations import PRELU_START
 from nnviz.model.initializers import random_stream
-from nnviz.scenes.network.settings import NetworkSettings, Weights
+from nnviz.scenes.network.settings import NetworkSettings, Vector, Weights, padded
 from nnviz.scenes.settings import Changes, replaced
 
 
 def with_width(settings: NetworkSettings, column: int, width: int) -> Changes:
     """Column 0 is the input."""
-    return {"weights": _fitted(settings.weights, replaced(settings.sizes, column, width))}
+    return _fitted(settings.weights, settings.biases, replaced(settings.sizes, column, width))
 
 
 def with_layer_added(settings: NetworkSettings) -> Changes:
@@ -26,7 +26,9 @@ def with_layer_added(settings: NetworkSettings) -> Changes:
         return (*values[:last], new, values[last])
 
     return {
-        "weights": _fitted(inserted(settings.weights, ((),)), (*sizes[:-1], sizes[-2], sizes[-1])),
+        **_fitted(
+            inserted(settings.weights, ((),)), inserted(settings.biases, ()), (*sizes[:-1], *sizes[-2:])
+        ),
         "activations": inserted(settings.activations, settings.activations[last - 1] if last else "sigmoid"),
         "slopes": inserted(settings.slopes, PRELU_START),
     }
@@ -37,8 +39,8 @@ def with_layer_removed(settings: NetworkSettings, layer: int) -> Changes:
         return values[:index] + values[index + 1 :]
 
     return {
-        "weights": _fitted(without(settings.weights), without(settings.sizes, layer + 1)),
-        **{name: without(getattr(settings, name)) for name in ("biases", "activations", "slopes")},
+        **_fitted(without(settings.weights), without(settings.biases), without(settings.sizes, layer + 1)),
+        **{name: without(getattr(settings, name)) for name in ("activations", "slopes")},
     }
 
 
@@ -61,7 +63,7 @@ def with_matrix(settings: NetworkSettings, layer: int, text: str) -> Changes:
             )
         )
     sizes = (*sizes[:layer], inputs, neurons, *sizes[layer + 2 :])
-    return {"weights": _fitted(replaced(settings.weights, layer, weights.tolist()), sizes)}
+    return _fitted(replaced(settings.weights, layer, weights.tolist()), settings.biases, sizes)
 
 
 def with_target(settings: NetworkSettings) -> Changes:
@@ -69,8 +71,8 @@ def with_target(settings: NetworkSettings) -> Changes:
     return {"target": np.eye(settings.sizes[-1])[0]}
 
 
-def _fitted(weights: tuple[Weights, ...], sizes: tuple[int, ...]) -> list[Any]:
-    """Matrices for these sizes. New weights are short and never zero, to suit hand calculation."""
+def _fitted(weights: tuple[Weights, ...], biases: tuple[Vector, ...], sizes: tuple[int, ...]) -> Changes:
+    """Parameters for these sizes. New weights are short and never zero, to suit hand calculation."""
     fitted = []
     for layer, old in enumerate(weights):
         shape = sizes[layer + 1], sizes[layer]
@@ -78,4 +80,7 @@ def _fitted(weights: tuple[Weights, ...], sizes: tuple[int, ...]) -> list[Any]:
         kept = np.array(old)[: shape[0], : shape[1]]
         new[: kept.shape[0], : kept.shape[1]] = kept
         fitted.append(new)
-    return fitted
+    return {
+        "weights": fitted,
+        "biases": [padded(old, size, 0.0) for old, size in zip(biases, sizes[1:], strict=True)],
+    }

@@ -115,11 +115,10 @@ class NetworkSettings(Settings, frozen=True):
             following["printed"] = ()
         if (sizes := _sizes(changes.get("weights", self.weights))) != self.sizes:
             hidden = len(sizes) - 2
-            biases = [*padded(self.biases[:-1], hidden, ()), self.biases[-1]]
             following |= {
                 "input": padded(self.input, sizes[0], 0.0),
                 "target": self.target and padded(self.target, sizes[-1], 0.0),
-                "biases": [padded(layer, size, 0.0) for layer, size in zip(biases, sizes[1:], strict=True)],
+                "biases": [[0.0] * size for size in sizes[1:]],
                 "activations": (*padded(self.activations[:-1], hidden, "sigmoid"), self.activations[-1]),
                 "slopes": padded(self.slopes, hidden + 1, PRELU_START),
             }

@@ -10,7 +10,8 @@ from nnviz.i18n import N_
 from nnviz.scenes.network.frame import NetworkFrame
 from nnviz.scenes.settings import EXAMPLE, VIEW
 from nnviz.views.network.actions import Actions
-from nnviz.views.network.graph import draw_graph, has_room_for_numbers
+from nnviz.views.network.geometry import has_room_for_numbers
+from nnviz.views.network.graph import draw_graph
 from nnviz.views.network.layers import LayersEditor
 from nnviz.views.network.tables import draw_comparison, draw_matrices, draw_neuron
 from nnviz.widgets.layout import columns

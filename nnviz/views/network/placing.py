@@ -6,28 +6,27 @@ import numpy as np
 
 from nnviz.model.arrays import Array
 
-Point = tuple[float, float]
+Four = tuple[float, ...]
+Sizes = tuple[tuple[float, float], ...]
 _SHARES = np.array(sorted(np.linspace(0.06, 0.94, 45), key=lambda share: abs(share - 0.5)))
 _ATTEMPTS = 12
 
 
 @lru_cache(maxsize=64)
-def label_places(
-    starts: tuple[Point, ...], ends: tuple[Point, ...], size: Point, obstacles: tuple[tuple[float, ...], ...]
-) -> Array | None:
-    """Centres (outputs, inputs, 2) for labels of `size`, or None if they do not all fit.
+def label_places(edges: tuple[Four, ...], sizes: Sizes, obstacles: tuple[Four, ...]) -> Array | None:
+    """Centres (edges, 2) for labels of these widths and heights, or None if they do not all fit.
 
-    An obstacle is a box: centre x, centre y, width, height.
+    An edge is x, y, x, y. An obstacle is a box: centre x, centre y, width, height.
     """
-    start, end = (
-        points.reshape(-1, 2) for points in np.broadcast_arrays(np.array(starts), np.array(ends)[:, None])
-    )
+    start, end = np.hsplit(np.array(edges), 2)
     spots = start[:, None] + _SHARES[:, None] * (end - start)[:, None]  # (edges, shares, 2)
-    boxes = np.array(obstacles)
-    free = ~(np.abs(spots[:, :, None] - boxes[:, :2]) < (boxes[:, 2:] + size) / 2).all(axis=-1).any(axis=-1)
+    boxes, size = np.array(obstacles), np.array(sizes)[:, None]
+    free = ~(np.abs(spots[:, :, None] - boxes[:, :2]) < (boxes[:, 2:] + size[:, None]) / 2).all(axis=-1).any(
+        axis=-1
+    )
     # A label that another edge passes through could belong to either, so such places come last.
     heights = start[:, 1, None] + _SHARES * (end - start)[:, 1, None]
-    crossings = np.maximum(0, 1 - np.abs(heights[:, None] - heights) / (size[1] + 12)).sum(axis=0)
+    crossings = np.maximum(0, 1 - np.abs(heights[:, None] - heights) / (sizes[0][1] + 12)).sum(axis=0)
     cost = crossings + np.linspace(0, 0.3, len(_SHARES))
     order = list(range(len(spots)))
     for attempt in range(_ATTEMPTS):
@@ -39,7 +38,7 @@ def label_places(
                 order.insert(0, order.pop(order.index(edge)))  # it chooses first next time
                 break
             places[edge] = spots[edge, np.where(left[edge], cost[edge], np.inf).argmin()]
-            left &= ~(np.abs(spots - places[edge]) < size).all(axis=-1)
+            left &= ~(np.abs(spots - places[edge]) < (size + size[edge]) / 2).all(axis=-1)
         else:
-            return places.reshape(len(ends), len(starts), 2)
+            return places
     return None

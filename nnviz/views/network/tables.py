@@ -13,12 +13,14 @@ from nnviz.scenes.network.values import BIAS
 from nnviz.views.network.actions import Actions
 from nnviz.views.network.graph import draw_next_action
 from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.fonts import text_width
 from nnviz.widgets.layout import rows
 from nnviz.widgets.matrix import Heatmap
 from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, SMALL
 from nnviz.widgets.typeset import typeset
 
 _SPACE = 10
+_THROUGH = math(" → ")  # the activation, whose name goes above it
 _MARGINS = 84  # above and below a matrix, for its name and its shape
 
 
@@ -37,7 +39,7 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Ac
         layers = list(range(v.depth))
     else:
         layers = [actions.focus(frame, canvas.attention.selected)[0]]
-    strips = [strip for layer in layers for strip in _strips(frame.matrices(layer))]
+    strips = [(layer, strip) for layer in layers for strip in _strips(frame.matrices(layer))]
     body = rect
     if len(layers) < v.depth or frame.step:
         at, body = rect.topLeft() + QPointF(0, 15), rect.adjusted(0, 34, 0, -30 * (frame.step == frame.end))
@@ -47,12 +49,13 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Ac
             at.setX(canvas.button(label, at, show, align="left", primary=layer == layers[0]).right() + 6)
     strips = strips[: max(1, int(body.height() // (_MARGINS + 30)))]
     heights = [
-        max((len(part.rows) for part in strip if isinstance(part, Matrix)), default=0) for strip in strips
+        max((len(part.rows) for part in strip if isinstance(part, Matrix)), default=0)
+        for _layer, strip in strips
     ]
     shares, free = [min(1 + height, 10) for height in heights], body.height() - _MARGINS * len(strips)
     places = rows(body, *(max(21, _MARGINS + free * share / sum(shares)) for share in shares), gap=0)
-    for strip, place in zip(strips, places, strict=True):
-        _draw_strip(canvas, place, strip, frame, actions)
+    for (layer, strip), place in zip(strips, places, strict=True):
+        _draw_strip(canvas, place, strip, frame, actions, _(names.OUTPUTS[frame.settings.activations[layer]]))
     draw_next_action(canvas, rect, frame, actions)
 
 
@@ -64,7 +67,7 @@ def _strips(equations: list[Equation]) -> list[list[Node]]:
             continue
         first = equation.formula.items
         if strips and strips[-1][-1] in first:  # an activation goes on from its sum
-            strips[-1] += [math(" → "), equation.result]
+            strips[-1] += [_THROUGH, equation.result]
             continue
         strip: list[Node] = []
         strips.append(strip)
@@ -79,7 +82,7 @@ def _strips(equations: list[Equation]) -> list[list[Node]]:
 
 
 def _draw_strip(
-    canvas: Canvas, rect: QRectF, strip: list[Node], frame: NetworkFrame, actions: Actions
+    canvas: Canvas, rect: QRectF, strip: list[Node], frame: NetworkFrame, actions: Actions, activation: str
 ) -> None:
     maps = {k: _heatmap(part, frame, actions) for k, part in enumerate(strip) if isinstance(part, Matrix)}
     for size in (FORMULA, LARGE, HEADING):
@@ -94,6 +97,8 @@ def _draw_strip(
         maps[k].size(canvas).width() if k in maps else typeset(part, canvas.style()).width
         for k, part in enumerate(strip)
     ]
+    if _THROUGH in strip:
+        widths[strip.index(_THROUGH)] = max(text_width(activation, SMALL), 30)
     signs = sum(width for k, width in enumerate(widths) if k not in maps)
     room = rect.width() - signs - _SPACE * len(strip)
     # Wide matrices give way first, so that vectors keep their numbers.
@@ -108,6 +113,8 @@ def _draw_strip(
             maps[k].draw(canvas, QRectF(x, rect.top(), width, rect.height()))
         else:
             canvas.formula(part, QPointF(x + width / 2, rect.center().y() + 10), FORMULA, width=rect.width())
+        if part is _THROUGH:
+            canvas.text(activation, QPointF(x + width / 2, rect.center().y() - 16), SMALL, canvas.theme.muted)
         x += width + _SPACE
 
 
