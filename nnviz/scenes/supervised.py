@@ -1,6 +1,7 @@
 """The settings of a network that learns from points or a table, shared by the panels that train one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,7 +18,6 @@ from nnviz.scenes.base import Scene, State
 from nnviz.scenes.learning import LAST_SEED
 from nnviz.scenes.settings import (
     DATA,
-    LEARNING,
     NETWORK,
     Changes,
     Control,
@@ -30,6 +30,7 @@ from nnviz.scenes.settings import (
 from nnviz.scenes.training import Epochs
 
 MOST_LAYERS, MOST_NEURONS = 8, 64
+MORE = Group(N_("More options"), folded=True)
 FEATURES = Group(N_("Input features"), folded=True)
 DATASETS = {
     "xor-points": N_("XOR, 4 points"),
@@ -64,6 +65,12 @@ def _drawn(settings: Any) -> bool:
     return settings.dataset not in ("xor-points", "iris", "blank", "table")
 
 
+def _rare(field: Any) -> Control:
+    """The field's usual control, folded away."""
+    control: Control = field.__metadata__[-1]
+    return replace(control, group=MORE)
+
+
 class SupervisedSettings(Settings, frozen=True):
     dataset: Annotated[Dataset, Control(N_("Data set"), DATA, DATASETS)] = "xor"
     columns: Annotated[tuple[Name, ...], Meta(max_length=1000)] = ()  # none means the other numeric ones
@@ -76,7 +83,7 @@ class SupervisedSettings(Settings, frozen=True):
         Control(N_("Classes"), DATA, when=lambda s: s.dataset in (*datasets.MULTICLASS, "blank")),
     ] = 2
     noise: Annotated[float, Meta(ge=0, le=1), Control(N_("Noise"), DATA, slider=(0, 1), when=_drawn)] = 0.1
-    size: Annotated[int, Meta(ge=8, le=50_000), Control(N_("Points"), DATA, when=_drawn)] = 300
+    size: Annotated[int, Meta(ge=8, le=50_000), Control(N_("Points"), MORE, when=_drawn)] = 300
     test_share: Annotated[
         float,
         Meta(ge=0, le=0.95),
@@ -91,19 +98,19 @@ class SupervisedSettings(Settings, frozen=True):
         Control(N_("Hidden layers"), NETWORK),
     ] = (4, 3)
     activation: learning.Activation = "tanh"
-    init: learning.Init = "xavier-normal"
+    init: Annotated[learning.Init, _rare(learning.Init)] = "xavier-normal"
     deviation: Annotated[
-        float, Meta(ge=0, le=100), Control(N_("Their deviation"), NETWORK, when=lambda s: s.init == "normal")
+        float, Meta(ge=0, le=100), Control(N_("Their deviation"), MORE, when=lambda s: s.init == "normal")
     ] = 1.0
-    seed: learning.Seed = 1
+    seed: Annotated[learning.Seed, _rare(learning.Seed)] = 1
     optimizer: learning.Optimizer = "sgd"
     learning_rate: LearningRate = 0.03
     batch_size: learning.BatchSize = 10
     epochs: Epochs = 300
-    schedule: learning.Schedule = "constant"
+    schedule: Annotated[learning.Schedule, _rare(learning.Schedule)] = "constant"
     loss: Annotated[
         LossName,
-        Control(N_("Loss"), LEARNING, names.LOSSES, when=lambda s: s.dataset not in datasets.REGRESSION),
+        Control(N_("Loss"), MORE, names.LOSSES, when=lambda s: s.dataset not in datasets.REGRESSION),
     ] = "cross-entropy"  # for classes; regression always takes the squared error
     l2: learning.L2 = 0.0
     l1: learning.L1 = 0.0

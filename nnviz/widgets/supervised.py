@@ -12,7 +12,7 @@ from nnviz.i18n import N_, _
 from nnviz.scenes.learning import LAST_SEED
 from nnviz.scenes.problem import iris
 from nnviz.scenes.settings import DATA, Changes
-from nnviz.scenes.supervised import MOST_LAYERS
+from nnviz.scenes.supervised import MORE, MOST_LAYERS
 from nnviz.widgets.editors import Column
 from nnviz.widgets.fields import Stepper, labelled
 from nnviz.widgets.table_chooser import TableChooser
@@ -62,8 +62,9 @@ class SupervisedView(View[F]):
             ),
             Button(
                 N_("Draw the data again"),
-                DATA,
+                MORE,
                 partial(self.next_seed, "data_seed"),
+                "size",
                 when=lambda s: s.dataset not in ("xor-points", "blank"),
             ),
         )

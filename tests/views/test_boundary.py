@@ -108,3 +108,13 @@ def test_tables_of_every_shape_are_drawn_legibly(qapp, inputs, classes, size):
     lines += [",".join([*(f"{value:.4f}" for value in row), label]) for row, label in zip(x, y, strict=True)]
     canvas, _ = paint(scene_of("boundary", 2, parse_table("\n".join(lines), "t.csv")).frame(), size)
     assert not layout_faults(canvas, size)
+
+
+def test_the_headings_reshape_even_the_deepest_network(open_window):
+    window = open_window("boundary")
+    window.store.edit({"hidden": [3] * 8})
+    click(window, "Layer 7: more")
+    assert window.store.scene.settings.hidden == (3, 3, 3, 3, 3, 3, 4, 3) and "tanh ▾" in written(window)
+    for name, entry in (("Hidden layers", "ReLU"), ("Input features", "x₁x₂")):
+        dict(next(handle.menu for handle in window.page.stage.handles if handle.name == name))[entry]()
+    assert {"ReLU ▾", "x₁x₂"} <= set(written(window))

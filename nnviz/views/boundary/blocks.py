@@ -92,7 +92,7 @@ def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], capti
     shared = max(min(sides), min(40.0, max(sides)))  # small layers match one another, and stay readable
     sides = [min(side, shared) for side in sides]
     ends = [(fold * 1.1 - 0.1) * side / 2 for fold, side in zip(folds, sides, strict=True)]
-    centres = np.linspace(rect.left() + max(ends[0], 20), rect.right() - max(ends[-1], 28), len(sizes))
+    centres = np.linspace(rect.left() + max(ends[0], 22), rect.right() - max(ends[-1], 28), len(sizes))
     return [
         Block(
             count,

@@ -9,22 +9,20 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.scenes import names
 from nnviz.scenes.boundary.frame import BoundaryFrame
-from nnviz.scenes.settings import replaced
-from nnviz.scenes.supervised import MOST_NEURONS
 from nnviz.views.boundary.blocks import blocks
+from nnviz.views.boundary.headings import draw_headings, headings_height
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.edges import Edges
+from nnviz.widgets.edges import MOST_EDGES, Edges
 from nnviz.widgets.field_map import class_pixels
 from nnviz.widgets.fonts import LEADING, text_width, wrapped
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.legend import ROW, Key, draw_legend
-from nnviz.widgets.theme import BODY, LINE, SMALL, THIN
+from nnviz.widgets.theme import LINE, SMALL, THIN
 from nnviz.widgets.view import Host
 
-_HEADER, _MAGNIFIED, _MOST_CAPTIONS = 52, 190, 8
+_MAGNIFIED, _MOST_CAPTIONS = 190, 8
 _STRENGTH = 0.85
 
 
@@ -39,20 +37,28 @@ class _Diagram:
         self.sizes = sizes = self.network.architecture.sizes
         self.last = len(sizes) - 1
         self.names = frame.problem.input_names()
-        self.body = body = rect.adjusted(0, _HEADER, 0, -ROW - 4)
+        thinned = sum(matrix.size for matrix in self.network.weights) > MOST_EDGES
+        self.legend_lines = 1 + (thinned and rect.width() < 520)
+        self.body = body = rect.adjusted(0, headings_height(rect, sizes), 0, -ROW * self.legend_lines - 4)
+        self.marked = sizes[-1] if sizes[-1] > 1 else 0  # outputs that carry their class's marker
+        body.setRight(body.right() - 12 * bool(self.marked))
         self.captioned = sizes[0] <= min(_MOST_CAPTIONS, body.height() / 38)
         widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
-        self.beside = min(widest, 0.24 * rect.width()) if widest > 56 else 0  # long names go to the left
+        word = max(
+            (text_width(word, SMALL) + 4 for name in self.names[:_MOST_CAPTIONS] for word in name.split()),
+            default=0,
+        )
+        room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
+        self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
         body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
         self.blocks = blocks(
             sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned and not self.beside
         )
-        self.spacing = self.blocks[1].x - self.blocks[0].x
         starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
         self.edges = Edges(
             self.network.weights, starts, [block.ports(block.rect.left()) for block in self.blocks[1:]]
         )
-        self.thickest = 7.0 if self.edges.total <= 40 else 4.0 if self.edges.total <= 150 else 2.5
+        self.thickest = 5.5 if self.edges.total <= 40 else 3.5 if self.edges.total <= 150 else 2.5
 
     def draw(self) -> None:
         canvas, theme = self.canvas, self.canvas.theme
@@ -75,7 +81,13 @@ class _Diagram:
             canvas.box(cell, theme.background, alpha=0.75)
             canvas.line(cell.topLeft(), cell.bottomRight(), theme.ink, THIN)
             canvas.line(cell.topRight(), cell.bottomLeft(), theme.ink, THIN)
-        key = (self.sizes, self.settings.activation, tuple(self.names), drawn, canvas.attention.hovered)
+        key = (
+            self.network.architecture.activations,
+            self.sizes,
+            tuple(self.names),
+            drawn,
+            canvas.attention.hovered,
+        )
         canvas.cached("captions", key, inset(self.rect, -10), partial(self._captions, drawn=drawn))
         for id in {canvas.attention.selected, canvas.attention.hovered}:
             self._point_out(id)
@@ -181,44 +193,16 @@ class _Diagram:
         canvas.text(foot, QPointF(card.center().x(), card.bottom() - 14), SMALL, theme.muted, width=side + 8)
 
     def _captions(self, canvas: Canvas, drawn: int) -> None:
-        theme, rect, hidden = canvas.theme, self.rect, self.settings.hidden
-        activations = [_(names.OUTPUTS[name]) for name in self.network.architecture.activations]
-
-        def centred(text: str, x: float, y: float, size: int, room: float, bold: bool = False) -> None:
-            half = min(text_width(text, size, bold), room) / 2
-            at = QPointF(min(max(x, rect.left() + half - 8), rect.right() - half + 8), y)
-            canvas.text(text, at, size, theme.ink if bold else theme.muted, bold=bold, width=room)
-
-        roomy = self.spacing >= 92
-        for column, block in enumerate(self.blocks):
-            at = QPointF(block.x, rect.top() + 12)
-            if not 0 < column < self.last:
-                if self.spacing >= 60:
-                    centred(
-                        _("Output") if column else _("Input"),
-                        at.x(),
-                        at.y(),
-                        BODY if roomy else SMALL,
-                        80,
-                        True,
-                    )
-                else:
-                    centred("ŷ" if column else "x", at.x(), at.y(), BODY, 40, True)
-            else:
-                canvas.text(str(block.count), at, BODY, bold=True)
-                for sign, step, wording in (("−", -1, _("{name}: fewer")), ("+", 1, _("{name}: more"))):
-                    change = partial(self.host.edit, hidden=replaced(hidden, column - 1, block.count + step))
-                    name = wording.format(name=_("Layer {layer}").format(layer=column))
-                    if self.spacing >= 50:
-                        place = at + (QPointF(27 * step, 0) if roomy else QPointF(12.5 * step, 25))
-                        canvas.button(
-                            sign,
-                            place,
-                            change if 1 <= block.count + step <= MOST_NEURONS else None,
-                            name=name,
-                        )
-            if column and roomy:
-                centred(activations[column - 1], at.x(), at.y() + 25, SMALL, self.spacing - 8)
+        theme, rect = canvas.theme, self.rect
+        draw_headings(canvas, rect, self.frame, self.blocks, self.host)
+        for k in range(self.marked):
+            cell = self.blocks[-1].cell(k)
+            canvas.marker(
+                QPointF(cell.right() + 11, cell.center().y()),
+                k,
+                theme.classes[k],
+                min(5.5, cell.height() / 2.5),
+            )
         for j, name in enumerate(self.names if self.captioned else ()):
             cell = self.blocks[0].cell(j)
             if self.beside:
@@ -227,7 +211,9 @@ class _Diagram:
                 box = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
                 canvas.paragraph(name, box, SMALL, theme.muted, align="right")
             else:
-                centred(name, cell.center().x(), cell.bottom() + 11, SMALL, 60)
+                canvas.text(
+                    name, QPointF(cell.center().x(), cell.bottom() + 11), SMALL, theme.muted, width=60
+                )
         keys = [
             Key(_("positive"), theme.positive),
             Key(_("negative"), theme.negative),
@@ -237,5 +223,5 @@ class _Diagram:
             text = _("the strongest {drawn} of {total}").format(
                 drawn=i18n.integer(drawn), total=i18n.integer(self.edges.total)
             )
-            keys.insert(0, Key(text, theme.border))
-        draw_legend(canvas, rect, keys, lines=1)
+            keys.append(Key(text, theme.border))
+        draw_legend(canvas, rect, keys, self.legend_lines)

@@ -9,9 +9,10 @@ from nnviz.scenes.boundary.frame import BoundaryFrame
 from nnviz.scenes.learning import score
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.curves import Curve, draw_curves, run_curves
+from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import inset
-from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THIN
+from nnviz.widgets.theme import BODY, HEADING, SMALL, THIN
 from nnviz.widgets.view import Host
 
 _PINNED_COLORS = (3, 4, 5, 8)  # among the classes'
@@ -26,7 +27,9 @@ def draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) 
                 curves.append(
                     Curve(label, canvas.theme.classes[k], epochs, np.array(values), not label, THIN + 0.5)
                 )
-    curves += run_curves(canvas.theme, frame.run)
+    own = run_curves(canvas.theme, frame.run)
+    # With no room for a legend, the scores beside the plot name its colours.
+    curves += own if rect.width() >= 270 else [curve._replace(label="") for curve in own]
     draw_curves(
         canvas, rect, _("Loss"), curves, frame.position, frame.edits, log=frame.settings.log_loss, go=host.go
     )
@@ -40,17 +43,14 @@ def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         accuracy, loss = score(run, part, "accuracy"), score(run, part, "loss")
         if loss is None:
             continue
-        title = canvas.text(name, at, HEADING, color, bold=True, align="left")
+        size = HEADING if rect.width() >= 200 else BODY
+        title = canvas.text(name, at, size, color, bold=True, align="left")
         if accuracy:
-            right = _("{share} right").format(share=i18n.percent(accuracy.value))
+            share = i18n.percent(accuracy.value)
+            right, place = _("{share} right").format(share=share), QPointF(title.right() + 6, at.y())
+            fits = place.x() + text_width(right, size, True) <= rect.right() + 6
             canvas.number(
-                accuracy,
-                QPointF(title.right() + 9, at.y()),
-                HEADING if len(name) > 8 else LARGE - 2,
-                color,
-                text=right,
-                bold=True,
-                align="left",
+                accuracy, place, size, color, text=right if fits else share, bold=True, align="left"
             )
         canvas.number(loss, at + QPointF(0, 24), BODY, theme.muted, prefix=_("loss") + " ", align="left")
         if part == "train" and penalised and (penalty := score(run, part, "penalty")):
