@@ -87,6 +87,11 @@ class Canvas(Shapes):
         """Whether the class is being asked for this number, so that no bar or colour may give it away."""
         return id in self.attention.hidden
 
+    def color_of(self, number: Num) -> str:
+        """Its role's colour, unless that would give away the sign of a hidden number."""
+        secret = number.role == "signed" and self.hidden(number.id)
+        return self.theme.ink if secret else self.theme.color_of(number)
+
     def written(self, number: Num) -> str:
         self.numbers.append(number)
         return "?" if self.hidden(number.id) else number.text(self.decimals)
@@ -179,7 +184,7 @@ class Canvas(Shapes):
             on = theme.highlight if self.lit(number.id) else theme.background
             outline = theme.ink if hovered else theme.border if pill else None
             self.box(rect, on, outline, HAIRLINE, rect.height() / 2 if pill else 4)
-        self.text(shown, at, size, color or theme.color_of(number), bold=bold, align=align, on=on)
+        self.text(shown, at, size, color or self.color_of(number), bold=bold, align=align, on=on)
         if number.id is not None or edit:
             self.add(Handle(rect, number.id, name, edit=edit))
         return rect
@@ -221,7 +226,7 @@ class Canvas(Shapes):
         painter.save()
         painter.setTransform(place, True)
         for x, y, text, size, owner in box.runs:
-            shade = theme.readable(theme.color_of(owner) if owner else color or theme.ink, on)
+            shade = theme.readable(self.color_of(owner) if owner else color or theme.ink, on)
             if self.vector:  # as outlines, since few computers have a font with mathematical letters
                 outline = QPainterPath()
                 outline.setFillRule(Qt.FillRule.WindingFill)

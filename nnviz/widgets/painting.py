@@ -65,7 +65,7 @@ class Painting:
         card = card_rect = None
         if explanation:
             usual = self.view.card_height if step else 0
-            card = Card(explanation, area.width(), min(usual, 0.3 * size.height()), canvas.style())
+            card = Card(explanation, area.width(), min(usual, 0.26 * area.height()), canvas.style())
             card_rect = area.adjusted(0, area.height() - card.height, 0, 0)
             if step:  # else the card comes and goes, so it lies over the pictures and they hold still
                 area.setBottom(card_rect.top() - 10)
@@ -90,4 +90,4 @@ def _draw_heading(canvas: Canvas, area: QRectF, title: str, caption: str) -> flo
         title, area.topLeft() + QPointF(0, 12), LARGE, bold=True, align="left", width=area.width() - 56
     )
     place = QRectF(area.left(), area.top() + 27, area.width(), 0.25 * area.height())
-    return 34 + (canvas.paragraph(caption, place, BODY - 1, canvas.theme.muted) if caption else 0)
+    return 34 + (canvas.paragraph(caption, place, BODY - 1) + 3 if caption else 0)

@@ -67,6 +67,7 @@ class Style(NamedTuple):
     size: int = FORMULA
     bold: bool = False
     upright: bool = False
+    script: bool = False  # a comma here sets indices apart, in every language
     owner: Num | None = None
 
 
@@ -100,7 +101,9 @@ def pieces(row: Row, style: Style) -> list[Box]:
     scripts_at, base_ascent, spaced, words = 0.0, 0.0, False, ""
     for index, item in enumerate(row.items):
         if isinstance(item, Command) and item.name in "_^":
-            script = typeset(item.parts[0], style._replace(size=max(12, round(style.size * 0.68))))
+            script = typeset(
+                item.parts[0], style._replace(size=max(12, round(style.size * 0.68)), script=True)
+            )
             rise = max(0.42 * style.size, base_ascent - 0.4 * style.size)
             line.place(
                 script, scripts_at + 0.04 * style.size, 0.24 * style.size if item.name == "_" else -rise
@@ -157,7 +160,7 @@ def _token(token: str, style: Style) -> Box:
 def _spelled(token: str, style: Style) -> str:
     if token == "×" and style.symbolic:
         return "·"
-    if token == ",":
+    if token == "," and not style.script:
         return i18n.separator().strip()
     if token[0].isdigit():
         return token.replace(".", i18n.decimal_mark())
