@@ -122,9 +122,9 @@ def scheduled_rate(schedule: ScheduleName, rate: float, t: float, total: float) 
 
 
 def norm(values: Array) -> float:
-    """The Euclidean length of a whole array, also where its square would overflow."""
+    """The Euclidean length of a whole array, also where its square would overflow or vanish."""
     squares = float(np.vdot(values, values))
-    if math.isinf(squares) and math.isfinite(largest := float(np.abs(values).max())):
+    if not 1e-250 < squares < math.inf and 0 < (largest := float(np.abs(values).max(initial=0))) < math.inf:
         return largest * norm(values / largest)
     return math.sqrt(squares)
 

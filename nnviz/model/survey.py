@@ -10,6 +10,7 @@ from nnviz.model.backprop import Layer, Workspace
 from nnviz.model.curves import BENT, SATURATED
 from nnviz.model.effort import CALL, ELEMENT, Job, forward_effort
 from nnviz.model.network import Network
+from nnviz.model.optimizers import norm
 from nnviz.model.training import Examples
 
 BINS = 20
@@ -25,8 +26,8 @@ class Survey:
     low: Array  # the ends of the histogram, which leaves out what is over 4 deviations from the mean
     high: Array
     counts: Array  # (layers, BINS)
-    stuck: Array  # the share of saturated values, or of dead neurons
     distinct: Array  # neurons with different weights
+    stuck: Array  # the share of saturated values, or of dead neurons
     gradient: Array  # ‖∂L/∂W‖
 
 
@@ -40,34 +41,30 @@ def survey(network: Network, examples: Examples) -> Job[Survey]:
     for layer in work.layers:
         layer.forward()
         if layer is not work.output:
-            rows.append((*_distribution(layer.a), _stuck(layer), _distinct(layer.matrix)))
+            rows.append((*_distribution(layer.a), _distinct(layer.matrix)))
         yield 4 * effort + 30 * CALL + 8 * ELEMENT * layer.a.size
-    norms, above = [], np.empty_like(work.output.above)
+    back, above = [], np.empty_like(work.output.above)
     while work.layers:  # each is let go once it is done: all their gradients at once would triple the memory
         layer = work.layers.pop()
         layer.connect(above, above := np.empty_like(layer.below), np.empty(layer.matrix.shape))
         if layer is work.output:
             work.compare(examples.y.T)
         layer.backward()
-        norms.append(_norm(layer.grad_matrix[:, :-1]))
+        if layer is not work.output:
+            back.append((_stuck(layer), norm(layer.grad_matrix[:, :-1])))
         yield 4 * effort
-    return Survey(*map(np.array, [*zip(*rows, strict=True), norms[:0:-1]]))
-
-
-def _norm(values: Array) -> float:
-    """√Σv², scaled so that the squares neither overflow nor vanish."""
-    largest = float(np.abs(values).max())
-    return largest and largest * float(np.linalg.norm(values / largest))
+    return Survey(*map(np.array, [*zip(*rows, strict=True), *zip(*back[::-1], strict=True)]))
 
 
 def _distribution(a: Array) -> tuple[float, float, float, float, Array]:
     mean = float(a.mean())
-    std = _norm(a - mean) / a.size**0.5
+    std = norm(a - mean) / a.size**0.5
     low, high = max(float(a.min()), mean - 4 * std), min(float(a.max()), mean + 4 * std)
     if not 0 < high - low < np.inf:
         return mean, std, mean, mean, np.full(BINS, a.size / BINS)
-    bins = (a[(a >= low) & (a <= high)] - low) / (high - low) * (BINS - 1e-9)
-    return mean, std, low, high, np.bincount(bins.astype(np.intp), minlength=BINS)
+    inside = a[(a >= low) & (a <= high)]
+    bins = ((inside - low) / (high - low) * (BINS - 1e-9)).astype(np.intp)
+    return mean, std, low, high, np.bincount(bins, minlength=BINS)
 
 
 def _stuck(layer: Layer) -> float:
@@ -75,7 +72,7 @@ def _stuck(layer: Layer) -> float:
     if layer.name in BENT:
         return float((layer.z.max(axis=1) <= 0).mean())
     steepest = derivative(layer.name, 0.0)
-    return float((derivative(layer.name, layer.z) <= SATURATED * steepest).mean())
+    return float((layer.slope <= SATURATED * steepest).mean())
 
 
 def _distinct(matrix: Array) -> int:

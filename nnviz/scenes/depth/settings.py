@@ -78,7 +78,7 @@ class DepthSettings(Settings, frozen=True):
         Control(
             N_("Residual share α"),
             NETWORK,
-            empty=N_("1/layers"),
+            empty=N_("auto"),
             when=lambda s: _deep(s) and any(n.residual for n in s.networks()),
         ),
     ] = None

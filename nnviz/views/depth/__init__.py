@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QRectF
 
 from nnviz.i18n import N_
+from nnviz.model.survey import SATURATING
 from nnviz.scenes.base import Frame
 from nnviz.scenes.depth.frame import LayersFrame, Measure
 from nnviz.scenes.depth.settings import COMPARISON
@@ -71,21 +72,36 @@ class DepthView(View[Frame[Any]]):
         if settings.show == "activations":
             lines = [[*violins, "std"]]
         elif settings.show == "gradients":
-            lines = [["gradient", third, "loss"]]
+            lines = [["gradient", *[third] * (not compact or _is_stuck(frame, third)), "loss"]]
         elif compact:
-            stuck = third == "distinct" or any(
-                survey.stuck.max() > 0.6 for _which, survey in frame.surveyed()[:1]
-            )
-            lines = [[third if stuck else "std", "gradient", "loss"]]
+            lines = [_presented(frame, violins, third)]
         head, *strips = rows(
             area, 58 if settings.compare or area.width() < 900 else 38, *[1] * len(lines), gap=8
         )
         pictures = [Picture("networks", head, partial(draw_networks, host=host))]
         for names, strip in zip(lines, strips, strict=True):
-            cells = columns(strip, 1, 1, 1)
-            cells = [cells[0].united(cells[1]), cells[2]] if len(names) == 2 else cells
+            cells = columns(strip, *[1] * (len(names) if len(lines) == 1 else 3))
+            if len(names) < len(cells):  # the plots still line up with those below
+                cells = [cells[0].united(cells[1]), cells[2]]
             pictures += [Picture(name, cell, drawings[name]) for name, cell in zip(names, cells, strict=True)]
         return pictures
+
+
+def _is_stuck(frame: LayersFrame, third: Measure) -> bool:
+    """Whether the third measure is what ails network A."""
+    found = frame.finding(0)
+    return third == "distinct" or bool(found and found.name in ("saturated", "dead", "leaking"))
+
+
+def _presented(frame: LayersFrame, violins: list[str], third: Measure) -> list[str]:
+    """The plots that show network A's trouble and, once there is one to see, the loss curve."""
+    first = third if _is_stuck(frame, third) else "std"
+    if any(run.reached for run in frame.runs):
+        return [first, "gradient", "loss"]
+    if len(violins) == 1:
+        return [*violins, first, "gradient"]
+    saturating = first == "stuck" and frame.settings.activation in SATURATING
+    return [*violins, third] if saturating else [first, "gradient"]
 
 
 VIEW_TYPE = DepthView

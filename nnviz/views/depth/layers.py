@@ -179,7 +179,10 @@ def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Ho
     bounds = () if own.residual else _BOUNDS.get(own.activation, ())
     low, high = span(bounds or ((survey.low, survey.high) if survey else ()), 0.05)
     marked = frame.layer_for("std") if frame.settings.layer else None
-    plot = _layer_plot(canvas, _titled(canvas, rect, title), frame, host, Axis(low, high, "h"), marked)
+    y = Axis(low, high, "h")
+    if 1e4 < max(-low, high) < 1e7:  # written out, these would take half of the plot's width
+        y = replace(y, ticks={h: "−" * (h < 0) + short(abs(h)) for h in y.marks(rect.height() / 70)})
+    plot = _layer_plot(canvas, _titled(canvas, rect, title), frame, host, y, marked)
     if survey is None:
         return
     heights = np.linspace(survey.low, survey.high, BINS, axis=1)

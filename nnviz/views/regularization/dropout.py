@@ -129,7 +129,7 @@ def _draw_form(
         strict=True,
     ):
         if part == "mean":
-            _draw_mean(canvas, cell, frame, form, labels)
+            _draw_mean(canvas, cell, frame, form)
             continue
         numbers = (frame.training if part == "training" else frame.inference)[form]
         bars = [
@@ -140,9 +140,7 @@ def _draw_form(
         draw_bars(canvas, cell, bars, (-reach * (min(outputs) < 0), reach), title=_(_TITLES[part, form]))
 
 
-def _draw_mean(
-    canvas: Canvas, rect: QRectF, frame: DropoutFrame, form: DropoutName, labels: list[str]
-) -> None:
+def _draw_mean(canvas: Canvas, rect: QRectF, frame: DropoutFrame, form: DropoutName) -> None:
     theme, means = canvas.theme, frame.means[form]
     ticks = {float(n): i18n.integer(n) for n in (1, 10, 100, 1000, 10_000) if n <= frame.draws}
     if rect.width() < 420:
@@ -155,7 +153,7 @@ def _draw_mean(
         ticks=ticks,
     )
     up = Axis(*span([h / frame.settings.keep for h in frame.settings.outputs], include=0))
-    pending = frame.pending(means[0])
+    pending, labels = frame.pending(means[0]), [f"μ{i18n.subscript(i + 1)}" for i in range(len(means))]
     title = _("Mean in training")
     plot = draw_paths(
         canvas, rect, (across, up), title, frame.times, frame.paths[form], means, labels, pending

@@ -54,7 +54,7 @@ class ValuesEditor(Column):
 
 
 class ValidationView(SupervisedView[ValidationFrame]):
-    hint = N_("Each fold takes a turn at being held out. Change the scheme or the folds, then press Train.")
+    hint = N_("Each network is scored on rows that it never saw. Change the scheme, then press Train.")
     help = N_(
         "A network must be scored on rows that it never saw. Each line shows the rows that one fold holds "
         "out; a new network learns from the others, and its card shows its map, its score and how many rows "
@@ -70,23 +70,23 @@ class ValidationView(SupervisedView[ValidationFrame]):
         facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
         area, foot = rows(area, 1, facts + legend_height(_keys(LIGHT, frame), area.width()), gap=6)
         verdict_width = 150 if area.width() < 900 else 170
+        card_width = area.width() / min(card_count(frame), area.width() // 136)
         if frame.end == 1:
-            side, cards = columns(area, 1, 1.15, gap=24)
-            chart, scores, verdict = rows(side, 1, 1, 1.1, gap=8)
+            height = area.height() - 130
+        elif card_count(frame) > 8 and area.height() > 520:
+            height = 318  # two rows
         else:
-            card_width = area.width() / min(card_count(frame), area.width() // 136)
-            two_rows = card_count(frame) > 8 and area.height() > 520
-            height = 318 if two_rows else min(card_width + 50, 0.46 * area.height())
-            top, cards = rows(area, 1, height, gap=8)
-            plots, verdict = columns(top, 1, verdict_width, gap=14)
-            chart, scores = columns(plots, *((1, 1.7) if frame.plan.values else (1.5, 1)), gap=12)
+            height = min(card_width + 50, (0.38 if compact and frame.plan.values else 0.46) * area.height())
+        top, cards = rows(area, 1, height, gap=8)
+        chart, verdict = columns(top, 1, verdict_width, gap=14)
+        scores = []
+        if frame.end > 1:
+            chart, rect = columns(chart, *((1, 2.1) if frame.plan.values else (1.5, 1)), gap=16)
+            draw = draw_curve if frame.plan.values else draw_fold_scores
+            scores = [Picture("scores", rect, partial(draw, host=self.host))]
         return [
             Picture("rows", chart, partial(draw_rows, host=self.host)),
-            Picture(
-                "scores",
-                scores,
-                partial(draw_curve if frame.plan.values else draw_fold_scores, host=self.host),
-            ),
+            *scores,
             Picture("verdict", verdict, partial(draw_verdict, host=self.host)),
             Picture("cards", cards, draw_cards),
             Picture("legend", foot, _draw_foot),

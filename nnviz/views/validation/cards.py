@@ -20,7 +20,8 @@ from nnviz.widgets.shapes import DISC
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL
 
 _MOST_CARDS, _MOST_POINTS = 12, 200
-_HEAD, _FOOT, _NARROWEST, _GAP = 28, 26, 128, 8
+_HEAD, _FOOT, _GAP = 28, 26, 8
+_NARROWEST, _SQUEEZED = 128, 108  # the second, if that leaves none out
 
 
 def card_count(frame: ValidationFrame) -> int:
@@ -32,6 +33,8 @@ def card_count(frame: ValidationFrame) -> int:
 def _arrangement(rect: QRectF, count: int) -> tuple[int, int]:
     """Cards across and down: as many as can be read, and then as large as can be."""
     widest = max(1, int((rect.width() + _GAP) / (_NARROWEST + _GAP)))
+    if count <= 7 and count * (_SQUEEZED + _GAP) <= rect.width() + _GAP:
+        return count, 1
     down = 2 if count > widest and rect.height() > 2 * (_HEAD + _FOOT + 95) else 1
     return min(widest, math.ceil(count / down)), down
 
@@ -66,9 +69,8 @@ def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, s
         text = frame.worded(score, int(wide and len(frame.plan.held(fit)) > 1))
         color = theme.ink if final else theme.good
         canvas.number(score, right, HEADING if wide else SMALL, color, text=text, bold=True, align="right")
-    canvas.text(
-        frame.name(fit), QPointF(rect.left() + 8, y), BODY if wide else SMALL, bold=wide, align="left"
-    )
+    name = _("Test") if final and rect.width() < _NARROWEST else frame.name(fit)
+    canvas.text(name, QPointF(rect.left() + 8, y), BODY if wide else SMALL, bold=wide, align="left")
     area = rect.adjusted(6, _HEAD, -6, -_FOOT if frame.classes else -6)
     field = frame.study.field(fit) if score else None
     canvas.cached(

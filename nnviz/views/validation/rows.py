@@ -79,13 +79,14 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) 
             canvas.box(inset(line(fit % frame.folds), -2), None, theme.ink, LINE, 3)
     if 0 <= frame.settings.shown_fold < frame.folds or frame.running:
         canvas.box(inset(line(frame.fold), -2), None, theme.accent, LINE, 3)
-    label = (
-        _("the {rows} rows, sorted by fold")
-        if frame.settings.by_fold
-        else _("the {rows} rows, in their own order")
-    )
-    at = QPointF(area.center().x(), area.bottom() + 14)
-    canvas.text(label.format(rows=i18n.integer(len(plan.labels))), at, SMALL, theme.muted, width=rect.width())
+    label = _("the {rows} rows, in their own order")
+    if frame.settings.by_fold:
+        holdout = frame.settings.scheme == "holdout"
+        label = _("the {rows} rows, sorted by split 1") if holdout else _("the {rows} rows, sorted by fold")
+    label = label.format(rows=i18n.integer(len(plan.labels)))
+    at = QPointF(min(area.center().x(), area.right() - text_width(label, SMALL) / 2), area.bottom() + 14)
+    at.setX(max(at.x(), rect.center().x()))
+    canvas.text(label, at, SMALL, theme.muted, width=rect.width())
 
     def row_at(at: QPointF) -> Handle:
         fold = fold_at(frame, area, at)

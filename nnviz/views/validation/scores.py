@@ -33,6 +33,8 @@ def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
             points[0]._replace(shape=3),
             *(Key(name, theme.tint(color, 0.75), "patch") for name, color in shades),
         ]
+    if frame.end == 1:
+        return points
     if not frame.plan.values:
         return [*points, Key(_("mean"), theme.good), spread]
     return [*points, Key(_("training score"), theme.ink), Key(_("validation score"), theme.good), spread]
