@@ -1,5 +1,6 @@
 """What a class gets on paper: the slides, worksheets with their key, and a student's own work."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -170,9 +171,13 @@ def _questions(sheet: _Sheet, frame: Frame[Any], steps: list[Explanation], decim
         number for step in steps for equation in step.equations for number in numbers_in(equation.formula)
     )
     given = {n.id or n.symbol: n for n in operands if n.id not in results and n.symbol}
+    meanings = Counter(symbol for symbol, _value in {(n.symbol, n.value) for n in given.values()})
     sheet.figure(frame, frozenset(results))
     sheet.text(_("Given"), bold=True, keep=50)
-    sheet.values(list(given.values())[:200], decimals)
+    # A symbol that stands for several values, as a table's column does, is read from the figure.
+    sheet.values(
+        list({n.symbol: n for n in given.values() if meanings[n.symbol] == 1}.values())[:200], decimals
+    )
     sheet.text(_("Work out each value, to three decimals or more."), bold=True, keep=90)
     canvas = sheet.pages.canvas(decimals)
     for number, step in enumerate(steps, 1):

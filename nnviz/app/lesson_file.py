@@ -1,7 +1,6 @@
 """The `.nnviz` file: a zip of one JSON document and its attachments, or that document alone."""
 
 import io
-import json
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +15,7 @@ from nnviz.app.jobs import Job, Work, drained, pieces
 from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable
+from nnviz.formats.files import decode as text_of
 from nnviz.i18n import _
 from nnviz.scenes.base import MOST_STEPS, State
 from nnviz.scenes.registry import HOME, PANELS, panel_named
@@ -147,7 +147,8 @@ def opening_words(path: Path) -> tuple[str, str]:
 def _decoding(file: BinaryIO, name: str, check: bool) -> Work[Lesson]:
     """Validates all of it. With `check`, each state is also opened, to see that its parts fit together."""
     try:
-        text, files = yield from _unzipping(file)
+        content, files = yield from _unzipping(file)
+        text = text_of(content) if check and name.lower().endswith(".json") else content  # from any editor
         if msgspec.json.decode(text, type=_Version).format > FORMAT:
             raise InputError(_("It was saved by a newer nnviz. Update nnviz to open it."))
         document = msgspec.json.decode(text, type=_Document)
@@ -183,7 +184,7 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
     )
 
 
-def _unzipping(file: BinaryIO) -> Work[tuple[str, dict[str, memoryview]]]:
+def _unzipping(file: BinaryIO) -> Work[tuple[bytes, dict[str, memoryview]]]:
     """The document and the attachments."""
     zipped, size, files = file.read(2) == b"PK", file.seek(0, io.SEEK_END), dict[str, memoryview]()
     too_large = InputError(_("It unpacks to more than a lesson may hold."))
@@ -191,8 +192,7 @@ def _unzipping(file: BinaryIO) -> Work[tuple[str, dict[str, memoryview]]]:
         if size > _DOCUMENT_MEGABYTES * MEGABYTE:
             raise too_large
         file.seek(0)
-        content = file.read()
-        return content.decode(json.detect_encoding(content)), files
+        return file.read(), files
     with zipfile.ZipFile(file) as archive:
         members = archive.infolist()
         most = min(_MEGABYTES * MEGABYTE, _DOCUMENT_MEGABYTES * MEGABYTE + _MOST_SHRINKING * size)
@@ -210,7 +210,7 @@ def _unzipping(file: BinaryIO) -> Work[tuple[str, dict[str, memoryview]]]:
                     piece[:] = source.read(len(piece))
                     yield 0
             files[member.filename] = room.toreadonly()
-    return str(files.pop(_DOCUMENT), "utf-8-sig"), files
+    return bytes(files.pop(_DOCUMENT)), files
 
 
 def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool) -> Slide:

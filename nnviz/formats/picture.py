@@ -21,6 +21,17 @@ _MEGABYTES = 50
 class Picture:
     file: Array  # the bytes of a PNG or a JPEG
 
+    def __post_init__(self) -> None:
+        from PIL import Image
+
+        if self.file.dtype != np.uint8 or self.file.ndim != 1:
+            raise ValueError("a picture must be bytes")
+        with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
+            image = Image.open(io.BytesIO(self.file.tobytes()), formats=("PNG", "JPEG"))
+        if max(image.size) > LONGEST_SIDE:
+            raise ValueError("a picture is too large")
+        image.verify()
+
 
 def read_picture(path: Path) -> Picture:
     from PIL import Image, ImageOps

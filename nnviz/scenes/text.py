@@ -45,7 +45,9 @@ class TextScene(Scene[TextSettings]):
 
     def edit(self, settings: TextSettings, data: Any) -> None:
         if settings.formula.strip() and formula_svg(settings.formula) is None:
-            raise InputError(_("This formula is not complete LaTeX. Check its braces and its commands."))
+            raise InputError(
+                _("This formula is not complete LaTeX, or it is nested too deeply. Check its braces.")
+            )
         super().edit(settings, data)
 
     @staticmethod

@@ -17,7 +17,7 @@ from nnviz.widgets.layout import around, columns, inset
 from nnviz.widgets.theme import SMALL
 from nnviz.widgets.view import Button, Picture, View
 
-_TITLE, _COVER, _TEXT = 1 / 14, 1 / 10, 1 / 20  # type sizes, as shares of the slide's height
+_TITLE, _COVER, _TEXT = 1 / 12, 1 / 9, 1 / 16  # type sizes, as shares of the slide's height
 _BULLETS = ("- ", "• ", "* ")
 
 
@@ -66,12 +66,12 @@ def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         canvas.painter.drawImage(around(place.center(), fitted.width(), fitted.height()), image)
     if settings.formula.strip():
-        share = 0.3 if settings.text else 1
+        share = 0.32 if settings.text else 1
         _draw_formula(
-            canvas, rect.adjusted(0, (1 - share) * rect.height(), 0, 0), settings.formula, unit / 300
+            canvas, rect.adjusted(0, (1 - share) * rect.height(), 0, 0), settings.formula, unit / 250
         )
-        rect.setHeight((1 - share) * rect.height())
-    _draw_text(canvas, rect, settings.text, round(unit * _TEXT))
+        rect.setHeight((1 - share) * rect.height() - 0.03 * unit)
+    _draw_text(canvas, rect, settings.text, round(unit * _TEXT * (0.85 if cover else 1)))
 
 
 def _draw_text(canvas: Canvas, rect: QRectF, text: str, largest: int) -> None:
@@ -87,6 +87,8 @@ def _draw_text(canvas: Canvas, rect: QRectF, text: str, largest: int) -> None:
         return (lines * LEADING + 0.55 * (len(parts) - 1)) * size
 
     size = next((size for size in range(largest, SMALL, -1) if height(size) <= rect.height()), SMALL)
+    # What room is left goes between the parts, up to half a line.
+    gap = 0.55 * size + min(max(rect.height() - height(size), 0) / max(len(parts), 1), 0.5 * size)
     for bullet, words in parts:
         if rect.height() < size:
             break
@@ -95,7 +97,7 @@ def _draw_text(canvas: Canvas, rect: QRectF, text: str, largest: int) -> None:
                 rect.topLeft() + QPointF(0.3 * size, LEADING * size / 2), 0.17 * size, canvas.theme.accent
             )
         rect = rect.adjusted(
-            0, canvas.paragraph(words, rect.adjusted(1.2 * size * bullet, 0, 0, 0), size) + 0.55 * size, 0, 0
+            0, canvas.paragraph(words, rect.adjusted(1.2 * size * bullet, 0, 0, 0), size) + gap, 0, 0
         )
 
 
@@ -117,11 +119,7 @@ def _decoded(data: picture.Picture) -> QImage:
     buffer.setData(content := data.file.tobytes())
     reader = QImageReader(buffer, b"png" if content.startswith(b"\x89PNG") else b"jpeg")
     reader.setAutoDetectImageFormat(False)
-    return (
-        reader.read()
-        if max(reader.size().width(), reader.size().height()) <= picture.LONGEST_SIDE
-        else QImage()
-    )
+    return reader.read()
 
 
 VIEW_TYPE = TextView

@@ -124,9 +124,8 @@ def test_deleting_every_slide_goes_back_to_a_panel(lesson):
     assert (lesson.store.slides, lesson.store.index, lesson.page.panel) == ((), None, "neuron")
 
 
-def test_thumbnails_show_their_slides(lesson):
-    QApplication.processEvents()
-    lesson.side_bar.strip.finish()
+def test_thumbnails_show_their_slides(lesson, qtbot):
+    qtbot.waitUntil(lambda: all(lesson.side_bar.strip.card(row)[1] for row in range(3)))
     assert all(pixels(lesson.side_bar.strip.card(row)[1]).std() > 5 for row in range(3))
 
 

@@ -1,0 +1,56 @@
+"""A small lesson that uses every panel. `python -m tests.app.every_panel OUT.nnviz` writes it."""
+
+import io
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from nnviz.app import lesson_file
+from nnviz.app.lesson import Answer, Lesson, Slide
+from nnviz.formats.picture import Picture
+from nnviz.scenes.base import State
+from nnviz.scenes.registry import PANELS
+from nnviz.scenes.text import TextSettings
+from tests.panels import scene_of
+
+TABLE = "name,hours,sleep,result\n" + "".join(
+    f"Student {row},{row % 10},{4 + row * 7 % 5},{'passed' if row % 10 > 4 else 'failed'}\n"
+    for row in range(40)
+)
+TEXT = "The king and the queen ride to town. A man and a woman walk to the farm.\n" * 40
+
+
+@cache
+def slides():
+    def with_data(panel, text, position, **changes):
+        return scene_of(panel, position, PANELS[panel].scene.parse(text), **changes)
+
+    scenes = [
+        *(scene_of(panel, 1) for panel in ("neuron", "activations", "softmax", "perceptron", "network")),
+        *(scene_of(panel, 2) for panel in ("descent", "word2vec", "cost")),
+        with_data("boundary", TABLE, 3),
+        scene_of("depth", 2, mode="layers"),
+        scene_of("regularization", 2, mode="effect"),
+        with_data("validation", TABLE, 2, epochs=3),
+        with_data("huffman", TEXT, 2),
+        with_data("embeddings", TEXT, 1, dimensions=8),
+    ]
+    Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")
+    words = TextSettings("Words", "- one\n- two", r"\frac{a}{b}", picture=True)
+    states = [
+        *(s.state() for s in scenes),
+        State(words, data=Picture(np.frombuffer(picture.getvalue(), np.uint8))),
+    ]
+    return tuple(
+        Slide(state, f"Slide {number}", "Olhe", "Só para mim") for number, state in enumerate(states, 1)
+    )
+
+
+if __name__ == "__main__":
+    question = Slide(scene_of("network", 4).state(), "The loss", ask=True)
+    answers = (Answer(question, "0,541", 2, "Fácil"),)
+    lesson = Lesson(slides(), {"boundary": slides()[8]}, "boundary", 0, None, "Uma aluna", answers)
+    Path(sys.argv[1]).write_bytes(lesson_file.encode(lesson))
