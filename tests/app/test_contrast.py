@@ -30,7 +30,9 @@ def faint_widgets(top):
     QApplication.processEvents()
     image = pixels(top.grab().toImage())
     for widget in top.findChildren(QWidget):
-        if not isinstance(widget, QLabel | QAbstractButton | QLineEdit | QComboBox):
+        if widget.window() is not top or not isinstance(
+            widget, QLabel | QAbstractButton | QLineEdit | QComboBox
+        ):
             continue
         text = widget.currentText() if isinstance(widget, QComboBox) else widget.text()
         text = text or getattr(widget, "placeholderText", str)()

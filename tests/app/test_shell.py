@@ -1,4 +1,4 @@
-"""The shell keeps its state straight when things happen at awkward moments, and the keys go where they should."""
+"""The shell keeps its state straight at awkward moments, and the keys go where they should."""
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -125,6 +125,7 @@ def test_a_focused_control_has_its_own_keys(open_window):
 def test_a_student_goes_from_the_welcome_to_an_answer_by_keyboard(open_window):
     window = open_window("neuron", (1024, 768))
     window.welcome()
+    QApplication.processEvents()
     for key in (Key.Key_Tab, Key.Key_Return):
         press(key)
     for _ in range(40):
@@ -154,7 +155,7 @@ def test_the_notes_never_open_on_the_projector(window):
 
 
 def test_a_lesson_for_students_has_no_notes_and_never_replaces_the_teachers(window, monkeypatch, tmp_path):
-    own, copy = tmp_path / "own.nnviz", tmp_path / "copy.nnviz"
+    own, copy, typed = (tmp_path / f"{name}.nnviz" for name in ("own", "copy", "typed"))
     window.store.edit({"input": [2, 2]})
     for path, write in (
         (own, window.files.save),
@@ -163,7 +164,7 @@ def test_a_lesson_for_students_has_no_notes_and_never_replaces_the_teachers(wind
     ):
         monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args, path=path: (str(path), ""))
         write()
-    assert main(["export", str(own), "--for-students", "-o", str(typed := tmp_path / "typed.nnviz")]) == 0
+    assert main(["export", str(own), "--for-students", "-o", str(typed)]) == 0
     for path, notes in ((own, "SECRET"), (copy, ""), (typed, "")):
         lesson = lesson_file.read_lesson(path)
         assert [slide.notes for slide in (*lesson.slides, lesson.shown)] == [notes] * 3
