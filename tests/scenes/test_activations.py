@@ -76,3 +76,15 @@ def test_a_lone_setting_brings_its_function_on_show():
     assert scene_of("activations", leak=0.2).settings.shown == ("leaky-relu",)
     assert scene_of("activations/all", leak=0.2).settings.show == "grid"
     assert scene_of("activations/all", activation="relu").settings.shown == ("relu",)
+
+
+@pytest.mark.parametrize("name", ["sigmoid", "tanh", "leaky-relu", "prelu", "linear"])
+def test_each_function_learns_at_its_own_rate(name):
+    frame = scene_of("activations/step-gradient", activation=name).frame()
+    assert frame.losses[name][-1].value < frame.losses[name][0].value
+    assert frame.notice() is None
+
+
+def test_overshooting_is_announced_and_cured():
+    notice = scene_of("activations", activation="linear", learning_rate=5).frame().notice()
+    assert scene_of("activations", activation="linear", **notice.cure).frame().notice() is None

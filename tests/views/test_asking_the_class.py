@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from nnviz.app.handouts import variant
 from nnviz.app.presets import preset
+from nnviz.i18n import typed
 from nnviz.scenes.formula import numbers_in
 from nnviz.scenes.questions import asked, verdicts
 from nnviz.scenes.registry import panel_of
@@ -38,7 +39,13 @@ def test_every_steps_answer_is_accepted(source):
     scene = scene_of(source)
     for position in range(1, min(int(scene.end), 12) + 1):
         frame = seek(scene, position).frame()
-        assert all(verdicts(frame, " ".join(f"{number.value:.3f}" for number in asked(frame))))
+        assert all(verdicts(frame, " ".join(typed(round(n.value, frame.decimals)) for n in asked(frame))))
+
+
+def test_the_slope_of_the_step_is_not_written_while_it_is_asked_for(qapp):
+    frame = scene_of("activations/step-values", 2).frame()
+    shown, hidden = ({label.text for label in draw(frame)[0].labels} for draw in (paint, asking))
+    assert {"range {0}", "dead"} <= shown - hidden
 
 
 def test_the_dot_product_is_not_on_show_when_it_is_asked_for_again(qapp):

@@ -12,6 +12,7 @@ from nnviz.model.activations import ActivationName, OutputName, activate, deriva
 from nnviz.scenes import names
 from nnviz.scenes.activations.facts import REMARKS, derivative_rule, title_of
 from nnviz.scenes.activations.settings import ActivationsSettings
+from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Word, math, total
 from nnviz.scenes.worked import WorkedFrame
 
@@ -186,6 +187,15 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
         if any(low < z.value < high for low, high in curves.saturated(name)):
             return _("Saturated: the slope is under a tenth of its peak, so learning is slow.")
         return ""
+
+    def notice(self) -> Notice | None:
+        if self.settings.show != "training":
+            return None
+        first, *_between, last = self.losses[self.settings.shown[-1]]
+        if last.value <= first.value or self.settings.learning_rate <= 0.5:
+            return None
+        text = _("The steps are too long: z overshoots, and the loss ends higher than it began.")
+        return Notice(text, _("Take shorter steps"), {"learning_rate": 0.5})
 
     def table(self) -> list[tuple[str | float, ...]]:
         """A row for each reading: the function, z, f(z) and f′(z)."""

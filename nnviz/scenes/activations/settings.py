@@ -22,6 +22,11 @@ _LAYOUTS = {
 _Z = Annotated[float, Meta(ge=-FURTHEST, le=FURTHEST)]
 
 
+def usual_rate(name: ActivationName) -> float:
+    """The sigmoid is the flattest, so it needs long steps, with which the others would overshoot."""
+    return 5.0 if name in ("sigmoid", "step") else 0.5
+
+
 class ActivationsSettings(Settings, frozen=True):
     show: Annotated[
         Literal["alone", "overlaid", "grid", "training"], Control(N_("Show"), FUNCTION, _LAYOUTS)
@@ -61,6 +66,15 @@ class ActivationsSettings(Settings, frozen=True):
     probe: Annotated[int, Meta(ge=0, le=MOST_PROBES - 1), COSMETIC] = 0  # the one that has the tangent
 
     def implied(self, changes: Changes) -> Changes:
+        """Training has a rate that suits its function, until the user sets another."""
+        following = dict(self._showing(changes))
+        if self.learning_rate == usual_rate(self.activation):
+            following["learning_rate"] = usual_rate(
+                {**following, **changes}.get("activation", self.activation)
+            )
+        return following
+
+    def _showing(self, changes: Changes) -> Changes:
         """A setting brings on show what it is about."""
         if "overlaid" in changes or "learning_rate" in changes:
             return {"show": "overlaid" if "overlaid" in changes else "training"}

@@ -125,7 +125,7 @@ class PerceptronSettings(Settings, frozen=True):
     epochs: Annotated[int, Meta(ge=1, le=3000), Control(N_("Stop at epoch"), LEARNING, when=_training)] = 600
     seed: Annotated[int, Meta(ge=0, le=2**32 - 1), Control(N_("Seed"), LEARNING, when=_training)] = 0
     example: Annotated[int, Meta(ge=0, le=MOST_POINTS), COSMETIC] = 1  # the one that the card follows
-    decimals: Decimals = 2
+    decimals: Decimals = 3
 
     def implied(self, changes: Changes) -> Changes:
         following: dict[str, Any] = {}

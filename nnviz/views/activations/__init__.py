@@ -44,15 +44,8 @@ class ActivationsView(View[ActivationsFrame]):
         if show == "training":
             sides = zip(frame.settings.shown, (left, right), strict=True)
             return [Picture(name, rect, partial(draw_training, host=host, name=name)) for name, rect in sides]
-        if compact and (frame.step or len(frame.probes) > 1):
-            derived = kind_of(frame.topic) == "slope"
-            return [
-                Picture(
-                    "derivative" if derived else "function",
-                    area,
-                    partial(draw_alone, host=host, derived=derived),
-                )
-            ]
+        if compact and (frame.step or len(frame.probes) > 1) and kind_of(frame.topic) != "slope":
+            return [Picture("function", area, partial(draw_alone, host=host, derived=False))]
         return [
             Picture("function", left, partial(draw_alone, host=host, derived=False)),
             Picture("derivative", right, partial(draw_alone, host=host, derived=True)),

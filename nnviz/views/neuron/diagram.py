@@ -133,7 +133,7 @@ class _Diagram:
         ):
             return
         if roomy:
-            at = QPointF(self.weight_x + 8, y + (pill.height() / 2 + 14) * (1 if y >= self.middle else -1))
+            at = QPointF(self.weight_x + 8, y + (pill.height() / 2 + 15) * (1 if y >= self.middle else -1))
             canvas.number(
                 product, at, min(self.size, BODY), prefix=f"w{index}x{index} = " if self.wide else "= "
             )

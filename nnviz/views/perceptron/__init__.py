@@ -92,7 +92,7 @@ def _hidden_places(area: QRectF, last: str) -> dict[str, QRectF]:
         top, foot = rows(area, 1, max(166, 0.28 * area.height()), gap=4)
         rects = (*columns(top, 1, 1), *columns(foot, 1, 1, gap=40))
         return dict(zip(("input", "hidden", "network", last), rects, strict=True))
-    before, after, rest = columns(area, 1, 1, max(230, 0.27 * area.width()), gap=8)
+    before, after, rest = columns(area, 1, 1, max(230, 0.27 * area.width()), gap=12)
     return {"input": before, "hidden": after, **_beside(rest, last, 0.5, 147)}
 
 

@@ -43,7 +43,7 @@ def _class_keys(theme: Theme) -> list[Key]:
 
 def _if_room(keys: list[Key], rect: QRectF) -> list[Key]:
     """A small plot does without its legend: the table has the same colours."""
-    return keys if rect.height() > 320 or rect.width() > rect.height() + 100 else []
+    return keys if rect.height() > 240 or rect.width() > rect.height() + 100 else []
 
 
 def _input_plot(
@@ -67,11 +67,8 @@ def _input_plot(
 
 def draw_single(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> None:
     theme = canvas.theme
-    keys = [
-        *_class_keys(theme),
-        Key(_("mistake"), theme.ink, "hollow"),
-        Key(_("next line"), theme.muted, "dashed"),
-    ]
+    keys = [*_class_keys(theme), Key(_("mistake"), theme.ink, "hollow")]
+    keys += [] if frame.finished else [Key(_("next line"), theme.muted, "dashed")]
     plot = _input_plot(canvas, rect, frame, host, "", keys)
     _shade_sides(plot, frame.gliding())
     if frame.finished and not frame.has_line:

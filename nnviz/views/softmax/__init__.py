@@ -51,6 +51,8 @@ class SoftmaxView(View[SoftmaxFrame]):
         topic = kind_of(frame.topic)
         if isinstance(frame, BinaryFrame):
             places = _binary_places(area, compact, topic == "damped")
+        elif compact and topic == "gradient":
+            places = {"errors": area}
         elif not frame.scores:
             side, loss = columns(area, 1, 1.25, gap=28)
             if compact or frame.settings.count * 40 + 110 > area.height():
@@ -62,8 +64,6 @@ class SoftmaxView(View[SoftmaxFrame]):
             table, below = rows(area, 0.8 + 0.035 * frame.settings.count, 1, gap=10)
             loss, gradient = columns(below, 1.7, 1, gap=28)
             places = {"table": table, "loss": loss, "gradient": gradient}
-        elif topic == "gradient":
-            places = dict(zip(("loss", "gradient"), columns(area, 1.5, 1), strict=True))
         else:
             places = {"loss" if topic in ("loss", "squared") else "table": area}
         return [
@@ -103,6 +103,7 @@ _PAINTERS: dict[str, Callable[..., None]] = {
     "table": draw_table,
     "loss": draw_loss,
     "gradient": draw_gradient,
+    "errors": partial(draw_gradient, whence=True),
     "chain": draw_chain,
     "losses": partial(draw_against_score, derived=False),
     "gradients": partial(draw_against_score, derived=True),

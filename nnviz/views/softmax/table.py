@@ -9,7 +9,7 @@ from math import ceil, floor, isfinite
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import C_, _, subscript
-from nnviz.scenes.formula import Node, Num, math
+from nnviz.scenes.formula import Node, Num, Word, math
 from nnviz.scenes.settings import replaced
 from nnviz.scenes.softmax.classes import ClassesFrame
 from nnviz.widgets.bars import Bar, draw_bars
@@ -47,11 +47,20 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) ->
     table.probabilities(table.columns[-1], f"ŷ = e^{frame.letter} / S")
 
 
-def draw_gradient(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> None:
-    table, temperature = _Table(canvas, rect, frame, host, len(frame.gradients), 1), frame.temperature.value
-    rule = "∂L / ∂z = ŷ − y" if temperature == 1 else "(ŷ − y) / T"
+def draw_gradient(
+    canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host, whence: bool = False
+) -> None:
+    """With `whence`, it follows the probabilities, each with a tick at its target."""
+    table = _Table(canvas, rect, frame, host, len(frame.gradients), 1 + whence)
+    if whence:
+        shares = table.shares(frame.probabilities)
+        marked = [replace(bar, mark=y) for bar, y in zip(shares, frame.target.tolist(), strict=True)]
+        rule = math("ŷ    | #", Word(_("Target y")))
+        table.column(table.columns[0], _("Probabilities"), rule, marked, (0, 1))
+    temperature = frame.temperature.value
     bars = [table.bar(gradient, None) for gradient in frame.gradients]
-    table.column(table.columns[0], _("Gradient"), rule, bars, (-1 / temperature, 1 / temperature))
+    formula = "∂L / ∂z = ŷ − y" if temperature == 1 else "(ŷ − y) / T"
+    table.column(table.columns[-1], _("Gradient"), formula, bars, (-1 / temperature, 1 / temperature))
 
 
 def _limits(numbers: Sequence[Num]) -> Range:
@@ -157,13 +166,12 @@ class _Table:
         ]
         self.column(rect, _(C_("softmax", "Scores")), "z", bars, _limits(self.frame.scores))
 
-    def _shares(self, parts: list[Num], whole: Num, pending: bool) -> list[Bar]:
-        theme = self.canvas.theme
-        bars = [
-            self.bar(part, theme.good if i == self.frame.right else theme.positive)
-            for i, part in enumerate(parts)
-        ]
-        return [*bars, Bar(whole, color=theme.positive, pending=pending)]
+    def shares(self, parts: list[Num]) -> list[Bar]:
+        theme, right = self.canvas.theme, self.frame.right
+        return [self.bar(part, theme.good if i == right else theme.positive) for i, part in enumerate(parts)]
+
+    def _with_sum(self, parts: list[Num], whole: Num, pending: bool) -> list[Bar]:
+        return [*self.shares(parts), Bar(whole, color=self.canvas.theme.positive, pending=pending)]
 
     def _stack(self, track: QRectF, bars: list[Bar]) -> None:
         """Shows the sum as its parts, end to end."""
@@ -182,13 +190,13 @@ class _Table:
 
     def powers(self, rect: QRectF) -> None:
         frame = self.frame
-        bars = self._shares(frame.powers, frame.sum, not frame.known(frame.sum))
+        bars = self._with_sum(frame.powers, frame.sum, not frame.known(frame.sum))
         limit = frame.sum.value if isfinite(frame.sum.value) else 1.0
         self._stack(self.column(rect, _("Exponentials"), f"e^{frame.letter}", bars, (0, limit))[-1], bars)
 
     def probabilities(self, rect: QRectF, rule: str) -> None:
         frame = self.frame
-        bars = self._shares(frame.probabilities, frame.whole, not frame.known(frame.probabilities[-1]))
+        bars = self._with_sum(frame.probabilities, frame.whole, not frame.known(frame.probabilities[-1]))
         for i in range(0 if frame.scores else len(frame.probabilities)):
             name = _("Probability ŷ{index}").format(index=subscript(i + 1))
             bars[i] = replace(
