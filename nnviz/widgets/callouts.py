@@ -15,8 +15,8 @@ from nnviz.widgets.layout import around, inset
 from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 
 # The places to try for a label, nearest first: a turn from the wanted direction, and a distance.
-_TURNS = np.tile(np.radians([0, 45, -45, 90, -90, 135, -135, 180]), 5)
-_DISTANCES = np.repeat([0, 16, 34, 62, 90], 8)
+_TURNS = np.tile(np.radians([0, 45, -45, 90, -90, 135, -135, 180]), 6)
+_DISTANCES = np.repeat([0, 16, 34, 62, 90, 130], 8)
 _NOWHERE = np.empty((0, 2))
 
 

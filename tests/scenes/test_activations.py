@@ -86,5 +86,5 @@ def test_each_function_learns_at_its_own_rate(name):
 
 
 def test_overshooting_is_announced_and_cured():
-    notice = scene_of("activations", activation="linear", learning_rate=5).frame().notice()
-    assert scene_of("activations", activation="linear", **notice.cure).frame().notice() is None
+    notice = scene_of("activations/step-gradient", activation="linear", learning_rate=5).frame().notice()
+    assert scene_of("activations/step-gradient", activation="linear", **notice.cure).frame().notice() is None

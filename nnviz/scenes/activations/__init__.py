@@ -19,8 +19,10 @@ class ActivationsScene(Scene[ActivationsSettings]):
     exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def exercise(self, seed: int) -> Changes:
-        halves = np.arange(-7, 0 if self.settings.show == "training" else 8) / 2  # training starts out wrong
-        return {"z": random_stream(seed, "exercise").choice(halves, len(self.settings.z), replace=False)}
+        random, count = random_stream(seed, "exercise"), len(self.settings.z)
+        # On both sides of zero, except in training, which starts out wrong.
+        signs = -1 if self.settings.show == "training" else (-1) ** (np.arange(count) + random.integers(2))
+        return {"z": signs * random.choice(np.arange(1, 8) / 2, count, replace=False)}
 
     def export(self, suffix: str) -> bytes:
         return to_csv([("function", "z", "y", "derivative"), *ActivationsFrame(self.settings, 0).table()])

@@ -21,7 +21,7 @@ from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, LINE, SMALL, THI
 from nnviz.widgets.view import Host
 
 _CLASS = 58  # the width of the column of classes
-_TALLEST_ROW = 84
+_TALLEST_ROW = 110
 
 
 def draw_table(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> None:
