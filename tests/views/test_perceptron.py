@@ -59,3 +59,11 @@ def test_each_point_lies_on_the_colour_of_its_answer(qapp, source):
             (abs(patch - channels(LIGHT.tint(c, 0.16))).max(axis=2) < 3).sum() for c in LIGHT.classes[:2]
         ]
         assert counts[answer] > counts[1 - answer]
+
+
+def test_a_truth_table_on_show_has_all_four_rows(qapp):
+    frame = scene_of("perceptron/xor-hidden").frame()
+    for width in (740, 880):
+        for height in range(420, 640, 12):
+            handles = paint(frame, (width, height))[0].handles
+            assert sum(handle.name.startswith("Change the target") for handle in handles) == 4

@@ -26,7 +26,7 @@ class NeuronView(View[NeuronFrame]):
     )
 
     def pictures(self, frame: NeuronFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        if compact:
+        if compact and area.height() < 520:
             if kind_of(frame.topic) in ("product", "dot", "z"):
                 places = {"diagram": area}
             else:

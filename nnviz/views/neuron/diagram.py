@@ -127,7 +127,7 @@ class _Diagram:
             name=_("Weight w{index}").format(index=index),
         )
         product = fitted(canvas, frame.products[i], self.rect.width() * (0.18 if roomy else 0.1))
-        cramped = text_width(product.text(canvas.decimals), SMALL) > 0.14 * self.rect.width()
+        cramped = text_width(product.text(canvas.decimals), SMALL) > 0.13 * self.rect.width()
         if not frame.known(product) or (
             frame.topic != product.id and not roomy and (cramped or not self.wide)
         ):

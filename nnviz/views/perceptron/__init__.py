@@ -102,7 +102,7 @@ def _narrow_places(area: QRectF, last: str, started: bool) -> dict[str, QRectF]:
         top, strip = rows(area, 1, 112, gap=0)
         return dict(zip(("input", "hidden", last), (*columns(top, 1, 1), strip), strict=True))
     before, after = columns(area, 1, 1)
-    return {"input": before, **({"hidden": after} if started else _beside(after, last, 0.5, 132))}
+    return {"input": before, **({"hidden": after} if started else _beside(after, last, 0.5, 138))}
 
 
 _PAINTERS: dict[str, Callable[..., None]] = {

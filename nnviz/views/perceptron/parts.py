@@ -124,7 +124,7 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
         for gate, cell in zip(_COMMON, columns(gates, *[1] * len(_COMMON), gap=0), strict=True):
             choose = partial(host.edit, gate=gate)
             canvas.button(_(GATES[gate]), cell.center(), choose, primary=gate == settings.gate)
-    shown = min(count, max(1, int((rect.height() - _HEADLINE) / 24) - 1))
+    shown = min(count, max(1, int((rect.height() - _HEADLINE) / 21) - 1))
     rect = around(rect.center(), rect.width(), min(rect.height(), _HEADLINE + 54 * (shown + 1)))
     header, *lines = rows(_headline(canvas, rect, frame, title, judged), *[1] * (shown + 1), gap=0)
     first = min(max((frame.current or 0) - shown // 2, 0), count - shown)

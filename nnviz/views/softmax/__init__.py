@@ -48,7 +48,7 @@ class SoftmaxView(View[SoftmaxFrame]):
     editors: ClassVar[Editors] = {"probabilities": _ProbabilitiesEditor}
 
     def pictures(self, frame: SoftmaxFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        topic = kind_of(frame.topic)
+        topic, compact = kind_of(frame.topic), compact and area.height() < 520
         if isinstance(frame, BinaryFrame):
             places = _binary_places(area, compact, topic == "damped")
         elif compact and topic == "gradient":
