@@ -109,3 +109,12 @@ def test_train_on_plays_past_the_one_update(open_window, qtbot):
     qtbot.waitUntil(lambda: window.store.scene.frame().turn > 0)
     window.player.pause()
     assert window.store.scene.frame().numbers()["loss"] < loss
+
+
+def test_an_opened_text_is_shown_and_undone(open_window, tmp_path):
+    window = open_window("word2vec/sol-dia-training-step")
+    (path := tmp_path / "a.txt").write_text("Birds sing. Cats sleep.")
+    window.files.open([path])
+    assert "birds" in written(window) and "lua" not in written(window)
+    window.store.undo()
+    assert "lua" in written(window)

@@ -16,6 +16,7 @@ from nnviz.scenes.embeddings.words import WordGroup, Words
 
 RANKED = 10
 _MOST_FITTED = 500  # words that fix the map's plane
+_MOST_AVERAGED = 1_700_000  # numbers in the contexts of the occurrences that are plotted
 _QUOTED = 12  # words of a sentence, on each side of an occurrence
 _RUNNERS_UP = 4  # answers drawn beside the parallelogram
 
@@ -160,7 +161,11 @@ class Study:
         [self.asked] = self._keep(self._rows("ambiguous"))
         if self._corpus is None:
             return
-        found = occurrences(self._corpus, self.space, self.asked.casefold(), self.settings.window)
+        window = self.settings.window
+        affordable = _MOST_AVERAGED // ((2 * window + 1) * self.space.vectors.shape[1])
+        found = occurrences(
+            self._corpus, self.space, self.asked.casefold(), window, min(max(affordable, 100), 500)
+        )
         if not len(found.positions):
             return
         directions = unit(found.means)

@@ -1,12 +1,13 @@
 """Where each single number comes from."""
 
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from nnviz.model.word2vec.sampling import POWER
 from nnviz.scenes.formula import Equation, Node, Num, Row, Word, math, total
 from nnviz.scenes.word2vec.values import INPUT, NEW, OLD, OUTPUT, Values
 
-_MOST_TERMS = 4
+_MOST_TERMS, _LONGEST_SUM = 4, 300
 
 
 def equation(v: Values, kind: str, *place: int) -> Equation:
@@ -22,6 +23,11 @@ def _times(count: int, term: Node) -> Node:
 
 def _sum(terms: list[Node]) -> Row:
     return total(terms, most=_MOST_TERMS)
+
+
+def _sum_over(rows: Collection[int], term: Callable[[int], Node]) -> Row | None:
+    """Over a large vocabulary the Σ stands alone, since making its terms would stall the window."""
+    return _sum([term(row) for row in rows]) if len(rows) <= _LONGEST_SUM else None
 
 
 def lookup(v: Values, row: int, result: Num) -> Equation:
@@ -44,9 +50,9 @@ def _formula(v: Values, kind: str, place: tuple[int, ...]) -> tuple[Row | None, 
                 return math("#", *terms), None
             return math(rf"(#) / {size}", _sum(terms)), math(rf"(Σ_w v_{{w,{i + 1}}}) / C")
         case ("power sum",):
-            others = (row for row in range(len(v.names[INPUT])) if row != v.example.target)
-            terms = [math(f"#^{{{POWER}}}", v("count", row)) for row in others]
-            return _sum(terms), math(f"Σ_w n_w^{{{POWER}}}")
+            others = [row for row in range(len(v.names[INPUT])) if row != v.example.target]
+            powers = _sum_over(others, lambda row: math(f"#^{{{POWER}}}", v("count", row)))
+            return powers, math(f"Σ_w n_w^{{{POWER}}}")
         case ("noise", int(row)) if row != v.example.target:
             power = math(f"#^{{{POWER}}}", v("count", row))
             return math("# / #", power, v("power sum")), math(f"# / Σ_w n_w^{{{POWER}}}", power)
@@ -56,7 +62,7 @@ def _formula(v: Values, kind: str, place: tuple[int, ...]) -> tuple[Row | None, 
         case ("exp", int(row)):
             return math("exp(#)", v("z", row)), None
         case ("exp sum",):
-            return _sum([math("e^{#}", v("z", row)) for row in outputs]), math("Σ_w e^{z_w}")
+            return _sum_over(outputs, lambda row: math("e^{#}", v("z", row))), math("Σ_w e^{z_w}")
         case ("p", int(row)) if v.objective == "softmax":
             if v.overflows:
                 return None, math("softmax(z)_{#}", Word(v.names[OUTPUT][row]))
@@ -73,8 +79,8 @@ def _formula(v: Values, kind: str, place: tuple[int, ...]) -> tuple[Row | None, 
         case ("gu", int(row), int(i)) if row in outputs:
             return math("# × #", v("delta", row), v("h", i)), None
         case ("gh", int(i)):
-            terms = [math("# × #", v("delta", row), v("u", row, i)) for row in outputs]
-            return _sum(terms), math(f"Σ_j δ_j v′_{{j,{i + 1}}}")
+            products = _sum_over(outputs, lambda row: math("# × #", v("delta", row), v("u", row, i)))
+            return products, math(f"Σ_j δ_j v′_{{j,{i + 1}}}")
         case ("gv", int(row), int(i)) if row in inputs:
             return math("#" if size == 1 else f"# / {size}", _times(inputs[row], v("gh", i))), None
         case ("nv" | "nu", int(row), int(i)):

@@ -44,6 +44,8 @@ class Word2vecFrame(Frame[Word2vecSettings]):
         self.wanted_turns = self.examples * (settings.epochs if material.has_targets else 1)
         self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
         self.now: Step = self.steps[(self.step - 1) % self.period] if self.step else "start"
+        overview: Step = "loss" if material.has_targets else "lookup"  # it shows the whole forward pass
+        self._reached = set(ORDER[: ORDER.index(self.now if self.step else overview) + 1])
         self.occurrence = material.occurrences[self.turn % self.examples]
         names = material.words, output_names(settings, material)
         self.values = Values(walk.course, walk.tables, self.turn, names)
@@ -67,9 +69,7 @@ class Word2vecFrame(Frame[Word2vecSettings]):
         return None
 
     def reached(self, step: Step) -> bool:
-        """The overview at the start shows the whole forward pass."""
-        overview = "loss" if self.material.has_targets else "lookup"
-        return ORDER.index(step) <= ORDER.index(overview if self.now == "start" else self.now)
+        return step in self._reached
 
     def known(self, kind: str) -> bool:
         several = kind == "h" and len(self.values.example.inputs) > 1

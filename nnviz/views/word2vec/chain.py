@@ -57,20 +57,13 @@ def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, f
 
 class _Chain:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts):
-        self.canvas, self.frame, self.actions, self.parts, self.v = (
-            canvas,
-            frame,
-            actions,
-            parts,
-            frame.values,
-        )
+        self.canvas, self.actions, self.parts = canvas, actions, parts
+        self.frame, self.v = frame, frame.values
         self.rect, self.roomy = rect, rect.height() > 300
         above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
         self.body = above.adjusted(0, 52 if self.roomy else 26, 0, -22)
         most = max(1, int(self.body.height() / tables.LEAST_PITCH))
-        if len(frame.material.words) > min(
-            most, LEGIBLE
-        ):  # then a few large rows serve better than many small
+        if len(frame.material.words) > min(most, LEGIBLE):  # a few large rows serve better than many small
             sampled = len(self.v.times[OUTPUT]) if self.v.objective != "softmax" else 0
             most = min(most, max(_FEW, sampled))
         self.rows = {table: self.v.rows(table, most) for table in parts.tables}
@@ -81,6 +74,7 @@ class _Chain:
             if size + 5 <= self.pitch and sum(widths(frame, parts, size).values()) <= rect.width()
         )
         self.size = next(fitting, SMALL)
+        self.number_width = tables.number_width(frame, self.size)
         self.columns = self._columns()
         self.hidden_pitch = min(self.body.height() / self.v.dimensions, self.columns["h"].width() + 50)
         # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
@@ -222,14 +216,15 @@ class _Chain:
     def _draw_output(self, row: int, y: float) -> None:
         canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
         scored = row in v.times[OUTPUT]
-        shown = scored and frame.known("p") and not canvas.hidden(v("p", row).id)
-        fill = theme.shade(v("p", row).value, 1) if shown else theme.background
+        chance = v("p", row) if scored and frame.known("p") else None
+        shown = chance.value if chance and not canvas.hidden(chance.id) else 0
+        fill = theme.shade(shown, 1) if shown else theme.background
         outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.border
         at = QPointF(self.columns["neuron"].center().x(), y)
         canvas.circle(at, min(self.pitch / 2 - 1, 0.65 * self.size), fill, outline, THIN)
         if not (scored and (v.objective == "softmax" or frame.reached("draw"))):
             return
-        own, number_width = v("y", row).value == 1, tables.number_width(frame, self.size)
+        own, number_width = bool(v.arrays["y"][row]), self.number_width
         for kind in self.parts.kinds:
             column = QRectF(self.columns[kind])
             if kind == "p":
@@ -237,7 +232,7 @@ class _Chain:
                 track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
                 canvas.box(track, theme.panel, radius=3)
                 if shown:
-                    track.setWidth(track.width() * v("p", row).value)
+                    track.setWidth(track.width() * shown)
                     color = theme.good if own and v.objective != "hierarchical" else theme.positive
                     canvas.box(track, color, radius=min(3, track.width() / 2))
                 column.setWidth(number_width)
@@ -264,11 +259,7 @@ class _Chain:
         }
         for name in symbols.keys() & columns.keys():
             column = columns[name]
-            x = (
-                column.left() + tables.number_width(frame, self.size) / 2
-                if name == "p"
-                else column.center().x()
-            )
+            x = column.left() + self.number_width / 2 if name == "p" else column.center().x()
             color = canvas.theme.gradient if "∂" in symbols[name] or name == "delta" else None
             canvas.formula(
                 symbols[name], QPointF(x + 2, y), size, color if frame.known(name) else canvas.theme.muted

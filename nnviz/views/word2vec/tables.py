@@ -115,18 +115,19 @@ def draw_rows(
             row_id(frame, table, row),
         )
         label = QRectF(line.left() - room, line.top(), room - 2, pitch)
-        pointed = canvas.hovered(id) or any(canvas.hovered(number.id) for number in entries.rows[j])
+        pointed = canvas.attention.hovered in (id, *(number.id for number in entries.rows[j]))
+        used = in_use(frame, table, row)
         if row in lit or pointed:
             canvas.box(inset(label, 0, 1), theme.highlight, radius=5)
             canvas.box(line, None, theme.ink if pointed else theme.highlight, THIN if pointed else THICK - 1)
-        elif not in_use(frame, table, row):
+        elif not used:
             canvas.painter.fillRect(inset(line, 0.5), qcolor(theme.panel, 0.45))
         own = (
             row in v.times[INPUT]
             if table == INPUT
             else row == v.example.target and not is_nodes(frame, table)
         )
-        color = theme.ink if in_use(frame, table, row) else theme.muted
+        color = theme.ink if used else theme.muted
         color = (theme.accent if table == INPUT else theme.good) if own else color
         name, at = row_name(frame, table, row), QPointF(line.left() - 8, line.center().y())
         times = v.times[OUTPUT][row] if table == OUTPUT and frame.reached("draw") else 1
