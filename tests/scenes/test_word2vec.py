@@ -189,7 +189,7 @@ def test_a_worksheet_is_one_example_and_gives_only_its_inputs(name):
 
 def test_an_equal_gradient_is_hidden_with_the_one_that_is_asked_for():
     frame = scene_of("word2vec/cbow-en", 12).frame()
-    assert frame.hidden_with(frozenset([("gv", 1, 0)])) == {("gv", 1, 0), ("gv", 2, 0)}
+    assert frame.hidden_with(frozenset([("gv", 1, 0)])) == {("gv", r, i) for r in (1, 2) for i in (0, 1)}
 
 
 def test_an_opened_text_replaces_the_words_and_a_book_is_sent_to_embeddings(tmp_path):

@@ -118,3 +118,9 @@ def test_an_opened_text_is_shown_and_undone(open_window, tmp_path):
     assert "birds" in written(window) and "lua" not in written(window)
     window.store.undo()
     assert "lua" in written(window)
+
+
+@pytest.mark.parametrize(("step", "kind"), [(7, "delta"), (11, "gu")])
+def test_matrices_keep_their_numbers_on_a_narrow_stage(step, kind):
+    canvas, _ = paint(scene_of("word2vec/sol-dia-training-step", step).frame(), (740, 480))
+    assert {number.id[1] for number in canvas.numbers if number.id and number.id[0] == kind} == {0, 1, 2, 3}

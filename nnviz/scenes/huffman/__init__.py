@@ -63,9 +63,8 @@ class HuffmanScene(Scene[HuffmanSettings]):
                 "counts": {tally.symbols[row]: n for row, n in zip(frequent, counts.tolist(), strict=True)}
             }
         if settings.mode == "softmax":
-            first, *others = (
-                random.integers(-5, 6, (min(len(tally.symbols), 50), settings.dimensions)) / 10
-            ).tolist()
+            shape = min(len(tally.symbols), 50), settings.dimensions
+            first, *others = (random.choice(np.r_[-5:0, 1:6], shape) / 10).tolist()
             target = tally.symbols[random.choice(frequent)]
             return {"input_vector": first, "node_vectors": others, "target_word": target}
         return {"message": spelt(tally, random.choice(frequent, 5).tolist())[:LONGEST_MESSAGE], "bits": ""}

@@ -128,13 +128,16 @@ class Word2vecFrame(Frame[Word2vecSettings]):
         return self.values.tree.explain(id) if self.settings.objective == "hierarchical" else None
 
     def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
-        """Words of one count have one chance, a context has one gradient, and a softmax has a known sum."""
+        """The rest of each vector, whose entries may be equal or have a known sum."""
         v, kinds = self.values, {id[0] for id in asked if isinstance(id, tuple)}
-        whole = kinds & ({"p", "delta"} if v.objective == "softmax" else {"noise"})
-        twins: list[Id] = [(kind, row) for kind in whole for row in range(len(v.names[INPUT]))]
+        rest: list[Id] = [
+            (kind, place)
+            for kind in kinds & {"h", "noise", "z", "p", "delta", "gh"}
+            for place in range(len(v.arrays[kind]))
+        ]
         if "gv" in kinds:
-            twins += [("gv", row, 0) for row in v.times[INPUT]]
-        return asked.union(twins)
+            rest += [("gv", row, i) for row in v.times[INPUT] for i in range(v.dimensions)]
+        return asked.union(rest)
 
     def notice(self) -> Notice | None:
         if self.diverged:

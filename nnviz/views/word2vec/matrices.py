@@ -1,5 +1,7 @@
 """A step as an equation of heat maps, and the gradients as a table beside the network."""
 
+from itertools import product
+
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from nnviz.i18n import _, integer
@@ -37,8 +39,15 @@ class _Named(Heatmap):
 
     def size(self, canvas: Canvas) -> QSizeF:
         size = super().size(canvas)
-        longest = max((min(text_width(name, SMALL), 110) + 8 for name in self.column_names), default=0)
-        return size.expandedTo(QSizeF(self._margins()[0] + longest * self.shape[1], 0))
+        return size.expandedTo(QSizeF(self._margins()[0] + (self._longest_name() + 8) * self.shape[1], 0))
+
+    def least_width(self, canvas: Canvas) -> float:
+        """In which it still writes its numbers and its words."""
+        cell = max(self._widest(canvas, SMALL) - 3, self._longest_name() + 3)
+        return self._margins()[0] + cell * self.shape[1]
+
+    def _longest_name(self) -> float:
+        return max((min(text_width(name, SMALL), 110) for name in self.column_names), default=0)
 
 
 def strips(frame: Word2vecFrame) -> list[Strip]:
@@ -59,18 +68,34 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: A
         )
         canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
         rect = rect.adjusted(0, 0, 0, -20)
-    needs = [90 + 19 * max(len(p.entries.rows) for p in strip if isinstance(p, Block)) for strip in shown]
+    equations = [_fitted(canvas, rect, frame, actions, strip) for strip in shown]
+    needs = [90 + 19 * max(p.shape[0] for p in parts if isinstance(p, _Named)) for parts in equations]
     if sum(needs) > rect.height():
-        shown, needs = shown[-1:], needs[-1:]
-    for strip, place in zip(shown, rows(rect, *(need / max(needs) for need in needs), gap=0), strict=True):
-        parts = [_heatmap(part, frame, actions) if isinstance(part, Block) else part for part in strip]
-        draw_equation(canvas, place, parts)
+        equations, needs = equations[-1:], needs[-1:]
+    for parts, place in zip(equations, rows(rect, *(n / max(needs) for n in needs), gap=0), strict=True):
+        _draw_equation(canvas, place, parts)
     draw_signs(canvas, rect.translated(0, rect.height() - 20))
 
 
-def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions) -> Heatmap:
+def _fitted(
+    canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, strip: Strip
+) -> list[_Named | str]:
+    """Fewer decimals serve better than colours alone. So does the transpose, where there is no product."""
+    forms = [strip]
+    if "·" not in strip and len(strip) > 1 and any(isinstance(p, Block) and p.columns for p in strip):
+        forms.append([part.turned() if isinstance(part, Block) else part for part in strip])
+    for form, places in product(forms, (frame.decimals, *range(frame.decimals - 1, 1, -1))):
+        parts = [_heatmap(p, frame, actions, places) if isinstance(p, Block) else p for p in form]
+        if sum(p.least_width(canvas) for p in parts if isinstance(p, _Named)) <= _room(canvas, rect, parts):
+            break
+    return parts
+
+
+def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions, places: int) -> _Named:
     return _Named(
-        matrix(([brief(cell, frame) for cell in row] for row in block.entries.rows), block.entries.symbol),
+        matrix(
+            ([brief(cell, frame, places) for cell in row] for row in block.entries.rows), block.entries.symbol
+        ),
         block.rows,
         block.columns,
         edit=lambda j, i: actions.editable(frame, block.entries.rows[j][i].id),
@@ -78,26 +103,35 @@ def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions) -> Heatmap:
     )
 
 
-def draw_equation(canvas: Canvas, rect: QRectF, parts: list[Heatmap | str]) -> None:
+def _sign_width(canvas: Canvas, sign: str) -> float:
+    return typeset(math(sign), canvas.style()).width
+
+
+def _room(canvas: Canvas, rect: QRectF, parts: list[_Named | str]) -> float:
+    """What the signs leave for the heat maps."""
+    signs = sum(_sign_width(canvas, part) for part in parts if isinstance(part, str))
+    return rect.width() - signs - _SPACE * (len(parts) - 1)
+
+
+def _draw_equation(canvas: Canvas, rect: QRectF, parts: list[_Named | str]) -> None:
     """Heat maps in a row, with the signs between them, in the largest type that fits."""
-    signs = {part: typeset(math(part), canvas.style()).width for part in parts if isinstance(part, str)}
-    maps = [part for part in parts if isinstance(part, Heatmap)]
-    room = rect.width() - sum(signs[part] for part in parts if isinstance(part, str)) - _SPACE * len(parts)
+    maps, room = [part for part in parts if isinstance(part, _Named)], _room(canvas, rect, parts)
     for size in (FORMULA, LARGE, HEADING, BODY, SMALL):
         for heatmap in maps:
             heatmap.largest = size
         natural = [heatmap.size(canvas).width() for heatmap in maps]
         if sum(natural) <= room:
             break
+    else:
+        natural = [heatmap.least_width(canvas) for heatmap in maps]
+        natural = [width + max(0, room - sum(natural)) / len(maps) for width in natural]
     widths = iter(width * min(1, room / sum(natural)) for width in natural)
-    placed = [(part, signs[part] if isinstance(part, str) else next(widths)) for part in parts]
+    placed = [(part, _sign_width(canvas, part) if isinstance(part, str) else next(widths)) for part in parts]
     lift = 22 * any(heatmap.column_names for heatmap in maps)
     x = rect.center().x() - (sum(width + _SPACE for _part, width in placed) - _SPACE) / 2
     for part, width in placed:
         if isinstance(part, Heatmap):
-            top = rect.top() + (
-                0 if part.column_names or len(parts) == 1 else lift
-            )  # so that the cells line up
+            top = rect.top() + lift * (not part.column_names)  # so that the cells line up
             part.draw(canvas, QRectF(QPointF(x, top), QPointF(x + width, rect.bottom())))
         elif part:
             canvas.formula(part, QPointF(x + width / 2, rect.center().y() + 11 + lift / 2), FORMULA)

@@ -60,12 +60,14 @@ def number_width(frame: Word2vecFrame, size: int) -> float:
     return text_width("−0." + "0" * max(frame.decimals, 2), size) + 9
 
 
-def brief(number: Num, frame: Word2vecFrame) -> Num:
+def brief(number: Num, frame: Word2vecFrame, places: int | None = None) -> Num:
     """As a column has room for: fewer decimals if large, and zero if tiny. A click shows it all."""
-    size = abs(number.value)
+    size, places = abs(number.value), frame.decimals if places is None else places
     if 10 <= size < 1e7:
-        return replace(number, decimals=max(0, frame.decimals - int(log10(size))))
-    return replace(number, value=0.0, given=False) if 0 < size < 0.5 * 10.0**-frame.decimals else number
+        places = max(0, places - int(log10(size)))
+    elif 0 < size < 0.5 * 10.0**-places:
+        return replace(number, value=0.0, given=False, decimals=places)
+    return number if places == frame.decimals else replace(number, decimals=places)
 
 
 def draw_signs(canvas: Canvas, rect: QRectF) -> None:
@@ -73,7 +75,7 @@ def draw_signs(canvas: Canvas, rect: QRectF) -> None:
     theme = canvas.theme
     colors = (theme.tint(theme.negative, 0.6), theme.background, theme.tint(theme.positive, 0.6))
     corner = QRectF(rect.right() - 90, rect.top(), 90, 22)
-    if not any(label.rect.intersects(corner) for label in canvas.labels):
+    if not any(label.rect.intersects(inset(corner, -24, -4)) for label in canvas.labels):
         draw_color_bar(canvas, corner, colors, "−", "+")
 
 
