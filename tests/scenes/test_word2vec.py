@@ -5,7 +5,7 @@ from nnviz.formats.errors import InputError
 from nnviz.scenes.arithmetic import evaluate, value_of
 from nnviz.scenes.formula import math, numbers_in
 from nnviz.scenes.settings import edited
-from nnviz.scenes.word2vec.matrices import Block
+from nnviz.scenes.word2vec.matrices import Block, turned
 from nnviz.scenes.word2vec.values import KINDS
 from tests.examples import EXAMPLES
 from tests.panels import check_arithmetic, scene_of, seek
@@ -63,15 +63,16 @@ def test_every_formula_gives_its_result(objective, order):
     changes = {"pairs": "a b a c\nd a", "negatives": 6, "dimensions": 3, "show": "matrices", "order": order}
     scene = scene_of("word2vec/cbow-en", objective=objective, **changes)
     frame, checked = scene.frame(), 0
-    for step in frame.steps:
-        if "=" in (strip := frame.matrices.of(step)):
+    strips = [frame.matrices.of(step) for step in frame.steps]
+    for strip in (*strips, *map(turned, strips)):
+        if "=" in strip:
             parts = [part.entries if isinstance(part, Block) else part for part in strip[:-2]]
             known = {"− η": math("− #", frame.values.rate)}
             known |= {"/ S": math("/ #", frame.values("exp sum"))}
             parts = [known.get(part, part) if isinstance(part, str) else part for part in parts]
             np.testing.assert_allclose(evaluate(math("#" * len(parts), *parts)), value_of(strip[-1].entries))
             checked += 1
-    assert checked == 10
+    assert checked == 20
     for kind in KINDS:
         for place in np.ndindex(np.shape(frame.values.arrays[kind])):
             check_arithmetic(frame.explain((kind, *place)))

@@ -18,11 +18,20 @@ class Block(NamedTuple):
 
     def turned(self, mark: str = "^T") -> "Block":
         symbol = str(self.entries.symbol)
-        symbol = f"({symbol}){mark}" if mark and "/" in symbol else f"{{{symbol}}}{mark}"
+        if mark and symbol.endswith(mark):  # turned back
+            symbol = symbol.removesuffix(mark)[1:-1]
+        else:
+            symbol = f"({symbol}){mark}" if mark and "/" in symbol else f"{{{symbol}}}{mark}"
         return Block(transposed(self.entries, symbol), self.columns, self.rows)
 
 
 Strip = list[Block | str]  # read from left to right; its last block is the result
+
+
+def turned(strip: Strip) -> Strip:
+    """The same equation, with both sides transposed: (A B)ᵀ = Bᵀ Aᵀ."""
+    parts = [part.turned() if isinstance(part, Block) else part for part in strip]
+    return [*parts[2::-1], *parts[3:]] if "·" in parts else parts
 
 
 def one_hots(v: Values, rows: Sequence[int]) -> Block:

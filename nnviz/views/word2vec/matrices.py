@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from nnviz.i18n import _, integer
 from nnviz.scenes.formula import math, matrix
 from nnviz.scenes.word2vec.frame import Word2vecFrame
-from nnviz.scenes.word2vec.matrices import Block, Strip, one_hots
+from nnviz.scenes.word2vec.matrices import Block, Strip, one_hots, turned
 from nnviz.scenes.word2vec.steps import Step
 from nnviz.scenes.word2vec.values import GRADIENT, INPUT, OUTPUT
 from nnviz.views.word2vec.actions import Actions
@@ -80,10 +80,10 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: A
 def _fitted(
     canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, strip: Strip
 ) -> list[_Named | str]:
-    """Fewer decimals serve better than colours alone. So does the transpose, where there is no product."""
+    """Fewer decimals serve better than colours alone, and so does the transpose."""
     forms = [strip]
-    if "·" not in strip and len(strip) > 1 and any(isinstance(p, Block) and p.columns for p in strip):
-        forms.append([part.turned() if isinstance(part, Block) else part for part in strip])
+    if len(strip) > 1 and any(isinstance(p, Block) and p.columns for p in strip):
+        forms.append(turned(strip))
     for form, places in product(forms, (frame.decimals, *range(frame.decimals - 1, 1, -1))):
         parts = [_heatmap(p, frame, actions, places) if isinstance(p, Block) else p for p in form]
         if sum(p.least_width(canvas) for p in parts if isinstance(p, _Named)) <= _room(canvas, rect, parts):
