@@ -39,6 +39,7 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch):
 
     def opened(source, size=(1600, 900)):
         windows.append(window := Window(sources.open_source(source, None)[0], Preferences()))
+        window.showNormal()  # a first window is maximised on a small screen
         window.resize(*size)
         window.show()
         window.activateWindow()

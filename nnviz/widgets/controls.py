@@ -83,6 +83,8 @@ class Controls(QScrollArea):
                 e.when(settings) and (self.only is None or e.name in self.only) for e in section.entries
             )
             section.show_settings(settings, list(offered))
+            if self.only is not None:  # a slide's few controls are all in sight
+                section.heading.setChecked(True)
 
 
 def _entries(view: View[Any], kind: type[Settings]) -> dict[Group, list[_Entry]]:
