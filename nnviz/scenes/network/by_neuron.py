@@ -19,16 +19,18 @@ def activation(v: Values, layer: int, j: int) -> Equation:
     return Equation(a, math(r"\frac{e^{#}}{#}", z, powers))
 
 
-def loss(v: Values) -> Equation:
-    pairs = [(v.a(v.depth, j), v.y(j)) for j in range(v.sizes[-1])]
+def loss(v: Values, after: bool = False) -> Equation:
+    """With the old weights, or `after` the update."""
+    result = v.loss_after if after else v.loss
+    pairs = [(v.output_after(j) if after else v.a(v.depth, j), v.y(j)) for j in range(v.sizes[-1])]
     if v.settings.loss == "squared":
         squares = total((math("(# − #)^2", a, y) for a, y in pairs), most=4)
-        return Equation(v.loss, math("½ × #" if len(pairs) == 1 else "½ × [#]", squares))
+        return Equation(result, math("½ × #" if len(pairs) == 1 else "½ × [#]", squares))
     if v.settings.activations[-1] == "softmax":
         terms = [math("# × ln(#)", y, a) for a, y in pairs]
     else:
         terms = [math("# × ln(#) + (1 − #) × ln(1 − #)", y, a, y, a) for a, y in pairs]
-    return Equation(v.loss, math("−[#]", total(terms, most=4)))
+    return Equation(result, math("−[#]", total(terms, most=4)))
 
 
 def slope(v: Values, layer: int, j: int) -> Equation:

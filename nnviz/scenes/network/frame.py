@@ -104,6 +104,11 @@ class NetworkFrame(Frame[NetworkSettings]):
 
     def explain(self, id: Any) -> Explanation | None:
         v = self.values
+        if self.settings.target and (
+            id == "loss after" or id in [("output after", j) for j in range(v.sizes[-1])]
+        ):
+            text = _("The forward pass is made again with the new weights, and gives the output ŷ′.")
+            return Explanation(_("The new loss."), text, [by_neuron.loss(v, after=True)])
         if source := self._source(id):
             if id[0] == "a":
                 source = source._replace(

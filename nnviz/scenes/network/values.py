@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from nnviz.model.activations import LEAK
-from nnviz.model.backprop import numerical_gradient, trace
+from nnviz.model.backprop import Workspace, numerical_gradient, trace
 from nnviz.model.network import Network
 from nnviz.model.optimizers import Optimizer
 from nnviz.scenes.formula import Num
@@ -37,8 +37,16 @@ class Values:
         return network
 
     @cached_property
+    def _after(self) -> Workspace:
+        return trace(self.updated, self.settings.input, self.settings.target)
+
+    @property
     def loss_after(self) -> Num:
-        return Num(trace(self.updated, self.settings.input, self.settings.target).loss, "L′", "loss after")
+        return Num(self._after.loss, "L′", "loss after")
+
+    def output_after(self, j: int) -> Num:
+        symbol = self.activation_symbol(self.depth, j).replace("ŷ", "ŷ′")
+        return Num(float(self._after.a[-1][j, 0]), symbol, ("output after", j))
 
     @property
     def loss(self) -> Num:

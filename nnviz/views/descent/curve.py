@@ -63,6 +63,10 @@ def _draw_numbers(canvas: Canvas, plot: Plot, frame: DescentFrame, here: Point) 
         min(max(at.x() + 100 * side, inner.left()), inner.right()),
         min(max(at.y() - 26, inner.top()), inner.bottom()),
     )
+    trail = plot.pixels(here.path.points[:, 0], here.path.losses)
+    walked = paths.filled_in(trail[: frame.reached(frame.followed).t + 1])
+    if (np.abs(walked - label.toTuple()) < (80, 16)).all(axis=1).any():  # it goes beside the legend instead
+        label = QPointF(area.right() - 90, area.bottom() + 52)
     canvas.number(slope, label, BODY, prefix="∂L/∂θ = ", pill=True, bold=True)
     old, new = here.theta(0), frame.update.theta(0) if frame.update else None
     landing = at
@@ -75,7 +79,7 @@ def _draw_numbers(canvas: Canvas, plot: Plot, frame: DescentFrame, here: Point) 
         side = 1 if landing.x() >= at.x() else -1
     for number, x, outwards in ((old, at.x(), -side), (new, landing.x(), side)):
         room = area.right() - x if outwards > 0 else x - area.left()
-        if number is None:
+        if number is None or canvas.hidden(number.id):  # even the side that it is on would be a hint
             continue
         where, needed = QPointF(x + 10 * outwards, floor), 40 + 10 * len(number.text(canvas.decimals))
         if room <= needed:  # then it goes inside, above the arrow

@@ -22,15 +22,21 @@ from nnviz.widgets.shapes import DISC
 from nnviz.widgets.theme import BODY, HAIRLINE, LINE, THIN
 from nnviz.widgets.view import Host
 
-_CHIP, _BETWEEN = 30, 6
+_CHIP, _BETWEEN, _SMALL_STAGE = 30, 6, 760
 _DECADES = 8  # that a logarithmic axis of losses spans, at most
 
 
-def _chips(frame: DescentFrame, width: float) -> tuple[int, int, float]:
-    """How many go across and down, and the width that each needs."""
-    needed = max(text_width(r.label, BODY, True) for r in frame.runners) + 116 + 10 * max(frame.decimals, 4)
-    down = math.ceil(len(frame.runners) / max(1, width // needed))
-    return math.ceil(len(frame.runners) / down), down, needed
+def _chips(frame: DescentFrame, width: float) -> tuple[int, int, float, bool]:
+    """How many go across and down, the width that each needs, and whether they have their losses.
+
+    On a small stage they leave the losses out, sooner than take a second line from the map.
+    """
+    count, name = len(frame.runners), max(text_width(r.label, BODY, True) for r in frame.runners)
+    full, bare = name + 116 + 10 * max(frame.decimals, 4), name + 42
+    if count * bare <= width < min(count * full, _SMALL_STAGE):
+        return count, 1, bare, False
+    down = math.ceil(count / max(1, width // full))
+    return math.ceil(count / down), down, full, True
 
 
 def standings_height(frame: DescentFrame, width: float) -> float:
@@ -39,7 +45,7 @@ def standings_height(frame: DescentFrame, width: float) -> float:
 
 def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
     """The legend of every picture: each runner, with its loss. A click follows it."""
-    theme, (across, down, needed) = canvas.theme, _chips(frame, rect.width())
+    theme, (across, down, needed, with_loss) = canvas.theme, _chips(frame, rect.width())
     room = QRectF(
         rect.left(),
         rect.top(),
@@ -56,6 +62,8 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host
         canvas.text(runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill)
         name = _("Follow {optimizer}").format(optimizer=runner.label)
         canvas.add(Handle(chip, ("runner", runner.key), name, partial(_follow, host, runner.key)))
+        if not with_loss:
+            continue
         at, end = QPointF(chip.right() - 12, y), ends[runner]
         if end.t == end.path.last and end.path.outcome not in ("finished", "climbing"):
             word = C_("path", "undefined") if end.path.outcome == "undefined" else C_("path", "diverged")
