@@ -217,3 +217,15 @@ def test_a_long_race_is_run_in_slices_and_begins_as_a_short_one_does():
     for batch, points in frame.numbers()["batch_paths"].items():
         assert len(points) == 2001 and np.array_equal(points[:201], short[batch])
     check_arithmetic(frame.explain(("gradient", "sgd", 1999, 0)))
+
+
+@pytest.mark.parametrize("optimizer", ALL)
+def test_a_worksheet_needs_nothing_but_the_start_and_the_settings(optimizer):
+    scene = scene_of("descent", optimizers=[optimizer], clip=1)
+    questions, known = scene.questions(), {None, ("start", 0), ("start", 1)}
+    assert len(questions) == 4
+    for question in questions:
+        check_arithmetic(question)
+        for equation in question.equations:
+            assert {number.id for number in numbers_in(equation.formula)} <= known
+            known.add(equation.result.id)

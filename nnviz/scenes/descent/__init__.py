@@ -10,8 +10,11 @@ from nnviz.i18n import N_
 from nnviz.model.initializers import random_stream
 from nnviz.model.surfaces import ANCHOR
 from nnviz.scenes.base import Scene, Speed
+from nnviz.scenes.descent import narration
 from nnviz.scenes.descent.frame import DescentFrame
 from nnviz.scenes.descent.settings import DescentSettings
+from nnviz.scenes.descent.update import Point
+from nnviz.scenes.formula import Explanation
 from nnviz.scenes.settings import Changes
 
 
@@ -35,6 +38,11 @@ class DescentScene(Scene[DescentSettings]):
             return {"start": [ANCHOR], "slope": slope, "learning_rate": rate, "window": None}
         edges = np.reshape(place.window, (2, 2))[: len(place.start)]
         return {"start": [random.integers(int(8 * low), int(8 * high)) / 10 for low, high in edges]}
+
+    def questions(self) -> list[Explanation]:
+        list(self.seek(0))
+        frame = cast(DescentFrame, self._frame)
+        return narration.questions(Point(frame.course, frame.followed, 0))
 
     def export(self, suffix: str) -> bytes:
         list(self.seek(self.position))

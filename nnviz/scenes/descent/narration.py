@@ -5,6 +5,7 @@ from nnviz.i18n import N_, _
 from nnviz.scenes.descent.update import Point, Update
 from nnviz.scenes.formula import Equation, Explanation, math
 
+_UPDATES_ASKED = 2
 _RULES = {
     "sgd": N_("The gradient points uphill, so the step goes against it."),
     "momentum": N_("The velocity v keeps a share β of itself, and adds the gradient g."),
@@ -63,6 +64,22 @@ def of_update(update: Update, coordinate: int) -> Explanation:
         )
     equations = update.equations(0 if flat else coordinate if update.adaptive else None)
     return Explanation(title, text, equations, " ".join(filter(None, notes)))
+
+
+def questions(start: Point) -> list[Explanation]:
+    """The first updates, number by number: only one, where the next would need new givens."""
+    place, runner = start.course.landscape, start.runner
+    by_hand, asked = place.name not in ("", "neuron"), []
+    updates = _UPDATES_ASKED if by_hand and start.settings.schedule == "constant" else 1
+    for t in range(1, min(updates, runner.path.last) + 1):
+        update = Update(start.course, runner, t)
+        slopes = [update.before.gradient_equation(i) for i in range(len(place.parameters)) if by_hand]
+        title = _("{optimizer}, step {step}.").format(optimizer=runner.label, step=t)
+        for i, parameter in enumerate(place.parameters):
+            kinds = ("rate",) * (i == 0) + ("clipped", "velocity", "squares", "mean", "mean square", "theta")
+            rules = [equation for kind in kinds if (equation := update.equation(kind, i))]
+            asked.append(Explanation(f"{title[:-1]}: {parameter}", equations=slopes * (i == 0) + rules))
+    return asked
 
 
 def of_stop(point: Point) -> Explanation:

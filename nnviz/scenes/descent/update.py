@@ -131,10 +131,11 @@ class Update(Point):
 
     def g(self, i: int) -> Num:
         """The gradient as the optimiser gets it."""
+        symbol = f"g_{{{self.parameters[i]}}}" if len(self.parameters) > 1 else "g"
         if self.is_clipped:
-            return self.number("clipped", i, self.path.clipped[self.t - 1, i], "g", "gradient")
+            return self.number("clipped", i, self.path.clipped[self.t - 1, i], symbol, "gradient")
         slope = self.before.gradient(i)
-        return slope if self.name == "sgd" else Num(slope.value, "g", slope.id, "gradient")
+        return slope if self.name == "sgd" else Num(slope.value, symbol, slope.id, "gradient")
 
     def mean(self, i: int) -> Num:
         return self.number("mean", i, self.velocity(i).value / (1 - self.beta.value**self.t), r"\hat{m}")
@@ -165,7 +166,7 @@ class Update(Point):
         if kind == "squares" and self.adaptive:
             formula = math("# × # + (1 − #) × #^2", self.beta2, before.squares(i), self.beta2, g)
             return Equation(self.squares(i), formula)
-        count = Num(t, "t", given=True)
+        count = Num(t, given=True)
         if kind == "mean" and self.name == "adam":
             return Equation(self.mean(i), math(r"\frac{#}{1 − #^{#}}", self.velocity(i), self.beta, count))
         if kind == "mean square" and self.name == "adam":
