@@ -1,6 +1,7 @@
 """The weights between two columns of neurons, as lines: colour is the sign, and width is the size."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -24,7 +25,6 @@ class Edges:
     def __init__(self, weights: Sequence[Array], starts: Sequence[Array], ends: Sequence[Array]) -> None:
         self.weights, self.starts, self.ends = weights, starts, ends
         self.total = sum(matrix.size for matrix in weights)
-        self._drawn: list[tuple[Array, Array]] = []  # for each layer, its flat indices and their lines
 
     def line(self, layer: int, j: int, i: int) -> tuple[QPointF, QPointF]:
         return QPointF(*self.starts[layer][i]), QPointF(*self.ends[layer][j])
@@ -32,18 +32,26 @@ class Edges:
     def width(self, weight: float, thickest: float) -> float:
         return 1 + (thickest - 1) * float(np.tanh(abs(weight) / 1.5))
 
-    def draw(self, canvas: Canvas, thickest: float) -> int:
-        """Draws the strongest, at most MOST_EDGES shared fairly among the layers. Returns how many."""
-        room, self._drawn = MOST_EDGES, [(np.empty(0), np.empty(0))] * len(self.weights)
+    @property
+    def count(self) -> int:
+        """Of those drawn."""
+        return min(self.total, MOST_EDGES)
+
+    @cached_property
+    def _drawn(self) -> list[tuple[Array, Array]]:
+        """For each layer, the flat indices and lines of its strongest: its fair share of MOST_EDGES."""
+        room, drawn = MOST_EDGES, {}
         for done, layer in enumerate(np.argsort([matrix.size for matrix in self.weights])):
             sizes, inputs = np.abs(self.weights[layer]).ravel(), self.weights[layer].shape[1]
             count = min(len(sizes), room // (len(self.weights) - done))
             kept = np.argpartition(-sizes, count - 1)[:count] if count < len(sizes) else np.arange(count)
-            self._drawn[layer] = (
-                kept,
-                np.hstack((self.starts[layer][kept % inputs], self.ends[layer][kept // inputs])),
-            )
+            ends = self.starts[layer][kept % inputs], self.ends[layer][kept // inputs]
+            drawn[layer] = kept, np.hstack(ends)
             room -= count
+        return [drawn[layer] for layer in sorted(drawn)]
+
+    def draw(self, canvas: Canvas, thickest: float) -> int:
+        """Returns how many it drew."""
         values = np.concatenate(
             [matrix.ravel()[kept] for matrix, (kept, _lines) in zip(self.weights, self._drawn, strict=True)]
         )

@@ -39,7 +39,12 @@ class _Graph:
 
     def draw(self) -> None:
         canvas, v = self.canvas, self.v
-        drawn = self.edges.draw(canvas, self.thickest)
+        draw_edges = partial(self.edges.draw, thickest=self.thickest)
+        if self.numbered:
+            draw_edges(canvas)
+        else:  # thousands, perhaps, which dragging an input leaves as they are
+            key = (self.settings.weights, self.xs.tobytes(), self.centres[0].tobytes())
+            canvas.cached("edges", key, self.rect, draw_edges)
         self.edges.add_handle(canvas, self.rect, self._edge_handle)
         lit = [
             id
@@ -61,7 +66,7 @@ class _Graph:
                 self._neuron(column, j)
         if self.numbered:
             Numbers(canvas, self.frame, self.geometry, self.actions).draw()
-        self._footer(drawn)
+        self._footer(self.edges.count)
 
     def _edge_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
         weight = self.v.w(layer, j, i)
@@ -115,7 +120,7 @@ class _Graph:
     def _neuron(self, column: int, j: int) -> None:
         canvas, theme, frame = self.canvas, self.canvas.theme, self.frame
         at, a, layer = QPointF(*self.centres[column][j]), self.v.a(column, j), column - 1
-        known = frame.known(a.id)
+        known = not frame.step or frame.known(a.id)
         revealed = known and not canvas.hidden(a.id)
         off = revealed and column > 0 and self.v.is_off(layer, j)
         fill = theme.shade(a.value, 0.42 if self.geometry.valued else 0.9) if revealed else theme.background
@@ -131,7 +136,7 @@ class _Graph:
             Handle(
                 shape,
                 a.id,
-                canvas.written(a) if known and not self.numbered else "",
+                canvas.written(a) if known and canvas.hovered(a.id) and not self.geometry.valued else "",
                 edit=self.actions.editable(self.settings, a.id),
             )
         )
