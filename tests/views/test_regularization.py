@@ -1,6 +1,12 @@
 import pytest
+from PySide6.QtCore import QSizeF
+from PySide6.QtGui import QImage, QPainter
 
 from nnviz import i18n
+from nnviz.views.regularization import RegularizationView
+from nnviz.widgets.painting import Painting
+from nnviz.widgets.theme import LIGHT
+from nnviz.widgets.view import Host
 from tests.panels import click, drag, layout_faults, paint, scene_of, seek, type_over, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -62,3 +68,17 @@ def test_every_step_fits_the_stage(name, changes):
             canvas, _image = paint(seek(scene, position).frame(), size)
             assert not layout_faults(canvas, size), (position, size)
             assert not [label.text for label in canvas.labels if "…" in label.text], (position, size)
+
+
+def test_the_mean_does_not_give_away_a_value_at_inference():
+    frame = scene_of("regularization/dropout-train", 0).frame()
+    means = {mean.text(3) for mean in frame.means["inverted"]}
+    painting, image = (
+        Painting(RegularizationView(Host()), LIGHT),
+        QImage(1400, 800, QImage.Format.Format_RGB32),
+    )
+    for hidden, shown in (((), True), (frame.inference["inverted"], False)):
+        painting.worksheet = frozenset(number.id for number in hidden)
+        with QPainter(image) as painter:
+            labels = painting.paint(painter, QSizeF(1400, 800), frame).labels
+        assert any(mean in label.text for label in labels for mean in means - {"0.600"}) == shown

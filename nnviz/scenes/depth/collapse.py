@@ -71,9 +71,16 @@ class CollapseFrame(Frame[DepthSettings]):
     def entries(self, name: str) -> Matrix:
         given = name in ("W_1", "W_2", "b_1", "b_2", "x")
         role: Role = "signed" if name[0] in "Wb" else "plain"
+
+        def symbol(j: int, i: int) -> str:
+            """A worksheet lists what is given by these."""
+            layer = f"^{{({name[-1]})}}"
+            entries = {"W": f"w{layer}_{{{j}{i}}}", "b": f"b{layer}_{j}", "x": f"x_{j}"}
+            return entries[name[0]] if given else ""
+
         return matrix(
             (
-                (Num(value, "", (name, j, i), role, given) for i, value in enumerate(row))
+                (Num(value, symbol(j + 1, i + 1), (name, j, i), role, given) for i, value in enumerate(row))
                 for j, row in enumerate(self.values[name].tolist())
             ),
             name,

@@ -14,7 +14,7 @@ from nnviz.scenes.depth.settings import COMPARISON
 from nnviz.scenes.settings import LEARNING, NETWORK, VIEW
 from nnviz.views.depth.collapse import draw_factors, draw_product, draw_sheet
 from nnviz.views.depth.layers import draw_distribution, draw_loss, draw_measure, draw_networks
-from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.layout import around, columns, inset, rows
 from nnviz.widgets.view import Picture, View
 
 _MEASURES: tuple[Measure, ...] = ("std", "gradient", "stuck", "distinct")
@@ -39,11 +39,13 @@ class DepthView(View[Frame[Any]]):
         if isinstance(frame, LayersFrame):
             return self._layers(frame, area, compact)
         pictures = []
-        if area.width() > 1000 or area.height() > 380:
-            if area.width() > 1000:
-                left, area, right = columns(area, 160, 1, 170, gap=8)
+        beside = area.width() > max(1000, 2 * area.height() + 100)  # which then leaves the larger grids
+        if beside or area.height() > 380:
+            if beside:
+                left, area, right = columns(inset(area, 6, 0), 156, 1, 162, gap=10)
             else:
                 area, foot = rows(area, 1, 100, gap=0)
+                foot = around(foot.center(), min(foot.width() - 12, 860), foot.height())
                 left, right = columns(foot, 3, 2, gap=44)
             pictures = [
                 Picture("factors", left, partial(draw_factors, host=self.host)),

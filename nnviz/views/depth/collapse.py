@@ -30,14 +30,9 @@ def draw_sheet(canvas: Canvas, rect: QRectF, frame: CollapseFrame, host: Host, s
         if single and near == SINGLE
         else Key(_("the example"), theme.ink, "marker")
     )
-    plot = sheet_plot(
-        canvas,
-        rect,
-        sheet,
-        letter,
-        _("One layer") if single else _("Two layers"),
-        [other] if rect.height() > 320 else (),
-    )
+    # Their height then decides the squares' size, so they match whatever their ticks say.
+    rect = around(rect.center(), rect.width(), min(rect.height(), rect.width() + 24))
+    plot = sheet_plot(canvas, rect, sheet, letter, _("One layer") if single else _("Two layers"), [other])
     if canvas.hidden((letter, 0, 0)):
         canvas.text("?", plot.area.center(), LARGE, theme.muted, bold=True)
         return

@@ -155,10 +155,9 @@ def _layer_plot(
     plot = Plot(canvas, rect, Axis(0.4, depth + 0.6, _("layer"), ticks=ticks), y, legend=legend)
     if marked is not None:
         band = plot.region((marked + 0.5, marked + 1.5), (y.low, y.high))
+        width = min(max(band.width(), 5), 30)
         canvas.box(
-            around(band.center(), min(max(band.width(), 5), 30), band.height() - 2),
-            canvas.theme.highlight,
-            alpha=0.6,
+            around(band.center(), width, band.height() - 2), canvas.theme.tint(canvas.theme.highlight, 0.6)
         )
 
     def pick(at: QPointF) -> None:

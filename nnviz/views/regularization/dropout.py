@@ -153,7 +153,9 @@ def _draw_mean(canvas: Canvas, rect: QRectF, frame: DropoutFrame, form: DropoutN
         ticks=ticks,
     )
     up = Axis(*span([h / frame.settings.keep for h in frame.settings.outputs], include=0))
-    pending, labels = frame.pending(means[0]), [f"μ{i18n.subscript(i + 1)}" for i in range(len(means))]
+    # The paths and their dashed goals would give the values at inference away.
+    pending = frame.pending(means[0]) or canvas.hidden(frame.inference[form][0].id)
+    labels = [f"μ{i18n.subscript(i + 1)}" for i in range(len(means))]
     title = _("Mean in training")
     plot = draw_paths(
         canvas, rect, (across, up), title, frame.times, frame.paths[form], means, labels, pending

@@ -82,7 +82,7 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) 
     label = _("the {rows} rows, in their own order")
     if frame.settings.by_fold:
         holdout = frame.settings.scheme == "holdout"
-        label = _("the {rows} rows, sorted by split 1") if holdout else _("the {rows} rows, sorted by fold")
+        label = _("{rows} rows, reordered") if holdout else _("the {rows} rows, sorted by fold")
     label = label.format(rows=i18n.integer(len(plan.labels)))
     at = QPointF(min(area.center().x(), area.right() - text_width(label, SMALL) / 2), area.bottom() + 14)
     at.setX(max(at.x(), rect.center().x()))
