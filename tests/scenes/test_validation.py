@@ -198,3 +198,15 @@ def test_rows_prepared_in_pieces_are_those_of_one_whole_problem(monkeypatch, tar
     assert pieces > 10
     for ours, expected in zip(done.value.value.parts, whole.parts, strict=True):
         assert np.allclose(ours.x, expected.x) and np.allclose(ours.y, expected.y)
+
+
+@pytest.mark.parametrize(
+    ("part", "value"), [("networks", 0), ("networks", np.nan), ("scores", 2), ("scores", -np.inf)]
+)
+def test_impossible_saved_results_are_refused(part, value):
+    scene = scene_of("validation", 2, epochs=1)
+    state = scene.state()
+    assert type(scene)(state).position == 2
+    getattr(state.run, part)[...] = value
+    with pytest.raises(ValueError, match="impossible"):
+        type(scene)(state)

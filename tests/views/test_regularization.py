@@ -1,8 +1,12 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from nnviz import i18n
+from nnviz.scenes.training import Trained
 from nnviz.views.regularization import RegularizationView
 from nnviz.widgets.painting import Painting
 from nnviz.widgets.theme import LIGHT
@@ -82,3 +86,12 @@ def test_the_mean_does_not_give_away_a_value_at_inference():
         with QPainter(image) as painter:
             labels = painting.paint(painter, QSizeF(1400, 800), frame).labels
         assert any(mean in label.text for label in labels for mean in means - {"0.600"}) == shown
+
+
+@pytest.mark.parametrize("loss", [np.inf, np.nan, 0, -1])
+def test_any_saved_losses_can_be_drawn(loss):
+    scene = scene_of("regularization", 3)
+    state = scene.state()
+    runs = tuple(replace(run, history=np.full(run.history.shape, float(loss))) for run in state.run.runs)
+    frame = type(scene)(replace(state, run=Trained(state.run.edits, runs))).frame()
+    assert not layout_faults(paint(frame)[0], (1173, 660))

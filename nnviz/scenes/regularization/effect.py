@@ -12,6 +12,7 @@ from nnviz.model import datasets, wave
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
 from nnviz.model.network import Network
+from nnviz.model.run import LARGEST_LOSS
 from nnviz.model.training import Recipe
 from nnviz.scenes import learning
 from nnviz.scenes.base import Notice
@@ -118,7 +119,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings]):
         """For the axis. A loss far above that of the start may leave the picture."""
         start = max(float(run.history["test_loss"][0]) for run in self.runs)
         highest = max(float(run.history[measure].max()) for run in self.runs for measure in _MEASURES[:2])
-        return float(np.nan_to_num(min(highest, 2 * start), nan=1))
+        return float(np.clip(np.nan_to_num(min(highest, 2 * start), nan=1), 1e-6, LARGEST_LOSS))
 
     def squares(self, owner: int) -> Num:
         return Num(

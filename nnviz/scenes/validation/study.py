@@ -51,6 +51,19 @@ class Study:
             if (saved.scores.shape, saved.networks.shape) != (ours.scores.shape, ours.networks.shape):
                 raise ValueError("the results do not fit the settings")
             ours.scores[...], ours.networks[...] = saved.scores, saved.networks
+            self._check()
+
+    def _check(self) -> None:
+        """Raises ValueError for saved results that no training could have left."""
+        scored = np.flatnonzero(~np.isnan(self._scores[:, SCORE]))
+        scores, highest = (
+            self._scores[scored][:, [SCORE, TRAIN_SCORE]],
+            1 if self.plan.samples.classes else np.inf,
+        )
+        deviations = (self._kept(fit)[self._columns : 2 * self._columns] for fit in scored.tolist())
+        possible = ((scores >= 0) & (scores <= highest)).all() and np.isfinite(self._networks).all()
+        if not (possible and all((row > 0).all() for row in deviations)):
+            raise ValueError("the results are impossible")
 
     def results(self) -> Results:
         """Views of what is finished, which later fits never touch."""
