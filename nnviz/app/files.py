@@ -54,9 +54,20 @@ class Files:
                     self._load(lesson, paths[0].absolute() if paths[0].suffix.lower() == ".nnviz" else None)
                     self.window.preferences.remember(paths[0])
             elif paths:
-                if (panel := sources.panel_for(paths[0], self.store.panel)) != self.store.panel:
-                    self.store.switch(panel)
-                self._open_data(paths)
+                self._open_in(sources.panel_for(paths[0], self.store.panel), paths)
+
+    def _open_in(self, panel: str, paths: Sequence[Path]) -> None:
+        if panel != self.store.panel:
+            self.window.switch(panel)
+        try:
+            self._open_data(paths)
+        except InputError as error:  # a .txt file may be a table, or a text
+            other = next((id for id in READERS if paths[0].suffix.lower() in PANELS[id].scene.opens), panel)
+            if other == panel or PANELS[other].scene.data_type is self.store.scene.data_type:
+                raise
+            question = _("{cause} Open it in “{panel}” instead?")
+            if confirm(self.window, question.format(cause=error, panel=_(PANELS[other].title))):
+                self._open_in(other, paths)
 
     def open_course(self, number: str) -> None:
         """As an unsaved copy, so that a teacher can change it."""

@@ -1,5 +1,6 @@
 """What the teacher sees on the laptop while presenting: the notes, and the next slide."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTime, QTimer
@@ -7,6 +8,8 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPlainTextEdit, QSizePolicy, QWidget
 
 from nnviz.app import figures
+from nnviz.app.lesson import Slide
+from nnviz.app.strip import reaching
 from nnviz.i18n import _
 from nnviz.widgets import style
 from nnviz.widgets.fields import button, label
@@ -53,6 +56,9 @@ class Notes(QWidget):
         layout.addLayout(buttons, 2, 0, 1, 2)
         self._later = QTimer(self, singleShot=True, interval=120)  # the class's screen is painted first
         self._later.timeout.connect(self._show_next)
+        self._job: Iterator[None] = iter(())
+        self._slices = QTimer(self, interval=5)
+        self._slices.timeout.connect(lambda: next(self._job, True) and self._slices.stop())
         clock = QTimer(self, interval=5000)
         clock.timeout.connect(self._tick)
         clock.start()
@@ -80,10 +86,13 @@ class Notes(QWidget):
             else _("This is the last slide.")
         )
         self.preview.clear()
-        for slide in following:
-            size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
-            frame = slide.panel.scene(slide.state).frame()
-            image = figures.image_of(
-                figures.painting_of(frame, THEMES[self._window.theme], slide), frame, size
-            )
-            self.preview.setPixmap(QPixmap.fromImage(image))
+        self._job = self._previewing(following[0]) if following else iter(())
+        self._slices.start()
+
+    def _previewing(self, slide: Slide) -> Iterator[None]:
+        yield from reaching(scene := slide.panel.scene(slide.state), slide.state.position)
+        size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        painting = figures.painting_of(scene.frame(), THEMES[self._window.theme], slide)
+        image = figures.image_of(painting, scene.frame(), size * self.devicePixelRatio())
+        image.setDevicePixelRatio(self.devicePixelRatio())
+        self.preview.setPixmap(QPixmap.fromImage(image))

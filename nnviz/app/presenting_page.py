@@ -1,7 +1,7 @@
 """A panel as the class sees it: the stage alone, with tools that appear when the mouse moves."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QVBoxLayout, QWidget
 
 from nnviz.app.figures import heading_of
@@ -12,7 +12,7 @@ from nnviz.widgets.fields import button, label
 from nnviz.widgets.painting import SMALLEST
 from nnviz.widgets.theme import SMALL
 
-_LINGER = 2500  # milliseconds that the tools stay
+_LINGER = 3000  # milliseconds that the tools stay
 
 
 class PresentingPage(Page):
@@ -51,9 +51,8 @@ class PresentingPage(Page):
         self.tools.raise_()
         self.tools.hide()
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
-        self._linger.timeout.connect(
-            lambda: self._linger.start() if self.tools.underMouse() else self.tools.hide()
-        )
+        self._linger.timeout.connect(self._retire_tools)
+        self._pointer = QCursor.pos()
         self.stage.installEventFilter(self)
 
     def offered(self) -> tuple[str, ...] | None:
@@ -88,10 +87,18 @@ class PresentingPage(Page):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """The tools come up when the pointer nears the foot of the screen."""
-        pointer = self.stage.painting.attention.pointer
-        near = pointer is not None and pointer.y() * self.stage.scale > 0.9 * self.height()
-        if event.type() == QEvent.Type.MouseMove and near and not QApplication.mouseButtons():
+        moved = event.type() == QEvent.Type.MouseMove and not QApplication.mouseButtons()
+        if moved and isinstance(event, QMouseEvent) and event.position().y() > 0.9 * self.height():
             self._pen.setChecked(self.stage.ink.active)
             self.tools.show()
             self._linger.start()
         return False
+
+    def _retire_tools(self) -> None:
+        """Unless they are in use. A pointer that merely rests on them must not keep the picture covered."""
+        at, self._pointer = self._pointer, QCursor.pos()
+        moving = at != self._pointer and self.tools.geometry().contains(self.mapFromGlobal(self._pointer))
+        if moving or QApplication.mouseButtons() or QApplication.activePopupWidget():
+            self._linger.start()
+        else:
+            self.tools.hide()

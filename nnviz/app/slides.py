@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
@@ -32,6 +32,8 @@ class Slides:
 
     def add_text(self) -> None:
         self.store.open_slide(self._insert([Slide(State(TEXT.scene.settings_type()))]))
+        if title := self.window.page.controls.findChild(QPlainTextEdit):
+            title.setFocus()
 
     def update(self) -> None:
         """The slide on show or, from a panel, the selected one."""

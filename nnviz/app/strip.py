@@ -3,18 +3,26 @@
 import html
 import time
 from collections.abc import Container, Iterator
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QDropEvent, QImage, QKeyEvent, QKeySequence, QPainter
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent, QImage, QKeyEvent, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
 
 from nnviz import i18n
 from nnviz.app import figures
 from nnviz.app.lesson import Slide
 from nnviz.i18n import _
-from nnviz.scenes.base import State
+from nnviz.scenes.base import Scene, State
 from nnviz.widgets.canvas import Attention, Canvas
 from nnviz.widgets.theme import SMALL, THEMES, Theme
 
@@ -22,7 +30,7 @@ if TYPE_CHECKING:
     from nnviz.app.window import Window
 
 _SIZE = QSize(480, 270)
-_TRAINING = 0.4  # seconds, at most, that an untrained slide trains for its thumbnail
+_TRAINING = 0.8  # seconds, at most, that an untrained slide trains for its thumbnail
 _made: WeakKeyDictionary[State, tuple[object, QImage]] = WeakKeyDictionary()
 
 
@@ -31,12 +39,14 @@ def thumbnail(slide: Slide, theme: Theme) -> QImage | None:
     return image if look == (theme, i18n.language(), slide.ask) else None
 
 
+def reaching(scene: Scene[Any], position: float) -> Iterator[None]:
+    """As far towards a position as a preview is worth."""
+    deadline = time.perf_counter() + _TRAINING
+    return takewhile(lambda _slice: time.perf_counter() < deadline, scene.seek(position))
+
+
 def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:
-    scene, deadline = slide.panel.scene(slide.state), time.perf_counter() + _TRAINING
-    for _slice in scene.seek(slide.state.position):
-        yield
-        if time.perf_counter() > deadline:
-            break
+    yield from reaching(scene := slide.panel.scene(slide.state), slide.state.position)
     painting = figures.painting_of(scene.frame(), theme)
     painting.asking = slide.ask
     _made[slide.state] = (theme, i18n.language(), slide.ask), figures.image_of(painting, scene.frame(), _SIZE)
@@ -51,13 +61,15 @@ class Strip(QListWidget):
         self.setAccessibleName(_("Slides"))
         self._window, self._store, self.theme = window, window.store, THEMES[window.theme]
         self._keys: list[object] = []
+        self._pressed: QPoint | None = None
+        self.place: int | None = None  # while dragging, the slide before which the selected ones would go
         self._wanted: dict[object, Slide] = {}
         self._job: Iterator[None] = iter(())
         self._timer = QTimer(self, interval=1)
         self._timer.timeout.connect(self._draw_thumbnails)
         self.setItemDelegate(_Cards(self))
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
-        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.setDragEnabled(True)  # so that pressing one of several selected slides keeps them all
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -95,11 +107,14 @@ class Strip(QListWidget):
     def _fill(self) -> None:
         selection = {self._keys[row] for row in self.selected()}
         self._keys = [slide.key for slide in self._store.slides]
+        scrolled = self.verticalScrollBar().value()
         self.clear()
         for number, slide in enumerate(self._store.slides, 1):
             title = " ".join(slide.words()[0].split())
             self.addItem(item := QListWidgetItem(f"{number}. {title}"))
             item.setToolTip(f"<p>{html.escape(title)}</p>")
+        self.doItemsLayout()
+        self.verticalScrollBar().setValue(scrolled)
         self.select(selection)
 
     def _follow(self) -> None:
@@ -137,13 +152,31 @@ class Strip(QListWidget):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._window.menus.slides.popup(event.globalPos())
 
-    def dropEvent(self, event: QDropEvent) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = event.position().toPoint() if self.itemAt(event.position().toPoint()) else None
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        """A drag shows where the selected slides would go. The store moves them, and the strip follows."""
         at = event.position().toPoint()
-        row = self.indexAt(at).row()
-        place = self.count() if row < 0 else row + (at.y() > self.visualItemRect(self.item(row)).center().y())
-        event.setDropAction(Qt.DropAction.IgnoreAction)  # the store moves them, and the strip follows
-        QTimer.singleShot(0, self, lambda: self._window.slides.move_to(self.selected(), place))
-        self.setState(QListWidget.State.NoState)
+        if self._pressed is None or not event.buttons() & Qt.MouseButton.LeftButton:
+            return
+        if (
+            self.place is not None
+            or (at - self._pressed).manhattanLength() > QApplication.startDragDistance()
+        ):
+            bar, height = self.verticalScrollBar(), self.sizeHintForRow(0)
+            bar.setValue(bar.value() + at.y() - min(max(at.y(), 0), self.viewport().height()))
+            self.place = min(max(round((at.y() + bar.value()) / height), 0), self.count())
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        place, self.place, self._pressed = self.place, None, None
+        if place is None:
+            super().mouseReleaseEvent(event)
+        else:
+            self._window.act(self._window.slides.move_to, self.selected(), place)
+            self.viewport().update()
 
 
 class _Cards(QStyledItemDelegate):
@@ -191,4 +224,7 @@ class _Cards(QStyledItemDelegate):
             align="left",
             width=picture.width(),
         )
+        if (place := self._strip.place) in (index.row(), index.row() + 1):
+            top = 0 if place == index.row() else rect.height() - 2
+            canvas.box(QRectF(0, top, rect.width(), 2), theme.accent, radius=0)
         painter.restore()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLibraryInfo, Qt, QTimer, QTranslator
+from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
@@ -17,11 +17,12 @@ from nnviz.app.keys import Keys
 from nnviz.app.lesson import Lesson
 from nnviz.app.menus import Menus
 from nnviz.app.message import Message
-from nnviz.app.page import Page
+from nnviz.app.page import CONTROLS_WIDTH, Page
 from nnviz.app.player import Player
 from nnviz.app.preferences import Preferences
 from nnviz.app.presenter import SMALLEST_TYPE, Presenter
 from nnviz.app.presenting_page import PresentingPage
+from nnviz.app.qt_words import QtWords
 from nnviz.app.recovery import Recovery
 from nnviz.app.sidebar import SideBar
 from nnviz.app.slides import Slides
@@ -34,6 +35,7 @@ from nnviz.widgets.theme import SMALL, THEMES
 
 _SIDE_BAR, _STRIP = 216, 150  # pixels wide; in a narrow window there is room for the strip at most
 _NARROW, _CRAMPED = 1300, 800
+_CONTROLS_SHARE = 0.36  # of the width, at most: larger text must not shrink the stage
 TEXT_SIZES = (0.9, 1.0, 1.15, 1.3, 1.5, 1.75)
 
 
@@ -61,7 +63,7 @@ class Window(QMainWindow):
         self.files, self.slides, self.message = Files(self), Slides(self), Message(self)
         self.exports = Exports(self)
         self.welcome_page: Welcome | None = None
-        self._translator = QTranslator(self)  # for Qt's own dialogs
+        self._qt_words = QtWords(self)
         self._look: tuple[str, float] | None = None
         self.installEventFilter(Keys(self, lambda text: self.page.questions.begin_answer(text)))
         self.setAcceptDrops(True)
@@ -157,10 +159,7 @@ class Window(QMainWindow):
 
     def rebuild(self) -> None:
         """Makes every widget anew, in the present language and theme. Qt deletes the old ones later."""
-        QApplication.removeTranslator(self._translator)
-        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        if i18n.language() != "en" and self._translator.load(f"qtbase_{i18n.language()}", folder):
-            QApplication.installTranslator(self._translator)
+        self._qt_words.renew()
         for action in self.actions():
             self.removeAction(action)
         self._dress()
@@ -203,7 +202,8 @@ class Window(QMainWindow):
         """Of the widgets: they grow with a large window, in steps, and for the back row."""
         if self.presenter.active:
             return math.ceil(SMALLEST_TYPE * self.height()) / SMALL
-        return max(1, round(8 * min(self.width() / 1700, self.height() / 900)) / 8) * self.magnification
+        wanted = max(1, round(8 * min(self.width() / 1700, self.height() / 900)) / 8) * self.magnification
+        return min(wanted, max(1, int(8 * _CONTROLS_SHARE * self.width() / CONTROLS_WIDTH) / 8))
 
     def _dress(self) -> None:
         if self._look != (self.theme, self.scale):

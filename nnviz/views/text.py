@@ -45,7 +45,7 @@ class TextView(View[TextFrame]):
 def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
     settings, theme = frame.settings, canvas.theme
     rect = inset(rect, 0.045 * rect.width(), 0.05 * rect.height())
-    unit = min(rect.height(), 0.62 * rect.width())
+    unit = min(rect.height(), 0.7 * rect.width())
     cover = (
         not (settings.formula or settings.picture or "\n" in settings.text.strip())
         and len(settings.text) < 160

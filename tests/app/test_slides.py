@@ -118,6 +118,16 @@ def test_every_change_to_the_strip_can_be_undone_and_redone(lesson, monkeypatch)
     assert titles(lesson) == orders[1]
 
 
+def test_a_slide_is_dragged_to_another_place(lesson):
+    QTest.qWait(10)
+    strip, (first, second, third) = lesson.side_bar.strip, titles(lesson)
+    start, end = strip.visualItemRect(strip.item(2)).center(), strip.visualItemRect(strip.item(1)).topLeft()
+    QTest.mousePress(strip.viewport(), LEFT, pos=start)
+    QTest.mouseMove(strip.viewport(), end)
+    QTest.mouseRelease(strip.viewport(), LEFT, pos=end)
+    assert titles(lesson) == [first, third, second] and lesson.store.index == 0
+
+
 def test_deleting_every_slide_goes_back_to_a_panel(lesson):
     lesson.side_bar.strip.selectAll()
     QTest.keyClick(lesson.side_bar.strip, Qt.Key.Key_Delete)
