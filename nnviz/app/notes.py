@@ -58,12 +58,13 @@ class Notes(QWidget):
         self._later.timeout.connect(self._show_next)
         self._job: Iterator[None] = iter(())
         self._slices = QTimer(self, interval=5)
-        self._slices.timeout.connect(lambda: next(self._job, True) and self._slices.stop())
+        self._slices.timeout.connect(self._work)
         clock = QTimer(self, interval=5000)
         clock.timeout.connect(self._tick)
         clock.start()
         self._store.replaced.connect(self._refresh)
         self._store.rearranged.connect(self._refresh)
+        self.setFocus()
         self._tick()
         self._refresh()
 
@@ -88,6 +89,10 @@ class Notes(QWidget):
         self.preview.clear()
         self._job = self._previewing(following[0]) if following else iter(())
         self._slices.start()
+
+    def _work(self) -> None:
+        if next(self._job, True):
+            self._slices.stop()
 
     def _previewing(self, slide: Slide) -> Iterator[None]:
         yield from reaching(scene := slide.panel.scene(slide.state), slide.state.position)
