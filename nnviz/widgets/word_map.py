@@ -170,6 +170,12 @@ class WordMap:
         return labels
 
 
+def along(start: QPointF, end: QPointF) -> list[QRectF]:
+    """Small squares on a line, for labels to keep off."""
+    count = min(int((end - start).manhattanLength() / 14), 100) + 1
+    return [around(start + (end - start) * (step / count), 3) for step in range(1, count + 1)]
+
+
 def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF) -> None:
     """Rings the point `at` and names it, on top of whatever is there."""
     theme = canvas.theme

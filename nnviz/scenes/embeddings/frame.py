@@ -93,18 +93,17 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
         return self.data.vectors_name, message.format(total=integer(file.total or 0), **sizes)
 
     def progress(self) -> str:
-        """On two lines, so that it fits the play bar of a small window."""
         if (training := self.training) is None:
             return ""
         epoch = i18n.number(int(10 * self.position) / 10, 0 if self.position % 1 == 0 else 1)
         first = _("Epoch {epoch} of {end}").format(epoch=epoch, end=integer(int(self.end)))
         if not training.rate:
-            return first + "\n" + _("{count} words an epoch").format(count=integer(training.epoch_words))
+            return first
         seconds = (self.end - self.position) * training.epoch_words / training.rate
         if seconds and not training.diverged:
             left = f"{round(seconds / 60)} min" if seconds > 99 else f"{int(seconds) + 1} s"
             first += " · " + _("{time} left").format(time=left)
-        return first + "\n" + _("{rate} words/s").format(rate=integer(round(float(f"{training.rate:.2g}"))))
+        return first + " · " + _("{rate} words/s").format(rate=integer(round(float(f"{training.rate:.2g}"))))
 
     def notice(self) -> Notice | None:
         if i18n.language() not in self._notices:  # finding close spellings is too slow for every paint

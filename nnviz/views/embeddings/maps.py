@@ -20,7 +20,7 @@ from nnviz.widgets.plot import Axis, Plot, Range, span
 from nnviz.widgets.shapes import DISC
 from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
 from nnviz.widgets.view import Host
-from nnviz.widgets.word_map import Mark, WordMap
+from nnviz.widgets.word_map import Mark, WordMap, along
 
 STAR = 5
 _SHAPES = (0, 1, 2, 3, 4, 7, 9, 10, 6, 8, 11)  # of the groups: the star is kept for the word that is sought
@@ -32,12 +32,6 @@ def pca_axes(points: Array, margin: float = 0.14) -> tuple[Axis, Axis]:
     """Axes without numbers, since the plane is turned to hold steady."""
     across, up = (span(values, margin) for values in points.T)
     return Axis(*across, _("PCA, across"), ticks={}), Axis(*up, _("PCA, up"), ticks={})
-
-
-def along(start: QPointF, end: QPointF) -> list[QRectF]:
-    """Small squares on a line, for labels to keep off."""
-    count = min(int((end - start).manhattanLength() / 14), 100) + 1
-    return [around(start + (end - start) * (step / count), 3) for step in range(1, count)]
 
 
 def draw_variance(plot: Plot, frame: EmbeddingsFrame) -> None:

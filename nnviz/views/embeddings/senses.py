@@ -7,7 +7,7 @@ from nnviz import i18n
 from nnviz.i18n import _, ngettext
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
 from nnviz.scenes.embeddings.study import Senses
-from nnviz.views.embeddings.maps import STAR, along, draw_variance, pca_axes
+from nnviz.views.embeddings.maps import STAR, draw_variance, pca_axes
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import LEADING, wrapped
 from nnviz.widgets.handles import Handle
@@ -15,7 +15,7 @@ from nnviz.widgets.layout import around, inset, rows
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Plot
 from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THIN
-from nnviz.widgets.word_map import Mark, WordMap
+from nnviz.widgets.word_map import Mark, WordMap, along
 
 _REACH = 14
 _BUBBLE = 380  # the width of a quoted sentence

@@ -15,12 +15,12 @@ from nnviz.views.word2vec.actions import Actions
 from nnviz.views.word2vec.tables import row_id, row_name
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.handles import Handle
-from nnviz.widgets.layout import around, columns
+from nnviz.widgets.layout import around, columns, inset
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Axis, Plot, span
 from nnviz.widgets.shapes import DISC, SQUARE
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THICK
-from nnviz.widgets.word_map import Mark, WordMap
+from nnviz.widgets.word_map import Mark, WordMap, along
 
 _TRAIL = 24  # points
 
@@ -95,12 +95,11 @@ def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: Word
     keys.append(Key(_("push"), theme.gradient, "dashed"))
     plot = Plot(canvas, rect, *axes, _("Forces on the output vectors"), legend=keys)
     plot.arrow((0, 0), hidden.tolist(), theme.accent, THICK)
-    shafts = [
-        QPointF(*at) for share in (0.3, 0.6, 0.9) for at in plot.pixels(*(points + share * (tips - points)).T)
-    ]
+    shafts = along(plot.point(0, 0), plot.point(*hidden))
     for row, point, tip in zip(used, points.tolist(), tips.tolist(), strict=True):
         if not canvas.hidden((error := v("delta", row)).id):
             plot.arrow(point, tip, theme.gradient, LINE if error.value > 0 else THICK, dashed=error.value > 0)
+            shafts += along(plot.point(*point), plot.point(*tip))
     marks = {j: Mark(theme.good, SQUARE, radius=6) for j, row in enumerate(used) if v("y", row).value}
     words = [row_name(frame, OUTPUT, row) for row in used]
     labels.draw(
@@ -109,5 +108,5 @@ def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: Word
         points,
         marks=marks,
         id=lambda j: row_id(frame, OUTPUT, used[j]),
-        avoid=[around(at, 10) for at in shafts],
+        avoid=[inset(square, -4) for square in shafts],
     )
