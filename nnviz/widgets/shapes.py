@@ -60,6 +60,11 @@ class Shapes:
         dashed: bool = False,
         alpha: float = 1.0,
     ) -> None:
+        if outline and not (fill or radius or dashed):  # a stroked frame costs as much as its whole area
+            left, top, right, foot = rect.left(), rect.top(), rect.right(), rect.bottom()
+            corners = np.array([(left, top), (right, top), (right, foot), (left, foot), (left, top)])
+            self.lines(np.hstack((corners[:-1], corners[1:])), outline, width, alpha, caps=True)
+            return
         self._use(fill, outline, width, dashed, alpha)
         if radius:
             self.painter.drawRoundedRect(rect, radius, radius)
