@@ -5,6 +5,7 @@ NaN drawn as a number, or an undo or a reopened file that shows something else t
 each new fault is left in FOLDER. How far training gets depends on the clock, so two runs may drift apart.
 """
 
+import faulthandler
 import os
 import random
 import re
@@ -67,6 +68,7 @@ FILES = {
     "tale.txt": "The king and the queen ride to town. A man and a woman walk to the farm.\n" * 60,
 }
 _NOT_A_NUMBER = re.compile(r"(?<![^\W\d])(nan|inf)(?![^\W\d])")
+_ROUND, _HANG = 250, 300  # actions, and the seconds in which they must be done
 _HARMLESS = "This plugin does not support"  # the offscreen platform cannot raise or grab
 
 
@@ -280,7 +282,7 @@ class RandomUser:
 
     def _answer(self):
         """Deals with the menu or the dialog that is open, if there is one."""
-        if isinstance(menu := QApplication.activePopupWidget(), W.QMenu):
+        if menu := QApplication.activePopupWidget():
             for _ in range(self.random.randint(1, 4)):
                 QTest.keyClick(menu, Qt.Key.Key_Down)
             QTest.keyClick(menu, Qt.Key.Key_Escape if menu is self.window.menus.export else Qt.Key.Key_Return)
@@ -367,7 +369,11 @@ def main(count, seed, folder=None):
         window = Window(Lesson(), Preferences(lasting=False))
         window.resize(*SIZES[0])
         window.show()
-        faults = (user := RandomUser(window, int(seed), folder)).run(int(count))
+        user, faults = RandomUser(window, int(seed), folder), []
+        for done in range(0, int(count), _ROUND):
+            faulthandler.dump_traceback_later(_HANG, exit=True)
+            faults = user.run(min(_ROUND, int(count) - done))
+            print(f"{user.done.total()} actions", end="\r", flush=True)
         application.dispose(window)
     print(f"{len(faults)} faults in {user.done.total()} actions, {time.process_time():.0f} s of CPU")
     return bool(faults)
