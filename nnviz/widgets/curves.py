@@ -51,7 +51,7 @@ def draw_curves(
 ) -> Plot:
     """With a mark at each edit, and a rule at `position` if the curves go further. A click calls `go`."""
     theme = canvas.theme
-    last = max([1.0, position, *(float(curve.epochs[-1]) for curve in curves)])
+    last = max([position, *(float(curve.epochs[-1]) for curve in curves)])
     values = np.concatenate([[], *(curve.values for curve in curves)])
     values = values[np.isfinite(values) & (values > 0)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.1, 1.0)

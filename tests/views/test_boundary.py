@@ -118,3 +118,11 @@ def test_the_headings_reshape_even_the_deepest_network(open_window):
     for name, entry in (("Hidden layers", "ReLU"), ("Input features", "x₁x₂")):
         dict(next(handle.menu for handle in window.page.stage.handles if handle.name == name))[entry]()
     assert {"ReLU ▾", "x₁x₂"} <= set(written(window))
+
+
+@pytest.mark.parametrize("size", [(740, 480), (840, 660), (1173, 660)])
+@pytest.mark.parametrize("source", ["boundary", "boundary/iris"])
+def test_the_headings_fit_at_every_depth(qapp, source, size):
+    for depth in range(9):
+        canvas, _ = paint(scene_of(source, hidden=[12] * depth, activation="leaky-relu").frame(), size)
+        assert not layout_faults(canvas, size), depth

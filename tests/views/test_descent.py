@@ -88,7 +88,7 @@ def test_the_class_is_not_shown_where_the_step_lands(open_window):
     assert "0.825" in written(window)
     window.page.stage.painting.asking = True
     window.page.stage.repaint()
-    assert not {"0.825", "L = 0.100"} & set(written(window))
+    assert not {"0.825", "L₁ = 0.100"} & set(written(window))
 
 
 def test_the_surface_turns(open_window):

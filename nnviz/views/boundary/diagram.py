@@ -39,10 +39,10 @@ class _Diagram:
         self.names = frame.problem.input_names()
         thinned = sum(matrix.size for matrix in self.network.weights) > MOST_EDGES
         self.legend_lines = 1 + (thinned and rect.width() < 520)
-        self.body = body = rect.adjusted(0, headings_height(rect, sizes), 0, -ROW * self.legend_lines - 4)
+        self.body = body = rect.adjusted(0, 0, 0, -ROW * self.legend_lines - 4)
         self.marked = sizes[-1] if sizes[-1] > 1 else 0  # outputs that carry their class's marker
         body.setRight(body.right() - 12 * bool(self.marked))
-        self.captioned = sizes[0] <= min(_MOST_CAPTIONS, body.height() / 38)
+        self.captioned = sizes[0] <= min(_MOST_CAPTIONS, (body.height() - 60) / 38)
         widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
         word = max(
             (text_width(word, SMALL) + 4 for name in self.names[:_MOST_CAPTIONS] for word in name.split()),
@@ -51,6 +51,7 @@ class _Diagram:
         room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
         self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
         body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
+        body.setTop(rect.top() + headings_height(body.width(), sizes))
         self.blocks = blocks(
             sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned and not self.beside
         )
@@ -194,7 +195,13 @@ class _Diagram:
 
     def _captions(self, canvas: Canvas, drawn: int) -> None:
         theme, rect = canvas.theme, self.rect
-        draw_headings(canvas, rect, self.frame, self.blocks, self.host)
+        draw_headings(
+            canvas,
+            QRectF(rect.topLeft(), QPointF(rect.right(), self.body.top())),
+            self.frame,
+            self.blocks,
+            self.host,
+        )
         for k in range(self.marked):
             cell = self.blocks[-1].cell(k)
             canvas.marker(

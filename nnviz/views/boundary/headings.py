@@ -15,22 +15,22 @@ from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle, Menu
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.supervised import with_depth
-from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, SMALL
+from nnviz.widgets.theme import BODY, HAIRLINE, SMALL
 from nnviz.widgets.view import Host
 
-_ROW, _ROOMY = 24, 92  # a line's height; the spacing at which − and + fit beside a layer's width
+_ROW, _ROOMY = 24, 86  # a line's height; the spacing at which − and + fit beside a layer's width
 
 
-def headings_height(rect: QRectF, sizes: tuple[int, ...]) -> float:
+def headings_height(width: float, sizes: tuple[int, ...]) -> float:
     """Narrow columns need a third line, for their − and +."""
-    return 4 + _ROW * (2 if (rect.width() - 90) / (len(sizes) - 1) >= _ROOMY or len(sizes) < 4 else 3)
+    return 4 + _ROW * (2 if (width - 90) / (len(sizes) - 1) >= _ROOMY or len(sizes) < 4 else 3)
 
 
 def draw_headings(
     canvas: Canvas, rect: QRectF, frame: BoundaryFrame, blocks: list[Block], host: Host
 ) -> None:
     theme, hidden, architecture = canvas.theme, frame.settings.hidden, frame.run.architecture
-    stacked = headings_height(rect, architecture.sizes) > 3 * _ROW
+    stacked = rect.height() > 3 * _ROW
     spacing, top = blocks[1].x - blocks[0].x, rect.top() + 12
 
     def write(text: str, x: float, line: int, name: str = "", menu: Menu = ()) -> QRectF:
@@ -68,13 +68,15 @@ def draw_headings(
             change = partial(_resize, host, replaced(hidden, layer, block.count + step))
             name = wording.format(name=_("Layer {layer}").format(layer=layer + 1))
             offset = (
-                QPointF(step * (12.5 if spacing >= 54 else 8), _ROW) if stacked else QPointF(27 * step, 0)
+                QPointF(step * (12.5 if spacing >= 54 else min(8, spacing / 4)), _ROW)
+                if stacked
+                else QPointF(27 * step, 0)
             )
             if not stacked or spacing >= 54:
                 canvas.button(sign, at + offset, change if possible else None, name=name)
             elif possible and not canvas.attention.on_paper:  # no room for a frame around the sign
-                canvas.text(sign, at + offset, HEADING, theme.accent, bold=True)
-                canvas.add(Handle(around(at + offset, 16, _ROW), name=name, click=change))
+                canvas.text(sign, at + offset, BODY, theme.accent, bold=True)
+                canvas.add(Handle(around(at + offset, 2 * abs(offset.x()), _ROW), name=name, click=change))
 
 
 def _resize(host: Host, hidden: tuple[int, ...], at: QPointF | None = None) -> None:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz import i18n
 from nnviz.i18n import C_, _
 from nnviz.scenes.descent.frame import DescentFrame
 from nnviz.scenes.descent.settings import MOST_POINTS
@@ -32,7 +33,7 @@ def _chips(frame: DescentFrame, width: float) -> tuple[int, int, float, bool]:
     On a small stage they leave the losses out, sooner than take a second line from the map.
     """
     count, name = len(frame.runners), max(text_width(r.label, BODY, True) for r in frame.runners)
-    full, bare = name + 116 + 10 * max(frame.decimals, 4), name + 42
+    full, bare = name + 104 + 6 * len(str(frame.end)) + 10 * max(frame.decimals, 4), name + 42
     if count * bare <= width < min(count * full, _SMALL_STAGE):
         return count, 1, bare, False
     down = math.ceil(count / max(1, width // full))
@@ -59,7 +60,9 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host
         canvas.box(chip, fill, color if followed else theme.border, THIN if followed else HAIRLINE, _CHIP / 2)
         y = chip.center().y()
         canvas.marker(QPointF(chip.left() + 18, y), runner.look, color, 6.5)
-        canvas.text(runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill)
+        title = canvas.text(
+            runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill
+        )
         name = _("Follow {optimizer}").format(optimizer=runner.label)
         canvas.add(Handle(chip, ("runner", runner.key), name, partial(_follow, host, runner.key)))
         if not with_loss:
@@ -71,7 +74,9 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host
         else:
             large = abs(end.loss.value) >= 1000
             loss = replace(end.loss, decimals=0) if large and abs(end.loss.value) < 1e7 else end.loss
-            canvas.number(loss, at, BODY, prefix="L = ", align="right", on=fill)
+            prefix = f"L{i18n.subscript(end.t)} = "
+            fits = text_width(prefix + canvas.written(loss), BODY) <= at.x() - title.right() - 8
+            canvas.number(loss, at, BODY, prefix=prefix * fits, align="right", on=fill)
 
 
 def _follow(host: Host, key: str, at: QPointF) -> None:
