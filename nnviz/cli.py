@@ -150,6 +150,7 @@ def _export(options: argparse.Namespace) -> int:
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
     size, theme = options.size and _size(options.size), options.theme or "light"
     _check_combination(options, suffix)
+    _spare_inputs(options, suffix)
     lesson, scene, position = _opened(options)
     export.check_format(scene, suffix)
     for _slice in scene.seek(position):
@@ -187,6 +188,14 @@ def _check_combination(options: argparse.Namespace, suffix: str) -> None:
     for option, given, other, present in needs:
         if given and not present:
             raise InputError(_("{option} needs {other}.").format(option=option, other=other))
+
+
+def _spare_inputs(options: argparse.Namespace, suffix: str) -> None:
+    """Only a whole lesson may be written over what it was read from."""
+    out, whole = Path(options.output), suffix == ".nnviz" and not options.for_students
+    for path in [*options.data, *([] if whole else [Path(options.source)])]:
+        if os.path.isfile(out) and os.path.isfile(path) and out.samefile(path):  # noqa: PTH113  # never raises
+            raise InputError(_("{name} is also an input. Choose another name.").format(name=out.name))
 
 
 def _handout(

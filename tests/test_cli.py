@@ -9,7 +9,10 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage
 
 from nnviz import RESOURCES
+from nnviz.app import sources
+from nnviz.app.presets import preset
 from nnviz.cli import main
+from nnviz.formats.errors import InputError
 from nnviz.scenes.registry import PANELS
 from nnviz.scenes.settings import fields
 
@@ -148,3 +151,30 @@ def test_the_process_exports_without_a_display_and_exits_cleanly(tmp_path):
     done = subprocess.run(command, env=bare, cwd=RESOURCES.parent, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert QImage(str(tmp_path / "w.png")).size().toTuple() == (1024, 768)
+
+
+def test_an_export_never_replaces_its_own_input(tmp_path, capsys):
+    (table := tmp_path / "marks.csv").write_text(rows := "a,b,c\n" + "1,2,x\n3,1,y\n" * 10)
+    (lesson := tmp_path / "lesson.json").write_text(text := '{"format": 1, "slides": [{"panel": "neuron"}]}')
+    for words in ((table, "-o", table), ("boundary", "--data", table, "-o", table), (lesson, "-o", lesson)):
+        assert main(["export", *map(str, words)]) == 2 and "also an input" in capsys.readouterr().err
+    assert (table.read_text(), lesson.read_text()) == (rows, text)
+
+
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-3, 12) | st.integers() | st.floats() | st.text(max_size=6),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=8,
+)
+
+
+@given(st.sampled_from(list(PANELS)), st.data(), VALUES.map(json.dumps) | st.text(max_size=12))
+@settings(max_examples=int(os.environ.get("MUTATIONS", 150)))
+def test_any_set_gives_a_frame_or_one_line(panel, data, value):
+    name = data.draw(st.sampled_from(PANELS[panel].scene.settings_type.__struct_fields__))
+    try:
+        scene = sources.adjusted(preset(panel), [], [f"{name}={value}"])
+    except InputError as error:
+        assert 0 < len(str(error)) < 1000
+    else:
+        assert scene.frame().numbers()

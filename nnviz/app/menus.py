@@ -123,6 +123,8 @@ class Menus(QMenuBar):
         presenter = self._window.presenter
         if presenter.curtain.isVisible():
             presenter.blank()
+        elif self._window.welcome_page:
+            self._window.welcome(False)
         elif not self._window.page.stage.back_out():
             presenter.stop()
 

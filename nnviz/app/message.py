@@ -25,17 +25,23 @@ class Message(QFrame):
     def say(self, text: str, lasting: bool) -> None:
         self.label.setText(text)
         self.setAccessibleName(text)
-        self.ensurePolished()
-        room = self.window().size()
-        width = min(self.label.fontMetrics().horizontalAdvance(text) + 110, room.width() * 3 // 5)
-        height = self.heightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() * 9 // 10 - height, width, height)
+        self.place()
         self.show()
         self.raise_()
         if lasting:
             self._timer.stop()
         else:
             self._timer.start()
+
+    def place(self) -> None:
+        self.ensurePolished()
+        text, room = self.label.text(), self.window().size()
+        width = min(
+            self.label.fontMetrics().horizontalAdvance(text) + 6 * self.label.fontMetrics().height(),
+            room.width() * 3 // 5,
+        )
+        height = self.heightForWidth(width)
+        self.setGeometry((room.width() - width) // 2, room.height() * 9 // 10 - height, width, height)
 
     def dismiss(self) -> None:
         """Hides a passing message, now that the user has moved on."""

@@ -94,6 +94,8 @@ class Window(QMainWindow):
 
     def switch(self, panel: str) -> None:
         self.act(self.store.switch, panel)
+        if self.welcome_page:
+            self.welcome(False)
         self.refresh()
 
     def commit_typing(self) -> None:
@@ -178,6 +180,8 @@ class Window(QMainWindow):
         self.welcome(self.welcome_page is not None and not self.presenter.active)
         self._fit()
         self.refresh()
+        for cover in (self.message, self.presenter.curtain):
+            cover.raise_()
 
     def _new_page(self) -> Page:
         return PresentingPage(self) if self.presenter.active else Page(self)
@@ -232,6 +236,7 @@ class Window(QMainWindow):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.presenter.curtain.setGeometry(self.rect())
         self._fit()
+        self.message.place()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.presenter.stop()

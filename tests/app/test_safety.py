@@ -9,12 +9,12 @@ import zipfile
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from nnviz import RESOURCES
 from nnviz.app import application, lesson_file
 from nnviz.app.history import History, Moment
-from nnviz.app.lesson import Slide
+from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.worker import read_files
 from nnviz.formats.errors import InputError
 from nnviz.scenes.base import State
@@ -129,3 +129,15 @@ def test_a_zip_bomb_is_refused_before_it_is_unpacked():
         archive.getinfo("bomb.npy").file_size = 4 * 10**9
     with pytest.raises(InputError, match="unpacks"):
         lesson_file.decode(buffer.getvalue(), "bomb.nnviz")
+
+
+@pytest.mark.parametrize("present", [True, False])
+def test_recovered_work_is_not_offered_in_front_of_the_class(present, open_window, monkeypatch, tmp_path):
+    (folder := tmp_path / "application" / "recovery").mkdir(parents=True)
+    (left := folder / "left.nnviz").write_bytes(lesson_file.encode(Lesson()))
+    asked = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or Button.Cancel)
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr(QApplication, "exec", lambda *_: QApplication.processEvents() or 0)
+    application.run(Lesson(current="neuron"), None, None, None, present, bare=False)
+    assert bool(asked) != present and left.exists()
