@@ -8,6 +8,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from nnviz.app.export import exporting
+from nnviz.app.jobs import drained
 from nnviz.app.presets import preset
 from nnviz.scenes.arithmetic import evaluate, value_of
 from nnviz.scenes.registry import PANELS, panel_of
@@ -36,6 +38,10 @@ def scene_of(source, position=None, data=None, **changes):
     elif changes:
         scene.edit(edited(scene.settings, changes), scene.data)
     return seek(scene, state.position if position is None else position)
+
+
+def exported(*arguments):
+    return drained(exporting(*arguments))
 
 
 def paint(frame, size=(1173, 660), theme=LIGHT, selected=None):

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from nnviz.app import lesson_file
-from nnviz.app.jobs import Job, drained
+from nnviz.app.jobs import Job
 from nnviz.app.lesson import Lesson
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
@@ -58,9 +58,3 @@ def exporting(
         pieces.append(piece)
         yield len(pieces) / (len(pieces) + 100)  # how many there will be is not known
     return b"".join(pieces)
-
-
-def exported(
-    scene: Scene[Any], lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
-) -> bytes:
-    return drained(exporting(scene, lesson, suffix, theme, size))

@@ -51,10 +51,6 @@ class Corpus:
         """Each word's row."""
         return {word: row for row, word in enumerate(self.words)}
 
-    @property
-    def sentence_lengths(self) -> Array:
-        return np.diff(self.sentence_starts, append=len(self.tokens))
-
     def at_least(self, min_count: int) -> "Corpus":
         """Without the rarer words, and the sentences that they leave empty. The others keep their rows."""
         size = int(np.count_nonzero(self.counts >= min_count))

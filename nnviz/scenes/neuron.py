@@ -16,8 +16,7 @@ from nnviz.model.initializers import random_stream
 from nnviz.scenes import names
 from nnviz.scenes.base import Scene
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
-from nnviz.scenes.network.settings import padded
-from nnviz.scenes.settings import COSMETIC, Changes, Control, Decimals, Group, Settings
+from nnviz.scenes.settings import COSMETIC, Changes, Control, Decimals, Group, Settings, padded
 from nnviz.scenes.worked import WorkedFrame
 
 MOST_INPUTS, LARGEST = 6, 1000

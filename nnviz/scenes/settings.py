@@ -129,6 +129,10 @@ def replaced(values: tuple[Any, ...], index: tuple[int, ...] | int, value: objec
     return (*values[:first], entry, *values[first + 1 :])
 
 
+def padded(values: tuple[Any, ...], length: int, filler: object) -> tuple[Any, ...]:
+    return (*values, *[filler] * length)[:length]
+
+
 def _from_numpy(value: Any) -> Any:
     return value.tolist()
 

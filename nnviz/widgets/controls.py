@@ -70,7 +70,7 @@ class Controls(QScrollArea):
         self.sections = [_Section(group, entries) for group, entries in _entries(view, kind).items()]
         body = QWidget()
         layout = QVBoxLayout(body)
-        layout.setContentsMargins(14, 10, 14, 14)
+        layout.setContentsMargins(13, 10, 11, 14)
         layout.setSpacing(10)
         for section in self.sections:
             layout.addWidget(section)

@@ -6,7 +6,14 @@ from typing import Any
 
 from msgspec import inspect
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from nnviz.i18n import _, subscript
 from nnviz.scenes.settings import Control, Field, replaced
@@ -144,7 +151,7 @@ class ChoiceEditor(FieldEditor):
         if max(map(len, self.text.split())) + max(map(len, labels.values())) <= self._SHORT - 4:
             self.rows.addWidget(labelled(self.text, self.choice))
         else:
-            self.choice.setMinimumWidth(40)
+            self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             self.rows.addWidget(label(self.text))
             self.rows.addWidget(self.choice)
 

@@ -13,13 +13,12 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
 from nnviz import i18n
-from nnviz.app.export import exported
 from nnviz.app.lesson import Lesson
 from nnviz.app.presets import presets
 from nnviz.formats.errors import InputError
 from nnviz.scenes.registry import PANELS
 from nnviz.scenes.settings import fields
-from tests.panels import check_arithmetic, paint, pixels, scene_of
+from tests.panels import check_arithmetic, exported, paint, pixels, scene_of
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
 

@@ -13,7 +13,6 @@ import pytest
 
 from nnviz import i18n
 from nnviz.app import lesson_file
-from nnviz.app.export import exported
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import preset
 from nnviz.app.sources import adjusted
@@ -21,7 +20,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.vectors import vector_bytes
 from nnviz.scenes.embeddings import EmbeddingsScene
 from nnviz.scenes.settings import edited
-from tests.panels import check_arithmetic, scene_of, seek
+from tests.panels import check_arithmetic, exported, scene_of, seek
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog. The bird saw the cat.\n" * 5
 PUBLISHED = "Paris 1 0 0\nFrance 1 1 0\nRome 0 0 1\nItaly 0 1 1\nNew York 2 0 1\n=sum 0 0 0\n"

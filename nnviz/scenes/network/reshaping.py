@@ -9,8 +9,8 @@ from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _
 from nnviz.model.activations import PRELU_START
 from nnviz.model.initializers import random_stream
-from nnviz.scenes.network.settings import NetworkSettings, Vector, Weights, padded
-from nnviz.scenes.settings import Changes, replaced
+from nnviz.scenes.network.settings import NetworkSettings, Vector, Weights
+from nnviz.scenes.settings import Changes, padded, replaced
 
 
 def with_width(settings: NetworkSettings, column: int, width: int) -> Changes:

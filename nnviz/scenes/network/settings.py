@@ -21,6 +21,7 @@ from nnviz.scenes.settings import (
     LearningRate,
     Number,
     Settings,
+    padded,
 )
 
 MOST_LAYERS, MOST_NEURONS = 9, 64  # as in `boundary`, whose networks open here
@@ -129,7 +130,3 @@ class NetworkSettings(Settings, frozen=True):
 
 def _sizes(weights: tuple[Weights, ...]) -> tuple[int, ...]:
     return (len(weights[0][0]), *map(len, weights))
-
-
-def padded(values: tuple[Any, ...], length: int, filler: object) -> tuple[Any, ...]:
-    return (*values, *[filler] * length)[:length]

@@ -8,8 +8,7 @@ from msgspec import Meta
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, number
 from nnviz.model import probabilities
-from nnviz.scenes.network.settings import padded
-from nnviz.scenes.settings import EXAMPLE, Changes, Control, Decimals, Group, Number, Settings
+from nnviz.scenes.settings import EXAMPLE, Changes, Control, Decimals, Group, Number, Settings, padded
 
 FEWEST, MOST = 2, 10
 FURTHEST = 12  # the binary score: further out, 1 − ŷ loses its digits
