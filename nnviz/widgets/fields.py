@@ -195,7 +195,8 @@ class Choice(QComboBox):
         option.currentText = self.fontMetrics().elidedText(
             self.currentText() or self.placeholderText(), Qt.TextElideMode.ElideRight, field.width()
         )
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -68,6 +68,8 @@ def test_a_users_word_is_never_markup(qapp):
 def test_a_number_field_takes_either_mark_but_no_thousands(open_window):
     i18n.set_language("pt_BR")
     window = open_window("boundary")
+    for section in window.page.controls.sections:
+        section.heading.setChecked(True)
     for name, text in (("Taxa de aprendizado η", "0.03"), ("Ruído", "0,25"), ("Pontos", "1.000")):
         field = next(one for one in window.findChildren(NumberField) if one.accessibleName() == name)
         field.selectAll()
