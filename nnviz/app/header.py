@@ -46,8 +46,8 @@ class Header(QWidget):
         top = QHBoxLayout()
         top.setSpacing(8)
         self._parts = (
-            *(self.presets, self.previous, self.counter, self.next),
-            *(self.update_slide, self.add, self.edit_slide, self.export, self.present),
+            *(self.presets, self.update_slide, self.previous, self.counter, self.next),
+            *(self.add, self.edit_slide, self.export, self.present),
         )
         for part in (self.panels, self.title, *self._parts):
             top.addWidget(part, part is self.title)

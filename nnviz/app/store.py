@@ -52,8 +52,10 @@ class Store(QObject):
         self.rearranged.emit()
 
     def lesson(self) -> Lesson:
-        experiment = self.capture() if self.experimented else None
-        panels = self._resting if self._on_slide else {**self._resting, self.panel: self.capture()}
+        shown, index = self.capture(), self.index
+        stepped = index is not None and shown.state.position != self.slides[index].state.position
+        experiment = shown if self.experimented or stepped else None
+        panels = self._resting if self._on_slide else {**self._resting, self.panel: shown}
         return Lesson(
             self.slides, dict(panels), self._working, self.index, experiment, self.student, self.answers
         )

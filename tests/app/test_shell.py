@@ -1,5 +1,8 @@
 """The shell keeps its state straight at awkward moments, and the keys go where they should."""
 
+import random
+from itertools import groupby
+
 import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
@@ -50,6 +53,34 @@ def test_what_is_still_training_to_its_position_keeps_that_position(open_window)
     window.switch("neuron")
     saved = reopened(window)
     assert saved.slides[0].state.position == saved.panels["boundary"].state.position == 50_000
+
+
+def test_a_lesson_reopens_at_the_step_where_it_was_left(window):
+    window.player.go(3)
+    saved = reopened(window)
+    assert (saved.shown.state.position, saved.slides[0].state.position) == (3, 1)
+
+
+def test_undoing_and_redoing_everything_passes_through_the_same_slides(window):
+    store, chance = window.store, random.Random(0)
+    moves = (
+        *(window.slides.add, window.slides.add_text, window.slides.duplicate, window.slides.delete),
+        *(window.slides.update, lambda: window.slides.move(1), lambda: window.clicker.turn(-1)),
+        lambda: window.switch(chance.choice(("network", "neuron"))),
+        *[lambda: store.edit({"title": str(chance.random())} if store.panel == "text" else {"decimals": 1})]
+        * 2,
+    )
+    orders = [store.slides]
+    for move in chance.choices(moves, k=60):
+        window.act(move)
+        orders.append(store.slides)
+    orders = [order for order, _same in groupby(orders)]
+    for travel, stack, expected in ((store.undo, "past", orders[::-1]), (store.redo, "future", orders)):
+        seen = [store.slides]
+        while getattr(store.history, stack):
+            travel()
+            seen.append(store.slides)
+        assert len(orders) > 10 and [order for order, _same in groupby(seen)] == expected
 
 
 def test_training_by_a_jump_is_unsaved_work(open_window):
