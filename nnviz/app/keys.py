@@ -35,17 +35,20 @@ class Keys(QObject):
         """`answer` is offered the first character of a number that is typed outside any field."""
         super().__init__(parent)
         self._answer = answer
+        self._button: QAbstractButton | None = None  # had the focus when the present key went down
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
         focused = QApplication.focusWidget()
-        if event.type() == QEvent.Type.ShortcutOverride and _takes(focused, event):
-            event.accept()
-            return True
+        if event.type() == QEvent.Type.ShortcutOverride:
+            self._button = focused if isinstance(focused, QAbstractButton) else None
+            event.setAccepted(_takes(focused, event))
+            return event.isAccepted()
         if event.type() != QEvent.Type.KeyPress:
             return False
-        if event.key() in (Key.Key_Return, Key.Key_Enter) and isinstance(focused, QAbstractButton):
-            focused.click()
+        button, self._button = self._button, None
+        if event.key() in (Key.Key_Return, Key.Key_Enter) and button and button is focused:
+            button.click()
             return True
         return (event.text().isdecimal() or event.text() == "-") and self._answer(event.text())

@@ -11,6 +11,7 @@ from nnviz.app.notes import Notes
 from tests.panels import drag, pixels, scene_of, written
 
 Key = Qt.Key
+SCREENS = ((1024, 768), (1280, 720), (1920, 1080), (3840, 2160))
 
 
 def press(window, *keys):
@@ -88,7 +89,8 @@ def test_blank_pen_enlarge_and_escape(window):
 
 
 @pytest.mark.parametrize(
-    "size", [(1024, 768), (1280, 720), (683, 512), (960, 540), (1920, 1080), (3840, 2160)]
+    "size",
+    sorted({(round(w / factor), round(h / factor)) for w, h in SCREENS for factor in (1, 1.5, 2)}),
 )
 def test_no_text_is_under_a_fortieth_of_the_screen(window, size):
     window.resize(*size)

@@ -153,6 +153,15 @@ def test_a_focused_control_has_its_own_keys(open_window):
     assert window.player.playing
 
 
+def test_enter_in_a_field_never_presses_the_button_that_gets_the_focus_next(window):
+    window.clicker.toggle_asking()
+    answer = window.page.questions.answer
+    answer.returnPressed.connect(window.page.header.next.setFocus)
+    answer.setFocus()
+    press(Key.Key_Return)
+    assert window.store.index == 0
+
+
 def test_a_student_goes_from_the_welcome_to_an_answer_by_keyboard(open_window):
     window = open_window("neuron", (1024, 768))
     window.welcome()
