@@ -111,7 +111,7 @@ class RandomUser:
                 edits = action in (self.click, self.drag, self.control, self.preset)
                 self.attempt(action, undo=edits and self.random.random() < 0.3)
         answering.stop()
-        self.window.player.halt()
+        self.window.player.pause()
         return list(self.faults.values())
 
     def attempt(self, action, undo=False):
