@@ -88,6 +88,14 @@ def test_an_upgrade_and_the_uninstaller_leave_what_is_the_users(setup):
     assert setup.registry(r"Software\Classes\.nnviz") is None
 
 
+def test_installs_in_a_chosen_folder_and_upgrades_there(setup):
+    chosen = setup.prefix.folder / "drive_c" / "Laboratório" / "nnviz"
+    for place in ([r"/D=C:\Laboratório\nnviz"], []):
+        (chosen / "nnviz.com").unlink(missing_ok=True)
+        setup.call("wine", setup.package, "/S", *place)
+        assert VERSION.encode() in setup.call("wine", chosen / "nnviz.com", "--version").stdout
+
+
 @pytest.mark.parametrize("folders", [100, 300])
 def test_a_path_too_long_for_the_installer_is_left_whole(setup, folders):
     set_path(setup, path := ";".join(rf"C:\dir{number:03}" for number in range(folders)))

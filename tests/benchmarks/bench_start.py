@@ -21,7 +21,7 @@ from tests.benchmarks.harness import Row
 FROZEN = Path(__file__).parents[2] / "build" / "installers" / "linux" / "nnviz" / "nnviz"
 BARE = """
 import pyqtgraph
-plot = pyqtgraph.plot([0, 1, 0, 1, 0, 1, 0, 1])
+plot = pyqtgraph.plot([0, 1, 0, 1], pen="r", fillLevel=0, brush="b")
 plot.setGeometry(0, 0, *(plot.screen().availableSize() * 0.92).toTuple())
 pyqtgraph.exec()
 """
@@ -39,11 +39,11 @@ def seconds_to_paint(command, home):
     with subprocess.Popen(
         command, env={**os.environ, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}
     ) as process:
-        while not painted():
-            assert process.poll() is None, f"{command} ended without a window"
+        while not (shown := painted()) and process.poll() is None and time.perf_counter() < began + 30:
             time.sleep(0.005)
         taken = time.perf_counter() - began
         process.kill()
+    assert shown, f"{command} painted nothing"
     while painted():
         time.sleep(0.005)
     return taken
