@@ -1,5 +1,6 @@
 """Starts Qt, runs the window, and catches what goes wrong in it."""
 
+import gc
 import logging
 import sys
 from functools import partial
@@ -31,6 +32,7 @@ def start(offscreen: bool = False) -> QApplication:
         application.setApplicationVersion(__version__)
         application.setDesktopFileName("nnviz")
         style.prepare(application)
+        gc.freeze()  # else each full collection walks all that was imported, and drops several frames
     return application
 
 
