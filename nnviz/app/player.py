@@ -10,7 +10,7 @@ from nnviz.app.store import Store
 from nnviz.scenes.base import MOST_STEPS, Speed
 
 _FRAME = 0.042  # seconds for a slice of work and the paint after it: above 20 frames a second
-_LEAST_WORK = 0.008
+_LEAST_WORK, _MOST_WORK = 0.008, 0.05
 _REST = 150  # milliseconds
 _GLIDE = Speed("", 16, 1 / 24)
 
@@ -156,7 +156,9 @@ class Player(QObject):
             self._begin(min(goal, self._stop) if forwards else max(goal, self._stop))
             self._training = True
             painting = 0.3 * _FRAME
-        self._work(max(_LEAST_WORK, _FRAME - painting))
+        # Work that cannot be scrubbed is waited for, not watched, so it gets three quarters of the time.
+        least = _LEAST_WORK if scene.scrubs else min(3 * painting, _MOST_WORK)
+        self._work(max(least, _FRAME - painting))
 
     def _work(self, seconds: float) -> None:
         self._timer.stop()
