@@ -22,6 +22,11 @@ def random_stream(seed: int, purpose: str, epoch: int = 0) -> np.random.Generato
     return np.random.Generator(np.random.PCG64(np.array(words, np.uint32)))
 
 
+def tenths(random: np.random.Generator, shape: tuple[int, ...]) -> Array:
+    """From −0.9 to 0.9 and never zero: numbers that suit hand calculation."""
+    return np.asarray(random.choice(np.r_[-9:0, 1:10], shape) / 10)
+
+
 def spread(name: InitName, inputs: int, outputs: int, gain: float = 1.0, deviation: float = 1.0) -> float:
     """The limit ± of `xavier-uniform`, and the standard deviation of all the others, which are normal."""
     spreads = {

@@ -12,7 +12,7 @@ from nnviz.model import geometry
 from nnviz.model.activations import ActivationName, activate
 from nnviz.model.arrays import Array
 from nnviz.model.curves import Graph, function_graph
-from nnviz.model.initializers import random_stream
+from nnviz.model.initializers import random_stream, tenths
 from nnviz.scenes import names
 from nnviz.scenes.base import Scene
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
@@ -208,9 +208,7 @@ class NeuronScene(Scene[NeuronSettings]):
     frame_type = NeuronFrame
 
     def exercise(self, seed: int) -> Changes:
-        x, w, b = (
-            random_stream(seed, "exercise").choice(np.r_[-9:0, 1:10], (3, len(self.settings.input))) / 10
-        )
+        x, w, b = tenths(random_stream(seed, "exercise"), (3, len(self.settings.input)))
         return {"input": x, "weights": w, "bias": b[0]}
 
 

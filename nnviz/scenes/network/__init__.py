@@ -3,12 +3,10 @@
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from nnviz.formats.script import numpy_script, weights_csv
 from nnviz.i18n import N_
-from nnviz.model.arrays import Array
-from nnviz.model.initializers import random_stream
+from nnviz.model.initializers import random_stream, tenths
 from nnviz.scenes.base import Scene
 from nnviz.scenes.network.frame import NetworkFrame
 from nnviz.scenes.network.settings import NetworkSettings
@@ -27,16 +25,12 @@ class NetworkScene(Scene[NetworkSettings]):
 
     def exercise(self, seed: int) -> Changes:
         random, settings = random_stream(seed, "exercise"), self.settings
-
-        def tenths(like: ArrayLike) -> Array:
-            return random.choice(np.r_[-9:0, 1:10], np.shape(like)) / 10
-
         outputs = settings.sizes[-1]
         classes = np.eye(max(outputs, 2))[random.integers(max(outputs, 2))][:outputs]
         return {
-            "input": np.abs(tenths(settings.input)),
-            "weights": [tenths(matrix) for matrix in settings.weights],
-            "biases": [tenths(layer) for layer in settings.biases],
+            "input": np.abs(tenths(random, np.shape(settings.input))),
+            "weights": [tenths(random, np.shape(matrix)) for matrix in settings.weights],
+            "biases": [tenths(random, np.shape(layer)) for layer in settings.biases],
             "target": settings.target and classes,
         }
 

@@ -8,7 +8,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _
 from nnviz.model.activations import PRELU_START
-from nnviz.model.initializers import random_stream
+from nnviz.model.initializers import random_stream, tenths
 from nnviz.scenes.network.settings import NetworkSettings, Vector, Weights
 from nnviz.scenes.settings import Changes, padded, replaced
 
@@ -76,7 +76,7 @@ def _fitted(weights: tuple[Weights, ...], biases: tuple[Vector, ...], sizes: tup
     fitted = []
     for layer, old in enumerate(weights):
         shape = sizes[layer + 1], sizes[layer]
-        new = random_stream(0, "new weights", layer).choice(np.r_[-9:0, 1:10], shape) / 10
+        new = tenths(random_stream(0, "new weights", layer), shape)
         kept = np.array(old)[: shape[0], : shape[1]]
         new[: kept.shape[0], : kept.shape[1]] = kept
         fitted.append(new)

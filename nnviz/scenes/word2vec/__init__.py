@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
-import numpy as np
 from msgspec.structs import replace
 
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.results import to_csv
 from nnviz.formats.text import TEXTS, corpus_of, read_corpus
 from nnviz.i18n import N_
-from nnviz.model.initializers import random_stream
+from nnviz.model.initializers import random_stream, tenths
 from nnviz.model.word2vec.walk import Walk
 from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.formula import Explanation
@@ -136,7 +135,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
     def exercise(self, seed: int) -> Changes:
         random, values = random_stream(seed, "exercise"), self._frame.values
         return {
-            name: dict(zip(names, random.choice(np.r_[-9:0, 1:10], table.shape) / 10, strict=True))
+            name: dict(zip(names, tenths(random, table.shape), strict=True))
             for name, names, table in zip(VECTORS, values.names, values.old, strict=True)
         }
 
