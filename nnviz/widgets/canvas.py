@@ -3,14 +3,11 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
-from nnviz import i18n
-from nnviz.scenes import formula
 from nnviz.scenes.formula import Id, Node, Num
 from nnviz.widgets import fonts
 from nnviz.widgets.fonts import CAP_HEIGHT, LEADING, font, text_width
@@ -18,7 +15,7 @@ from nnviz.widgets.handles import Editable, Handle, Menu
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.shapes import Shapes, pen
 from nnviz.widgets.theme import BODY, FORMULA, HAIRLINE, SMALL, THIN, Theme
-from nnviz.widgets.typeset import Box, Style, typeset
+from nnviz.widgets.typeset import Box, Style, typeset, typeset_symbol
 
 Align = Literal["left", "centre", "right"]
 _SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -45,12 +42,6 @@ class Attention:
 
 
 Layers = dict[str, tuple[Hashable, QImage, list[Handle], list[Label]]]
-
-
-@lru_cache(maxsize=512)
-def _markup(markup: str, style: Style, language: str) -> Box:
-    """Headings and symbols are the same in every frame, though their decimal marks follow the language."""
-    return typeset(formula.math(markup), style)
 
 
 class Canvas(Shapes):
@@ -203,7 +194,7 @@ class Canvas(Shapes):
     ) -> QRectF:
         """A formula, or a symbol given as markup, on one line. It shrinks as far as SMALL to fit `width`."""
         style = self.style(symbolic)
-        box = _markup(node, style, i18n.language()) if isinstance(node, str) else typeset(node, style)
+        box = typeset_symbol(node, style) if isinstance(node, str) else typeset(node, style)
         scale = max(SMALL / FORMULA, min(size / FORMULA, width / max(box.width, 1)))
         origin = QPointF(at.x() - box.width * scale * _SHARE[align], at.y() + 0.28 * FORMULA * scale)
         return self.typeset(box, origin, scale, color, on)

@@ -172,13 +172,18 @@ def _symbol(symbol: str | Row, style: Style) -> Box:
 
 
 @lru_cache(maxsize=2048)
-def _plain_symbol(symbol: str | Row, size: int, language: str) -> Box:
-    return _symbol(symbol, Style(symbolic=True, size=size))
+def _kept(symbol: str | Row, style: Style, language: str) -> Box:
+    return _symbol(symbol, style)
+
+
+def typeset_symbol(symbol: str | Row, style: Style) -> Box:
+    """Laid out once for each language, since symbols and headings are the same in every frame."""
+    return _kept(symbol, style, i18n.language())
 
 
 def _number(number: Num, style: Style) -> Box:
     if style.symbolic and number.symbol:
-        plain = _plain_symbol(number.symbol, style.size, i18n.language())
+        plain = typeset_symbol(number.symbol, Style(symbolic=True, size=style.size))
         runs = [Run(*run[:4], number) for run in plain.runs]
         box = Box(plain.width, plain.ascent, plain.descent, runs, list(plain.strokes))
     else:
