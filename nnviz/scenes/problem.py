@@ -11,13 +11,13 @@ from nnviz.formats.table import Samples, Table, Task, choose, read_table
 from nnviz.i18n import N_, _
 from nnviz.model import datasets
 from nnviz.model.arrays import Array
-from nnviz.model.features import FeatureName, Scaler, expand
+from nnviz.model.features import Scaler, expand
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture, Network
 from nnviz.model.training import Examples, Recipe
 from nnviz.scenes.field import Range, grid_points
-from nnviz.scenes.supervised import FEATURE_NAMES, SupervisedSettings
+from nnviz.scenes.supervised import FEATURE_NAMES, PLAIN_FEATURES, TABLES, SupervisedSettings
 
 IRIS_CREDIT = N_("Iris: Anderson (1935), Fisher (1936)")
 _IRIS_COLUMNS = (
@@ -26,7 +26,6 @@ _IRIS_COLUMNS = (
     N_("petal length (cm)"),
     N_("petal width (cm)"),
 )
-_PLAIN: tuple[FeatureName, ...] = ("x1", "x2")
 _SAMPLE = 1000  # rows
 _REACH = 3.2  # of the generated points' plane
 
@@ -40,7 +39,7 @@ def samples_of(settings: SupervisedSettings, table: Table | None) -> Samples:
     """The same object for as long as the data's settings stay the same."""
     if settings.dataset == "table" and table is None:
         raise InputError(_("Open a table first."))
-    if settings.dataset in ("iris", "table"):
+    if settings.dataset in TABLES:
         return _chosen(
             iris() if settings.dataset == "iris" else table, settings.columns, settings.target, settings.task
         )
@@ -78,10 +77,10 @@ class Problem:
 
     def __init__(self, settings: SupervisedSettings, samples: Samples, test: Array) -> None:
         self.samples, self.test, self.dataset = samples, test, settings.dataset
-        self.from_table = settings.dataset in ("iris", "table")
+        self.from_table = settings.dataset in TABLES
         self.scaled = self.from_table and settings.scaled
         self.features = settings.features if len(samples.inputs) == 2 else None
-        if self.features is None and settings.features != _PLAIN:
+        if self.features is None and settings.features != PLAIN_FEATURES:
             raise InputError(_("Input features need exactly two input columns."))
         self.outputs = len(samples.classes) if len(samples.classes) > 2 else 1
         self.scaler, self.target_scaler = Scaler.identity(len(samples.inputs)), Scaler.identity(1)
@@ -95,7 +94,9 @@ class Problem:
         """What the network is given for rows in the user's units."""
         scaled = self.scaler.apply(x) if self.scaled else x
         return (
-            expand(scaled, self.features) if self.features not in (None, _PLAIN) and self.features else scaled
+            expand(scaled, self.features)
+            if self.features not in (None, PLAIN_FEATURES) and self.features
+            else scaled
         )
 
     def examples(self, rows: Array) -> Examples:
@@ -141,7 +142,7 @@ class Problem:
         return [_(name) if self.dataset == "iris" else name for name in self.samples.inputs]
 
     def input_names(self) -> list[str]:
-        if self.features and (self.features != _PLAIN or not self.from_table):
+        if self.features and (self.features != PLAIN_FEATURES or not self.from_table):
             return [_(FEATURE_NAMES[name]) for name in self.features]
         return self.column_names()
 

@@ -55,10 +55,13 @@ FEATURE_NAMES = {
     "sin(x2)": N_("sin x₂"),
 }
 Dataset = Literal[datasets.DatasetName, "iris", "blank", "table"]
+TABLES = ("iris", "table")  # the data sets that have columns to choose
+PLAIN_FEATURES: tuple[FeatureName, ...] = ("x1", "x2")
+_DEFAULT_CHOICE: Changes = {"columns": (), "target": "", "task": "auto", "features": PLAIN_FEATURES}
 
 
 def _from_table(settings: Any) -> bool:
-    return settings.dataset in ("iris", "table")
+    return settings.dataset in TABLES
 
 
 def _drawn(settings: Any) -> bool:
@@ -121,16 +124,12 @@ class SupervisedSettings(Settings, frozen=True):
         tuple[FeatureName, ...],
         Meta(min_length=1, max_length=7),
         Control(N_("Inputs"), FEATURES, FEATURE_NAMES),
-    ] = ("x1", "x2")
+    ] = PLAIN_FEATURES
 
     def implied(self, changes: Changes) -> Changes:
         if changes.get("dataset", self.dataset) == self.dataset:
             return {}
-        return (
-            {"columns": (), "target": "", "task": "auto", "features": ("x1", "x2")}
-            if _from_table(self) or changes["dataset"] in ("iris", "table")
-            else {}
-        )
+        return _DEFAULT_CHOICE if _from_table(self) or changes["dataset"] in TABLES else {}
 
     def __post_init__(self) -> None:
         if (self.columns or self.target) and not _from_table(self):
@@ -154,7 +153,7 @@ class TableScene(Scene[S]):
         return parse_table(text, _("The pasted table"))
 
     def opened(self, data: Table) -> Changes:
-        return {"dataset": "table", "columns": (), "target": "", "task": "auto", "features": ("x1", "x2")}
+        return {"dataset": "table", **_DEFAULT_CHOICE}
 
     @staticmethod
     def shareable(state: State) -> Table | None:

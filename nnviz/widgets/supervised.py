@@ -12,7 +12,7 @@ from nnviz.i18n import N_, _
 from nnviz.scenes.learning import LAST_SEED
 from nnviz.scenes.problem import iris
 from nnviz.scenes.settings import DATA, Changes
-from nnviz.scenes.supervised import MORE, MOST_LAYERS
+from nnviz.scenes.supervised import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES
 from nnviz.widgets.editors import Column
 from nnviz.widgets.fields import Stepper, labelled
 from nnviz.widgets.table_chooser import TableChooser
@@ -58,7 +58,7 @@ class SupervisedView(View[F]):
                 DATA,
                 self._choose_columns,
                 "dataset",
-                lambda s: s.dataset in ("iris", "table"),
+                lambda s: s.dataset in TABLES,
             ),
             Button(
                 N_("Draw the data again"),
@@ -81,4 +81,4 @@ class SupervisedView(View[F]):
         present = {name: getattr(frame.settings, name) for name in ("columns", "target", "task")}
         table = iris() if frame.settings.dataset == "iris" else frame.data
         if chosen := self.choose(None, table, present):
-            self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": ("x1", "x2")}))
+            self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": PLAIN_FEATURES}))

@@ -10,6 +10,7 @@ from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Table
 from nnviz.i18n import _, ngettext
+from nnviz.model.activations import PRELU_START
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace, trace
 from nnviz.model.network import Network
@@ -203,7 +204,7 @@ class BoundaryFrame(TrainingFrame[BoundarySettings]):
             "weights": network.weights,
             "biases": network.biases,
             "activations": architecture.activations,
-            "slopes": [float(network.slopes.get(layer, 0.25)) for layer in range(architecture.depth)],
+            "slopes": [float(network.slopes.get(layer, PRELU_START)) for layer in range(architecture.depth)],
             "loss": architecture.loss,
             "learning_rate": self.settings.learning_rate,
         }

@@ -9,7 +9,7 @@ from nnviz.formats.table import MAX_CLASSES
 from nnviz.i18n import N_, _
 from nnviz.scenes.base import MOST_STEPS
 from nnviz.scenes.settings import COSMETIC, Changes, Control, Group, Name, Number
-from nnviz.scenes.supervised import MOST_LAYERS, MOST_NEURONS, SupervisedSettings
+from nnviz.scenes.supervised import MOST_LAYERS, MOST_NEURONS, TABLES, SupervisedSettings
 
 MOST_PINNED, CURVE_POINTS, MOST_STROKES = 4, 200, 10_000
 ERASER, NO_BRUSH = -1, -2
@@ -52,7 +52,7 @@ class BoundarySettings(SupervisedSettings, frozen=True):
         if changed.intersection(_ROW_SETTINGS) or "columns" in changes:
             following["strokes"] = ()
         if "dataset" in changed:  # a stray click must not add a row to real data
-            following["brush"] = NO_BRUSH if changes["dataset"] in ("iris", "table") else 1
+            following["brush"] = NO_BRUSH if changes["dataset"] in TABLES else 1
         if "hidden" in changed:
             following["silenced"] = ()
         return following
