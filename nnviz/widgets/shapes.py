@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from itertools import count, islice, repeat
+from typing import TypeVar, cast
 
 import numpy as np
 from pyqtgraph import arrayToQPath
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from shiboken6 import Shiboken
 
 from nnviz.model.arrays import Array
 from nnviz.widgets.layout import around
@@ -28,7 +30,17 @@ _MARKERS = (
     ),
 )
 SQUARE, DISC = 0, 1
-_LINES, _SPRITES = PrimitiveArray(QLineF, 4), PrimitiveArray(QPainter.PixmapFragment, 10)
+T = TypeVar("T")
+
+
+def in_place(rows: Array, kind: type[T]) -> Iterator[T]:
+    """Each row of doubles as a Qt point or line, with no copy. Qt reads them all, given the first.
+
+    The caller must keep the array for as long as they are used.
+    """
+    assert rows.dtype == float and rows.flags.c_contiguous
+    addresses = islice(count(rows.ctypes.data, rows.itemsize * rows.shape[1]), len(rows))
+    return cast("Iterator[T]", map(Shiboken.wrapInstance, addresses, repeat(kind)))
 
 
 @lru_cache(maxsize=2048)
@@ -118,13 +130,12 @@ class Shapes:
         """Many separate lines in one call. `ends` is (n, 4): x, y, x, y."""
         if not len(ends):
             return
-        _LINES.resize(len(ends))
-        _LINES.ndarray()[:] = ends
+        ends = np.ascontiguousarray(ends, float)
         stroke = QPen(pen(color, width, False, alpha))
         if caps:
             stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
         self.painter.setPen(stroke)
-        self.painter.drawLines(*_LINES.drawargs())
+        self.painter.drawLines(next(in_place(ends, QLineF)), len(ends))
 
     def polyline(
         self,
@@ -175,11 +186,11 @@ class Shapes:
                 self.path(_marker(look[0], radius).translated(x, y), *colors, look[-1])
         elif len(points):
             sprite = _sprite(*look, self.pixels_per_unit)
-            _SPRITES.resize(len(points))
-            fragments, shrink = _SPRITES.ndarray(), 1 / self.pixels_per_unit
+            fragments, shrink = np.empty((len(points), 10)), 1 / self.pixels_per_unit
             fragments[:, :2] = points
             fragments[:, 2:] = (0, 0, sprite.width(), sprite.height(), shrink, shrink, 0, 1)
-            self.painter.drawPixmapFragments(*_SPRITES.drawargs(), sprite)  # type: ignore[call-arg]
+            first = next(in_place(fragments, QPainter.PixmapFragment))
+            self.painter.drawPixmapFragments(first, len(points), sprite)
 
     def marker(self, at: QPointF, shape: int, color: str, radius: float = 5, hollow: bool = False) -> None:
         self.markers(np.array([[at.x(), at.y()]]), shape, color, radius, hollow)

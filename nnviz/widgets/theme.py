@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
+from pyqtgraph import ColorMap, applyLookupTable, rescaleData
 from PySide6.QtGui import QColor
 
 from nnviz.i18n import C_, N_
@@ -64,7 +65,7 @@ class Theme:
     def diverging(self, values: Array, strength: float = 1.0) -> Array:
         """Pixels for `Canvas.image`: −1 is the negative colour, 0 the background, 1 the positive colour."""
         colors = (self.tint(self.negative, strength), self.background, self.tint(self.positive, strength))
-        return colormap(values * 0.5 + 0.5, colors)
+        return colormap(values, colors, -1, 1)
 
 
 LIGHT = Theme(
@@ -160,14 +161,18 @@ def packed(rgb: Array) -> Array:
 @cache
 def ramp(colors: tuple[str, ...]) -> Array:
     """255 pixels that pass evenly through `colors`."""
-    stops = np.array([channels(color) for color in colors]).T
-    where = np.linspace(0, len(colors) - 1, 255)
-    return packed(np.stack([np.interp(where, range(len(colors)), stop) for stop in stops], axis=-1).round())
+    return packed(np.round(255 * ColorMap(None, colors).getLookupTable(nPts=255, mode=ColorMap.FLOAT)))
 
 
-def colormap(values: Array, colors: tuple[str, ...]) -> Array:
-    """Pixels for values from 0 to 1. What is not a number is left transparent."""
-    scaled = np.clip(values, 0, 1) * 254 + 1.5
-    index = np.fmax(scaled, 0).astype(np.uint8)  # fmax turns NaN into 0
-    pixels: Array = np.concatenate((np.zeros(1, np.uint32), ramp(colors))).take(index)
+@cache
+def _lookup_table(colors: tuple[str, ...]) -> Array:
+    return np.insert(ramp(colors), 0, 0)
+
+
+def colormap(values: Array, colors: tuple[str, ...], low: float = 0, high: float = 1) -> Array:
+    """Pixels for values from `low` to `high`. What is not a number is left transparent."""
+    step = (high - low) / 254
+    index = rescaleData(values, 1 / step, low - 1.5 * step, float, clip=(1, 255))
+    np.fmax(index, 0, out=index)  # which turns NaN into 0
+    pixels: Array = applyLookupTable(index.astype(np.uint8), _lookup_table(colors))
     return pixels

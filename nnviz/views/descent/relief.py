@@ -1,10 +1,9 @@
 """The surface in three dimensions: tiles painted from the back to the front, which needs no GPU."""
 
 import math
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
@@ -19,14 +18,14 @@ from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around
 from nnviz.widgets.plot import Axis
+from nnviz.widgets.shapes import in_place
 from nnviz.widgets.theme import HAIRLINE, SMALL, THIN, channels, packed
 from nnviz.widgets.view import Host
 
 _TILES = 32  # along each side
 _MOST_FAINT = 1000  # points of a path; translucent lines are slow
 _TALL = 1.0  # the height of the box, whose floor runs from −1 to 1
-_CORNERS = PrimitiveArray(QPointF, 2, use_array=False)  # made once: it is slower to make points than tiles
-_CORNERS.resize(4 * _TILES**2)
+_CORNERS = np.empty((_TILES**2, 4, 2))
 _REACHES = np.geomspace(0.12, 2.4, 9)[:, np.newaxis]  # along a line of sight
 _LIGHT = np.array([-0.45, -0.35, 0.82])
 
@@ -170,14 +169,20 @@ def _draw_tiles(canvas: Canvas, camera: _Camera) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # which would leave a seam round each tile
     painter.setPen(Qt.PenStyle.NoPen)
-    _CORNERS.ndarray()[: 4 * len(tiles)] = camera.project(tiles).reshape(-1, 2)
-    corners = _CORNERS.instances()
-    for k, fill in enumerate(fills):
+    _CORNERS[: len(tiles)] = camera.project(tiles)
+    for fill, corners in zip(fills, _corner_points(), strict=False):
         if canvas.vector:  # viewers antialias, so there the seams are painted over
             painter.setPen(QPen(_brush(fill), HAIRLINE / 2))
         painter.setBrush(_brush(fill))
-        painter.drawConvexPolygon(corners[4 * k : 4 * k + 4])
+        painter.drawConvexPolygon(corners)
     painter.restore()
+
+
+@cache
+def _corner_points() -> list[list[QPointF]]:
+    """They follow `_CORNERS`. They are made once, since it is slower to make points than to paint tiles."""
+    points = list(in_place(_CORNERS.reshape(-1, 2), QPointF))
+    return [points[k : k + 4] for k in range(0, len(points), 4)]
 
 
 @lru_cache(maxsize=1024)
