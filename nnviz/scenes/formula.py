@@ -8,13 +8,16 @@ a name such as `tanh`. Spaces are kept as typed. Users' text goes in only as a `
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from nnviz import i18n
+from nnviz.model.arrays import Array
 
 Id: TypeAlias = Hashable  # names one number wherever it is shown, such as ("w", layer, j, i)
 Role = Literal["plain", "signed", "gradient"]  # picks its colour; "signed" is blue or orange
@@ -44,6 +47,20 @@ class Num:
 class Matrix:
     rows: tuple[tuple[Num, ...], ...]
     symbol: "str | Row" = ""
+
+    @property
+    def values(self) -> Array:
+        return np.array([[number.value for number in row] for row in self.rows], float)
+
+    @property
+    def role(self) -> Role:
+        return self.rows[0][0].role
+
+    def __getitem__(self, index: tuple[int, ...]) -> Num:
+        return self.rows[index[0]][index[1]]
+
+    def places(self, ids: Collection[Id]) -> list[tuple[int, ...]]:
+        return [(j, i) for j, row in enumerate(self.rows) for i, number in enumerate(row) if number.id in ids]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """A named array of a calculation, which makes each entry's `Num` and `Equation` when it is asked for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import product
@@ -80,6 +80,9 @@ class Quantity:
             return None
         index = id.place[len(self.at) :]
         return index if self.has(index) else None
+
+    def places(self, ids: Collection[object]) -> list[tuple[int, ...]]:
+        return [index for id in ids if (index := self.index_of(id)) is not None]
 
     def equation(self, *index: int) -> Equation:
         formula = self.formula(*index) if self.formula else None
