@@ -1,5 +1,7 @@
 # Every target does its own set-up: a virtual environment in .venv, and Qt's system libraries.
 PYTHON := .venv/bin/python
+# The Python that .venv is made from.
+BASE_PYTHON ?= python3
 
 .PHONY: gallery run test check wheel-check bench setup test-setup
 
@@ -32,8 +34,12 @@ setup: .venv/installed
 
 test-setup: setup .venv/installed-dev
 
-.venv/installed: pyproject.toml constraints.txt
-	python3 -m venv .venv || { scripts/install-packages python3-venv && python3 -m venv .venv; }
+.venv/bin/pip:
+	@$(BASE_PYTHON) scripts/check_python.py
+	$(BASE_PYTHON) -m venv .venv || { scripts/install-packages python3-venv && $(BASE_PYTHON) -m venv .venv; }
+
+.venv/installed: pyproject.toml constraints.txt | .venv/bin/pip
+	@$(PYTHON) scripts/check_python.py
 	$(PYTHON) -m pip install -q -c constraints.txt -e .
 	touch $@
 
