@@ -15,13 +15,14 @@ HOOKED = {"PySide6", "shiboken6", "numpy", "PIL", "pyqtgraph"}
 UNUSED_MODULES = [
     *("tkinter", "ssl", "_ssl", "sqlite3", "readline", "curses", "_uuid", "setuptools", "pkg_resources"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
-    *("PIL._avif", "PIL._webp", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
+    *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
 ]
-# The input contexts are what makes dead keys, and so Portuguese, work on Linux.
-_PLUGINS = re.compile(
-    r"(lib)?(qwindows|qxcb|qwayland|qoffscreen|qsvg|qsvgicon|qxdgdesktopportal|xdg-shell|adwaita|bradient"
-    r"|(compose|ibus)platforminputcontextplugin)\.(so|dll)"
-)
+PLUGINS = {
+    *("qwindows", "qxcb", "qwayland", "qoffscreen", "qxdgdesktopportal", "xdg-shell", "adwaita", "bradient"),
+    *("qsvg", "qsvgicon"),  # the icons
+    "qjpeg",  # a photograph on a slide, and pictures in a PDF
+    *("composeplatforminputcontextplugin", "ibusplatforminputcontextplugin"),  # dead keys, on Linux
+}
 # Many desktops lack some of these, and the portable archive cannot ask for root. xkbcommon's two halves must
 # be of one version.
 CARRIED = {*libraries.X11, "libxkbcommon.so.0"} - {"libxcb.so.1", "libX11-xcb.so.1"}
@@ -49,7 +50,7 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
 def _is_loaded_by_name(entry: Entry) -> bool:
     place = Path(entry[0])
     if "plugins" in place.parts:
-        return bool(_PLUGINS.fullmatch(place.name))
+        return place.stem.removeprefix("lib") in PLUGINS
     return entry[2] == "EXTENSION" or place.name.startswith(("libpython3", "python3"))
 
 

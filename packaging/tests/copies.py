@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import wine
 from project import CONTENTS, DIST, VERSION, run
 from screens import wait_for
 
-AS_ROOT = [] if os.geteuid() == 0 else ["sudo"]
+AS_ROOT = [] if sys.platform == "win32" or os.geteuid() == 0 else ["sudo"]
 
 
 def built(ending):
@@ -70,6 +71,13 @@ class Copy:
 
     def close(self):
         """Undoes what a failed test may have left."""
+
+
+class Given(Copy):
+    """The program that --program names, which is installed already."""
+
+    def __init__(self, home, program):
+        self.home, self.terminal, self.environment = home, (program,), os.environ
 
 
 class Deb(Copy):

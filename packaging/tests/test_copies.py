@@ -1,53 +1,12 @@
 """Takes each installed copy through a user's work. The checkout, run from source, says what is right."""
 
 import json
-import re
 
-import numpy as np
-import openpyxl
-import pypdfium2
 import pytest
-from copies import Deb, Setup, Tarball, Zip, installed
-from PIL import Image
+from comparing import both
 from project import VERSION
 
-from nnviz import RESOURCES, cli
-from nnviz.scenes.registry import PANELS
-
-KINDS = {Deb: "deb", Tarball: "tarball", Setup: "windows", Zip: "windows"}
-
-
-@pytest.fixture(
-    scope="module",
-    params=[pytest.param(kind, marks=getattr(pytest.mark, mark)) for kind, mark in KINDS.items()],
-)
-def copy(request, tmp_path_factory, screen):
-    with installed(request.param, tmp_path_factory.mktemp("home"), screen) as made:
-        yield made
-
-
-@pytest.fixture
-def folder(tmp_path):
-    (made := tmp_path / "Aulas de introdução").mkdir()
-    return made
-
-
-def both(copy, folder, suffix, *words):
-    """The same export from the installed copy, and from source."""
-    ours, right = folder / f"saída{suffix}", folder / f"source{suffix}"
-    assert copy.nnviz("export", *words, "-o", ours).stderr == b""
-    assert cli.main(["export", *map(str, words), "-o", str(right)]) == 0
-    return ours, right
-
-
-def unlike(ours, right):
-    """The share of the picture's patches that differ by more than smoothing does."""
-    first, second = (np.asarray(Image.open(path).convert("L").reduce(8), int) for path in (ours, right))
-    return (abs(first - second) > 40).mean()
-
-
-def texts(drawing):
-    return re.findall(r"<text[^>]*>([^<]*)</text>", drawing.read_text(encoding="utf-8"))
+from nnviz import RESOURCES
 
 
 def numbers(copy, *words):
@@ -105,42 +64,6 @@ def test_reads_a_large_file_in_another_process(copy, screen, folder):
         copy.quit(screen.window("Untitled.*nnviz", process), process)
 
 
-def test_exports_every_panel_that_it_lists(copy, folder, subtests):
-    listed = json.loads(copy.nnviz("list", "--json").stdout)
-    assert [entry["panel"] for entry in listed] == list(PANELS)
-    for source in (f"{entry['panel']}/{entry['presets'][0]}" for entry in listed):
-        with subtests.test(source):
-            assert unlike(*both(copy, folder, ".png", source, "--lang", "en")) < 0.002
-            ours, right = both(copy, folder, ".svg", source, "--lang", "pt_BR")
-            assert texts(ours) == texts(right) != []
-
-
-def test_typesets_a_slides_formula(copy, folder):
-    slide = {"panel": "text", "settings": {"title": "Softmax", "formula": r"\frac{e^{z_i}}{\sum_j e^{z_j}}"}}
-    (lesson := folder / "fórmula.nnviz").write_text(json.dumps({"format": 1, "slides": [slide]}))
-    ours, right = (path.read_text(encoding="utf-8") for path in both(copy, folder, ".svg", lesson))
-    assert ours.count("<path") == right.count("<path") >= 8  # an outline for each sign
-
-
-def test_exports_a_lesson_of_the_course_as_pages(copy, folder):
-    lesson = min((RESOURCES / "lessons" / "pt_BR").iterdir())
-    ours, right = map(pypdfium2.PdfDocument, both(copy, folder, ".pdf", lesson, "--lang", "pt_BR"))
-    assert len(ours) == len(right) > 1
-    assert "neurônio" in ours[0].get_textpage().get_text_range()
-
-
-def test_reads_a_csv_and_an_xlsx(copy, folder):
-    book = openpyxl.Workbook()
-    book.active.append(["frequência", "média", "aprovação"])
-    for row in range(80):
-        book.active.append([row % 97 + 0.5, row % 13 + 0.25, "sim" if row % 97 > 48 else "não"])
-    book.save(folder / "notas.xlsx")
-    for table in (write_marks(folder / "notas.csv", 80), folder / "notas.xlsx"):
-        read = numbers(copy, "boundary", "--data", table, "--step", "3")
-        assert (read["rows"], read["columns"]) == (80, ["frequência", "média"])
-        assert read["classes"] == ["não", "sim"]
-
-
 def test_cross_validates(copy, folder):
     settings = ["--set=dataset=iris", "--set=scheme=stratified", "--set=folds=5", "--set=epochs=60"]
     ours, right = (
@@ -149,12 +72,6 @@ def test_cross_validates(copy, folder):
     )
     assert len(ours["scores"]) == 5 and ours["folds"] == right["folds"]
     assert ours["mean_score"] == pytest.approx(right["mean_score"], abs=0.02)
-
-
-def test_exports_a_gif(copy, folder):
-    ours, right = both(copy, folder, ".gif", "boundary", "--step", "8", "--size", "960x540")
-    assert Image.open(ours).n_frames == Image.open(right).n_frames > 1
-    assert unlike(ours, right) < 0.002
 
 
 def test_uninstalls(copy):

@@ -1,0 +1,106 @@
+"""A small file in each format that nnviz opens, written without nnviz."""
+
+import gzip
+import zipfile
+
+import numpy as np
+import openpyxl
+import xlwt
+from PIL import Image
+
+COLORS = [(200, 30, 160), (20, 180, 40), (240, 200, 10)]  # of the photograph's stripes; in no theme
+MARKS = [
+    ["frequência", "média", "aprovação"],
+    *([row + 0.5, row % 13 + 0.25, "sim" if row > 48 else "não"] for row in range(80)),
+]
+COUNTS = [
+    ["palavra", "contagem"],
+    *([f"maçã{letter}", count] for count, letter in enumerate("abcdefghijklmnopqrst", 1)),
+]
+PROSE = "O avô põe a maçã na mesa. A avó lê à janela. O cão vê a maçã.\n"
+VECTORS = {"maçã": [1, 0.5, -2], "pêra": [0.75, 0.5, -1], "avô": [-1, 2, 0.25], "avó": [-1.5, 2, 1]}
+
+
+def photograph(path):
+    stripes = np.array([COLORS], np.uint8).repeat(300, axis=0).repeat(160, axis=1)
+    Image.fromarray(stripes).save(path)
+    return path
+
+
+def stripes(picture):
+    """The least share of a picture that one of the photograph's colours covers."""
+    pixels = np.asarray(picture.convert("RGB"), int)
+    return min((abs(pixels - color).max(axis=2) < 24).mean() for color in COLORS)
+
+
+def _separated(separator, encoding):
+    def write(path, rows):
+        lines = [separator.join(str(cell).replace(".", ",") for cell in row) for row in rows]
+        path.write_text("\n".join(lines), encoding=encoding)
+
+    return write
+
+
+def _xlsx(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+
+
+def _xls(path, rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("notas")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    book.save(path)
+
+
+def _ods(path, rows):
+    def cell(value):
+        kind, key = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+        return f'<table:table-cell office:value-type="{kind}" office:{key}="{value}"/>'
+
+    lines = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    sheet = f'<table:table table:name="notas">{lines}</table:table>'
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
+
+
+def _vectors(encode):
+    rows = [word.encode() + b" " + encode(vector) + b"\n" for word, vector in VECTORS.items()]
+    return b"4 3\n" + b"".join(rows)
+
+
+_TEXT_VECTORS = _vectors(lambda vector: " ".join(map(str, vector)).encode())
+_BINARY_VECTORS = _vectors(lambda vector: np.array(vector, "<f4").tobytes())
+# The encodings differ because a frozen copy has to carry each codec.
+_TABLES = {
+    ".csv": _separated(";", "cp1252"),
+    ".tsv": _separated("\t", "utf-8-sig"),
+    ".txt": _separated("\t", "utf-16"),
+    ".xlsx": _xlsx,
+    ".xls": _xls,
+    ".ods": _ods,
+}
+_CONTENTS = {
+    ".txt": (10 * PROSE).encode("cp1252"),
+    ".text": (10 * PROSE).encode("utf-16"),
+    ".md": (10 * PROSE).encode(),
+    ".vec": _TEXT_VECTORS,
+    ".w2v": _TEXT_VECTORS,
+    ".bin": _BINARY_VECTORS,
+    ".gz": gzip.compress(_BINARY_VECTORS),
+}
+
+
+def data_file(path, trains_on_tables):
+    """A table of marks for a panel that trains on tables. For the others: a text, vectors or word counts."""
+    assert path.suffix in _TABLES | _CONTENTS, f"samples.py cannot write a {path.suffix} file"
+    if trains_on_tables or path.suffix not in _CONTENTS:
+        _TABLES[path.suffix](path, MARKS if trains_on_tables else COUNTS)
+    else:
+        path.write_bytes(_CONTENTS[path.suffix])
+    return path

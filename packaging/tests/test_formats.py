@@ -1,0 +1,99 @@
+"""Every format that an installed copy reads or writes. The lists are the app's own, so none is left out."""
+
+import base64
+import io
+import json
+import re
+
+import pytest
+from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
+from PIL import Image
+from samples import data_file, photograph, stripes
+
+from nnviz import RESOURCES
+from nnviz.app import export, lesson_file
+from nnviz.formats.table import TABLE_SUFFIXES
+from nnviz.scenes.registry import HOME, PANELS, TEXT
+
+# One panel stands for those that share its reader.
+READERS = {panel.scene.read: panel for panel in reversed(PANELS.values())}.values()
+INPUTS = [(panel.id, suffix) for panel in READERS for suffix in panel.scene.opens]
+OUTPUTS = [(HOME, suffix) for suffix in export.formats(PANELS[HOME].scene)]
+OUTPUTS += [
+    (panel.id, suffix) for panel in PANELS.values() if panel.id != HOME for suffix in panel.scene.exports
+]
+
+
+def write_lesson(path, *slides, **rest):
+    path.write_text(json.dumps({"format": 1, "slides": slides, **rest}))
+    return path
+
+
+@pytest.mark.parametrize("panel, suffix", INPUTS)
+def test_reads_data(copy, folder, panel, suffix):
+    data = data_file(folder / f"dados{suffix}", PANELS[panel].scene.opens == TABLE_SUFFIXES)
+    ours, right = both(copy, folder, ".json", panel, "--data", data)
+    same_numbers(ours, right)
+    assert right.read_bytes() != from_source(folder / "without the data.json", panel).read_bytes()
+
+
+@pytest.mark.parametrize("suffix", TEXT.scene.opens)
+def test_shows_a_picture_on_a_slide(copy, folder, suffix):
+    slide = write_lesson(folder / "foto.nnviz", {"panel": TEXT.id})
+    ours = assert_same_export(copy, folder, ".png", slide, "--data", photograph(folder / f"foto{suffix}"))
+    assert stripes(*pictures(ours)) > 0.1
+
+
+@pytest.mark.parametrize("suffix", export.PICTURES)
+def test_exports_a_saved_photograph(copy, folder, suffix):
+    slide, lesson = write_lesson(folder / "vazio.nnviz", {"panel": TEXT.id}), folder / "foto.nnviz"
+    copy.nnviz("export", slide, "--data", photograph(folder / "foto.jpg"), "-o", lesson)
+    copy.nnviz("export", lesson, "--slide=1", "-o", ours := folder / f"saída{suffix}")
+    if suffix == ".svg":
+        embedded = re.findall(rb"data:image/\w+;base64,([^\"]+)", ours.read_bytes())
+        shown = [Image.open(io.BytesIO(base64.b64decode(picture))) for picture in embedded]
+    else:
+        shown = pictures(ours)
+    assert shown and stripes(shown[0]) > 0.1
+
+
+@pytest.mark.parametrize("suffix", lesson_file.SUFFIXES)
+def test_reads_a_lesson_and_typesets_its_formula(copy, folder, suffix):
+    settings = {"title": "Softmax", "formula": r"\frac{e^{z_i}}{\sum_j e^{z_j}}"}
+    lesson = write_lesson(folder / f"fórmula{suffix}", {"panel": TEXT.id, "settings": settings})
+    ours, right = (path.read_text(encoding="utf-8") for path in both(copy, folder, ".svg", lesson))
+    assert ours.count("<path") == right.count("<path") >= 8  # an outline for each sign
+
+
+@pytest.mark.parametrize("panel, suffix", OUTPUTS)
+def test_writes(copy, folder, panel, suffix):
+    steps = ["--step=8"] if panel == HOME else []
+    ours = assert_same_export(copy, folder, suffix, panel, *steps, "--size=960x540")
+    assert suffix != ".gif" or len(pictures(ours)) > 1
+
+
+def test_draws_every_panel_that_it_lists(copy, folder, subtests):
+    listed = json.loads(copy.nnviz("list", "--json").stdout)
+    assert [entry["panel"] for entry in listed] == list(PANELS)
+    for source in (f"{entry['panel']}/{entry['presets'][0]}" for entry in listed):
+        with subtests.test(source):
+            assert_same_export(copy, folder, ".png", source, "--lang=en")
+            assert_same_export(copy, folder, ".svg", source, "--lang=pt_BR")
+
+
+def test_writes_a_lesson_of_the_course_as_pages(copy, folder):
+    lesson = min((RESOURCES / "lessons" / "pt_BR").iterdir())
+    first, *others = texts(assert_same_export(copy, folder, ".pdf", lesson, "--lang=pt_BR"))
+    assert "neurônio" in first and others
+
+
+@pytest.mark.parametrize("key", [[], ["--key"]], ids=["exercises", "key"])
+def test_writes_worksheets(copy, folder, key):
+    assert_same_export(copy, folder, ".pdf", "network", "--worksheet=2", *key)
+
+
+def test_writes_a_students_answers(copy, folder):
+    answer = {"slide": {"panel": "neuron"}, "typed": "", "tries": 0, "comment": "Fácil"}
+    lesson = write_lesson(folder / "aluna.nnviz", student="Conceição", answers=[answer])
+    (page,) = texts(assert_same_export(copy, folder, ".pdf", lesson, "--answers"))
+    assert "Conceição" in page and "Fácil" in page
