@@ -7,7 +7,7 @@ sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
 
 import notices
 import trimming
-from project import AUTHORS, CONTENTS, HERE, ICONS, ID, MEDIA_TYPE, ROOT, VERSION
+from project import AUTHORS, CONTENTS, HERE, ICONS, ID, MACOS, MEDIA_TYPE, ROOT, VERSION
 from PyInstaller.utils.hooks import collect_data_files
 
 modules = [
@@ -30,7 +30,13 @@ analysis = Analysis(
     datas=resources,
     excludes=trimming.UNUSED_MODULES,
 )
-if sys.platform != "darwin":  # its frameworks are webs of links, and are left whole
+if sys.platform == "darwin":  # its frameworks are webs of links, and are left whole
+    from PyInstaller.utils.osx import macosx_version_min
+
+    for place, source, kind in analysis.binaries:
+        if kind != "SYMLINK" and macosx_version_min(source) > (MACOS, 0, 0):
+            sys.exit(f"{place} needs a newer macOS than {MACOS}, which project.py and the manual promise.")
+else:
     analysis.binaries, analysis.datas = trimming.trimmed(analysis.binaries, analysis.datas)
 archive = PYZ(analysis.pure)
 
@@ -76,7 +82,7 @@ if sys.platform == "darwin":
             "CFBundleLocalizations": ["en", "pt-BR"],
             "CFBundleVersion": VERSION,
             "LSApplicationCategoryType": "public.app-category.education",
-            "LSMinimumSystemVersion": "14.0",  # NumPy's wheels; Qt itself needs 13
+            "LSMinimumSystemVersion": f"{MACOS}.0",
             "NSHighResolutionCapable": True,
             "CFBundleDocumentTypes": [
                 {

@@ -19,6 +19,7 @@ VERSION: str = runpy.run_path(str(ROOT / "nnviz" / "__init__.py"))["__version__"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 ID, AUTHORS = "org.nnviz.nnviz", "The nnviz contributors"
 MEDIA_TYPE = "application/x-nnviz"
+MACOS = 15  # the oldest: PySide6's own modules declare it, although their wheel's name says 13
 CONTENTS = "nnviz-files"  # the folder beside the program, which holds all the rest
 
 

@@ -16,7 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: make deb tarball test-deb test-tarball
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: linux
           path: dist/
@@ -36,14 +36,14 @@ jobs:
         run: |
           choco install nsis --yes --no-progress
           printf '%s\n' 'C:\Program Files (x86)\NSIS' >> "$GITHUB_PATH"
-          python -m pip install .
+          python -m pip install -c constraints.txt ".[dev]"
       - run: python packaging/build.py windows
-      - name: Install, and export from the installed copy
+      - name: Install, and try every format in the installed copy
         shell: pwsh
         run: |
           Start-Process (Get-Item dist/*-setup.exe).FullName -ArgumentList /S -Wait
-          & "$env:LOCALAPPDATA/Programs/nnviz/nnviz.com" export network --lang pt_BR -o "$env:RUNNER_TEMP/rede.png"
-      - uses: actions/upload-artifact@v4
+          python -m pytest -q packaging/tests/test_formats.py "--program=$env:LOCALAPPDATA/Programs/nnviz/nnviz.com"
+      - uses: actions/upload-artifact@v7
         with:
           name: windows
           path: dist/
@@ -53,20 +53,20 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        runner: [macos-15, macos-15-intel]
+        runner: [macos-15, macos-15-intel] # the oldest system that the app promises
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - run: python -m pip install .
+      - run: python -m pip install -c constraints.txt ".[dev]"
       - run: python packaging/build.py dmg
-      - name: Export from the disk image
+      - name: Try every format from the disk image
         run: |
           hdiutil attach dist/*.dmg -mountpoint "$RUNNER_TEMP/disk"
-          "$RUNNER_TEMP/disk/nnviz.app/Contents/MacOS/nnviz" export network --lang pt_BR -o "$RUNNER_TEMP/rede.png"
-      - uses: actions/upload-artifact@v4
+          python -m pytest -q packaging/tests/test_formats.py --program="$RUNNER_TEMP/disk/nnviz.app/Contents/MacOS/nnviz"
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist/
@@ -79,7 +79,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true
