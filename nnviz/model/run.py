@@ -1,7 +1,8 @@
 """Training as a process that can be paused, rewound, edited and saved.
 
 Positions count epochs: 2.5 is halfway through the third. Any position is the nearest checkpoint plus a
-replay of the log of recipes, which gives the same bits as the first time.
+replay of the log of recipes, which gives the same bits as the first time. Another processor rounds
+otherwise, so a replay of a saved run is checked against it, and training starts again if they differ.
 """
 
 import math
@@ -37,11 +38,7 @@ class Run:
             dtype or network.architecture.training_type, copy=parameters.flags.writeable
         )
         start = State(0.0, parameters, np.zeros((0, len(parameters)), parameters.dtype), 0)
-        blank = Metrics.unmeasured(network.architecture)
-        fresh = Snapshot(
-            start, (start,), blank.values[None], blank, measured=False, row_due=True, diverged=False
-        )
-        self._load(network.architecture, Log([0.0], lambda _entry: recipe), fresh)
+        self._begin(network.architecture, Log([0.0], lambda _entry: recipe), start)
         next(self.seek(0), None)
 
     @classmethod
@@ -57,6 +54,13 @@ class Run:
         past = tuple(self._checkpoints.states), self._history.rows
         return Snapshot(self._state, *past, self.metrics, self._measured, self._row_due, self._diverged)
 
+    def _begin(self, architecture: Architecture, log: Log, start: State) -> None:
+        blank = Metrics.unmeasured(architecture)
+        fresh = Snapshot(
+            start, (start,), blank.values[None], blank, measured=False, row_due=True, diverged=False
+        )
+        self._load(architecture, log, fresh)
+
     def _load(self, architecture: Architecture, log: Log, snapshot: Snapshot) -> None:
         self.architecture = architecture
         self.log = log
@@ -66,10 +70,12 @@ class Run:
         self._row_due = snapshot.row_due
         self._diverged = snapshot.diverged
         self._sound = self._checkpoints.furthest  # divergence goes back no further than this
+        self._saved_until = self.reached  # what came before may have been trained on another processor
+        self._confirmed: set[int] = set()  # the epochs of it that replay alike on this one
         self._trainer: Trainer | None = None
         self._evaluator: Evaluator | None = None
         self._measured_by: Recipe | None = None
-        self._job: tuple[int | None, Job[None]] | None = None
+        self._job: tuple[int | str, Job[None]] | None = None
         self._move(snapshot.state)
         self._measured = snapshot.measured
 
@@ -126,6 +132,7 @@ class Run:
         self._history = History(self._history.rows[: int(state.position) + 1])
         self._row_due = state.position == since and since % 1 == 0
         self._diverged, self._sound = False, state
+        self._saved_until = min(self._saved_until, state.position)
         self._move(state)
         if measured_by and measured_by.scores_like(self.recipe):
             self._measured, self._row_due = True, False
@@ -154,21 +161,52 @@ class Run:
         return False
 
     def _next_job(self, goal: float) -> Job[None] | None:
-        """Training up to some row, or measuring, or nothing on arrival."""
-        stop = None
-        if not self._row_due:
-            goal = min(goal, self.reached) if self._diverged else goal
-            nearest = self._checkpoints.nearest(goal)
-            if not nearest.position <= self.position <= goal:
-                check_arrival(nearest, self.log)
-                self._move(nearest)
-            if self.position < goal:
-                stop = self._stop_row(self._state, goal)
-            elif self._measured:
-                return None
-        if self._job is None or self._job[0] != stop:
-            self._job = stop, self._measure() if stop is None else self._advance(stop)
+        """Confirming, training up to some row, or measuring. Nothing on arrival."""
+        if self._row_due:
+            return self._resumed("measure", self._measure())
+        goal = min(goal, self.reached) if self._diverged else goal
+        nearest = self._checkpoints.nearest(goal)
+        if not nearest.position <= self.position <= goal:
+            check_arrival(nearest, self.log)
+            self._move(nearest)
+        if self.position == goal:
+            return None if self._measured else self._resumed("measure", self._measure())
+        if self.position < self._saved_until and int(self.position) not in self._confirmed:
+            return self._resumed("confirm", self._confirm(goal))
+        stop = self._stop_row(self._state, goal)
+        return self._resumed(stop, self._advance(stop))
+
+    def _resumed(self, name: int | str, job: Job[None]) -> Job[None]:
+        """The job, or the one of that name that an earlier seek left half done."""
+        if self._job is None or self._job[0] != name:
+            self._job = name, job
         return self._job[1]
+
+    def _replay(self, state: State, goal: float) -> Job[tuple[State, bool]]:
+        """Trains out of sight. Gives the state at the goal, or the first that is not finite."""
+        finite = True
+        while finite and state.position < goal:
+            stop = self._stop_row(state, goal)
+            state, finite = yield from self._trainer_at(state.position).train(self._taken_over(state), stop)
+        return state, finite
+
+    def _confirm(self, goal: float) -> Job[None]:
+        """Replays the rest of a saved epoch. If it ends otherwise than it did, all that was saved goes."""
+        epoch = int(self.position)
+        state, _finite = yield from self._replay(self._state, min(epoch + 1, self.reached))
+        if state.position == epoch + 1 < self.reached:
+            metrics = yield from self._evaluate(self._taken_over(state))
+            alike = np.array_equal(metrics.values, self._history.rows[epoch + 1], equal_nan=True)
+        else:
+            alike = np.array_equal(state.parameters, self._checkpoints.furthest.parameters)
+        self._measured_by = None
+        if not alike:
+            self._begin(self.architecture, self.log, self._checkpoints.states[0])
+            return
+        self._confirmed.add(epoch)
+        if state.position <= goal:
+            self._checkpoints.recent.append(state)
+            self._move(state)
 
     def _stop_row(self, state: State, goal: float) -> int:
         """Where the next piece of training ends: at the goal, the next recipe, or after a slice's worth."""
@@ -198,6 +236,7 @@ class Run:
         if metrics:
             self._history.append(metrics.values)
             self.metrics, self._measured, self._sound = metrics, True, state
+            self._row_due = self._present is not state  # a logged edit has changed it since it was measured
         if self.recipe is not trainer.recipe:
             yield SLICE  # for making the next recipe
 
@@ -218,10 +257,7 @@ class Run:
         while self.log.batch_around(bad)[0] > good.position:
             start, end = self.log.batch_around((good.position + bad) / 2)
             middle = end if end < bad else start
-            trainer = self._trainer_at(good.position)
-            state, finite = self._taken_over(good), True
-            while finite and state.position < middle:
-                state, finite = yield from trainer.train(state, self._stop_row(state, middle))
+            state, finite = yield from self._replay(good, middle)
             if finite and _is_bounded((yield from self._evaluate(state))):
                 good = state
             else:

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from nnviz.formats.errors import InputError
+from nnviz.model.optimizers import Optimizer
 from nnviz.model.training import Recipe
 from nnviz.scenes.boundary import BoundaryScene
 from nnviz.scenes.edit_log import Edit
@@ -101,3 +102,55 @@ def test_an_edit_leaves_a_network_that_diverged_behind():
     again = seek(restored(scene), 4)
     assert [run.diverged for run in again.frame().runs] == [True, False]
     assert weights(again) == weights(seek(scene, 4))
+
+
+def saved_elsewhere(monkeypatch, source, position, **changes):
+    """The state of a lesson trained on a processor that rounds otherwise, and the weights that it showed."""
+    update = Optimizer.update
+    with monkeypatch.context() as patch:
+        patch.setattr(Optimizer, "update", lambda it, g, rate: update(it, g, rate * (1 + 1e-4)))
+        scene = trained_with_an_edit(source, position, **changes)
+    return scene.state(), shown(scene)
+
+
+def trained_with_an_edit(source, position, **changes):
+    scene = scene_of(source, position // 2, batch_size=10)
+    change(scene, learning_rate=0.02, **changes)
+    return seek(scene, position)
+
+
+def shown(scene):
+    """Each network's weights, its losses, and its curves up to the position."""
+    curves = [run.history[: int(scene.position) + 1].tobytes() for run in scene.frame().runs]
+    return weights(scene), [run.metrics.values.tobytes() for run in scene.frame().runs], curves
+
+
+@pytest.mark.parametrize("between", [1.5, 39.5])  # no checkpoint lies there
+@pytest.mark.parametrize(
+    ("source", "changes"),
+    [("boundary", {"nudges": ((0, 0, 0, 2.0),)}), ("depth/xavier-tanh", {}), ("regularization", {})],
+)
+def test_a_run_from_another_processor_opens_as_saved_and_is_never_mixed(
+    monkeypatch, source, changes, between
+):
+    state, saved = saved_elsewhere(monkeypatch, source, 40, **changes)
+    here = trained_with_an_edit(source, 40, **changes)
+    opened = seek(type(here)(state), 40)
+    assert shown(opened) == saved != shown(here)
+    for position in (between, 40):
+        assert shown(seek(opened, position)) == shown(seek(here, position))
+
+
+def test_a_run_from_another_processor_trains_on_from_where_it_was_saved(monkeypatch):
+    state, (_weights, _losses, [curve]) = saved_elsewhere(monkeypatch, "boundary", 40)
+    continued = seek(BoundaryScene(state), 80)
+    assert continued.runs[0].history[:41].tobytes() == curve
+    assert shown(seek(restored(continued), 30.5)) == shown(seek(trained_with_an_edit("boundary", 40), 30.5))
+
+
+def test_a_run_from_this_processor_keeps_its_future_when_it_is_scrubbed():
+    scene = trained_with_an_edit("boundary", 80, nudges=((0, 0, 0, 2.0),))
+    opened = restored(scene)
+    for position in (79.5, 39.5, 40, 41, 3):
+        assert shown(seek(opened, position)) == shown(seek(scene, position))
+        assert opened.runs[0].reached == 80
