@@ -12,6 +12,7 @@ from nnviz.app.export import exporting
 from nnviz.app.jobs import drained
 from nnviz.app.presets import preset
 from nnviz.scenes.arithmetic import evaluate, value_of
+from nnviz.scenes.formula import numbers_in
 from nnviz.scenes.registry import PANELS, panel_of
 from nnviz.scenes.settings import edited
 from nnviz.views import view_type
@@ -74,15 +75,31 @@ def layout_faults(canvas, size):
 
 
 def check_arithmetic(explanation):
-    """Each formula, worked out as it is written, gives the result that the model computed."""
-    for equation in explanation.equations if explanation else ():
-        if equation.formula and equation.result:
-            expected = value_of(equation.result)
-            worked = np.broadcast_to(evaluate(equation.formula), np.shape(expected))
-            comparable = np.isfinite(worked) & np.isfinite(expected)  # overflow is shown on purpose
-            assert np.allclose(worked[comparable], np.asarray(expected)[comparable], rtol=1e-4, atol=1e-6), (
-                f"{explanation.title} {equation.result.symbol}: {worked} is shown as {expected}"
-            )
+    """Each formula, worked out as it is written, gives the model's result. Returns how many there were."""
+    equations = [e for e in (explanation.equations if explanation else ()) if e.formula and e.result]
+    for equation in equations:
+        expected = value_of(equation.result)
+        worked = np.broadcast_to(evaluate(equation.formula), np.shape(expected))
+        right = np.isclose(worked, expected, rtol=1e-4, atol=0, equal_nan=True)
+        if not right.all():
+            with np.errstate(invalid="ignore"):
+                right = right | (abs(worked - expected) <= rounding_error(equation.formula))
+        assert right.all(), f"{explanation.title} {equation.result.symbol}: {worked} is shown as {expected}"
+    return len(equations)
+
+
+def rounding_error(formula):
+    """How far the last bits of its operands can move a formula's value. It matters where terms cancel."""
+    exact, error = evaluate(formula), 0
+    for moved in numbers_in(formula):
+        single = not moved.given and abs(moved.value) < 1e38 and float(np.float32(moved.value)) == moved.value
+        nudge = 8 * float(np.finfo(np.float32 if single else np.float64).eps) * moved.value
+        shifts = [
+            abs(evaluate(formula, lambda n, by=by, moved=moved: n.value + by * (n is moved)) - exact)
+            for by in (nudge, -nudge)
+        ]
+        error += np.nan_to_num(np.fmax(*shifts), posinf=0)
+    return error
 
 
 def place(window, target):

@@ -9,6 +9,7 @@ from nnviz import i18n
 from nnviz.i18n import N_, _
 from nnviz.model.activations import ActivationName
 from nnviz.model.backprop import trace
+from nnviz.model.effort import SLICE, examples_at_once, forward_effort
 from nnviz.model.initializers import InitName
 from nnviz.model.optimizers import OptimizerName, ScheduleName
 from nnviz.model.run import Run
@@ -44,6 +45,7 @@ Dropout = Annotated[
 
 _SYMBOLS = {"loss": "L", "accuracy": "", "penalty": "R"}
 _ROWS_SHOWN = 3
+_MOST_EFFORT = 2 * SLICE  # rows that take longer are not added up again for a formula
 
 
 def score(run: Run, part: str, measure: str, owner: Id = 0) -> Num | None:
@@ -105,21 +107,31 @@ def row_loss(run: Run, part: str, row: int, owner: Id = 0) -> Equation:
     return Equation(Num(work.loss, f"L_{{{row + 1}}}", ("row loss", owner, part, row)), formula)
 
 
-def _mean_loss(run: Run, part: str, result: Num, owner: Id) -> Explanation:
-    rows = len(getattr(run.recipe, part))
-    results = (row_loss(run, part, row, owner).result for row in range(min(rows, _ROWS_SHOWN)))
-    terms = [term for term in results if isinstance(term, Num)]
-    if rows > len(terms):
-        terms.append(
-            Num(rows * result.value - sum(term.value for term in terms), "", ("other rows", owner, part))
-        )
-    mean = Equation(
-        result, math(r"\frac{#}{#}", total(terms), Num(rows, "n", given=True)), math(r"\frac{1}{n} Σ_i L_i")
+def _loss_of_rows(run: Run, part: str, first: int, stop: int) -> float:
+    """The sum of their losses."""
+    examples, network = getattr(run.recipe, part), run.inference_network().copy(np.float64)
+    size = examples_at_once(run.architecture)
+    blocks = (slice(start, start + size) for start in range(first, stop, size))
+    return sum(
+        len(examples.y[rows]) * trace(network, examples.x[rows], examples.y[rows], run.recipe.silenced).loss
+        for rows in blocks
     )
-    text = _("The mean of the rows’ losses ({loss}), without any penalty or dropout.")
+
+
+def _mean_loss(run: Run, part: str, result: Num, owner: Id) -> Explanation:
+    rows, rule = len(getattr(run.recipe, part)), math(r"\frac{1}{n} Σ_i L_i")
     title = _("Training loss.") if part == "train" else _("Test loss.")
-    note = _("The last term stands for all the other rows.") if rows > _ROWS_SHOWN else ""
-    return Explanation(title, text.format(loss=_(names.LOSSES[run.architecture.loss])), [mean], note)
+    text = _("The mean of the rows’ losses ({loss}), without any penalty or dropout.")
+    text = text.format(loss=_(names.LOSSES[run.architecture.loss]))
+    shown = [row_loss(run, part, row, owner) for row in range(min(rows, _ROWS_SHOWN))]
+    if forward_effort(run.architecture, rows) > _MOST_EFFORT:
+        return Explanation(title, text, [Equation(result, None, rule), shown[0]])
+    terms, note = [row.result for row in shown if isinstance(row.result, Num)], ""
+    if rows > len(terms):
+        terms.append(Num(_loss_of_rows(run, part, len(terms), rows), "", ("other rows", owner, part)))
+        note = _("The last term stands for all the other rows.")
+    mean = math(r"\frac{#}{#}", total(terms), Num(rows, "n", given=True))
+    return Explanation(title, text, [Equation(result, mean, rule)], note)
 
 
 def _accuracy(run: Run, part: str, result: Num) -> Explanation:

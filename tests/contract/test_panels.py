@@ -18,9 +18,17 @@ from nnviz.app.presets import presets
 from nnviz.formats.errors import InputError
 from nnviz.scenes.registry import PANELS
 from nnviz.scenes.settings import fields
-from tests.panels import check_arithmetic, exported, paint, pixels, scene_of
+from tests.panels import check_arithmetic, exported, paint, pixels, scene_of, seek
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
+# Choices that show nothing without the user's own points or file.
+NEED_DATA = {
+    ("dataset", "blank"),
+    ("dataset", "table"),
+    ("counts_from", "file"),
+    ("text", "own"),
+    ("text", "vectors"),
+}
 
 
 def extremes(info, present):
@@ -66,12 +74,7 @@ def test_every_setting_has_limits(panel):
 def test_each_control_works_at_its_extremes(panel):
     drawn = 0
     for name, field in fields(PANELS[panel].scene.settings_type).items():
-        offering = (
-            key
-            for key, slide in presets(panel).items()
-            if not field.control or field.control.when(slide.state.settings)
-        )
-        source = f"{panel}/{next(offering, '')}"
+        source = offering(panel, field)
         for value in extremes(field.type, getattr(scene_of(source, 0).settings, name)):
             with contextlib.suppress(InputError):
                 scene = scene_of(source, 0, **{name: value})
@@ -84,14 +87,36 @@ def test_each_control_works_at_its_extremes(panel):
     assert drawn >= 4
 
 
+def offering(panel, field):
+    """A preset that shows the field's control."""
+    shown = (
+        key
+        for key, slide in presets(panel).items()
+        if not field.control or field.control.when(slide.state.settings)
+    )
+    return f"{panel}/{next(shown, '')}"
+
+
+def equations_checked(scene):
+    """Those of each step and, since a long process has no steps, of the numbers drawn after its first."""
+    checked = 0
+    for position in range(0 if scene.run_type else min(int(scene.end), 30) + 1):
+        checked += check_arithmetic(seek(scene, position).frame().explanation())
+    if not checked:
+        frame = seek(scene, min(scene.end, 1)).frame()
+        canvas, _ = paint(frame)
+        ids = list(dict.fromkeys(thing.id for thing in (*canvas.numbers, *canvas.handles)))
+        explained = (frame.explain(id) for id in ids[:: len(ids) // 40 + 1] if id is not None)
+        checked = sum(map(check_arithmetic, (frame.explanation(), *explained)))
+    return checked
+
+
 def test_every_choice_keeps_the_formulas_right(panel):
     for name, field in fields(PANELS[panel].scene.settings_type).items():
         for value in field.type.values if isinstance(field.type, inspect.LiteralType) else ():
-            with contextlib.suppress(InputError):
-                scene = scene_of(panel, 0, **{name: value})
-                for position in range(0 if scene.run_type else min(int(scene.end), 30) + 1):
-                    list(scene.seek(position))
-                    check_arithmetic(scene.frame().explanation())
+            if (name, value) not in NEED_DATA and (panel, value) != ("validation", "xor-points"):  # 4 rows
+                scene = scene_of(offering(panel, field), 0, **{name: value})
+                assert equations_checked(scene), f"no equation is checked with {name} = {value}"
 
 
 def test_undo_restores_the_picture(panel, open_window):
