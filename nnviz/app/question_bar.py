@@ -111,8 +111,8 @@ class QuestionBar(QWidget):
             words = _("Right. Press Enter to go on.")
         elif not waiting:
             words = _("Compare it with the result. Page Down goes on.")
-        elif all(verdicts(frame, typed, least_decimals=1)):
-            words = _("Close. Give three decimals.")
+        elif all(verdicts(frame, typed, roughly=True)):
+            words = _("Close. Give more digits.")
         else:
             words = _("Not yet. Try again, or reveal it with Page Down.")
         self.verdict.setText(" ".join("✓" if one else "✗" for one in right) + "  " + words)

@@ -1,7 +1,11 @@
 """A step as a question: what is asked, and whether a student's answer is right."""
 
 import re
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import product
+from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +17,14 @@ from nnviz.scenes.settings import S
 
 _DECIMALS = range(3, 9)  # to which a student may round each step
 _STEPS_BACK = 25  # how far rounding is followed
+_THREE_DECIMALS = 0.001
+_DRIFT = 3  # rounding never excuses an answer that is off by this factor
+_POWER_OF_TEN = re.compile(r"\s*[×xX*·]\s*10(?:\^([+−-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
+
+
+class _Written(NamedTuple):
+    value: float
+    unit: float  # of its last digit
 
 
 def asked(frame: Frame[S]) -> list[Num]:
@@ -27,9 +39,12 @@ def asked(frame: Frame[S]) -> list[Num]:
     )
 
 
-def verdicts(frame: Frame[S], typed: str, least_decimals: int = 3) -> list[bool]:
-    """Whether each typed number is right. They answer `asked` in order; a lone one answers the last."""
-    results, words = asked(frame), re.findall(r"[^\s;()\[\]]+", re.sub(r",\s", " ", typed))
+def verdicts(frame: Frame[S], typed: str, roughly: bool = False) -> list[bool]:
+    """Whether each typed number is right or, `roughly`, lacks no more than two digits.
+
+    They answer `asked` in order; a lone one answers the last.
+    """
+    results, words = asked(frame), _words(typed)
     if len(words) not in (1, len(results)) or not results:
         message = ngettext(
             "Type {count} number.",
@@ -38,31 +53,70 @@ def verdicts(frame: Frame[S], typed: str, least_decimals: int = 3) -> list[bool]
         )
         raise InputError(message.format(count=len(results)))
     return [
-        _is_right(frame, result, word, least_decimals)
+        _is_right(frame, result, _read(word), roughly)
         for result, word in zip(results[-len(words) :], words, strict=True)
     ]
 
 
-def _is_right(frame: Frame[S], result: Num, word: str, least_decimals: int) -> bool:
-    """Right to `least_decimals`, or to as many as were typed: exactly, or as rounding each step gives it."""
-    if (value := parse_number(word.removesuffix("%").removesuffix("°"))) is None:
+def _words(text: str) -> list[str]:
+    """One for each number. What the screen writes as 4.85×10⁸ or 100 000 becomes 4.85e8 or 100000."""
+    text = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), text)
+    text = text.replace("\u202f", "").replace("−", "-")
+    return re.findall(r"[^\s;()\[\]]+", re.sub(r",\s", " ", text))
+
+
+def _read(word: str) -> _Written:
+    digits = word.removesuffix("%").removesuffix("°")
+    if (value := parse_number(digits)) is None:
         raise InputError(_("“{text}” is not a number.").format(text=word[:40]))
-    decimals = len(re.split(r"[.,]|$", word.lower().split("e")[0].rstrip("%°"), maxsplit=1)[-1])
-    value, decimals = (value / 100, decimals + 2) if word.endswith("%") else (value, decimals)
-    tolerance = 0.5 * 10.0 ** -max(decimals, least_decimals) + 1e-12 * max(1, abs(value))
-    by_hand = (
-        _by_hand(frame, result, places, depth, inner)
-        for places in _DECIMALS
-        for depth in (1, _STEPS_BACK)  # from the numbers on screen, or from one's own earlier results
-        for inner in (False, True)
-    )
-    return abs(value - result.value) <= tolerance or any(
-        abs(value - reached) <= tolerance for reached in by_hand
-    )
+    mantissa, _e, exponent = digits.lower().replace(",", ".").partition("e")
+    unit = float(f"1e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
+    return _Written(value / 100, unit / 100) if word.endswith("%") else _Written(value, unit)
 
 
-def _by_hand(frame: Frame[S], result: Num, places: int, depth: int, inner: bool) -> float:
-    """The result if `depth` steps before it were each rounded and, with `inner`, every operation too."""
+def _shown(frame: Frame[S], number: Num) -> _Written:
+    if not np.isfinite(number.value):
+        return _Written(number.value, 0)
+    return _read(_words(number.text(frame.decimals))[0])
+
+
+def _is_right(frame: Frame[S], result: Num, answer: _Written, roughly: bool) -> bool:
+    """It has the result's sign and size, and agrees with the exact value or with one reached by hand.
+
+    It must agree in every digit that was typed, and to three decimals or as far as the screen shows.
+    """
+    needed = max(_shown(frame, result).unit, _THREE_DECIMALS) * (100 if roughly else 1)
+    if not answer.value:
+        plausible = abs(result.value) < needed
+    elif not result.value:  # which has no sign, and which rounding may miss by a little
+        plausible = abs(answer.value) < _DRIFT * _THREE_DECIMALS
+    else:
+        plausible = 1 / _DRIFT < answer.value / result.value < _DRIFT
+    if not plausible:
+        return False
+    tolerance = 0.5 * min(answer.unit, needed) + 1e-12 * max(abs(answer.value), abs(result.value))
+    return any(abs(answer.value - reached) <= tolerance for reached in _ways(frame, result))
+
+
+def _ways(frame: Frame[S], result: Num) -> Iterator[float]:
+    """The exact value, and then each that a student may fairly reach."""
+    yield result.value
+    if frame.decimals >= 2:  # with fewer, the numbers on screen are too coarse to work from
+        yield _by_hand(frame, result, lambda number, _value: _shown(frame, number).value, 1, None)
+    # From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
+    for places, depth in product(_DECIMALS, (1, _STEPS_BACK)):
+        for inner in (None, places):
+            yield _by_hand(frame, result, partial(_rounded, places=places), depth, inner)
+
+
+def _rounded(_number: Num, value: float, places: int) -> float:
+    return round(value, places)
+
+
+def _by_hand(
+    frame: Frame[S], result: Num, copied: Callable[[Num, float], float], depth: int, inner: int | None
+) -> float:
+    """The result if `depth` steps before it were each `copied`, and operations rounded to `inner` places."""
     from nnviz.scenes.arithmetic import evaluate  # not needed to start
 
     step = frame.explanation()
@@ -79,9 +133,7 @@ def _by_hand(frame: Frame[S], result: Num, places: int, depth: int, inner: bool)
         if number.id not in worked:
             worked[number.id] = number.value  # which also ends any circle of explanations
             if (equation := source(number.id)) and equation.formula:
-                values = evaluate(
-                    equation.formula, lambda operand: read(operand, depth - 1), places if inner else None
-                )
+                values = evaluate(equation.formula, lambda operand: read(operand, depth - 1), inner)
                 results = list(numbers_in(equation.result))
                 worked.update(
                     zip((n.id for n in results), np.resize(values, len(results)).tolist(), strict=True)
@@ -92,6 +144,6 @@ def _by_hand(frame: Frame[S], result: Num, places: int, depth: int, inner: bool)
         if number.given:
             return number.value
         follow = depth > 0 and number.id is not None and len(worked) < 200
-        return round(work(number, depth) if follow else number.value, places)
+        return copied(number, work(number, depth) if follow else number.value)
 
     return work(result, depth)
