@@ -1,8 +1,8 @@
-"""Live numbers as labelled bars, which light up with their twins and may be dragged."""
+"""Live numbers as bars, which light up with their twins, may be dragged, and give no answer away."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -20,8 +20,7 @@ LEAST_ROW = 18  # the least height of a bar with its text
 _THICKEST = 40
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     number: Num
     label: str = ""  # plain text, so it may be a user's word
     color: str | None = None  # by default the sign's, or the gradients' colour
@@ -31,6 +30,62 @@ class Bar:
     strong: bool = False  # in bold, as the right answer is
     pending: bool = False  # a later step computes it, so only its empty track is drawn
     typed: Callable[[float], object] | None = None  # takes a change to the number, in place of `set`
+    parts: Sequence["Bar"] = ()  # that add up to it, drawn end to end
+
+    def shown(self, canvas: Canvas) -> bool:
+        return not (self.pending or canvas.hidden(self.number.id) or math.isnan(self.number.value))
+
+
+def stretch(track: QRectF, limits: Range, start: float, end: float) -> QRectF:
+    """The part of a track between two values. `limits` are the values at its ends."""
+    low, high = limits
+    left, right = sorted(min(max((value - low) / ((high - low) or 1), 0), 1) for value in (start, end))
+    return track.adjusted(left * track.width(), 0, (right - 1) * track.width(), 0)
+
+
+def draw_bar(canvas: Canvas, track: QRectF, bar: Bar, limits: Range = (0, 1), step: float = 0.01) -> None:
+    """One bar, with no text. It grows from zero. A drag stays within `limits`, and snaps to `step`."""
+    theme, number = canvas.theme, bar.number
+    color = bar.color or (theme.gradient if number.role == "gradient" else theme.signed(number.value))
+    if canvas.hovered(number.id) and not bar.pending:
+        canvas.box(inset(track, -3), theme.highlight, radius=6)
+    canvas.box(track, theme.panel, radius=4)
+    if number.id is not None and not bar.pending:
+        canvas.add(Handle(track, number.id, bar.name or bar.label))
+    if bar.parts and math.isfinite(number.value) and all(one.shown(canvas) for one in (bar, *bar.parts)):
+        _draw_parts(canvas, track, bar.parts, limits)
+    elif bar.shown(canvas):
+        canvas.box(stretch(track, limits, 0, number.value), color, radius=3)
+    if limits[0] < 0 < limits[1]:
+        zero = inset(stretch(track, limits, 0, 0), 0, -3)
+        canvas.line(zero.topLeft(), zero.bottomLeft(), theme.muted, THIN)
+    if bar.mark is not None:
+        tick = inset(stretch(track, limits, bar.mark, bar.mark), 0, -4)
+        canvas.line(tick.topLeft(), tick.bottomLeft(), theme.ink, LINE)
+    if not (bar.set and bar.shown(canvas)):
+        return
+    change, (low, high) = bar.set, limits
+
+    def drag(start: QPointF, now: QPointF) -> None:
+        wanted = number.value + (now.x() - start.x()) / track.width() * (high - low)
+        change(round(round(min(max(wanted, low), high) / step) * step, 12) + 0.0)
+
+    tip = stretch(track, limits, number.value, number.value).center()
+    radius = min(8, round(track.height() / 2))
+    if canvas.hovered(number.id):
+        canvas.circle(tip, radius + 7, color, alpha=0.25)
+    canvas.marker(tip, DISC, color, radius, hollow=True)
+    canvas.add(Handle(track.united(around(tip, 2 * radius + 8)), number.id, bar.name or bar.label, drag=drag))
+
+
+def _draw_parts(canvas: Canvas, track: QRectF, parts: Sequence[Bar], limits: Range) -> None:
+    start = 0.0
+    for part in parts:
+        piece = stretch(track, limits, start, start + part.number.value)
+        outline = canvas.theme.ink if canvas.hovered(part.number.id) else canvas.theme.background
+        canvas.box(piece, part.color, outline, radius=3)
+        canvas.add(Handle(piece, part.number.id, part.name or part.label))
+        start += part.number.value
 
 
 def draw_bars(
@@ -43,107 +98,44 @@ def draw_bars(
     step: float = 0.01,
     size: int | None = None,
 ) -> list[QRectF]:
-    """Gives each bar an equal row of `rect`. Returns their tracks.
+    """Gives each bar an equal row of `rect`, between its label and its number. Returns their tracks.
 
-    Bars grow from zero. `limits` are the ends of the tracks, by default those of the numbers on show.
-    A drag stays within them, and snaps to `step`. A row needs LEAST_ROW units.
-    The `size` of the type is by default the largest that fits.
+    The `limits` are by default those of the numbers on show, and the `size` of type the largest that fits.
     """
     if title:
-        at = rect.topLeft() + QPointF(0, 11)
-        canvas.text(title, at, BODY, bold=True, align="left", width=rect.width())
+        canvas.text(title, rect.topLeft() + QPointF(0, 11), bold=True, align="left", width=rect.width())
         rect = rect.adjusted(0, TITLE, 0, 0)
     if not bars:
         return []
-    chart = _Chart(canvas, rect, bars, limits, step, size)
-    return [chart.draw(index, bar) for index, bar in enumerate(bars)]
+    values = [bar.number.value for bar in bars if bar.shown(canvas) and math.isfinite(bar.number.value)]
+    limits = limits or (min([0.0, *values]), max([0.0, *values]))
+    texts, labels = [bar.number.text(canvas.decimals) for bar in bars], [bar.label for bar in bars]
+    pitch = rect.height() / len(bars)
+    size = size or type_size(texts, 0.32 * rect.width(), pitch)
+    label_size, thickness = min(size, HEADING), min(0.62 * pitch, _THICKEST)
+    before = min(_widest(labels, label_size) + 12, 0.36 * rect.width()) if any(labels) else 0
+    # With room for a sign and in whole characters, so that the tracks hold still during a drag.
+    characters = max(3, *(len(text.lstrip("−")) for text in texts))
+    after = text_width("−" * (limits[0] < 0) + "0" * characters, size, True) + 10
+    length, tracks = max(rect.width() - before - after, 4), []
+    for index, bar in enumerate(bars):
+        y, name = rect.top() + (index + 0.5) * pitch, bar.name or bar.label
+        tracks.append(QRectF(rect.left() + before, y - thickness / 2, length, thickness))
+        draw_bar(canvas, tracks[-1], bar, limits, step)
+        if bar.label:
+            at = QPointF(rect.left() + before - 10, y)
+            canvas.text(bar.label, at, label_size, bold=bar.strong, align="right", width=before - 10)
+        if not bar.pending:
+            at = QPointF(rect.right() - 3, y)
+            edit = Editable(bar.number.value, bar.typed or bar.set, step) if bar.set else None
+            canvas.number(bar.number, at, size, bold=bar.strong, align="right", edit=edit, name=name)
+    return tracks
 
 
 def type_size(texts: Sequence[str], width: float, pitch: float) -> int:
     """The largest in which the texts fit `width`, in rows that are `pitch` apart."""
     sizes = (size for size in (LARGE, HEADING, BODY) if 2.6 * size <= pitch + 12)
     return next((size for size in sizes if _widest(texts, size) <= width), SMALL)
-
-
-class _Chart:
-    def __init__(
-        self,
-        canvas: Canvas,
-        rect: QRectF,
-        bars: Sequence[Bar],
-        limits: Range | None,
-        step: float,
-        size: int | None,
-    ) -> None:
-        self.canvas, self.rect, self.step = canvas, rect, step
-        values = [bar.number.value for bar in bars if self._shown(bar) and math.isfinite(bar.number.value)]
-        self.low, self.high = limits or (min([0.0, *values]), max([0.0, *values]))
-        self.pitch = rect.height() / len(bars)
-        texts, labels = [bar.number.text(canvas.decimals) for bar in bars], [bar.label for bar in bars]
-        self.size = size or type_size(texts, 0.32 * rect.width(), self.pitch)
-        self.label_size = min(self.size, HEADING)
-        self.before = min(_widest(labels, self.label_size) + 12, 0.36 * rect.width()) * any(labels)
-        # With room for a sign and in whole characters, so that the tracks hold still during a drag.
-        characters = max(3, *(len(text.lstrip("−")) for text in texts))
-        after = text_width("−" * (self.low < 0) + "0" * characters, self.size, True) + 10
-        self.length = max(rect.width() - self.before - after, 4)
-
-    def _shown(self, bar: Bar) -> bool:
-        return not (bar.pending or self.canvas.hidden(bar.number.id) or math.isnan(bar.number.value))
-
-    def _across(self, track: QRectF, value: float, beyond: float = 0) -> tuple[QPointF, QPointF]:
-        """The ends of a line across the track at `value`."""
-        share = (min(max(value, self.low), self.high) - self.low) / ((self.high - self.low) or 1)
-        x = track.left() + share * track.width()
-        return QPointF(x, track.top() - beyond), QPointF(x, track.bottom() + beyond)
-
-    def draw(self, index: int, bar: Bar) -> QRectF:
-        canvas, theme, number = self.canvas, self.canvas.theme, bar.number
-        y, thickness = self.rect.top() + (index + 0.5) * self.pitch, min(0.62 * self.pitch, _THICKEST)
-        track = QRectF(self.rect.left() + self.before, y - thickness / 2, self.length, thickness)
-        color = bar.color or (theme.gradient if number.role == "gradient" else theme.signed(number.value))
-        if canvas.hovered(number.id) and not bar.pending:
-            canvas.box(inset(track, -3), theme.highlight, radius=6)
-        canvas.box(track, theme.panel, radius=4)
-        if self._shown(bar):
-            filled = QRectF(self._across(track, 0)[0], self._across(track, number.value)[1]).normalized()
-            canvas.box(filled, color, radius=3)
-        if self.low < 0 < self.high:
-            canvas.line(*self._across(track, 0, 3), theme.muted, THIN)
-        if bar.mark is not None:
-            canvas.line(*self._across(track, bar.mark, 4), theme.ink, LINE)
-        if not bar.pending:
-            canvas.add(Handle(track, number.id, bar.name or bar.label))
-            if bar.set and self._shown(bar):
-                self._grip(track, bar, bar.set, color)
-        self._write(y, bar)
-        return track
-
-    def _grip(self, track: QRectF, bar: Bar, change: Callable[[float], object], color: str) -> None:
-        canvas, value, step = self.canvas, bar.number.value, self.step
-        tip = QRectF(*self._across(track, value)).center()
-        radius = min(8, round(0.32 * self.pitch))
-        if canvas.hovered(bar.number.id):
-            canvas.circle(tip, radius + 7, color, alpha=0.25)
-        canvas.marker(tip, DISC, color, radius, hollow=True)
-
-        def drag(start: QPointF, now: QPointF) -> None:
-            share = (now.x() - start.x()) / track.width()
-            wanted = min(max(value + share * (self.high - self.low), self.low), self.high)
-            change(round(round(wanted / step) * step, 12) + 0.0)
-
-        reach = track.united(around(tip, 2 * radius + 8))
-        canvas.add(Handle(reach, bar.number.id, bar.name or bar.label, drag=drag))
-
-    def _write(self, y: float, bar: Bar) -> None:
-        canvas, room, name = self.canvas, self.before - 10, bar.name or bar.label
-        if bar.label:
-            at = QPointF(self.rect.left() + room, y)
-            canvas.text(bar.label, at, self.label_size, bold=bar.strong, align="right", width=room)
-        if not bar.pending:
-            at = QPointF(self.rect.right() - 3, y)
-            edit = Editable(bar.number.value, bar.typed or bar.set, self.step) if bar.set else None
-            canvas.number(bar.number, at, self.size, bold=bar.strong, align="right", edit=edit, name=name)
 
 
 def _widest(texts: Sequence[str], size: int) -> float:

@@ -1,30 +1,19 @@
 import math
+from functools import partial
 
 import pytest
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QPointF
 
 from nnviz.scenes.formula import Num
-from nnviz.widgets.bars import Bar, draw_bars
-from nnviz.widgets.canvas import Attention, Canvas
-from nnviz.widgets.theme import LIGHT, channels
-from tests.panels import layout_faults, pixels
+from nnviz.widgets.bars import Bar, draw_bar, draw_bars
+from nnviz.widgets.handles import handle_at
+from nnviz.widgets.theme import LIGHT
+from tests.panels import layout_faults
+from tests.widgets.drawing import SIZE, drawn_by, length
 
 pytestmark = pytest.mark.usefixtures("qapp")
-SIZE = (400, 240)
-
-
-def drawn(bars, *limits, hidden=(), **options):
-    image = QImage(*SIZE, QImage.Format.Format_RGB32)
-    image.fill(LIGHT.background)
-    with QPainter(image) as painter:
-        canvas = Canvas(painter, LIGHT, 2, Attention(hidden=frozenset(hidden)))
-        tracks = draw_bars(canvas, QRectF(0, 0, *SIZE), bars, *limits, **options)
-    return canvas, tracks, pixels(image)
-
-
-def length(image, color):
-    return (image == channels(color)).all(axis=2).any(axis=0).sum()
+drawn = partial(drawn_by, draw_bars)
+PARTS = Bar(Num(1, id="a"), color=LIGHT.good), Bar(Num(3, id="b"), color=LIGHT.accent)
 
 
 def test_lengths_are_in_proportion_and_signs_have_their_colours():
@@ -52,3 +41,23 @@ def test_a_drag_follows_the_pointer_within_the_limits():
     for share in (0.25, -3):
         handle.drag(track.center(), track.center() + whole * share)
     assert values == [3.5, -5]
+
+
+def test_parts_lie_end_to_end_and_each_answers_for_itself():
+    canvas, _, image = drawn_by(draw_bar, Bar(Num(4, id="sum"), parts=PARTS), (0, 8))
+    assert length(image, LIGHT.good) == pytest.approx(50, abs=2)
+    assert length(image, LIGHT.accent) == pytest.approx(150, abs=2)
+    assert [handle_at(canvas.handles, QPointF(x, 100)).id for x in (25, 125, 300)] == ["a", "b", "sum"]
+
+
+@pytest.mark.parametrize(("hidden", "whole"), [("a", 200), ("sum", 0)])
+def test_no_part_is_drawn_while_one_of_them_or_their_sum_is_asked_for(hidden, whole):
+    _, _, image = drawn_by(draw_bar, Bar(Num(4, id="sum"), parts=PARTS), (0, 8), hidden=[hidden])
+    assert length(image, LIGHT.good) == length(image, LIGHT.accent) == 0
+    assert length(image, LIGHT.positive) == pytest.approx(whole, abs=2)
+
+
+def test_a_hidden_bar_has_no_grip_to_show_its_end():
+    canvas, _, image = drawn([Bar(Num(1, id="a"), set=print)], (-5, 5), hidden=["a"])
+    assert length(image, LIGHT.positive) == 0
+    assert not any(handle.drag for handle in canvas.handles)

@@ -1,9 +1,8 @@
 """A row for each class, and a column of bars for each stage of softmax."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from math import ceil, floor, isfinite
 
 from PySide6.QtCore import QPointF, QRectF
@@ -48,7 +47,7 @@ def draw_gradient(
     table = _Table(canvas, rect, frame, host, len(frame.gradients), 1 + whence)
     if whence:
         shares = table.shares(frame.probabilities)
-        marked = [replace(bar, mark=y) for bar, y in zip(shares, frame.target.tolist(), strict=True)]
+        marked = [bar._replace(mark=y) for bar, y in zip(shares, frame.target.tolist(), strict=True)]
         rule = math("ŷ    | #", Word(_("Target y")))
         table.column(table.columns[0], _("Probabilities"), rule, marked, (0, 1))
     temperature = frame.temperature.value
@@ -120,22 +119,23 @@ class _Table:
 
     def column(
         self, rect: QRectF, title: str, rule: Node, bars: list[Bar], limits: Range, step: float = 0.1
-    ) -> list[QRectF]:
+    ) -> None:
         canvas, y = self.canvas, rect.top() + 12
         written = canvas.text(title, QPointF(rect.left(), y), BODY, bold=True, align="left")
         at = QPointF(rect.left(), y + 21) if self.stacked else QPointF(written.right() + 12, y - 1)
         size = HEADING if self.stacked else LARGE - 2
         canvas.formula(rule, at, size, align="left", symbolic=True, width=rect.right() - at.x())
         body = QRectF(rect.left(), self.top, rect.width(), self.pitch * len(bars))
-        return draw_bars(canvas, body, bars, limits, step=step, size=self.size)
+        draw_bars(canvas, body, bars, limits, step=step, size=self.size)
 
     def scores(self, rect: QRectF) -> None:
-        bars = []
-        for i, z in enumerate(self.frame.scores):
-            change = editable_entry(self.host, self.settings, "scores", i).set
-            bars.append(
-                replace(self.bar(z), set=change, name=_("Score z{index}").format(index=subscript(i + 1)))
+        bars = [
+            self.bar(z)._replace(
+                set=editable_entry(self.host, self.settings, "scores", i).set,
+                name=_("Score z{index}").format(index=subscript(i + 1)),
             )
+            for i, z in enumerate(self.frame.scores)
+        ]
         self.column(rect, _(C_("softmax", "Scores")), "z", bars, _limits(self.frame.scores))
 
     def shares(self, parts: list[Num]) -> list[Bar]:
@@ -143,35 +143,23 @@ class _Table:
         return [self.bar(part, theme.good if i == right else theme.positive) for i, part in enumerate(parts)]
 
     def _with_sum(self, parts: list[Num], whole: Num, pending: bool) -> list[Bar]:
-        return [*self.shares(parts), Bar(whole, color=self.canvas.theme.positive, pending=pending)]
-
-    def _stack(self, track: QRectF, bars: list[Bar]) -> None:
-        """Shows the sum as its parts, end to end."""
-        *parts, whole = bars
-        total = whole.number.value
-        asked = any(self.canvas.hidden(bar.number.id) for bar in bars)
-        if whole.pending or asked or not (total > 0 and isfinite(total)):
-            return
-        widths = [track.width() * bar.number.value / total for bar in parts]
-        for bar, left, width in zip(parts, accumulate(widths, initial=track.left()), widths, strict=False):
-            piece = QRectF(left, track.top(), width, track.height())
-            self.canvas.box(piece, bar.color, self.canvas.theme.background, THIN, radius=3)
+        shares = self.shares(parts)
+        return [*shares, Bar(whole, color=self.canvas.theme.positive, pending=pending, parts=shares)]
 
     def powers(self, rect: QRectF) -> None:
         frame = self.frame
         bars = self._with_sum(frame.powers, frame.sum, not frame.known(frame.sum))
         limit = frame.sum.value if isfinite(frame.sum.value) else 1.0
-        self._stack(self.column(rect, _("Exponentials"), f"e^{frame.letter}", bars, (0, limit))[-1], bars)
+        self.column(rect, _("Exponentials"), f"e^{frame.letter}", bars, (0, limit))
 
     def probabilities(self, rect: QRectF, rule: str) -> None:
         frame = self.frame
         bars = self._with_sum(frame.probabilities, frame.whole, not frame.known(frame.probabilities[-1]))
         for i in range(0 if frame.scores else len(frame.probabilities)):
             name = _("Probability ŷ{index}").format(index=subscript(i + 1))
-            bars[i] = replace(
-                bars[i], set=partial(self._give, i, False), typed=partial(self._give, i, True), name=name
-            )
-        self._stack(self.column(rect, _("Probabilities"), rule, bars, (0, 1), 0.01)[-1], bars)
+            drag, typed = partial(self._give, i, False), partial(self._give, i, True)
+            bars[i] = bars[i]._replace(set=drag, typed=typed, name=name)
+        self.column(rect, _("Probabilities"), rule, bars, (0, 1), 0.01)
 
     def _give(self, index: int, typed: bool, value: float) -> None:
         self.host.edit(**self.settings.with_probability(index, value, typed))

@@ -8,9 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _
 from nnviz.scenes.field import Field
+from nnviz.scenes.formula import Num
 from nnviz.scenes.validation.frame import ValidationFrame
 from nnviz.scenes.validation.study import SCORE
 from nnviz.widgets import field_map
+from nnviz.widgets.bars import Bar, draw_bar
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
@@ -119,9 +121,6 @@ def _draw_balance(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int
             canvas.number(count, QPointF(x + 10, rect.center().y()), SMALL, bold=True, align="left")
             x += width
         return
-    x, rows = rect.left(), sum(count.value for count in counts)
-    for k, count in enumerate(counts):
-        part = QRectF(x, rect.center().y() - 6, rect.width() * count.value / rows, 12)
-        canvas.box(part, theme.classes[k], theme.background)
-        canvas.add(Handle(part, count.id, count.text(0)))
-        x = part.right()
+    parts = [Bar(count, count.text(0), theme.classes[k]) for k, count in enumerate(counts)]
+    rows = Num(sum(count.value for count in counts))
+    draw_bar(canvas, around(rect.center(), rect.width(), 12), Bar(rows, parts=parts), (0, rows.value))

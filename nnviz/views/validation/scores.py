@@ -12,6 +12,7 @@ from nnviz.scenes.validation.frame import ValidationFrame
 from nnviz.scenes.validation.settings import SWEEPS
 from nnviz.scenes.validation.study import SCORE, TRAIN_SCORE
 from nnviz.views.validation.rows import fold_at
+from nnviz.widgets.bars import Bar, draw_bar
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.edits import click_to_edit
 from nnviz.widgets.field_map import CROSS, DIAMOND, VALUE_STRENGTH
@@ -188,8 +189,7 @@ def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFra
     share = (frame.step + frame.trained) / frame.end
     canvas.text(i18n.percent(share), QPointF(at.x() + width, at.y() - 7), SMALL, theme.muted, align="right")
     track = QRectF(button.right() + 10, at.y() + 4, at.x() + width - button.right() - 10, 8)
-    canvas.box(track, theme.grid, radius=4)
-    canvas.box(track.adjusted(0, 0, (share - 1) * track.width(), 0), theme.accent, radius=4)
+    draw_bar(canvas, track, Bar(Num(share), color=theme.accent))
 
 
 def send_on(host: Host) -> None:

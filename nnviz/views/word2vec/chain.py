@@ -14,6 +14,7 @@ from nnviz.scenes.word2vec.frame import LEGIBLE, Word2vecFrame
 from nnviz.scenes.word2vec.values import INPUT, OLD, OUTPUT
 from nnviz.views.word2vec import tables
 from nnviz.views.word2vec.actions import Actions
+from nnviz.widgets.bars import Bar, draw_bar
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.edges import Edges, weight_keys
 from nnviz.widgets.fonts import text_width
@@ -232,11 +233,8 @@ class _Chain:
             if kind == "p":
                 left = column.left() + number_width + 1
                 track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
-                canvas.box(track, theme.panel, radius=3)
-                if shown:
-                    track.setWidth(track.width() * shown)
-                    color = theme.good if own and v.objective != "hierarchical" else theme.positive
-                    canvas.box(track, color, radius=min(3, track.width() / 2))
+                color = theme.good if own and v.objective != "hierarchical" else theme.positive
+                draw_bar(canvas, track, Bar(v("p", row), color=color, pending=not chance))
                 column.setWidth(number_width)
             if frame.known(kind):
                 self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
