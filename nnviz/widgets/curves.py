@@ -1,6 +1,6 @@
-"""Loss against epoch."""
+"""The loss, or anything else, as training goes on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -10,35 +10,94 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.run import Run
+from nnviz.scenes.formula import Num
+from nnviz.scenes.learning import score
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import around, inset
 from nnviz.widgets.legend import ROW, Key, draw_legend, legend_height, legend_width
 from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.shapes import DISC
-from nnviz.widgets.theme import BODY, LINE, Theme
+from nnviz.widgets.theme import BODY, LINE, THICK, Theme
 
 EDIT = 2  # the marker
+Go = Callable[[float], object]
 
 
 class Curve(NamedTuple):
-    label: str  # for the legend; may be empty
-    color: str
     epochs: Array
     values: Array
+    color: str
+    label: str = ""  # for the legend
+    now: Num | None = None  # its value at the present position, which its dot explains
+    dot: int | None = DISC  # the marker at the present position
     dashed: bool = False
     width: float = LINE
 
+    def shown(self, canvas: Canvas, position: float) -> "Curve":
+        """While the class is asked for its present value, it stops short of that."""
+        if not (self.now and canvas.hidden(self.now.id)):
+            return self
+        earlier = self.epochs < int(position)
+        return self._replace(epochs=self.epochs[earlier], values=self.values[earlier], dot=None)
 
-def run_curves(theme: Theme, run: Run) -> list[Curve]:
+
+def run_curves(theme: Theme, run: Run, owner: int = 0) -> list[Curve]:
     """Training in ink and test in green, as everywhere."""
-    history, epochs = run.history, np.arange(len(run.history))
-    parts = ((_("training"), theme.ink, "train"), (_("test"), theme.good, "test"))
+    parts = (("train", theme.ink, _("training")), ("test", theme.good, _("test")))
     return [
-        Curve(label, color, epochs, history[f"{part}_loss"])
-        for label, color, part in parts
-        if len(getattr(run.recipe, part))
+        Curve(np.arange(len(run.history)), run.history[f"{part}_loss"], color, label, now)
+        for part, color, label in parts
+        if (now := score(run, part, "loss", owner))
     ]
+
+
+def plot_curves(
+    plot: Plot,
+    curves: Sequence[Curve],
+    position: float,
+    edits: Sequence[float] = (),
+    go: Go | None = None,
+    *,
+    name: str = "",
+    cache: tuple[str, Hashable] | None = None,
+) -> None:
+    """On any axes: a dot on each at `position`, a rule there if they go further, and a mark at each edit.
+
+    A click or a drag calls `go`, which `name` describes. `cache` is a name and a key for `Canvas.cached`.
+    """
+    canvas, theme, y = plot.canvas, plot.canvas.theme, plot.y
+    curves = [curve.shown(canvas, position) for curve in curves]
+
+    def lines(layer: Canvas) -> None:
+        for curve in curves:
+            plot.on(layer).curve(curve.epochs, curve.values, curve.color, curve.width, curve.dashed)
+
+    if cache:
+        key = cache, plot.x, y, tuple(len(curve.epochs) for curve in curves)
+        canvas.cached(cache[0], key, inset(plot.area, -2), lines)
+    else:
+        lines(canvas)
+    if edits:
+        plot.markers(np.array(edits), y.low, EDIT, theme.accent, 4.5)
+    if go:
+        if position < int(_last_epoch(curves)):
+            plot.rule(theme.muted, x=position)
+
+        def scrub(at: QPointF) -> None:
+            go(plot.value(at)[0])
+
+        canvas.add(Handle(plot.area, None, name or _("Go to an epoch"), scrub, lambda start, at: scrub(at)))
+    for curve in curves:
+        if curve.now and canvas.hovered(curve.now.id):
+            plot.curve(curve.epochs, curve.values, curve.color, THICK, curve.dashed)
+        reached = np.searchsorted(curve.epochs, position, "right") - 1
+        if curve.dot is not None and reached >= 0 and curve.values[reached] <= y.high:
+            at = plot.point(curve.epochs[reached], max(curve.values[reached], y.low))
+            canvas.marker(at, curve.dot, curve.color, 5)
+            if curve.now:
+                canvas.add(Handle(around(at, 12), curve.now.id, curve.label))
 
 
 def draw_curves(
@@ -48,50 +107,42 @@ def draw_curves(
     curves: Sequence[Curve],
     position: float,
     edits: Sequence[float] = (),
+    go: Go | None = None,
     *,
     end: float = 0,
     log: bool = False,
-    go: Callable[[float], object] | None = None,
+    label: str = "",
 ) -> Plot:
-    """With a mark at each edit, and a rule at `position` if the curves go further. A click calls `go`.
+    """`plot_curves` with a legend, on axes that suit a loss. The upright one has the `label`.
 
-    Up to `end`, the axis grows by round steps, so that it holds still while the curves advance.
+    Up to `end`, the epochs' axis grows by round steps, so that it holds still while the curves advance.
     """
-    theme = canvas.theme
-    last = max([position, *(float(curve.epochs[-1]) for curve in curves)])
-    values = np.concatenate([[], *(curve.values for curve in curves)])
-    values = values[np.isfinite(values) & (values > 0)]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.1, 1.0)
-    log = log or high > 1000 * max(np.nan_to_num([curve.values[0] for curve in curves]), default=1.0)
+    curves = [curve.shown(canvas, position) for curve in curves]
+    last = max(position, _last_epoch(curves))
+    step = next(step for power in count(1) for m in (1, 2, 5) if (step := m * 10**power) >= last)
+    x = Axis(0, max(min(step, end), last, 1 if end else 10), _("epoch"), whole=True)
     keys = [Key(c.label, c.color, "dashed" if c.dashed else "line") for c in curves if c.label]
-    keys += [Key(_("edit"), theme.accent, "marker", EDIT)] * bool(edits)
+    keys += [Key(_("edit"), canvas.theme.accent, "marker", EDIT)] * bool(edits)
     beside_title = rect.width() - text_width(title, BODY, True) - 80
     above = legend_height(keys, beside_title) == ROW
     if above:
         width = legend_width(keys)
         draw_legend(canvas, QRectF(rect.right() - width - 8, rect.top(), width + 8, ROW), keys)
-    y = (
-        Axis(min(max(low, high * 1e-30), high / 10) / 1.3, high * 1.3, log=True)
-        if log
-        else Axis(0, high * 1.06)
-    )
-    step = next(step for power in count(1) for m in (1, 2, 5) if (step := m * 10**power) >= last)
-    x = Axis(0, max(min(step, end), last, 10), _("epoch"), whole=True)
-    plot = Plot(canvas, rect, x, y, title, legend=() if above else keys)
-    for curve in curves:
-        plot.curve(curve.epochs, curve.values, curve.color, curve.width, curve.dashed)
-        if curve.width >= LINE and curve.epochs[-1] >= int(position):
-            value = float(np.interp(int(position), curve.epochs, curve.values))
-            if value <= y.high:
-                canvas.marker(plot.point(int(position), max(value, y.low)), DISC, curve.color, 4.5)
-    if edits:
-        plot.markers(np.array(edits), y.low, EDIT, theme.accent, 4.5)
-    if position < int(last) and go:
-        plot.rule(theme.muted, x=position)
-    if go:
-
-        def scrub(at: QPointF) -> None:
-            go(min(plot.value(at)[0], last))
-
-        canvas.add(Handle(plot.area, name=_("Go to an epoch"), click=scrub, drag=lambda start, at: scrub(at)))
+    plot = Plot(canvas, rect, x, _loss_axis(curves, label, log), title, legend=() if above else keys)
+    plot_curves(plot, curves, position, edits, (lambda epoch: go(min(epoch, last))) if go else None)
     return plot
+
+
+def _last_epoch(curves: Sequence[Curve]) -> float:
+    return max((float(curve.epochs[-1]) for curve in curves if len(curve.epochs)), default=0)
+
+
+def _loss_axis(curves: Sequence[Curve], label: str, log: bool) -> Axis:
+    """It is logarithmic if asked, or if the loss has exploded."""
+    values = np.concatenate([[], *(curve.values for curve in curves)])
+    values = values[np.isfinite(values) & (values > 0)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.1, 1.0)
+    starts = np.nan_to_num([curve.values[0] for curve in curves if len(curve.values)])
+    if log or high > 1000 * max(starts, default=1.0):
+        return Axis(min(max(low, high * 1e-30), high / 10) / 1.3, high * 1.3, label, log=True)
+    return Axis(0, high * 1.06, label)

@@ -26,16 +26,13 @@ def draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) 
         for label, values in ((pinned.label, pinned.train), ("", pinned.test)):
             if values:
                 epochs = np.linspace(0, pinned.epochs, len(values))
-                curves.append(
-                    Curve(label, canvas.theme.classes[k], epochs, np.array(values), not label, THIN + 0.5)
-                )
+                curve = Curve(epochs, np.array(values), canvas.theme.classes[k], label)
+                curves.append(curve._replace(dot=None, dashed=not label, width=THIN + 0.5))
     own = run_curves(canvas.theme, frame.run)
     # With no room for a legend, the scores beside the plot name its colours.
     curves += own if rect.width() >= 270 else [curve._replace(label="") for curve in own]
     log = frame.settings.log_loss
-    draw_curves(
-        canvas, rect, _("Loss"), curves, frame.position, frame.edits, end=frame.end, log=log, go=host.go
-    )
+    draw_curves(canvas, rect, _("Loss"), curves, frame.position, frame.edits, host.go, end=frame.end, log=log)
 
 
 def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:

@@ -191,10 +191,10 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host) -> N
     _readout(canvas, first, _("Loss"), losses, short, bold=True)
     _readout(canvas, second, _("accuracy"), accuracies, i18n.percent)
     curves = [
-        Curve("", color_of(canvas.theme, k), *frame.losses(k), dashed=k > 0) for k in range(len(frame.runs))
+        Curve(*frame.losses(k), color_of(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))
     ]
     far = any(curve.values.max() > 5 for curve in curves)
-    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, log=far, go=host.go).area
+    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, host.go, log=far).area
     if frame.untrained and not canvas.attention.on_paper:
         at = area.center() + QPointF(0, area.height() / 5)
         canvas.text(_("Play to train"), at, SMALL, canvas.theme.muted, width=area.width())

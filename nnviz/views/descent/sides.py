@@ -16,6 +16,7 @@ from nnviz.scenes.descent.update import Point
 from nnviz.scenes.settings import replaced
 from nnviz.views.descent import paths
 from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.curves import Curve, plot_curves
 from nnviz.widgets.edits import click_to_edit
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
@@ -108,18 +109,14 @@ def draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
 def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
     steps, losses = Axis(0, max(frame.end, 1), _(C_("descent", "step")), whole=True), _loss_axis(frame)
     plot = Plot(canvas, rect, steps, losses, _("Loss, on a log scale") if losses.log else _("Loss"))
-
-    def go(at: QPointF) -> None:
-        host.go(plot.value(at)[0])
-
-    canvas.add(Handle(plot.area, None, _("Go to a step"), go, lambda start, now: go(now)))
+    curves = []
+    for end in paths.shown(canvas, frame):
+        values, color = np.maximum(end.path.losses[: end.t + 1], losses.low), paths.color(canvas, end.runner)
+        width = LINE + 2 * paths.lit(canvas, end.runner)
+        curves.append(Curve(np.arange(end.t + 1), values, color, dot=end.runner.look, width=width))
     if frame.step:
         plot.rule(canvas.theme.muted, x=frame.step)
-    for end in paths.shown(canvas, frame):
-        values = np.maximum(end.path.losses[: end.t + 1], losses.low)
-        width = LINE + 2 * paths.lit(canvas, end.runner)
-        plot.curve(np.arange(end.t + 1), values, paths.color(canvas, end.runner), width)
-        paths.draw_head(canvas, plot.area, plot.pixels(end.t, values[-1])[0], end.runner, 6)
+    plot_curves(plot, curves, frame.step or frame.end, go=host.go, name=_("Go to a step"))
 
 
 def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:

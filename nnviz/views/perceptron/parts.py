@@ -14,12 +14,12 @@ from nnviz.scenes.settings import replaced
 from nnviz.views.perceptron.plane import hidden_color, is_asked
 from nnviz.widgets.callouts import fitted
 from nnviz.widgets.canvas import Align, Canvas
+from nnviz.widgets.curves import Curve, draw_curves, plot_curves
 from nnviz.widgets.edges import Edges
 from nnviz.widgets.handles import Editable
 from nnviz.widgets.layout import around, inset
-from nnviz.widgets.plot import Axis, Plot, span
-from nnviz.widgets.shapes import DISC
-from nnviz.widgets.theme import BODY, HEADING, LARGE, LINE, SMALL, THICK, THIN
+from nnviz.widgets.plot import Axis, Plot
+from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
 from nnviz.widgets.view import Host
 
 HEADLINE = 32
@@ -82,8 +82,7 @@ def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) ->
     x = Axis(0, max(frame.end - 1, 1), _("examples seen"), whole=True)
     plot = Plot(canvas, rect, x, Axis(0, max(len(frame.x), 1), _("mistakes"), whole=True))
     seen = np.arange(len(history))
-    plot.curve(seen.repeat(2)[1:], history.repeat(2)[:-1], canvas.theme.accent, LINE)
-    plot.markers(seen[-1:], history[-1:], DISC, canvas.theme.accent, 6)
+    plot_curves(plot, [Curve(seen.repeat(2)[1:], history.repeat(2)[:-1], canvas.theme.accent)], len(seen))
 
 
 def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame, host: Host) -> None:
@@ -95,7 +94,5 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame, host: Host) -> 
         offset = QPointF(0, HEADLINE) if strip else QPointF(rect.width() - 8, 0)
         draw_count(canvas, frame, at + offset, "left" if strip else "right")
     rect = rect.adjusted(150, 0, 0, 0) if strip else rect.adjusted(0, HEADLINE, 0, 0)
-    y = Axis(*span(np.append(losses, 0.7), include=0), _("loss"))
-    plot = Plot(canvas, rect, Axis(0, frame.settings.epochs, _("epoch"), whole=True), y)
-    plot.curve(np.arange(len(losses)), losses, canvas.theme.accent, LINE)
-    plot.markers([frame.step], losses[-1:], DISC, canvas.theme.accent, 6)
+    curve = Curve(np.arange(len(losses)), losses, canvas.theme.ink)
+    draw_curves(canvas, rect, "", [curve], frame.step, end=frame.settings.epochs, label=_("loss"))

@@ -14,11 +14,12 @@ from nnviz.scenes.word2vec.values import INPUT, OUTPUT
 from nnviz.views.word2vec.actions import Actions
 from nnviz.views.word2vec.tables import row_id, row_name
 from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.curves import Curve, draw_curves
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around, columns, inset
 from nnviz.widgets.legend import Key
 from nnviz.widgets.plot import Axis, Plot, span
-from nnviz.widgets.shapes import DISC, SQUARE
+from nnviz.widgets.shapes import SQUARE
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THICK
 from nnviz.widgets.word_map import Mark, WordMap, along, to_scale
 
@@ -76,11 +77,9 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Action
 
 
 def _draw_losses(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
-    losses, theme = frame.epoch_losses, canvas.theme
-    epochs = Axis(0, math.ceil(frame.end / frame.period / frame.examples), _("epoch"), whole=True)
-    plot = Plot(canvas, rect, epochs, Axis(*span(losses, include=0), "L"), _("Mean loss"))
-    plot.curve(np.arange(1, len(losses) + 1), losses, theme.ink)
-    plot.markers(np.arange(1, len(losses) + 1)[-1:], losses[-1:], DISC, theme.ink, 4)
+    losses, end = frame.epoch_losses, math.ceil(frame.end / frame.period / frame.examples)
+    curve = Curve(np.arange(1, len(losses) + 1), losses, canvas.theme.ink)
+    draw_curves(canvas, rect, _("Mean loss"), [curve], len(losses), end=end, label="L")
 
 
 def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: WordMap) -> None:
