@@ -14,12 +14,12 @@ from nnviz.scenes.cost.settings import FEWEST_WORDS, MOST_WORDS, CostSettings
 from nnviz.scenes.formula import Num
 from nnviz.scenes.settings import DATA, EXAMPLE, fields
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
-from nnviz.widgets.layout import around, columns, inset, rows
+from nnviz.widgets.layout import around, columns, rows
 from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.source import SourceEditor
-from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, LINE, SMALL, THICK
+from nnviz.widgets.table import HEADER, Cell, Column, Row, Table
+from nnviz.widgets.theme import LINE, THICK
 from nnviz.widgets.view import Button, Editors, Picture, View
 
 # Each method's class, for its colour and its marker: not 0 and 1, whose colours are the signs'.
@@ -42,6 +42,16 @@ def _vocabulary_axis() -> Axis:
 def _written(number: Num, decimals: int) -> str:
     """Large counts in full, since their length is the point."""
     return integer(round(number.value)) if number.value >= 100 else number.text(decimals)
+
+
+def _row(canvas: Canvas, frame: CostFrame, method: Method) -> Row:
+    name, fill = _(NAMES[method]), canvas.theme.panel if _pointed(canvas, method) else None
+    missing = Cell("—", canvas.theme.muted, pending=bool(frame.waiting) and not canvas.attention.on_paper)
+    figures = frame.products, frame.multiplications, frame.saving, frame.microseconds
+    numbers = [figure(method) for figure in figures]
+    main, *others = (Cell(n, text=_written(n, canvas.decimals)) if n else missing for n in numbers)
+    cells = Cell(name, bold=True), main._replace(bold=True), *others
+    return Row(cells, ("method", method), name, fill=fill, key=(_CLASSES[method], _color(canvas, method)))
 
 
 class CostView(View[CostFrame]):
@@ -76,37 +86,13 @@ class CostView(View[CostFrame]):
         )
 
     def _draw_table(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
-        theme = canvas.theme
-        header, *lines = rows(rect, 26, *[1] * len(METHODS), gap=0)
-        roomy = lines[0].height() >= 36 and rect.width() > 950
-        size = LARGE if roomy else HEADING if rect.width() > 760 else BODY
-        names = 44 + max(text_width(_(name), size, True) for name in NAMES.values())
-        cells = columns(header.adjusted(names, 0, -10, 0), 1.15, 1.1, 0.9, 1, gap=0)
-        words = _("V = {count} words").format(count=integer(frame.size))
-        canvas.text(words, QPointF(rect.left() + 8, header.center().y()), BODY, bold=True, align="left")
         titles = _("dot products"), _("multiplications"), _("times fewer"), _("time (µs)")
-        for cell, title in zip(cells, titles, strict=True):
-            canvas.text(title, QPointF(cell.right(), cell.center().y()), SMALL, theme.muted, align="right")
-        for method, line in zip(METHODS, lines, strict=True):
-            name, y = _(NAMES[method]), line.center().y()
-            if _pointed(canvas, method):
-                canvas.box(inset(line, 0, 1), theme.panel, radius=6)
-            rule = theme.muted if line is lines[0] else theme.grid
-            canvas.line(line.topLeft(), line.topRight(), rule, HAIRLINE)
-            canvas.add(Handle(line, ("method", method), name))
-            canvas.marker(QPointF(line.left() + 18, y), _CLASSES[method], _color(canvas, method), 8)
-            canvas.text(name, QPointF(line.left() + 40, y), size, bold=True, align="left")
-            figures = frame.products, frame.multiplications, frame.saving, frame.microseconds
-            for cell, title, figure in zip(cells, titles, figures, strict=True):
-                if number := figure(method):
-                    text, at = _written(number, canvas.decimals), QPointF(cell.right(), y)
-                    canvas.number(
-                        number, at, size, text=text, bold=cell is cells[0], align="right", name=title
-                    )
-                elif canvas.attention.on_paper or not frame.waiting:
-                    canvas.text("—", QPointF(cell.right(), y), size, theme.muted, align="right")
+        shown = [Column(align="left"), *map(Column, titles)]
+        Table(canvas, rect, shown, [_row(canvas, frame, method) for method in METHODS]).draw()
+        words = _("V = {count} words").format(count=integer(frame.size))
+        canvas.text(words, rect.topLeft() + QPointF(8, 10), bold=True, align="left")
         if frame.waiting and not frame.microseconds("softmax"):
-            at = QPointF(cells[-1].right(), lines[1].bottom())
+            at = QPointF(rect.right() - 10, rect.center().y() + HEADER / 2)
             canvas.button(_("Measure"), at, self.host.play, align="right", primary=True)
 
     def _draw_counts(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:

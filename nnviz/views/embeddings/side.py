@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.i18n import _, number
+from nnviz.i18n import _
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
+from nnviz.widgets.bars import Bar
 from nnviz.widgets.canvas import Canvas
+from nnviz.widgets.curves import Curve, draw_curves
 from nnviz.widgets.fonts import text_width
-from nnviz.widgets.handles import Handle
-from nnviz.widgets.layout import inset
-from nnviz.widgets.plot import Axis, Plot, span
-from nnviz.widgets.shapes import DISC
+from nnviz.widgets.table import NAME_AND_NUMBER, Cell, Row, Table
 from nnviz.widgets.theme import BODY, HEADING, SMALL, THIN
 from nnviz.widgets.view import Host
 
@@ -49,9 +48,7 @@ def draw_ranking(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame, host: Hos
         canvas.paragraph(_("The three words of the question are left out."), note, SMALL, theme.muted)
         room.setBottom(note.top() - 4)
     ranked = study.ranked[: max(1, int(room.height() / _LEAST_ROW))]
-    height = min(room.height() / max(len(ranked), 1), _TALLEST_ROW)
-    size = HEADING if height > 30 else BODY
-    longest = room.width() - text_width(number(1, canvas.decimals), size) - 12  # no bar ends in its number
+    room.setHeight(min(room.height(), len(ranked) * _TALLEST_ROW))
     picked = study.chosen[1] if mode == "neighbors" else ranked[0] if mode == "analogy" and ranked else None
 
     def choose(word: str, at: QPointF) -> None:
@@ -60,19 +57,12 @@ def draw_ranking(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame, host: Hos
         else:
             host.edit(query=word, mode="map" if mode == "analogy" else mode)
 
-    for rank, word in enumerate(ranked):
-        row = inset(QRectF(room.left(), room.top() + rank * height, room.width(), height), 0, 1.5)
-        cosine, lit = values.cosine(study.asked, word), canvas.lit(("word", word))
-        fill = theme.highlight if lit else theme.tint(theme.signed(cosine.value), 0.2)
-        canvas.box(row, theme.panel, radius=5)
-        canvas.box(QRectF(row.left(), row.top(), longest * abs(cosine.value), row.height()), fill, radius=5)
-        if lit or word == picked:
-            canvas.box(row, None, theme.ink, radius=5)
-        canvas.add(Handle(row, ("word", word), word, click=partial(choose, word)))
-        at = QPointF(row.right() - 6, row.center().y())
-        left = canvas.number(cosine, at, size, align="right", on=fill, name=_("cosine")).left()
-        at = QPointF(row.left() + 9, at.y())
-        canvas.text(word, at, size, bold=word == picked, align="left", width=left - at.x() - 2, on=fill)
+    def row(word: str) -> Row:
+        cosine, outline = values.cosine(study.asked, word), theme.ink if word == picked else None
+        cells = Cell(word, bold=word == picked), Cell(cosine)
+        return Row(cells, ("word", word), word, partial(choose, word), outline=outline, bar=Bar(cosine))
+
+    Table(canvas, room, NAME_AND_NUMBER, [row(word) for word in ranked], HEADING).draw()
 
 
 def draw_loss(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame, host: Host) -> None:
@@ -87,8 +77,7 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame, host: Host) 
             "▶ " + _("Train"), rect.center() + QPointF(0, 34), host.play, name=_("Train"), primary=True
         )
         return
-    plot = Plot(canvas, rect, Axis(0, frame.end, _("epoch"), whole=True), Axis(*span(losses), "L"), _("Loss"))
-    plot.curve(epochs, losses, theme.ink, THIN)
-    plot.markers(epochs[-1:], losses[-1:], DISC, theme.ink, 4)
+    curve = Curve(epochs, losses, theme.ink, now=loss, width=THIN)
+    plot = draw_curves(canvas, rect, _("Loss"), [curve], epochs[-1], end=frame.end, label="L")
     at = QPointF(plot.area.right(), plot.area.top() - 17)
     canvas.number(loss, at, HEADING, bold=True, align="right", name=_("Loss"))

@@ -20,6 +20,7 @@ from nnviz.views.huffman.trees import Trees
 from nnviz.widgets.layout import columns, rows
 from nnviz.widgets.legend import ROW
 from nnviz.widgets.source import SourceEditor
+from nnviz.widgets.table import HEADER
 from nnviz.widgets.view import Button, Editors, Host, Picture, View
 
 
@@ -97,9 +98,9 @@ class HuffmanView(View[HuffmanFrame]):
                 Picture("lengths", side, lengths) if frame.step == walk.end else Picture("codes", side, codes)
             )
             return [Picture("tree", tree, whole), beside]
-        if tables.HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
+        if HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
             tree, side = columns(area, 1, max(width, 280), gap=24)
-            spare = area.height() - tables.HEADER - size * tables.TALLEST_ROW - 24
+            spare = area.height() - HEADER - size * tables.TALLEST_ROW - 24
             table, strip = rows(side, 1, min(max(spare, tables.LENGTHS_DOWN), 1.5 * tables.LENGTHS_DOWN))
         else:
             above, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)

@@ -5,14 +5,14 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.i18n import _, integer
 from nnviz.scenes.huffman.building import Building
 from nnviz.scenes.huffman.frame import HuffmanFrame
-from nnviz.views.huffman.tables import HEADER, LEAST_ROW, TALLEST_ROW, draw_bar, draw_heading, type_sizes
+from nnviz.views.huffman.tables import LEAST_ROW, TALLEST_ROW, draw_heading
+from nnviz.widgets.bars import TITLE, Bar
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.fonts import text_width
-from nnviz.widgets.handles import Handle
+from nnviz.widgets.layout import inset
+from nnviz.widgets.table import NAME_AND_NUMBER, Cell, Row, Table
 from nnviz.widgets.theme import SMALL
 from nnviz.widgets.tree import node_name
 
-_LEAST_BAR = 32
 _MOST_SPELT = 4  # characters that name a node
 
 
@@ -21,16 +21,16 @@ def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building
     tree, theme, step = walk.tree, canvas.theme, frame.step
     new, queue = walk.new_node(step), tree.queue(walk.merges_done(step))
     taken = [] if new is None else tree.children[new - tree.leaf_count, ::-1].tolist()
-    free = rect.height() - 2 * HEADER - 8
+    free = rect.height() - 2 * TITLE - 8
     height = min(max(free / (tree.leaf_count + 2), LEAST_ROW), TALLEST_ROW)
     fitting = int(free / height + 0.01) - 2
     waiting = queue[: fitting if len(queue) <= fitting else fitting - 1].tolist()
-    start = rect.top() + 2 * HEADER + 2 * height + 8
+    start = rect.top() + 2 * TITLE + 2 * height + 8
     draw_heading(canvas, rect, _("The two lightest"))
-    draw_heading(canvas, rect, _("The queue, lightest first"), start - HEADER)
+    draw_heading(canvas, rect, _("The queue, lightest first"), start - TITLE)
     for slot in range(2):
-        outline = QRectF(rect.left(), rect.top() + HEADER + slot * height, rect.width(), height - 3)
-        canvas.box(outline, None, theme.border, radius=6, dashed=True)
+        outline = QRectF(rect.left(), rect.top() + TITLE + slot * height, rect.width(), height)
+        canvas.box(inset(outline, 0, 1.5), None, theme.border, radius=6, dashed=True)
     if len(waiting) < len(queue):
         more = _("and {count} more").format(count=integer(len(queue) - len(waiting)))
         at = QPointF(rect.left() + 8, start + (len(waiting) + 0.5) * height)
@@ -38,30 +38,23 @@ def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building
 
     earlier = [*taken, *(node for node in waiting if node != new)]
     tops = {node: start + row * height for row, node in enumerate(waiting)}
-    tops |= {node: rect.top() + HEADER + row * height for row, node in enumerate(taken)}
+    tops |= {node: rect.top() + TITLE + row * height for row, node in enumerate(taken)}
     longest = max(float(tree.weights[node]) for node in tops)
     arrived = 1 if new is None else frame.arrived
-    weights = {node: frame.code.short_weight(node) for node in tops}
-    for size in type_sizes(height):
-        figures = max(text_width(weight.text(canvas.decimals), size) for weight in weights.values())
-        room = rect.width() - figures - 26
-        names = max(text_width(_name(frame, node), size, True) for node in tops)
-        if names + _LEAST_BAR <= room:
-            break
-    track = min(room - names - 8, room / 3)  # the names come before the bars
+    rows = {node: _row(canvas, frame, node) for node in tops}
+    whole = QRectF(rect.left(), rect.top(), rect.width(), len(rows) * height)
+    table = Table(canvas, whole, NAME_AND_NUMBER, list(rows.values()), longest=longest)
     for node, top in tops.items():
         was = top if node == new else min(start + earlier.index(node) * height, rect.bottom() - height)
-        row = QRectF(rect.left(), was + (top - was) * arrived, rect.width(), height - 3)
-        weight, id, name, y = weights[node], frame.code.node_id(node), _name(frame, node), row.center().y()
-        fill = theme.highlight if canvas.lit(weight.id) or canvas.lit(id) else theme.panel
         with canvas.faded(arrived**4 if node == new else 1):
-            canvas.box(row, fill, radius=6)
-            canvas.add(Handle(row, id, name))
-            at, is_leaf = QPointF(row.left() + 8, y), node < tree.leaf_count
-            canvas.text(name, at, size, bold=is_leaf, align="left", width=room + 1, on=fill)
-            if track >= _LEAST_BAR - 8:
-                draw_bar(canvas, QRectF(at.x() + room - track, y - 4, track, 8), weight, longest, theme.muted)
-            canvas.number(weight, QPointF(row.right() - 8, y), size, align="right", name=name)
+            table.draw_row(rows[node], was + (top - was) * arrived)
+
+
+def _row(canvas: Canvas, frame: HuffmanFrame, node: int) -> Row:
+    name, weight, theme = _name(frame, node), frame.code.short_weight(node), canvas.theme
+    cells = Cell(name, bold=node < frame.tree.leaf_count), Cell(weight)
+    fill = theme.highlight if canvas.lit(weight.id) else None
+    return Row(cells, frame.code.node_id(node), name, fill=fill, bar=Bar(weight, color=theme.muted))
 
 
 def _name(frame: HuffmanFrame, node: int) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _
-from nnviz.scenes.formula import Num
 from nnviz.scenes.perceptron.frame import PlaneFrame
 from nnviz.scenes.perceptron.hidden import HIDDEN, OUTPUT, HiddenFrame
 from nnviz.scenes.perceptron.settings import GATES, Gate
@@ -14,15 +13,14 @@ from nnviz.views.perceptron.plane import is_asked
 from nnviz.widgets.callouts import fitted
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.edits import click_to_edit
-from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around, columns, inset, rows
-from nnviz.widgets.theme import BODY, HEADING, SMALL, THIN
+from nnviz.widgets.table import HEADER, Cell, Column, Row, Table
+from nnviz.widgets.theme import HEADING, THIN
 from nnviz.widgets.view import Host
 
 _COMMON: tuple[Gate, ...] = ("and", "or", "nand", "xor")
-_LEAST_ROW, _TALLEST_ROW = 21, 54
-Cells = list[tuple[Num, bool]]  # a line of the table, and whether the steps have reached each number
+_LEAST_ROW, _TALLEST_ROW = 20, 54
 
 
 def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> None:
@@ -37,17 +35,19 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
         for gate, cell in zip(_COMMON, columns(gates, *[1] * len(_COMMON), gap=0), strict=True):
             choose = partial(host.edit, gate=gate)
             canvas.button(_(GATES[gate]), cell.center(), choose, primary=gate == settings.gate)
-    shown = min(count, max(1, int((rect.height() - HEADLINE) / _LEAST_ROW) - 1))
-    rect = around(rect.center(), rect.width(), min(rect.height(), HEADLINE + _TALLEST_ROW * (shown + 1)))
+    shown = min(count, max(1, int((rect.height() - HEADLINE - HEADER) / _LEAST_ROW)))
+    rect = around(rect.center(), rect.width(), min(rect.height(), HEADLINE + HEADER + _TALLEST_ROW * shown))
     first = min(max((frame.current or 0) - shown // 2, 0), count - shown)
     title = _(GATES[settings.gate]) if settings.dataset == "table" else _("Points")
     if shown < count:
         title = _("{first}–{last} of {count}").format(first=first + 1, last=first + shown, count=count)
-    headline, header, *lines = rows(rect, HEADLINE, *[1] * (shown + 1), gap=0)
+    headline, body = rows(rect, HEADLINE, 1, gap=0)
     canvas.text(title, QPointF(rect.left(), headline.center().y()), bold=True, align="left")
     if _is_judged(canvas, frame):
         draw_count(canvas, frame, QPointF(rect.right() - 4, headline.center().y()))
-    _draw_lines(canvas, header, dict(enumerate(lines, first)), frame, host)
+    lines = [_line(canvas, frame, row, body.width(), host) for row in range(first, first + shown)]
+    symbols = [*(cell.content for cell in lines[0].cells[:-2]), frame.target(first), ""]
+    Table(canvas, body, [Column(symbol, "centre") for symbol in symbols], lines, HEADING).draw()
 
 
 def _reached(frame: PlaneFrame) -> int:
@@ -59,53 +59,30 @@ def _is_judged(canvas: Canvas, frame: PlaneFrame) -> bool:
     return not is_asked(canvas) and _reached(frame) == OUTPUT
 
 
-def _cells(canvas: Canvas, frame: PlaneFrame, row: int, width: float) -> Cells:
-    """`width` is the room for each long number."""
+def _line(canvas: Canvas, frame: PlaneFrame, row: int, width: float, host: Host) -> Row:
+    theme, current = canvas.theme, row == frame.current
+    short_columns = 150 if frame.settings.dataset == "table" else 190
+    room = (width - short_columns) / (1 + frame.last)  # for each long number
     middle = [(frame.a(0, j, row), HIDDEN) for j in range(2)] if frame.last else [(frame.z(0, 0, row), 0)]
-    shown = row == frame.current or not is_asked(canvas)  # another row may have the same answer
     computed = (*middle, (frame.a(frame.last, 0, row), OUTPUT))
-    return [
-        *((frame.input(i, row), True) for i in range(2)),
-        *((fitted(canvas, number, width), shown and _reached(frame) >= step) for number, step in computed),
-        (frame.target(row), True),
+    secret = is_asked(canvas) and not current  # another row may have the same answer
+    sign, color = ("✗", theme.ink) if frame.wrong[row] else ("✓", theme.good)
+    cells = [
+        *(Cell(frame.input(i, row)) for i in range(2)),
+        *(Cell(fitted(canvas, n, room), pending=secret or _reached(frame) < step) for n, step in computed),
+        Cell("00", draw=partial(_draw_target, canvas, frame, row, host)),
+        Cell(sign, color, bold=True, pending=not _is_judged(canvas, frame)),
     ]
+    pointed = theme.panel if canvas.hovered(("y", row)) else None
+    fill = theme.highlight if current else pointed
+    if not (frame.last and frame.editable):
+        return Row(cells, fill=fill)
+    name = _("Follow example {number}").format(number=row + 1)
+    return Row(cells, ("row", row), name, click_to_edit(host, example=row), fill)
 
 
-def _draw_lines(
-    canvas: Canvas, header: QRectF, lines: dict[int, QRectF], frame: PlaneFrame, host: Host
-) -> None:
-    """`lines` has the place of each example on show."""
-    theme = canvas.theme
-    width = (header.width() - (150 if frame.settings.dataset == "table" else 190)) / (1 + frame.last)
-    table = [_cells(canvas, frame, row, width) for row in lines]
-    widths = [
-        max(text_width(number.text(canvas.decimals), SMALL) for number, _known in column) + 12
-        for column in zip(*table, strict=True)
-    ]
-    room = header.width() / (sum(widths) + 30)
-    size = HEADING if room > 1.5 and header.height() > 30 else BODY if room > 1.2 else SMALL
-    shares = [(width + 10 * (room > 1.2)) / 20 for width in (*widths[:-1], widths[-1] + 8, 22)]
-    for (number, _known), cell in zip(table[0], columns(header, *shares, gap=0), strict=False):
-        canvas.formula(number.symbol, cell.center() - QPointF(0, 3), size + 2)
-    canvas.line(header.bottomLeft(), header.bottomRight(), theme.muted, THIN)
-    for cells, (row, line) in zip(table, lines.items(), strict=True):
-        if row == frame.current or canvas.hovered(("y", row)):
-            canvas.box(inset(line, 0, 1), theme.highlight if row == frame.current else theme.panel, radius=6)
-        if frame.last and frame.editable:
-            name = _("Follow example {number}").format(number=row + 1)
-            canvas.add(Handle(line, ("row", row), name, click=click_to_edit(host, example=row)))
-        *numbers, target, mark = columns(line, *shares, gap=0)
-        for (number, known), cell in zip(cells, numbers, strict=False):
-            if known:
-                canvas.number(number, cell.center(), size)
-        _draw_target(canvas, target, size, frame, row, host)
-        if _is_judged(canvas, frame):
-            sign, color = ("✗", theme.ink) if frame.wrong[row] else ("✓", theme.good)
-            canvas.text(sign, mark.center(), size, color, bold=True)
-
-
-def _draw_target(canvas: Canvas, cell: QRectF, size: int, frame: PlaneFrame, row: int, host: Host) -> None:
-    chip = around(cell.center(), min(cell.width(), 34), min(cell.height() - 3, 30))
+def _draw_target(canvas: Canvas, frame: PlaneFrame, row: int, host: Host, cell: QRectF, size: int) -> None:
+    chip = around(cell.center(), cell.width() + size / 2, min(cell.height() - 3, 30))
     color = canvas.theme.classes[frame.y[row]]
     fill = canvas.theme.tint(color, 0.16)
     canvas.box(chip, fill, color, THIN, radius=6)

@@ -15,13 +15,14 @@ from nnviz.scenes.learning import score
 from nnviz.scenes.regularization.effect import TITLES, EffectFrame
 from nnviz.widgets import field_map
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.curves import EDIT
+from nnviz.widgets.curves import EDIT, Curve, plot_curves, run_curves
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, columns, inset, rows
 from nnviz.widgets.legend import Key, draw_legend, legend_height
 from nnviz.widgets.plot import Axis, Plot
 from nnviz.widgets.shapes import DISC
-from nnviz.widgets.theme import BODY, HEADING, LIGHT, LINE, SMALL, THICK, THIN, Theme
+from nnviz.widgets.table import Cell, Column, Row, Table
+from nnviz.widgets.theme import BODY, HEADING, LIGHT, SMALL, THICK, THIN, Theme
 from nnviz.widgets.view import Host, Picture
 
 _GUTTER, _HEAD, _LINE = 104, 42, 21
@@ -170,29 +171,14 @@ def _draw_points(plot: Plot, frame: EffectFrame) -> None:
 def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -> None:
     theme, last = canvas.theme, max(frame.end, *(run.reached for run in frame.runs))
     x, y = Axis(0, last, _("epoch"), whole=True), Axis(0, 1.05 * frame.highest_loss)
-
-    def scrub(plot: Plot, start: QPointF, at: QPointF | None = None) -> None:
-        host.go(plot.value(at or start)[0])
-
-    for owner, (run, plot) in enumerate(
-        zip(frame.runs, _plots(canvas, rect, frame, x, y, _("Loss")), strict=True)
-    ):
-        key = run, len(run.history), run.history[-1:].tobytes(), x, y
-        if len(run.history) > 1:
-            draw = partial(_draw_history, plot=plot, history=run.history)
-            canvas.cached(f"losses {owner}", key, inset(plot.area, -2), draw)
-        for part, color in (("train", theme.ink), ("test", theme.good)):
-            if canvas.hovered(("score", owner, part, "loss")):
-                plot.curve(np.arange(len(run.history)), run.history[f"{part}_loss"], color, THICK)
-            if (now := score(run, part, "loss")) and now.value <= y.high:
-                canvas.marker(plot.point(run.position, now.value), DISC, color, 4)
-        if frame.edits:
-            plot.markers(np.array(frame.edits), 0, EDIT, theme.accent, 4.5)
-        if frame.position < int(run.reached):
-            plot.rule(theme.muted, x=frame.position)
-        canvas.add(
-            Handle(plot.area, name=_("Go to an epoch"), click=partial(scrub, plot), drag=partial(scrub, plot))
-        )
+    plots = _plots(canvas, rect, frame, x, y, _("Loss"))
+    for owner, (run, plot) in enumerate(zip(frame.runs, plots, strict=True)):
+        curves, penalties = run_curves(theme, run, owner), run.history["penalty"]
+        if penalties.any():
+            epochs = np.arange(len(penalties))
+            curves.insert(0, Curve(epochs, penalties, theme.accent, dot=None, dashed=True, width=THIN + 0.5))
+        cache = f"losses {owner}", (run, run.history[-1:].tobytes())
+        plot_curves(plot, curves, frame.position, frame.edits, host.go, cache=cache)
         epoch, loss = frame.best(owner)
         if len(run.history) > 1:
             star = plot.point(epoch.value, min(loss.value, y.high))
@@ -201,40 +187,32 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -
             canvas.add(Handle(around(star, 20), epoch.id, _("Go to the best epoch"), click=go))
 
 
-def _draw_history(layer: Canvas, plot: Plot, history: Array) -> None:
-    theme, plot, epochs = layer.theme, plot.on(layer), np.arange(len(history))
-    if history["penalty"].any():
-        plot.curve(epochs, history["penalty"], theme.accent, THIN + 0.5, dashed=True)
-    plot.curve(epochs, history["train_loss"], theme.ink, LINE)
-    plot.curve(epochs, history["test_loss"], theme.good, LINE)
-
-
 def _go(host: Host, position: float, at: QPointF) -> None:
     host.go(position)
 
 
 def _draw_figures(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
-    theme, owners = canvas.theme, range(len(frame.runs))
-    lines: tuple[tuple[str, str, Sequence[Num | None]], ...] = (
-        (_("training loss"), theme.ink, [score(run, "train", "loss", k) for k, run in enumerate(frame.runs)]),
-        (_("test loss"), theme.good, [score(run, "test", "loss", k) for k, run in enumerate(frame.runs)]),
-        (
+    theme, runs = canvas.theme, list(enumerate(frame.runs))
+
+    def row(label: str, color: str, numbers: Sequence[Num | None], main: bool = False) -> Row:
+        size, missing = HEADING if main else BODY, Cell("—", theme.muted)
+        cells = [Cell(number, color, main, size) if number else missing for number in numbers]
+        return Row([Cell(label, color, main), *cells], name=label, fill=theme.panel if main else None)
+
+    lines = [
+        row(_("training loss"), theme.ink, [score(run, "train", "loss", k) for k, run in runs]),
+        row(_("test loss"), theme.good, [score(run, "test", "loss", k) for k, run in runs], main=True),
+        row(
             _("penalty"),
             theme.accent,
-            [score(run, "", "penalty", k) if run.recipe.l2 else None for k, run in enumerate(frame.runs)],
+            [score(run, "", "penalty", k) if run.recipe.l2 else None for k, run in runs],
         ),
-        (_("best epoch"), theme.muted, [frame.best(owner)[0] for owner in owners]),
-    )
-    for (label, color, numbers), line in zip(lines, rows(rect, *[1] * len(lines), gap=0), strict=True):
-        y, main = line.center().y(), color == theme.good
-        if main:
-            canvas.box(line.adjusted(-6, 0, 0, 0), theme.panel, radius=5)
-        canvas.text(label, QPointF(line.left(), y), SMALL, color, bold=main, align="left")
-        for number, cell in zip(numbers, _cells(line, frame), strict=True):
-            if number:
-                canvas.number(number, cell.center(), HEADING if main else BODY, color, bold=main)
-            else:
-                canvas.text("—", cell.center(), SMALL, theme.muted)
+        row(_("best epoch"), theme.muted, [frame.best(k)[0] for k, _run in runs]),
+    ]
+    under_plots = [Column(align="centre", width=cell.width()) for cell in _cells(rect, frame)]
+    Table(
+        canvas, rect.adjusted(-6, 0, 0, 0), [Column(align="left", width=_GUTTER + 6), *under_plots], lines
+    ).draw()
 
 
 def _draw_weights(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:

@@ -12,12 +12,14 @@ from nnviz.scenes.formula import Num
 from nnviz.scenes.regularization.penalty import DECAY, GRADIENT, PenaltyFrame
 from nnviz.scenes.settings import replaced
 from nnviz.views.regularization.paths import draw_paths
-from nnviz.widgets.bars import TITLE, Bar, draw_bars
+from nnviz.widgets.bars import LEAST_ROW, TITLE, Bar, draw_bar, draw_bars
 from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.handles import Editable, Handle
-from nnviz.widgets.layout import columns, rows
+from nnviz.widgets.handles import Editable
+from nnviz.widgets.layout import around, columns, rows
 from nnviz.widgets.plot import Axis
-from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL
+from nnviz.widgets.shapes import SQUARE
+from nnviz.widgets.table import NAME_AND_NUMBER, Cell, Row, Table
+from nnviz.widgets.theme import BODY
 from nnviz.widgets.view import Host, Picture
 
 
@@ -89,37 +91,26 @@ def _draw_total(canvas: Canvas, rect: QRectF, frame: PenaltyFrame, host: Host) -
     canvas.text(_("Total loss"), rect.topLeft() + QPointF(0, 11), BODY, bold=True, align="left")
     l2 = Editable(settings.l2, lambda value: host.edit(l2=max(value, 0)), 0.001)
     loss = Editable(settings.data_loss, lambda value: host.edit(data_loss=max(value, 0)))
-    lines = (
-        (_("sum Σw²"), frame.sum, None, None),
-        (_("strength λ"), frame.l2, None, l2),
-        (_("penalty R"), frame.penalty, theme.accent, None),
-        (_("data loss L"), frame.loss, theme.muted, loss),
-        (_("total J"), frame.total, None, None),
-    )
-    *cells, foot = rows(rect.adjusted(0, TITLE, 0, 0), *[1] * len(lines), 0.9, gap=0)
-    size = HEADING if foot.height() >= 26 and rect.width() > 300 else BODY
-    for (label, number, color, edit), cell in zip(lines, cells, strict=True):
-        last, y = number is frame.total, cell.center().y()
-        if color:
-            canvas.box(QRectF(cell.left(), y - 7, 14, 14), color, radius=3)
-        if last:
-            canvas.line(cell.topLeft(), cell.topRight(), theme.ink)
-        canvas.text(label, QPointF(cell.left() + 22, y), size, bold=last, align="left")
-        if not frame.pending(number):
-            at = QPointF(cell.right() - 4, y)
-            canvas.number(
-                number, at, LARGE if last else size, bold=last, align="right", edit=edit, name=label
-            )
-    track = QRectF(foot.left(), foot.center().y() - SMALL / 2, foot.width(), SMALL + 4)
-    canvas.box(track, theme.panel, radius=4)
-    if not (frame.pending(frame.total) or canvas.hidden(frame.total.id)) and frame.total.value:
-        split = track.width() * frame.loss.value / frame.total.value
-        for part, number, color in (
-            (track.adjusted(0, 0, split - track.width(), 0), frame.loss, theme.muted),
-            (track.adjusted(split, 0, 0, 0), frame.penalty, theme.accent),
-        ):
-            canvas.box(part, color, theme.ink if canvas.hovered(number.id) else theme.background, radius=4)
-            canvas.add(Handle(part, number.id))
+
+    def line(label: str, number: Num, edit: Editable | None = None, color: str | None = None) -> Row:
+        last = number is frame.total
+        cells = Cell(label, bold=last), Cell(number, bold=last, edit=edit, pending=frame.pending(number))
+        return Row(
+            cells, name=label, fill=theme.panel if last else None, key=(SQUARE, color) if color else None
+        )
+
+    lines = [
+        line(_("sum Σw²"), frame.sum),
+        line(_("strength λ"), frame.l2, l2),
+        line(_("penalty R"), frame.penalty, color=theme.accent),
+        line(_("data loss L"), frame.loss, loss, theme.muted),
+        line(_("total J"), frame.total),
+    ]
+    body, foot = rows(rect.adjusted(0, TITLE, 0, 0), len(lines), 0.9, gap=0)
+    Table(canvas, body, NAME_AND_NUMBER, lines).draw()
+    parts = Bar(frame.loss, color=theme.muted), Bar(frame.penalty, color=theme.accent)
+    total = Bar(frame.total, color=theme.muted, pending=frame.pending(frame.total), parts=parts)
+    draw_bar(canvas, around(foot.center(), foot.width(), LEAST_ROW), total, (0, frame.total.value))
 
 
 def _draw_decay(canvas: Canvas, rect: QRectF, frame: PenaltyFrame) -> None:
