@@ -1,24 +1,33 @@
-"""A matrix as a heat map with its numbers, linked to the other pictures and editable in place."""
+"""An array as a heat map with its numbers, linked to the other pictures and editable in place."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import product
 from math import log10
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from nnviz.scenes.formula import Matrix, Num, Row
+from nnviz import i18n
+from nnviz.model.arrays import Array
+from nnviz.scenes.entries import Entries
+from nnviz.scenes.formula import Id, Num, Row, math
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import around, inset
-from nnviz.widgets.theme import FORMULA, HEADING, LINE, SMALL, THIN, colormap
+from nnviz.widgets.legend import ROW, draw_color_bar
+from nnviz.widgets.theme import FORMULA, HEADING, LINE, SMALL, THIN, Theme, colormap, qcolor
 from nnviz.widgets.typeset import Style, typeset
 
-_TITLE, _SHAPE, _HEADER, _LONGEST_NAME = 40, 22, 22, 110
-_PALE = 0.3  # the strength of colours that are written on
-_MEASURED = 400  # numbers that decide the width of the cells: a matrix of many more has no room for any
+_TITLE, _SHAPE, _HEADER, _BAR, _LONGEST_NAME = 40, 22, 22, ROW + 6, 110
+_PALE, _STRONG = 0.3, 0.9  # the strengths of colours that are written on, and of those that are not
+_MASKED = 0.4  # how much of its colour a masked cell keeps
+_NARROWEST = 48  # a cell's width, given the room
+_MEASURED = 64  # numbers that decide the width of the cells, besides the lowest and the highest
+_USUAL = Num(-0.5)  # measured in place of a hidden number
 
 
 def brief(number: Num, decimals: int, places: int | None = None) -> Num:
@@ -37,7 +46,26 @@ def least_cell(text: str, size: int) -> QSizeF:
     return QSizeF(text_width(text, size) + 6 + spare, size + 2 + spare)
 
 
-class _Cells:
+class Scale(NamedTuple):
+    """Colours deepen from 0 to ±`reach`: the theme's two, or `color` for both signs, or these two."""
+
+    reach: float
+    color: str = ""
+    negative: str = ""
+
+    def colors(self, theme: Theme, strength: float) -> tuple[str, str, str]:
+        low, high = self.negative or self.color or theme.negative, self.color or theme.positive
+        return theme.tint(low, strength), theme.background, theme.tint(high, strength)
+
+    def draw_bar(self, canvas: Canvas, rect: QRectF, label: str = "", strength: float = _STRONG) -> None:
+        colors, reach = self.colors(canvas.theme, strength), float(f"{self.reach:.3g}")
+        low, shown = (0, colors[1:]) if colors[0] == colors[2] else (-reach, colors)
+        draw_color_bar(canvas, rect, shown, i18n.number(low), i18n.number(reach), label)
+
+
+class Cells:
+    """Where a heat map's cells were drawn."""
+
     def __init__(self, rect: QRectF, down: int, across: int) -> None:
         self.rect, self.down, self.across = rect, down, across
         self.width, self.height = rect.width() / across, rect.height() / down
@@ -55,26 +83,96 @@ class _Cells:
         j, i = int(offset.y() / self.height), int(offset.x() / self.width)
         return min(j, self.down - 1), min(i, self.across - 1)
 
+    def rules(self) -> Array:
+        """The lines between the cells."""
+        left, top, right, foot = self.rect.left(), self.rect.top(), self.rect.right(), self.rect.bottom()
+        downs = (top + j * self.height for j in range(1, self.down))
+        acrosses = (left + i * self.width for i in range(1, self.across))
+        return np.array([(left, y, right, y) for y in downs] + [(x, top, x, foot) for x in acrosses])
+
+    def outline(self, chosen: Array) -> Array:
+        """The lines between the chosen cells and the others."""
+        framed = np.zeros((self.down + 2, self.across + 2), bool)
+        framed[1:-1, 1:-1] = chosen
+        j, i = np.nonzero(framed[1:, 1:] != framed[:-1, 1:])
+        level = np.array((i, j, i + 1, j))
+        j, i = np.nonzero(framed[1:, 1:] != framed[1:, :-1])
+        ends = np.hstack((level, (i, j, i, j + 1))).T
+        placed: Array = ends * ([self.width, self.height] * 2) + [self.rect.left(), self.rect.top()] * 2
+        return placed
+
 
 @dataclass
 class Heatmap:
-    """Small cells get fewer decimals, and tiny ones only colours. The pointer then tells each number."""
+    """Small cells get fewer decimals, and tiny ones only colours. The pointer then tells each number.
 
-    entries: Matrix  # its symbol is the title
+    What is not finite is grey. A hidden answer has no part in the colours, the scale or the cells' width.
+    `mask` and `blank` broadcast against the entries, and `edit` and `tip` take an entry's indices.
+    """
+
+    entries: Entries  # its symbol is the title, and a vector is a column
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
-    edit: Callable[[int, int], Editable | None] = lambda row, column: None
-    known: Callable[[Num], bool] = lambda number: True  # the others are left blank
+    _: KW_ONLY
+    scale: Scale | None = None  # by default up to the largest size shown, and at least 1 unless a gradient
+    bar: str | None = None  # the label of a colour bar under it
+    mask: Array | bool = False  # entries that take no part, and are greyed
+    blank: Array | bool = False  # entries that are yet to be computed
+    shades: Array | None = None  # what the colours show in place of the values
+    arrange: Callable[[Array], Array] = np.asarray  # picks or turns what is shown, such as `np.transpose`
+    edit: Callable[..., Editable | None] | None = None
+    tip: Callable[..., str] | None = None  # by default the number, where it is not written in full
+    places: int | None = None  # the numbers are made `brief`, with these decimals
     show_shape: bool = True
-    largest: int = HEADING  # type size, given the room
-    idle: Collection[int] = ()  # rows that take no part, and are greyed
+    largest: int = HEADING  # type size, given the room; 0 for colours alone
     wide: bool = False  # it fills its rectangle across, to line up with another
-    tall: bool = False
-    _longest: dict[int, str] = field(default_factory=dict)  # by decimals
+    _longest: str = field(default="", init=False)
 
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.entries.rows), len(self.entries.rows[0])
+    @cached_property
+    def _values(self) -> Array:
+        return self.entries.values
+
+    @cached_property
+    def _order(self) -> Array:
+        """Each cell's place in the flattened entries."""
+        order = self.arrange(np.arange(self._values.size).reshape(self._values.shape))
+        return order.reshape(len(order), -1)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self._order.shape)
+
+    @cached_property
+    def _none(self) -> Array:
+        return np.zeros(self.shape, bool)
+
+    def _in_cells(self, array: Array | bool) -> Array:
+        if array is False:
+            return self._none
+        whole = np.empty(self._values.shape, np.asarray(array).dtype)
+        whole[...] = array
+        return whole.take(self._order)
+
+    def _cells_of(self, ids: Collection[Id]) -> Array:
+        if not (ids and (places := self.entries.places(ids))):
+            return self._none
+        found = np.zeros(self._values.shape, bool)
+        for index in places:
+            found[index] = True
+        return found.take(self._order)
+
+    def _index(self, j: int, i: int) -> tuple[int, ...]:
+        """Of the entry that a cell shows."""
+        place: int = self._order.item(j, i)
+        index: tuple[int, ...] = ()
+        for size in self._values.shape[:0:-1]:
+            place, k = divmod(place, size)
+            index = (k, *index)
+        return (place, *index)
+
+    def _number(self, canvas: Canvas, index: tuple[int, ...]) -> Num:
+        number = self.entries[index]
+        return number if self.places is None else brief(number, canvas.decimals, self.places)
 
     @property
     def _title(self) -> float:
@@ -84,124 +182,149 @@ class Heatmap:
         size = _name_size(self.largest)
         return min(max((text_width(name, size) for name in names), default=0), _LONGEST_NAME * size / SMALL)
 
-    def _margins(self) -> tuple[float, float, float]:
+    def margins(self) -> tuple[float, float, float]:
+        """To the left of the cells, above them and below them."""
         left = self._widest(self.row_names) + 8 if self.row_names else 0
         top = self._title + (_HEADER if self.column_names else 0)
-        return left, top, _SHAPE if self.show_shape else 0
-
-    def _numbers(self) -> list[Num]:
-        return [number for row in self.entries.rows for number in row]
+        return left, top, (_SHAPE if self.show_shape else 0) + (0 if self.bar is None else _BAR)
 
     def _least_cell(self, canvas: Canvas, size: int) -> QSizeF:
-        if canvas.decimals not in self._longest:
-            texts = (number.text(canvas.decimals) for number in self._numbers()[:_MEASURED])
-            self._longest[canvas.decimals] = max(texts, key=len)
-        return least_cell(self._longest[canvas.decimals], size)
+        if not self._longest:
+            measured = list(range(min(self._order.size, _MEASURED)))
+            if self._order.size > _MEASURED:
+                values = np.nan_to_num(self._values.take(self._order), posinf=0, neginf=0)
+                values[self._cells_of(canvas.attention.hidden)] = 0
+                measured += [int(values.argmin()), int(values.argmax())]
+            numbers = (self._number(canvas, self._index(*divmod(k, self.shape[1]))) for k in measured)
+            texts = ((_USUAL if canvas.hidden(n.id) else n).text(canvas.decimals) for n in numbers)
+            self._longest = max(texts, key=len)
+        return least_cell(self._longest, size)
 
     def size(self, canvas: Canvas) -> QSizeF:
         """The room in which it shows its numbers comfortably."""
-        (down, across), (left, top, foot) = self.shape, self._margins()
-        width = max(
-            self._least_cell(canvas, self.largest).width() + 4, self._widest(self.column_names) + 8, 48
-        )
-        return QSizeF(left + across * width, top + foot + down * 2.2 * self.largest)
+        left, _top, _foot = self.margins()
+        numbers, names = self._least_cell(canvas, self.largest).width(), self._widest(self.column_names)
+        return QSizeF(left + self.shape[1] * max(numbers + 4, names + 8, _NARROWEST), self._height())
+
+    def _height(self) -> float:
+        _left, top, foot = self.margins()
+        return top + foot + self.shape[0] * 2.2 * self.largest
 
     def least_width(self, canvas: Canvas) -> float:
         """In which it still writes its numbers and its columns' names."""
         width = max(self._least_cell(canvas, SMALL).width() + 1, min(self._widest(self.column_names), 60) + 3)
-        return self._margins()[0] + self.shape[1] * width
+        return self.margins()[0] + self.shape[1] * width
 
-    def draw(self, canvas: Canvas, rect: QRectF) -> QRectF:
-        """Draws it in the middle of `rect`, no larger than `size`. Returns where the cells are."""
-        left, top, foot = self._margins()
-        size = self.size(canvas).boundedTo(rect.size())
+    def draw(self, canvas: Canvas, rect: QRectF) -> Cells:
+        """Draws it in the middle of `rect`, no larger than `size`."""
+        left, top, foot = self.margins()
+        width, height = rect.width(), min(rect.height(), self._height())
+        if not self.wide and width > left + self.shape[1] * _NARROWEST:
+            width = min(width, self.size(canvas).width())
         left = min(left, 0.6 * rect.width())
-        whole = around(
-            rect.center(), (rect if self.wide else size).width(), (rect if self.tall else size).height()
-        )
-        # A tall title does not push the cells below those of a neighbour.
-        whole.translate(0, -min(max(self._title - _TITLE, 0) / 2, whole.top() - rect.top()))
-        cells = _Cells(whole.adjusted(left, top, 0, -foot), *self.shape)
-        type_size, places = self._type(canvas, cells)
-        self._draw_colors(canvas, cells, _PALE if type_size else 0.9)
-        self._draw_numbers(canvas, cells, type_size, places)
-        self._draw_names(canvas, cells, left, top, _name_size(type_size))
-        return cells.rect
+        cells = self.fill(canvas, around(rect.center(), width, height).adjusted(left, top, 0, -foot))
+        self._draw_names(canvas, cells, left, top)
+        return cells
 
-    def _type(self, canvas: Canvas, cells: _Cells) -> tuple[int, int | None]:
+    def fill(self, canvas: Canvas, rect: QRectF) -> Cells:
+        """Draws the cells over the whole of `rect`, with no title, names or shape."""
+        cells = Cells(rect, *self.shape)
+        type_size, places = self._type(canvas, cells)
+        strength = _PALE if type_size else _STRONG
+        scale = self._draw_colors(canvas, cells, strength)
+        self._draw_numbers(canvas, cells, scale, type_size, places)
+        if self.bar is not None:
+            place = QRectF(rect.left(), rect.bottom() + self.margins()[2] - ROW, rect.width(), ROW)
+            scale.draw_bar(canvas, place, self.bar, strength)
+        return cells
+
+    def _type(self, canvas: Canvas, cells: Cells) -> tuple[int, int | None]:
         """The size of the numbers, or 0 for none, and their decimals if they must be cut short."""
+        if not (self.largest and cells.hold(least_cell("0", SMALL))):
+            return 0, None
         for size in range(self.largest, SMALL - 1, -2):
             if cells.hold(self._least_cell(canvas, size)):
                 return size, None
+        if self._values.dtype.kind in "iu":  # of counts, those that fit are worth writing
+            return SMALL, 0
         for places in range(max(canvas.decimals, 2), 1, -1):
             if cells.hold(least_cell("−0." + "0" * places, SMALL)):
                 return SMALL, min(places, canvas.decimals)
         return 0, None
 
-    def _draw_colors(self, canvas: Canvas, cells: _Cells, strength: float) -> None:
-        theme, rect = canvas.theme, cells.rect
-        shown = [n.value if self.known(n) and not canvas.hidden(n.id) else 0 for n in self._numbers()]
-        values = np.reshape(shown, self.shape).astype(float)
-        gradient = self.entries.rows[0][0].role == "gradient"
-        values /= max(np.abs(values).max(), 1e-12 if gradient else 1.0)
-        values[list(self.idle)] *= 0.4
-        if gradient:
-            purples = (theme.background, theme.tint(theme.gradient, strength))
-            pixels = colormap(np.abs(values), purples)
-        else:
-            pixels = theme.diverging(values, strength)
-        canvas.image(rect, pixels, smooth=False)
-        if min(cells.width, cells.height) > 8:
-            downs = rect.top() + cells.height * np.arange(1, cells.down)
-            acrosses = rect.left() + cells.width * np.arange(1, cells.across)
-            rules = [(rect.left(), y, rect.right(), y) for y in downs]
-            rules += [(x, rect.top(), x, rect.bottom()) for x in acrosses]
-            canvas.lines(np.array(rules), theme.border, 1 / canvas.pixels_per_unit)
-        canvas.box(rect, None, theme.muted)
+    def _draw_colors(self, canvas: Canvas, cells: Cells, strength: float) -> Scale:
+        """Returns the scale that it used."""
+        theme = canvas.theme
+        values = (self._values if self.shades is None else self.shades).take(self._order).astype(float)
+        values[self._in_cells(self.blank) | self._cells_of(canvas.attention.hidden)] = 0
+        if self.places is not None:  # what is written as zero
+            values[np.abs(values) < 0.5 * 10.0**-self.places] = 0
+        grey = ~np.isfinite(values)
+        values[grey] = 0
+        largest = float(np.abs(values).max())
+        usual = Scale(largest, theme.gradient) if self.entries.role == "gradient" else Scale(max(largest, 1))
+        scale = self.scale or usual
+        values /= max(scale.reach, 1e-12)
+        if self.mask is not False:
+            values[self._in_cells(self.mask)] *= _MASKED
+        pixels = colormap(values, scale.colors(theme, strength), -1, 1)
+        pixels[grey] = qcolor(theme.grid).rgb()
+        canvas.image(cells.rect, pixels, smooth=False)
+        if self.largest and min(cells.width, cells.height) > 8:
+            canvas.lines(cells.rules(), theme.border, 1 / canvas.pixels_per_unit)
+        canvas.box(cells.rect, None, theme.muted)
+        return scale
 
-    def _draw_numbers(self, canvas: Canvas, cells: _Cells, size: int, places: int | None) -> None:
+    def _draw_numbers(
+        self, canvas: Canvas, cells: Cells, scale: Scale, size: int, places: int | None
+    ) -> None:
         """With a `size` of 0 there is no room for them, and only those that are lit are marked."""
-        theme, numbers = canvas.theme, self._numbers()
+        theme, attention, blank = canvas.theme, canvas.attention, self._in_cells(self.blank)
 
-        def handle(j: int, i: int) -> Handle:
-            number = self.entries.rows[j][i]
-            in_full = size and places is None
-            name = canvas.written(number) if self.known(number) and not in_full else ""
-            return Handle(cells.cell(j, i), number.id, name, edit=self.edit(j, i))
+        def handle(j: int, i: int, index: tuple[int, ...], number: Num) -> Handle:
+            name = "" if (size and places is None) or blank[j, i] else canvas.written(number)
+            edit = self.edit(*index) if self.edit else None
+            return Handle(cells.cell(j, i), number.id, self.tip(*index) if self.tip else name, edit=edit)
 
-        def written(number: Num) -> str:
-            if places is None or (
-                number.given and cells.hold(least_cell(number.text(canvas.decimals), SMALL))
-            ):
-                return canvas.written(number)
-            text = canvas.written(brief(replace(number, given=False, decimals=None), canvas.decimals, places))
-            return text if text_width(text, SMALL) < cells.width else "…"
+        def find(at: QPointF) -> Handle:
+            j, i = cells.under(at)
+            index = self._index(j, i)
+            return handle(j, i, index, self.entries[index])
 
-        canvas.add(Handle(cells.rect, find=lambda at: handle(*cells.under(at))))
-        all_lit = all(number.id in canvas.attention.step for number in numbers)
-        if all_lit:
+        canvas.add(Handle(cells.rect, find=find))
+        lit, hovered = self._cells_of(attention.step), self._cells_of({attention.hovered} - {None})
+        if lit.all():
             canvas.box(inset(cells.rect, -4), None, theme.highlight, 7, radius=3)
-        for index, number in enumerate(numbers):
-            j, i = divmod(index, cells.across)
-            hovered = canvas.hovered(number.id)
-            lit = hovered or (not all_lit and number.id in canvas.attention.step)
-            if lit and size:
-                canvas.box(inset(cells.cell(j, i), 1), theme.highlight, theme.ink if hovered else None)
-            elif lit:
-                canvas.box(cells.cell(j, i), None, theme.ink, LINE if hovered else THIN)
-            if size and self.known(number):
-                color = theme.gradient if number.role == "gradient" else None
-                fill = theme.highlight if lit else theme.tint(color or theme.signed(number.value), _PALE)
-                if j in self.idle and not lit:
-                    color, fill = theme.tint(theme.muted, 0.7), theme.panel
-                canvas.add(cell := handle(j, i))
-                canvas.text(written(number), cell.rect.center(), size, color, on=fill)
+            lit = hovered
+        if not size:
+            for chosen, width in (lit, THIN), (hovered, LINE):
+                if chosen.any():
+                    canvas.lines(cells.outline(chosen), theme.ink, width, caps=True)
+            return
+        lit, masked = lit | hovered, self._in_cells(self.mask)
+        deepest = theme.tint(scale.color or theme.positive, _PALE)
+        for j, i in product(range(cells.down), range(cells.across)):
+            if lit[j, i]:
+                canvas.box(inset(cells.cell(j, i), 1), theme.highlight, theme.ink if hovered[j, i] else None)
+            if blank[j, i]:
+                continue
+            index = self._index(j, i)
+            number = self._number(canvas, index)
+            color = theme.gradient if number.role == "gradient" else None
+            fill = theme.highlight if lit[j, i] else deepest
+            if masked[j, i] and not lit[j, i]:
+                color, fill = theme.tint(theme.muted, 0.7), theme.panel
+            canvas.add(cell := handle(j, i, index, number))
+            text = _fitted(canvas, number, cells, size, places)
+            canvas.text(text, cell.rect.center(), size, color, on=fill)
 
-    def _draw_names(self, canvas: Canvas, cells: _Cells, left: float, top: float, size: int) -> None:
+    def _draw_names(self, canvas: Canvas, cells: Cells, left: float, top: float) -> None:
+        size = _name_size(self._type(canvas, cells)[0]) if self.row_names or self.column_names else 0
         muted, rect, middle = canvas.theme.muted, cells.rect, cells.rect.center().x()
         if self.entries.symbol:
             at = QPointF(middle, rect.top() - top + self._title / 2 - 2)
-            canvas.formula(self.entries, at, max(20, self.largest), symbolic=True)
+            color = canvas.theme.gradient if self.entries.role == "gradient" else None
+            canvas.formula(self.entries.symbol, at, max(20, self.largest), color, symbolic=True)
         if self.show_shape:
             canvas.text(f"{cells.down} × {cells.across}", QPointF(middle, rect.bottom() + 15), SMALL, muted)
         for j, name in enumerate(self.row_names if cells.height >= SMALL else ()):
@@ -212,6 +335,16 @@ class Heatmap:
             canvas.text(name, at, size, muted, width=cells.width - 2)
 
 
+def _fitted(canvas: Canvas, number: Num, cells: Cells, size: int, places: int | None) -> str:
+    """In full if that fits, and it was given or the others are in full too. Else with fewer decimals."""
+    if places is None or number.given:
+        text = canvas.written(number)
+        if text_width(text, size) < cells.width:
+            return text
+    text = canvas.written(brief(replace(number, given=False, decimals=None), canvas.decimals, places))
+    return text if text_width(text, size) < cells.width else "…"
+
+
 def _name_size(numbers: int) -> int:
     """Of the rows' and columns' names, beside numbers of this size."""
     return min(max(numbers - 6, SMALL), HEADING)
@@ -219,5 +352,5 @@ def _name_size(numbers: int) -> int:
 
 @lru_cache(maxsize=256)
 def _title_height(symbol: str | Row, size: int) -> float:
-    height = typeset(Matrix(((Num(0),),), symbol), Style(symbolic=True)).height
+    height = typeset(math("#", symbol), Style(symbolic=True)).height
     return max(_TITLE, height * max(20, size) / FORMULA + 10)

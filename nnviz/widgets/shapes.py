@@ -74,8 +74,9 @@ class Shapes:
     ) -> None:
         if outline and not (fill or radius or dashed):  # a stroked frame costs as much as its whole area
             left, top, right, foot = rect.left(), rect.top(), rect.right(), rect.bottom()
-            corners = np.array([(left, top), (right, top), (right, foot), (left, foot), (left, top)])
-            self.lines(np.hstack((corners[:-1], corners[1:])), outline, width, alpha, caps=True)
+            level = (left, top, right, top), (right, foot, left, foot)
+            upright = (right, top, right, foot), (left, foot, left, top)
+            self.lines(np.array(level + upright), outline, width, alpha, caps=True)
             return
         self._use(fill, outline, width, dashed, alpha)
         if radius:

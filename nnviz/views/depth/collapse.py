@@ -88,7 +88,7 @@ def draw_factors(canvas: Canvas, rect: QRectF, frame: CollapseFrame, host: Host)
 def draw_product(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
     place, gap = _parts(rect, 1, 0.7)
     for heatmap, cell in _layer(frame, "′", place):
-        heatmap.known = lambda number: not 0 < frame.step < PRODUCT
+        heatmap.blank = 0 < frame.step < PRODUCT
         heatmap.draw(canvas, cell)
     if frame.step == SINGLE and not canvas.hidden(("y′", 0, 0)):
         canvas.formula(frame.gap().symbol, gap.center() - _BELOW / 2, HEADING)

@@ -1,6 +1,7 @@
 """How alike words are: two vectors as strips and as an angle, and the matrix of cosines."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -9,12 +10,12 @@ from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
 from nnviz.scenes.embeddings.values import Values
+from nnviz.scenes.entries import Numbered
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import around, columns, rows
-from nnviz.widgets.legend import draw_color_bar
-from nnviz.widgets.matrix import Heatmap
+from nnviz.widgets.matrix import Heatmap, Scale
 from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK
 from nnviz.widgets.word_map import draw_tip
 
@@ -74,66 +75,47 @@ def _name(canvas: Canvas, word: str, at: QPointF, size: int, width: float, side:
 def draw_strips(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     study, values = frame.found
     theme, pair = canvas.theme, study.chosen
-    largest = max(float(np.abs(values.vectors[word]).max()) for word in pair) or 1
+    scale = Scale(max(float(np.abs(values.vectors[word]).max()) for word in pair) or 1)
     *bands, foot = rows(rect, 1, 1, 22, gap=8)
     for word, band in zip(pair, bands, strict=True):
         at, name = QPointF(band.right() - 3, band.top() + 11), _("length")
         length = canvas.number(values.length(word), at, prefix=name + " ", align="right", name=name)
         _name(canvas, word, QPointF(band.left(), at.y()), HEADING, length.left() - band.left() - 8, "left")
-        _draw_strip(canvas, band.adjusted(0, 26, 0, 0), values, word, largest)
+        _draw_strip(canvas, band.adjusted(0, 26, 0, 0), values, word, scale)
     count = len(values.vectors[pair[0]])
     label = _("dimensions 1 to {count} →").format(count=i18n.integer(count))
     used = canvas.text(label, QPointF(foot.right(), foot.center().y()), SMALL, theme.muted, align="right")
     foot.setRight(used.left() - 12)
-    ends = i18n.number(-largest, 2), i18n.number(largest, 2)
-    draw_color_bar(canvas, foot, (theme.negative, theme.background, theme.positive), *ends)
+    scale.draw_bar(canvas, foot)
 
 
-def _draw_strip(canvas: Canvas, rect: QRectF, values: Values, word: str, largest: float) -> None:
-    vector = values.vectors[word]
-    width = rect.width() / len(vector)
-    canvas.image(rect, canvas.theme.diverging(vector[np.newaxis] / largest), smooth=False)
-    canvas.box(rect, None, canvas.theme.muted)
-
-    def cell(index: int) -> QRectF:
-        return QRectF(rect.left() + index * width, rect.top(), width, rect.height())
-
-    def find(at: QPointF) -> Handle:
-        index = min(int((at.x() - rect.left()) / width), len(vector) - 1)
-        return Handle(cell(index), values.component(word, index).id)
-
-    canvas.add(Handle(rect, find=find))
+def _draw_strip(canvas: Canvas, rect: QRectF, values: Values, word: str, scale: Scale) -> None:
+    vector = Numbered(values.vectors[word], partial(values.component, word), ("component", word))
+    strip = Heatmap(vector, scale=scale, arrange=np.atleast_2d, tip=lambda index: "", largest=0)
+    cells = strip.fill(canvas, rect)
     match canvas.attention.hovered:
-        case ("component", _word, int(index)) if index < len(vector):  # in both strips, to compare them
+        case ("component", _word, int(index)) if index < cells.across:  # in both strips, to compare them
             text = f"v{i18n.subscript(index + 1)} = {canvas.written(values.component(word, index))}"
-            canvas.box(cell(index), None, canvas.theme.ink, LINE)
-            canvas.overlays.append(
-                lambda: draw_tip(canvas, text, cell(index).center(), rect.adjusted(0, -60, 0, 0))
-            )
+            cell = cells.cell(0, index)
+            canvas.box(cell, None, canvas.theme.ink, LINE)
+            canvas.overlays.append(lambda: draw_tip(canvas, text, cell.center(), rect.adjusted(0, -60, 0, 0)))
 
 
 def draw_matrix(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     study, values = frame.found
-    theme, words = canvas.theme, study.chosen
-    body, foot = rows(rect, 1, 22, gap=6)
+    words, body = study.chosen, rect.adjusted(0, 0, 0, -28)
     size = BODY if len(words) * (BODY + 6) < body.height() - _LONGEST_NAME else SMALL
     names = min(max(text_width(word, size, True) for word in words), _LONGEST_NAME)
     level = names + 4 < (body.width() - names - 10) / len(words)  # the columns' names need not be turned
-    room = body.adjusted(names + 10, 28 if level else names + 8, 0, 0)
-    heatmap = Heatmap(values.similarities(words), show_shape=False, largest=FORMULA)
-    written = len(canvas.numbers)
-    cells = heatmap.draw(canvas, room)
-    strength = 0.3 if len(canvas.numbers) > written else 0.9  # as the heat map's, with numbers or without
-    width, height = cells.width() / len(words), cells.height() / len(words)
-    for index, word in enumerate(words if min(width, height) >= SMALL - 1.5 else ()):
-        at = QPointF(cells.left() - 8, cells.top() + (index + 0.5) * height)
-        _name(canvas, word, at, size, names, "right")
-        at = QPointF(cells.left() + (index + 0.5) * width, cells.top() - 15)
+    cosines = values.similarities(words)
+    heatmap = Heatmap(cosines, scale=Scale(1), bar=_("cosine"), show_shape=False, largest=FORMULA)
+    cells = heatmap.draw(canvas, rect.adjusted(names + 10, 28 if level else names + 8, 0, 0))
+    for index, word in enumerate(words if min(cells.width, cells.height) >= SMALL - 1.5 else ()):
+        middle = cells.cell(index, index).center()
+        _name(canvas, word, QPointF(cells.rect.left() - 8, middle.y()), size, names, "right")
+        at = QPointF(middle.x(), cells.rect.top() - 15)
         if level:
-            _name(canvas, word, at, size, width)
+            _name(canvas, word, at, size, cells.width)
         else:
             up = QPointF(0, min(text_width(word, size), names) / 2 - 9)
-            canvas.upward_text(word, at - up, size, theme.ink, names)
-    colors = (theme.tint(theme.negative, strength), theme.background, theme.tint(theme.positive, strength))
-    bar = QRectF(cells.left(), cells.bottom() + 6, rect.right() - cells.left(), foot.height())
-    draw_color_bar(canvas, bar, colors, "−1", "1", _("cosine"))
+            canvas.upward_text(word, at - up, size, canvas.theme.ink, names)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _, integer
@@ -61,12 +62,7 @@ def _draw_table(
     step, settings, body = frame.step, frame.settings, rect.adjusted(0, _TITLE, 0, 0)
     nodes = [INPUT, *_shown_nodes(walk, step, max(1, int(body.height() / _LEAST_ROW) - 1))]
     entries = matrix([entry(k, j) for j in range(settings.dimensions)] for k in nodes)
-    blank = {
-        number.id
-        for k, row in zip(nodes, entries.rows, strict=True)
-        for number in row
-        if entry == walk.gradient and not walk.has_gradient(k, step)
-    }
+    blank = np.array([[entry == walk.gradient and not walk.has_gradient(k, step)] for k in nodes])
 
     def edit(row: int, j: int) -> Editable | None:
         k = nodes[row]
@@ -76,16 +72,8 @@ def _draw_table(
 
     word = settings.input_word if frame.tally.find(settings.input_word) is not None else ""
     names = [f"h ({word})" if word else "h", *map(node_name, nodes[1:])]
-    heatmap = Heatmap(
-        entries,
-        names,
-        edit=edit,
-        known=lambda n: n.id not in blank,
-        show_shape=False,
-        largest=LARGE,
-        wide=True,
-    )
-    cells = heatmap.draw(canvas, body)
+    heatmap = Heatmap(entries, names, edit=edit, blank=blank, show_shape=False, largest=LARGE, wide=True)
+    cells = heatmap.draw(canvas, body).rect
     if len(nodes) <= len(walk.vectors) and entry == walk.vector:
         title += _(": {count} of {all} nodes").format(count=len(nodes) - 1, all=integer(len(walk.vectors)))
     middle = min(cells.center().x(), rect.right() - min(text_width(title, BODY, True), rect.width()) / 2)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.scenes import names
+from nnviz.scenes.entries import Numbered
 from nnviz.scenes.network.frame import NetworkFrame
 from nnviz.scenes.network.settings import MOST_NEURONS
 from nnviz.views.network.actions import Actions
@@ -20,6 +21,7 @@ from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle, Menu
 from nnviz.widgets.layout import around, inset
 from nnviz.widgets.legend import ROW, Key, draw_legend
+from nnviz.widgets.matrix import Heatmap
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THIN
 
 _TINY = 6  # neurons with a smaller radius are the cells of a strip
@@ -129,22 +131,19 @@ class _Graph:
         )
 
     def _strip(self, column: int) -> None:
-        canvas, theme, size = self.canvas, self.canvas.theme, self.v.sizes[column]
-        x, ys = self.xs[column], self.centres[column][:, 1]
+        x, ys, values = self.xs[column], self.centres[column][:, 1], self.v.trace.a[column].ravel()
         pitch = ys[1] - ys[0]
-        strip = around(QPointF(x, ys.mean()), 12, pitch * size)
-        shown = [self._known(column, j) and not canvas.hidden(("a", column, j)) for j in range(size)]
-        values = np.where(shown, np.tanh(self.v.trace.a[column].ravel()), 0)
-        canvas.image(strip, theme.diverging(values[:, np.newaxis], 0.9), smooth=False)
-        canvas.box(strip, None, theme.muted)
-        for j in range(size):
-            if (column - 1, j) == self.focus or canvas.hovered(("a", column, j)):
-                canvas.box(around(QPointF(x, ys[j]), 18, pitch + 2), None, theme.ink, THIN, radius=3)
-
-        def find(at: QPointF) -> Handle:
-            return self._neuron_handle(column, int(np.abs(ys - at.y()).argmin()))
-
-        canvas.add(Handle(strip, find=find))
+        Heatmap(
+            Numbered(values, partial(self.v.a, column), ("a", column)),
+            shades=np.tanh(values),
+            blank=np.array([not self._known(column, j) for j in range(len(ys))]),
+            edit=lambda j: self.actions.editable(self.settings, ("a", column, j)),
+            largest=0,
+        ).fill(self.canvas, around(QPointF(x, ys.mean()), 12, pitch * len(ys)))
+        for j, y in enumerate(ys):
+            if (column - 1, j) == self.focus:
+                ring = around(QPointF(x, y), 18, pitch + 2)
+                self.canvas.box(ring, None, self.canvas.theme.ink, THIN, radius=3)
 
     def _neuron(self, column: int, j: int) -> None:
         canvas, theme = self.canvas, self.canvas.theme

@@ -10,7 +10,7 @@ from nnviz.scenes.network.frame import NetworkFrame
 from nnviz.scenes.network.values import BIAS
 from nnviz.views.network.actions import Actions
 from nnviz.views.network.geometry import shortened
-from nnviz.views.network.matrices import heatmap_of
+from nnviz.views.network.matrices import heatmap_of, unknown
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.matrix import Heatmap
 from nnviz.widgets.theme import BODY, SMALL
@@ -63,6 +63,6 @@ def draw_comparison(canvas: Canvas, rect: QRectF, frame: NetworkFrame) -> None:
     ]
     place = QRectF(rect.left() + 12, rect.top() + 34, rect.width() - 24, 80)
     height = canvas.paragraph("\n".join(lines), place, SMALL, canvas.theme.muted)
-    table = Heatmap(matrix(row[1:] for row in comparison), [row[0] for row in comparison], headings)
-    table.known = lambda number: frame.known(number.id)
+    entries = matrix(row[1:] for row in comparison)
+    table = Heatmap(entries, [row[0] for row in comparison], headings, blank=unknown(entries, frame))
     _draw_table(canvas, rect, height + 42, table)

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _, integer
@@ -14,11 +15,10 @@ from nnviz.views.word2vec.actions import Actions
 from nnviz.views.word2vec.tables import LEAST_PITCH, draw_signs, row_name
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.layout import rows
-from nnviz.widgets.matrix import Heatmap, brief
-from nnviz.widgets.theme import BODY, FORMULA, HEADING, LARGE, SMALL
-from nnviz.widgets.typeset import typeset
+from nnviz.widgets.matrix import Heatmap
+from nnviz.widgets.matrix_equation import MatrixEquation, Sign
+from nnviz.widgets.theme import LARGE, SMALL
 
-_SPACE = 12
 _BEFORE: dict[Step, Step] = {  # the step whose result each one uses
     "scores": "lookup",
     "predictions": "scores",
@@ -52,77 +52,39 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: A
         canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
         rect = rect.adjusted(0, 0, 0, -20)
     equations = [_fitted(canvas, rect, frame, actions, strip) for strip in shown]
-    needs = [90 + 19 * max(p.shape[0] for p in parts if isinstance(p, Heatmap)) for parts in equations]
+    needs = [90 + 19 * equation.rows for equation in equations]
     if sum(needs) > rect.height():
         equations, needs = equations[-1:], needs[-1:]
-    for parts, place in zip(equations, rows(rect, *(n / max(needs) for n in needs), gap=0), strict=True):
-        _draw_equation(canvas, place, parts)
+    places = rows(rect, *(need / max(needs) for need in needs), gap=0)
+    for equation, place in zip(equations, places, strict=True):
+        equation.draw(place)
     if len(shown[-1]) > 1:  # else it is all ones and zeros
         draw_signs(canvas, rect.translated(0, rect.height() - 20))
 
 
 def _fitted(
     canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, strip: Strip
-) -> list[Heatmap | str]:
+) -> MatrixEquation:
     """Fewer decimals serve better than colours alone, and so does the transpose."""
     forms = [strip]
     if len(strip) > 1 and any(isinstance(p, Block) and p.columns for p in strip):
         forms.append(turned(strip))
     tried = []
     for form, places in product(forms, (frame.decimals, *range(frame.decimals - 1, 1, -1))):
-        parts = [_heatmap(p, frame, actions, places) if isinstance(p, Block) else p for p in form]
-        least = sum(part.least_width(canvas) for part in parts if isinstance(part, Heatmap))
-        lack = least - _room(canvas, rect, parts)
-        if lack <= 0:
-            return parts
-        tried.append((lack, parts))
-    return min(tried, key=lambda attempt: attempt[0])[1]
+        parts = [_heatmap(p, frame, actions, places) if isinstance(p, Block) else Sign(math(p)) for p in form]
+        tried.append(equation := MatrixEquation(canvas, parts))
+        if equation.least_width() <= rect.width():
+            return equation
+    return min(tried, key=MatrixEquation.least_width)
 
 
 def _heatmap(block: Block, frame: Word2vecFrame, actions: Actions, places: int) -> Heatmap:
-    cells = ([brief(cell, frame.decimals, places) for cell in row] for row in block.entries.rows)
     return Heatmap(
-        matrix(cells, block.entries.symbol),
-        block.rows,
-        block.columns,
-        edit=lambda j, i: actions.editable(frame, block.entries.rows[j][i].id),
-        known=lambda number: frame.shows(number.id),
+        *block,
+        edit=lambda j, i: actions.editable(frame, block.entries[j, i].id),
+        blank=np.array([[not frame.shows(number.id) for number in row] for row in block.entries.rows]),
+        places=places,
     )
-
-
-def _sign_width(canvas: Canvas, sign: str) -> float:
-    return typeset(math(sign), canvas.style()).width
-
-
-def _room(canvas: Canvas, rect: QRectF, parts: list[Heatmap | str]) -> float:
-    """What the signs leave for the heat maps."""
-    signs = sum(_sign_width(canvas, part) for part in parts if isinstance(part, str))
-    return rect.width() - signs - _SPACE * (len(parts) - 1)
-
-
-def _draw_equation(canvas: Canvas, rect: QRectF, parts: list[Heatmap | str]) -> None:
-    """Heat maps in a row, with the signs between them, in the largest type that fits."""
-    maps, room = [part for part in parts if isinstance(part, Heatmap)], _room(canvas, rect, parts)
-    for size in (FORMULA, LARGE, HEADING, BODY, SMALL):
-        for heatmap in maps:
-            heatmap.largest = size
-        natural = [heatmap.size(canvas).width() for heatmap in maps]
-        if sum(natural) <= room:
-            break
-    else:
-        natural = [heatmap.least_width(canvas) for heatmap in maps]
-        natural = [width + max(0, room - sum(natural)) / len(maps) for width in natural]
-    widths = iter(width * min(1, room / sum(natural)) for width in natural)
-    placed = [(part, _sign_width(canvas, part) if isinstance(part, str) else next(widths)) for part in parts]
-    lift = 22 * any(heatmap.column_names for heatmap in maps)
-    x = rect.center().x() - (sum(width + _SPACE for _part, width in placed) - _SPACE) / 2
-    for part, width in placed:
-        if isinstance(part, Heatmap):
-            top = rect.top() + lift * (not part.column_names)  # so that the cells line up
-            part.draw(canvas, QRectF(QPointF(x, top), QPointF(x + width, rect.bottom())))
-        elif part:
-            canvas.formula(part, QPointF(x + width / 2, rect.center().y() + 11 + lift / 2), FORMULA)
-        x += width + _SPACE
 
 
 def draw_gradients(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
@@ -130,12 +92,10 @@ def draw_gradients(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     v = frame.values
     table = INPUT if frame.now in ("input gradients", "input update") else OUTPUT
     shown = v.rows(table, max(1, int((rect.height() - 66) / LEAST_PITCH)))
-    cells = (
-        [brief(v(GRADIENT[table], row, i), frame.decimals) for i in range(v.dimensions)] for row in shown
-    )
-    entries = matrix(cells, f"∂L/∂W^{{({table + 1})}}")
-    names = [row_name(frame, table, row) for row in shown]
-    Heatmap(entries, names, show_shape=False, largest=LARGE).draw(canvas, rect.adjusted(8, 0, -6, -22))
+    cells = ([v(GRADIENT[table], row, i) for i in range(v.dimensions)] for row in shown)
+    entries, names = matrix(cells, f"∂L/∂W^{{({table + 1})}}"), [row_name(frame, table, row) for row in shown]
+    heatmap = Heatmap(entries, names, places=frame.decimals, show_shape=False, largest=LARGE)
+    heatmap.draw(canvas, rect.adjusted(8, 0, -6, -22))
     if others := len(v.old[table]) - len(shown):
         note = _("{count} not shown").format(count=integer(others))
         canvas.text(note, QPointF(rect.center().x(), rect.bottom() - 8), SMALL, canvas.theme.muted)

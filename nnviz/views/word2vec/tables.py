@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import ceil
 from typing import Any, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _, integer
@@ -18,7 +19,7 @@ from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import columns, inset
 from nnviz.widgets.legend import draw_color_bar
-from nnviz.widgets.matrix import Heatmap, brief, least_cell
+from nnviz.widgets.matrix import Heatmap, Scale, least_cell
 from nnviz.widgets.theme import BODY, HEADING, SMALL, THICK, THIN
 from nnviz.widgets.tree import node_name
 
@@ -65,11 +66,9 @@ def number_width(frame: Word2vecFrame, size: int) -> float:
 
 def draw_signs(canvas: Canvas, rect: QRectF) -> None:
     """The colours' key, in the upper right corner if that is free."""
-    theme = canvas.theme
-    colors = (theme.tint(theme.negative, 0.6), theme.background, theme.tint(theme.positive, 0.6))
     corner = QRectF(rect.right() - 90, rect.top(), 90, 22)
     if not any(label.rect.intersects(inset(corner, -24, -4)) for label in canvas.labels):
-        draw_color_bar(canvas, corner, colors, "−", "+")
+        draw_color_bar(canvas, corner, Scale(1).colors(canvas.theme, 0.6), "−", "+")
 
 
 def in_use(frame: Word2vecFrame, table: int, row: int) -> bool:
@@ -112,18 +111,14 @@ def draw_rows(
         return isinstance(id, tuple) and id[0] == kind and id[1] in looks
 
     def draw(canvas: Canvas) -> None:
-        entries = matrix(
-            [brief(v(kind, row, i), canvas.decimals) for i in range(v.dimensions)] for row in rows
-        )
+        entries = matrix([v(kind, row, i) for i in range(v.dimensions)] for row in rows)
         Heatmap(
             entries,
-            edit=lambda j, i: actions.editable(frame, entries.rows[j][i].id),
-            show_shape=False,
+            edit=lambda j, i: actions.editable(frame, entries[j, i].id),
+            mask=np.array([[not look.used] for look in looks.values()]),
+            places=canvas.decimals,
             largest=size,
-            idle=[j for j, look in enumerate(looks.values()) if not look.used],
-            wide=True,
-            tall=True,
-        ).draw(canvas, cells)
+        ).fill(canvas, cells)
         for j, (row, look) in enumerate(looks.items()):
             line = QRectF(cells.left(), cells.top() + j * pitch, cells.width(), pitch)
             _draw_name(canvas, line, room, look, table, size, row == pointed)
