@@ -38,9 +38,10 @@ class Bar(NamedTuple):
 
 def stretch(track: QRectF, limits: Range, start: float, end: float) -> QRectF:
     """The part of a track between two values. `limits` are the values at its ends."""
-    low, high = limits
-    left, right = sorted(min(max((value - low) / ((high - low) or 1), 0), 1) for value in (start, end))
-    return track.adjusted(left * track.width(), 0, (right - 1) * track.width(), 0)
+    low, reach = limits[0], limits[1] - limits[0] or 1
+    left, right = (min(start, end) - low) / reach, (max(start, end) - low) / reach
+    width = track.width()
+    return track.adjusted(width * min(max(left, 0), 1), 0, width * (min(max(right, 0), 1) - 1), 0)
 
 
 def draw_bar(canvas: Canvas, track: QRectF, bar: Bar, limits: Range = (0, 1), step: float = 0.01) -> None:

@@ -18,7 +18,7 @@ from nnviz.widgets.theme import BODY, FORMULA, HAIRLINE, SMALL, THIN, Theme
 from nnviz.widgets.typeset import Box, Style, typeset, typeset_symbol
 
 Align = Literal["left", "centre", "right"]
-_SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
+SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _MOST_MARKS = 2000
 
 
@@ -104,7 +104,7 @@ class Canvas(Shapes):
         if (length := text_width(text, size, bold)) > width:
             text = fonts.elided(text, width, size, bold)
             length = text_width(text, size, bold)
-        left, middle = at.x() - length * _SHARE[align], at.y()
+        left, middle = at.x() - length * SHARE[align], at.y()
         shade = self.theme.readable(color or self.theme.ink, on)
         self._write(text, QPointF(left, middle + CAP_HEIGHT * size / 2), shade, size, bold, False)
         rect = QRectF(left, middle - size / 2, length, size)
@@ -152,7 +152,7 @@ class Canvas(Shapes):
         for index, line in enumerate(lines):
             start = 0 if index else indent
             at = QPointF(
-                rect.left() + start + rect.width() * _SHARE[align],
+                rect.left() + start + rect.width() * SHARE[align],
                 rect.top() + (index + 0.5) * LEADING * size,
             )
             self.text(line, at, size, color, bold=bold, align=align, width=rect.width() - start + 2)
@@ -184,7 +184,7 @@ class Canvas(Shapes):
         length = text_width(shown, size, bold)
         margin = 0.5 * size if pill else 3
         rect = around(
-            at + QPointF((0.5 - _SHARE[align]) * length, 0), length + 2 * margin, size + (10 if pill else 6)
+            at + QPointF((0.5 - SHARE[align]) * length, 0), length + 2 * margin, size + (10 if pill else 6)
         )
         hovered = self.hovered(number.id)
         if pill or self.lit(number.id):
@@ -212,7 +212,7 @@ class Canvas(Shapes):
         style = self.style(symbolic)
         box = typeset_symbol(node, style) if isinstance(node, str) else typeset(node, style)
         scale = max(SMALL / FORMULA, min(size / FORMULA, width / max(box.width, 1)))
-        origin = QPointF(at.x() - box.width * scale * _SHARE[align], at.y() + 0.28 * FORMULA * scale)
+        origin = QPointF(at.x() - box.width * scale * SHARE[align], at.y() + 0.28 * FORMULA * scale)
         return self.typeset(box, origin, scale, color, on)
 
     def style(self, symbolic: bool = False) -> Style:
@@ -261,7 +261,7 @@ class Canvas(Shapes):
         """
         theme = self.theme
         width = 24 if len(label) == 1 else text_width(label, SMALL, True) + 24
-        rect = around(at + QPointF((0.5 - _SHARE[align]) * width, 0), width, 24 if len(label) == 1 else 30)
+        rect = around(at + QPointF((0.5 - SHARE[align]) * width, 0), width, 24 if len(label) == 1 else 30)
         id = ("button", name or label)
         if self.attention.on_paper and not (menu or printed):
             return rect

@@ -1,7 +1,6 @@
 """Live numbers and words in columns, set in the largest type that fits."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.scenes.formula import Id, Num
 from nnviz.widgets.bars import Bar, stretch
-from nnviz.widgets.canvas import Align, Canvas
+from nnviz.widgets.canvas import SHARE, Align, Canvas
 from nnviz.widgets.fonts import text_width
 from nnviz.widgets.handles import Editable, Handle
 from nnviz.widgets.layout import inset
@@ -66,9 +65,8 @@ class Table:
         self.canvas, self.rect, self.columns, self.rows, self.longest = canvas, rect, columns, rows, longest
         self.header = HEADER if any(column.title for column in columns) else 0
         self.pitch = max(rect.height() - self.header, 0) / max(len(rows), 1)
-        for size in (
-            size for size, least in _LEAST_HEIGHTS.items() if size <= largest and least <= self.pitch
-        ):
+        sizes = (size for size, least in _LEAST_HEIGHTS.items() if size <= largest and least <= self.pitch)
+        for size in sizes:
             indent = _KEY * size if any(row.key for row in rows) else 0
             widths = [column.width or self._need(k, size) for k, column in enumerate(columns)]
             if (spare := rect.width() - indent - sum(widths)) >= 0:
@@ -78,8 +76,9 @@ class Table:
             most = max(((sum(texts[k:]) + spare) / len(texts[k:]) for k in range(len(texts))), default=0)
             widths = [min(w, most) if c.align == "left" else w for w, c in zip(widths, columns, strict=True)]
         gap = (rect.width() - indent - sum(widths)) / max(len(columns) - 1, 1)
-        self.size, self.widths = size, widths
-        self.lefts = list(accumulate((width + gap for width in widths), initial=rect.left() + indent))
+        lefts = accumulate((width + gap for width in widths), initial=rect.left() + indent + _PADDING * size)
+        self.size, self.rooms = size, [width - 2 * _PADDING * size for width in widths]
+        self.xs = [x + SHARE[c.align] * room for x, c, room in zip(lefts, columns, self.rooms, strict=False)]
 
     def _need(self, k: int, size: int) -> float:
         title = self.columns[k].title
@@ -90,16 +89,10 @@ class Table:
             widths.append(text_width(text, cell.size or size, cell.bold))
         return max(widths) + 2 * _PADDING * size
 
-    def _room(self, k: int, top: float, height: float) -> tuple[QRectF, QPointF]:
-        """A cell of column `k`, and the point to which its text is aligned."""
-        room = inset(QRectF(self.lefts[k], top, self.widths[k], height), _PADDING * self.size, 0)
-        x = {"left": room.left(), "centre": room.center().x(), "right": room.right()}[self.columns[k].align]
-        return room, QPointF(x, top + height / 2)
-
     def draw(self) -> None:
         canvas, theme, rect = self.canvas, self.canvas.theme, self.rect
-        for k, (title, align, _width) in enumerate(self.columns):
-            at = self._room(k, rect.top(), self.header - 3)[1]
+        for x, (title, align, _width) in zip(self.xs, self.columns, strict=True):
+            at = QPointF(x, rect.top() + 10)
             if isinstance(title, Num):
                 canvas.formula(title.symbol, at, self.size + 2, align=align)
             elif title:
@@ -119,7 +112,7 @@ class Table:
         if fill or row.bar:
             canvas.box(band, fill or theme.panel, radius=5)
         if row.bar and row.bar.shown(canvas):
-            value, track = row.bar.number.value, band.adjusted(0, 0, -self.widths[-1], 0)
+            value, track = row.bar.number.value, band.adjusted(0, 0, -self.rooms[-1] - self.size, 0)
             shade = theme.muted if fill else row.bar.color or theme.signed(value)
             fill = mix(fill or theme.background, shade, 0.2)
             canvas.box(stretch(track, (0, self.longest), 0, abs(value)), fill, radius=5)
@@ -131,16 +124,19 @@ class Table:
             )
         if row.id is not None:
             canvas.add(Handle(place, row.id, row.name, row.click))
-        for k, ((title, align, _width), cell) in enumerate(zip(self.columns, row.cells, strict=True)):
-            if cell.pending:
+        for x, room, (title, align, _width), cell in zip(
+            self.xs, self.rooms, self.columns, row.cells, strict=True
+        ):
+            content, color, bold, size, text, edit, pending, draw = cell
+            if pending:
                 continue
-            (room, at), size, color = self._room(k, top, self.pitch), cell.size or self.size, cell.color
-            if isinstance(cell.content, Num):
+            at, size = QPointF(x, top + self.pitch / 2), size or self.size
+            if isinstance(content, Num):
                 name = title if title and isinstance(title, str) else row.name
-                write = partial(canvas.number, cell.content, text=cell.text, edit=cell.edit, name=name)
-                write(at, size, color, bold=cell.bold, align=align, on=fill)
-            elif cell.draw:
-                cell.draw(room, size)
+                canvas.number(
+                    content, at, size, color, text=text, bold=bold, align=align, on=fill, edit=edit, name=name
+                )
+            elif draw:
+                draw(QRectF(x - SHARE[align] * room, top, room, self.pitch), size)
             else:
-                width = room.width() + 1
-                canvas.text(cell.content, at, size, color, bold=cell.bold, align=align, width=width, on=fill)
+                canvas.text(content, at, size, color, bold=bold, align=align, width=room + 1, on=fill)
