@@ -106,3 +106,11 @@ def test_every_kind_of_picture_is_drawn_with_only_what_the_installers_keep(tool,
     for photo in photos:
         with Image.open(f"{photo}.png") as slide:
             assert slide.getpixel((160, 90))[:3] == pytest.approx(color, abs=8), photo.name
+
+
+def test_a_group_that_a_pattern_repeats_possessively_is_atomic():
+    """Before 3.11.5, as on Debian 12, `(?:...)*+` keeps what a failed try read. `(?>...)*+` does not."""
+    plain_group = re.compile(r"\((?!\?>)(?:[^()\n]|\([^()\n]*\))*\)[*+?]\+")
+    assert [
+        found for path in (ROOT / "nnviz").rglob("*.py") for found in plain_group.findall(read(path))
+    ] == []

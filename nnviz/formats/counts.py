@@ -27,7 +27,7 @@ _LONGEST_ROW = 300
 _SYMBOL = r"""(?P<symbol>"(?:[^"]|"")+"|'.+'|.+?)"""
 _MARKS = "\t;|,:="
 _COUNT = r"""(?P<quote>"?)(?P<count>[-+−]?\.?\d[\d.,\xa0\u202f ]*?(?:[eE][-+]?\d+)?%?)(?P=quote)"""
-_EMPTY_ROW = re.compile(r'(?:[\s;|,]|"")*+|[-=|:+ ]{3,}|#\D*|"?sep=."?')
+_EMPTY_ROW = re.compile(r'(?>[\s;|,]|"")*+|[-=|:+ ]{3,}|#\D*|"?sep=."?')
 
 
 class _Row(NamedTuple):

@@ -145,7 +145,8 @@ def _token_pattern() -> re.Pattern[str]:
     # Python's \w leaves out the accents and vowel signs that have no composed form.
     marks = "".join(mark for mark in map(chr, range(0x300, 0x3100)) if unicodedata.category(mark)[0] == "M")
     rest = rf"[\w{marks}]*+"
-    return re.compile(rf"\w{rest}(?:[-'{_SPLIT}]\w{rest}|[.,](?<=\d.)\d{rest})*+|{_END}")
+    # Unless the group is atomic, Python before 3.11.5 takes the full stop after a word into the word.
+    return re.compile(rf"\w{rest}(?>[-'{_SPLIT}]\w{rest}|[.,](?<=\d.)\d{rest})*+|{_END}")
 
 
 def _marked(text: str) -> str:
