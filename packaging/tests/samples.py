@@ -29,7 +29,7 @@ def photograph(path):
 
 def stripes(picture):
     """The least share of a picture that one of the photograph's colours covers."""
-    pixels = np.asarray(picture.convert("RGB"), int)
+    pixels = np.asarray(picture, int)[..., :3]
     return min((abs(pixels - color).max(axis=2) < 24).mean() for color in COLORS)
 
 

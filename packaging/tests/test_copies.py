@@ -5,6 +5,8 @@ import json
 import pytest
 from comparing import both
 from project import VERSION
+from samples import photograph, stripes
+from screens import wait_for
 
 from nnviz import RESOURCES
 
@@ -51,6 +53,15 @@ def test_opens_a_lesson_from_a_path_with_spaces_and_accents(copy, screen, folder
     with copy.opened(lesson, "--lang", "pt_BR") as process:
         window = screen.window("Li.*o 1, a.*nnviz", process)
         screen.wait_for_points(f"{copy.name}-lesson")
+        copy.quit(window, process)
+
+
+def test_shows_a_photograph_in_its_window(copy, screen, folder):
+    (lesson := folder / "foto.nnviz").write_text('{"format": 1, "slides": [{"panel": "text"}]}')
+    copy.nnviz("export", lesson, "--data", photograph(folder / "foto.jpg"), "-o", lesson)
+    with copy.opened(lesson) as process:
+        window = screen.window("foto.*nnviz", process)
+        wait_for(lambda: stripes(screen.shot(f"{copy.name}-photograph")) > 0.02, "photograph", 60)
         copy.quit(window, process)
 
 

@@ -44,14 +44,14 @@ def test_shows_a_picture_on_a_slide(copy, folder, suffix):
     assert stripes(*pictures(ours)) > 0.1
 
 
-@pytest.mark.parametrize("suffix", export.PICTURES)
+@pytest.mark.parametrize("suffix", sorted(set(export.PICTURES) - {".gif"}))  # such a slide has no motion
 def test_exports_a_saved_photograph(copy, folder, suffix):
     slide, lesson = write_lesson(folder / "vazio.nnviz", {"panel": TEXT.id}), folder / "foto.nnviz"
     copy.nnviz("export", slide, "--data", photograph(folder / "foto.jpg"), "-o", lesson)
     copy.nnviz("export", lesson, "--slide=1", "-o", ours := folder / f"saída{suffix}")
     if suffix == ".svg":
         embedded = re.findall(rb"data:image/\w+;base64,([^\"]+)", ours.read_bytes())
-        shown = [Image.open(io.BytesIO(base64.b64decode(picture))) for picture in embedded]
+        shown = [Image.open(io.BytesIO(base64.b64decode(picture))).convert("RGB") for picture in embedded]
     else:
         shown = pictures(ours)
     assert shown and stripes(shown[0]) > 0.1
