@@ -57,10 +57,10 @@ def test_every_form_gives_the_same_vectors(saved, form, pack):
 
 @pytest.mark.parametrize("binary", [False, True])
 def test_gensim_reads_ours_and_we_read_gensims(saved, binary):
-    from gensim.models import KeyedVectors
+    gensim = pytest.importorskip("gensim")
 
     path = saved(b"".join(vector_bytes([*WORDS[:4], "new york"], TABLE, binary)))
-    theirs = KeyedVectors.load_word2vec_format(str(path), binary=binary)
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(str(path), binary=binary)
     assert theirs.index_to_key == [*WORDS[:4], "new_york"]
     np.testing.assert_array_equal(theirs.vectors, TABLE)
     theirs.save_word2vec_format(str(path), binary=binary)

@@ -5,11 +5,11 @@ from nnviz.model.embedding_space import Space, angle, cosine, similarity_matrix
 
 
 def test_neighbours_and_analogies_are_gensims():
-    from gensim.models import KeyedVectors
+    gensim = pytest.importorskip("gensim")
 
     generator = np.random.default_rng(0)
     vectors = (generator.normal(size=(200, 8)) * generator.uniform(0.1, 9, (200, 1))).astype(np.float32)
-    space, peer = Space(tuple(f"w{row}" for row in range(200)), vectors), KeyedVectors(8)
+    space, peer = Space(tuple(f"w{row}" for row in range(200)), vectors), gensim.models.KeyedVectors(8)
     peer.add_vectors(list(space.words), vectors)
     for ours, theirs in [
         (space.neighbours(3), peer.most_similar("w3")),

@@ -254,7 +254,7 @@ def test_the_csv_keeps_words_as_text(published):
 
 
 def test_the_command_line_exports_what_gensim_loads_the_same_in_another_process(tmp_path):
-    from gensim.models import KeyedVectors
+    gensim = pytest.importorskip("gensim")
 
     (book := tmp_path / "book.txt").write_text(TEXT)
     options = ["--data", book, "--set", "epochs=6", "--step", "end", "-o", tmp_path / "book.vec"]
@@ -264,7 +264,8 @@ def test_the_command_line_exports_what_gensim_loads_the_same_in_another_process(
     assert (tmp_path / "book.vec").read_bytes() == file_of(scene, ".vec")
     words, cosines = zip(*json.loads(exported(scene, Lesson(), ".json", "light"))["neighbors"], strict=True)
     for name in ("book.vec", "book.bin"):
-        nearest = KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name).most_similar("cat")
+        loaded = gensim.models.KeyedVectors.load_word2vec_format(tmp_path / name, binary="bin" in name)
+        nearest = loaded.most_similar("cat")
         assert dict(nearest) == pytest.approx(dict(zip(words, cosines, strict=True)), abs=1e-5)
 
 
