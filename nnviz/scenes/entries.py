@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from operator import lt
 from typing import Protocol
 
 from nnviz.model.arrays import Array
@@ -38,4 +39,4 @@ class Numbered:
     def places(self, ids: Collection[Id]) -> list[tuple[int, ...]]:
         start, shape = len(self.prefix), self.values.shape
         own = (id[start:] for id in ids if isinstance(id, tuple) and id[:start] == self.prefix)
-        return [index for index in own if all(k < size for k, size in zip(index, shape, strict=True))]
+        return [index for index in own if len(index) == len(shape) and all(map(lt, index, shape))]

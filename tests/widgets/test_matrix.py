@@ -129,3 +129,11 @@ def test_an_equation_lines_up_its_cells_and_its_vectors_keep_their_numbers(input
     assert first.right() < label.left() < label.right() < second.left()
     assert second.contains(QPointF(next(x.rect.center() for x in drawn.canvas.labels if x.text == "−0.25")))
     assert not layout_faults(drawn.canvas, (800, 400))
+
+
+def test_counts_are_written_where_they_fit_in_the_colours_of_their_shades():
+    counts = weights([[123456, 3]], given=True)
+    heatmap = Heatmap(counts, scale=Scale(1, LIGHT.good, LIGHT.muted), shades=np.array([[1, -1]]))
+    drawn = painted(heatmap.fill, (50, 40))
+    assert drawn.texts == ["…", "3"]
+    assert drawn.color(0, 0) == tint(LIGHT.good, 0.3) and drawn.color(0, 1) == tint(LIGHT.muted, 0.3)

@@ -6,14 +6,15 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.scenes.boundary.frame import BoundaryFrame
+from nnviz.scenes.entries import Numbered
 from nnviz.scenes.formula import Num
 from nnviz.scenes.learning import score
 from nnviz.views.boundary.keys import roughly
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.curves import Curve, draw_curves, run_curves
 from nnviz.widgets.fonts import text_width
-from nnviz.widgets.handles import Handle
 from nnviz.widgets.layout import inset
+from nnviz.widgets.matrix import Cells, Heatmap, Scale
 from nnviz.widgets.theme import BODY, HEADING, LARGE, SMALL, THIN
 from nnviz.widgets.view import Host
 
@@ -77,50 +78,43 @@ def draw_confusion(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     if (counts := frame.confusion()) is None:
         return
     theme, classes, names = canvas.theme, len(counts), frame.problem.class_names()
-    cells = rect.adjusted(42, 64, 0, -2)
-    width, height = cells.width() / classes, cells.height() / classes
-
-    def cell(j: int, i: int) -> QRectF:
-        return QRectF(cells.left() + i * width, cells.top() + j * height, width, height)
+    cells = Cells(rect.adjusted(42, 64, 0, -2), classes, classes)
 
     def headings(layer: Canvas) -> None:
         title = _("Confusion, test") if frame.judged == "test" else _("Confusion, training")
         layer.text(
             title, rect.topRight() + QPointF(0, 11), BODY, bold=True, align="right", width=rect.width() + 16
         )
-        layer.text(_("predicted"), QPointF(cells.center().x(), rect.top() + 34), SMALL, theme.muted)
+        middle = cells.rect.center()
+        layer.text(_("predicted"), QPointF(middle.x(), rect.top() + 34), SMALL, theme.muted)
         layer.upward_text(
-            _("true"), QPointF(rect.left() + 10, cells.center().y()), SMALL, theme.muted, cells.height()
+            _("true"), QPointF(rect.left() + 10, middle.y()), SMALL, theme.muted, cells.rect.height()
         )
         for j in range(classes):
-            middle = cell(j, j).center()
-            for at in QPointF(cells.left() - 11, middle.y()), QPointF(middle.x(), cells.top() - 11):
-                layer.marker(at, j, theme.classes[j], min(5, round(height / 2.4)))
+            middle = cells.cell(j, j).center()
+            for at in QPointF(cells.rect.left() - 11, middle.y()), QPointF(middle.x(), cells.rect.top() - 11):
+                layer.marker(at, j, theme.classes[j], min(5, round(cells.height / 2.4)))
+
+    def count(j: int, i: int) -> Num:
+        return Num(counts.item(j, i), id=("count", j, i), given=True)
 
     def numbers(layer: Canvas) -> None:
-        for (j, i), count in np.ndenumerate(counts):
-            _draw_count(layer, cell(j, i), int(count), count / counts.max(), j == i)
+        """Right answers are green and wrong ones grey. A single mistake shows."""
+        depths = np.where(counts, 0.25 + 0.75 * np.sqrt(counts / max(counts.max(), 1)), 0)
+        Heatmap(
+            entries,
+            scale=Scale(1, theme.good, theme.muted),
+            shades=depths * (2 * np.eye(classes) - 1),
+            tip=lambda j, i: f"{names[j]} → {names[i]}: {count(j, i).text(0)}",
+            largest=BODY,
+        ).fill(layer, cells.rect)
 
-    def cell_at(at: QPointF) -> Handle:
-        offset = at - cells.topLeft()
-        j, i = (min(int(share), classes - 1) for share in (offset.y() / height, offset.x() / width))
-        return Handle(cell(j, i), ("count", j, i), f"{names[j]} → {names[i]}: {i18n.integer(counts[j, i])}")
-
+    entries = Numbered(counts, count, ("count",))
+    key = counts.tobytes(), *names, *entries.places([canvas.attention.hovered])
     canvas.cached("confusion", (classes, frame.judged), rect.adjusted(-18, 0, 2, 0), headings)
-    canvas.cached("counts", counts.tobytes(), cells, numbers)
-    canvas.add(Handle(cells, find=cell_at))
-    match canvas.attention.hovered or canvas.attention.selected:
-        case ("count", int(j), int(i)) if max(j, i) < classes:
-            canvas.box(cell(j, i), None, theme.ink, THIN, radius=4)
-
-
-def _draw_count(canvas: Canvas, cell: QRectF, count: int, share: float, right: bool) -> None:
-    theme, text, roomy = canvas.theme, i18n.integer(count), cell.height() >= SMALL + 2
-    fill = theme.tint(theme.good if right else theme.muted, 0.1 + 0.4 * share**0.5) if count else theme.panel
-    canvas.box(inset(cell, 1 if roomy else 0.5), fill, radius=4 * roomy)
-    if roomy and text_width(text, SMALL) <= cell.width() - 4:
-        large = cell.height() > 26 and text_width(text, BODY) <= cell.width() - 10
-        canvas.text(text, cell.center(), BODY if large else SMALL, None if count else theme.muted, on=fill)
+    canvas.cached("counts", key, inset(cells.rect, -2), numbers)
+    for j, i in entries.places([canvas.attention.selected]):
+        canvas.box(cells.cell(j, i), None, theme.ink, THIN)
 
 
 def draw_facts(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
