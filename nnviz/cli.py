@@ -86,13 +86,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _list(options: argparse.Namespace) -> int:
     from nnviz.app.presets import presets
+    from nnviz.app.saving import write_output
     from nnviz.scenes.registry import PANELS
 
     if options.json:
-        print(json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS]))
+        lines = [json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS])]
     else:
-        for panel in PANELS:
-            print(panel, *(f"{panel}/{name}" for name in presets(panel)), sep="\n    ")
+        lines = ["\n    ".join([panel, *(f"{panel}/{name}" for name in presets(panel))]) for panel in PANELS]
+    write_output("".join(f"{line}\n" for line in lines).encode())
     return 0
 
 
@@ -128,7 +129,7 @@ def _with_scene(lesson: "Lesson", scene: "Scene[Any]", position: float) -> "Less
 
 def _export(options: argparse.Namespace) -> int:
     from nnviz.app import export
-    from nnviz.app.saving import write_file
+    from nnviz.app.saving import write_file, write_output
 
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
     size = options.size and _size(options.size)
@@ -143,7 +144,7 @@ def _export(options: argparse.Namespace) -> int:
         options, lesson.for_students() if options.for_students else lesson, scene, suffix, size
     )
     if options.output == "-":
-        sys.stdout.buffer.write(content)
+        write_output(content)
     else:
         write_file(Path(options.output), content)
     return 0

@@ -5,17 +5,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QDateTime, QLocale, QMimeData, QProcess
+from PySide6.QtCore import QDateTime, QLocale, QMimeData, QProcess, QTimer
 from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
-from nnviz.app import lesson_file, sources
+from nnviz.app import lesson_file, recovery, sources
+from nnviz.app.drafts import draft_dialog
 from nnviz.app.file_chooser import FileChooser
 from nnviz.app.lesson import Lesson
 from nnviz.app.presets import course_lesson
 from nnviz.app.progress import run_job
 from nnviz.app.saving import writing
 from nnviz.app.slides import MIME
+from nnviz.app.store import stamp_of
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.scenes.registry import HOME, PANELS, READERS
@@ -29,7 +31,6 @@ class Files:
     def __init__(self, window: "Window") -> None:
         self.window, self.store = window, window.store
         self.chooser = FileChooser(window, window.preferences)
-        self._stamp = _stamp(self.store.path)  # of the lesson's file, as this window last saw it
 
     def new(self) -> None:
         if self.may_discard():
@@ -92,7 +93,7 @@ class Files:
 
     def save(self, renaming: bool = False) -> bool:
         path = self.store.path
-        if path and not renaming and _stamp(path) not in (None, self._stamp):
+        if path and not renaming and stamp_of(path) not in (None, self.store.stamp):
             question = _("{name} was changed by another window or program.").format(name=path.name)
             renaming = not confirm(self.window, question, _("Replace"), _("Save as…"))
         if renaming or path is None:
@@ -103,7 +104,7 @@ class Files:
                 revision, job = self.store.revision, writing(path, lesson_file.encoding(self.store.lesson()))
                 if not run_job(self.window, _("Writing {name}…").format(name=path.name), job):
                     return False
-                self.store.path, self._stamp = path, _stamp(path)
+                self.store.path, self.store.stamp = path, stamp_of(path)
                 if revision == self.store.revision:  # else training went on meanwhile
                     self.store.mark_saved()
                     self.window.recovery.discard()
@@ -116,43 +117,64 @@ class Files:
     def may_discard(self) -> bool:
         """Offers to save what is unsaved, and says whether it is all right to go on."""
         self.window.commit_typing()
-        if not self.store.unsaved:
+        gone = self.store.path if self.store.file_is_gone else None
+        if not (self.store.unsaved or gone):
             return True
         if self.window.player.playing:
             self.window.player.pause()
         replies = {Reply.Save: _("Save"), Reply.Discard: _("Discard"), Reply.Cancel: _("Cancel")}
-        answer = ask(self.window, _("Save your work before going on?"), replies)
+        question = _("Save your work before going on?")
+        if gone:
+            question = _("{name} was deleted or moved.").format(name=gone.name) + " " + question
+        answer = ask(self.window, question, replies)
         return answer == Reply.Discard or (answer == Reply.Save and self.save())
 
     def offer_recovery(self) -> None:
         """The newest work that a crash left behind. Only Discard deletes it unopened."""
-        if not (orphan := self.window.recovery.orphan()):
+        copies = self.window.recovery.copies()
+        if doubtful := list(filter(recovery.in_use_elsewhere, copies)):
+            QTimer.singleShot(1100 * recovery.QUIET, self.window, lambda: self._mention(doubtful))
+        self._offer_one_of(copies)
+
+    def _mention(self, copies: list[Path]) -> None:
+        """Of those that another computer seemed to be using. By now a dialog would interrupt."""
+        if not self.window.presenter.active and (orphan := recovery.orphan_among(copies)):
+            orphan.lock.unlock()
+            news = _("nnviz closed on another computer before your work was saved.")
+            self.window.message.say(news, None, (_("Recover it…"), lambda: self._offer_one_of(copies)))
+
+    def _offer_one_of(self, copies: list[Path]) -> None:
+        if not (orphan := recovery.orphan_among(copies)):
             return
-        path, lock = orphan
         when = QLocale(i18n.language()).toString(
-            QDateTime.fromSecsSinceEpoch(int(path.stat().st_mtime)), QLocale.FormatType.ShortFormat
+            QDateTime.fromSecsSinceEpoch(int(orphan.time)), QLocale.FormatType.ShortFormat
         )
         question = _("nnviz closed before your work of {when} was saved. Open it?").format(when=when)
         replies = {Reply.Open: _("Open"), Reply.Discard: _("Discard"), Reply.Cancel: _("Later")}
         answer = ask(self.window, question, replies)
         with self.window.guarded():
-            if answer == Reply.Open and self.may_discard() and (lesson := self._read(path)):
-                self._load(lesson, None)
-                self.store.touch(lesson=True)
-                self.window.recovery.keep()
-                self.window.refresh()
-                if self.window.recovery.path.exists():
-                    path.unlink()
+            if answer == Reply.Open and self.may_discard() and (lesson := self._read(orphan.path)):
+                self._recover(lesson, orphan)
             elif answer == Reply.Discard:
-                path.unlink()
-        lock.unlock()
+                orphan.delete()
+        orphan.lock.unlock()
+
+    def _recover(self, lesson: Lesson, orphan: recovery.Orphan) -> None:
+        self._load(lesson, orphan.record.path)
+        self.store.stamp = orphan.record.stamp  # so that Save asks, if the file has changed since the crash
+        self.store.touch(lesson=True)
+        self.window.refresh()
+        for draft in orphan.record.drafts:
+            draft_dialog(self.window, draft).run()
+        self.window.recovery.keep()
+        if self.window.recovery.path.exists():
+            orphan.delete()
 
     def _read(self, path: Path) -> Lesson | None:
         return run_job(self.window, _("Reading {name}…").format(name=path.name), lesson_file.reading(path))
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
         self.store.load(lesson, path)
-        self._stamp = _stamp(path)
         self.window.recovery.discard()
         self.window.rebuild()
 
@@ -172,7 +194,3 @@ class Files:
 
 def local_files(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-
-
-def _stamp(path: Path | None) -> tuple[int, int] | None:
-    return (path.stat().st_mtime_ns, path.stat().st_size) if path and path.is_file() else None

@@ -1,6 +1,7 @@
 """A slide's title, caption and notes, and how it behaves in class."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextCursor
@@ -15,16 +16,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnviz.app.lesson import LONGEST_TEXT, Slide
+from nnviz.app.drafts import LessonDialog
+from nnviz.app.lesson import LONGEST_TEXT, Lesson, Slide
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.scenes.base import MOST_STEPS
 from nnviz.scenes.settings import fields
-from nnviz.widgets.dialogs import Dialog
 from nnviz.widgets.fields import label, labelled
 
 
-class SlideDialog(Dialog):
+class SlideDialog(LessonDialog):
     def __init__(self, parent: QWidget, slide: Slide) -> None:
         self._slide, settings = slide, slide.state.settings
         self.title = QLineEdit(slide.title, maxLength=200, placeholderText=slide.words()[0])
@@ -82,6 +83,7 @@ class SlideDialog(Dialog):
         super().__init__(parent, _("Edit the slide"), content)
         for box in (self.until, self.caption, self.notes):
             box.textChanged.connect(lambda: self.check(self._describe))
+        self._at_first = self._choices()
         self.resize(QSize(46, 26) * self.fontMetrics().height())
 
     def _describe(self) -> str:
@@ -92,19 +94,31 @@ class SlideDialog(Dialog):
             raise InputError(_("A text may have at most {most} characters.").format(most=LONGEST_TEXT))
         return ""
 
+    def amended(self, lesson: Lesson) -> Lesson | None:
+        if (choices := self._choices()) == self._at_first:
+            return None
+
+        def changed(slide: Slide) -> Slide:
+            return replace(slide, **choices) if slide.key is self._slide.key else slide
+
+        experiment = lesson.experiment and changed(lesson.experiment)
+        return replace(lesson, slides=tuple(map(changed, lesson.slides)), experiment=experiment)
+
     def edited(self) -> Slide:
+        return replace(self._slide, **self._choices())
+
+    def _choices(self) -> dict[str, Any]:
         items = map(self.controls.item, range(self.controls.count()))
         ticked = tuple(
             item.data(Qt.ItemDataRole.UserRole)
             for item in items
             if item.checkState() == Qt.CheckState.Checked
         )
-        return replace(
-            self._slide,
-            title=self.title.text().strip(),
-            caption=self.caption.toPlainText().strip(),
-            notes=self.notes.toPlainText().strip(),
-            controls=None if self.all_controls.isChecked() else ticked,
-            until=int(self.until.text()) if self.until.text().strip() else None,
-            ask=self.ask.isChecked(),
-        )
+        return {
+            "title": self.title.text().strip(),
+            "caption": self.caption.toPlainText().strip(),
+            "notes": self.notes.toPlainText().strip(),
+            "controls": None if self.all_controls.isChecked() else ticked,
+            "until": int(self.until.text()) if self.until.text().strip() else None,
+            "ask": self.ask.isChecked(),
+        }

@@ -15,6 +15,15 @@ from nnviz.i18n import _
 from nnviz.scenes.base import Scene
 from nnviz.scenes.settings import Changes, edited
 
+Stamp = tuple[int, int]  # a file's time and size
+
+
+def stamp_of(path: Path | None) -> Stamp | None:
+    try:
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    except OSError:
+        return None
+
 
 class Store(QObject):
     """It shows either a panel's working state, or a copy of a slide that can be experimented on.
@@ -38,7 +47,7 @@ class Store(QObject):
         self.load(lesson, path)
 
     def load(self, lesson: Lesson, path: Path | None) -> None:
-        self.path = path
+        self.path, self.stamp = path, stamp_of(path)  # of the file, as this window last saw it
         self.history = History()
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
         self._resting = dict(lesson.panels)  # the working states that are not on show
@@ -83,6 +92,11 @@ class Store(QObject):
     @property
     def unsaved(self) -> bool:
         return self._changed or self._experiment_changed
+
+    @property
+    def file_is_gone(self) -> bool:
+        """Whether its file was deleted, moved or unplugged, so that this may be the lesson's last copy."""
+        return self.path is not None and stamp_of(self.path) is None
 
     def mark_saved(self) -> None:
         self._changed = self._experiment_changed = False

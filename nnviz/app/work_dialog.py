@@ -5,13 +5,13 @@ from dataclasses import replace
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from nnviz.app.lesson import LONGEST_TEXT, Answer, Slide
+from nnviz.app.drafts import LessonDialog
+from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import Dialog
 from nnviz.widgets.fields import label
 
 
-class WorkDialog(Dialog):
+class WorkDialog(LessonDialog):
     """Its last row is what is on show, so that a comment can be made without answering anything."""
 
     def __init__(self, parent: QWidget, student: str, answers: tuple[Answer, ...], shown: Slide) -> None:
@@ -43,6 +43,12 @@ class WorkDialog(Dialog):
 
     def answers(self) -> list[Answer]:
         return [answer for answer in self._answers if answer.typed or answer.comment.strip()]
+
+    def amended(self, lesson: Lesson) -> Lesson | None:
+        student, answers = self.student.text().strip(), tuple(self.answers()[:MOST_SLIDES])
+        if (student, answers) == (lesson.student, lesson.answers):
+            return None
+        return replace(lesson, student=student, answers=answers)
 
     def reject(self) -> None:
         """However it is closed, the name and the comments are kept, so there is nothing to ask."""

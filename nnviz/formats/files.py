@@ -1,11 +1,29 @@
 """Reading a user's file within a size limit, and turning its bytes into text."""
 
+import errno
+import logging
 from pathlib import Path
 
 from nnviz.formats.errors import InputError
-from nnviz.i18n import _
+from nnviz.i18n import N_, _
 
 MEGABYTE = 1_000_000
+_CAUSES = {
+    errno.ENOSPC: N_("the disk is full"),
+    errno.EDQUOT: N_("your disk quota is used up"),
+    errno.EFBIG: N_("the disk does not take a file this large"),
+    errno.EROFS: N_("the disk is read-only"),
+    errno.EIO: N_("the disk failed, or was unplugged"),
+    errno.EACCES: N_("permission was denied"),
+    errno.EPERM: N_("permission was denied"),
+    errno.ENOENT: N_("there is no such file or folder"),
+    errno.ENOTDIR: N_("there is no such file or folder"),
+    errno.EISDIR: N_("it is a folder"),
+    errno.ENAMETOOLONG: N_("its name is too long"),
+}
+
+# Else Python prints its warnings, and it warns that an empty text could not be decoded.
+logging.getLogger("bs4").addHandler(logging.NullHandler())
 
 
 def read_bytes(path: Path, megabytes: int) -> bytes:
@@ -21,7 +39,12 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
 
 
 def unreadable(path: Path, error: OSError) -> InputError:
-    return InputError(_("Cannot read {name}: {cause}.").format(name=path.name, cause=error.strerror or error))
+    return InputError(_("Cannot read {name}: {cause}.").format(name=path.name, cause=cause_of(error)))
+
+
+def cause_of(error: OSError) -> str:
+    """In the present language, unless it is a rare one."""
+    return _(_CAUSES[error.errno]) if error.errno in _CAUSES else error.strerror or str(error)
 
 
 def decode(data: bytes) -> str:

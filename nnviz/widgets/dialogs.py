@@ -28,7 +28,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str, *widgets: QWidget) -> None:
         super().__init__(parent or QApplication.activeWindow())
         self.setWindowTitle(title)
-        self.verdict = label(name="note")
+        self.verdict, self.valid = label(name="note"), True
         choice = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(choice.Ok | choice.Cancel)
         self.buttons.accepted.connect(self.accept)
@@ -43,11 +43,11 @@ class Dialog(QDialog):
     def check(self, describe: Callable[[], str]) -> None:
         """Shows what `describe` says. If it raises `InputError`, shows that and disables OK."""
         try:
-            text, valid = describe(), True
+            text, self.valid = describe(), True
         except InputError as error:
-            text, valid = f"⚠ {error}", False
+            text, self.valid = f"⚠ {error}", False
         self.verdict.setText(text)
-        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(valid)
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(self.valid)
 
     def only_close(self) -> None:
         """For a dialog with nothing to decide."""

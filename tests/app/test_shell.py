@@ -214,11 +214,11 @@ def test_an_answer_that_no_longer_fits_its_step_is_handed_in_as_not_right(qapp):
     assert "1 2 3 x (not right" in texts(drained(handouts.work_pdf("", [answer])))[0]
 
 
-def test_the_recovery_copy_is_written_in_slices_and_dropped_on_saving(window):
+def test_the_recovery_copy_is_written_in_slices_and_dropped_on_saving(window, qtbot):
     window.store.edit({"input": [2, 2]})
     window.recovery.keep(0)
     assert not window.recovery.path.exists()
-    QTest.qWait(100)
+    qtbot.waitUntil(window.recovery.path.exists)
     assert lesson_file.read_lesson(window.recovery.path).shown.state.settings.input == (2, 2)
     window.store.mark_saved()
     window.recovery.keep()

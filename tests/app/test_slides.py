@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPlainText
 from nnviz import RESOURCES, i18n
 from nnviz.app import lesson_file
 from nnviz.app.slide_dialog import SlideDialog
-from nnviz.widgets.dialogs import Dialog
+from nnviz.widgets.table_chooser import TableChooser
 from tests.panels import LEFT, pixels, place, written
 
 
@@ -48,7 +48,7 @@ def lesson(open_window):
 def test_a_slide_keeps_trained_weights_and_the_table_on_another_computer(
     open_window, saving_to, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr(Dialog, "exec", lambda dialog: 1)
+    monkeypatch.setattr(TableChooser, "exec", lambda dialog: 1)
     (table := tmp_path / "flowers.csv").write_bytes((RESOURCES / "data" / "iris.csv").read_bytes())
     window = open_window("network")
     window.files.open([table])
