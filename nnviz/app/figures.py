@@ -7,10 +7,10 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from nnviz.app.lesson import Slide
 from nnviz.app.pages import Pages
+from nnviz.app.svg import portable
 from nnviz.scenes.base import Frame
 from nnviz.scenes.registry import panel_of
 from nnviz.views import view_type
-from nnviz.widgets import fonts
 from nnviz.widgets.canvas import Attention
 from nnviz.widgets.painting import Painting, figure_scale
 from nnviz.widgets.theme import Theme
@@ -58,11 +58,7 @@ def svg(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
     generator.setTitle("nnviz")
     _draw(generator, painting_of(frame, theme), frame, size)
-    # A computer without our font should fall back on a similar one, not on a serif.
-    family = f'font-family="{fonts.SANS}'
-    return bytes(buffer.data().data()).replace(
-        f'{family}"'.encode(), f'{family}, Helvetica, Arial, sans-serif"'.encode()
-    )
+    return portable(bytes(buffer.data().data()))
 
 
 def pdf(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
