@@ -29,7 +29,9 @@ def start(offscreen: bool = False) -> QApplication:
     if not isinstance(application, QApplication):
         # Qt would hand each translucent fill to other threads and wait, which is slower at our sizes.
         os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
-        application = QApplication(["nnviz", *(["-platform", "offscreen"] if offscreen else [])])
+        # macOS sends each argument again as a file to open, and Qt drops only those that it was told of.
+        arguments = [os.fsencode(word).decode(errors="replace") for word in sys.argv]
+        application = QApplication(["nnviz", *(["-platform", "offscreen"] if offscreen else arguments)])
     if application.applicationVersion() != __version__:
         application.setApplicationName("nnviz")
         application.setApplicationVersion(__version__)
@@ -108,8 +110,8 @@ def report(
     window.player.halt()
     message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
     if window.complain(message.format(error=f"{kind.__name__}: {error}"[:200], log=log), lasting=True):
+        window.recovery.keep()  # first, since the log may be what cannot be written
         log.parent.mkdir(parents=True, exist_ok=True)
         logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
         logging.error("nnviz %s, in %s", __version__, window.store.panel, exc_info=(kind, error, trace))
         logging.shutdown()
-        window.recovery.keep()

@@ -31,10 +31,17 @@ def help_dialog(parent: QWidget, title: str, text: str, actions: Iterable[QActio
     return dialog
 
 
+def _native(keys: str) -> str:
+    """As this system writes them. On a Mac, what Qt calls Ctrl is ⌘."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def _own_keys() -> Groups:
+    control = _native("Ctrl+A").removesuffix("A").removesuffix("+")
     return {
         _("In a lesson"): [
             ("Page Down", _("Reveal the result, take a step, train, or turn the slide")),
+            ("↓ / Enter / ↑", _("While presenting, go on or back, as some clickers do")),
             ("0 … 9", _("Begin an answer. Enter checks it")),
             ("F2", _("Read the slide’s notes, which answer its question")),
             ("F6", _("Go round the picture, the controls and the bars")),
@@ -43,8 +50,8 @@ def _own_keys() -> Groups:
         ],
         _("In the picture"): [
             ("G / Shift+G", _("Go to the next or the previous thing to change")),
-            (_("Arrows"), _("Go to its neighbour. With Ctrl, move freely")),
-            (_("Shift+arrows"), _("Drag it. With Ctrl too, drag finely")),
+            (_("Arrows"), _("Go to its neighbour. With {key}, move freely").format(key=control)),
+            (_("Shift+arrows"), _("Drag it. With {key} too, drag finely").format(key=control)),
             ("Enter", _("Click it: type over it, or see its formula")),
             ("Tab", _("While typing over a number, go on to the next")),
             ("Shift+F10", _("Open its menu")),

@@ -69,6 +69,10 @@ class Keys(QObject):
             focused.click()
         elif enter and focused is page.stage and page.questions.isVisible():
             self._window.act(page.questions.check)
+        elif stayed and focused is page.stage and self._window.presenter.follow_clicker(event):
+            pass
+        elif focused is page.stage and event.key() in (Key.Key_Up, Key.Key_Down):
+            page.stage.next_grip()
         elif answering:
             page.questions.begin_answer(event.text())
         elif event.key() == Key.Key_G and page.isVisible():

@@ -171,8 +171,8 @@ class Menus(QMenuBar):
         return actions
 
     def _changing(self, title: str, fill: Callable[[QMenu], object]) -> QMenu:
-        """A menu that is filled each time it opens."""
-        menu = QMenu(title, self)
+        """A menu that is filled anew each time it opens."""
+        fill(menu := QMenu(title, self))  # macOS hides an empty menu, which then never opens
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(menu))
         return menu

@@ -4,8 +4,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTime, QTimer
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent, QPixmap
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPlainTextEdit,
+    QPushButton,
+    QSizePolicy,
+    QWidget,
+)
 
 from nnviz.app import figures
 from nnviz.app.chore import Chore
@@ -60,6 +68,13 @@ class Notes(QWidget):
         self.setFocus()
         self._tick()
         self._refresh()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focused = self.focusWidget()
+        if isinstance(focused, QPushButton) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            focused.click()
+        elif not self._window.presenter.follow_clicker(event):
+            super().keyPressEvent(event)
 
     def _tick(self) -> None:
         self._clock.setText(QTime.currentTime().toString("HH:mm"))

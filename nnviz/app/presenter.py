@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QScreen
 from PySide6.QtWidgets import QWidget
 
 from nnviz.app.notes import Notes
@@ -11,6 +11,11 @@ from nnviz.app.slide_dialog import SlideDialog
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window
+
+
+def _on_wayland() -> bool:
+    """There a window cannot place itself. It can only name a display as it is shown full screen."""
+    return QGuiApplication.platformName().startswith("wayland")
 
 
 class Presenter(QObject):
@@ -67,6 +72,14 @@ class Presenter(QObject):
             self._window.restoreGeometry(self._geometry)
             self._window.rebuild()
 
+    def follow_clicker(self, key: QKeyEvent) -> bool:
+        """Some clickers send Down or Enter, and Up. Says whether this key, which nothing took, is such."""
+        forward = key.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (self.active and (forward or key.key() == Qt.Key.Key_Up)):
+            return False
+        self._window.act(self._window.clicker.forward if forward else self._window.clicker.back)
+        return True
+
     def blank(self) -> None:
         self.curtain.setGeometry(self._window.rect())
         self.curtain.setVisible(self.active and self.curtain.isHidden())
@@ -82,7 +95,10 @@ class Presenter(QObject):
         self.notes = Notes(self._window)
         self.notes.setScreen(laptop)
         self.notes.setGeometry(laptop.availableGeometry())
-        self.notes.show()
+        if _on_wayland():
+            self.notes.showFullScreen()
+        else:
+            self.notes.show()
 
     def _screens_changed(self) -> None:
         QTimer.singleShot(0, self, self._place)  # once Qt has moved its windows off a display that is gone
@@ -93,6 +109,8 @@ class Presenter(QObject):
         window, projector = self._window, self.projector()
         self._close_notes()
         window.showNormal()
+        if _on_wayland():
+            window.hide()
         window.setScreen(projector)
         window.setGeometry(projector.geometry())
         window.showFullScreen()

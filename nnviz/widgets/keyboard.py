@@ -81,9 +81,7 @@ class KeyboardStage(Stage):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, at, shift = Qt.Key(event.key()), self._cursor, bool(event.modifiers() & _SHIFT)
-        if at is None and key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self.next_grip()
-        elif at is None:
+        if at is None:
             super().keyPressEvent(event)
         elif key in _ARROWS:
             control = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)

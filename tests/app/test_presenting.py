@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.notes import Notes
+from nnviz.widgets.fields import NumberField
 from tests.panels import drag, pixels, scene_of, written
 
 Key = Qt.Key
@@ -196,3 +197,64 @@ def test_from_a_panel_the_laptop_previews_the_slide_that_the_clicker_returns_to(
     window.presenter.notes = notes = Notes(window)
     qtbot.waitUntil(lambda: bool(notes.coming.text()))
     assert "Training" in notes.coming.text()
+
+
+@pytest.mark.parametrize("key", [Key.Key_Down, Key.Key_Return, Key.Key_Enter])
+@pytest.mark.parametrize("focus", ["projector", "laptop"])
+def test_a_clicker_may_send_down_or_enter_and_up(window, key, focus):
+    if focus == "laptop":
+        window.presenter.notes = notes = Notes(window)
+        notes.show()
+        notes.activateWindow()
+        assert QTest.qWaitForWindowActive(notes)
+    press(window, key)
+    assert where(window) == (0, 2)
+    press(window, key)
+    assert where(window) == (1, 0)
+    press(window, Key.Key_Up, Key.Key_Up)
+    assert where(window) == (0, 1)
+
+
+def test_a_focused_control_and_the_cursor_keep_those_keys(window):
+    before = window.store.scene.settings.input
+    next(field for field in window.page.controls.findChildren(NumberField) if field.isVisible()).setFocus()
+    press(window, Key.Key_Up, Key.Key_Return)
+    assert window.store.scene.settings.input[0] == pytest.approx(before[0] + 0.1)
+    press(window, Key.Key_Escape, Key.Key_G)
+    attention = window.page.stage.painting.attention
+    start = attention.pointer
+    press(window, Key.Key_Down)
+    assert attention.pointer != start
+    press(window, Key.Key_Escape, Key.Key_G, Key.Key_Return, Key.Key_3, Key.Key_Return)
+    assert where(window) == (0, 1)
+
+
+def test_the_enter_that_ends_a_number_typed_on_the_picture_is_no_click(window):
+    stage, before = window.page.stage, window.store.scene.settings
+    written(window)
+    at = next(handle for handle in stage.handles if handle.edit).rect.center() * stage.scale
+    QTest.mouseClick(stage, Qt.MouseButton.LeftButton, pos=at.toPoint())
+    press(window, Key.Key_3, Key.Key_Return)
+    assert window.store.scene.settings != before and where(window) == (0, 1)
+
+
+def test_outside_presenting_down_goes_into_the_picture(window):
+    window.presenter.stop()
+    QApplication.processEvents()
+    press(window, Key.Key_Return, Key.Key_Down)
+    assert where(window) == (0, 1) and window.page.stage.painting.attention.pointer is not None
+
+
+@pytest.mark.parametrize(("platform", "full_screen"), [("wayland", True), ("xcb", False)])
+def test_on_wayland_the_notes_fill_their_display(window, platform, full_screen, monkeypatch):
+    monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
+    window.presenter.notes = Notes(window)
+    window.presenter.renew_notes()
+    assert window.presenter.notes.isFullScreen() == full_screen
+
+
+def test_on_wayland_the_window_is_shown_anew_to_change_its_display(window, monkeypatch):
+    monkeypatch.setattr(QGuiApplication, "platformName", lambda: "wayland")
+    window.windowHandle().visibleChanged.connect((changes := []).append)
+    window.presenter.choose(window.screen().name())
+    assert changes == [False, True] and window.isFullScreen()
