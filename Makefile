@@ -3,13 +3,17 @@ PYTHON := .venv/bin/python
 # The Python that .venv is made from.
 BASE_PYTHON ?= python3
 
-.PHONY: gallery run test check wheel-check bench setup test-setup
+.PHONY: gallery run test test-kernels check wheel-check bench setup test-setup
 
 run: setup
 	$(PYTHON) -m nnviz $(ARGS)
 
 test: test-setup
 	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+# What the presets and the course claim, with the arithmetic of two other processors.
+test-kernels: test-setup
+	$(PYTHON) -m tests.kernels -q -n auto --maxprocesses 4 $(ARGS)
 
 check: test-setup
 	.venv/bin/ruff check .

@@ -12,6 +12,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "claim: must hold on every processor, so `make test-kernels` runs it")
+
+
 @pytest.fixture(autouse=True)
 def english():
     i18n.set_language("en")

@@ -216,6 +216,7 @@ def test_a_figure_must_be_the_rounded_value(figure, value, language, right):
 
 @each_language
 @each_slide
+@pytest.mark.claim
 def test_every_figure_and_claim_is_what_the_model_computes(lesson, index, language):
     i18n.set_language(language)
     slide, title = COURSE[language][lesson][index], COURSE["en"][lesson][index].words()[0]

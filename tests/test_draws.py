@@ -25,6 +25,8 @@ KNOWN = json.loads((DATA / "known_draws.json").read_text(encoding="utf-8"))
 SEED = 7
 MANY = 100_000  # enough to meet the rare branches of a method, such as the tail of the normal distribution
 
+pytestmark = pytest.mark.claim
+
 
 def ends(values):
     """Each draw moves the stream on, so the last few depend on all the others."""

@@ -38,6 +38,7 @@ def before_and_after(preset, seed):
         ("residual", "vanishing-activations", 0.6),
     ],
 )
+@pytest.mark.claim
 def test_each_preset_fails_says_why_and_is_cured_by_its_button(preset, finding, best_failure, seed):
     failing, failed, _start, cured = before_and_after(preset, seed)
     assert failing["finding"] == finding
@@ -47,6 +48,7 @@ def test_each_preset_fails_says_why_and_is_cured_by_its_button(preset, finding, 
 
 
 @seeds
+@pytest.mark.claim
 def test_clipping_does_not_cure_exploding_activations(seed):
     scene = scene_of("depth/exploding-activations", 0, seed=seed, clip=1)
     assert 3 < np.exp(np.diff(np.log(scene.frame().numbers()["activation_std"])).mean()) < 5
@@ -54,6 +56,7 @@ def test_clipping_does_not_cure_exploding_activations(seed):
 
 
 @seeds
+@pytest.mark.claim
 def test_dead_relus_get_exactly_nothing_and_leaky_ones_a_little(seed):
     found = scene_of("depth/dead-relu", seed=seed).frame().numbers()
     assert not found["gradient_norm"].any()
@@ -61,12 +64,14 @@ def test_dead_relus_get_exactly_nothing_and_leaky_ones_a_little(seed):
 
 
 @seeds
+@pytest.mark.claim
 def test_zeros_move_but_stay_alike(seed):
     scene = scene_of("depth/zeros", "end", seed=seed)
     assert scene.frame().numbers()["distinct_neurons"].tolist() == [1, 1]
     assert all(weights.any() for weights in scene.frame().runs[0].network.weights)
 
 
+@pytest.mark.claim
 def test_divergence_keeps_its_diagnosis():
     for preset in ("exploding-updates", "exploding-activations"):
         found = scene_of(f"depth/{preset}", "end").frame().numbers()

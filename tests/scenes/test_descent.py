@@ -168,6 +168,7 @@ def test_every_epoch_uses_each_point_once_in_a_new_order():
     assert ((shares[:3] > 0).sum(axis=0) == 1).all() and not np.array_equal(shares[:3], shares[3:])
 
 
+@pytest.mark.claim
 def test_l2_pulls_the_minimum_in():
     free, held = (numbers("l2", l2=l2, steps=400) for l2 in (0, 1))
     assert np.allclose(free["minimum"], np.polyfit(*np.transpose(frame_of("l2").settings.points), 1))
@@ -175,6 +176,7 @@ def test_l2_pulls_the_minimum_in():
     assert 0 < held["minimum"][0] < 0.6 * free["minimum"][0]
 
 
+@pytest.mark.claim
 def test_the_presets_show_what_they_claim():
     def final(preset, **changes):
         return {name: losses[-1] for name, losses in numbers(preset, **changes)["losses"].items()}

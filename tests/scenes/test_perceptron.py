@@ -75,6 +75,7 @@ def test_the_grid_carries_the_points_to_their_hidden_values():
     assert ((halfway - found["hidden_sums"]) * (halfway - found["hidden_values"]) < 0).all()
 
 
+@pytest.mark.claim
 def test_training_says_when_it_is_stuck():
     assert numbers("xor-training")["mistakes"] == 0
     assert numbers("xor-stuck")["stuck"]
