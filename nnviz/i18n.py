@@ -95,6 +95,7 @@ def typed(value: float) -> str:
     return f"{value:z.10g}".replace(".", decimal_mark())
 
 
+@lru_cache(maxsize=4096, typed=True)
 def integer(value: int) -> str:
     """A count. Its thousands are set apart by a thin space, which no language reads as a decimal mark."""
     return (f"{value:,}" if abs(value) >= 10_000 else str(value)).replace(",", "\u202f").replace("-", "−")

@@ -15,7 +15,7 @@ from nnviz.widgets.layout import inset
 from nnviz.widgets.theme import BODY, HAIRLINE, HEADING, LARGE, SMALL, mix
 
 HEADER = 24  # the height of the columns' titles
-_LEAST_HEIGHTS = {LARGE: 40, HEADING: 31, BODY: 25, SMALL: 0}  # of a row, for each size of type
+_LEAST_HEIGHTS = {LARGE: 36, HEADING: 30, BODY: 25, SMALL: 0}  # of a row, for each size of type
 _PADDING, _KEY = 0.4, 1.5  # in type sizes: the room on each side of a cell, and that for a marker
 
 
