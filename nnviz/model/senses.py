@@ -6,8 +6,14 @@ import numpy as np
 
 from nnviz.model.arrays import Array
 from nnviz.model.corpus import Corpus
-from nnviz.model.embedding_space import Space, lengths
+from nnviz.model.embedding_space import Space, lengths, unit
 from nnviz.model.projection import principal_axes
+
+_FEWEST_USES = 10  # in each group
+_APART = 0.9  # of the variance across the cut is between the groups; for one bell curve, 0.64 is
+_ALIKE = 0.5  # the cosine of two groups that are about the same things
+_LEAD = 0.08  # in cosine, of the word over any other that suits both groups
+_COMMONEST = 2000  # words of the text
 
 
 class Occurrences(NamedTuple):
@@ -62,16 +68,43 @@ def two_groups(points: Array) -> Array:
     return np.asarray(second if 2 * second.sum() <= len(points) else ~second, int)
 
 
+def sense_groups(corpus: Corpus, space: Space, word: str, means: Array) -> Array:
+    """(n,): the group of each of the word's context `means`, (n, D). All are 0 without signs of two senses.
+
+    The signs are that the two groups lie clearly apart, are about different things, and are joined by this
+    word alone. The uses of “dog” fall into groups too, but “cat” suits them all; no word does so for “bank”.
+    """
+    directions = unit(means)
+    groups, one = two_groups(directions), np.zeros(len(means), int)
+    if groups.sum() < _FEWEST_USES or (own := space.row(word)) is None:
+        return one
+    first, second = groups == 0, groups == 1
+    along = directions @ unit(directions[first].mean(axis=0) - directions[second].mean(axis=0))
+    between = first.mean() * second.mean() * (along[first].mean() - along[second].mean()) ** 2
+    if between < _APART * along.var():
+        return one
+    common = zip(map(space.row, corpus.words[:_COMMONEST]), corpus.counts.tolist(), strict=False)
+    counts = {row: count for row, count in common if row not in (None, own)}
+    if not counts:
+        return one
+    others = space.vectors[list(counts)]
+    usual = np.average(others, axis=0, weights=list(counts.values()))  # what all contexts share
+    topics = unit(np.stack([means[first].mean(axis=0), means[second].mean(axis=0)]) - usual)
+    suits_both = (unit(np.vstack([space.vectors[own], others]) - usual) @ topics.T).min(axis=1)
+    distinct = topics[0] @ topics[1] < _ALIKE and suits_both[0] > suits_both[1:].max() + _LEAD
+    return groups if distinct else one
+
+
 def telling_words(contexts: Array, within: Array, count: int = 5) -> list[int]:
     """The rows of the words that best tell the `contexts` that are `within` a group, (n,), from the rest.
 
     Each scores √p ln(p / q), for its share p of the group's words and its share q of all of them. The root
-    keeps words like “the” from winning by their frequency alone.
+    keeps words like “the” from winning by their frequency alone. If there is no rest, they are the commonest.
     """
     rows, everywhere = np.unique(contexts[contexts >= 0], return_counts=True)
     own = contexts[within]
     here = np.bincount(np.searchsorted(rows, own[own >= 0]), minlength=len(rows))
     p, q = here / max(here.sum(), 1), everywhere / everywhere.sum()
-    scores = np.sqrt(p) * np.log(np.maximum(p, 1e-12) / q)
+    scores = p if within.all() else np.sqrt(p) * np.log(np.maximum(p, 1e-12) / q)
     best = np.argsort(-scores, kind="stable")[:count]
     return list(rows[best[scores[best] > 0]].tolist())

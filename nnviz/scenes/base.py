@@ -88,6 +88,10 @@ class Frame(Generic[S]):
     def notice(self) -> Notice | None:
         return None
 
+    def polish(self) -> Iterator[None]:
+        """See `Scene.polish`."""
+        yield from ()
+
     def numbers(self) -> dict[str, Any]:
         """The JSON export: named numbers and arrays, the same in every language."""
         raise NotImplementedError
@@ -169,7 +173,7 @@ class Scene(Generic[S]):
 
     def polish(self) -> Iterator[None]:
         """Work for when the player rests, such as a finer map. It yields as `seek` does."""
-        yield from ()
+        return self.frame().polish()
 
     def beside(self, stride: float) -> float:
         """The next multiple of `stride` after the position, or before it if `stride` is negative."""

@@ -1,5 +1,6 @@
 """What the panels that train have in common: their settings' types, and explaining a run's figures."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from nnviz.model.optimizers import OptimizerName, ScheduleName
 from nnviz.model.run import Run
 from nnviz.model.training import DropoutName
 from nnviz.scenes import names
-from nnviz.scenes.base import Notice
+from nnviz.scenes.divergence import Suspect
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.scenes.settings import LEARNING, NETWORK, Control, Group
 
@@ -156,19 +157,22 @@ def _penalty(run: Run, result: Num, owner: Id) -> Explanation:
     )
 
 
-def divergence(run: Run) -> Notice | None:
-    """Why the run stopped, with a gentler learning rate as the cure."""
-    if not run.diverged:
-        return None
-    rate = run.recipe.learning_rate
-    text = _(
-        "Training diverged. With η = {rate}, each step overshot further than the last, and the largest "
-        "weight grew to {weight}. This is the last state that could be computed."
-    ).format(rate=i18n.number(rate), weight=i18n.number(float(np.abs(run.network.parameters).max()), 1))
-    return gentler_rate(text, rate)
+def diverged_at(runs: Sequence[Run]) -> float | None:
+    return min((run.position for run in runs if run.diverged), default=None)
 
 
-def gentler_rate(text: str, rate: float) -> Notice:
-    gentler = float(f"{min(rate / 10, 0.03):.2g}")
-    button = _("Start again with η = {rate}").format(rate=i18n.number(gentler))
-    return Notice(text, button, {"learning_rate": gentler}, restart=True)
+def is_sound(run: Run) -> bool:
+    """Whether its training loss ended at no more than twice what it began with."""
+    first, last = run.history["train_loss"][[0, -1]]
+    return bool(last <= 2 * first)
+
+
+def heavy_dropout(keep: float) -> list[Suspect]:
+    cause = _("With p = {keep}, dropout keeps so few units that the gradient swings wildly.")
+    remedy = Suspect(cause.format(keep=i18n.number(keep)), f"p = {i18n.number(0.8)}", {"keep": 0.8})
+    return [remedy] if keep < 0.5 else []
+
+
+def changed_midway(edits: Sequence[float]) -> list[Suspect]:
+    cause = _("It followed a change made during training. From the start, these settings do well.")
+    return [Suspect(cause, _("the same settings"), {})] if edits else []

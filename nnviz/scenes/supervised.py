@@ -9,12 +9,13 @@ from msgspec import Meta
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import TABLE_SUFFIXES, Table, Task, default_choice, parse_table, read_table
-from nnviz.i18n import N_, _
+from nnviz.i18n import N_, _, number
 from nnviz.model import datasets
 from nnviz.model.features import FeatureName
 from nnviz.model.losses import LossName
 from nnviz.scenes import learning, names
 from nnviz.scenes.base import Scene, State
+from nnviz.scenes.divergence import Suspect, strong_penalty
 from nnviz.scenes.learning import LAST_SEED
 from nnviz.scenes.settings import (
     DATA,
@@ -134,6 +135,22 @@ class SupervisedSettings(Settings, frozen=True):
     def __post_init__(self) -> None:
         if (self.columns or self.target) and not _from_table(self):
             raise InputError(_("Only a table has columns to choose. Open one first."))
+
+
+def suspects_among(settings: SupervisedSettings) -> list[Suspect]:
+    """What may make its training diverge, besides the learning rate."""
+    found = strong_penalty(settings.l2, settings.learning_rate)
+    found += strong_penalty(settings.l1, settings.learning_rate, "l1")
+    if _from_table(settings) and not settings.scaled:
+        cause = _("The columns are not standardised, and their large values make the gradients too large.")
+        found.append(Suspect(cause, _("standardised columns"), {"scaled": True}))
+    if settings.init == "normal":
+        cause = _("The start weights, with a deviation of {deviation}, are too large for this network.")
+        cause = cause.format(deviation=number(settings.deviation))
+        found += [Suspect(cause, _("Xavier’s weights"), {"init": "xavier-normal"})] * (
+            settings.deviation >= 1
+        )
+    return found + learning.heavy_dropout(settings.keep)
 
 
 class TableScene(Scene[S]):

@@ -56,6 +56,7 @@ def test_presets_that_fail_or_fit_do_so():
 def test_divergence_stops_on_finite_weights_and_its_cure_works():
     scene = scene_of("boundary/diverging", "end")
     assert scene.halted and scene.frame().numbers()["diverged"] and np.isfinite(weights(scene)).all()
+    list(scene.polish())
     change(scene, **scene.frame().notice().cure).restart()
     assert seek(scene, "end").frame().numbers()["test_loss"] < 0.01
 

@@ -90,6 +90,12 @@ class TestWhatThePresetsClaim:
         assert male[:, 0].max() < 0 < female[:, 0].min()
         assert male[:2, 1].min() > male[2:, 1].max()  # king and prince
 
+    def test_a_word_with_one_sense_has_one_group(self, suffix):
+        scene = trained("senses", suffix)
+        for word in ("rei", "cachorro", "dinheiro", "paris") if suffix else ("king", "dog", "money", "paris"):
+            [group] = change(scene, ambiguous=word).numbers()["senses"]
+            assert group["words"]
+
     def test_the_static_vector_lies_between_the_two_senses(self, suffix):
         found = trained("senses", suffix).frame().study.senses
         first, second = (sense.centre for sense in found.senses)
@@ -241,7 +247,7 @@ def test_vectors_take_their_sentences_from_a_text_opened_with_them(tmp_path):
     (tmp_path / "a.vec").write_text(PUBLISHED)
     (tmp_path / "b.txt").write_text("Rome is in Italy. Paris is not Rome.")
     scene = scene_of("embeddings", 0, EmbeddingsScene.read(sorted(tmp_path.iterdir())), ambiguous="rome")
-    assert sorted(sense["words"] for sense in scene.frame().numbers()["senses"]) == [["Italy"], ["Paris"]]
+    assert [sorted(sense["words"]) for sense in scene.frame().numbers()["senses"]] == [["Italy", "Paris"]]
 
 
 def test_the_csv_keeps_words_as_text(published):

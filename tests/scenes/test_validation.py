@@ -171,6 +171,7 @@ def test_a_diverged_fold_has_no_score_and_never_wins():
     wild = {"dataset": "plane", "optimizer": "sgd", "activation": "linear", **QUICK}
     frame = scene_of("validation", "end", learning_rate=100, **wild).frame()
     assert frame.numbers()["diverged"] and frame.numbers()["mean_score"] is None
+    list(frame.polish())
     assert not numbers(**wild, **frame.notice().cure)["diverged"]
     assert numbers(sweep="learning_rate", values=[0.01, 100], **wild)["best_value"] == 0.01
     assert numbers(sweep="learning_rate", values=[100], **wild)["test_score"] is None

@@ -144,6 +144,7 @@ def test_another_objective_keeps_the_example_and_the_step():
 def test_divergence_stops_and_has_a_cure():
     scene = scene_of("word2vec/skipgram-en", "end", learning_rate=1000)
     assert scene.halted and scene.frame().numbers()["diverged"]
+    list(scene.polish())
     edit(scene, **scene.frame().notice().cure)
     assert seek(scene, 1300).position == 1300 and not scene.halted
 

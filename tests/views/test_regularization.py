@@ -104,3 +104,15 @@ def test_another_activation_redraws_the_answers_of_the_same_start_weights(open_w
     shown = stage.grab().toImage()
     stage.painting.layers.clear()
     assert shown == stage.grab().toImage()
+
+
+def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
+    frame = scene_of("regularization", 30, show_test=True).frame()
+    labels = [label.text for label in paint(frame)[0].labels]
+    cards = [frame.explain(id) for id in (("best", 1), ("score", 1, "test", "loss"))]
+    assert "validation loss" in labels
+    assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()
+    large = frame.numbers()["networks"]["large"]
+    assert (
+        large["best_validation_loss"] == frame.runs[1].history["test_loss"].min() == large["best_test_loss"]
+    )

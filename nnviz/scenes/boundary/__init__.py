@@ -50,7 +50,8 @@ class BoundaryScene(TrainingScene[BoundarySettings], TableScene[BoundarySettings
         return msgspec.structs.replace(settings, nudges=()) if stale else settings
 
     def polish(self) -> Iterator[None]:
-        return cast(BoundaryFrame, self.frame()).refine()
+        yield from cast(BoundaryFrame, self.frame()).refine()
+        yield from super().polish()
 
     def export(self, suffix: str) -> bytes:
         frame = cast(BoundaryFrame, self.frame())

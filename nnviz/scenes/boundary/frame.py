@@ -20,18 +20,19 @@ from nnviz.scenes import learning, names
 from nnviz.scenes.base import Notice
 from nnviz.scenes.boundary.painting import problem_of, value_range
 from nnviz.scenes.boundary.settings import CURVE_POINTS, MOST_PINNED, NO_BRUSH, BoundarySettings, PinnedRun
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.scenes.field import Field
 from nnviz.scenes.formula import Equation, Explanation, Num, math
 from nnviz.scenes.problem import IRIS_CREDIT, row_facts
 from nnviz.scenes.settings import Changes
-from nnviz.scenes.supervised import MOST_NEURONS
+from nnviz.scenes.supervised import MOST_NEURONS, suspects_among
 from nnviz.scenes.training import Progress, TrainingFrame
 
 _WORK = 5e7  # parameters × grid points in a live frame: a few milliseconds
 _LIVE_SIDES, _FINE_SIDE = (21, 97), 193
 
 
-class BoundaryFrame(TrainingFrame[BoundarySettings]):
+class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySettings]):
     def __init__(
         self, settings: BoundarySettings, position: float, data: Table | None, progress: Progress
     ) -> None:
@@ -163,7 +164,25 @@ class BoundaryFrame(TrainingFrame[BoundarySettings]):
         return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
 
     def notice(self) -> Notice | None:
-        return learning.divergence(self.run)
+        return self.divergence(_("Training diverged.")) if self.run.diverged else None
+
+    @property
+    def diverged_at(self) -> float | None:
+        return learning.diverged_at(self.runs)
+
+    @property
+    def sound(self) -> bool:
+        return learning.is_sound(self.run)
+
+    def suspects(self) -> list[Suspect]:
+        by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})
+        return (by_hand or learning.changed_midway(self.edits)) + suspects_among(self.settings)
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.learning_rate)
+
+    def afresh(self) -> Changes:
+        return {"nudges": ()}
 
     def index_of(self, row: int) -> int | None:
         """Where the point that strokes call `row` is among the samples."""

@@ -12,6 +12,7 @@ from nnviz.model.curves import BENT
 from nnviz.model.run import Run
 from nnviz.model.survey import SATURATING, Survey
 from nnviz.scenes.depth.settings import DepthSettings
+from nnviz.scenes.divergence import Suspect
 from nnviz.scenes.settings import Changes
 
 _FAR = 1000  # a change by this factor, from the first layer to the last, is vanishing or exploding
@@ -80,6 +81,30 @@ def _better_start(settings: DepthSettings) -> Cure | None:
     if not settings.residual:
         return _RESIDUAL
     return _SMALL_SHARE if settings.alpha else None
+
+
+def start_suspects(settings: DepthSettings) -> list[Suspect]:
+    """What may make the signals too large from the start."""
+    found = []
+    if (
+        settings.gain > 1
+        or settings.init == "normal"
+        or (settings.init, settings.activation) == ("he", "linear")
+    ):
+        init = "he" if settings.activation in BENT else "xavier-normal"
+        cause = _("The start weights are too large for so many layers.")
+        found.append(Suspect(cause, _("smaller weights"), {"init": init, "gain": 1.0}))
+    if settings.share > 1 / settings.layers:
+        cause = _("With α = {alpha}, the residual layers add up to too much.")
+        found.append(
+            Suspect(cause.format(alpha=i18n.number(settings.share)), _("α = 1/layers"), {"alpha": None})
+        )
+    if settings.bias > 0:
+        cause = _("The start bias of {bias} adds up from layer to layer.")
+        found.append(
+            Suspect(cause.format(bias=i18n.number(settings.bias)), _("biases of zero"), {"bias": 0.0})
+        )
+    return found
 
 
 def _exploding(settings: DepthSettings, run: Run, survey: Survey) -> Finding | None:

@@ -1,6 +1,7 @@
 """The figures of each layer, and their formulas. `which` is 0 for network A and 1 for B."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -12,9 +13,11 @@ from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT, SATURATED
 from nnviz.model.initializers import SMALL, spread
 from nnviz.model.survey import Survey
+from nnviz.scenes import learning
 from nnviz.scenes.base import Notice
-from nnviz.scenes.depth.diagnosis import Finding, diagnose, places
+from nnviz.scenes.depth.diagnosis import Finding, diagnose, places, start_suspects
 from nnviz.scenes.depth.settings import DepthSettings
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Row, math
 from nnviz.scenes.learning import explain_score
 from nnviz.scenes.settings import Changes
@@ -31,7 +34,7 @@ _KEYS: dict[Measure, str] = {
 }
 
 
-class LayersFrame(TrainingFrame[DepthSettings]):
+class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
     surveys: Sequence[Survey | None] = ()  # from the scene; None until a large network has been surveyed
 
     @cached_property
@@ -62,11 +65,44 @@ class LayersFrame(TrainingFrame[DepthSettings]):
         if self.settings.compare and self.settings.show != "all" and self.untrained:
             text = _("Compare A and B, and make a guess. Then Play, and the verdict appears here.")
             return Notice(text, alarm=False)
+        if self.runs[0].diverged and self._refuted():
+            return self._tried_notice()
         which, found = next((pair for pair in findings if pair[1].cure), findings[0])
         text = f"{LETTERS[which]} · {found.text}" if self.settings.compare else found.text
         if which or not found.cure or self._is_cured_in_b(found.cure.changes):
             return Notice(text, alarm=bool(found.cure))
         return Notice(text, _(found.cure.button), self.settings.cured(found.cure.changes), restart=True)
+
+    @property
+    def diverged_at(self) -> float | None:
+        return learning.diverged_at(self.runs[:1])
+
+    @property
+    def sound(self) -> bool:
+        return learning.is_sound(self.runs[0])
+
+    def suspects(self) -> list[Suspect]:
+        """First what the layers suggest, so that its cure is put to the test too."""
+        found, others = self.finding(0), start_suspects(self.settings)
+        if not (found and found.cure):
+            return others
+        return [Suspect(found.text, "", found.cure.changes), *others]
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.learning_rate)
+
+    def afresh(self) -> Changes:
+        return {"compare": False}
+
+    def _refuted(self) -> bool:
+        """Whether the trials have shown that the cure read from the layers is not enough."""
+        found, culprits = self.finding(0), self.culprits()
+        offered = [found.cure.changes] if found and found.cure else None
+        return culprits is not None and [suspect.changes for suspect in culprits] != offered
+
+    def _tried_notice(self) -> Notice:
+        notice = self.divergence("A · " * self.settings.compare + _("Training diverged."))
+        return replace(notice, cure=notice.cure and self.settings.cured(notice.cure))
 
     def _is_cured_in_b(self, cure: Changes) -> bool:
         """Then the button would only swap the two networks."""

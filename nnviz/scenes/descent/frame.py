@@ -5,16 +5,18 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from nnviz.i18n import N_, _
+from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
-from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.base import Notice
 from nnviz.scenes.descent import narration
 from nnviz.scenes.descent.course import Runner, course_for
 from nnviz.scenes.descent.settings import DescentSettings, Own
 from nnviz.scenes.descent.update import Point, Update
+from nnviz.scenes.divergence import DivergingFrame, Suspect, strong_penalty
 from nnviz.scenes.formula import Explanation
 from nnviz.scenes.settings import Changes
 
+_QUICK_STEPS = 500
 _OUTCOMES = {
     "climbing": N_("{optimizer} is diverging: its loss keeps rising."),
     "diverged": N_("{optimizer} diverged after step {step}."),
@@ -23,7 +25,7 @@ _OUTCOMES = {
 }
 
 
-class DescentFrame(Frame[DescentSettings]):
+class DescentFrame(DivergingFrame[DescentSettings]):
     def __init__(self, settings: DescentSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position)
         self.end = settings.steps
@@ -70,18 +72,47 @@ class DescentFrame(Frame[DescentSettings]):
         if not np.isfinite(first.path.losses[0]):
             return Notice(_("The formula is undefined at the start. Drag the start onto the map."))
         text = _(_OUTCOMES[first.path.outcome]).format(optimizer=first.label, step=first.path.last)
-        hasty = [runner for runner in failed if runner.path.outcome in ("climbing", "diverged")]
-        if first in hasty and self.step >= first.path.last:  # until then, the class may be working out why
-            text += " " + _("Each step overshoots by more than the last.")
+        culprits = self.culprits() or ()
+        ended = self.step >= first.path.last  # until then, the class may be working out why
+        if first in self._hasty and ended:
+            text = " ".join([text, *(suspect.cause for suspect in culprits)])
         if len(failed) > 1:
             others = "; ".join(runner.label for runner in failed[1:])
             text += " " + _("Also in trouble: {others}.").format(others=others)
-        return Notice(text, _("Divide η by 10"), self._slowed(hasty)) if hasty else Notice(text)
+        if not culprits:
+            return Notice(text)
+        return Notice(text, "; ".join(suspect.remedy for suspect in culprits), self.cure(culprits))
 
-    def _slowed(self, hasty: list[Runner]) -> Changes:
-        """A lower rate for these runners alone."""
+    @property
+    def _hasty(self) -> list[Runner]:
+        return [runner for runner in self.runners if runner.path.outcome in ("climbing", "diverged")]
+
+    @property
+    def diverged_at(self) -> float | None:
+        return max((runner.path.last for runner in self._hasty), default=None)
+
+    @property
+    def sound(self) -> bool:
+        return True  # a path that climbs counts as diverging already
+
+    @property
+    def quick(self) -> bool:
+        return self.settings.steps <= _QUICK_STEPS
+
+    def suspects(self) -> list[Suspect]:
+        rate = max(runner.walker.rate for runner in self._hasty)
+        found = strong_penalty(self.settings.l2, rate) if self.course.fit else []
+        return [one._replace(remedy=_("Try {remedy}").format(remedy=one.remedy)) for one in found]
+
+    def lower_rates(self) -> list[Suspect]:
+        cause, button = _("Each step overshoots by more than the last."), _("Divide η by {factor}")
+        factors = (10**power for power in range(1, 10))
+        return [Suspect(cause, button.format(factor=integer(by)), self._slowed(by)) for by in factors]
+
+    def _slowed(self, by: int) -> Changes:
+        """A lower rate for the runners that diverge, and for them alone."""
         s = self.settings
-        rates = {runner.walker.optimizer: float(f"{runner.walker.rate / 10:.6g}") for runner in hasty}
+        rates = {runner.walker.optimizer: float(f"{runner.walker.rate / by:.6g}") for runner in self._hasty}
         if set(rates) == set(s.optimizers) and all(own.learning_rate is None for own in s.own.values()):
             return {"learning_rate": rates[s.optimizers[0]]}
         lowered = {

@@ -12,6 +12,7 @@ from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.word2vec.options import Options
 from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.divergence import long_steps
 from nnviz.scenes.embeddings.settings import WORDS_OF, EmbeddingsSettings
 from nnviz.scenes.embeddings.source import Source
 from nnviz.scenes.embeddings.study import Study
@@ -110,7 +111,8 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
     def _notice(self) -> Notice | None:
         settings, study = self.settings, self.study
         if self.training and self.training.diverged:
-            text = _("Training diverged: each step overshot, and the vectors grew without bound.")
+            cause = long_steps(self.training.options.learning_rate)[0].cause
+            text = f"{_('The vectors diverged.')} {cause}"
             return Notice(text, _("Use the automatic rate"), {"learning_rate": None})
         if study is None:
             return None

@@ -10,7 +10,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.corpus import Corpus
 from nnviz.model.embedding_space import Space, unit
 from nnviz.model.projection import PrincipalPlane, Projection, analogy_plane, pair_axes, pca
-from nnviz.model.senses import occurrences, telling_words, two_groups
+from nnviz.model.senses import occurrences, sense_groups, telling_words
 from nnviz.scenes.embeddings.settings import EmbeddingsSettings
 from nnviz.scenes.embeddings.words import WordGroup, Words
 
@@ -168,7 +168,8 @@ class Study:
         if not len(found.positions):
             return
         directions = unit(found.means)
-        plane, groups, senses = self._fit(directions), two_groups(directions), []
+        plane, senses = self._fit(directions), []
+        groups = sense_groups(self._corpus, self.space, self.asked, found.means)
         for group in range(groups.max() + 1):
             name, within = self.asked + subscript(group + 1), groups == group
             self.vectors[name] = mean = directions[within].mean(axis=0)

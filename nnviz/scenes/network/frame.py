@@ -8,7 +8,9 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.i18n import _
-from nnviz.scenes.base import Frame
+from nnviz.model.initializers import initialize
+from nnviz.scenes.base import Notice
+from nnviz.scenes.divergence import LARGE, DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.scenes.formula import Equation, Explanation, Id, Num
 from nnviz.scenes.network import by_neuron
 from nnviz.scenes.network.narration import equations, narrate
@@ -30,7 +32,7 @@ _SOURCES: dict[str, Any] = {  # the kind of step that computes each kind of numb
 }
 
 
-class NetworkFrame(Frame[NetworkSettings]):
+class NetworkFrame(DivergingFrame[NetworkSettings]):
     def __init__(self, settings: NetworkSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position)
         self.values = values_of(settings)
@@ -147,6 +149,45 @@ class NetworkFrame(Frame[NetworkSettings]):
             )
         text = _("{article} prints other figures. The right ones are: {figures}.")
         return text.format(article=_ARTICLE, figures="; ".join(figures)) if figures else ""
+
+    def notice(self) -> Notice | None:
+        if self.diverged_at is None:
+            return None
+        return self.divergence(_("After this update, the loss overflows."), restart=False)
+
+    @property
+    def diverged_at(self) -> float | None:
+        overflows = self.now.kind == "result" and not np.isfinite(self.values.after.loss.value)
+        return self.end if overflows else None
+
+    @property
+    def sound(self) -> bool:
+        return self.values.after.loss.value <= self.values.loss.value
+
+    def suspects(self) -> list[Suspect]:
+        settings, network, found = self.settings, self.values.network, []
+        for name, cause, remedy in (
+            ("input", _("Inputs as large as {value} make the gradients too large."), _("smaller inputs")),
+            (
+                "target",
+                _("A target as large as {value} makes the gradients too large."),
+                _("smaller targets"),
+            ),
+        ):
+            if (largest := max(map(abs, values := getattr(settings, name)))) > LARGE:
+                smaller = [value / largest for value in values]
+                found.append(Suspect(cause.format(value=i18n.number(largest)), remedy, {name: smaller}))
+        fresh = initialize(network.architecture, "xavier-normal", 0)
+        rounded = {
+            name: [a.round(2).tolist() for a in getattr(fresh, name)] for name in ("weights", "biases")
+        }
+        return set_by_hand(network.parameters.tolist(), rounded) + found
+
+    def lower_rates(self) -> list[Suspect]:
+        cause = _("With η = {rate}, the step is far too long.").format(
+            rate=i18n.number(self.values.eta.value)
+        )
+        return [rate._replace(cause=cause) for rate in long_steps(self.settings.learning_rate)]
 
     def repeated(self) -> Changes:
         """The edit that starts again from the new weights."""

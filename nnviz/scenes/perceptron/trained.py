@@ -12,6 +12,7 @@ from nnviz.model.initializers import initialize
 from nnviz.model.network import Architecture, Network
 from nnviz.model.perceptron import Descent
 from nnviz.scenes.base import Notice
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.scenes.perceptron.frame import BIAS
 from nnviz.scenes.perceptron.hidden import OUTPUT, HiddenFrame
@@ -35,7 +36,7 @@ def _descent(
     return Descent(start, table[:, :2], table[:, 2], rate, epochs)
 
 
-class TrainedFrame(HiddenFrame):
+class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
     """Its position counts epochs. The loss is that of σ(z), which passes ½ just where the step jumps.
 
     Making a frame trains a little further towards the position. While it is `behind`, it shows what there is.
@@ -120,15 +121,23 @@ class TrainedFrame(HiddenFrame):
                 )
         return super().explain(id)
 
+    @property
+    def diverged_at(self) -> float | None:
+        return self.end if self.diverged else None
+
+    @property
+    def sound(self) -> bool:
+        return bool(self.losses[self.step] <= 2 * self.losses[0])
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.descent_rate, highest=1, setting="descent_rate")
+
     def notice(self) -> Notice | None:
         settings = self.settings
         if not len(self.x) or self.step < self.end:
             return None
         if self.diverged:
-            text = _("The steps are too long, and the weights grew without bound.")
-            return Notice(
-                text, _("Take shorter steps"), {"descent_rate": max(settings.descent_rate / 10, 0.001)}
-            )
+            return self.divergence(_("Training diverged."))
         if not self.wrong.any():
             text = _("Solved from random weights: every example is right.")
             return Notice(text, _("Try other weights"), settings.reseeded(), alarm=False, restart=True)

@@ -1,6 +1,10 @@
-"""Networks that are too small, too large and regularised, trained side by side on the same noisy points."""
+"""Networks that are too small, too large and regularised, trained side by side on the same noisy points.
+
+The held-out points choose an epoch, so they are validation points. The runs hold them as their `test` rows.
+"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -16,6 +20,7 @@ from nnviz.model.run import LARGEST_LOSS
 from nnviz.model.training import Recipe
 from nnviz.scenes import learning
 from nnviz.scenes.base import Notice
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps, strong_penalty
 from nnviz.scenes.field import Field, Range
 from nnviz.scenes.formula import Equation, Explanation, Num
 from nnviz.scenes.problem import Problem
@@ -23,7 +28,7 @@ from nnviz.scenes.regularization.settings import RegularizationSettings
 from nnviz.scenes.supervised import SupervisedSettings
 from nnviz.scenes.training import Progress, TrainingFrame, TrainingScene
 
-TEST_POINTS = 300  # far more than a real test set would have, so that its loss is no matter of luck
+VALIDATION_POINTS = 300  # far more than one would really have, so that their loss is no matter of luck
 TITLES = {
     "small": N_("Too small"),
     "large": N_("Too large"),
@@ -67,18 +72,18 @@ def problem_of(settings: RegularizationSettings) -> Problem:
 
 @lru_cache(maxsize=2)
 def _problem(name: Any, size: int, noise: float, seed: int) -> Problem:
-    """The test points come first, so that more training points leave them as they were."""
-    rows = TEST_POINTS + size
+    """The validation points come first, so that more training points leave them as they were."""
+    rows = VALIDATION_POINTS + size
     if name == "wave":
         x, y = wave.noisy_wave(rows, noise, seed)
         samples = Samples(list(x.T), y, (), ("x",), "y")
     else:
         x, y = datasets.generate(name, rows, noise, 2, seed)
         samples = Samples(list(x.T), y, ("0", "1"), ("x₁", "x₂"), "y")
-    return _Noisy(SupervisedSettings(), samples, np.arange(rows) < TEST_POINTS)
+    return _Noisy(SupervisedSettings(), samples, np.arange(rows) < VALIDATION_POINTS)
 
 
-class EffectFrame(TrainingFrame[RegularizationSettings]):
+class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[RegularizationSettings]):
     def __init__(
         self, settings: RegularizationSettings, position: float, data: None, progress: Progress
     ) -> None:
@@ -136,27 +141,49 @@ class EffectFrame(TrainingFrame[RegularizationSettings]):
         )
 
     def best(self, owner: int) -> tuple[Num, Num]:
-        """The epoch of the lowest test loss so far, and that loss."""
+        """The epoch of the lowest validation loss so far, and that loss."""
         losses = self.runs[owner].history["test_loss"]
         epoch = int(np.nan_to_num(losses, nan=np.inf).argmin())
         return Num(epoch, "t", ("best", owner), given=True), Num(float(losses[epoch]), "L", ("best", owner))
 
     def notice(self) -> Notice | None:
-        return next(filter(None, map(learning.divergence, self.runs)), None)
+        if self.diverged_at is None:
+            return None
+        notice = self.divergence(_("Training diverged."))
+        if self.culprits() is None and (rates := self.lower_rates()):  # until a cure has been tried
+            button = _("Start again with {remedy}").format(remedy=rates[0].remedy)
+            return Notice(notice.text, button, rates[0].changes, restart=True)
+        return notice
+
+    @property
+    def diverged_at(self) -> float | None:
+        return learning.diverged_at(self.runs)
+
+    @property
+    def sound(self) -> bool:
+        return all(map(learning.is_sound, self.runs))
+
+    def suspects(self) -> list[Suspect]:
+        penalty = strong_penalty(self.settings.l2, self.settings.learning_rate)
+        return learning.changed_midway(self.edits) + penalty + learning.heavy_dropout(self.settings.keep)
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.learning_rate)
 
     def explain(self, id: Any) -> Explanation | None:
         match id:
             case ("best", int(owner)) if owner < len(self.runs):
                 text = _(
-                    "The test loss has been lowest at this epoch. Stopping there is a cure too. Click the "
-                    "star to go back to it."
+                    "The validation loss has been lowest at this epoch. Stopping there is a cure too. Click "
+                    "the star to go back to it."
                 )
-                note = _(
-                    "Points that choose the epoch act as a validation set. A final score needs other ones."
-                )
+                note = _("These points chose the epoch, so a final score needs a separate test set.")
                 return Explanation(
                     _("Stopping early."), text, [Equation(number) for number in self.best(owner)], note
                 )
+            case ("score", int(owner), "test", "loss") if owner < len(self.runs):
+                told = learning.explain_score(self.runs[owner], id)
+                return told and replace(told, title=_("Validation loss."))
             case (_kind, int(owner), *_rest) if owner < len(self.runs):
                 return learning.explain_score(self.runs[owner], id)
         return None
@@ -172,13 +199,18 @@ class EffectFrame(TrainingFrame[RegularizationSettings]):
             }
             for owner, (name, run) in enumerate(zip(self.names, self.runs, strict=True))
         }
+        for found in networks.values():  # the documented `test` keys stay, beside their right names
+            found |= {key.replace("test", "validation"): value for key, value in found.items()}
         return {"epoch": self.epoch, "networks": networks, "diverged": any(run.diverged for run in self.runs)}
 
     def results(self) -> list[list[Any]]:
-        table: list[list[Any]] = [["network", "epoch", *_MEASURES]]
+        table: list[list[Any]] = [["network", "epoch", *_MEASURES, "validation_loss"]]
         for name, run in zip(self.names, self.runs, strict=True):
             history = run.history[list(_MEASURES)][: self.step + 1].tolist()
-            table += ([name, epoch, *row] for epoch, row in enumerate(history))
+            table += (
+                [name, epoch, train, held, penalty, held]
+                for epoch, (train, held, penalty) in enumerate(history)
+            )
         return table
 
 

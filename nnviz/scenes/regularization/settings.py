@@ -110,7 +110,7 @@ class RegularizationSettings(Settings, frozen=True):
     epochs: Annotated[int, Meta(ge=1, le=MOST_STEPS), _control(N_("Stop at epoch"), LEARNING, "effect")] = (
         1500
     )
-    show_test: Annotated[bool, _control(N_("Show the test points"), VIEW, "effect")] = False
+    show_test: Annotated[bool, _control(N_("Show the validation points"), VIEW, "effect")] = False
     decimals: Annotated[int, Meta(ge=0, le=8), _control(N_("Decimals"), VIEW, "penalty", "dropout")] = 4
 
     def implied(self, changes: Changes) -> Changes:

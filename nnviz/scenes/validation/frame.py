@@ -7,19 +7,19 @@ import numpy as np
 from nnviz import i18n
 from nnviz.formats.table import Table, brief
 from nnviz.i18n import _
-from nnviz.scenes.base import Frame, Notice
+from nnviz.scenes.base import Notice
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.scenes.formula import Equation, Explanation, Num, math, total
-from nnviz.scenes.learning import gentler_rate
 from nnviz.scenes.problem import IRIS_CREDIT, row_facts
 from nnviz.scenes.settings import Changes
-from nnviz.scenes.supervised import SupervisedSettings
+from nnviz.scenes.supervised import SupervisedSettings, suspects_among
 from nnviz.scenes.validation.settings import SWEEPS, ValidationSettings
-from nnviz.scenes.validation.study import SCORE, TRAIN_SCORE, Study
+from nnviz.scenes.validation.study import LOSS, SCORE, TRAIN_SCORE, Study
 
 _MOST_TERMS = 50  # beyond this, a formula gives only their sum
 
 
-class ValidationFrame(Frame[ValidationSettings]):
+class ValidationFrame(DivergingFrame[ValidationSettings]):
     """Its position counts the finished fits."""
 
     def __init__(
@@ -126,13 +126,52 @@ class ValidationFrame(Frame[ValidationSettings]):
         changes = {name: getattr(chosen, name) for name in SupervisedSettings.__struct_fields__}
         return {**changes, "strokes": [("erase", row, 0, 0) for row in self.division.dropped.tolist()]}
 
+    def _failed_values(self) -> list[int]:
+        """The candidates that diverged in some fold."""
+        fits = np.flatnonzero(np.isnan(self._scores[: self.plan.final, SCORE]))
+        return sorted(set((fits // self.folds).tolist()))
+
+    @property
+    def diverged_at(self) -> float | None:
+        """In a sweep, only if no value does well: otherwise the values are the cause."""
+        failed = np.flatnonzero(np.isnan(self._scores[:, SCORE]))
+        if not len(failed) or 0 < len(self._failed_values()) < len(self.plan.candidates):
+            return None
+        return float(failed[0])
+
+    @property
+    def sound(self) -> bool:
+        """Against the loss of guessing. A sweep may well have poor values, so its best one counts."""
+        guess = np.log(len(self.classes)) if self.classes else np.var(self.plan.samples.y)
+        losses = self._scores[:, LOSS]
+        typical = np.min if self.plan.values else np.mean
+        return bool(np.isfinite(losses).all() and typical(losses) <= 3 * guess)
+
+    def suspects(self) -> list[Suspect]:
+        settings = self.settings
+        cause = _("Every value of the sweep is too extreme.")
+        usual = [Suspect(cause, _("the usual values"), {"values": ()})] * bool(
+            self.plan.values and settings.values
+        )
+        return [
+            suspect for suspect in suspects_among(settings) if settings.sweep not in suspect.changes
+        ] + usual
+
+    def lower_rates(self) -> list[Suspect]:
+        return [] if self.settings.sweep == "learning_rate" else long_steps(self.settings.learning_rate)
+
     def notice(self) -> Notice | None:
-        if np.isnan(self._scores[:, SCORE]).any() and self.settings.sweep != "learning_rate":
-            rate = self.settings.learning_rate
-            text = _(
-                "With η = {rate}, training diverged in some folds. They have no score, so there is no mean."
-            )
-            return gentler_rate(text.format(rate=i18n.number(rate)), rate)
+        if self.diverged_at is not None:
+            return self.divergence(_("Training diverged in some folds, so there is no mean."))
+        if (
+            (failed := self._failed_values())
+            and self.best is not None
+            and self.settings.sweep != "learning_rate"
+        ):
+            text = _("Training diverged with these values of the sweep, so they have no mean: {values}.")
+            text = text.format(values=i18n.separator().join(map(self.value_text, failed)))
+            others = [value for k, value in enumerate(self.plan.values) if k not in failed]
+            return Notice(text, _("Leave them out"), {"values": others}, restart=True)
         if self.division.gap:
             fold, k = self.division.gap
             text = _(

@@ -13,13 +13,14 @@ from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.model.word2vec.walk import DIVERGED, Walk
-from nnviz.scenes.base import MOST_STEPS, Frame, Notice
+from nnviz.scenes.base import MOST_STEPS, Notice
+from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.scenes.formula import Explanation, Id
 from nnviz.scenes.settings import Changes
 from nnviz.scenes.word2vec.material import Material, output_names
 from nnviz.scenes.word2vec.matrices import Matrices
 from nnviz.scenes.word2vec.narration import explain, narrate
-from nnviz.scenes.word2vec.settings import MOST_NEGATIVES, VECTORS, Word2vecSettings
+from nnviz.scenes.word2vec.settings import LOGS, MOST_NEGATIVES, VECTORS, Word2vecSettings
 from nnviz.scenes.word2vec.steps import ORDER, Step, steps
 from nnviz.scenes.word2vec.values import INPUT, KINDS, NEW, OLD, OUTPUT, Values
 
@@ -35,7 +36,7 @@ class Chart(NamedTuple):
     trails: Array  # (checkpoints, V, 2): where they have been
 
 
-class Word2vecFrame(Frame[Word2vecSettings]):
+class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     def __init__(self, settings: Word2vecSettings, position: float, material: Material, walk: Walk) -> None:
         """`walk` stands at the position's turn."""
         super().__init__(settings, position)
@@ -142,12 +143,29 @@ class Word2vecFrame(Frame[Word2vecSettings]):
             rest += [("gv", row, i) for row in v.times[INPUT] for i in range(v.dimensions)]
         return asked.union(rest)
 
+    @property
+    def diverged_at(self) -> float | None:
+        return self.position if self.diverged else None
+
+    @property
+    def sound(self) -> bool:
+        return not len(self.epoch_losses) or bool(self.epoch_losses[-1] <= 2 * self.epoch_losses[0])
+
+    def suspects(self) -> list[Suspect]:
+        settings = self.settings
+        given = [value for name in VECTORS for vector in getattr(settings, name).values() for value in vector]
+        edited = [value for *_place, value in settings.edits]
+        return set_by_hand(given, {name: {} for name in VECTORS}) or set_by_hand(edited, {})
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.values.rate.value, highest=0.1)
+
+    def afresh(self) -> Changes:
+        return dict.fromkeys(LOGS, ())
+
     def notice(self) -> Notice | None:
         if self.diverged:
-            rate = float(f"{min(self.values.rate.value / 10, 0.1):.2g}")
-            text = _("The vectors diverged: each step was so long that it made the next error larger.")
-            button = _("Start again with η = {rate}").format(rate=i18n.number(rate))
-            return Notice(text, button, {"learning_rate": rate})
+            return self.divergence(_("The vectors diverged."))
         if self.material.has_targets and self.values.rate.value != self.settings.learning_rate:
             text = _("This example was trained with η = {rate}, before you changed it.")
             button = _("Start again with η = {rate}").format(rate=i18n.number(self.settings.learning_rate))

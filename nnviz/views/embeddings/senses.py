@@ -81,7 +81,9 @@ def draw_groups(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     (study, values), theme = frame.found, canvas.theme
     if study.senses is None:
         return
-    warning = _("Any cloud splits in two: read the sentences to judge.")
+    warning = _("Two kinds of context. Read the sentences to judge whether they are two senses.")
+    if len(study.senses.senses) == 1:
+        warning = _("These contexts show no clear sign of a second sense.")
     if frame.training is None:
         warning = f"{frame.text_name()}. {warning}"
     height = len(wrapped(warning, rect.width(), SMALL)) * LEADING * SMALL

@@ -26,7 +26,7 @@ class RegularizationView(View[Any]):
     hint = N_("Press Play, then change λ or p. Click any number to see where it comes from.")
     help = N_(
         "A network that is too large learns the noise in its training points: its training loss keeps "
-        "falling while its test loss rises. L2 makes large weights costly, dropout silences units at "
+        "falling while its validation loss rises. L2 makes large weights costly, dropout silences units at "
         "random, and stopping at the star ends training before the harm is done. The large networks start "
         "from the same weights. Changing λ or p continues the training, and Replay starts it again.\n"
         "Under Show, follow either cure step by step. Drag a weight’s bar, or click a unit to drop it. "

@@ -56,11 +56,11 @@ def _keys(theme: Theme, frame: EffectFrame) -> list[Key]:
             Key(_("true curve"), theme.muted, "dashed"),
         ]
     keys += [
-        Key(_("test point"), theme.muted if classes else theme.good, "hollow")
+        Key(_("validation point"), theme.muted if classes else theme.good, "hollow")
     ] * frame.settings.show_test
     keys += [
         Key(_("training"), theme.ink),
-        Key(_("test"), theme.good),
+        Key(_("validation"), theme.good),
         Key(_("penalty"), theme.accent, "dashed"),
     ]
     keys.append(Key(_("best epoch"), theme.good, "marker", _STAR))
@@ -157,7 +157,7 @@ def _draw_points(plot: Plot, frame: EffectFrame) -> None:
     points = problem.plane((0, 1))
     shown = ~problem.test
     if frame.settings.show_test:
-        shown |= np.abs(points).max(axis=1) <= plot.x.high  # only a test point can lie outside
+        shown |= np.abs(points).max(axis=1) <= plot.x.high  # only a validation point can lie outside
     points, test = points[shown], problem.test[shown]
     if problem.samples.classes:
         field_map.draw_points(plot, points, problem.samples.y[shown], test)
@@ -201,7 +201,7 @@ def _draw_figures(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
 
     lines = [
         row(_("training loss"), theme.ink, [score(run, "train", "loss", k) for k, run in runs]),
-        row(_("test loss"), theme.good, [score(run, "test", "loss", k) for k, run in runs], main=True),
+        row(_("validation loss"), theme.good, [score(run, "test", "loss", k) for k, run in runs], main=True),
         row(
             _("penalty"),
             theme.accent,
