@@ -48,7 +48,8 @@ def test_shows_a_picture_on_a_slide(copy, folder, suffix):
 def test_exports_a_saved_photograph(copy, folder, suffix):
     slide, lesson = write_lesson(folder / "vazio.nnviz", {"panel": TEXT.id}), folder / "foto.nnviz"
     copy.nnviz("export", slide, "--data", photograph(folder / "foto.jpg"), "-o", lesson)
-    copy.nnviz("export", lesson, "--slide=1", "-o", ours := folder / f"saída{suffix}")
+    # With a step, a PDF has the slide as it was edited, like the other formats.
+    copy.nnviz("export", lesson, "--step=0", "-o", ours := folder / f"saída{suffix}")
     if suffix == ".svg":
         embedded = re.findall(rb"data:image/\w+;base64,([^\"]+)", ours.read_bytes())
         shown = [Image.open(io.BytesIO(base64.b64decode(picture))).convert("RGB") for picture in embedded]
