@@ -42,11 +42,13 @@ def weights(scene):
 @pytest.mark.parametrize(
     "name", ["xor", "xor-points", "xor-product", "circle", "moons", "spirals", "blobs", "iris"]
 )
+@pytest.mark.claim
 def test_presets_learn_their_data(name, seed):
     accuracy = scene_of(f"boundary/{name}", "end", seed=seed).frame().numbers()["train_accuracy"]
     assert accuracy >= (1 if name == "xor-points" else 0.94)
 
 
+@pytest.mark.claim
 def test_presets_that_fail_or_fit_do_so():
     assert scene_of("boundary/xor-line", "end").frame().numbers()["train_accuracy"] <= 0.76
     losses = scene_of("boundary/bumps", "end").runs[0].history["test_loss"]
@@ -131,6 +133,7 @@ def test_noise_throws_no_point_off_the_map():
     assert 3.2 < np.abs(frame.samples.x).max() <= frame.field.across[1] == -frame.field.up[0]
 
 
+@pytest.mark.claim
 def test_in_the_circle_every_neuron_draws_a_line():
     responses = scene_of("boundary/circle", "end").frame().responses(1)
     assert responses.max(axis=(1, 2)).min() > 0.7 and responses.min(axis=(1, 2)).max() < -0.7

@@ -59,6 +59,7 @@ def published(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["", "-pt"])
+@pytest.mark.claim
 class TestWhatThePresetsClaim:
     def test_the_groups_stand_apart_on_the_map_only_after_training(self, suffix):
         def separation(scene):

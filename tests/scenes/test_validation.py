@@ -47,6 +47,7 @@ def test_the_command_line_divides_iris(data, capsys):
     assert found["mean_score"] == pytest.approx(np.mean(found["scores"])) and found["mean_score"] > 0.9
 
 
+@pytest.mark.claim
 def test_one_split_is_a_matter_of_luck():
     ranges = [np.ptp(numbers("validation/luck", data_seed=seed)["scores"]) for seed in (6, 1, 2, 3)]
     assert min(ranges) >= 0.25
@@ -64,6 +65,7 @@ def test_only_stratifying_evens_out_the_rare_class():
         assert rare("stratified", data_seed=seed) == [2] * 5
 
 
+@pytest.mark.claim
 def test_leave_one_out_scores_each_flower_all_or_nothing():
     found = numbers("validation/leave-one-out")
     assert [fold.tolist() for fold in found["folds"]] == [[row] for row in range(150)]
@@ -71,6 +73,7 @@ def test_leave_one_out_scores_each_flower_all_or_nothing():
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.claim
 def test_the_best_lambda_lies_between_overfitting_and_underfitting(seed):
     scene = scene_of("validation/lambda", "end", seed=seed, data_seed=seed)
     found = scene.frame().numbers()

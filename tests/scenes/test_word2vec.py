@@ -100,6 +100,7 @@ def test_negatives_follow_the_counts_and_leave_out_the_true_word():
 
 @pytest.mark.parametrize("name", ["skipgram", "cbow", "tree"])
 @pytest.mark.parametrize(("language", "twins"), [("en", ("cat", "dog")), ("pt", ("gato", "cão"))])
+@pytest.mark.claim
 def test_training_brings_like_words_together(name, language, twins):
     numbers = scene_of(f"word2vec/{name}-{language}", "end").frame().numbers()
     one, other = map(numbers["vocabulary"].index, twins)
