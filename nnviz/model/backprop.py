@@ -152,9 +152,8 @@ class Workspace:
         output_error(self.loss_name, output.name, output.a, y, output.grad_a)
         np.divide(output.grad_a, self.examples, output.grad_a)
 
-    def backward(self, y: Array) -> None:
-        """The gradient of the mean loss, after a forward pass. It changes no weight."""
-        self.compare(y)
+    def backward(self) -> None:
+        """The gradient of the mean loss, after `compare`. It changes no weight."""
         for layer in self._backwards:
             layer.backward()
 
@@ -185,7 +184,8 @@ def trace(network: Network, x: ArrayLike, y: ArrayLike | None = None, silenced: 
             output = work.output
             targets = np.asarray(y, output.a.dtype).reshape(output.a.T.shape).T
             work.connect(Network(network.architecture, np.zeros_like(network.parameters)))
-            work.backward(targets)
+            work.compare(targets)
+            work.backward()
             work.loss = float(work.losses(targets).mean())
             output.derivative(output.z, output.f, output.leak, output.slope)  # δ did without it if matched
     return work

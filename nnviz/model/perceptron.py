@@ -1,6 +1,6 @@
 """Rosenblatt's rule for one neuron (w₁, w₂, b), and gradient descent for a tiny network of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +9,6 @@ import numpy as np
 from nnviz.model.activations import activate
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace
-from nnviz.model.losses import binary_cross_entropy
 from nnviz.model.network import Network
 from nnviz.model.optimizers import Optimizer
 from nnviz.model.separation import Neuron
@@ -68,32 +67,14 @@ def stages(network: Network, x: Array) -> list[Array]:
     return values
 
 
-class Descent:
-    """Full-batch gradient descent, a stretch at a time. Row t of each array is the state after t epochs."""
-
-    def __init__(self, network: Network, x: Array, y: Array, rate: float, epochs: int) -> None:
-        self._work = Workspace(network.copy(), len(x))
-        self._work.x[...] = x.T
-        self._work.connect(network.copy())
-        self._targets, self._rate = y[np.newaxis].astype(float), rate
-        self._optimizer = Optimizer("sgd", self._work.network.parameters)
-        self.parameters, self.gradients = np.empty((2, epochs + 1, len(network.parameters)))
-        self.losses = np.empty(epochs + 1)
-        self.rows = 0  # that are filled in
-
-    def run(self, rows: int) -> None:
-        """Goes on to `rows`, or to the last epoch."""
-        work, epochs = self._work, range(self.rows, min(rows, len(self.losses)))
-        parameters, gradient = work.network.parameters, work.gradient.parameters
-        outputs = np.empty((len(epochs), self._targets.size))
-        with np.errstate(all="ignore"):
-            for epoch, output in zip(epochs, outputs, strict=True):
-                for layer in work.layers:
-                    layer.forward()
-                work.backward(self._targets)
-                self.parameters[epoch], self.gradients[epoch] = parameters, gradient
-                output[:] = work.output.z[0]
-                self._optimizer.update(gradient, self._rate)
-            losses = binary_cross_entropy(outputs[np.newaxis], self._targets)
-            self.losses[epochs] = losses.sum(axis=1) / max(self._targets.size, 1)
-        self.rows += len(epochs)
+def descend(network: Network, x: Array, y: Array, rate: float) -> Iterator[tuple[Array, Array, Array]]:
+    """Full-batch gradient descent. Yields each epoch's parameters, gradient and output z, and reuses them."""
+    work, targets = Workspace(network.copy(), len(x)), y[np.newaxis].astype(float)
+    work.connect(network.copy())
+    optimizer, inputs = Optimizer("sgd", work.network.parameters), x.T
+    while True:
+        work.forward(inputs)
+        work.compare(targets)
+        work.backward()
+        yield optimizer.parameters, work.gradient.parameters, work.output.z
+        optimizer.update(work.gradient.parameters, rate)

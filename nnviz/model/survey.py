@@ -1,5 +1,6 @@
 """A look inside a deep network: what each hidden layer gives out, and what gradient reaches it."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,6 @@ from nnviz.model.activations import derivative
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Layer, Workspace
 from nnviz.model.curves import BENT, SATURATED
-from nnviz.model.effort import CALL, ELEMENT, Job, forward_effort
 from nnviz.model.network import Network
 from nnviz.model.optimizers import norm
 from nnviz.model.training import Examples
@@ -31,18 +31,19 @@ class Survey:
     gradient: Array  # ‖∂L/∂W‖
 
 
-def survey(network: Network, examples: Examples) -> Job[Survey]:
-    """One forward and one backward pass, in float64: a hundred layers pass the range of float32."""
-    architecture = network.architecture
+def survey(network: Network, examples: Examples) -> Generator[Layer, None, Survey]:
+    """One forward and one backward pass, in float64: a hundred layers pass the range of float32.
+
+    It yields each layer as a pass leaves it.
+    """
     work = Workspace(network, len(examples), dtype=np.float64)
-    effort = forward_effort(architecture, len(examples)) / architecture.depth
     work.x[...] = examples.x.T
     rows = []
     for layer in work.layers:
         layer.forward()
         if layer is not work.output:
             rows.append((*_distribution(layer.a), _distinct(layer.matrix)))
-        yield 4 * effort + 30 * CALL + 8 * ELEMENT * layer.a.size
+        yield layer
     back, above = [], np.empty_like(work.output.above)
     while work.layers:  # each is let go once it is done: all their gradients at once would triple the memory
         layer = work.layers.pop()
@@ -52,7 +53,7 @@ def survey(network: Network, examples: Examples) -> Job[Survey]:
         layer.backward()
         if layer is not work.output:
             back.append((_stuck(layer), norm(layer.grad_matrix[:, :-1])))
-        yield 4 * effort
+        yield layer
     return Survey(*map(np.array, [*zip(*rows, strict=True), *zip(*back[::-1], strict=True)]))
 
 

@@ -2,17 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import takewhile
 from typing import Annotated, Any, Generic
 
-import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
+from nnviz.core.runs.timeline import Log, shared_start
+from nnviz.core.runs.trainable import R
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.model.timeline import Log
-from nnviz.model.training import Recipe
 from nnviz.scenes.base import MOST_STEPS
 from nnviz.scenes.settings import S, checked
 
@@ -25,11 +23,11 @@ class Edit(Struct, frozen=True, forbid_unknown_fields=True):
     since painting adds to a long list many times a second."""
 
     position: Annotated[float, Meta(ge=0, le=MOST_STEPS)]
-    values: dict[str, Any]
+    values: dict[str, Any]  # as read from JSON; a replay checks them
     kept: dict[str, Annotated[int, Meta(ge=0)]] = {}
 
 
-class EditLog(Generic[S]):
+class EditLog(Generic[S, R]):
     """Only the edits are stored. A recipe may hold a copy of the rows, so an entry is made when needed.
 
     `base` gives the settings that no edit names. The first edit names all the `continuing` ones.
@@ -40,9 +38,9 @@ class EditLog(Generic[S]):
         base: S,
         edits: Sequence[Edit],
         continuing: frozenset[str],
-        recipes: Callable[[S], Sequence[Recipe]],
+        recipes: Callable[[S], Sequence[R]],
     ) -> None:
-        lists = {name for name in continuing if isinstance(getattr(base, name), tuple)}
+        lists = {name for name, value in asdict(base).items() if isinstance(value, tuple)}
         for edit in edits:
             given = edit.values.keys()
             if not given <= continuing:
@@ -51,14 +49,14 @@ class EditLog(Generic[S]):
                 raise ValueError("the log keeps part of what is not a list")
         self.edits, self.positions = list(edits), [float(edit.position) for edit in edits]
         self._base, self._continuing, self._recipes = base, continuing, recipes
-        self._made: dict[int, tuple[S, Sequence[Recipe]]] = {}  # the latest used comes last
+        self._made: dict[int, tuple[S, Sequence[R]]] = {}  # the latest used comes last
 
     def settings(self, entry: int) -> S:
         return self._entry(entry)[0]
 
-    def of_run(self, run: int) -> Log:
+    def of_run(self, run: int) -> Log[R]:
         """It holds until the next `add`."""
-        return Log(self.positions, partial(self._recipe, run))
+        return Log(self.positions, lambda entry: self._entry(entry)[1][run])
 
     def add(self, position: float, settings: S) -> None:
         """Replaces the edits from `position` on. It raises `InputError` before it changes anything."""
@@ -71,40 +69,38 @@ class EditLog(Generic[S]):
         self._made = {earlier: made for earlier, made in self._made.items() if earlier < entry}
         self._keep(entry, (settings, recipes))
 
-    def _recipe(self, run: int, entry: int) -> Recipe:
-        return self._entry(entry)[1][run]
-
-    def _entry(self, entry: int) -> tuple[S, Sequence[Recipe]]:
+    def _entry(self, entry: int) -> tuple[S, Sequence[R]]:
         if (made := self._made.pop(entry, None)) is None:
             made = (settings := self._replayed(entry)), self._recipes(settings)
         self._keep(entry, made)
         return made
 
-    def _keep(self, entry: int, made: tuple[S, Sequence[Recipe]]) -> None:
+    def _keep(self, entry: int, made: tuple[S, Sequence[R]]) -> None:
         self._made[entry] = made
         if len(self._made) > _AT_HAND:
             del self._made[next(iter(self._made))]
 
     def _replayed(self, entry: int) -> S:
-        values: dict[str, Any] = {}
+        values: dict[str, object] = {}
         for edit in self.edits[: entry + 1]:
             for name, value in edit.values.items():
                 if not isinstance(value, list | tuple):
                     values[name] = value
-                elif name in edit.kept and isinstance(values.get(name), list):
-                    values[name][edit.kept[name] :] = value
+                elif name in edit.kept and isinstance(earlier := values.get(name), list):
+                    earlier[edit.kept[name] :] = value
                 else:
                     values[name] = list(value)
         kind = type(self._base)
         values = {name: checked(kind, name, value) for name, value in values.items()}
-        return kind(**{**msgspec.structs.asdict(self._base), **values})
+        return kind(**{**asdict(self._base), **values})
 
     def _difference(self, position: float, old: S | None, new: S) -> Edit:
         names = sorted(self._continuing & new.differences(old) if old else self._continuing)
-        values, kept = {name: getattr(new, name) for name in names}, {}
-        for name, value in values.items():
-            if old and isinstance(value, tuple):
-                pairs = zip(getattr(old, name), value, strict=False)
-                kept[name] = sum(1 for _pair in takewhile(lambda pair: pair[0] == pair[1], pairs))
-                values[name] = value[kept[name] :]
+        before, after = asdict(old) if old else {}, asdict(new)
+        kept = {
+            name: shared_start(before[name], after[name])
+            for name in names
+            if isinstance(before.get(name), tuple)
+        }
+        values = {name: after[name][kept[name] :] if name in kept else after[name] for name in names}
         return Edit(position, values, kept)

@@ -7,13 +7,14 @@ import numpy as np
 from msgspec import Meta
 
 from nnviz import i18n
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.network_slices import examples_at_once, forward_effort
+from nnviz.core.runs.slices import SLICE
 from nnviz.i18n import N_, _
 from nnviz.model.activations import ActivationName
 from nnviz.model.backprop import trace
-from nnviz.model.effort import SLICE, examples_at_once, forward_effort
 from nnviz.model.initializers import InitName
 from nnviz.model.optimizers import OptimizerName, ScheduleName
-from nnviz.model.run import Run
 from nnviz.model.training import DropoutName
 from nnviz.scenes import names
 from nnviz.scenes.divergence import Suspect
@@ -49,13 +50,13 @@ _ROWS_SHOWN = 3
 _MOST_EFFORT = 2 * SLICE  # rows that take longer are not added up again for a formula
 
 
-def score(run: Run, part: str, measure: str, owner: Id = 0) -> Num | None:
+def score(run: NetworkRun, part: str, measure: str, owner: Id = 0) -> Num | None:
     """The "loss" or "accuracy" on the "train" or "test" rows, or the "penalty". `owner` tells runs apart."""
     value = run.metrics.penalty if measure == "penalty" else getattr(run.metrics, f"{part}_{measure}")
     return None if value is None else Num(value, _SYMBOLS[measure], ("score", owner, part, measure))
 
 
-def explain_score(run: Run, id: Any) -> Explanation | None:
+def explain_score(run: NetworkRun, id: Any) -> Explanation | None:
     """Explains a `score`, and the numbers in that explanation. The id's second entry is its `owner`."""
     match id:
         case ("score", owner, part, measure) if result := score(run, part, measure, owner):
@@ -84,7 +85,7 @@ def explain_score(run: Run, id: Any) -> Explanation | None:
     return None
 
 
-def row_loss(run: Run, part: str, row: int, owner: Id = 0) -> Equation:
+def row_loss(run: NetworkRun, part: str, row: int, owner: Id = 0) -> Equation:
     examples = getattr(run.recipe, part)
     targets = examples.y[row]
     work = trace(
@@ -108,7 +109,7 @@ def row_loss(run: Run, part: str, row: int, owner: Id = 0) -> Equation:
     return Equation(Num(work.loss, f"L_{{{row + 1}}}", ("row loss", owner, part, row)), formula)
 
 
-def _loss_of_rows(run: Run, part: str, first: int, stop: int) -> float:
+def _loss_of_rows(run: NetworkRun, part: str, first: int, stop: int) -> float:
     """The sum of their losses."""
     examples, network = getattr(run.recipe, part), run.inference_network().copy(np.float64)
     size = examples_at_once(run.architecture)
@@ -119,7 +120,7 @@ def _loss_of_rows(run: Run, part: str, first: int, stop: int) -> float:
     )
 
 
-def _mean_loss(run: Run, part: str, result: Num, owner: Id) -> Explanation:
+def _mean_loss(run: NetworkRun, part: str, result: Num, owner: Id) -> Explanation:
     rows, rule = len(getattr(run.recipe, part)), math(r"\frac{1}{n} Σ_i L_i")
     title = _("Training loss.") if part == "train" else _("Test loss.")
     text = _("The mean of the rows’ losses ({loss}), without any penalty or dropout.")
@@ -135,7 +136,7 @@ def _mean_loss(run: Run, part: str, result: Num, owner: Id) -> Explanation:
     return Explanation(title, text, [Equation(result, mean, rule)], note)
 
 
-def _accuracy(run: Run, part: str, result: Num) -> Explanation:
+def _accuracy(run: NetworkRun, part: str, result: Num) -> Explanation:
     counts = getattr(run.metrics, f"{part}_confusion")
     share = math(r"\frac{#}{#}", Num(int(counts.trace()), given=True), Num(int(counts.sum()), given=True))
     text = _("The share of the rows whose most probable class is the right one.")
@@ -144,7 +145,7 @@ def _accuracy(run: Run, part: str, result: Num) -> Explanation:
     )
 
 
-def _penalty(run: Run, result: Num, owner: Id) -> Explanation:
+def _penalty(run: NetworkRun, result: Num, owner: Id) -> Explanation:
     weights, recipe = run.network.parameters[run.architecture.is_weight].astype(float), run.recipe
     sizes = Num(float(np.abs(weights).sum()), "Σ |w|", ("weight sum", owner, 1))
     squares = Num(float(weights @ weights), "Σ w^2", ("weight sum", owner, 2))
@@ -157,11 +158,11 @@ def _penalty(run: Run, result: Num, owner: Id) -> Explanation:
     )
 
 
-def diverged_at(runs: Sequence[Run]) -> float | None:
+def diverged_at(runs: Sequence[NetworkRun]) -> float | None:
     return min((run.position for run in runs if run.diverged), default=None)
 
 
-def is_sound(run: Run) -> bool:
+def is_sound(run: NetworkRun) -> bool:
     """Whether its training loss ended at no more than twice what it began with."""
     first, last = run.history["train_loss"][[0, -1]]
     return bool(last <= 2 * first)

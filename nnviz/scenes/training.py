@@ -8,17 +8,18 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, ClassVar, cast
+from typing import Annotated, Any, ClassVar, Protocol, cast
 
-import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import asdict, replace
 
 from nnviz import i18n
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.snapshot import MisfitError, Snapshot
+from nnviz.core.runs.trainable import row_at
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.model.network import Architecture, Network
-from nnviz.model.run import Run, Snapshot
-from nnviz.model.snapshot import MisfitError
 from nnviz.model.training import Recipe
 from nnviz.scenes.base import MOST_STEPS, Frame, Scene, Speed, State
 from nnviz.scenes.edit_log import MOST_EDITS, Edit, EditLog
@@ -26,6 +27,10 @@ from nnviz.scenes.settings import LEARNING, Control, S, fields
 
 Epochs = Annotated[int, Meta(ge=1, le=MOST_STEPS), Control(N_("Stop at epoch"), LEARNING)]
 _BATCH = 1e-7  # less than any batch, and training never stops within one
+
+
+class _HasEpochs(Protocol):
+    epochs: int
 
 
 class Trained(Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,15 +44,15 @@ class Trained(Struct, frozen=True, forbid_unknown_fields=True):
 class Progress:
     """What a frame gets from its scene. The runs are live: read them before the scene next moves."""
 
-    runs: Sequence[Run]
+    runs: Sequence[NetworkRun]
     edits: Sequence[float]  # the positions to mark on a loss curve
 
 
 class TrainingFrame(Frame[S]):
-    def __init__(self, settings: S, position: float, data: Any, progress: Progress) -> None:
+    def __init__(self, settings: S, position: float, data: object, progress: Progress) -> None:
         super().__init__(settings, position, data)
         self.runs, self.edits = progress.runs, progress.edits
-        self.end = cast(Any, settings).epochs
+        self.end = cast(_HasEpochs, settings).epochs
 
     @property
     def position(self) -> float:
@@ -62,7 +67,7 @@ class TrainingFrame(Frame[S]):
         recipe = self.runs[0].recipe
         if not self.position % 1:
             return _("Epoch {epoch}").format(epoch=i18n.integer(self.step))
-        batch = math.ceil(recipe.row_at(self.position) / recipe.batch)
+        batch = math.ceil(row_at(self.position, recipe) / recipe.batch)
         return _("Epoch {epoch} + batch {batch}").format(epoch=i18n.integer(self.step), batch=batch)
 
 
@@ -86,41 +91,48 @@ class TrainingScene(Scene[S]):
     )
     default_speed = 2
 
-    def networks(self, settings: S, data: Any) -> Sequence[Network]:
+    def networks(self, settings: S, data: object) -> Sequence[Network]:
         """The networks at the start."""
         raise NotImplementedError
 
-    def architectures(self, settings: S, data: Any) -> Sequence[Architecture]:
+    def architectures(self, settings: S, data: object) -> Sequence[Architecture]:
         """All that a saved run needs of them."""
         return [network.architecture for network in self.networks(settings, data)]
 
-    def recipes(self, settings: S, data: Any) -> Sequence[Recipe]:
+    def recipes(self, settings: S, data: object) -> Sequence[Recipe]:
         """One for each network. It runs for each edit made or replayed, so it should cache what is slow."""
         raise NotImplementedError
 
     def __init__(self, state: State) -> None:
-        settings: Any = state.settings
+        settings = cast(S, state.settings)
         if state.run is None:
             self._start(settings, state.data)
             return
         log = self._logged(settings, state.data, state.run.edits)
         pairs = zip(self.architectures(log.settings(0), state.data), state.run.runs, strict=True)
         runs = [
-            Run.restore(architecture, log.of_run(index), snapshot)
+            NetworkRun(architecture, log.of_run(index), snapshot)
             for index, (architecture, snapshot) in enumerate(pairs)
         ]
         self._set(settings, state.data, log, runs)
 
-    def _logged(self, settings: S, data: Any, edits: Sequence[Edit] = ()) -> EditLog[S]:
+    def _logged(self, settings: S, data: object, edits: Sequence[Edit] = ()) -> EditLog[S, Recipe]:
         return EditLog(settings, edits, self.continuing, partial(self.recipes, data=data))
 
-    def _start(self, settings: S, data: Any) -> None:
+    def _start(self, settings: S, data: object) -> None:
         log = self._logged(settings, data)
         log.add(0.0, settings)
         networks = enumerate(self.networks(settings, data))
-        self._set(settings, data, log, [Run(network, log.of_run(k).recipe(0)) for k, network in networks])
+        self._set(
+            settings,
+            data,
+            log,
+            [NetworkRun.start(network, log.of_run(k).recipe(0)) for k, network in networks],
+        )
 
-    def _set(self, settings: Any, data: Any, log: EditLog[S], runs: list[Run], floor: float = 0) -> None:
+    def _set(
+        self, settings: S, data: object, log: EditLog[S, Recipe], runs: list[NetworkRun], floor: float = 0
+    ) -> None:
         self._latest, self._data, self._log, self.runs = settings, data, log, runs
         self._floor = floor  # an edit's position, to which some runs may have yet to come
         self._in_force: tuple[S, S] | None = None
@@ -131,12 +143,12 @@ class TrainingScene(Scene[S]):
         """The cosmetic ones as last chosen, and the others as they were at this position."""
         logged = self._log.settings(self.runs[0].log.entry_at(self.position))
         if self._in_force is None or self._in_force[0] is not logged:
-            then = {name: getattr(logged, name) for name in self.continuing}
-            self._in_force = logged, msgspec.structs.replace(self._latest, **then)
+            then = {name: value for name, value in asdict(logged).items() if name in self.continuing}
+            self._in_force = logged, replace(self._latest, **then)
         return self._in_force[1]
 
     @property
-    def data(self) -> Any:
+    def data(self) -> object:
         return self._data
 
     @property
@@ -146,7 +158,7 @@ class TrainingScene(Scene[S]):
 
     @property
     def end(self) -> float:
-        return float(cast(Any, self.settings).epochs)
+        return float(cast(_HasEpochs, self.settings).epochs)
 
     @property
     def furthest(self) -> float:
@@ -166,7 +178,7 @@ class TrainingScene(Scene[S]):
         trained = Trained(tuple(self._log.edits), tuple(run.snapshot() for run in self.runs))
         return State(self.settings, self.position, self.data, trained)
 
-    def edit(self, settings: S, data: Any) -> None:
+    def edit(self, settings: S, data: object) -> None:
         changed = {
             name for name in settings.differences(self.settings) if not fields(type(settings))[name].cosmetic
         }

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz.core.runs.network import NetworkRun
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.model.run import Run
 from nnviz.scenes.formula import Num
 from nnviz.scenes.learning import score
 from nnviz.widgets.canvas import Canvas
@@ -43,7 +43,7 @@ class Curve(NamedTuple):
         return self._replace(epochs=self.epochs[earlier], values=self.values[earlier], dot=None)
 
 
-def run_curves(theme: Theme, run: Run, owner: int = 0) -> list[Curve]:
+def run_curves(theme: Theme, run: NetworkRun, owner: int = 0) -> list[Curve]:
     """Training in ink and test in green, as everywhere."""
     parts = (("train", theme.ink, _("training")), ("test", theme.good, _("test")))
     return [

@@ -4,11 +4,11 @@ from collections import deque
 
 from sklearn.datasets import load_digits
 
+from nnviz.core.runs.network import NetworkRun
 from nnviz.model.datasets import generate
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture
-from nnviz.model.run import Run
 from nnviz.model.training import Examples, Recipe
 from tests.benchmarks.harness import Row, alternate
 from tests.model.peer import fit_quietly, peer_mlp
@@ -20,7 +20,7 @@ def compare(name, x, labels, sizes, activation, batch, epochs, target):
     recipe = Recipe(Examples(x, class_targets(labels, sizes[-1])), batch_size=batch, epochs=epochs)
 
     def ours():
-        run = Run(initialize(architecture, "xavier-uniform", 0), recipe)
+        run = NetworkRun.start(initialize(architecture, "xavier-uniform", 0), recipe)
         deque(run.seek(epochs), 0)
         assert run.position == epochs
 

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 
+from nnviz.core.runs.word_corpus import CorpusTrainer
 from nnviz.formats.text import corpus_of, read_corpus
 from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import options_for
-from nnviz.model.word2vec.trainer import Trainer
 from tests.benchmarks.harness import Row
 from tests.benchmarks.word_corpora import dictionary_text, english_scores, fortunes, plural_scores
 
@@ -35,7 +35,7 @@ def race(corpus, options):
     from gensim.models import Word2Vec
     from gensim.models.callbacks import CallbackAny2Vec
 
-    trainer, ours, theirs = Trainer(corpus, options), [], []
+    trainer, ours, theirs = CorpusTrainer(corpus, options), [], []
 
     class TakeTurns(CallbackAny2Vec):
         def on_epoch_begin(self, model):
@@ -89,7 +89,7 @@ def against_gensim(title, corpus, score, targets, seeds=1, **chosen):
 def peak_megabytes(path):
     corpus = read_corpus([path])
     for model, objective in TARGETS:
-        for _ in Trainer(corpus, options_for(corpus, model=model, objective=objective)).run(0.1):
+        for _ in CorpusTrainer(corpus, options_for(corpus, model=model, objective=objective)).run(0.1):
             pass
     return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1000
 
@@ -112,7 +112,7 @@ def longest_pause():
     longest = 0
     for model, objective in TARGETS:
         last = time.process_time()
-        for _ in Trainer(corpus, options_for(corpus, model=model, objective=objective)).run(0.02):
+        for _ in CorpusTrainer(corpus, options_for(corpus, model=model, objective=objective)).run(0.02):
             longest, last = max(longest, time.process_time() - last), time.process_time()
     return Row("Longest time between two yields, 17 million words", "ms", round(1000 * longest), 100, 1, True)
 

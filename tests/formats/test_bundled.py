@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from nnviz.core.runs.word_corpus import CorpusTrainer
 from nnviz.formats.bundled import bundled_corpus, bundled_text
 from nnviz.model.embedding_space import Space
 from nnviz.model.projection import pca
 from nnviz.model.senses import occurrences, two_groups
 from nnviz.model.word2vec.options import options_for
-from nnviz.model.word2vec.trainer import Trainer
 
 GROUPS = {
     "en": "dog cow lion wolf, bread rice apple cheese, king queen prince princess, father mother uncle aunt,"
@@ -27,7 +27,7 @@ BANKS = {
 def trained(request):
     language, seed = request.param
     corpus = bundled_corpus(language)
-    trainer = Trainer(corpus, options_for(corpus, seed=seed))
+    trainer = CorpusTrainer(corpus, options_for(corpus, seed=seed))
     list(trainer.run())
     return language, Space(trainer.words, trainer.vectors)
 

@@ -3,12 +3,12 @@
 from collections import deque
 from dataclasses import replace
 
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.timeline import Log
 from nnviz.model.datasets import generate
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture
-from nnviz.model.run import Run
-from nnviz.model.timeline import Log
 from nnviz.model.training import Examples, Recipe
 
 SMALL = Architecture((2, 4, 3, 1), ("tanh", "prelu", "sigmoid"), "cross-entropy")
@@ -22,7 +22,7 @@ def examples(rows, outputs=1, seed=0):
 def start(architecture=SMALL, rows=23, dtype=None, **options):
     outputs = architecture.sizes[-1]
     data = {"train": examples(rows, outputs), "test": examples(11, outputs, seed=1), "batch_size": 5}
-    return Run(initialize(architecture, "xavier-normal", 0), Recipe(**data | options), dtype)
+    return NetworkRun.start(initialize(architecture, "xavier-normal", 0), Recipe(**data | options), dtype)
 
 
 def edit(run, **changes):

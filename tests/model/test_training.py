@@ -7,11 +7,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import confusion_matrix, log_loss
 
-from nnviz.model import training
+from nnviz.core.runs import network_slices
+from nnviz.core.runs.network import NetworkRun
 from nnviz.model.backprop import trace
 from nnviz.model.initializers import random_stream
 from nnviz.model.network import Architecture, Network
-from nnviz.model.run import Run
 from nnviz.model.training import Examples, Recipe
 from tests.examples import EXAMPLES
 from tests.model.peer import fit_quietly, peer_mlp
@@ -96,7 +96,7 @@ def test_worked_dropout_at_inference(dropout, key):
     example = EXAMPLES["dropout-inference"]
     h, expected = np.array([example["inputs"]["h"]]), np.array([example["expected"][key]])
     network = Network.from_layers([np.eye(4)] * 2, [np.zeros(4)] * 2, ["linear"] * 2)
-    run = Run(network, Recipe(Examples(h, expected), keep=0.75, dropout=dropout))
+    run = NetworkRun.start(network, Recipe(Examples(h, expected), keep=0.75, dropout=dropout))
     assert_allclose(trace(run.inference_network(), h).a[-1].T, expected)
     assert run.metrics.train_loss == pytest.approx(0)
 
@@ -127,9 +127,9 @@ def test_a_batch_in_pieces_equals_the_batch_at_once(monkeypatch):
     architecture = Architecture((2, 70, 70, 3), ("prelu", "tanh", "softmax"), "cross-entropy", residual=0.5)
     options = {"optimizer": "adam", "keep": 0.75, "l1": 1e-4, "l2": 0.01, "clip": 0.2, "schedule": "linear"}
     options |= {"rows": 1500, "batch_size": 800, "dtype": np.float64}
-    monkeypatch.setattr(training, "SLICE", 10**12)
+    monkeypatch.setattr(network_slices, "SLICE", 10**12)
     whole = go(start(architecture, **options), 2)
-    monkeypatch.setattr("nnviz.model.effort.BLOCK", 1000)
+    monkeypatch.setattr("nnviz.core.runs.network_slices.BLOCK", 1000)
     pieces = go(start(architecture, **options), 2)
     assert_allclose(pieces.network.parameters, whole.network.parameters, atol=1e-9)
     train = pieces.recipe.train

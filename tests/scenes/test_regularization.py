@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from nnviz.core.runs.network import Fit
 from nnviz.formats.errors import InputError
-from nnviz.model.folds import Fit
 from nnviz.scenes.regularization.effect import problem_of, rivals
 from nnviz.scenes.settings import edited
 from tests.examples import EXAMPLES

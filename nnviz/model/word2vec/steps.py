@@ -15,15 +15,26 @@ from nnviz.model.word2vec.batches import (
     skipgram_negative,
     skipgram_pairs,
 )
-from nnviz.model.word2vec.objectives import Blocks, Gradients, Pass, Tables, add, through_means
+from nnviz.model.word2vec.objectives import (
+    Blocks,
+    Gradients,
+    Pass,
+    Tables,
+    add,
+    backward,
+    forward,
+    losses,
+    through_means,
+)
 from nnviz.model.word2vec.paths import Layout, Pool, pool_of
 from nnviz.model.word2vec.plan import Plan
 from nnviz.model.word2vec.rows import BLANK, add_rows, put_rows
 
+LARGEST_SCORE = 1e4  # far beyond any use, and far enough from overflow that the vectors are still finite
 _MEANS_STEPS = 2  # the steps' worth of means that hierarchical CBOW makes with one product
 
 
-class Step(NamedTuple):
+class TrainingStep(NamedTuple):
     tables: Tables
     blocks: Blocks
     scales: Tables  # −η for each row
@@ -31,9 +42,21 @@ class Step(NamedTuple):
     update: Callable[[Tables, Blocks, Pass, Gradients], None] = add
 
 
+def learn_step(step: TrainingStep, measured: bool) -> float | None:
+    """Forward, loss, backward, update. The loss is 0 unless it is `measured`, and None if it diverged."""
+    tables, blocks, scales, _examples, update = step
+    with np.errstate(all="ignore"):
+        result = forward(tables, blocks)
+        if not np.abs(result.scores).max() < LARGEST_SCORE:
+            return None
+        loss = float(losses(blocks, result.scores).sum()) if measured else 0.0
+        update(tables, blocks, result, backward(blocks, result, scales))
+    return loss
+
+
 def steps(
     plan: Plan, tables: Tables, scales: Tables, text: Array, starts: Array, random: np.random.Generator
-) -> Iterator[Step | None]:
+) -> Iterator[TrainingStep | None]:
     """For the runs of `text` from `starts`. Apply each step before asking for the next. None is a pause."""
     options, model = plan.options, plan.options.model
     if plan.layout is not None:
@@ -47,7 +70,7 @@ def steps(
             blocks = skipgram_negative(runs, plan.weights)
         else:
             blocks = cbow_negative(runs, plan.weights, plan.block_size)
-        yield Step(tables, blocks, scales, float(runs.examples(model).sum()))
+        yield TrainingStep(tables, blocks, scales, float(runs.examples(model).sum()))
 
 
 def _batches(
@@ -80,7 +103,7 @@ def sorted_pairs(
     return (yield from pool_of(layout, inputs, targets, plan.block_size, plan.step_blocks, random))
 
 
-def path_steps(plan: Plan, tables: Tables, scales: Tables, pool: Pool) -> Iterator[Step]:
+def path_steps(plan: Plan, tables: Tables, scales: Tables, pool: Pool) -> Iterator[TrainingStep]:
     """Sorting brings a node's examples together, so its busiest step in the pool limits its rate.
 
     Some steps have short paths and others long ones. So that a few of them still tell the mean loss, a step
@@ -89,7 +112,7 @@ def path_steps(plan: Plan, tables: Tables, scales: Tables, pool: Pool) -> Iterat
     brakes = plan.peak_limit / np.maximum(pool.peaks * plan.rates.outputs, plan.peak_limit)
     scales = Tables(scales.inputs, scales.outputs * brakes)
     for paths in pool.steps:
-        yield Step(tables, paths.blocks(), scales, paths.decisions / pool.depth)
+        yield TrainingStep(tables, paths.blocks(), scales, paths.decisions / pool.depth)
 
 
 def _cbow_path_steps(
@@ -99,7 +122,7 @@ def _cbow_path_steps(
     scales: Tables,
     batches: list[Runs],
     random: np.random.Generator,
-) -> Iterator[Step | None]:
+) -> Iterator[TrainingStep | None]:
     """Means are cheap to make in the text's order, and to score in the tree's. So they stand in for the
     input table. Each is used once and then replaced by its gradient, which at the end goes back to its words.
     """

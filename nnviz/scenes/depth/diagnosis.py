@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz import i18n
+from nnviz.core.runs.network import NetworkRun
 from nnviz.i18n import N_, _
 from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT
-from nnviz.model.run import Run
 from nnviz.model.survey import SATURATING, Survey
 from nnviz.scenes.depth.settings import DepthSettings
 from nnviz.scenes.divergence import Suspect
@@ -56,7 +56,7 @@ def short(value: float) -> str:
     return i18n.number(value, places(value))
 
 
-def diagnose(settings: DepthSettings, run: Run, survey: Survey) -> Finding:
+def diagnose(settings: DepthSettings, run: NetworkRun, survey: Survey) -> Finding:
     accuracy = run.metrics.train_accuracy or 0
     if accuracy >= _LEARNED and not run.diverged and run.position:
         text = _("It has learned: {share} of the points are right.")
@@ -107,7 +107,7 @@ def start_suspects(settings: DepthSettings) -> list[Suspect]:
     return found
 
 
-def _exploding(settings: DepthSettings, run: Run, survey: Survey) -> Finding | None:
+def _exploding(settings: DepthSettings, run: NetworkRun, survey: Survey) -> Finding | None:
     from_the_start = not run.position or not run.history["train_loss"][0] < _FAR
     if from_the_start and not survey.std[-1] <= _FAR * max(survey.std[0], 1):
         text = _(

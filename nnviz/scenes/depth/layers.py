@@ -5,17 +5,16 @@ from functools import lru_cache
 from typing import Any, ClassVar, cast
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.network_slices import forward_effort
+from nnviz.core.runs.slices import CALL, ELEMENT, SLICE, Job, work_on
 from nnviz.i18n import N_
 from nnviz.model.activations import OutputName
 from nnviz.model.arrays import Array
 from nnviz.model.datasets import DatasetName, generate
-from nnviz.model.effort import SLICE, Job
 from nnviz.model.initializers import initialize_layer
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture, Network
-from nnviz.model.run import Run
 from nnviz.model.survey import Survey, survey
 from nnviz.model.training import Examples, Recipe
 from nnviz.scenes.base import Speed, State
@@ -61,21 +60,25 @@ class _Surveyor:
 
     def __init__(self) -> None:
         self.latest: Survey | None = None
-        self._job: Job[Survey] | None = None
+        self._job: Job[None] | None = None
         self._subject: Array | None = None  # the parameters of the latest job
 
-    def work(self, run: Run, effort: float, drop_stale: bool) -> bool:
+    def work(self, run: NetworkRun, effort: float, drop_stale: bool) -> bool:
         """Says whether more is left."""
-        network = run.network
-        if network.parameters is not self._subject and (drop_stale or self._job is None):
-            self._job, self._subject = survey(network, run.recipe.train), network.parameters
-        with np.errstate(all="ignore"):
-            while self._job is not None and effort > 0:
-                try:
-                    effort -= next(self._job)
-                except StopIteration as done:
-                    self.latest, self._job = done.value, None
+        if run.parameters is not self._subject and (drop_stale or self._job is None):
+            self._job, self._subject = self._survey(run.network, run.recipe.train), run.parameters
+        if self._job is not None and not work_on(self._job, effort):
+            self._job = None
         return self._job is not None
+
+    def _survey(self, network: Network, examples: Examples) -> Job[None]:
+        layers = survey(network, examples)
+        effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
+        try:
+            while True:
+                yield effort + 15 * CALL + 4 * ELEMENT * next(layers).a.size
+        except StopIteration as done:
+            self.latest = done.value
 
 
 class LayersScene(TrainingScene[DepthSettings]):
@@ -90,7 +93,7 @@ class LayersScene(TrainingScene[DepthSettings]):
     def __init__(self, state: State, drawn: Sequence[Network] = ()) -> None:
         """`drawn` are the start networks of these settings, if they are at hand."""
         self._drawn = list(drawn)
-        self._surveyors: WeakKeyDictionary[Run, _Surveyor] = WeakKeyDictionary()
+        self._surveyors: WeakKeyDictionary[NetworkRun, _Surveyor] = WeakKeyDictionary()
         self._turn = 0
         super().__init__(state)
 
@@ -116,7 +119,7 @@ class LayersScene(TrainingScene[DepthSettings]):
             for own in settings.networks()
         ]
 
-    def _surveyor(self, run: Run) -> _Surveyor:
+    def _surveyor(self, run: NetworkRun) -> _Surveyor:
         return self._surveyors.setdefault(run, _Surveyor())
 
     def seek(self, position: float) -> Iterator[None]:

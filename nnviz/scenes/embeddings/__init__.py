@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from nnviz import i18n
+from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.errors import InputError
 from nnviz.formats.text import TEXTS, corpus_of, require_trainable
@@ -22,7 +23,6 @@ from nnviz.model.embedding_space import Space
 from nnviz.model.lexicon import Lexicon
 from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for
-from nnviz.model.word2vec.trainer import Snapshot, Trainer
 from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame, Training
 from nnviz.scenes.embeddings.settings import NO_WORDS, EmbeddingsSettings
@@ -41,8 +41,8 @@ _SAME_PLANE = {"query", "zoom", "decimals"}
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
-    snapshot: Snapshot
+class TrainedVectors:
+    snapshot: CorpusSnapshot
     plane: PrincipalPlane | None = None  # so that the map reopens the same way up
 
     def __post_init__(self) -> None:
@@ -53,7 +53,7 @@ class Run:
 class EmbeddingsScene(Scene[EmbeddingsSettings]):
     settings_type = EmbeddingsSettings
     data_type = Source
-    run_type = Run
+    run_type = TrainedVectors
     scrubs = False
     opens = (*TEXTS, *VECTORS)
     exports: ClassVar[Mapping[str, str]] = {
@@ -64,15 +64,21 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
 
     def __init__(self, state: State) -> None:
         settings: Any = state.settings
-        self._snapshot: Snapshot | None = state.run.snapshot if state.run else None  # while it is current
+        self._snapshot: CorpusSnapshot | None = (
+            state.run.snapshot if state.run else None
+        )  # while it is current
         self._start(settings, state.data, *_origin(settings, state.data, self._snapshot))
         self._plane: PrincipalPlane | None = state.run.plane if state.run else None
 
     def _start(
-        self, settings: EmbeddingsSettings, data: Source | None, origin: Trainer | Space, lexicon: Lexicon
+        self,
+        settings: EmbeddingsSettings,
+        data: Source | None,
+        origin: CorpusTrainer | Space,
+        lexicon: Lexicon,
     ) -> None:
         self._origin, self._lexicon = origin, lexicon
-        self._trainer = origin if isinstance(origin, Trainer) else None
+        self._trainer = origin if isinstance(origin, CorpusTrainer) else None
         self._preparing: Iterator[None] | None = _prepare(origin, lexicon)
         self._timings: deque[tuple[float, int]] = deque(maxlen=30)  # the clock, and the words done by then
         self._plane = None
@@ -136,7 +142,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         has_trained = bool(self._timings)
         if self._trainer and self._snapshot is None and has_trained:
             self._snapshot, self._stale = self._trainer.snapshot(), True
-        run = Run(self._snapshot, self._plane) if self._snapshot else None
+        run = TrainedVectors(self._snapshot, self._plane) if self._snapshot else None
         return State(self.settings, self.position, self.data, run)
 
     def edit(self, settings: EmbeddingsSettings, data: Source | None) -> None:
@@ -144,10 +150,10 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         origin, lexicon = _origin(settings, data, None)
         same = origin is self._origin or (
             trainer is not None
-            and isinstance(origin, Trainer)
+            and isinstance(origin, CorpusTrainer)
             and (origin.corpus, origin.options) == (trainer.corpus, trainer.options)
         )
-        corpus = origin.corpus if isinstance(origin, Trainer) else None
+        corpus = origin.corpus if isinstance(origin, CorpusTrainer) else None
         words = Words(self._lexicon if same else lexicon, corpus)
         for name in CHECKED:
             if (name in changed or data is not self.data) and getattr(settings, name).strip():
@@ -181,7 +187,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
                 yield
         self._midway = False
 
-    def _time(self, trainer: Trainer) -> None:
+    def _time(self, trainer: CorpusTrainer) -> None:
         now, timings = time.perf_counter(), self._timings
         if timings and now - timings[-1][0] > 0.5:  # it was paused
             timings.clear()
@@ -238,8 +244,8 @@ def new_source(data: Source) -> Changes:
 
 
 def _origin(
-    settings: EmbeddingsSettings, data: Source | None, snapshot: Snapshot | None
-) -> tuple[Trainer | Space, Lexicon]:
+    settings: EmbeddingsSettings, data: Source | None, snapshot: CorpusSnapshot | None
+) -> tuple[CorpusTrainer | Space, Lexicon]:
     """What gives the vectors. It costs next to nothing until it is prepared. Raises `InputError`."""
     if settings.text == "vectors":
         space = (data or Source()).space(settings.max_words)
@@ -249,11 +255,11 @@ def _origin(
         raise InputError(_("No text of yours is open. Choose “Open texts or vectors…” first."))
     options = options_for(corpus, **{field.name: getattr(settings, field.name) for field in fields(Options)})
     require_trainable(corpus, options)
-    trainer = Trainer(corpus, options, snapshot)
+    trainer = CorpusTrainer(corpus, options, snapshot)
     return trainer, Lexicon(trainer.words)
 
 
-def _prepare(origin: Trainer | Space, lexicon: Lexicon) -> Iterator[None]:
+def _prepare(origin: CorpusTrainer | Space, lexicon: Lexicon) -> Iterator[None]:
     yield from lexicon.prepare()
     yield from origin.prepare() if isinstance(origin, Space) else origin.run(0)
 

@@ -9,8 +9,9 @@ from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.activations import ActivationName
 from nnviz.model.initializers import initialize
+from nnviz.model.losses import binary_cross_entropy
 from nnviz.model.network import Architecture, Network
-from nnviz.model.perceptron import Descent
+from nnviz.model.perceptron import descend
 from nnviz.scenes.base import Notice
 from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
@@ -24,16 +25,33 @@ _AT_ONCE, _SLICE = 600, 100  # epochs: a usual training is whole at once, and a 
 
 
 @lru_cache(maxsize=2)
-def _descent(
-    examples: tuple[tuple[float, float, int], ...],
-    activation: ActivationName,
-    seed: int,
-    rate: float,
-    epochs: int,
-) -> Descent:
-    start = initialize(Architecture((2, 2, 1), (activation, "sigmoid"), "cross-entropy"), "normal", seed)
-    table = np.array(examples, float).reshape(-1, 3)
-    return Descent(start, table[:, :2], table[:, 2], rate, epochs)
+class _Descent:
+    """Row t of each array is the state after t epochs. The first `rows` are filled in."""
+
+    def __init__(
+        self,
+        examples: tuple[tuple[float, float, int], ...],
+        activation: ActivationName,
+        seed: int,
+        rate: float,
+        epochs: int,
+    ) -> None:
+        start = initialize(Architecture((2, 2, 1), (activation, "sigmoid"), "cross-entropy"), "normal", seed)
+        table = np.array(examples, float).reshape(-1, 3)
+        self._epochs, self._targets = descend(start, table[:, :2], table[:, 2], rate), table[np.newaxis, :, 2]
+        self.parameters, self.gradients = np.empty((2, epochs + 1, len(start.parameters)))
+        self.losses, self.rows = np.empty(epochs + 1), 0
+
+    def run(self, rows: int) -> None:
+        """Goes on to `rows`, or to the last epoch."""
+        epochs = range(self.rows, min(rows, len(self.losses)))
+        outputs = np.empty((1, len(epochs), self._targets.size))
+        with np.errstate(all="ignore"):
+            for k, epoch in enumerate(epochs):
+                self.parameters[epoch], self.gradients[epoch], outputs[:, k] = next(self._epochs)
+            losses = binary_cross_entropy(outputs, self._targets)
+            self.losses[epochs] = losses.sum(axis=1) / max(self._targets.size, 1)
+        self.rows += len(epochs)
 
 
 class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
@@ -47,7 +65,7 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
     def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position, data)
         epochs = settings.epochs if len(self.x) else 0
-        descent = _descent(
+        descent = _Descent(
             settings.examples, settings.activation, settings.seed, settings.descent_rate, epochs
         )
         needed = int(min(position + 1, epochs)) + 1  # rows; the one after the position tells if it is the end

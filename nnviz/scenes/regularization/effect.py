@@ -15,8 +15,8 @@ from nnviz.i18n import N_, _
 from nnviz.model import datasets, wave
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
+from nnviz.model.evaluation import LARGEST_LOSS
 from nnviz.model.network import Network
-from nnviz.model.run import LARGEST_LOSS
 from nnviz.model.training import Recipe
 from nnviz.scenes import learning
 from nnviz.scenes.base import Notice

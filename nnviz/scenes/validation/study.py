@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 from msgspec import Struct
 
+from nnviz.core.runs.network import Fit
+from nnviz.core.runs.slices import SLICE, Job, work_on
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
-from nnviz.model.effort import SLICE, Job
 from nnviz.model.features import Scaler
-from nnviz.model.folds import Fit
 from nnviz.model.network import Network
 from nnviz.scenes.field import Field
 from nnviz.scenes.validation.plan import Plan
@@ -88,18 +88,9 @@ class Study:
     def advance(self) -> Iterator[None]:
         """Finishes the next fit. If dropped at a yield, the next call takes the fit up where it was."""
         self._job = self._job or self._train(self.done)
-        while self._slice(self._job):
+        while work_on(self._job):
             yield
         self.done, self.fit, self._job = self.done + 1, None, None
-
-    @staticmethod
-    def _slice(job: Job[None]) -> bool:
-        spent = 0.0
-        with np.errstate(all="ignore"):
-            for effort in job:
-                if (spent := spent + effort) >= SLICE:
-                    return True
-        return False
 
     def _train(self, fit: int) -> Job[None]:
         if (candidate := self.candidate(fit)) is None:

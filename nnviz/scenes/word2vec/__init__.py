@@ -6,17 +6,17 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
+from nnviz.core.runs.word_examples import ExampleRun
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.results import to_csv
 from nnviz.formats.text import TEXTS, corpus_of, read_corpus
 from nnviz.i18n import N_
 from nnviz.model.initializers import random_stream, tenths
-from nnviz.model.word2vec.walk import Walk
 from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.formula import Explanation
 from nnviz.scenes.settings import Changes
 from nnviz.scenes.word2vec.frame import Word2vecFrame
-from nnviz.scenes.word2vec.material import course_of, material_of, start_tables, text_of, too_long
+from nnviz.scenes.word2vec.material import material_of, recipe_of, start_tables, text_of, too_long
 from nnviz.scenes.word2vec.narration import questions
 from nnviz.scenes.word2vec.settings import LOGS, VECTORS, Word2vecSettings
 from nnviz.scenes.word2vec.steps import ORDER, Step
@@ -43,8 +43,8 @@ class Word2vecScene(Scene[Word2vecSettings]):
     def _begin(self, settings: Word2vecSettings, example: int = 0, now: Step = "start") -> None:
         """From the start vectors, to this step of an example of the first epoch."""
         material = material_of(settings)
-        self._walk = Walk(course_of(settings, material), start_tables(settings, material))
-        self._frame = frame = Word2vecFrame(settings, 0, material, self._walk)
+        self._run = ExampleRun(recipe_of(settings, material), start_tables(settings, material))
+        self._frame = frame = Word2vecFrame(settings, 0, material, self._run)
         if step := sum(ORDER.index(step) <= ORDER.index(now) for step in frame.steps):
             list(self._reach(settings, example * frame.period + step))
 
@@ -93,7 +93,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
         if changed & _TRAINING:
             logged: set[Any] = {*settings.edits, *settings.picks} ^ {*before.edits, *before.picks}
             same_until = min([turn, *(entry[0] for entry in logged)])
-            self._walk = self._walk.continued(course_of(settings, frame.material), same_until)
+            self._run.change(recipe_of(settings, frame.material), same_until)
         list(self._reach(settings, min(frame.step, frame.period * frame.examples * settings.epochs)))
 
     def restart(self) -> None:
@@ -104,13 +104,13 @@ class Word2vecScene(Scene[Word2vecSettings]):
             yield from self._reach(self.settings, goal)
 
     def _reach(self, settings: Word2vecSettings, position: int) -> Iterator[None]:
-        walk, material, period = self._walk, self._frame.material, self._frame.period
+        run, material, period = self._run, self._frame.material, self._frame.period
         turn = max(position - 1, 0) // period
-        for index, _slice in enumerate(walk.go(turn)):
-            if index % 8 == 7 and walk.turn < turn:  # to show how far a long way has come
-                self._frame = Word2vecFrame(settings, (walk.turn + 1) * period, material, walk)
+        for index, _slice in enumerate(run.go(turn)):
+            if index % 8 == 7 and run.turn < turn:  # to show how far a long way has come
+                self._frame = Word2vecFrame(settings, (run.turn + 1) * period, material, run)
             yield
-        self._frame = Word2vecFrame(settings, min(position, (walk.turn + 1) * period), material, walk)
+        self._frame = Word2vecFrame(settings, min(position, (run.turn + 1) * period), material, run)
 
     @staticmethod
     def read(paths: Sequence[Path]) -> str:

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nnviz import i18n
+from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.projection import PrincipalPlane, pca
-from nnviz.model.word2vec.walk import DIVERGED, Walk
 from nnviz.scenes.base import MOST_STEPS, Notice
 from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.scenes.formula import Explanation, Id
@@ -37,10 +37,12 @@ class Chart(NamedTuple):
 
 
 class Word2vecFrame(DivergingFrame[Word2vecSettings]):
-    def __init__(self, settings: Word2vecSettings, position: float, material: Material, walk: Walk) -> None:
-        """`walk` stands at the position's turn."""
+    def __init__(
+        self, settings: Word2vecSettings, position: float, material: Material, run: ExampleRun
+    ) -> None:
+        """`run` stands at the position's turn."""
         super().__init__(settings, position)
-        self.material, self.turn = material, walk.turn
+        self.material, self.turn = material, run.turn
         self.steps = steps(settings.objective, material.averages, material.has_targets)
         self.period, self.examples = len(self.steps), len(material.occurrences)
         self.wanted_turns = self.examples * (settings.epochs if material.has_targets else 1)
@@ -50,8 +52,8 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         self._reached = set(ORDER[: ORDER.index(self.now if self.step else overview) + 1])
         self.occurrence = material.occurrence(self.turn)
         names = material.words, output_names(settings, material)
-        self.values = Values(walk.course, walk.tables, self.turn, names)
-        self._past, self._losses = walk.past(), walk.losses[: self.turn]
+        self.values = Values(run.recipe.examples, run.tables, self.turn, names)
+        self._planes, self._losses = run.past()
         self._told: dict[str, Explanation] = {}
 
     def progress(self) -> str:
@@ -101,10 +103,10 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     @cached_property
     def chart(self) -> Chart:
         old = self.values.old.inputs
-        plane = pca(old, self._past[-1].plane)
+        plane = pca(old, self._planes[-1])
         before = plane(old)
         points = plane(self.values.new.inputs) if self.known("nv") else before
-        return Chart(plane, before, points, np.array([point.plane.points for point in self._past]))
+        return Chart(plane, before, points, np.array([past.points for past in self._planes]))
 
     @cached_property
     def epoch_losses(self) -> Array:

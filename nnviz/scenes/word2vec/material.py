@@ -16,7 +16,7 @@ from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.example import Example, Occurrence, Windows
 from nnviz.model.word2vec.objectives import ModelName, Tables
-from nnviz.model.word2vec.walk import Course
+from nnviz.model.word2vec.recipe import ExampleRecipe
 from nnviz.scenes.word2vec.settings import (
     MOST_CHARACTERS,
     MOST_NEGATIVES,
@@ -133,7 +133,7 @@ def start_tables(settings: Word2vecSettings, material: Material) -> Tables:
     return Tables(*tables)
 
 
-def course_of(settings: Word2vecSettings, material: Material) -> Course:
+def recipe_of(settings: Word2vecSettings, material: Material) -> ExampleRecipe:
     drawn = words_in(settings.drawn)
     if unknown := next((word for word in drawn if word not in material.index), None):
         raise InputError(_("“{word}” is not in the vocabulary.").format(word=unknown[:40]))
@@ -146,7 +146,7 @@ def course_of(settings: Word2vecSettings, material: Material) -> Course:
     if any(outside) or any(row >= heights[0] for _turn, rows in settings.picks for row in rows):
         raise InputError(_("An edit lies outside the tables of vectors."))
     given = {fold(word): count for word, count in settings.counts.items()}
-    return Course(
+    return ExampleRecipe(
         lambda turn: material.occurrence(turn).example,
         np.array([given.get(*seen) for seen in zip(material.words, material.counts, strict=True)]),
         settings.objective,

@@ -10,8 +10,8 @@ from nnviz.model.arrays import Array
 from nnviz.model.projection import analogy_plane, pca
 from nnviz.model.word2vec.example import trace
 from nnviz.model.word2vec.objectives import Tables
+from nnviz.model.word2vec.recipe import ExampleRecipe
 from nnviz.model.word2vec.sampling import POWER, noise_distribution
-from nnviz.model.word2vec.walk import Course
 from nnviz.scenes.formula import Num, Role, Row, Word, math
 from nnviz.scenes.tree_softmax import TreeSoftmax
 from nnviz.scenes.word2vec.steps import Step
@@ -61,7 +61,9 @@ def _symbol(template: str, name: str, column: int) -> Row:
 class Values:
     """Arrays have a row for every word or node. One that was drawn twice counts twice in its δ."""
 
-    def __init__(self, course: Course, tables: Tables, turn: int, names: tuple[tuple[str, ...], ...]) -> None:
+    def __init__(
+        self, course: ExampleRecipe, tables: Tables, turn: int, names: tuple[tuple[str, ...], ...]
+    ) -> None:
         self.course, self.names, self.objective = course, names, course.objective
         self.example = course.example(turn)
         self.picked = bool(course.picked(turn))

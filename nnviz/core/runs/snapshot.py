@@ -5,12 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from nnviz.core.runs.timeline import Log
+from nnviz.core.runs.trainable import Checkpoint, R, Trainable
 from nnviz.model.arrays import Array
 from nnviz.model.evaluation import COLUMNS, Metrics
-from nnviz.model.network import Architecture, Network
 from nnviz.model.optimizers import MEMORY
-from nnviz.model.timeline import Log
-from nnviz.model.training import State
 
 MOST_EPOCHS = 100_000
 _CHECKED_AHEAD = 3  # of a log's last entries
@@ -22,18 +21,18 @@ class MisfitError(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """All of a run but its architecture and its log. The last checkpoint is the furthest state."""
+    """All of a run but its model and its log. The last checkpoint is the furthest state."""
 
-    state: State
-    checkpoints: tuple[State, ...]
+    state: Checkpoint
+    checkpoints: tuple[Checkpoint, ...]
     history: Array
     metrics: Metrics
     measured: bool  # the metrics are those of the state
     row_due: bool  # the history's last row is still to be measured
     diverged: bool
 
-    def check(self, architecture: Architecture, log: Log) -> None:
-        """Raises ValueError unless a run of this architecture and log could have left it.
+    def check(self, model: Trainable[R], log: Log[R]) -> None:
+        """Raises ValueError unless a run of this model and log could have left it.
 
         Making every recipe of a long log would take minutes, so a replay checks the earlier ones as it goes.
         """
@@ -45,34 +44,33 @@ class Snapshot:
         _require(0 <= self.state.position <= reached <= MOST_EPOCHS, "range")
         for position in recent:
             check_batch_end(position, log)
+            model.check(log.recipe_at(position))
         dtype = self.state.parameters.dtype
         _require(dtype in (np.float32, np.float64), "number type")
-        count = architecture.parameter_count
         for state in (self.state, *self.checkpoints):
-            _require(state.parameters.shape == (count,) and state.parameters.dtype == dtype, "parameters")
-            _require(state.memory.shape[1:] == (count,) and state.memory.dtype == dtype, "optimiser")
+            _require(
+                state.parameters.shape == (model.size,) and state.parameters.dtype == dtype, "parameters"
+            )
+            _require(state.memory.shape[1:] == (model.size,) and state.memory.dtype == dtype, "optimiser")
             finite = np.isfinite(state.parameters).all() and np.isfinite(state.memory).all()
             _require(bool(finite) and 0 <= state.updates < 2**53, "values")
             if state.position >= min(recent[0], reached) or state is self.state:
                 check_arrival(state, log)
-        network = Network(architecture, self.state.parameters)
-        for position in recent:
-            log.recipe_at(position).check(network)
         _require(self.history.shape == (int(reached) + 1, len(COLUMNS)), "history")
         _require(self.history.dtype == np.float64, "history")
         _require(not self.row_due or (self.state.position == reached and reached % 1 == 0), "history")
-        blank = Metrics.unmeasured(architecture)
+        blank = Metrics.unmeasured(model.classes)
         for saved, expected in ((self.metrics.values, blank.values), (self.metrics.counts, blank.counts)):
             _require(saved.shape == expected.shape and saved.dtype == expected.dtype, "metrics")
         _require(-1 <= self.metrics.position <= MOST_EPOCHS, "metrics")
         _require(not self.measured or self.metrics.position == self.state.position, "metrics")
 
 
-def check_batch_end(position: float, log: Log) -> None:
+def check_batch_end(position: float, log: Log[R]) -> None:
     _require(log.batch_around(position)[1] == position, "batches")
 
 
-def check_arrival(state: State, log: Log) -> None:
+def check_arrival(state: Checkpoint, log: Log[R]) -> None:
     """A state is stored as it arrived, before any recipe logged at its position took over."""
     check_batch_end(state.position, log)
     arrived_by = log.recipe_at(log.batch_around(state.position)[0])

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.network_slices import LARGEST_WEIGHT
+from nnviz.core.runs.timeline import CHECKPOINT_BYTES, MOST_CHECKPOINTS
 from nnviz.model.backprop import Layer
+from nnviz.model.evaluation import LARGEST_LOSS
 from nnviz.model.network import Architecture
-from nnviz.model.run import LARGEST_LOSS, Run
-from nnviz.model.timeline import CHECKPOINT_BYTES, MOST_CHECKPOINTS
-from nnviz.model.training import LARGEST_WEIGHT
 from tests.model.runs import SMALL, edit, examples, go, start
 
 WIDE = Architecture((2, 256, 256, 1), ("relu", "relu", "sigmoid"), "cross-entropy")
@@ -53,7 +54,7 @@ def test_any_position_replays_exactly_through_random_edits(seed):
         assert go(run, following).position == following
         assert run.previous_batch() == max(seen)
     history = run.history.tobytes()
-    for replayed in (run, Run.restore(SMALL, run.log, run.snapshot())):
+    for replayed in (run, NetworkRun(SMALL, run.log, run.snapshot())):
         for position in random.permutation(list(seen)):
             assert picture(go(replayed, position)) == seen[position]
             if position % 1 == 0:
@@ -71,7 +72,7 @@ def test_a_change_in_the_past_drops_the_future_but_not_from_a_snapshot():
         (2, 0.1),
     ]
     assert picture(go(run, 9)) != before
-    undone = Run.restore(SMALL, log, snapshot)
+    undone = NetworkRun(SMALL, log, snapshot)
     assert (picture(undone), undone.history.tobytes()) == (before, history)
 
 
@@ -91,7 +92,7 @@ def test_only_a_new_optimizer_starts_at_rest():
     steady = go(start(optimizer="adam"), 4)
     assert picture(go(edit(go(start(optimizer="adam"), 2), epochs=5), 4)) == picture(steady)
     switched = edit(go(start(optimizer="rmsprop", train=examples(1)), 2), optimizer="adagrad")
-    fresh = Run(switched.network, switched.recipe)
+    fresh = NetworkRun.start(switched.network, switched.recipe)
     assert_array_equal(go(switched, 5).network.parameters, go(fresh, 3).network.parameters)
 
 
@@ -143,7 +144,7 @@ def test_a_restored_run_goes_on_alike_without_measuring_again(monkeypatch):
     run = go(start(optimizer="adam", keep=0.75), 2.5)
     with monkeypatch.context() as patch:
         patch.delattr(Layer, "forward")
-        restored = go(Run.restore(SMALL, run.log, run.snapshot()), run.position)
+        restored = go(NetworkRun(SMALL, run.log, run.snapshot()), run.position)
     assert picture(restored) == picture(run)
     assert picture(go(restored, 5)) == picture(go(run, 5))
 
@@ -173,7 +174,7 @@ def _state(snapshot, **changes):
 def test_a_damaged_snapshot_is_refused(damage):
     run = go(start(optimizer="adam"), 3)
     with pytest.raises(ValueError, match="does not fit"):
-        Run.restore(SMALL, run.log, replace(run.snapshot(), **damage(run.snapshot())))
+        NetworkRun(SMALL, run.log, replace(run.snapshot(), **damage(run.snapshot())))
 
 
 @pytest.mark.parametrize(("depth", "rate", "dtype"), [(0, 2.0, float), (3, 5.0, float), (9, 5.0, np.float32)])
@@ -187,7 +188,7 @@ def test_divergence_stops_on_the_last_finite_state(depth, rate, dtype):
     assert picture(run) == picture(stepped) == picture(go(run, 200))
     assert run.metrics.train_loss <= LARGEST_LOSS and np.abs(run.network.parameters).max() <= LARGEST_WEIGHT
     assert np.isfinite(run.history["train_loss"]).all() and len(run.history) == int(run.reached) + 1
-    assert Run.restore(architecture, run.log, run.snapshot()).diverged
+    assert NetworkRun(architecture, run.log, run.snapshot()).diverged
     assert not go(run, 0).diverged
     assert not edit(stepped, learning_rate=0.0).diverged
     assert not go(edit(run, learning_rate=0.01), 20).diverged and run.position == 20

@@ -1,4 +1,5 @@
-"""Training on a whole text, a few milliseconds at a time.
+"""word2vec on a whole text, a few milliseconds at a time. Its tables are too large for checkpoints, so it
+trains them in place and only goes forwards.
 
 An epoch is cut into pieces, and a piece into steps. Each epoch and each piece draws from a random stream of
 its own, so the vectors depend on the seed alone, and never on where training paused.
@@ -16,20 +17,19 @@ from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.optimizers import scheduled_rate
 from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
-from nnviz.model.word2vec.objectives import Tables, backward, forward, losses
+from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.options import Options, vocabulary_size
 from nnviz.model.word2vec.paths import Pool
 from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
-from nnviz.model.word2vec.steps import Step, path_steps, sorted_pairs, steps
+from nnviz.model.word2vec.steps import TrainingStep, learn_step, path_steps, sorted_pairs, steps
 
 HISTORY = 200  # points of the loss curve
-LARGEST_SCORE = 1e4  # far beyond any use, and far enough from overflow that the vectors are still finite
 _LOSS_EVERY = 8  # steps at most. Logarithms are slow, and the curve needs only a sample
 _LOSS_STEPS = 16  # about so many for each point of the curve
 
 
 @dataclass(frozen=True, eq=False)
-class Snapshot:
+class CorpusSnapshot:
     """With the same corpus and options, all that a trainer needs to go on as if it had never stopped."""
 
     inputs: Array  # (V, d) float32
@@ -41,7 +41,7 @@ class Snapshot:
 
 
 @dataclass
-class _State:
+class _Progress:
     tables: Tables
     loss_sums: Array  # for each point of the curve: its examples, and the sums of their positions and losses
     position: float = 0.0
@@ -52,10 +52,10 @@ class _State:
     lent: bool = False  # a snapshot holds these tables, so training must go on in a copy
 
 
-class Trainer:
+class CorpusTrainer:
     """Raises UntrainableError, or ValueError for a snapshot that does not fit. `run` does all the work."""
 
-    def __init__(self, corpus: Corpus, options: Options, snapshot: Snapshot | None = None) -> None:
+    def __init__(self, corpus: Corpus, options: Options, snapshot: CorpusSnapshot | None = None) -> None:
         size = vocabulary_size(corpus, options)
         self.corpus = corpus
         self.options = options
@@ -63,11 +63,11 @@ class Trainer:
         self.epoch_words = int(corpus.counts[:size].sum())
         rows = size, size - (options.objective == "hierarchical")
         tables = Tables(*(np.empty((count, options.dimensions), np.float32) for count in rows))
-        self._state = _State(tables, np.zeros((3, HISTORY)))
+        self._state = _Progress(tables, np.zeros((3, HISTORY)))
         if snapshot is not None:
             _restore(self._state, snapshot)
         # The work refers to the state and not to the trainer, so a dropped trainer is freed at once.
-        self._work = _work(self._state, corpus, options, snapshot)
+        self._work = _work(self._state, corpus, options)
 
     @property
     def ready(self) -> bool:
@@ -121,17 +121,19 @@ class Trainer:
         if self.finished:
             self._work.close()
 
-    def snapshot(self) -> Snapshot:
+    def snapshot(self) -> CorpusSnapshot:
         """Ends the piece in hand first, which may move `position` on a little."""
         state = self._state
         while state.within_piece:
             next(self._work)
         inputs, outputs = self.tables
         state.lent = True
-        return Snapshot(inputs, outputs, state.loss_sums.copy(), state.position, state.piece, state.diverged)
+        return CorpusSnapshot(
+            inputs, outputs, state.loss_sums.copy(), state.position, state.piece, state.diverged
+        )
 
 
-def _restore(state: _State, snapshot: Snapshot) -> None:
+def _restore(state: _Progress, snapshot: CorpusSnapshot) -> None:
     given = snapshot.inputs, snapshot.outputs, snapshot.loss_sums
     for array, own in zip(given, (*state.tables, state.loss_sums), strict=True):
         if (array.shape, array.dtype) != (own.shape, own.dtype) or not np.isfinite(array).all():
@@ -139,36 +141,33 @@ def _restore(state: _State, snapshot: Snapshot) -> None:
     if snapshot.piece < 0 or not 0 <= snapshot.position < math.inf:
         raise ValueError("the snapshot has no such position")
     state.position, state.piece, state.diverged = snapshot.position, snapshot.piece, snapshot.diverged
+    state.tables, state.filled, state.lent = Tables(snapshot.inputs, snapshot.outputs), True, True
     state.loss_sums[:] = snapshot.loss_sums
 
 
-def _work(
-    state: _State, corpus: Corpus, options: Options, snapshot: Snapshot | None
-) -> Generator[None, None, None]:
-    yield from _fill(state.tables, options.seed, snapshot)
-    state.filled = True
-    yield
+def _work(state: _Progress, corpus: Corpus, options: Options) -> Generator[None, None, None]:
+    if not state.filled:
+        yield from _fill(state.tables, options.seed)
+        state.filled = True
+        yield
     plan = yield from make_plan(corpus.counts[: len(state.tables.inputs)], options)
     for epoch in range(int(state.position), options.epochs):
         yield from _train_epoch(state, corpus, plan, epoch)
 
 
-def _fill(tables: Tables, seed: int, snapshot: Snapshot | None) -> Iterator[None]:
+def _fill(tables: Tables, seed: int) -> Iterator[None]:
     """As in word2vec, input vectors start small and random, and output vectors at zero."""
     size, dimensions = tables.inputs.shape
     random = random_stream(seed, "word vectors")
     length = 500_000 // dimensions
     for start in range(0, size, length):
         rows = slice(start, start + length)
-        if snapshot is None:
-            tables.inputs[rows] = (2 * random.random(tables.inputs[rows].shape, np.float32) - 1) / dimensions
-            tables.outputs[rows] = 0
-        else:
-            tables.inputs[rows], tables.outputs[rows] = snapshot.inputs[rows], snapshot.outputs[rows]
+        tables.inputs[rows] = (2 * random.random(tables.inputs[rows].shape, np.float32) - 1) / dimensions
+        tables.outputs[rows] = 0
         yield
 
 
-def _own_tables(state: _State) -> Iterator[None]:
+def _own_tables(state: _Progress) -> Iterator[None]:
     """Copies lent tables a slice at a time, so that taking a snapshot costs nothing at once."""
     if state.lent:
         copies = Tables(*map(np.empty_like, state.tables))
@@ -180,7 +179,7 @@ def _own_tables(state: _State) -> Iterator[None]:
         state.tables, state.lent = copies, False
 
 
-def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Iterator[None]:
+def _train_epoch(state: _Progress, corpus: Corpus, plan: Plan, epoch: int) -> Iterator[None]:
     options = plan.options
     random = random_stream(options.seed, "epoch", epoch)
     text = yield from subsampled(corpus, plan.keep, random)
@@ -206,7 +205,9 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
                 pool = yield from sorted_pairs(plan, plan.layout, text, starts(first, count), random)
                 yield
             yield from _own_tables(state)
-            work: Iterator[Step | None] = path_steps(plan, state.tables, scales, pool.part(share, count))
+            work: Iterator[TrainingStep | None] = path_steps(
+                plan, state.tables, scales, pool.part(share, count)
+            )
         else:
             random = random_stream(options.seed, f"piece {piece}", epoch)
             yield from _own_tables(state)
@@ -222,20 +223,17 @@ def _train_epoch(state: _State, corpus: Corpus, plan: Plan, epoch: int) -> Itera
 
 
 def _train_piece(
-    state: _State, work: Iterable[Step | None], point: Array, position: float, turns: Iterator[int]
+    state: _Progress, work: Iterable[TrainingStep | None], point: Array, position: float, turns: Iterator[int]
 ) -> Iterator[None]:
     """Adds the loss to `point`, a column of `loss_sums`, for the steps whose turn is 0."""
     state.within_piece = True
     for step in work:
         if step is not None:
-            tables, blocks, scales, examples, update = step
-            with np.errstate(all="ignore"):
-                result = forward(tables, blocks)
-                if not np.abs(result.scores).max() < LARGEST_SCORE:
-                    state.diverged = True
-                    break
-                if next(turns) == 0:
-                    point += examples, examples * position, losses(blocks, result.scores).sum()
-                update(tables, blocks, result, backward(blocks, result, scales))
+            measured = next(turns) == 0
+            if (loss := learn_step(step, measured)) is None:
+                state.diverged = True
+                break
+            if measured:
+                point += step.examples, step.examples * position, loss
         yield
     state.within_piece = False

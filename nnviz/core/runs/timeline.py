@@ -5,12 +5,13 @@ from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Generic
 
 import numpy as np
 
+from nnviz.core.runs.trainable import Checkpoint, R, row_at
 from nnviz.model.arrays import Array
 from nnviz.model.evaluation import COLUMNS
-from nnviz.model.training import Recipe, State
 
 MOST_CHECKPOINTS = 32
 CHECKPOINT_BYTES = 8_000_000
@@ -19,17 +20,17 @@ _NAMED = np.dtype([(name, np.float64) for name in COLUMNS])
 
 
 @dataclass(frozen=True)
-class Log:
+class Log(Generic[R]):
     """`recipe(entry)` holds from `positions[entry]` on. It may be slow, and is asked only when needed."""
 
     positions: Sequence[float]
-    recipe: Callable[[int], Recipe]
+    recipe: Callable[[int], R]
 
     def entry_at(self, position: float) -> int:
         """The one in force."""
         return bisect_right(self.positions, position) - 1
 
-    def recipe_at(self, position: float) -> Recipe:
+    def recipe_at(self, position: float) -> R:
         return self.recipe(self.entry_at(position))
 
     def batch_around(self, position: float) -> tuple[float, float]:
@@ -39,11 +40,17 @@ class Log:
         inside = max(0.0, position - 4 * math.ulp(position))  # so that rounding never reaches the next batch
         entry, epoch = self.entry_at(inside), int(inside)
         since, recipe = self.positions[entry], self.recipe(entry)
-        first = recipe.row_at(since) if since > epoch else 0
+        first = row_at(since, recipe) if since > epoch else 0
         done = max(0, int((inside % 1 * recipe.rows - first) // recipe.batch))
         row = first + done * recipe.batch
         start = epoch + row / recipe.rows if done else max(since, float(epoch))
         return start, epoch + min(row + recipe.batch, recipe.rows) / recipe.rows
+
+
+def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
+    """How many of a list's first entries an edit has left as they were."""
+    differing = (k for k, (before, after) in enumerate(zip(old, new, strict=False)) if before != after)
+    return next(differing, min(len(old), len(new)))
 
 
 class Checkpoints:
@@ -52,17 +59,17 @@ class Checkpoints:
     Their number and size are bounded, but the first and the furthest are kept whatever they weigh.
     """
 
-    def __init__(self, states: Sequence[State]) -> None:
+    def __init__(self, states: Sequence[Checkpoint], most: int) -> None:
         self.states = list(states)
         affordable = CHECKPOINT_BYTES // (3 * states[0].parameters.nbytes)  # Adam's memory triples a state
-        self.recent: deque[State] = deque(maxlen=min(MOST_CHECKPOINTS, affordable // 4))
-        self.capacity = max(2, min(MOST_CHECKPOINTS, affordable - affordable // 4))
+        self.recent: deque[Checkpoint] = deque(maxlen=min(MOST_CHECKPOINTS, affordable // 4))
+        self.capacity = max(2, min(most, affordable - affordable // 4))
 
     @property
-    def furthest(self) -> State:
+    def furthest(self) -> Checkpoint:
         return self.states[-1]
 
-    def extend(self, state: State) -> None:
+    def extend(self, state: Checkpoint) -> None:
         """Takes a new furthest state. The old one stays if it lies far enough from the one before."""
         states = self.states
         if len(states) > 1 and states[-1].position - states[-2].position < state.position / self.capacity:
@@ -74,13 +81,13 @@ class Checkpoints:
             ]
             del states[1 + gaps.index(min(gaps))]
 
-    def end_at(self, state: State) -> None:
+    def end_at(self, state: Checkpoint) -> None:
         """Forgets all that came after this state."""
         self.states = [kept for kept in self.states if kept.position < state.position]
         self.recent.clear()
         self.extend(state)
 
-    def nearest(self, position: float) -> State:
+    def nearest(self, position: float) -> Checkpoint:
         """The last state at or before a position."""
         if position >= self.furthest.position:
             return self.furthest

@@ -11,11 +11,11 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from nnviz import RESOURCES
+from nnviz.core.runs.word_corpus import HISTORY, CorpusTrainer
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.text import corpus_of
 from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import LIMITS, Options, UntrainableError, options_for
-from nnviz.model.word2vec.trainer import HISTORY, Trainer
 
 KINDS = list(product(["skipgram", "cbow"], ["negative", "hierarchical", "softmax"]))
 every_kind = pytest.mark.parametrize(("model", "objective"), KINDS)
@@ -30,7 +30,7 @@ def topics(sentences):
 
 
 def trained(corpus, **chosen):
-    trainer = Trainer(corpus, options_for(corpus, **chosen))
+    trainer = CorpusTrainer(corpus, options_for(corpus, **chosen))
     list(trainer.run())
     return trainer
 
@@ -63,15 +63,15 @@ def test_the_defaults_solve_the_bundled_analogy(language, question):
 
 @every_kind
 def test_pauses_and_snapshots_change_nothing(model, objective, monkeypatch):
-    monkeypatch.setattr("nnviz.model.word2vec.trainer.SORTED_PIECES", 2)
+    monkeypatch.setattr("nnviz.core.runs.word_corpus.SORTED_PIECES", 2)
     corpus = topics(250)
     options = options_for(corpus, model=model, objective=objective, epochs=2, learning_rate=0.5)
-    straight, paused, positions = Trainer(corpus, options), Trainer(corpus, options), []
+    straight, paused, positions = CorpusTrainer(corpus, options), CorpusTrainer(corpus, options), []
     list(straight.run())
     while not paused.finished:
         list(islice(paused.run(), 7))
         list(islice(paused.run(), 7))
-        paused = Trainer(corpus, options, paused.snapshot())
+        paused = CorpusTrainer(corpus, options, paused.snapshot())
         positions.append(paused.position)
     assert any(position % 1 for position in positions)
     assert_array_equal(np.vstack(paused.tables), np.vstack(straight.tables))
@@ -83,9 +83,9 @@ def test_another_process_gets_the_same_vectors_from_the_same_seed():
     script = f"""
 from nnviz.formats.text import corpus_of
 from nnviz.model.word2vec.options import options_for
-from nnviz.model.word2vec.trainer import Trainer
+from nnviz.core.runs.word_corpus import CorpusTrainer
 corpus = corpus_of({text!r})
-trainer = Trainer(corpus, options_for(corpus, seed=3, epochs=9))
+trainer = CorpusTrainer(corpus, options_for(corpus, seed=3, epochs=9))
 list(trainer.run())
 print(trainer.vectors.tobytes().hex(), end="")"""
     other = subprocess.check_output([sys.executable, "-c", script], cwd=RESOURCES.parent, text=True)
@@ -108,7 +108,7 @@ def test_the_defaults_do_not_diverge_on_a_tiny_vocabulary(model, objective, text
 @every_kind
 def test_the_defaults_do_not_diverge_on_a_few_frequent_words_and_many_rare_ones(model, objective):
     corpus = corpus_of(" ".join(f"w{int(300**x)}" for x in np.random.default_rng(0).random(3000)))
-    trainer = Trainer(corpus, options_for(corpus, model=model, objective=objective))
+    trainer = CorpusTrainer(corpus, options_for(corpus, model=model, objective=objective))
     list(trainer.run(20))
     assert not trainer.diverged
 
@@ -131,7 +131,7 @@ def test_divergence_stops_training_and_survives_a_snapshot():
     trainer = trained(corpus, model="cbow", learning_rate=1000, negatives=50)
     assert trainer.diverged
     assert trainer.position < trainer.options.epochs
-    again = Trainer(corpus, trainer.options, trainer.snapshot())
+    again = CorpusTrainer(corpus, trainer.options, trainer.snapshot())
     list(again.run())
     assert (again.diverged, again.position) == (True, trainer.position)
     assert_array_equal(again.vectors, trainer.vectors)
@@ -139,7 +139,7 @@ def test_divergence_stops_training_and_survives_a_snapshot():
 
 def test_run_stops_where_asked_and_the_history_stays_short():
     corpus = corpus_of("a b c d")
-    trainer = Trainer(corpus, options_for(corpus, epochs=3 * HISTORY))
+    trainer = CorpusTrainer(corpus, options_for(corpus, epochs=3 * HISTORY))
     list(trainer.run(0))
     assert (trainer.ready, trainer.position, len(trainer.history[1])) == (True, 0, 0)
     list(trainer.run(2))
@@ -149,7 +149,7 @@ def test_run_stops_where_asked_and_the_history_stays_short():
 
 
 def test_a_dropped_trainer_frees_its_tables_at_once():
-    trainer = Trainer(topics(20), Options())
+    trainer = CorpusTrainer(topics(20), Options())
     list(trainer.run(1))
     vectors = weakref.ref(trainer.vectors)
     del trainer
@@ -187,4 +187,4 @@ def test_bad_options_and_snapshots_are_refused():
     good = trainer.snapshot()
     for change in {"inputs": good.inputs[1:]}, {"outputs": good.outputs * np.nan}, {"position": -1.0}:
         with pytest.raises(ValueError, match="snapshot"):
-            Trainer(trainer.corpus, trainer.options, replace(good, **change))
+            CorpusTrainer(trainer.corpus, trainer.options, replace(good, **change))

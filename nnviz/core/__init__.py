@@ -1,0 +1,1 @@
+"""What all panels stand on. No Qt."""

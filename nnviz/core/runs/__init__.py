@@ -1,0 +1,1 @@
+"""Training that can be paused, rewound, edited and saved. Read `trainable` first, and then `run`."""
