@@ -116,6 +116,7 @@ def test_divergence_offers_a_cure():
     wild = {"optimizer": "sgd", "activation": "linear"}
     frame = scene_of("regularization", 20, learning_rate=50, **wild).frame()
     assert frame.numbers()["diverged"]
+    list(frame.polish())
     assert not numbers("curve", 20, **wild, **frame.notice().cure)["diverged"]
 
 
