@@ -26,7 +26,7 @@ _AXIS = 0.26  # the height of a minus sign and of a fraction's bar, in type size
 _SHOWN = 5  # rows and columns of a matrix; more are drawn as dots
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     x: float
     y: float  # the baseline; y grows downwards
     text: str
@@ -41,7 +41,7 @@ class Box:
     width: float = 0
     ascent: float = 0
     descent: float = 0
-    runs: list[Run] = field(default_factory=list)
+    runs: list[TextRun] = field(default_factory=list)
     strokes: list[list[tuple[float, float]]] = field(default_factory=list)
     spots: list[tuple[float, float, float, float, Num]] = field(default_factory=list)  # x, y, width, height
 
@@ -52,7 +52,7 @@ class Box:
     def place(self, box: "Box", x: float | None = None, y: float = 0) -> "Box":
         """Adds `box`, by default at the right-hand end."""
         x = self.width if x is None else x
-        self.runs += [Run(run[0] + x, run[1] + y, *run[2:]) for run in box.runs]
+        self.runs += [TextRun(run[0] + x, run[1] + y, *run[2:]) for run in box.runs]
         self.strokes += [[(a + x, b + y) for a, b in stroke] for stroke in box.strokes]
         self.spots += [(spot[0] + x, spot[1] + y, *spot[2:]) for spot in box.spots]
         self.width = max(self.width, x + box.width)
@@ -149,7 +149,7 @@ def _joined(boxes: list[Box]) -> Box:
 def _run(text: str, style: Style) -> Box:
     size = style.size
     text = text.translate(_BOLD) if style.bold else text
-    runs = [Run(0, 0, text, size, style.owner)] if text.strip() else []
+    runs = [TextRun(0, 0, text, size, style.owner)] if text.strip() else []
     return Box(text_width(text, size, False, True), 0.76 * size, 0.24 * size, runs)
 
 
@@ -184,7 +184,7 @@ def typeset_symbol(symbol: str | Row, style: Style) -> Box:
 def _number(number: Num, style: Style) -> Box:
     if style.symbolic and number.symbol:
         plain = typeset_symbol(number.symbol, Style(symbolic=True, size=style.size))
-        runs = [Run(*run[:4], number) for run in plain.runs]
+        runs = [TextRun(*run[:4], number) for run in plain.runs]
         box = Box(plain.width, plain.ascent, plain.descent, runs, list(plain.strokes))
     else:
         box = _run(

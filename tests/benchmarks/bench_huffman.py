@@ -37,5 +37,5 @@ def rows():
         taken = milliseconds(edit, {"mode": "build", "search": "W999"})
         yield limit("Huffman, finding a symbol among 1,000,000", taken, 100)
         edit({"mode": "softmax"})
-        taken = milliseconds(window.player.go, window.store.scene.frame().walk.total_step)
+        taken = milliseconds(window.player.go, window.store.scene.frame().mode_steps.total_step)
         yield limit("Huffman, adding up 1,000,000 probabilities", taken, 100)

@@ -59,11 +59,11 @@ def test_a_lone_surface_descends_and_is_the_formula_it_shows(name):
     frame = frame_of(surface=name, optimizers=ALL)
     assert not frame.notice()
     assert all(runner.path.losses[-1] < runner.path.losses[0] for runner in frame.runners)
-    course, path = frame.course, frame.runners[1].path
-    slopes = numerical(course.surface.loss, len(frame.parameters)).gradient(*path.points.T)
+    comparison, path = frame.comparison, frame.runners[1].path
+    slopes = numerical(comparison.surface.loss, len(frame.parameters)).gradient(*path.points.T)
     assert np.allclose(slopes.T, path.gradients, atol=1e-6)
-    if not course.fit:
-        assert np.allclose(read_expression(formula_of(course))(*path.points.T), path.losses)
+    if not comparison.fit:
+        assert np.allclose(read_expression(formula_of(comparison))(*path.points.T), path.losses)
 
 
 def test_a_lone_rate_reaches_every_optimiser_without_one_of_its_own():

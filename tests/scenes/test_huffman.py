@@ -40,7 +40,7 @@ def test_the_worked_softmax_and_its_update():
     for name, value in EXAMPLES["hierarchical-softmax"]["expected"].items():
         assert np.allclose(found[name], value), name
     scene = scene_of(SOFTMAX)
-    scene.edit(edited(scene.settings, scene.frame().walk.applied()), None)
+    scene.edit(edited(scene.settings, scene.frame().mode_steps.applied()), None)
     assert scene.frame().numbers()["loss"] == pytest.approx(found["loss_after"])
     assert found["loss_after"] < found["loss"]
 
@@ -126,7 +126,7 @@ def test_a_large_file_steps_within_the_player_and_reopens():
     data = Tallies("zipf", Tally.of({f"w{k}": c for k, c in enumerate(zipf_counts(100_000).round())}))
     scene = scene_of("huffman", "end", data=data, search="W99999")
     assert scene.end <= MOST_STEPS
-    assert scene.frame().walk.found == 99_999
+    assert scene.frame().mode_steps.found == 99_999
     check_arithmetic(scene.frame().explain(scene.frame().code.mean.id))
     saved = lesson_file.encode(Lesson(panels={"huffman": Slide(scene.state())}, current="huffman"))
     reopened = HuffmanScene(lesson_file.decode(saved, "saved").panels["huffman"].state)

@@ -200,7 +200,7 @@ def test_an_opened_text_replaces_the_words_and_a_book_is_sent_to_embeddings(tmp_
     read = scene_of("word2vec").read
     scene = scene_of("word2vec/negative-sampling", data=read([path]))
     assert scene.settings.text == "o pássaro canta de manhã\no gato dorme"
-    assert len(scene.frame().material.words) == 7
+    assert len(scene.frame().tokenized.words) == 7
     path.write_text("Many words. " * 2000)
     with pytest.raises(InputError, match="Embeddings"):
         read([path])

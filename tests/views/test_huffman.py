@@ -195,7 +195,7 @@ def test_the_class_is_asked_for_a_code_and_sees_neither_branch():
     assert verdicts(scene_of("huffman/encode", 2).frame(), "3") == [True]
     frame = scene_of("huffman/hierarchical-softmax", 1).frame()
     hidden = frame.hidden_with(frozenset(number.id for number in asked(frame)))
-    assert {frame.walk.example.branch(node).id for node in frame.tree.children[0].tolist()} <= hidden
+    assert {frame.mode_steps.example.branch(node).id for node in frame.tree.children[0].tolist()} <= hidden
 
 
 def test_a_zoomed_tree_leaves_out_a_branch_number_that_its_edge_would_cut():

@@ -57,7 +57,7 @@ def test_one_huge_weight_leaves_the_others_written():
 def test_exactly_the_changed_rows_are_lit_and_counted():
     frame = scene_of("word2vec/cbow-en", 15).frame()
     canvas, image = paint(frame)
-    lit = {word for row, word in enumerate(frame.material.words) if is_lit(canvas, image, ("word", row))}
+    lit = {word for row, word in enumerate(frame.tokenized.words) if is_lit(canvas, image, ("word", row))}
     assert lit == {"cat", "drinks"}
     assert "2 of 11 rows change" in [label.text for label in canvas.labels]
 
@@ -73,7 +73,7 @@ def test_fifty_words_are_all_named(show, copies):
     frame = scene_of("word2vec/skipgram-en", 13, text=text_of(50), show=show).frame()
     canvas, _ = paint(frame)
     names = [label.text for label in canvas.labels if label.rect.top() > 66]
-    assert all(names.count(word) >= copies for word in frame.material.words)
+    assert all(names.count(word) >= copies for word in frame.tokenized.words)
     assert not layout_faults(canvas, (1173, 660))
 
 
@@ -124,7 +124,7 @@ def test_clicking_the_text_and_picking_a_negative(open_window):
     scene = window.store.scene
     assert scene.frame().numbers()["target_word"] == "cold"
     window.player.go(scene.position + 4)
-    word = next(w for w in scene.frame().material.words if w not in scene.frame().numbers()["output_words"])
+    word = next(w for w in scene.frame().tokenized.words if w not in scene.frame().numbers()["output_words"])
     click(window, f"Pick or drop “{word}”")
     numbers = scene.frame().numbers()
     assert (numbers["target_word"], numbers["output_words"][-1]) == ("cold", word)

@@ -28,7 +28,7 @@ class DescentScene(Scene[DescentSettings]):
         yield from super().seek(position)
         while (frame := cast(DescentFrame, self._frame)).known < frame.end:
             yield
-            frame.course.advance()
+            frame.comparison.advance()
             self._frame = DescentFrame(self.settings, self.position)
 
     def exercise(self, seed: int) -> Changes:
@@ -42,7 +42,7 @@ class DescentScene(Scene[DescentSettings]):
     def questions(self) -> list[Explanation]:
         list(self.seek(0))
         frame = cast(DescentFrame, self._frame)
-        return narration.questions(Point(frame.course, frame.followed, 0))
+        return narration.questions(Point(frame.comparison, frame.followed, 0))
 
     def export(self, suffix: str) -> bytes:
         list(self.seek(self.position))

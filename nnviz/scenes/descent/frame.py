@@ -9,7 +9,7 @@ from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.scenes.base import Notice
 from nnviz.scenes.descent import narration
-from nnviz.scenes.descent.course import Runner, course_for
+from nnviz.scenes.descent.comparison import Runner, comparison_for
 from nnviz.scenes.descent.settings import DescentSettings, Own
 from nnviz.scenes.descent.update import Point, Update
 from nnviz.scenes.divergence import DivergingFrame, Suspect, strong_penalty
@@ -29,14 +29,14 @@ class DescentFrame(DivergingFrame[DescentSettings]):
     def __init__(self, settings: DescentSettings, position: float, data: Any = None) -> None:
         super().__init__(settings, position)
         self.end = settings.steps
-        self.course = course = course_for(settings)
-        self.known = course.known
-        self.runners = list(course.runners.values())
+        self.comparison = comparison = comparison_for(settings)
+        self.known = comparison.known
+        self.runners = list(comparison.runners.values())
         going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
-        self.followed = course.runners.get(settings.follow, going)
-        self.parameters = course.landscape.parameters
+        self.followed = comparison.runners.get(settings.follow, going)
+        self.parameters = comparison.landscape.parameters
         moving = 0 < self.step <= self.followed.path.last
-        self.update = Update(course, self.followed, self.step) if moving else None
+        self.update = Update(comparison, self.followed, self.step) if moving else None
 
     @property
     def step(self) -> int:
@@ -44,7 +44,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
 
     def reached(self, runner: Runner) -> Point:
         """The end of as much of the path as is on show."""
-        return Point(self.course, runner, min(self.step or self.settings.steps, runner.path.last))
+        return Point(self.comparison, runner, min(self.step or self.settings.steps, runner.path.last))
 
     def progress(self) -> str:
         return super().progress() if self.step else _("{end} steps").format(end=self.end)
@@ -54,14 +54,14 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             return narration.of_update(self.update, self.settings.coordinate)
         if self.step:
             return narration.of_stop(self.reached(self.followed))
-        return narration.at_start(Point(self.course, self.followed, 0))
+        return narration.at_start(Point(self.comparison, self.followed, 0))
 
     def explain(self, id: Any) -> Explanation | None:
         match id:
-            case (str(kind), str(key), int(t), int(i)) if key in self.course.runners:
-                runner = self.course.runners[key]
+            case (str(kind), str(key), int(t), int(i)) if key in self.comparison.runners:
+                runner = self.comparison.runners[key]
                 if 0 <= t <= runner.path.last and 0 <= i < len(self.parameters):
-                    return narration.of_number(Point(self.course, runner, t), kind, i)
+                    return narration.of_number(Point(self.comparison, runner, t), kind, i)
         return None
 
     def notice(self) -> Notice | None:
@@ -101,7 +101,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
 
     def suspects(self) -> list[Suspect]:
         rate = max(runner.walker.rate for runner in self._hasty)
-        found = strong_penalty(self.settings.l2, rate) if self.course.fit else []
+        found = strong_penalty(self.settings.l2, rate) if self.comparison.fit else []
         return [one._replace(remedy=_("Try {remedy}").format(remedy=one.remedy)) for one in found]
 
     def lower_rates(self) -> list[Suspect]:
@@ -128,20 +128,20 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         return heights
 
     def numbers(self) -> dict[str, Any]:
-        runners, s = self.course.runners, self.settings
+        runners, s = self.comparison.runners, self.settings
         paths = {name: runners[name].path for name in s.optimizers}
         found: dict[str, Any] = {
             "step": self.step,
             "surface": s.surface,
             "parameters": self.parameters,
-            "numerical_gradient": not self.course.landscape.name,
+            "numerical_gradient": not self.comparison.landscape.name,
             "paths": {name: path.points for name, path in paths.items()},
             "losses": {name: path.losses for name, path in paths.items()},
             "gradients": {name: path.gradients for name, path in paths.items()},
             "outcomes": {key: runner.path.outcome for key, runner in runners.items()},
             "diverged": any(runner.path.outcome != "finished" for runner in self.runners),
         }
-        if fit := self.course.fit:
+        if fit := self.comparison.fit:
             rivals = [runner for runner in self.runners if runner.walker.optimizer == s.optimizers[0]]
             found["batch_paths"] = {runner.batch or "full": runner.path.points for runner in rivals}
             found["minimum"] = fit.minimum(fit.l2)

@@ -2,7 +2,7 @@
 
 from nnviz import i18n
 from nnviz.i18n import N_, _
-from nnviz.scenes.descent.course import Runner
+from nnviz.scenes.descent.comparison import Runner
 from nnviz.scenes.descent.update import Point, Update
 from nnviz.scenes.formula import Equation, Explanation, math
 
@@ -45,7 +45,7 @@ def at_start(point: Point) -> Explanation:
 
 def _source(point: Point) -> str:
     """How the gradient was found, where that is not plain."""
-    name, count = point.course.landscape.name, len(point.settings.points)
+    name, count = point.comparison.landscape.name, len(point.settings.points)
     if name == "neuron" and len(point.batch) < count:
         text = _("This gradient uses {size} of the {count} points.")
         return text.format(size=len(point.batch), count=count)
@@ -67,11 +67,11 @@ def of_update(update: Update, coordinate: int) -> Explanation:
 
 def questions(start: Point) -> list[Explanation]:
     """The first updates, number by number: only one, where the next would need new givens."""
-    place, runner = start.course.landscape, start.runner
+    place, runner = start.comparison.landscape, start.runner
     by_hand, asked = place.name not in ("", "neuron"), []
     updates = _UPDATES_ASKED if by_hand and start.settings.schedule == "constant" else 1
     for t in range(1, min(updates, runner.path.last) + 1):
-        update = Update(start.course, runner, t)
+        update = Update(start.comparison, runner, t)
         slopes = [update.before.gradient_equation(i) for i in range(len(place.parameters)) if by_hand]
         title = _title(runner, t).removesuffix(".")
         for i, parameter in enumerate(place.parameters):
@@ -94,6 +94,6 @@ def of_number(point: Point, kind: str, i: int) -> Explanation | None:
         text = _("How fast the loss grows with {parameter} at this point.")
         equations = [point.gradient_equation(i)]
         return Explanation(title, text.format(parameter=point.parameters[i]), equations, _source(point))
-    if point.t and (equation := Update(point.course, point.runner, point.t).equation(kind, i)):
+    if point.t and (equation := Update(point.comparison, point.runner, point.t).equation(kind, i)):
         return Explanation(title, _(_MEANINGS[kind]), [equation])
     return None

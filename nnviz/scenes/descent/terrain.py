@@ -7,16 +7,16 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.scenes.descent.course import Course
+from nnviz.scenes.descent.comparison import Comparison
 from nnviz.scenes.descent.landscapes import Window
 
 _LEVELS, _SPOTS = 11, 32
 
 
 class Terrain:
-    def __init__(self, course: Course, window: Window, samples: int) -> None:
+    def __init__(self, comparison: Comparison, window: Window, samples: int) -> None:
         self.x, self.y = np.linspace(*window[:2], samples), np.linspace(*window[2:], samples)
-        self.values = course.loss(*np.meshgrid(self.x, self.y))  # (y, x)
+        self.values = comparison.loss(*np.meshgrid(self.x, self.y))  # (y, x)
         sample = self.values[np.isfinite(self.values)]
         self._sorted = np.sort(sample) if sample.size else np.zeros(1)
         self.low, self.high = float(self._sorted[0]), float(self._sorted[-1])
@@ -91,16 +91,16 @@ class _Ground:
     """Courses over the same surface are equal here, wherever they start."""
 
     identity: object
-    course: Course = field(compare=False)
+    comparison: Comparison = field(compare=False)
 
 
-def terrain_of(course: Course, window: Window, samples: int) -> Terrain:
-    return _terrain(_Ground(course.identity, course), window, samples)
+def terrain_of(comparison: Comparison, window: Window, samples: int) -> Terrain:
+    return _terrain(_Ground(comparison.identity, comparison), window, samples)
 
 
 @lru_cache(maxsize=4)
 def _terrain(ground: _Ground, window: Window, samples: int) -> Terrain:
-    return Terrain(ground.course, window, samples)
+    return Terrain(ground.comparison, window, samples)
 
 
 def _round_below(value: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.model import surfaces
 from nnviz.model.arrays import Array
 from nnviz.model.optimizers import EPSILON, MEMORY, norm, scheduled_rate
-from nnviz.scenes.descent.course import Course, Runner
+from nnviz.scenes.descent.comparison import Comparison, Runner
 from nnviz.scenes.descent.writing import written
 from nnviz.scenes.formula import Equation, Matrix, Num, Role, Row, column, math, total
 
@@ -25,10 +25,10 @@ class Arrow(NamedTuple):
 class Point:
     """Where a runner stands after t updates. A number's id is (kind, runner's key, t, parameter)."""
 
-    def __init__(self, course: Course, runner: Runner, t: int) -> None:
-        self.course, self.runner, self.t = course, runner, t
-        self.path, self.walker, self.settings = runner.path, runner.walker, course.settings
-        self.parameters = course.landscape.parameters
+    def __init__(self, comparison: Comparison, runner: Runner, t: int) -> None:
+        self.comparison, self.runner, self.t = comparison, runner, t
+        self.path, self.walker, self.settings = runner.path, runner.walker, comparison.settings
+        self.parameters = comparison.landscape.parameters
 
     def number(self, kind: str, i: int, value: float, symbol: str, role: Role = "plain") -> Num:
         return Num(float(value), symbol, (kind, self.runner.key, self.t, i), role)
@@ -63,12 +63,12 @@ class Point:
     @property
     def batch(self) -> Array:
         """The points that give the gradient here."""
-        return np.flatnonzero(self.course.shares(self.walker, range(self.t, self.t + 1)))
+        return np.flatnonzero(self.comparison.shares(self.walker, range(self.t, self.t + 1)))
 
     def loss_equation(self) -> Equation:
-        fit = self.course.fit
+        fit = self.comparison.fit
         if not fit:
-            return Equation(self.loss, self._written(formula_of(self.course)))
+            return Equation(self.loss, self._written(formula_of(self.comparison)))
         symbols = math(r"\frac{1}{2n} Σ (w x + b − y)^2" + (r" + \frac{λ}{2} w^2" if fit.l2 else ""))
         terms = [math("(#)^2", self._error(n)) for n in range(len(fit.x))]
         formula = math(r"\frac{#}{2 × #}", total(terms, most=3), Num(len(terms), given=True))
@@ -77,7 +77,7 @@ class Point:
         return Equation(self.loss, formula, symbols)
 
     def gradient_equation(self, i: int) -> Equation:
-        place, fit, result = self.course.landscape, self.course.fit, self.gradient(i)
+        place, fit, result = self.comparison.landscape, self.comparison.fit, self.gradient(i)
         if fit:
             errors = [math("(#)", self._error(n)) for n in self.batch]
             inputs = [Num(fit.x[n], given=True) for n in self.batch]
@@ -96,7 +96,11 @@ class Point:
         here = self.path.points[self.t]
         h = surfaces.nudge(here) * np.eye(len(here))[i]
         ahead, behind = (
-            Num(float(self.course.loss(*(here + side * h))), f"L({self.parameters[i]} {sign} h)", decimals=10)
+            Num(
+                float(self.comparison.loss(*(here + side * h))),
+                f"L({self.parameters[i]} {sign} h)",
+                decimals=10,
+            )
             for side, sign in ((1, "+"), (-1, "−"))
         )
         return Equation(result, math(r"\frac{# − #}{2 × #}", ahead, behind, Num(h[i], "h", decimals=10)))
@@ -112,9 +116,9 @@ class Point:
 class Update(Point):
     """The update that leads to the point. t is at least 1."""
 
-    def __init__(self, course: Course, runner: Runner, t: int) -> None:
-        super().__init__(course, runner, t)
-        self.before = Point(course, runner, t - 1)
+    def __init__(self, comparison: Comparison, runner: Runner, t: int) -> None:
+        super().__init__(comparison, runner, t)
+        self.before = Point(comparison, runner, t - 1)
         self.name = runner.walker.optimizer
         self.adaptive = self.name in EPSILON
         self.beta = Num(self.walker.beta, "β", given=True, decimals=6)
@@ -220,11 +224,11 @@ class Update(Point):
         return [step, *(part._replace(vector=part.vector * scale, scale=scale) for part in parts)]
 
 
-def formula_of(course: Course) -> str:
+def formula_of(comparison: Comparison) -> str:
     """The surface as it would be typed. The neuron's loss has no such formula."""
-    if course.landscape.name == "parabola":
-        return f"{surfaces.CURVATURE / 2}(θ {_plain(surfaces.parabola_minimum(course.settings.slope))})^2"
-    return course.landscape.formula
+    if comparison.landscape.name == "parabola":
+        return f"{surfaces.CURVATURE / 2}(θ {_plain(surfaces.parabola_minimum(comparison.settings.slope))})^2"
+    return comparison.landscape.formula
 
 
 def _plain(subtracted: float) -> str:

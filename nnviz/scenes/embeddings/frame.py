@@ -16,7 +16,7 @@ from nnviz.scenes.divergence import long_steps
 from nnviz.scenes.embeddings.settings import WORDS_OF, EmbeddingsSettings
 from nnviz.scenes.embeddings.source import Source
 from nnviz.scenes.embeddings.study import Study
-from nnviz.scenes.embeddings.values import Values
+from nnviz.scenes.embeddings.values import VectorValues
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math
 
 _LOSSES = {
@@ -56,11 +56,11 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
         super().__init__(settings, training.position if training else 0, data)
         self.training, self.study = training, study
         self.end = training.options.epochs if training else 0
-        self.values = Values(study) if study else None
+        self.values = VectorValues(study) if study else None
         self._notices: dict[str, Notice | None] = {}
 
     @property
-    def found(self) -> tuple[Study, Values]:
+    def found(self) -> tuple[Study, VectorValues]:
         if self.study is None or self.values is None:
             raise InputError(_("The vectors are not ready yet."))
         return self.study, self.values

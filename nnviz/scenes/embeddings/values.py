@@ -12,7 +12,7 @@ def _vector(word: str) -> Row:
     return math(r"\bold{v}_{#}", Word(word[:40]))
 
 
-class Values:
+class VectorValues:
     """Words are named by their spelling, so that an id means the same while training goes on."""
 
     def __init__(self, study: Study) -> None:

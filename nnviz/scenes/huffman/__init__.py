@@ -84,7 +84,7 @@ class HuffmanScene(Scene[HuffmanSettings]):
     def questions(self) -> list[Explanation] | None:
         """Goes to step 1, since the overview shows the answers."""
         list(self.seek(1))
-        return self.frame().walk.questions()
+        return self.frame().mode_steps.questions()
 
     def export(self, suffix: str) -> bytes:
         tally = self.frame().tally

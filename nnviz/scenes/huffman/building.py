@@ -6,15 +6,15 @@ from typing import Any
 from nnviz.i18n import _, integer
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, Id, Word, math
+from nnviz.scenes.huffman.mode_steps import ModeSteps, not_found
 from nnviz.scenes.huffman.settings import HuffmanSettings
-from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.tally import Tally
 
 MOST_MERGES = 10_000  # that are steps; of a larger tree, these are the last
 QUEUE = 1
 
 
-class Building(Walk):
+class Building(ModeSteps):
     def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
         super().__init__(settings, tally)
         self.merges = self.tree.leaf_count - 1

@@ -14,12 +14,12 @@ from nnviz.scenes.formula import Explanation, Id
 from nnviz.scenes.huffman.building import Building
 from nnviz.scenes.huffman.code import Code
 from nnviz.scenes.huffman.messages import Decoding, Encoding
+from nnviz.scenes.huffman.mode_steps import ModeSteps
 from nnviz.scenes.huffman.settings import HuffmanSettings
 from nnviz.scenes.huffman.softmax import Softmax
-from nnviz.scenes.huffman.walk import Walk
 from nnviz.scenes.tally import Tallies, Tally
 
-_WALKS: dict[str, type[Walk]] = {
+_WALKS: dict[str, type[ModeSteps]] = {
     "build": Building,
     "encode": Encoding,
     "decode": Decoding,
@@ -60,8 +60,8 @@ class HuffmanFrame(Frame[HuffmanSettings]):
         self.tally = _tally(settings, data)
         self.tree = self.tally.tree
         self.code, self.balanced = Code(self.tally), Code(self.tally, balanced=True)
-        self.walk = _WALKS[settings.mode](settings, self.tally)
-        self.end = self.walk.end
+        self.mode_steps = _WALKS[settings.mode](settings, self.tally)
+        self.end = self.mode_steps.end
 
     def at(self, position: float) -> "HuffmanFrame":
         """The same work at another position, with all that was computed for it."""
@@ -86,24 +86,24 @@ class HuffmanFrame(Frame[HuffmanSettings]):
         return "" if symbol == self.settings.search else symbol
 
     def progress(self) -> str:
-        walk = self.walk
-        if isinstance(walk, Building) and walk.new_node(self.step) is not None:
-            done = integer(walk.merges_done(self.step))
-            return _("Merge {done} of {all}").format(done=done, all=integer(walk.merges))
+        mode_steps = self.mode_steps
+        if isinstance(mode_steps, Building) and mode_steps.new_node(self.step) is not None:
+            done = integer(mode_steps.merges_done(self.step))
+            return _("Merge {done} of {all}").format(done=done, all=integer(mode_steps.merges))
         return super().progress()
 
     def explanation(self) -> Explanation | None:
-        return self.walk.explanation(self.step) if self.step else None
+        return self.mode_steps.explanation(self.step) if self.step else None
 
     def explain(self, id: Id) -> Explanation | None:
         of_balanced = isinstance(id, tuple) and id[-1] is True
-        return self.walk.explain(id) or (self.balanced if of_balanced else self.code).explain(id)
+        return self.mode_steps.explain(id) or (self.balanced if of_balanced else self.code).explain(id)
 
     def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
-        return self.walk.hidden_with(asked)
+        return self.mode_steps.hidden_with(asked)
 
     def notice(self) -> Notice | None:
-        return self.walk.notice()
+        return self.mode_steps.notice()
 
     def numbers(self) -> dict[str, Any]:
         tree, size = self.tree, self.tree.leaf_count
@@ -120,5 +120,5 @@ class HuffmanFrame(Frame[HuffmanSettings]):
             "entropy_bits": tree.entropy,
             "fixed_code_length": tree.fixed_length,
             "balanced_mean_length": self.balanced.mean.value,
-            **self.walk.numbers(self.step),
+            **self.mode_steps.numbers(self.step),
         }

@@ -10,8 +10,8 @@ from nnviz.i18n import _, ngettext
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Word, math, total
 from nnviz.scenes.huffman.code import written_bits
+from nnviz.scenes.huffman.mode_steps import ModeSteps, not_found
 from nnviz.scenes.huffman.settings import MOST_BITS, HuffmanSettings
-from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.tally import Tally
 
 _LONGEST_PHRASE = 6  # words of a message that are tried as one symbol
@@ -54,7 +54,7 @@ def _leaves_of(tally: Tally, message: str) -> tuple[list[int], list[str]]:
     return [row for _part, row in found if row is not None], [part for part, row in found if row is None]
 
 
-class Message(Walk):
+class Message(ModeSteps):
     def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
         super().__init__(settings, tally)
         leaves, self.unknown = _leaves_of(tally, settings.message)

@@ -12,8 +12,8 @@ from nnviz.model.word2vec.example import Example, block_of_one, forks, trace
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, Id, Matrix, Num, math, matrix, total
+from nnviz.scenes.huffman.mode_steps import ModeSteps, not_found
 from nnviz.scenes.huffman.settings import MOST_VECTORS, HuffmanSettings
-from nnviz.scenes.huffman.walk import Walk, not_found
 from nnviz.scenes.settings import Changes, replaced
 from nnviz.scenes.tally import Tally
 from nnviz.scenes.tree_softmax import TreeSoftmax
@@ -28,7 +28,7 @@ def _seeded(count: int, dimensions: int) -> Array:
     return np.resize(drawn, (count, dimensions))
 
 
-class Softmax(Walk):
+class Softmax(ModeSteps):
     def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
         super().__init__(settings, tally)
         self.found = tally.find(settings.target_word)

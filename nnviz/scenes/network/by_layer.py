@@ -5,7 +5,7 @@ from collections.abc import Callable
 from nnviz.model.losses import is_matched
 from nnviz.scenes.formula import Equation, Matrix, Node, Num, Row, math, matrix, transposed
 from nnviz.scenes.network import by_neuron
-from nnviz.scenes.network.values import BIAS, Values
+from nnviz.scenes.network.values import BIAS, NetworkValues
 
 _FUNCTIONS = {"linear": "", "step": "H", "sigmoid": "σ", "tanh": "tanh", "relu": "ReLU", "softmax": "softmax"}
 
@@ -13,7 +13,7 @@ _FUNCTIONS = {"linear": "", "step": "H", "sigmoid": "σ", "tanh": "tanh", "relu"
 class Layer:
     """With `only`, just that neuron's row of the weights."""
 
-    def __init__(self, v: Values, layer: int, only: int | None = None) -> None:
+    def __init__(self, v: NetworkValues, layer: int, only: int | None = None) -> None:
         self.v, self.layer = v, layer
         self.neurons = range(v.sizes[layer + 1]) if only is None else range(only, only + 1)
         self._only = only
@@ -37,7 +37,7 @@ class Layer:
     def _biases(self, entry: Callable[[int, int, int], Num], symbol: str) -> Matrix:
         return self._vector(lambda layer, j: entry(layer, j, BIAS), symbol)
 
-    def _parameters(self, v: Values) -> tuple[Matrix, Matrix]:
+    def _parameters(self, v: NetworkValues) -> tuple[Matrix, Matrix]:
         """W and b, before the update or after it."""
         return self._weights(v.weights, self._mark("W" + v.prime)), self._biases(
             v.w, self._mark("b" + v.prime)

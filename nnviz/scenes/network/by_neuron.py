@@ -5,15 +5,15 @@ from dataclasses import replace
 from nnviz.model.losses import is_matched
 from nnviz.scenes.formula import Equation, Matrix, Node, Num, Row, math, total
 from nnviz.scenes.names import activation_formula, derivative_formula
-from nnviz.scenes.network.values import BIAS, Values
+from nnviz.scenes.network.values import BIAS, NetworkValues
 
 
-def weighted_sum(v: Values, layer: int, j: int) -> Equation:
+def weighted_sum(v: NetworkValues, layer: int, j: int) -> Equation:
     terms = [math("# × #", v.w(layer, j, i), v.a(layer, i)) for i in range(v.sizes[layer])]
     return Equation(v.z(layer, j), math("# + #", total(terms, most=4), v.w(layer, j, BIAS)))
 
 
-def activation(v: Values, layer: int, j: int) -> Equation:
+def activation(v: NetworkValues, layer: int, j: int) -> Equation:
     name, z, a = v.settings.activations[layer], v.z(layer, j), v.a(layer + 1, j)
     if name != "softmax":
         return Equation(a, activation_formula(name, z, v.leak(layer)))
@@ -21,7 +21,7 @@ def activation(v: Values, layer: int, j: int) -> Equation:
     return Equation(a, math(r"\frac{e^{#}}{#}", z, powers))
 
 
-def loss(v: Values) -> Equation:
+def loss(v: NetworkValues) -> Equation:
     result, pairs = v.loss, [(v.a(v.depth, j), v.y(j)) for j in range(v.sizes[-1])]
     if v.prime:  # a worksheet would list them as given if they had symbols, and ŷ′ is nearly ŷ
         pairs = [(replace(a, symbol=""), y) for a, y in pairs]
@@ -35,14 +35,14 @@ def loss(v: Values) -> Equation:
     return Equation(result, math("−[#]", total(terms, most=4)))
 
 
-def slope(v: Values, layer: int, j: int) -> Equation:
+def slope(v: NetworkValues, layer: int, j: int) -> Equation:
     name = v.settings.activations[layer]
     return Equation(
         v.slope(layer, j), derivative_formula(name, v.z(layer, j), v.a(layer + 1, j), v.leak(layer))
     )
 
 
-def blame(v: Values, layer: int, j: int) -> Row:
+def blame(v: NetworkValues, layer: int, j: int) -> Row:
     """∂L/∂a: what the next layer's errors, or the squared loss, pass back to this neuron."""
     if layer == v.depth - 1:
         return math("# − #", v.a(v.depth, j), v.y(j))
@@ -52,7 +52,7 @@ def blame(v: Values, layer: int, j: int) -> Row:
     )
 
 
-def delta(v: Values, layer: int, j: int) -> list[Equation]:
+def delta(v: NetworkValues, layer: int, j: int) -> list[Equation]:
     result, name = v.delta(layer, j), v.settings.activations[layer]
     if layer < v.depth - 1 or not (is_matched(v.settings.loss, name) or name == "softmax"):
         return [slope(v, layer, j), Equation(result, math("(#) × #", blame(v, layer, j), v.slope(layer, j)))]
@@ -72,22 +72,22 @@ def delta(v: Values, layer: int, j: int) -> list[Equation]:
     return [Equation(result, math("# − #", a, y), math("# = # − #", chains[name], a, y))]
 
 
-def gradient(v: Values, layer: int, j: int, i: int) -> Equation:
+def gradient(v: NetworkValues, layer: int, j: int, i: int) -> Equation:
     z = v.z(layer, j)
     product = math("# × #", v.delta(layer, j), "1" if i == BIAS else v.a(layer, i))
     chain = math(r"\frac{∂L}{∂#} · \frac{∂#}{∂#} = #", z, z, v.w(layer, j, i), product)
     return Equation(v.gradient(layer, j, i), product, chain)
 
 
-def leak_gradient(v: Values, layer: int) -> Equation:
+def leak_gradient(v: NetworkValues, layer: int) -> Equation:
     terms = (math("(#) × min(0, #)", blame(v, layer, j), v.z(layer, j)) for j in range(v.sizes[layer + 1]))
     rule = math(r"Σ_j \frac{∂L}{∂h_j} · min(0, z_j)")
     return Equation(v.leak_gradient(layer), total(terms, most=3), rule)
 
 
-def descended(v: Values, new: Num | Matrix, old: Node, slope: Node) -> Equation:
+def descended(v: NetworkValues, new: Num | Matrix, old: Node, slope: Node) -> Equation:
     return Equation(new, math("# − # × #", old, v.eta, slope))
 
 
-def update(v: Values, layer: int, j: int, i: int) -> Equation:
+def update(v: NetworkValues, layer: int, j: int, i: int) -> Equation:
     return descended(v, v.after.w(layer, j, i), v.w(layer, j, i), v.gradient(layer, j, i))

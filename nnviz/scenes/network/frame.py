@@ -15,7 +15,7 @@ from nnviz.scenes.formula import Equation, Explanation, Id, Num
 from nnviz.scenes.network import by_neuron
 from nnviz.scenes.network.narration import equations, narrate
 from nnviz.scenes.network.settings import NetworkSettings, Pinned
-from nnviz.scenes.network.steps import Step, steps
+from nnviz.scenes.network.steps import PassStep, steps
 from nnviz.scenes.network.values import BIAS, values_of
 from nnviz.scenes.settings import Changes
 
@@ -51,16 +51,16 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
         phase = phases.get(self.now.kind, _("Forward"))
         return _("{phase} · step {step} of {end}").format(phase=phase, step=self.step, end=self.end)
 
-    def _source(self, id: Any) -> Step | None:
+    def _source(self, id: Any) -> PassStep | None:
         """The smallest step that computes this number, or None if it is given or is not this network's."""
         v = self.values
         kind, *place = id if isinstance(id, tuple) else (id,)
         if kind == "a":
             place[0] -= 1
         if kind in ("loss", "loss′", "change") and self.settings.target:
-            return Step("loss" if kind == "loss" else "result", v.depth - 1)
+            return PassStep("loss" if kind == "loss" else "result", v.depth - 1)
         if kind in _SOURCES and (self.settings.target or kind in ("z", "a")) and self._exists(*place):
-            return Step(_SOURCES[kind], *place)
+            return PassStep(_SOURCES[kind], *place)
         return None
 
     def _exists(self, layer: int, j: int, i: int = BIAS) -> bool:
@@ -104,7 +104,7 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
         """The present step for a whole layer. The loss goes with the output, the result with the update."""
         kind = "update" if self.now.kind == "result" else self.now.kind
         return equations(
-            self.values, Step(kind if kind in ("delta", "gradient", "update") else "forward", layer)
+            self.values, PassStep(kind if kind in ("delta", "gradient", "update") else "forward", layer)
         )
 
     def explain(self, id: Any) -> Explanation | None:
@@ -125,7 +125,7 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
                 return Explanation(title, text, [by_neuron.weighted_sum(v, layer, j)])
             case ("leak gradient" | "new leak" as kind, layer) if backward and layer in v.network.slopes:
                 last = v.sizes[layer + 1] - 1
-                return narrate(v, Step("update" if kind == "new leak" else "gradient", layer, last, BIAS))
+                return narrate(v, PassStep("update" if kind == "new leak" else "gradient", layer, last, BIAS))
             case ("pinned", *_place):
                 text = _("The network computed it when you pinned the result.")
                 return Explanation(_("A pinned value."), text)

@@ -10,8 +10,8 @@ from nnviz.model.losses import is_matched
 from nnviz.scenes.formula import Equation, Explanation, Num, math
 from nnviz.scenes.network import by_neuron
 from nnviz.scenes.network.by_layer import Layer
-from nnviz.scenes.network.steps import Step
-from nnviz.scenes.network.values import BIAS, Values
+from nnviz.scenes.network.steps import PassStep
+from nnviz.scenes.network.values import BIAS, NetworkValues
 
 _WORDS = {  # each kind of step's title and text
     "forward": (N_("Forward."), N_("Weigh the inputs, add the bias, and apply the activation.")),
@@ -24,12 +24,12 @@ _WORDS = {  # each kind of step's title and text
 
 
 @lru_cache(maxsize=4)  # a large layer's take long, and both the card and the matrices ask for them
-def equations(v: Values, step: Step) -> list[Equation]:
+def equations(v: NetworkValues, step: PassStep) -> list[Equation]:
     kind, layer, j, i = step
     whole = Layer(v, layer, j)
     match kind:
         case "forward":
-            return [*equations(v, Step("sum", layer, j)), *equations(v, Step("softmax", layer, j))]
+            return [*equations(v, PassStep("sum", layer, j)), *equations(v, PassStep("softmax", layer, j))]
         case "sum":
             return [whole.weighted_sum() if j is None else by_neuron.weighted_sum(v, layer, j)]
         case "softmax":
@@ -51,7 +51,7 @@ def equations(v: Values, step: Step) -> list[Equation]:
     ]
 
 
-def narrate(v: Values, step: Step) -> Explanation:
+def narrate(v: NetworkValues, step: PassStep) -> Explanation:
     kind, layer, j, i = step
     if kind == "start":
         text = _("Each neuron weighs its inputs, adds its bias, and applies its activation.")
@@ -68,7 +68,7 @@ def narrate(v: Values, step: Step) -> Explanation:
     return Explanation(title, text, equations(v, step) + _leak(v, step), note, uses)
 
 
-def _note(v: Values, step: Step) -> str:
+def _note(v: NetworkValues, step: PassStep) -> str:
     kind, layer, j, _i = step
     if kind == "forward" and j is not None and v.is_off(layer, j):
         return _("The sum is not positive, so ReLU switches this neuron off: it passes on 0.")
@@ -85,7 +85,7 @@ def _note(v: Values, step: Step) -> str:
     return _("The loss rose: the step was too long. Try a smaller learning rate.")
 
 
-def _leak(v: Values, step: Step) -> list[Equation]:
+def _leak(v: NetworkValues, step: PassStep) -> list[Equation]:
     """PReLU's slope is one more parameter of its layer. It is shown with the layer's last bias."""
     kind, layer, j, i = step
     if layer not in v.network.slopes or j not in (None, v.sizes[layer + 1] - 1) or i not in (None, BIAS):
@@ -95,7 +95,7 @@ def _leak(v: Values, step: Step) -> list[Equation]:
     return [by_neuron.leak_gradient(v, layer)] if kind == "gradient" else []
 
 
-def _delta_words(v: Values, layer: int, j: int | None) -> tuple[str, str, str]:
+def _delta_words(v: NetworkValues, layer: int, j: int | None) -> tuple[str, str, str]:
     name, note = v.settings.activations[layer], ""
     if name == "step":
         note = _(
@@ -121,7 +121,7 @@ def _delta_words(v: Values, layer: int, j: int | None) -> tuple[str, str, str]:
     return _("The output’s error."), _("δ says how fast the loss changes with the sum z."), note
 
 
-def _gradient_words(v: Values, step: Step) -> tuple[str, str, str]:
+def _gradient_words(v: NetworkValues, step: PassStep) -> tuple[str, str, str]:
     _kind, layer, j, i = step
     text = _("Multiply the error at its end by the activation at its start.")
     if j is None or i is None:

@@ -20,9 +20,9 @@ BIAS = -1
 
 
 @lru_cache(maxsize=2)
-def values_of(settings: NetworkSettings) -> "Values":
+def values_of(settings: NetworkSettings) -> "NetworkValues":
     """Every step shares them."""
-    return Values(settings)
+    return NetworkValues(settings)
 
 
 @cache
@@ -30,7 +30,7 @@ def _indices(j: int, i: int) -> str:
     return f"_{{{j + 1}{',' if j > 8 or i > 8 else ''}{i + 1}}}"
 
 
-class Values:
+class NetworkValues:
     prime = ""  # on the symbols and ids of the forward pass that follows the update
 
     def __init__(self, settings: NetworkSettings) -> None:
@@ -52,7 +52,7 @@ class Values:
         return network
 
     @cached_property
-    def after(self) -> "Values":
+    def after(self) -> "NetworkValues":
         """The forward pass once more, with the new weights."""
         after = copy(self)
         after.prime, after.network = "′", self.updated

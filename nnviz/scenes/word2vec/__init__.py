@@ -16,10 +16,10 @@ from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.formula import Explanation
 from nnviz.scenes.settings import Changes
 from nnviz.scenes.word2vec.frame import Word2vecFrame
-from nnviz.scenes.word2vec.material import material_of, recipe_of, start_tables, text_of, too_long
 from nnviz.scenes.word2vec.narration import questions
 from nnviz.scenes.word2vec.settings import LOGS, VECTORS, Word2vecSettings
-from nnviz.scenes.word2vec.steps import ORDER, Step
+from nnviz.scenes.word2vec.steps import ORDER, StepName
+from nnviz.scenes.word2vec.tokenized import recipe_of, start_tables, text_of, tokenize, too_long
 from nnviz.scenes.word2vec.values import INPUT, OUTPUT
 
 _TRAINING = {"learning_rate", "edits", "picks"}  # these hold from the present example on
@@ -40,11 +40,11 @@ class Word2vecScene(Scene[Word2vecSettings]):
         assert isinstance(state.settings, Word2vecSettings)
         self._begin(state.settings)
 
-    def _begin(self, settings: Word2vecSettings, example: int = 0, now: Step = "start") -> None:
+    def _begin(self, settings: Word2vecSettings, example: int = 0, now: StepName = "start") -> None:
         """From the start vectors, to this step of an example of the first epoch."""
-        material = material_of(settings)
-        self._run = ExampleRun(recipe_of(settings, material), start_tables(settings, material))
-        self._frame = frame = Word2vecFrame(settings, 0, material, self._run)
+        tokenized = tokenize(settings)
+        self._run = ExampleRun(recipe_of(settings, tokenized), start_tables(settings, tokenized))
+        self._frame = frame = Word2vecFrame(settings, 0, tokenized, self._run)
         if step := sum(ORDER.index(step) <= ORDER.index(now) for step in frame.steps):
             list(self._reach(settings, example * frame.period + step))
 
@@ -62,7 +62,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
     @property
     def default_speed(self) -> int:  # type: ignore[override]
         turns = self.end // self._frame.period
-        return 0 if turns == 1 or not self._frame.material.has_targets else 1 if turns < 100 else 2
+        return 0 if turns == 1 or not self._frame.tokenized.has_targets else 1 if turns < 100 else 2
 
     @property
     def halted(self) -> bool:
@@ -80,7 +80,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
             self._begin(settings)
             return
         example = frame.turn % frame.examples
-        stays = material_of(settings) is frame.material and example <= _QUICK_REPLAY
+        stays = tokenize(settings) is frame.tokenized and example <= _QUICK_REPLAY
         self._begin(settings, example if stays else 0, frame.now)
 
     def _continue(self, settings: Word2vecSettings, changed: set[str]) -> None:
@@ -93,7 +93,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
         if changed & _TRAINING:
             logged: set[Any] = {*settings.edits, *settings.picks} ^ {*before.edits, *before.picks}
             same_until = min([turn, *(entry[0] for entry in logged)])
-            self._run.change(recipe_of(settings, frame.material), same_until)
+            self._run.change(recipe_of(settings, frame.tokenized), same_until)
         list(self._reach(settings, min(frame.step, frame.period * frame.examples * settings.epochs)))
 
     def restart(self) -> None:
@@ -104,13 +104,13 @@ class Word2vecScene(Scene[Word2vecSettings]):
             yield from self._reach(self.settings, goal)
 
     def _reach(self, settings: Word2vecSettings, position: int) -> Iterator[None]:
-        run, material, period = self._run, self._frame.material, self._frame.period
+        run, tokenized, period = self._run, self._frame.tokenized, self._frame.period
         turn = max(position - 1, 0) // period
         for index, _slice in enumerate(run.go(turn)):
             if index % 8 == 7 and run.turn < turn:  # to show how far a long way has come
-                self._frame = Word2vecFrame(settings, (run.turn + 1) * period, material, run)
+                self._frame = Word2vecFrame(settings, (run.turn + 1) * period, tokenized, run)
             yield
-        self._frame = Word2vecFrame(settings, min(position, (run.turn + 1) * period), material, run)
+        self._frame = Word2vecFrame(settings, min(position, (run.turn + 1) * period), tokenized, run)
 
     @staticmethod
     def read(paths: Sequence[Path]) -> str:
@@ -130,7 +130,7 @@ class Word2vecScene(Scene[Word2vecSettings]):
         return {"learn_from": "text", "text": data, "vocabulary": "", "drawn": "", **by_word}
 
     def questions(self) -> list[Explanation] | None:
-        return questions(self._frame.values) if self._frame.material.has_targets else None
+        return questions(self._frame.values) if self._frame.tokenized.has_targets else None
 
     def exercise(self, seed: int) -> Changes:
         random, values = random_stream(seed, "exercise"), self._frame.values

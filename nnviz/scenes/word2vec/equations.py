@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from nnviz.model.word2vec.sampling import POWER
 from nnviz.scenes.formula import Equation, Node, Num, Row, Word, math, total
-from nnviz.scenes.word2vec.values import INPUT, NEW, OLD, OUTPUT, Values
+from nnviz.scenes.word2vec.values import INPUT, NEW, OLD, OUTPUT, ExampleValues
 
 _MOST_TERMS, _LONGEST_SUM = 4, 300
 
 
-def equation(v: Values, kind: str, *place: int) -> Equation:
+def equation(v: ExampleValues, kind: str, *place: int) -> Equation:
     if v.objective == "hierarchical" and kind in ("z", "p"):
         return v.tree.score_equation(*place) if kind == "z" else v.tree.branch_equation(v.left_of(*place))
     formula, symbols = _formula(v, kind, place)
@@ -30,7 +30,7 @@ def _sum_over(rows: Collection[int], term: Callable[[int], Node]) -> Row | None:
     return _sum([term(row) for row in rows]) if len(rows) <= _LONGEST_SUM else None
 
 
-def lookup(v: Values, row: int, result: Num) -> Equation:
+def lookup(v: ExampleValues, row: int, result: Num) -> Equation:
     """One word's one-hot vector times the table's first column. The 1 is kept out of the elided terms."""
     rows = v.rows(INPUT, 12)
     rows = rows if len(rows) <= 5 else [row, *(other for other in rows if other != row)]
@@ -39,7 +39,7 @@ def lookup(v: Values, row: int, result: Num) -> Equation:
     return Equation(result, total(terms), math("Σ_w x_w v_{w,1}"))
 
 
-def _formula(v: Values, kind: str, place: tuple[int, ...]) -> tuple[Row | None, Row | None]:
+def _formula(v: ExampleValues, kind: str, place: tuple[int, ...]) -> tuple[Row | None, Row | None]:
     """In numbers, and in symbols where a Σ says it better."""
     inputs, outputs = v.times
     size, columns = len(v.example.inputs), range(v.dimensions)
@@ -92,7 +92,7 @@ def _formula(v: Values, kind: str, place: tuple[int, ...]) -> tuple[Row | None, 
     return None, None
 
 
-def _loss(v: Values, prediction: str) -> tuple[Row | None, Row | None]:
+def _loss(v: ExampleValues, prediction: str) -> tuple[Row | None, Row | None]:
     if v.objective == "softmax":
         return math("−ln(#)", v(prediction, v.focus)), None
     if v.objective == "hierarchical" and prediction == "p":

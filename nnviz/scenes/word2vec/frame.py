@@ -17,12 +17,12 @@ from nnviz.scenes.base import MOST_STEPS, Notice
 from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.scenes.formula import Explanation, Id
 from nnviz.scenes.settings import Changes
-from nnviz.scenes.word2vec.material import Material, output_names
 from nnviz.scenes.word2vec.matrices import Matrices
 from nnviz.scenes.word2vec.narration import explain, narrate
 from nnviz.scenes.word2vec.settings import LOGS, MOST_NEGATIVES, VECTORS, Word2vecSettings
-from nnviz.scenes.word2vec.steps import ORDER, Step, steps
-from nnviz.scenes.word2vec.values import INPUT, KINDS, NEW, OLD, OUTPUT, Values
+from nnviz.scenes.word2vec.steps import ORDER, StepName, steps
+from nnviz.scenes.word2vec.tokenized import TokenizedText, output_names
+from nnviz.scenes.word2vec.values import INPUT, KINDS, NEW, OLD, OUTPUT, ExampleValues
 
 LEGIBLE = 50  # words
 
@@ -38,21 +38,21 @@ class Chart(NamedTuple):
 
 class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     def __init__(
-        self, settings: Word2vecSettings, position: float, material: Material, run: ExampleRun
+        self, settings: Word2vecSettings, position: float, tokenized: TokenizedText, run: ExampleRun
     ) -> None:
         """`run` stands at the position's turn."""
         super().__init__(settings, position)
-        self.material, self.turn = material, run.turn
-        self.steps = steps(settings.objective, material.averages, material.has_targets)
-        self.period, self.examples = len(self.steps), len(material.occurrences)
-        self.wanted_turns = self.examples * (settings.epochs if material.has_targets else 1)
+        self.tokenized, self.turn = tokenized, run.turn
+        self.steps = steps(settings.objective, tokenized.averages, tokenized.has_targets)
+        self.period, self.examples = len(self.steps), len(tokenized.occurrences)
+        self.wanted_turns = self.examples * (settings.epochs if tokenized.has_targets else 1)
         self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
-        self.now: Step = self.steps[(self.step - 1) % self.period] if self.step else "start"
-        overview: Step = "loss" if material.has_targets else "lookup"  # it shows the whole forward pass
+        self.now: StepName = self.steps[(self.step - 1) % self.period] if self.step else "start"
+        overview: StepName = "loss" if tokenized.has_targets else "lookup"  # it shows the whole forward pass
         self._reached = set(ORDER[: ORDER.index(self.now if self.step else overview) + 1])
-        self.occurrence = material.occurrence(self.turn)
-        names = material.words, output_names(settings, material)
-        self.values = Values(run.recipe.examples, run.tables, self.turn, names)
+        self.occurrence = tokenized.occurrence(self.turn)
+        names = tokenized.words, output_names(settings, tokenized)
+        self.values = ExampleValues(run.recipe.examples, run.tables, self.turn, names)
         self._planes, self._losses = run.past()
         self._told: dict[str, Explanation] = {}
 
@@ -62,19 +62,19 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             return _("Step {step} of {end}").format(**place)
         epoch, example = divmod(self.turn, self.examples)
         wording = _("Epoch {epoch} · example {example} · {step}/{end}")
-        if not self.material.has_targets:
+        if not self.tokenized.has_targets:
             wording = _("Word {example} · {step}/{end}")
         return wording.format(epoch=epoch + 1, example=example + 1, **place)
 
     def position_of(self, token: int) -> int | None:
         """Where this epoch's first example around a token of the text begins, if there is one."""
-        found = self.material.occurrences
+        found = self.tokenized.occurrences
         index = bisect_left(found, token, key=lambda occurrence: occurrence.center)
         if index == len(found) or (self.settings.learn_from == "text" and found[index].center != token):
             return None
         return (self.turn - self.turn % self.examples + index) * self.period + 1
 
-    def reached(self, step: Step) -> bool:
+    def reached(self, step: StepName) -> bool:
         return step in self._reached
 
     def known(self, kind: str) -> bool:
@@ -118,7 +118,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     def explanation(self) -> Explanation:
         if i18n.language() not in self._told:
             strip = self.matrices.of(self.now)
-            told = narrate(self.values, self.now, strip, self.material.has_targets)
+            told = narrate(self.values, self.now, strip, self.tokenized.has_targets)
             if self.diverged:
                 told = replace(told, note="")
             elif self.now == "result" and len(self.epoch_losses) > 1:
@@ -168,7 +168,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     def notice(self) -> Notice | None:
         if self.diverged:
             return self.divergence(_("The vectors diverged."))
-        if self.material.has_targets and self.values.rate.value != self.settings.learning_rate:
+        if self.tokenized.has_targets and self.values.rate.value != self.settings.learning_rate:
             text = _("This example was trained with η = {rate}, before you changed it.")
             button = _("Start again with η = {rate}").format(rate=i18n.number(self.settings.learning_rate))
             text = text.format(rate=i18n.number(self.values.rate.value))
@@ -180,7 +180,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
 
     def with_vectors(self, table: int, vectors: Mapping[int, Array | list[float]]) -> Changes:
         """The edit that gives some rows these numbers: from the start, or from this example on."""
-        if self.turn == 0 or not self.material.has_targets:
+        if self.turn == 0 or not self.tokenized.has_targets:
             named = {self.values.names[table][row]: vector for row, vector in vectors.items()}
             return {VECTORS[table]: {**getattr(self.settings, VECTORS[table]), **named}}
         log = {edit[:4]: edit[4] for edit in self.settings.edits if edit[0] <= self.turn}
@@ -193,12 +193,12 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         drawn = self.values.trace.output_rows[1:].tolist()
         rows = [other for other in drawn if other != row] if row in drawn else [*drawn, row][-MOST_NEGATIVES:]
         if self.settings.drawn:
-            return {"drawn": " ".join(self.material.words[other] for other in rows)}
+            return {"drawn": " ".join(self.tokenized.words[other] for other in rows)}
         return {"picks": [*(pick for pick in self.settings.picks if pick[0] < self.turn), (self.turn, rows)]}
 
     def numbers(self) -> dict[str, Any]:
-        v, material = self.values, self.material
-        trace, arrays, words = v.trace, v.arrays, material.words
+        v, tokenized = self.values, self.tokenized
+        trace, arrays, words = v.trace, v.arrays, tokenized.words
         found: dict[str, Any] = {
             "step": self.step,
             "stage": self.now,
@@ -216,7 +216,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         }
         if len(words) <= LEGIBLE:
             found["vectors"] = np.eye(len(words), dtype=int)
-        if not material.has_targets:
+        if not tokenized.has_targets:
             return found
         found |= {
             "target_word": words[v.example.target],
@@ -258,7 +258,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         if v.objective == "negative":
             return found | {"noise_distribution": arrays["noise"]}
         return found | {
-            "code": v.course.tree.code(v.example.target),
+            "code": v.recipe.tree.code(v.example.target),
             "path_probabilities": trace.label_probabilities,
             "probability": trace.probability,
             "word_probabilities": v.tree.probabilities,

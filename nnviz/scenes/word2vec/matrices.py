@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from nnviz.scenes.formula import Matrix, Num, matrix, transposed
-from nnviz.scenes.word2vec.steps import Step
-from nnviz.scenes.word2vec.values import INPUT, OUTPUT, Values
+from nnviz.scenes.word2vec.steps import StepName
+from nnviz.scenes.word2vec.values import INPUT, OUTPUT, ExampleValues
 
 
 class Block(NamedTuple):
@@ -34,7 +34,7 @@ def turned(strip: Strip) -> Strip:
     return [*parts[2::-1], *parts[3:]] if "·" in parts else parts
 
 
-def one_hots(v: Values, rows: Sequence[int]) -> Block:
+def one_hots(v: ExampleValues, rows: Sequence[int]) -> Block:
     """Every word's one-hot vector, one to a row. The example's is x."""
     names, alone = [v.names[INPUT][row] for row in rows], len(v.example.inputs) == 1
 
@@ -47,7 +47,7 @@ def one_hots(v: Values, rows: Sequence[int]) -> Block:
 class Matrices:
     """Of a large vocabulary they hold `most` rows."""
 
-    def __init__(self, values: Values, by_rows: bool, most: int) -> None:
+    def __init__(self, values: ExampleValues, by_rows: bool, most: int) -> None:
         self.v, self.by_rows = values, by_rows
         self.shown = values.rows(INPUT, most), values.rows_in_use(OUTPUT, most)
 
@@ -71,7 +71,7 @@ class Matrices:
     def _outer(self, left: Block, right: Block) -> Strip:
         return [left.turned(), "·", right] if self.by_rows else [left, "·", right.turned()]
 
-    def of(self, step: Step) -> Strip:
+    def of(self, step: StepName) -> Strip:
         """Nothing, for a step that is not an equation of matrices."""
         v, vector, table = self.v, self._vector, self._table
         size = len(v.example.inputs)
@@ -102,7 +102,7 @@ class Matrices:
                 return [vector("exp", "e^z", OUTPUT), "/ S", "=", predicted()]
             return ["softmax(" if v.objective == "softmax" else "σ(", z(), ")", "=", predicted()]
 
-        makers: dict[Step, Callable[[], Strip]] = {
+        makers: dict[StepName, Callable[[], Strip]] = {
             "lookup": lookup,
             "mean": lookup,
             "scores": lambda: [*self._product(h(), table("u", "W", OUTPUT)), "=", z()],

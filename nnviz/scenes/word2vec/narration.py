@@ -9,12 +9,12 @@ from nnviz.i18n import N_, _, ngettext
 from nnviz.scenes.formula import Equation, Explanation, Matrix, Num, Word, math, matrix, numbers_in
 from nnviz.scenes.word2vec.equations import equation, lookup
 from nnviz.scenes.word2vec.matrices import Block, Strip
-from nnviz.scenes.word2vec.steps import Step
-from nnviz.scenes.word2vec.values import INPUT, KINDS, OUTPUT, Values
+from nnviz.scenes.word2vec.steps import StepName
+from nnviz.scenes.word2vec.values import INPUT, KINDS, OUTPUT, ExampleValues
 
 _MOST_ASKED = 13  # scores on a worksheet. Those of a larger vocabulary are given
 # A title and a sentence, for a step or for a step under one objective.
-_TEXTS: dict[Step | tuple[Step, str], tuple[str, str]] = {
+_TEXTS: dict[StepName | tuple[StepName, str], tuple[str, str]] = {
     "start": (
         N_("Two tables of vectors."),
         N_(
@@ -84,24 +84,24 @@ _TEXTS: dict[Step | tuple[Step, str], tuple[str, str]] = {
     "input update": (N_("Update the input vectors."), N_("These are the embeddings that word2vec keeps.")),
     "result": (N_("Did it help?"), N_("The same example again, with the new vectors.")),
 }
-_WORKED: dict[Step, str] = {  # the kind of number that each step works out in full
+_WORKED: dict[StepName, str] = {  # the kind of number that each step works out in full
     **{KINDS[kind].step: kind for kind in ("noise", "z", "p", "loss", "delta", "loss after")},
     **{KINDS[kind].step: kind for kind in ("gu", "gh", "gv", "nu", "nv")},
     "mean": "h",
 }
 
 
-def _quoted(v: Values, rows: list[int]) -> str:
+def _quoted(v: ExampleValues, rows: list[int]) -> str:
     return ", ".join(f"“{v.names[INPUT][row][:30]}”" for row in rows)
 
 
-def _texts(v: Values, step: Step) -> tuple[str, str]:
+def _texts(v: ExampleValues, step: StepName) -> tuple[str, str]:
     title, text = _TEXTS.get((step, v.objective)) or _TEXTS[step]
     inputs, target = _quoted(v, list(v.example.inputs)), _quoted(v, [v.example.target])
     return _(title), _(text).format(inputs=inputs, target=target)
 
 
-def _worked(v: Values, kind: str) -> Equation:
+def _worked(v: ExampleValues, kind: str) -> Equation:
     """The number of this kind that stands for them all: the true word's, in the first dimension."""
     row = v.example.inputs[0] if KINDS[kind].table == INPUT else v.focus
     if kind == "noise":
@@ -109,7 +109,7 @@ def _worked(v: Values, kind: str) -> Equation:
     return equation(v, kind, *(row, 0)[KINDS[kind].table is None :][: v.arrays[kind].ndim])
 
 
-def _in_symbols(v: Values, strip: Strip) -> Equation:
+def _in_symbols(v: ExampleValues, strip: Strip) -> Equation:
     """The whole step, as its matrices' names. Its result is what the class can be asked for."""
     *factors, _equals, result = (part.entries if isinstance(part, Block) else part for part in strip)
     symbols = " ".join(f"{{{part.symbol}}}" if isinstance(part, Matrix) else part for part in factors)
@@ -121,7 +121,7 @@ def _in_symbols(v: Values, strip: Strip) -> Equation:
     )
 
 
-def narrate(v: Values, step: Step, strip: Strip, has_target: bool) -> Explanation:
+def narrate(v: ExampleValues, step: StepName, strip: Strip, has_target: bool) -> Explanation:
     title, text = _texts(v, step)
     first, size = v.example.inputs[0], len(v.example.inputs)
     target, *inputs = (Word(v.names[INPUT][row]) for row in (v.example.target, *v.example.inputs))
@@ -145,7 +145,7 @@ def narrate(v: Values, step: Step, strip: Strip, has_target: bool) -> Explanatio
     elif step == "lookup":
         equations = [lookup(v, first, v("h", 0) if size == 1 else Num(v("v", first, 0).value))]
     elif step == "path":
-        bits = "".join(map(str, v.course.tree.code(v.example.target)))
+        bits = "".join(map(str, v.recipe.tree.code(v.example.target)))
         equations = [Equation(symbols=math("# → #", target, Word(bits)))]
     elif step == "product":
         equations = [v.tree.probability_equation(v.example.target)]
@@ -161,7 +161,7 @@ def narrate(v: Values, step: Step, strip: Strip, has_target: bool) -> Explanatio
     return Explanation(title, text, equations, _note(v, step), looked_up if looks_up else ())
 
 
-def questions(v: Values) -> list[Explanation]:
+def questions(v: ExampleValues) -> list[Explanation]:
     """The whole example by hand: every number that a later one needs, and the update of two rows."""
     columns, scored = range(v.dimensions), v.rows_in_use(OUTPUT, _MOST_ASKED)
     word, size = v.example.inputs[0], len(v.example.inputs)
@@ -169,7 +169,7 @@ def questions(v: Values) -> list[Explanation]:
     def of(kind: str, places: Iterable[int], *row: int) -> list[Equation]:
         return [equation(v, kind, *row, place) for place in places]
 
-    asked: dict[Step, list[Equation]] = {"mean" if size > 1 else "lookup": of("h", columns)}
+    asked: dict[StepName, list[Equation]] = {"mean" if size > 1 else "lookup": of("h", columns)}
     if v.objective == "negative" and not v.picked:
         asked["draw"] = [equation(v, "power sum"), *of("noise", scored[1:])]
     asked["scores"] = of("z", scored)
@@ -191,13 +191,13 @@ def questions(v: Values) -> list[Explanation]:
     return [Explanation(_texts(v, step)[0], equations=equations) for step, equations in asked.items()]
 
 
-def changed_rows(v: Values, table: int) -> str:
+def changed_rows(v: ExampleValues, table: int) -> str:
     count = len(v.changed[table])
     wording = ngettext("{count} of {rows} rows changes", "{count} of {rows} rows change", count)
     return wording.format(count=i18n.integer(count), rows=i18n.integer(len(v.old[table])))
 
 
-def _note(v: Values, step: Step) -> str:
+def _note(v: ExampleValues, step: StepName) -> str:
     size = len(v.example.inputs)
     if step == "one-hot" and size > 1:
         return _("x adds up the one-hot vectors of the context.")
@@ -233,7 +233,7 @@ def _note(v: Values, step: Step) -> str:
     return ""
 
 
-def explain(v: Values, kind: str, *place: int) -> Explanation:
+def explain(v: ExampleValues, kind: str, *place: int) -> Explanation:
     """One number."""
     if kind in ("v", "u"):
         text = _("Click it and type, or drag it up and down. Training goes on from your number.")

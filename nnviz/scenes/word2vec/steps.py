@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from nnviz.model.word2vec.objectives import ObjectiveName
 
-Step = Literal[
+StepName = Literal[
     "start",
     "example",
     "one-hot",
@@ -24,10 +24,10 @@ Step = Literal[
     "input update",
     "result",
 ]
-ORDER: tuple[Step, ...] = get_args(Step)
+ORDER: tuple[StepName, ...] = get_args(StepName)
 
 
-def steps(objective: ObjectiveName, averages: bool, has_target: bool) -> list[Step]:
+def steps(objective: ObjectiveName, averages: bool, has_target: bool) -> list[StepName]:
     wanted = {
         "mean": averages,
         "draw": objective == "negative",

@@ -14,14 +14,14 @@ from nnviz.model.word2vec.recipe import ExampleRecipe
 from nnviz.model.word2vec.sampling import POWER, noise_distribution
 from nnviz.scenes.formula import Num, Role, Row, Word, math
 from nnviz.scenes.tree_softmax import TreeSoftmax
-from nnviz.scenes.word2vec.steps import Step
+from nnviz.scenes.word2vec.steps import StepName
 
 INPUT, OUTPUT = 0, 1  # the two tables
 
 
 class Kind(NamedTuple):
     symbol: str  # @ is the row's name, and $ the column's number
-    step: Step  # the one that computes it
+    step: StepName  # the one that computes it
     table: int | None = None  # whose rows it goes with
     role: Role = "plain"
     given: bool = False
@@ -58,17 +58,17 @@ def _symbol(template: str, name: str, column: int) -> Row:
     return math(template.replace("$", f"{{{column + 1}}}").replace("@", "#"), Word(name))
 
 
-class Values:
+class ExampleValues:
     """Arrays have a row for every word or node. One that was drawn twice counts twice in its δ."""
 
     def __init__(
-        self, course: ExampleRecipe, tables: Tables, turn: int, names: tuple[tuple[str, ...], ...]
+        self, recipe: ExampleRecipe, tables: Tables, turn: int, names: tuple[tuple[str, ...], ...]
     ) -> None:
-        self.course, self.names, self.objective = course, names, course.objective
-        self.example = course.example(turn)
-        self.picked = bool(course.picked(turn))
-        self.rate = Num(course.rate_at(turn), "η", ("rate",), given=True)
-        self.trace = found = trace(tables, course.block(tables, turn), self.rate.value)
+        self.recipe, self.names, self.objective = recipe, names, recipe.objective
+        self.example = recipe.example(turn)
+        self.picked = bool(recipe.picked(turn))
+        self.rate = Num(recipe.rate_at(turn), "η", ("rate",), given=True)
+        self.trace = found = trace(tables, recipe.block(tables, turn), self.rate.value)
         self.old = Tables(tables.inputs.copy(), tables.outputs.copy())
         self.new = Tables(found.inputs.applied_to(tables.inputs), found.outputs.applied_to(tables.outputs))
         self.times = Counter(found.input_rows.tolist()), Counter(found.output_rows.tolist())  # rows in use
@@ -86,7 +86,7 @@ class Values:
 
     @cached_property
     def arrays(self) -> dict[str, Array]:
-        found, counts = self.trace, self.course.counts
+        found, counts = self.trace, self.recipe.counts
 
         def spread(table: int, rows: Array, values: Array, summed: bool = False) -> Array:
             whole = np.zeros((len(self.old[table]), *values.shape[1:]))
@@ -125,13 +125,13 @@ class Values:
     @cached_property
     def tree(self) -> TreeSoftmax:
         hidden, vector = partial(self, "h"), partial(self, "u")
-        tree, words = self.course.tree, self.names[INPUT]
+        tree, words = self.recipe.tree, self.names[INPUT]
         return TreeSoftmax(tree, words, self.example.target, self.trace, self.old.outputs, hidden, vector)
 
     @cached_property
     def frequencies(self) -> Array:
         """Each word's chance to be drawn if the counts were not raised to a power."""
-        counts = np.where(self.arrays["noise"] > 0, self.course.counts, 0)
+        counts = np.where(self.arrays["noise"] > 0, self.recipe.counts, 0)
         return np.asarray(counts / counts.sum())
 
     @property
@@ -146,7 +146,7 @@ class Values:
         return plane(hidden), plane(vectors), plane(vectors - self.arrays["gu"][rows])
 
     def left_of(self, node: int) -> int:
-        return int(self.course.tree.children[node, 0])
+        return int(self.recipe.tree.children[node, 0])
 
     def __call__(self, kind: str, *place: int) -> Num:
         if self.objective == "hierarchical" and kind in ("z", "p"):  # the very numbers that the tree shows

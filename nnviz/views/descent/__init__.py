@@ -39,7 +39,7 @@ class DescentView(View[DescentFrame]):
     def pictures(self, frame: DescentFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         flat = len(frame.parameters) == 1
         surface = draw_curve if flat else draw_relief if frame.settings.show == "3d" else draw_map
-        sides = {"fit": draw_fit} if frame.course.fit else {}
+        sides = {"fit": draw_fit} if frame.comparison.fit else {}
         if frame.update and not flat and frame.update.name != "sgd":  # whose one arrow is on the map
             sides["update"] = draw_update
         sides["losses"] = draw_losses

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.i18n import _
-from nnviz.scenes.descent.course import Runner
+from nnviz.scenes.descent.comparison import Runner
 from nnviz.scenes.descent.frame import DescentFrame
 from nnviz.scenes.descent.update import Arrow, Update
 from nnviz.views.descent import paths

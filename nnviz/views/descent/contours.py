@@ -39,11 +39,11 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
     plot = Plot(canvas, body, Axis(*window[:2], across), Axis(*window[2:], up), aspect=aspect, grid=False)
     area = plot.area
     paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
-    key = (frame.course.identity, window)
-    terrain = terrain_of(frame.course, window, _FIT_SAMPLES if frame.course.fit else _SAMPLES)
+    key = (frame.comparison.identity, window)
+    terrain = terrain_of(frame.comparison, window, _FIT_SAMPLES if frame.comparison.fit else _SAMPLES)
     canvas.cached("map", key, inset(area, -1), partial(_draw_ground, plot=plot, terrain=terrain))
     whole = [paths.filled_in(plot.pixels(*runner.path.points.T)) for runner in frame.runners]
-    minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.course.fit) else []
+    minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.comparison.fit) else []
     _draw_levels(canvas, plot, terrain, np.concatenate(whole + [plot.pixels(*point) for point in minima]))
     bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 34, ROW)
     draw_color_bar(canvas, bar, shades(theme), _("low"), _("high"), "L")
@@ -76,7 +76,7 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
 
 
 def _keys(theme: Theme, frame: DescentFrame) -> list[Key]:
-    fit = frame.course.fit
+    fit = frame.comparison.fit
     keys = [Key(_("minimum"), theme.ink, "marker", _STAR)] if fit else []
     return [*keys, Key(_("no L2"), theme.ink, "hollow", _STAR)] if fit and fit.l2 else keys
 

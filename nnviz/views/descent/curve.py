@@ -20,7 +20,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) ->
     theme = canvas.theme
     window, stretched = window_of(frame)
     thetas = np.linspace(*window[:2], 300)
-    losses = frame.course.loss(thetas)
+    losses = frame.comparison.loss(thetas)
     low, high = span(losses, 0.02)
     keys = [Key(_("loss"), theme.muted), Key(_("tangent"), theme.gradient)]
     body = rect.adjusted(0, paths.TITLE - 8, 0, 0)
@@ -31,7 +31,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) ->
     plot.navigation(lambda x, y: look_at(host, x, x), _("The curve: drag to pan, scroll to zoom"))
     plot.curve(thetas, losses, theme.muted, THICK)
 
-    here = frame.update.before if frame.update else Point(frame.course, frame.followed, 0)
+    here = frame.update.before if frame.update else Point(frame.comparison, frame.followed, 0)
     theta, loss = here.theta(0).value, here.loss.value
     sloped = (frame.update or not frame.step) and np.isfinite((loss, here.gradient(0).value)).all()
     if sloped:

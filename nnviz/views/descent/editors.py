@@ -10,7 +10,7 @@ from nnviz.formats.expression import LONGEST, FormulaError
 from nnviz.i18n import C_, N_, _
 from nnviz.model.optimizers import BETA2, EPSILON, MEMORY
 from nnviz.scenes import names
-from nnviz.scenes.descent.course import walker_for
+from nnviz.scenes.descent.comparison import walker_for
 from nnviz.scenes.descent.landscapes import LANDSCAPES, TYPED, landscape
 from nnviz.scenes.descent.settings import OWN, DescentSettings, Own
 from nnviz.scenes.settings import Control, replaced

@@ -13,7 +13,7 @@ from nnviz.widgets.view import Host
 
 def window_of(frame: DescentFrame, aspect: float | None = None) -> tuple[Window, bool]:
     """The window, widened to `aspect` so that angles are true, and whether it was stretched to the start."""
-    window = _widened(frame.settings.window or frame.course.home, aspect)
+    window = _widened(frame.settings.window or frame.comparison.home, aspect)
     edges = list(window)
     for i, value in enumerate(() if frame.settings.window else frame.settings.start):
         low, high = edges[2 * i : 2 * i + 2]

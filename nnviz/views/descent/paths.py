@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.scenes.descent.course import Runner
+from nnviz.scenes.descent.comparison import Runner
 from nnviz.scenes.descent.frame import DescentFrame
 from nnviz.scenes.descent.update import Point, formula_of
 from nnviz.scenes.descent.writing import written
@@ -39,7 +39,7 @@ def shown(canvas: Canvas, frame: DescentFrame) -> list[Point]:
     """Where each runner's trail ends. The followed one comes last, to be drawn on top."""
     ends = [frame.reached(runner) for runner in sorted(frame.runners, key=lambda r: r is frame.followed)]
     if withheld(canvas, frame):
-        return [Point(frame.course, end.runner, min(end.t, frame.step - 1)) for end in ends]
+        return [Point(frame.comparison, end.runner, min(end.t, frame.step - 1)) for end in ends]
     return ends
 
 
@@ -78,13 +78,13 @@ def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
 
 
 def _draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
-    place = frame.course.landscape
+    place = frame.comparison.landscape
     names = {"parabola": _("An illustrative parabola"), "wells": _("Two wells")}
     name = names.get(place.name) or _(place.label)
     name = name[0].upper() + name[1:]
     at = QPointF(rect.left(), rect.top() + TITLE / 2 - 2)
     room = rect.width() - text_width(name, BODY, True) - 24
-    if text := formula_of(frame.course):
+    if text := formula_of(frame.comparison):
         row = math("L = #", written(text, {}))
         box = typeset(row, canvas.style(symbolic=True))
         needed = box.width * BODY / FORMULA if box.ascent < 1.3 * FORMULA else np.inf

@@ -79,8 +79,8 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
     s, body = frame.settings, rect.adjusted(0, paths.TITLE, 0, -20)
     paths.draw_title(canvas, rect, frame)
     window, stretched = window_of(frame)
-    camera = _Camera(terrain_of(frame.course, window, 2 * _TILES + 1), body, s.turn, s.tilt)
-    key = (frame.course.identity, window, s.turn, s.tilt)
+    camera = _Camera(terrain_of(frame.comparison, window, 2 * _TILES + 1), body, s.turn, s.tilt)
+    key = (frame.comparison.identity, window, s.turn, s.tilt)
     canvas.cached("relief", key, body, partial(_draw_surface, camera=camera, parameters=frame.parameters))
     note = _("Height is the loss, on a log scale.") if camera.terrain.knee else _("Height is the loss.")
     at = QPointF(rect.left(), rect.bottom() - 9)
@@ -100,7 +100,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
     canvas.add(Handle(body, None, _("The surface: drag to turn it"), drag=turn, zoom=zoom))
     for end in paths.shown(canvas, frame):
         points = paths.filled_in(end.path.points[: end.t + 1])
-        losses = frame.course.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
+        losses = frame.comparison.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
         places = camera.box(points, losses)
         with canvas.faded(0.3):  # what the surface hides
             faint = camera.project(places[:_MOST_FAINT])

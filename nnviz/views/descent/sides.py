@@ -121,7 +121,7 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) 
 
 def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
     """The points, which can be dragged, added and removed, and each runner's line."""
-    theme, fit, points = canvas.theme, frame.course.fit, frame.settings.points
+    theme, fit, points = canvas.theme, frame.comparison.fit, frame.settings.points
     if fit is None:
         return
     batch = frame.update.before.batch if frame.update else np.arange(len(points))

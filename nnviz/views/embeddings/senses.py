@@ -7,7 +7,7 @@ from nnviz import i18n
 from nnviz.i18n import _, ngettext
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
 from nnviz.scenes.embeddings.study import Senses
-from nnviz.scenes.embeddings.values import Values
+from nnviz.scenes.embeddings.values import VectorValues
 from nnviz.views.embeddings.maps import STAR, draw_variance, pca_plot, spans
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import LEADING, wrapped
@@ -93,7 +93,7 @@ def draw_groups(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
         _draw_group(canvas, card, values, study.senses, index)
 
 
-def _draw_group(canvas: Canvas, card: QRectF, values: Values, senses: Senses, index: int) -> None:
+def _draw_group(canvas: Canvas, card: QRectF, values: VectorValues, senses: Senses, index: int) -> None:
     theme, sense, color = canvas.theme, senses.senses[index], canvas.theme.classes[index]
     canvas.box(card, theme.tint(color, 0.08), radius=10)
     inner = inset(card, 12, 8)

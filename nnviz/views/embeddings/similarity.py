@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame
-from nnviz.scenes.embeddings.values import Values
+from nnviz.scenes.embeddings.values import VectorValues
 from nnviz.scenes.entries import Numbered
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
@@ -89,7 +89,7 @@ def draw_strips(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     scale.draw_bar(canvas, foot)
 
 
-def _draw_strip(canvas: Canvas, rect: QRectF, values: Values, word: str, scale: Scale) -> None:
+def _draw_strip(canvas: Canvas, rect: QRectF, values: VectorValues, word: str, scale: Scale) -> None:
     vector = Numbered(values.vectors[word], partial(values.component, word), ("component", word))
     strip = Heatmap(vector, scale=scale, arrange=np.atleast_2d, tip=lambda index: "", largest=0)
     cells = strip.fill(canvas, rect)

@@ -48,38 +48,40 @@ class HuffmanView(View[HuffmanFrame]):
         self.trees = Trees(host)
 
     def pictures(self, frame: HuffmanFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        walk = frame.walk
-        if isinstance(walk, Building):
-            return self._building(frame, walk, area, compact)
-        if isinstance(walk, Softmax):
+        mode_steps = frame.mode_steps
+        if isinstance(mode_steps, Building):
+            return self._building(frame, mode_steps, area, compact)
+        if isinstance(mode_steps, Softmax):
             width = 90 + frame.settings.dimensions * (38 + 10 * max(frame.decimals, 3))
             left, side = columns(area, 1, min(max(width - 30 * compact, 260), area.width() / 2))
             tree, results = rows(
                 left, 1, ROW if compact and frame.step else vectors.RESULTS, gap=4 if compact else 12
             )
             return [
-                Picture("tree", tree, partial(self.trees.draw_softmax, walk=walk)),
-                Picture("results", results, partial(vectors.draw_results, walk=walk)),
-                Picture("vectors", side, partial(vectors.draw_vectors, walk=walk, host=self.host)),
+                Picture("tree", tree, partial(self.trees.draw_softmax, mode_steps=mode_steps)),
+                Picture("results", results, partial(vectors.draw_results, mode_steps=mode_steps)),
+                Picture(
+                    "vectors", side, partial(vectors.draw_vectors, mode_steps=mode_steps, host=self.host)
+                ),
             ]
-        assert isinstance(walk, Encoding | Decoding)
+        assert isinstance(mode_steps, Encoding | Decoding)
         line, tree = rows(area, ribbon.HEIGHT, 1, gap=10)
         return [
-            Picture("message", line, partial(ribbon.draw_ribbon, walk=walk, host=self.host)),
+            Picture("message", line, partial(ribbon.draw_ribbon, mode_steps=mode_steps, host=self.host)),
             Picture("tree", tree, partial(self.trees.draw_code, code=frame.code)),
         ]
 
     def _building(
-        self, frame: HuffmanFrame, walk: Building, area: QRectF, compact: bool
+        self, frame: HuffmanFrame, mode_steps: Building, area: QRectF, compact: bool
     ) -> Sequence[Picture]:
         size = frame.tree.leaf_count
-        if walk.is_merging(frame.step):
+        if mode_steps.is_merging(frame.step):
             forest, side = columns(area, 1, min(0.27 * area.width(), 290), gap=20)
             return [
-                Picture("tree", forest, partial(self.trees.draw_forest, walk=walk)),
-                Picture("queue", side, partial(draw_queue, walk=walk)),
+                Picture("tree", forest, partial(self.trees.draw_forest, mode_steps=mode_steps)),
+                Picture("queue", side, partial(draw_queue, mode_steps=mode_steps)),
             ]
-        lengths = partial(tables.draw_lengths, walk=walk)
+        lengths = partial(tables.draw_lengths, mode_steps=mode_steps)
         if frame.settings.compare:
             both, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)
             left, right = columns(both, 1, 1)
@@ -91,11 +93,13 @@ class HuffmanView(View[HuffmanFrame]):
             ]
         width = 265 if frame.tally.by_character else min(0.42 * area.width(), 350 if size < 100 else 400)
         whole = partial(self.trees.draw_code, code=frame.code)
-        codes = partial(tables.draw_codes, walk=walk, host=self.host)
+        codes = partial(tables.draw_codes, mode_steps=mode_steps, host=self.host)
         if compact and frame.step:
             tree, side = columns(area, 1, width, gap=20)
             beside = (
-                Picture("lengths", side, lengths) if frame.step == walk.end else Picture("codes", side, codes)
+                Picture("lengths", side, lengths)
+                if frame.step == mode_steps.end
+                else Picture("codes", side, codes)
             )
             return [Picture("tree", tree, whole), beside]
         if HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
@@ -126,7 +130,7 @@ class HuffmanView(View[HuffmanFrame]):
         )
 
     def _apply(self) -> None:
-        if (changes := self.host.frame().walk.applied()) is None:
+        if (changes := self.host.frame().mode_steps.applied()) is None:
             self.host.complain(_("This word's path is too deep in the tree for its vectors to be kept."))
         else:
             self.host.edit(**changes)

@@ -16,10 +16,10 @@ from nnviz.widgets.tree import node_name
 _MOST_SPELT = 4  # characters that name a node
 
 
-def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building) -> None:
+def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building) -> None:
     """The two that this step takes, and under them those that wait. Each row glides to its place."""
-    tree, theme, step = walk.tree, canvas.theme, frame.step
-    new, queue = walk.new_node(step), tree.queue(walk.merges_done(step))
+    tree, theme, step = mode_steps.tree, canvas.theme, frame.step
+    new, queue = mode_steps.new_node(step), tree.queue(mode_steps.merges_done(step))
     taken = [] if new is None else tree.children[new - tree.leaf_count, ::-1].tolist()
     free = rect.height() - 2 * TITLE - 8
     height = min(max(free / (tree.leaf_count + 2), LEAST_ROW), TALLEST_ROW)

@@ -20,21 +20,21 @@ _LONGEST_NAME, _TOTALS = 200, 140
 
 
 def draw_ribbon(
-    canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Encoding | Decoding, host: Host
+    canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Encoding | Decoding, host: Host
 ) -> None:
     """What is given goes above, and what is worked out below."""
-    theme, step, decoding = canvas.theme, frame.step, isinstance(walk, Decoding)
-    pieces = walk.pieces(step) if isinstance(walk, Decoding) else walk.pieces()
+    theme, step, decoding = canvas.theme, frame.step, isinstance(mode_steps, Decoding)
+    pieces = mode_steps.pieces(step) if isinstance(mode_steps, Decoding) else mode_steps.pieces()
     upper, lower = rect.top() + 23, rect.bottom() - 23
     bits_y, names_y = (upper, lower) if decoding else (lower, upper)
     titles = {names_y: _("Message"), bits_y: _("Bits")}
     for y, title in titles.items():
         canvas.text(title, QPointF(rect.left(), y), BODY, theme.muted, align="left")
     line = rect.adjusted(max(text_width(title, BODY) for title in titles.values()) + 14, 0, 0, 0)
-    if isinstance(walk, Encoding) and walk.end:
+    if isinstance(mode_steps, Encoding) and mode_steps.end:
         line.setRight(line.right() - _TOTALS)
-        if step in (0, walk.end):
-            _draw_totals(canvas, rect, walk)
+        if step in (0, mode_steps.end):
+            _draw_totals(canvas, rect, mode_steps)
 
     size, names, widths = _fitted(frame, pieces, line.width(), decoding)
     digit = _digit(size, decoding)
@@ -43,7 +43,7 @@ def draw_ribbon(
         now = next((i for i, piece in enumerate(pieces) if piece.start < step <= piece.stop), None)
         followed = 0 if now is None else lefts[now] + (step - pieces[now].start) * digit
     else:
-        now = step - 1 if 0 < step < walk.end else None
+        now = step - 1 if 0 < step < mode_steps.end else None
         followed = sum(widths[:step])
     origin = line.left() - max(0, min(followed - 0.6 * line.width(), sum(widths) - line.width()))
 
@@ -66,7 +66,7 @@ def draw_ribbon(
             )
             if not decoding and (0 < step <= index or asked):
                 continue
-            _draw_bits(canvas, whole, walk, host, piece, QPointF(box.center().x(), bits_y), size, step)
+            _draw_bits(canvas, whole, mode_steps, host, piece, QPointF(box.center().x(), bits_y), size, step)
 
 
 def _digit(size: int, decoding: bool) -> float:
@@ -94,7 +94,7 @@ def _fitted(
 def _draw_bits(
     canvas: Canvas,
     line: QRectF,
-    walk: Encoding | Decoding,
+    mode_steps: Encoding | Decoding,
     host: Host,
     piece: Piece,
     at: QPointF,
@@ -102,7 +102,7 @@ def _draw_bits(
     step: int,
 ) -> None:
     """Those of one piece, around `at`, as far as they lie on the line."""
-    theme, digit = canvas.theme, _digit(size, isinstance(walk, Decoding))
+    theme, digit = canvas.theme, _digit(size, isinstance(mode_steps, Decoding))
     first = at.x() - (piece.stop - piece.start - 1) * digit / 2
     skipped = max(0, int((line.left() - first) / digit))
     for place in range(piece.start + skipped, piece.stop):
@@ -112,18 +112,23 @@ def _draw_bits(
         if spot.left() < line.left():
             continue
         color = theme.accent
-        if isinstance(walk, Decoding):
+        if isinstance(mode_steps, Decoding):
             if place == step - 1 or canvas.hovered(("bit", place)):
                 canvas.box(spot, theme.highlight, theme.ink, radius=4)
-            canvas.add(Handle(spot, ("bit", place), _("Flip this bit"), partial(_flip, host, walk, place)))
+            canvas.add(
+                Handle(spot, ("bit", place), _("Flip this bit"), partial(_flip, host, mode_steps, place))
+            )
             color = theme.muted if 0 < step <= place else theme.accent
-        canvas.text(str(walk.bits[place]), spot.center(), size, color)
+        canvas.text(str(mode_steps.bits[place]), spot.center(), size, color)
 
 
-def _draw_totals(canvas: Canvas, rect: QRectF, walk: Encoding) -> None:
+def _draw_totals(canvas: Canvas, rect: QRectF, mode_steps: Encoding) -> None:
     muted, left = canvas.theme.muted, rect.right() - _TOTALS + 14
     canvas.text(_("Bits in all"), QPointF(left, rect.top() + 12), SMALL, bold=True, align="left")
-    for y, label, number in ((39, _("Huffman"), walk.size), (67, _(C_("code", "fixed")), walk.fixed_size)):
+    for y, label, number in (
+        (39, _("Huffman"), mode_steps.size),
+        (67, _(C_("code", "fixed")), mode_steps.fixed_size),
+    ):
         canvas.text(label, QPointF(left, rect.top() + y), SMALL, muted, align="left")
         at = QPointF(rect.right() - 3, rect.top() + y)
         canvas.number(
@@ -131,5 +136,5 @@ def _draw_totals(canvas: Canvas, rect: QRectF, walk: Encoding) -> None:
         )
 
 
-def _flip(host: Host, walk: Decoding, place: int, at: QPointF) -> None:
-    host.edit(bits=walk.flipped(place))
+def _flip(host: Host, mode_steps: Decoding, place: int, at: QPointF) -> None:
+    host.edit(bits=mode_steps.flipped(place))

@@ -28,18 +28,20 @@ def draw_heading(canvas: Canvas, rect: QRectF, text: str, top: float | None = No
     canvas.text(text, at, BODY, bold=True, align="left", width=rect.width())
 
 
-def draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building, host: Host) -> None:
+def draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building, host: Host) -> None:
     """Its pixels are kept while the tree can be panned."""
     settings, attention = frame.settings, canvas.attention
     if settings.zoom == 1:
-        _draw_codes(canvas, rect, frame, walk, host)
+        _draw_codes(canvas, rect, frame, mode_steps, host)
         return
     shown = frame.tally, settings.search, settings.first_row, settings.decimals
     key = shown, attention.hovered, frozenset(attention.step), attention.hidden
-    canvas.cached("codes", key, inset(rect, -4), lambda layer: _draw_codes(layer, rect, frame, walk, host))
+    canvas.cached(
+        "codes", key, inset(rect, -4), lambda layer: _draw_codes(layer, rect, frame, mode_steps, host)
+    )
 
 
-def _draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building, host: Host) -> None:
+def _draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building, host: Host) -> None:
     """The most frequent symbols first, a page at a time. The one that was searched for is always there."""
     theme, tally, code, count = canvas.theme, frame.tally, frame.code, frame.tree.leaf_count
     height = min(max((rect.height() - HEADER) / count, LEAST_ROW), TALLEST_ROW)
@@ -49,8 +51,8 @@ def _draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Buildin
     leaves = tally.ranking[first : first + page].tolist()
     if page < count:
         _draw_pager(canvas, rect, host, first, page, count)
-        if walk.found is not None and walk.found not in leaves:
-            leaves.insert(0, walk.found)
+        if mode_steps.found is not None and mode_steps.found not in leaves:
+            leaves.insert(0, mode_steps.found)
 
     def row(leaf: int) -> Row:
         name, bits = tally.names[leaf], frame.tree.code(leaf)
@@ -61,7 +63,9 @@ def _draw_codes(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Buildin
             Cell(code.length(leaf)),
         )
         search = click_to_edit(host, search=frame.search_after(leaf))
-        return Row(cells, code.node_id(leaf), name, search, theme.highlight if leaf == walk.found else None)
+        return Row(
+            cells, code.node_id(leaf), name, search, theme.highlight if leaf == mode_steps.found else None
+        )
 
     count_title, code_title = _(C_("noun", "Count")), _(C_("bits", "Code"))
     shown = Column(_("Symbol"), "left"), Column(count_title), Column(code_title, "left"), Column("ℓ")
@@ -93,15 +97,15 @@ def _draw_pager(canvas: Canvas, rect: QRectF, host: Host, first: int, page: int,
     canvas.button("›", QPointF(rect.right() - 14, y), on, name=_("Rarer symbols"))
 
 
-def draw_lengths(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building) -> None:
+def draw_lengths(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building) -> None:
     """The mean length beside its bound and its two rivals: in a row, or in a column if `rect` is tall."""
-    theme, code, step = canvas.theme, frame.code, frame.step or walk.end
+    theme, code, step = canvas.theme, frame.code, frame.step or mode_steps.end
     draw_heading(canvas, rect, _("Bits per symbol, on average"))
     entries = (
-        (_("entropy H"), code.entropy, walk.end),
-        (_("Huffman L"), code.mean, walk.mean_step),
-        (_("balanced tree"), frame.balanced.mean, walk.mean_step),
-        (_("fixed length F"), code.fixed, walk.mean_step),
+        (_("entropy H"), code.entropy, mode_steps.end),
+        (_("Huffman L"), code.mean, mode_steps.mean_step),
+        (_("balanced tree"), frame.balanced.mean, mode_steps.mean_step),
+        (_("fixed length F"), code.fixed, mode_steps.mean_step),
     )
     body, tall = rect.adjusted(0, TITLE - 2, 0, 0), rect.height() > 2 * LENGTHS_ACROSS
     cells = rows(body, 1, 1, 1, 1, gap=6) if tall else columns(body, 1, 1, 1, 1, gap=20)

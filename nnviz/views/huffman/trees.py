@@ -51,20 +51,20 @@ class Trees:
     def __init__(self, host: Host) -> None:
         self.host = host
 
-    def draw_forest(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Building) -> None:
+    def draw_forest(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building) -> None:
         """The trees that wait in the queue, gliding from where the step before left them."""
 
         def forest(step: int) -> TreeDiagram:
-            queue, new = walk.tree.queue(walk.merges_done(step)), walk.new_node(step)
+            queue, new = mode_steps.tree.queue(mode_steps.merges_done(step)), mode_steps.new_node(step)
             diagram = replace(_counted(frame.code), edit=partial(count_editor, self.host, frame))
             if new is None:
                 return replace(diagram, roots=queue[:_MOST_ROOTS].tolist())
-            below = int(walk.tree.children[new - walk.tree.leaf_count, 0])
+            below = int(mode_steps.tree.children[new - mode_steps.tree.leaf_count, 0])
             return replace(diagram, roots=[new, *queue[queue != new][:_MOST_ROOTS].tolist()], focus=below)
 
         room = rect.size() * frame.settings.zoom
         look = _steady_look(frame.code, room, canvas.decimals)
-        gliding = frame.arrived < 1 and walk.new_node(frame.step) is not None
+        gliding = frame.arrived < 1 and mode_steps.new_node(frame.step) is not None
         self._draw(canvas, rect, frame, forest(frame.step), look, forest(frame.step - 1) if gliding else None)
 
     def draw_code(
@@ -73,12 +73,14 @@ class Trees:
         if title:
             canvas.text(title, QPointF(rect.center().x(), rect.top() + 11), BODY, bold=True)
             rect = rect.adjusted(0, 30, 0, 0)
-        path = frame.walk.lit(frame.step)
+        path = frame.mode_steps.lit(frame.step)
         diagram = replace(_counted(code), path=path, edit=partial(count_editor, self.host, frame))
-        if isinstance(frame.walk, Building):
+        if isinstance(frame.mode_steps, Building):
             diagram = replace(diagram, click=partial(self._search, frame, code))
         else:
-            click = partial(self._append, frame.walk) if isinstance(frame.walk, Encoding) else None
+            click = (
+                partial(self._append, frame.mode_steps) if isinstance(frame.mode_steps, Encoding) else None
+            )
             diagram = replace(diagram, number=lambda node: None, named=False, click=click, key=(code, "bare"))
         look = None
         if title:  # both trees of a comparison are set in one type
@@ -87,30 +89,35 @@ class Trees:
             look = max(looks, key=LOOKS.index)
         self._draw(canvas, rect, frame, diagram, look)
 
-    def draw_softmax(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, walk: Softmax) -> None:
-        tree, example, step, size = walk.tree, walk.example, frame.step, walk.tree.leaf_count
+    def draw_softmax(self, canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Softmax) -> None:
+        tree, example, step, size = (
+            mode_steps.tree,
+            mode_steps.example,
+            frame.step,
+            mode_steps.tree.leaf_count,
+        )
 
         def known(node: int, on_branch: bool) -> bool:
             if on_branch:
-                return walk.has_branches(int(tree.parents[node]) - size, step)
-            return walk.has_probability(node, step)
+                return mode_steps.has_branches(int(tree.parents[node]) - size, step)
+            return mode_steps.has_probability(node, step)
 
         def click(node: int) -> None:
-            if node - size in walk.path:
+            if node - size in mode_steps.path:
                 self.host.select(example.score(node - size).id)
             else:
-                self.host.edit(target_word=walk.tally.symbols[_heaviest(frame.code, node)])
+                self.host.edit(target_word=mode_steps.tally.symbols[_heaviest(frame.code, node)])
 
         diagram = TreeDiagram(
             tree,
-            walk.tally.names,
+            mode_steps.tally.names,
             number=cache(lambda node: example.probability(node) if node < size else None),
             branch=cache(example.branch),
             known=known,
-            path=walk.lit(step),
-            focus=walk.target,
+            path=mode_steps.lit(step),
+            focus=mode_steps.target,
             key=(frame.code, "softmax"),
-            marked=[size + k for k in walk.path if walk.has_gradient(k, step)],
+            marked=[size + k for k in mode_steps.path if mode_steps.has_gradient(k, step)],
             node_id=frame.code.node_id,
             click=click,
         )
@@ -165,9 +172,9 @@ class Trees:
     def _search(self, frame: HuffmanFrame, code: Code, node: int) -> None:
         self.host.edit(search=frame.search_after(_heaviest(code, node)), zoom=frame.settings.zoom)
 
-    def _append(self, walk: Encoding, node: int) -> None:
-        if node < walk.tree.leaf_count:
-            self.host.edit(message=spelt(walk.tally, [*walk.leaves, node]))
+    def _append(self, mode_steps: Encoding, node: int) -> None:
+        if node < mode_steps.tree.leaf_count:
+            self.host.edit(message=spelt(mode_steps.tally, [*mode_steps.leaves, node]))
 
 
 def _heaviest(code: Code, node: int) -> int:

@@ -60,7 +60,7 @@ class Word2vecView(View[Word2vecFrame]):
     def _arrange(self, frame: Word2vecFrame, area: QRectF) -> list[Picture]:
         show, actions = frame.settings.show, self.actions
         if show == "tables":
-            sides = BOTH[: 1 + frame.material.has_targets]
+            sides = BOTH[: 1 + frame.tokenized.has_targets]
             return [
                 Picture(f"table {table}", place, partial(draw_table, actions=actions, table=table))
                 for table, place in zip(sides, columns(area, *[1] * len(sides)), strict=True)
@@ -124,7 +124,7 @@ class Word2vecView(View[Word2vecFrame]):
 
 def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[Parts, bool]], Parts]:
     """How much of the network to show, and whether beside the side picture: the best first. And the least."""
-    whole = Parts(BOTH[: 1 + frame.material.has_targets])
+    whole = Parts(BOTH[: 1 + frame.tokenized.has_targets])
     if frame.now == "start":
         whole = whole._replace(kinds=("z", "p", "y"))
     elif frame.now == "result":

@@ -51,7 +51,7 @@ class Actions:
             self.host.edit(**frame.with_vectors(table, dict(enumerate(vectors, first))))
 
     def count(self, frame: Word2vecFrame, row: int, count: float) -> None:
-        self.host.edit(counts={**frame.settings.counts, frame.material.words[row]: max(1, round(count))})
+        self.host.edit(counts={**frame.settings.counts, frame.tokenized.words[row]: max(1, round(count))})
 
     def pick(self, row: int, at: QPointF) -> None:
         self.host.edit(**self.host.frame().with_pick(row))

@@ -65,7 +65,7 @@ class _Chain:
         above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
         self.body = above.adjusted(0, 52 if self.roomy else 26, 0, -22)
         most = max(1, int(self.body.height() / tables.LEAST_PITCH))
-        if len(frame.material.words) > min(most, LEGIBLE):  # a few large rows serve better than many small
+        if len(frame.tokenized.words) > min(most, LEGIBLE):  # a few large rows serve better than many small
             sampled = len(self.v.times[OUTPUT]) if self.v.objective != "softmax" else 0
             most = min(most, max(_FEW, sampled))
         self.rows = {table: self.v.rows(table, most) for table in parts.tables}

@@ -60,20 +60,20 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Action
         canvas.lines(ends, theme.tint(theme.muted, 0.35), HAIRLINE)
     for row in v.times[INPUT]:
         plot.arrow(chart.before[row].tolist(), chart.points[row].tolist(), theme.gradient)
-    marks = {v.example.target: Mark(theme.good, SQUARE, radius=6)} if frame.material.has_targets else {}
+    marks = {v.example.target: Mark(theme.good, SQUARE, radius=6)} if frame.tokenized.has_targets else {}
     marks |= dict.fromkeys(v.times[INPUT], Mark(theme.accent))
     area = plot.area.width() * plot.area.height()
     most = min(LEGIBLE, int(area / _LEAST_ROOM))
     room = area / min(len(chart.points), LEGIBLE)
     size = HEADING if room > 12_000 else BODY if room > 5000 else SMALL
-    placed = labels.draw(plot, frame.material.words, chart.points, marks=marks, size=size, most=most)
+    placed = labels.draw(plot, frame.tokenized.words, chart.points, marks=marks, size=size, most=most)
 
     def drag(row: int, start: QPointF, now: QPointF) -> None:
         actions.move(frame, row, np.subtract(plot.value(now), plot.value(start)))
 
     for row, label in placed.items():
         for place in (label, around(plot.point(*chart.points[row]), 16)):
-            canvas.add(Handle(place, ("word", row), frame.material.words[row], drag=partial(drag, row)))
+            canvas.add(Handle(place, ("word", row), frame.tokenized.words[row], drag=partial(drag, row)))
 
 
 def _draw_losses(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:

@@ -9,7 +9,7 @@ from nnviz.i18n import _, integer
 from nnviz.scenes.formula import math, matrix
 from nnviz.scenes.word2vec.frame import Word2vecFrame
 from nnviz.scenes.word2vec.matrices import Block, Strip, one_hots, turned
-from nnviz.scenes.word2vec.steps import Step
+from nnviz.scenes.word2vec.steps import StepName
 from nnviz.scenes.word2vec.values import GRADIENT, INPUT, OUTPUT
 from nnviz.views.word2vec.actions import Actions
 from nnviz.views.word2vec.tables import LEAST_PITCH, draw_signs, row_name
@@ -19,7 +19,7 @@ from nnviz.widgets.matrix import Heatmap
 from nnviz.widgets.matrix_equation import MatrixEquation, Sign
 from nnviz.widgets.theme import LARGE, SMALL
 
-_BEFORE: dict[Step, Step] = {  # the step whose result each one uses
+_BEFORE: dict[StepName, StepName] = {  # the step whose result each one uses
     "scores": "lookup",
     "predictions": "scores",
     "loss": "predictions",
@@ -36,10 +36,10 @@ _BEFORE: dict[Step, Step] = {  # the step whose result each one uses
 def strips(frame: Word2vecFrame) -> list[Strip]:
     """The present step's, if it has one, under that of the step that it builds on."""
     matrices, now = frame.matrices, frame.now
-    if now == "one-hot" or (now == "example" and not frame.material.has_targets):
+    if now == "one-hot" or (now == "example" and not frame.tokenized.has_targets):
         return [[one_hots(frame.values, matrices.shown[INPUT])]]
     if now in ("start", "example"):
-        now = "scores" if frame.material.has_targets else "lookup"
+        now = "scores" if frame.tokenized.has_targets else "lookup"
     return [strip for step in (_BEFORE.get(now, "start"), now) if (strip := matrices.of(step))]
 
 

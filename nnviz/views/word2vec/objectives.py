@@ -26,7 +26,7 @@ from nnviz.widgets.word_map import Mark, WordMap
 
 def draw_distribution(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: WordMap) -> None:
     """Every word's probability, however many there are."""
-    v, theme, words = frame.values, canvas.theme, frame.material.words
+    v, theme, words = frame.values, canvas.theme, frame.tokenized.words
     chances, places = v.trace.predictions, np.arange(1, len(words) + 1)
     if len(words) * LEAST_ROW <= rect.height() - TITLE:
         colors = {v.focus: theme.good}
@@ -113,8 +113,8 @@ def draw_sigmoids(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
 
 def draw_tree(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     """First the counts; then the path's branches; then all the probabilities, multiplying out."""
-    v, size = frame.values, len(frame.material.words)
-    tree, way = v.course.tree, v.tree.way(v.example.target)
+    v, size = frame.values, len(frame.tokenized.words)
+    tree, way = v.recipe.tree, v.tree.way(v.example.target)
     asked = canvas.hidden(v("p", 0).id) or canvas.hidden(v.tree.probability(v.example.target).id)
 
     def number(node: int) -> Num | None:
@@ -129,7 +129,7 @@ def draw_tree(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
 
     TreeDiagram(
         tree,
-        frame.material.words,
+        frame.tokenized.words,
         number,
         branch if frame.known("p") else None,
         path=v.example.target,

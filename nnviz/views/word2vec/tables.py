@@ -42,17 +42,17 @@ def is_nodes(frame: Word2vecFrame, table: int) -> bool:
 
 
 def row_id(frame: Word2vecFrame, table: int, row: int) -> Id:
-    return ("node", len(frame.material.words) + row) if is_nodes(frame, table) else ("word", row)
+    return ("node", len(frame.tokenized.words) + row) if is_nodes(frame, table) else ("word", row)
 
 
 def row_name(frame: Word2vecFrame, table: int, row: int) -> str:
-    return node_name(row) if is_nodes(frame, table) else frame.material.words[row]
+    return node_name(row) if is_nodes(frame, table) else frame.tokenized.words[row]
 
 
 def name_width(frame: Word2vecFrame, table: int, size: int) -> float:
     """The same for every example, so that the picture holds still."""
     twice = text_width(" ×2", size) if table == OUTPUT and frame.settings.objective == "negative" else 0
-    return _widest(("n₀₀₀",) if is_nodes(frame, table) else frame.material.words, size) + 14 + twice
+    return _widest(("n₀₀₀",) if is_nodes(frame, table) else frame.tokenized.words, size) + 14 + twice
 
 
 @lru_cache(maxsize=32)
@@ -88,7 +88,7 @@ def _look(frame: Word2vecFrame, table: int, row: int) -> _Row:
     own = row in v.times[INPUT] if table == INPUT else row == v.example.target and not is_nodes(frame, table)
     times = v.times[OUTPUT][row] if table == OUTPUT and frame.reached("draw") else 1
     name = row_name(frame, table, row) + f" ×{times}" * (times > 1)
-    changed = frame.material.has_targets and frame.kind_of(table) == NEW[table] and row in v.changed[table]
+    changed = frame.tokenized.has_targets and frame.kind_of(table) == NEW[table] and row in v.changed[table]
     return _Row(row_id(frame, table, row), name, own, in_use(frame, table, row), changed)
 
 
@@ -150,7 +150,7 @@ def draw_count(
     """How many rows the update changes, and how many are left out: from `start`, as far as `line` allows."""
     v, parts = frame.values, []
     height = len(v.old[table])
-    if frame.material.has_targets and (frame.now == "start" or frame.reached("output gradients")):
+    if frame.tokenized.has_targets and (frame.now == "start" or frame.reached("output gradients")):
         parts.append(changed_rows(v, table))
     if shown < height:
         parts.append(_("{count} not shown").format(count=integer(height - shown)))

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainterPath
 
 from nnviz.i18n import _
 from nnviz.scenes.word2vec.frame import Word2vecFrame
-from nnviz.scenes.word2vec.material import Material
 from nnviz.scenes.word2vec.settings import MOST_EPOCHS
+from nnviz.scenes.word2vec.tokenized import TokenizedText
 from nnviz.views.word2vec.actions import Actions
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import text_width
@@ -23,11 +23,11 @@ _WIDEST, _PADDING, _APART = 170, 20, 24  # of a word, around it, and between sen
 
 
 @lru_cache(maxsize=8)
-def _lefts(material: Material, size: int) -> list[float]:
+def _lefts(tokenized: TokenizedText, size: int) -> list[float]:
     """Where each token would start if the whole text were one line, and where that line would end."""
-    widths = [min(text_width(word, size, True), _WIDEST) + _PADDING for word in material.words]
-    steps = [widths[token] for token in material.tokens]
-    for start in material.starts[1:]:
+    widths = [min(text_width(word, size, True), _WIDEST) + _PADDING for word in tokenized.words]
+    steps = [widths[token] for token in tokenized.tokens]
+    for start in tokenized.starts[1:]:
         steps[start - 1] += _APART
     return list(accumulate(steps, initial=0.0))
 
@@ -35,7 +35,7 @@ def _lefts(material: Material, size: int) -> list[float]:
 def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
     """The tokens on show: whole sentences, so that the words hold still while the window moves."""
     window, first = frame.occurrence.window, 0
-    for start, stop in pairwise((*frame.material.starts, len(lefts) - 1)):
+    for start, stop in pairwise((*frame.tokenized.starts, len(lefts) - 1)):
         if start > window.start:
             break
         first = start if lefts[stop] - lefts[first] > width else first
@@ -47,41 +47,41 @@ def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
 def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
     more = min(MOST_EPOCHS, frame.settings.epochs + 50)
     finished = frame.step == frame.end and not frame.notice()
-    if finished and frame.material.has_targets and more > frame.settings.epochs:
+    if finished and frame.tokenized.has_targets and more > frame.settings.epochs:
         at, train = rect.bottomRight() - QPointF(0, 18), partial(actions.train_on, more)
         rect = rect.adjusted(0, 0, -8 - canvas.button(_("Train on"), at, train, align="right").width(), 0)
     hovered = canvas.attention.hovered
     word = hovered if isinstance(hovered, tuple) and hovered[0] == "word" else None
-    key = frame.material, frame.occurrence, word
+    key = frame.tokenized, frame.occurrence, word
     canvas.cached("text", key, inset(rect, -6), lambda layer: _draw_line(layer, rect, frame, actions))
 
 
 def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
-    theme, material, found = canvas.theme, frame.material, frame.occurrence
-    inputs, targets = found.context, (found.center,) if material.has_targets else ()
+    theme, tokenized, found = canvas.theme, frame.tokenized, frame.occurrence
+    inputs, targets = found.context, (found.center,) if tokenized.has_targets else ()
     if frame.settings.learn_from == "text" and frame.settings.model == "skipgram":
         inputs, targets = targets, inputs
     left = _draw_keys(canvas, rect, bool(targets))
     size = HEADING if rect.width() > 900 else BODY
-    lefts, y = _lefts(material, size), rect.bottom() - 18
+    lefts, y = _lefts(tokenized, size), rect.bottom() - 18
     page = _page(frame, lefts, rect.right() - left - 14)
-    if page.stop < len(material.tokens):
+    if page.stop < len(tokenized.tokens):
         canvas.text("…", QPointF(left + lefts[page.stop] - lefts[page.start] + 6, y), size, theme.muted)
     boxes = {}
     for place in page:
-        width = min(text_width(material.words[material.tokens[place]], size, True), _WIDEST) + _PADDING
+        width = min(text_width(tokenized.words[tokenized.tokens[place]], size, True), _WIDEST) + _PADDING
         boxes[place] = QRectF(left + lefts[place] - lefts[page.start] + 3, y - 13, width - 6, 26)
-        if place in material.starts and place > page.start:
+        if place in tokenized.starts and place > page.start:
             canvas.circle(QPointF(boxes[place].left() - 3 - _APART / 2, y), 2.5, theme.muted)
     if covered := [boxes[place] for place in found.window if place in boxes]:
         canvas.box(inset(covered[0].united(covered[-1]), -4), theme.highlight, radius=11)
     for place, box in boxes.items():
-        row = material.tokens[place]
+        row = tokenized.tokens[place]
         fill = theme.accent if place in inputs else theme.background if place in targets else None
         outline = theme.good if place in targets else theme.ink if canvas.hovered(("word", row)) else None
         canvas.box(box, fill, outline, LINE if place in targets else THIN, 8)
         color = theme.background if place in inputs else theme.ink if place in found.window else theme.muted
-        word = material.words[row]
+        word = tokenized.words[row]
         canvas.text(word, box.center(), size, color, bold=bool(fill), width=_WIDEST, on=fill)
         name = _("Go to “{word}”").format(word=word)
         canvas.add(Handle(box, ("word", row), name, click=partial(actions.go_to, place)))

@@ -73,7 +73,7 @@ def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list
     return entrants
 
 
-class Course:
+class Comparison:
     def __init__(self, settings: DescentSettings) -> None:
         self.settings = s = settings
         self.landscape = place = s.landscape
@@ -122,11 +122,11 @@ class Course:
         return centre - reach, centre + reach, 0, 1
 
 
-def course_for(settings: DescentSettings) -> Course:
+def comparison_for(settings: DescentSettings) -> Comparison:
     computed = [name for name, field in fields(DescentSettings).items() if not field.cosmetic]
-    return _course(msgspec.json.encode({name: getattr(settings, name) for name in computed}))
+    return _comparison(msgspec.json.encode({name: getattr(settings, name) for name in computed}))
 
 
 @lru_cache(maxsize=4)
-def _course(settings: bytes) -> Course:
-    return Course(msgspec.json.decode(settings, type=DescentSettings))
+def _comparison(settings: bytes) -> Comparison:
+    return Comparison(msgspec.json.decode(settings, type=DescentSettings))

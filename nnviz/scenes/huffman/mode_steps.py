@@ -10,7 +10,7 @@ from nnviz.scenes.huffman.settings import HuffmanSettings
 from nnviz.scenes.tally import Tally
 
 
-class Walk:
+class ModeSteps:
     """One mode's steps, from 1 to `end`. Step 0 is an overview."""
 
     end = 0

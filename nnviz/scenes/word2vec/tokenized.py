@@ -29,7 +29,7 @@ _MOST_INPUTS = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class TokenizedText:
     """A line of `pairs` counts as a sentence whose last word is the target."""
 
     words: tuple[str, ...]
@@ -68,14 +68,14 @@ def too_long() -> InputError:
     return InputError(message.format(limit=i18n.integer(MOST_CHARACTERS)))
 
 
-def material_of(settings: Word2vecSettings) -> Material:
+def tokenize(settings: Word2vecSettings) -> TokenizedText:
     if settings.learn_from == "pairs":
-        return _material(settings.pairs, settings.vocabulary, None, 0)
-    return _material(settings.text, settings.vocabulary, settings.model, settings.window)
+        return _tokenize(settings.pairs, settings.vocabulary, None, 0)
+    return _tokenize(settings.text, settings.vocabulary, settings.model, settings.window)
 
 
 @lru_cache(maxsize=4)
-def _material(text: str, vocabulary: str, model: ModelName | None, window: int) -> Material:
+def _tokenize(text: str, vocabulary: str, model: ModelName | None, window: int) -> TokenizedText:
     lines = sentences(text) if model else list(filter(None, map(words_in, text.splitlines())))
     if not lines:
         raise InputError(_("The text has no words."))
@@ -103,7 +103,7 @@ def _material(text: str, vocabulary: str, model: ModelName | None, window: int) 
         occurrences = tuple(_pair(tokens, range(start, stop)) for start, stop in pairwise(bounds))
     averages = model == "cbow" if model else any(len(line) > 2 for line in lines)
     seen = tuple(max(counts[word], 1) for word in words)
-    return Material(words, seen, tokens, bounds[:-1], occurrences, has_targets, averages)
+    return TokenizedText(words, seen, tokens, bounds[:-1], occurrences, has_targets, averages)
 
 
 def _pair(tokens: tuple[int, ...], line: range) -> Occurrence:
@@ -113,16 +113,16 @@ def _pair(tokens: tuple[int, ...], line: range) -> Occurrence:
     return Occurrence(example, line[-1], inputs, line)
 
 
-def output_names(settings: Word2vecSettings, material: Material) -> tuple[str, ...]:
+def output_names(settings: Word2vecSettings, tokenized: TokenizedText) -> tuple[str, ...]:
     if settings.objective == "hierarchical":
-        return tuple(f"n{node}" for node in range(len(material.words) - 1))
-    return material.words
+        return tuple(f"n{node}" for node in range(len(tokenized.words) - 1))
+    return tokenized.words
 
 
-def start_tables(settings: Word2vecSettings, material: Material) -> Tables:
+def start_tables(settings: Word2vecSettings, tokenized: TokenizedText) -> Tables:
     """Random hundredths, which suit hand calculation, except where the user gave a vector."""
     tables = []
-    for setting, names in zip(VECTORS, (material.words, output_names(settings, material)), strict=True):
+    for setting, names in zip(VECTORS, (tokenized.words, output_names(settings, tokenized)), strict=True):
         random = random_stream(settings.seed, setting)
         table = random.integers(-80, 81, (len(names), settings.dimensions)) / 100
         given = {fold(name): vector for name, vector in getattr(settings, setting).items()}
@@ -133,13 +133,13 @@ def start_tables(settings: Word2vecSettings, material: Material) -> Tables:
     return Tables(*tables)
 
 
-def recipe_of(settings: Word2vecSettings, material: Material) -> ExampleRecipe:
+def recipe_of(settings: Word2vecSettings, tokenized: TokenizedText) -> ExampleRecipe:
     drawn = words_in(settings.drawn)
-    if unknown := next((word for word in drawn if word not in material.index), None):
+    if unknown := next((word for word in drawn if word not in tokenized.index), None):
         raise InputError(_("“{word}” is not in the vocabulary.").format(word=unknown[:40]))
     if len(drawn) > MOST_NEGATIVES:
         raise InputError(_("Pick at most {most} negatives.").format(most=MOST_NEGATIVES))
-    heights = len(material.words), len(output_names(settings, material))
+    heights = len(tokenized.words), len(output_names(settings, tokenized))
     outside = [
         row >= heights[table] or i >= settings.dimensions for _turn, table, row, i, _v in settings.edits
     ]
@@ -147,14 +147,14 @@ def recipe_of(settings: Word2vecSettings, material: Material) -> ExampleRecipe:
         raise InputError(_("An edit lies outside the tables of vectors."))
     given = {fold(word): count for word, count in settings.counts.items()}
     return ExampleRecipe(
-        lambda turn: material.occurrence(turn).example,
-        np.array([given.get(*seen) for seen in zip(material.words, material.counts, strict=True)]),
+        lambda turn: tokenized.occurrence(turn).example,
+        np.array([given.get(*seen) for seen in zip(tokenized.words, tokenized.counts, strict=True)]),
         settings.objective,
         settings.negatives,
-        [material.index[word] for word in drawn],
+        [tokenized.index[word] for word in drawn],
         settings.seed,
-        settings.learning_rate if material.has_targets else 0,
-        settings.earlier_rates if material.has_targets else (),
+        settings.learning_rate if tokenized.has_targets else 0,
+        settings.earlier_rates if tokenized.has_targets else (),
         settings.edits,
         settings.picks,
     )
