@@ -4,6 +4,7 @@ Each turns the gradient g into a direction d, and the update is θ ← θ − η
 """
 
 import math
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -55,7 +56,7 @@ class Optimizer:
         self.velocity = self.memory[0, ...] if "velocity" in MEMORY[name] else unused
         self.squares = self.memory[-1, ...] if "squares" in MEMORY[name] else unused
         self.step = np.zeros(shape, dtype)
-        self._direction = getattr(Optimizer, f"_{name}")
+        self._direction = _DIRECTIONS[name]
 
     def update(self, gradient: Array, rate: float | Array) -> None:
         """θ ← θ − η d"""
@@ -112,6 +113,16 @@ class Optimizer:
         self.step += self.epsilon
         np.divide(direction, self.step, self.step)
         return self.step
+
+
+_DIRECTIONS: dict[OptimizerName, Callable[[Optimizer, Array], Array]] = {
+    "sgd": Optimizer._sgd,
+    "momentum": Optimizer._momentum,
+    "nesterov": Optimizer._nesterov,
+    "adagrad": Optimizer._adagrad,
+    "rmsprop": Optimizer._rmsprop,
+    "adam": Optimizer._adam,
+}
 
 
 def scheduled_rate(schedule: ScheduleName, rate: float, t: float, total: float) -> float:
