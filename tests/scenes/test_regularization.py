@@ -72,6 +72,7 @@ def test_exercises_differ_and_their_arithmetic_holds(name):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 @pytest.mark.parametrize("name", ["curve", "boundary"])
+@pytest.mark.claim
 def test_the_large_network_overfits_and_each_cure_helps(name, seed):
     found = final_metrics(name, seed)
     small, large = found.pop("small"), found.pop("large")
@@ -82,6 +83,7 @@ def test_the_large_network_overfits_and_each_cure_helps(name, seed):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.claim
 def test_stopping_early_beats_training_to_the_end(seed):
     scene = scene_of("regularization/early-stopping", "end", seed=seed, data_seed=seed)
     found = scene.frame().numbers()["networks"]
