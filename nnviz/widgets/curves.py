@@ -142,7 +142,7 @@ def _loss_axis(curves: Sequence[Curve], label: str, log: bool) -> Axis:
     values = np.concatenate([[], *(curve.values for curve in curves)])
     values = values[np.isfinite(values) & (values > 0)]
     low, high = (float(values.min()), float(values.max())) if len(values) else (0.1, 1.0)
-    starts = np.nan_to_num([curve.values[0] for curve in curves if len(curve.values)])
+    starts = np.fmax([curve.values[0] for curve in curves if len(curve.values)], 0)  # NaN counts as 0
     if log or high > 1000 * max(starts, default=1.0):
         return Axis(min(max(low, high * 1e-30), high / 10) / 1.3, high * 1.3, label, log=True)
     return Axis(0, high * 1.06, label)

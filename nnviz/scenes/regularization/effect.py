@@ -143,7 +143,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
     def best(self, owner: int) -> tuple[Num, Num]:
         """The epoch of the lowest validation loss so far, and that loss."""
         losses = self.runs[owner].history["test_loss"]
-        epoch = int(np.nan_to_num(losses, nan=np.inf).argmin())
+        epoch = int(np.fmin(losses, np.inf).argmin())  # fmin turns NaN into infinity
         return Num(epoch, "t", ("best", owner), given=True), Num(float(losses[epoch]), "L", ("best", owner))
 
     def notice(self) -> Notice | None:
