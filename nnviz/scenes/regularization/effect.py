@@ -147,13 +147,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
         return Num(epoch, "t", ("best", owner), given=True), Num(float(losses[epoch]), "L", ("best", owner))
 
     def notice(self) -> Notice | None:
-        if self.diverged_at is None:
-            return None
-        notice = self.divergence(_("Training diverged."))
-        if self.culprits() is None and (rates := self.lower_rates()):  # until a cure has been tried
-            button = _("Start again with {remedy}").format(remedy=rates[0].remedy)
-            return Notice(notice.text, button, rates[0].changes, restart=True)
-        return notice
+        return None if self.diverged_at is None else self.divergence(_("Training diverged."))
 
     @property
     def diverged_at(self) -> float | None:
