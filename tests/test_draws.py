@@ -11,11 +11,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from nnviz.model import datasets, folds
-from nnviz.model.descent import batch_shares
+from nnviz.model.data import datasets, folds
+from nnviz.model.data.wave import noisy_wave
+from nnviz.model.descent.race import batch_shares
 from nnviz.model.dropout import draw_masks
 from nnviz.model.initializers import random_stream
-from nnviz.model.wave import noisy_wave
 from nnviz.model.word2vec.sampling import Noise
 from nnviz.scenes.registry import PANELS
 from tests.examples import DATA

@@ -9,7 +9,7 @@ from functools import cache
 from nnviz import RESOURCES
 from nnviz.formats.text import corpus_of
 from nnviz.i18n import N_
-from nnviz.model.corpus import Corpus
+from nnviz.model.words.corpus import Corpus
 
 LABEL = N_("Sample text, generated from model-written templates")
 _SENTENCES = 10_000

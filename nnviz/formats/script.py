@@ -8,7 +8,7 @@ import numpy as np
 from nnviz.formats.results import to_csv
 from nnviz.model.activations import LEAK
 from nnviz.model.arrays import Array
-from nnviz.model.features import Scaler
+from nnviz.model.data.features import Scaler
 from nnviz.model.network import Network
 
 _RULES = {

@@ -16,8 +16,8 @@ from nnviz.formats.files import MEGABYTE, decode, read_bytes, unreadable
 from nnviz.formats.kinds import require_plain_text
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
-from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import SOFTMAX_WORDS, Cause, Options, UntrainableError, vocabulary_size
+from nnviz.model.words.corpus import Corpus
 
 TEXTS = (".txt", ".text", ".md")
 MAX_MEGABYTES = 100

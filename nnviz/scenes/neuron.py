@@ -8,11 +8,11 @@ from msgspec import Meta
 
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
-from nnviz.model import geometry
 from nnviz.model.activations import ActivationName, activate
 from nnviz.model.arrays import Array
 from nnviz.model.curves import Graph, function_graph
 from nnviz.model.initializers import random_stream, tenths
+from nnviz.model.perceptron import geometry
 from nnviz.scenes import names
 from nnviz.scenes.base import Scene
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total

@@ -10,9 +10,9 @@ from nnviz import RESOURCES
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Samples, Table, Task, choose, parse_table
 from nnviz.i18n import N_, _, integer, ngettext
-from nnviz.model import datasets
 from nnviz.model.arrays import Array
-from nnviz.model.features import Scaler, expand
+from nnviz.model.data import datasets
+from nnviz.model.data.features import Scaler, expand
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture, Network

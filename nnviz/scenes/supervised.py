@@ -10,8 +10,8 @@ from msgspec import Meta
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import TABLE_SUFFIXES, Table, Task, default_choice, parse_table, read_table
 from nnviz.i18n import N_, _, number
-from nnviz.model import datasets
-from nnviz.model.features import FeatureName
+from nnviz.model.data import datasets
+from nnviz.model.data.features import FeatureName
 from nnviz.model.losses import LossName
 from nnviz.scenes import learning, names
 from nnviz.scenes.base import Scene, State

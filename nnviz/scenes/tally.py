@@ -15,7 +15,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.text import fold
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import Tree, balanced, huffman
+from nnviz.model.words.huffman import Tree, balanced, huffman
 
 MOST_SYMBOLS = 1_000_000
 SUFFIXES = (".txt", ".md", ".csv", ".tsv", ".xlsx", ".xls", ".ods")

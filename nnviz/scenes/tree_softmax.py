@@ -11,8 +11,8 @@ from math import prod
 
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import Tree
 from nnviz.model.word2vec.example import Trace, forks, word_probabilities
+from nnviz.model.words.huffman import Tree
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Row, Word, math, total
 
 MOST_TERMS = 60  # of a sum over all the leaves that is written out

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from nnviz.i18n import _, integer, language, subscript
-from nnviz.model.huffman import Tree
+from nnviz.model.words.huffman import Tree
 from nnviz.scenes.formula import Id, Num
 from nnviz.widgets.canvas import Canvas
 from nnviz.widgets.fonts import elided, text_width

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nnviz.model.huffman import Tree
+from nnviz.model.words.huffman import Tree
 
 Shown = Mapping[int, tuple[int, int]]  # the two nodes drawn under each unfolded one
 Width = Callable[[int, bool], float]  # the room that a node needs, given whether it is unfolded

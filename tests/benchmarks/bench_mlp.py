@@ -5,7 +5,7 @@ from collections import deque
 from sklearn.datasets import load_digits
 
 from nnviz.core.runs.network import NetworkRun
-from nnviz.model.datasets import generate
+from nnviz.model.data.datasets import generate
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture

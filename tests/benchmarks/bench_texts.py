@@ -15,8 +15,8 @@ from nnviz.formats.bundled import bundled_text
 from nnviz.formats.counts import count_text, read_table_or_text
 from nnviz.formats.text import read_corpus
 from nnviz.formats.vectors import read_vectors, vector_bytes
-from nnviz.model.embedding_space import Space
 from nnviz.model.projection import pca
+from nnviz.model.words.embedding_space import Space
 from tests.benchmarks.harness import Row, alternate
 
 

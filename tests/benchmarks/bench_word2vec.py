@@ -17,8 +17,8 @@ import numpy as np
 
 from nnviz.core.runs.word_corpus import CorpusTrainer
 from nnviz.formats.text import corpus_of, read_corpus
-from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import options_for
+from nnviz.model.words.corpus import Corpus
 from tests.benchmarks.harness import Row
 from tests.benchmarks.word_corpora import dictionary_text, english_scores, fortunes, plural_scores
 

@@ -14,8 +14,8 @@ from nnviz import RESOURCES
 from nnviz.core.runs.word_corpus import HISTORY, CorpusTrainer
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.text import corpus_of
-from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.options import LIMITS, Options, UntrainableError, options_for
+from nnviz.model.words.corpus import Corpus
 
 KINDS = list(product(["skipgram", "cbow"], ["negative", "hierarchical", "softmax"]))
 every_kind = pytest.mark.parametrize(("model", "objective"), KINDS)

@@ -3,10 +3,10 @@ import pytest
 
 from nnviz.core.runs.word_corpus import CorpusTrainer
 from nnviz.formats.bundled import bundled_corpus, bundled_text
-from nnviz.model.embedding_space import Space
 from nnviz.model.projection import pca
-from nnviz.model.senses import occurrences, two_groups
 from nnviz.model.word2vec.options import options_for
+from nnviz.model.words.embedding_space import Space
+from nnviz.model.words.senses import occurrences, two_groups
 
 GROUPS = {
     "en": "dog cow lion wolf, bread rice apple cheese, king queen prince princess, father mother uncle aunt,"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from nnviz.formats import text
 from nnviz.formats.counts import count_text, parse_counts, symbols
 from nnviz.formats.errors import InputError
-from nnviz.model.huffman import huffman
+from nnviz.model.words.huffman import huffman
 from nnviz.scenes.tally import read_tallies
 
 COUNTS = {"gato": 50, "cão": 45, "na": 30}

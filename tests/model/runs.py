@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.timeline import Log
-from nnviz.model.datasets import generate
+from nnviz.model.data.datasets import generate
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from nnviz.model.corpus import Corpus
+from nnviz.model.words.corpus import Corpus
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import confusion_matrix
 from sklearn.preprocessing import StandardScaler
 
-from nnviz.model.datasets import MULTICLASS, REGRESSION, generate, split
-from nnviz.model.features import FeatureName, Scaler, expand
+from nnviz.model.data.datasets import MULTICLASS, REGRESSION, generate, split
+from nnviz.model.data.features import FeatureName, Scaler, expand
 from nnviz.model.metrics import accuracy, class_targets, confusion, predicted_classes
 
 

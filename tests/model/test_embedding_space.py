@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from nnviz.model.embedding_space import Space, angle, cosine, similarity_matrix
+from nnviz.model.words.embedding_space import Space, angle, cosine, similarity_matrix
 
 
 def test_neighbours_and_analogies_are_gensims():

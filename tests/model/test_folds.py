@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import KFold, LeaveOneOut, StratifiedKFold
 
-from nnviz.model import folds
+from nnviz.model.data import folds
 
 SHAPES = [(2, 2), (10, 3), (150, 5), (151, 10), (37, 37)]
 

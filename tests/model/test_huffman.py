@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.model.huffman import balanced, huffman, least_mean_length, zipf_counts
+from nnviz.model.words.huffman import balanced, huffman, least_mean_length, zipf_counts
 from tests.examples import EXAMPLES
 
 COUNTS = st.lists(st.integers(1, 12), min_size=1, max_size=40) | st.lists(

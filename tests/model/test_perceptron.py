@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from nnviz.model.perceptron import rosenblatt
-from nnviz.model.separation import cut, hull, separable, through
+from nnviz.model.perceptron.learning import rosenblatt
+from nnviz.model.perceptron.separation import cut, hull, separable, through
 
 
 def a_line_exists(x, y):

@@ -1,8 +1,8 @@
 import numpy as np
 
 from nnviz.formats.text import corpus_of
-from nnviz.model.embedding_space import Space
-from nnviz.model.senses import occurrences, telling_words, two_groups
+from nnviz.model.words.embedding_space import Space
+from nnviz.model.words.senses import occurrences, telling_words, two_groups
 
 CORPUS = corpus_of("bank a b c. c. a rare bank b. bank. rare bank")
 SPACE = Space(("c", "b", "a", "bank"), np.array([[9.0, 9], [0, 2], [4, 0], [7, 7]]))

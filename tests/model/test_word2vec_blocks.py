@@ -5,7 +5,6 @@ import pytest
 from numpy.testing import assert_allclose
 
 from nnviz.formats.text import corpus_of
-from nnviz.model.huffman import huffman
 from nnviz.model.word2vec.batches import (
     cbow_negative,
     full_softmax,
@@ -21,6 +20,7 @@ from nnviz.model.word2vec.paths import layout_of, pool_of
 from nnviz.model.word2vec.plan import make_plan
 from nnviz.model.word2vec.sampling import noise_distribution
 from nnviz.model.word2vec.steps import Step, path_steps, steps
+from nnviz.model.words.huffman import huffman
 
 CORPUS = corpus_of("a b a c d a. E. B a f g a b c h a b. C d a i b a e. A b j a c.")
 SIZE, TREE = len(CORPUS.words), huffman(CORPUS.counts)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from nnviz.model.huffman import Tree, huffman
 from nnviz.model.word2vec.example import (
     Example,
     Windows,
@@ -19,6 +18,7 @@ from nnviz.model.word2vec.example import (
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.rows import BLANK, add_rows
 from nnviz.model.word2vec.sampling import Noise, keep_probabilities, noise_distribution
+from nnviz.model.words.huffman import Tree, huffman
 from tests.examples import EXAMPLES
 
 OBJECTIVES = ["negative", "hierarchical", "softmax"]

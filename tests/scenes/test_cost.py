@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from nnviz.formats.errors import InputError
-from nnviz.model.huffman import huffman, zipf_counts
 from nnviz.model.word2vec import cost
+from nnviz.model.words.huffman import huffman, zipf_counts
 from nnviz.scenes.cost import CostScene
 from nnviz.scenes.settings import edited
 from tests.examples import EXAMPLES

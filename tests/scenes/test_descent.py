@@ -8,8 +8,8 @@ import pytest
 from nnviz.cli import main
 from nnviz.formats.errors import InputError
 from nnviz.formats.expression import read_expression
-from nnviz.model.descent import batch_shares
-from nnviz.model.surfaces import numerical
+from nnviz.model.descent.race import batch_shares
+from nnviz.model.descent.surfaces import numerical
 from nnviz.scenes.descent.landscapes import LANDSCAPES
 from nnviz.scenes.descent.update import formula_of
 from nnviz.scenes.formula import numbers_in

@@ -9,7 +9,7 @@ from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.cli import main
 from nnviz.formats.errors import InputError
-from nnviz.model.huffman import zipf_counts
+from nnviz.model.words.huffman import zipf_counts
 from nnviz.scenes.base import MOST_STEPS
 from nnviz.scenes.huffman import HuffmanScene
 from nnviz.scenes.huffman.messages import spelt

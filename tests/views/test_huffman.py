@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QTableWidget
 
 from nnviz.app.handouts import variant
 from nnviz.app.presets import preset as slide_of
-from nnviz.model.huffman import zipf_counts
+from nnviz.model.words.huffman import zipf_counts
 from nnviz.scenes.formula import numbers_in
 from nnviz.scenes.questions import asked, verdicts
 from nnviz.scenes.tally import Tallies, Tally

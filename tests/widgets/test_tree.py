@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.model.huffman import huffman, zipf_counts
+from nnviz.model.words.huffman import huffman, zipf_counts
 from nnviz.scenes.formula import Num
 from nnviz.widgets.canvas import Attention, Canvas
 from nnviz.widgets.theme import LIGHT

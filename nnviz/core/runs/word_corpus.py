@@ -13,7 +13,6 @@ from itertools import cycle, islice
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.optimizers import scheduled_rate
 from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
@@ -22,6 +21,7 @@ from nnviz.model.word2vec.options import Options, vocabulary_size
 from nnviz.model.word2vec.paths import Pool
 from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
 from nnviz.model.word2vec.steps import TrainingStep, learn_step, path_steps, sorted_pairs, steps
+from nnviz.model.words.corpus import Corpus
 
 HISTORY = 200  # points of the loss curve
 _LOSS_EVERY = 8  # steps at most. Logarithms are slow, and the curve needs only a sample

@@ -7,10 +7,10 @@ from typing import Literal, get_args
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import balanced, huffman
 from nnviz.model.word2vec.example import Example, block_of_one, learn
 from nnviz.model.word2vec.objectives import Blocks, Tables
 from nnviz.model.word2vec.sampling import Noise
+from nnviz.model.words.huffman import balanced, huffman
 
 Method = Literal["softmax", "balanced", "huffman", "negative"]
 METHODS: tuple[Method, ...] = get_args(Method)

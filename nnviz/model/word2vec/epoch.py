@@ -6,8 +6,8 @@ from collections.abc import Generator
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.rows import BLANK
+from nnviz.model.words.corpus import Corpus
 
 SLICE = 1 << 17  # tokens between two pauses
 MARGIN = 64  # blank tokens at both ends, so that no window or run runs off the text

@@ -10,7 +10,6 @@ import numpy as np
 
 from nnviz.model.activations import activate
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import Tree
 from nnviz.model.word2vec.objectives import (
     Blocks,
     ModelName,
@@ -21,6 +20,7 @@ from nnviz.model.word2vec.objectives import (
     forward,
     losses,
 )
+from nnviz.model.words.huffman import Tree
 
 _PIECE = 8192  # nodes at a time, so that their numbers stay in the processor's cache
 

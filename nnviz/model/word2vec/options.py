@@ -6,8 +6,8 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from nnviz.model.corpus import Corpus
 from nnviz.model.word2vec.objectives import ModelName, ObjectiveName
+from nnviz.model.words.corpus import Corpus
 
 LIMITS: dict[str, tuple[float, float]] = {
     "dimensions": (1, 1000),

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import Tree
 from nnviz.model.word2vec.epoch import Shuffle
 from nnviz.model.word2vec.objectives import Blocks
 from nnviz.model.word2vec.rows import BLANK
+from nnviz.model.words.huffman import Tree
 
 _NARROW = 0.33  # the share of blocks that are not sorted by their width
 _PAUSE_STEPS = 32  # are planned between two pauses

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import huffman
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.options import Options
 from nnviz.model.word2vec.paths import Layout, layout_of
 from nnviz.model.word2vec.sampling import keep_probabilities, noise_distribution
+from nnviz.model.words.huffman import huffman
 
 SORTED_PIECES = 32  # hierarchical skip-gram: the pieces among which pairs are sorted by their target
 _SORTED_STEPS = 48  # hierarchical CBOW: the steps among which examples are sorted

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import Tree, huffman
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.example import Example, block_of_one
 from nnviz.model.word2vec.objectives import Blocks, ObjectiveName, Tables
 from nnviz.model.word2vec.sampling import Noise
+from nnviz.model.words.huffman import Tree, huffman
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ import numpy as np
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
-from nnviz.model.huffman import least_mean_length, zipf_counts
 from nnviz.model.word2vec.cost import MEGABYTES, METHODS, Method, largest_vocabulary
+from nnviz.model.words.huffman import least_mean_length, zipf_counts
 from nnviz.scenes.base import Frame, Notice
 from nnviz.scenes.cost.settings import FEWEST_WORDS, MOST_WORDS, CostSettings
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math

@@ -11,7 +11,7 @@ from nnviz.core.runs.slices import CALL, ELEMENT, SLICE, Job, work_on
 from nnviz.i18n import N_
 from nnviz.model.activations import OutputName
 from nnviz.model.arrays import Array
-from nnviz.model.datasets import DatasetName, generate
+from nnviz.model.data.datasets import DatasetName, generate
 from nnviz.model.initializers import initialize_layer
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture, Network

@@ -7,8 +7,8 @@ import numpy as np
 
 from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
+from nnviz.model.descent.surfaces import ANCHOR
 from nnviz.model.initializers import random_stream
-from nnviz.model.surfaces import ANCHOR
 from nnviz.scenes.base import Scene, Speed
 from nnviz.scenes.descent import narration
 from nnviz.scenes.descent.frame import DescentFrame

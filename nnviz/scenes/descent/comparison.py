@@ -10,9 +10,9 @@ import numpy as np
 
 from nnviz.formats.expression import read_expression
 from nnviz.i18n import _
-from nnviz.model import surfaces
 from nnviz.model.arrays import Array
-from nnviz.model.descent import Path, Race, Walker, batch_shares
+from nnviz.model.descent import surfaces
+from nnviz.model.descent.race import Path, Race, Walker, batch_shares
 from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
 from nnviz.scenes import names
 from nnviz.scenes.descent.landscapes import Window

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from nnviz.formats.errors import InputError
 from nnviz.formats.expression import FormulaError, read_expression
 from nnviz.i18n import C_, N_, _
-from nnviz.model import surfaces
-from nnviz.model.surfaces import Surface
+from nnviz.model.descent import surfaces
+from nnviz.model.descent.surfaces import Surface
 
 Window = tuple[float, float, float, float]  # left, right, bottom, top
 

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from nnviz.model import surfaces
 from nnviz.model.arrays import Array
+from nnviz.model.descent import surfaces
 from nnviz.model.optimizers import EPSILON, MEMORY, norm, scheduled_rate
 from nnviz.scenes.descent.comparison import Comparison, Runner
 from nnviz.scenes.descent.writing import written

@@ -18,11 +18,11 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.text import TEXTS, corpus_of, require_trainable
 from nnviz.formats.vectors import vector_bytes, vector_csv
 from nnviz.i18n import N_, _
-from nnviz.model.corpus import Corpus
-from nnviz.model.embedding_space import Space
-from nnviz.model.lexicon import Lexicon
 from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.embedding_space import Space
+from nnviz.model.words.lexicon import Lexicon
 from nnviz.scenes.base import Scene, Speed, State
 from nnviz.scenes.embeddings.frame import EmbeddingsFrame, Training
 from nnviz.scenes.embeddings.settings import NO_WORDS, EmbeddingsSettings

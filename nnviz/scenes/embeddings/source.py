@@ -11,8 +11,8 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.text import read_corpus
 from nnviz.formats.vectors import DEFAULT_WORDS, VectorFile, looks_like_vectors, read_vectors
 from nnviz.i18n import _
-from nnviz.model.corpus import Corpus
-from nnviz.model.embedding_space import Space
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.embedding_space import Space
 
 VECTORS = (".vec", ".bin", ".gz", ".w2v")
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from nnviz.i18n import subscript
 from nnviz.model.arrays import Array
-from nnviz.model.corpus import Corpus
-from nnviz.model.embedding_space import Space, unit
 from nnviz.model.projection import PrincipalPlane, Projection, analogy_plane, pair_axes, pca
-from nnviz.model.senses import occurrences, sense_groups, telling_words
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.embedding_space import Space, unit
+from nnviz.model.words.senses import occurrences, sense_groups, telling_words
 from nnviz.scenes.embeddings.settings import EmbeddingsSettings
 from nnviz.scenes.embeddings.words import WordGroup, Words
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from nnviz.i18n import _
-from nnviz.model.embedding_space import angle, cosine, lengths, similarity_matrix, unit
+from nnviz.model.words.embedding_space import angle, cosine, lengths, similarity_matrix, unit
 from nnviz.scenes.embeddings.study import Study
 from nnviz.scenes.formula import Equation, Explanation, Id, Matrix, Num, Row, Word, math, matrix, total
 

@@ -10,8 +10,8 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.table.table import brief
 from nnviz.formats.text import fold
 from nnviz.i18n import _, integer
-from nnviz.model.corpus import Corpus
-from nnviz.model.lexicon import Lexicon
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.lexicon import Lexicon
 from nnviz.scenes.embeddings.settings import EXAMPLES, MOST_COMPARED, EmbeddingsSettings
 
 _COMMA = re.compile(r"[;\n]|,(?!\d)|(?<!\d),")

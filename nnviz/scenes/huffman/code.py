@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from nnviz.i18n import _
-from nnviz.model.huffman import Tree
+from nnviz.model.words.huffman import Tree
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, Row, Word, math, total
 from nnviz.scenes.tally import Tally
 from nnviz.scenes.tree_softmax import MOST_TERMS, of_node

@@ -10,8 +10,8 @@ from nnviz.i18n import _
 from nnviz.model.activations import OutputName
 from nnviz.model.arrays import Array
 from nnviz.model.network import Network
-from nnviz.model.perceptron import stages
-from nnviz.model.separation import hull, separable
+from nnviz.model.perceptron.learning import stages
+from nnviz.model.perceptron.separation import hull, separable
 from nnviz.scenes.base import Frame
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.scenes.names import activation_formula

@@ -9,7 +9,7 @@ import numpy as np
 from nnviz.i18n import N_, _
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
-from nnviz.model.separation import separable
+from nnviz.model.perceptron.separation import separable
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, math
 from nnviz.scenes.perceptron.frame import PlaneFrame, network_of

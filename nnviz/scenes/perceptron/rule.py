@@ -9,8 +9,8 @@ import numpy as np
 
 from nnviz.i18n import _, separator
 from nnviz.model.arrays import Array
-from nnviz.model.perceptron import PLACES, Learning, rosenblatt
-from nnviz.model.separation import Neuron
+from nnviz.model.perceptron.learning import PLACES, Learning, rosenblatt
+from nnviz.model.perceptron.separation import Neuron
 from nnviz.scenes.base import Notice
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, matrix
 from nnviz.scenes.perceptron.frame import BIAS, PlaneFrame, network_of

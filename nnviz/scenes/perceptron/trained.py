@@ -11,7 +11,7 @@ from nnviz.model.activations import ActivationName
 from nnviz.model.initializers import initialize
 from nnviz.model.losses import binary_cross_entropy
 from nnviz.model.network import Architecture, Network
-from nnviz.model.perceptron import descend
+from nnviz.model.perceptron.learning import descend
 from nnviz.scenes.base import Notice
 from nnviz.scenes.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.scenes.formula import Equation, Explanation, Id, Num, math, total

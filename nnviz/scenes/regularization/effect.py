@@ -12,9 +12,9 @@ import numpy as np
 
 from nnviz.formats.table import Samples
 from nnviz.i18n import N_, _
-from nnviz.model import datasets, wave
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
+from nnviz.model.data import datasets, wave
 from nnviz.model.evaluation import LARGEST_LOSS
 from nnviz.model.network import Network
 from nnviz.model.training import Recipe

@@ -10,8 +10,8 @@ from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Samples, Table
 from nnviz.i18n import _
-from nnviz.model import datasets, folds
 from nnviz.model.arrays import Array
+from nnviz.model.data import datasets, folds
 from nnviz.scenes.problem import Problem, held_out, samples_of, spaced
 from nnviz.scenes.validation.settings import GENERATED_CLASSES, MOST_FOLDS, ValidationSettings
 

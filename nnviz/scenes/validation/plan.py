@@ -6,7 +6,7 @@ import numpy as np
 from nnviz.core.runs.slices import CALL, ELEMENT, Job
 from nnviz.formats.table import Table
 from nnviz.model.arrays import Array
-from nnviz.model.features import Scaler, moments
+from nnviz.model.data.features import Scaler, moments
 from nnviz.scenes.problem import Problem, spaced
 from nnviz.scenes.validation.division import division_of
 from nnviz.scenes.validation.settings import ValidationSettings

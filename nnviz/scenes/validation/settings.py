@@ -7,7 +7,7 @@ from msgspec import Meta
 from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.i18n import C_, N_, _
-from nnviz.model import datasets
+from nnviz.model.data import datasets
 from nnviz.scenes.settings import COSMETIC, DATA, VIEW, Changes, Control, Group, checked
 from nnviz.scenes.supervised import MOST_LAYERS, MOST_NEURONS, SupervisedSettings
 

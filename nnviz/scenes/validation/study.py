@@ -10,7 +10,7 @@ from nnviz.core.runs.network import Fit
 from nnviz.core.runs.slices import SLICE, Job, work_on
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
-from nnviz.model.features import Scaler
+from nnviz.model.data.features import Scaler
 from nnviz.model.network import Network
 from nnviz.scenes.field import Field
 from nnviz.scenes.validation.plan import Plan

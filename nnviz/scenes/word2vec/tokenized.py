@@ -12,11 +12,11 @@ from nnviz import i18n
 from nnviz.formats.errors import InputError
 from nnviz.formats.text import fold, sentences
 from nnviz.i18n import _
-from nnviz.model.corpus import Corpus
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.example import Example, Occurrence, Windows
 from nnviz.model.word2vec.objectives import ModelName, Tables
 from nnviz.model.word2vec.recipe import ExampleRecipe
+from nnviz.model.words.corpus import Corpus
 from nnviz.scenes.word2vec.settings import (
     MOST_CHARACTERS,
     MOST_NEGATIVES,

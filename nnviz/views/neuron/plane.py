@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.model.separation import cut
+from nnviz.model.perceptron.separation import cut
 from nnviz.scenes.formula import Num
 from nnviz.scenes.neuron import LARGEST, NeuronFrame
 from nnviz.widgets.callouts import fitted, free_place

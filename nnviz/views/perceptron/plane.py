@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from nnviz import i18n
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
-from nnviz.model.separation import cut, through
+from nnviz.model.perceptron.separation import cut, through
 from nnviz.scenes.perceptron.frame import PlaneFrame
 from nnviz.scenes.perceptron.hidden import HIDDEN, OUTPUT, SUMS, HiddenFrame
 from nnviz.scenes.perceptron.rule import RuleFrame

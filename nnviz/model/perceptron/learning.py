@@ -11,7 +11,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace
 from nnviz.model.network import Network
 from nnviz.model.optimizers import Optimizer
-from nnviz.model.separation import Neuron
+from nnviz.model.perceptron.separation import Neuron
 
 # A point on the line must count as on it: in binary, 0.3 − 0.1 − 0.2 is just below zero.
 PLACES = 10

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.lexicon import Lexicon
+from nnviz.model.words.lexicon import Lexicon
 
 _PIECE = 2_000_000  # numbers between two pauses
 

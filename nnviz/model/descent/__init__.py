@@ -1,0 +1,1 @@
+"""Optimisers on surfaces of one or two parameters."""

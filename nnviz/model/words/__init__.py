@@ -1,0 +1,1 @@
+"""Texts, Huffman codes, and the space of word vectors."""
