@@ -19,7 +19,7 @@ from nnviz.model.word2vec.options import Options
 from nnviz.model.word2vec.paths import layout_of, pool_of
 from nnviz.model.word2vec.plan import make_plan
 from nnviz.model.word2vec.sampling import noise_distribution
-from nnviz.model.word2vec.steps import Step, path_steps, steps
+from nnviz.model.word2vec.steps import TrainingStep, path_steps, steps
 from nnviz.model.words.huffman import huffman
 
 CORPUS = corpus_of("a b a c d a. E. B a f g a b c h a b. C d a i b a e. A b j a c.")
@@ -83,7 +83,7 @@ def test_runs_hold_every_example_once(model, objective):
             skipgram_negative(runs, no_noise) if model == "skipgram" else cbow_negative(runs, no_noise, 4)
         )
     expected = one_by_one(tables, model, objective, 2)
-    assert_same(together(tables, lambda scales: [Step(tables, blocks, scales, 0)]), expected)
+    assert_same(together(tables, lambda scales: [TrainingStep(tables, blocks, scales, 0)]), expected)
 
 
 PAIRS = skipgram_pairs(runs_at(TEXT, STARTS, 4, 3))
