@@ -17,7 +17,7 @@ from nnviz.i18n import _
 if TYPE_CHECKING:
     from nnviz.app.jobs import Job
     from nnviz.app.lesson import Lesson
-    from nnviz.scenes.base import Scene
+    from nnviz.core.scene import Scene
 
 _Size = tuple[int, int]
 _SIDES = range(100, 8193)  # of an exported picture, in pixels
@@ -87,7 +87,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _list(options: argparse.Namespace) -> int:
     from nnviz.app.presets import presets
     from nnviz.app.saving import write_output
-    from nnviz.scenes.registry import PANELS
+    from nnviz.panels.registry import PANELS
 
     if options.json:
         lines = [json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS])]
@@ -101,7 +101,7 @@ def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]
     """The lesson, the scene that the options ask for, and the position to bring it to."""
     from nnviz.app import sources
     from nnviz.app.presets import preset
-    from nnviz.scenes.base import MOST_STEPS
+    from nnviz.core.scene import MOST_STEPS
 
     lesson, files = sources.open_source(options.source, options.slide)
     slide = lesson.shown or preset(lesson.current)
@@ -195,7 +195,7 @@ def _handout(options: argparse.Namespace, lesson: "Lesson", theme: str, size: _S
     from PySide6.QtCore import QSizeF
 
     from nnviz.app import handouts
-    from nnviz.widgets.theme import THEMES
+    from nnviz.drawing.theme import THEMES
 
     if options.worksheet is not None and lesson.shown:
         return handouts.worksheet_pdf(lesson.shown, options.worksheet, options.key)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.panels import scene_of, seek
+from tests.support import scene_of, seek
 
 pytestmark = pytest.mark.claim
 

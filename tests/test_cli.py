@@ -12,9 +12,9 @@ from nnviz import RESOURCES
 from nnviz.app import sources
 from nnviz.app.presets import preset
 from nnviz.cli import main
+from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
-from nnviz.scenes.registry import PANELS
-from nnviz.scenes.settings import fields
+from nnviz.panels.registry import PANELS
 
 IRIS = RESOURCES / "data" / "iris.csv"
 

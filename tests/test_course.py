@@ -15,16 +15,16 @@ from nnviz.app.figures import painting_of
 from nnviz.app.lesson_file import read_lesson
 from nnviz.app.presets import presets
 from nnviz.app.sizes import SMALLEST_TYPE
+from nnviz.controls.painting import SMALLEST
+from nnviz.core.questions import asked
+from nnviz.core.scene import State
+from nnviz.core.settings import edited, fields
+from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.formats.tex import formula_svg
-from nnviz.scenes.base import State
-from nnviz.scenes.questions import asked
-from nnviz.scenes.registry import PANELS, TEXT, panel_of
-from nnviz.scenes.settings import edited, fields
-from nnviz.widgets.painting import SMALLEST
-from nnviz.widgets.theme import LIGHT, SMALL
+from nnviz.panels.registry import PANELS, TEXT, panel_of
 from tests.course_facts import FACTS, YEARS
 from tests.examples import EXAMPLES
-from tests.panels import layout_faults, seek
+from tests.support import layout_faults, seek
 
 LANGUAGES = ("en", "pt_BR")
 COURSE = {

@@ -17,9 +17,9 @@ from nnviz.model.descent.race import batch_shares
 from nnviz.model.dropout import draw_masks
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.sampling import Noise
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 from tests.examples import DATA
-from tests.panels import scene_of
+from tests.support import scene_of
 
 KNOWN = json.loads((DATA / "known_draws.json").read_text(encoding="utf-8"))
 SEED = 7

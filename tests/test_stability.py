@@ -13,9 +13,9 @@ import pytest
 from nnviz import RESOURCES
 from nnviz.app.lesson_file import read_lesson
 from nnviz.app.presets import presets
+from nnviz.core.settings import fields
 from nnviz.model.initializers import initialize_layer
-from nnviz.scenes.settings import fields
-from tests.panels import seek
+from tests.support import seek
 
 PANELS = ("boundary", "depth", "regularization", "validation")  # they train networks of any size
 NOT_TRAINING = ("collapse", "penalty", "dropout")  # their other modes

@@ -7,7 +7,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 
 CHECKOUT = Path(__file__).parent.parent
 

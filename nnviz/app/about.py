@@ -4,9 +4,9 @@ from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QTabWidget, QWidget
 
 from nnviz import RESOURCES, __version__
+from nnviz.controls.dialogs import Dialog
+from nnviz.controls.fields import label
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import Dialog
-from nnviz.widgets.fields import label
 
 
 def show_about(parent: QWidget) -> None:

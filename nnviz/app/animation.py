@@ -9,11 +9,11 @@ from PySide6.QtGui import QImage
 
 from nnviz.app import figures
 from nnviz.app.jobs import Job
+from nnviz.core.scene import State
+from nnviz.drawing.theme import Theme
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import State
-from nnviz.scenes.registry import panel_of
-from nnviz.widgets.theme import Theme
+from nnviz.panels.registry import panel_of
 
 _MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
 _STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown

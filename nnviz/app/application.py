@@ -19,9 +19,9 @@ from nnviz.app.lesson import Lesson
 from nnviz.app.preferences import Preferences
 from nnviz.app.recovery import data_folder
 from nnviz.app.window import Window
+from nnviz.controls import style
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.widgets import style
 
 
 def start(offscreen: bool = False) -> QApplication:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.presets import course_number
+from nnviz.core.questions import asked
 from nnviz.i18n import _
-from nnviz.scenes.questions import asked
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

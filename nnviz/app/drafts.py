@@ -4,9 +4,9 @@ from msgspec import Struct
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from nnviz.app.lesson import Lesson
+from nnviz.controls.dialogs import Dialog
+from nnviz.controls.fields import label
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import Dialog
-from nnviz.widgets.fields import label
 
 
 class LessonDialog(Dialog):

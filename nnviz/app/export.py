@@ -7,9 +7,9 @@ import msgspec
 from nnviz.app import lesson_file
 from nnviz.app.jobs import Job
 from nnviz.app.lesson import Lesson
+from nnviz.core.scene import Scene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
-from nnviz.scenes.base import Scene
 
 PICTURES = {
     ".png": N_("Picture (PNG)"),
@@ -40,7 +40,7 @@ def exporting(
         from PySide6.QtCore import QSize  # the other formats need no widgets, which are slow to import
 
         from nnviz.app import figures
-        from nnviz.widgets.theme import THEMES
+        from nnviz.drawing.theme import THEMES
 
         if suffix == ".gif":
             from nnviz.app.animation import gif

@@ -12,10 +12,10 @@ from nnviz.app.jobs import Job
 from nnviz.app.progress import run_job
 from nnviz.app.saving import writing
 from nnviz.app.work_dialog import WorkDialog
+from nnviz.controls.dialogs import ask_for_count
+from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import ask_for_count
-from nnviz.widgets.theme import THEMES
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -8,13 +8,13 @@ from PySide6.QtGui import QImage, QPaintDevice, QPainter
 from nnviz.app.lesson import Slide
 from nnviz.app.pages import Pages
 from nnviz.app.svg import portable
-from nnviz.scenes.base import Frame
-from nnviz.scenes.registry import panel_of
-from nnviz.views import view_type
-from nnviz.widgets.canvas import Attention
-from nnviz.widgets.painting import Painting, figure_scale
-from nnviz.widgets.theme import Theme
-from nnviz.widgets.view import Host
+from nnviz.controls.painting import Painting, figure_scale
+from nnviz.controls.view import Host
+from nnviz.core.scene import Frame
+from nnviz.drawing.canvas import Attention
+from nnviz.drawing.theme import Theme
+from nnviz.panels.registry import panel_of
+from nnviz.panels.views import view_type
 
 
 def painting_of(frame: Frame[Any], theme: Theme, slide: Slide | None = None) -> Painting:

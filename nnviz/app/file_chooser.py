@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 
 from nnviz import RESOURCES
 from nnviz.app.preferences import Preferences
+from nnviz.controls.dialogs import confirm
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import confirm
 
 _Place = QStandardPaths.StandardLocation
 _PLACES = (_Place.DocumentsLocation, _Place.DesktopLocation, _Place.DownloadLocation)

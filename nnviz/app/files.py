@@ -18,10 +18,10 @@ from nnviz.app.progress import run_job
 from nnviz.app.saving import writing
 from nnviz.app.slides import MIME
 from nnviz.app.store import stamp_of
+from nnviz.controls.dialogs import Reply, ask, confirm
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.registry import HOME, PANELS, READERS
-from nnviz.widgets.dialogs import Reply, ask, confirm
+from nnviz.panels.registry import HOME, PANELS, READERS
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

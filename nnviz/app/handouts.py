@@ -11,17 +11,17 @@ from nnviz.app.figures import painting_of
 from nnviz.app.jobs import Job
 from nnviz.app.lesson import Answer, Slide
 from nnviz.app.pages import A4, Pages
+from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, numbers_in
+from nnviz.core.questions import asked, verdicts
+from nnviz.core.scene import Frame, Scene
+from nnviz.core.settings import edited
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.card import equation_lines
+from nnviz.drawing.fonts import LEADING, wrapped
+from nnviz.drawing.theme import FORMULA, LIGHT, Theme
+from nnviz.drawing.typeset import Box, typeset
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import Frame, Scene
-from nnviz.scenes.formula import Equation, Explanation, Id, Num, Row, Word, math, numbers_in
-from nnviz.scenes.questions import asked, verdicts
-from nnviz.scenes.settings import edited
-from nnviz.widgets.canvas import Canvas
-from nnviz.widgets.card import equation_lines
-from nnviz.widgets.fonts import LEADING, wrapped
-from nnviz.widgets.theme import FORMULA, LIGHT, Theme
-from nnviz.widgets.typeset import Box, typeset
 
 MOST_VARIANTS, _MOST_QUESTIONS, _MOST_GIVEN = 200, 60, 200
 _MARGIN, _TITLE, _TEXT, _FORMULA_SCALE = 90, 30, 20, 0.9

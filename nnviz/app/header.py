@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout
 
 from nnviz.app.presets import presets
 from nnviz.app.shortened import Shortened
+from nnviz.controls.fields import Choice, button, label
 from nnviz.i18n import _
-from nnviz.scenes.registry import PANELS
-from nnviz.views import view_type
-from nnviz.widgets.fields import Choice, button, label
+from nnviz.panels.registry import PANELS
+from nnviz.panels.views import view_type
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

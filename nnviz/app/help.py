@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QVBoxLayout, QWidget
 
+from nnviz.controls.dialogs import Dialog
+from nnviz.controls.fields import label
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import Dialog
-from nnviz.widgets.fields import label
 
 Groups = dict[str, list[tuple[str, str]]]  # under each heading, keys and what they do
 

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING, Any
 
 from nnviz.app.lesson import Slide
-from nnviz.scenes.base import State
-from nnviz.scenes.formula import Id
-from nnviz.scenes.registry import panel_named
-from nnviz.scenes.settings import Changes, edited
-from nnviz.widgets.view import Host
+from nnviz.controls.view import Host
+from nnviz.core.formula import Id
+from nnviz.core.scene import State
+from nnviz.core.settings import Changes, edited
+from nnviz.panels.registry import panel_named
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nnviz.widgets.fields import tab_stops
+from nnviz.controls.fields import tab_stops
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

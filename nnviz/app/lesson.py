@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from nnviz.core.scene import State
 from nnviz.i18n import _
-from nnviz.scenes.base import State
-from nnviz.scenes.registry import HOME, TEXT, Panel, panel_of
+from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
 
 MOST_SLIDES, LONGEST_TEXT = 500, 20_000
 

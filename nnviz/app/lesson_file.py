@@ -13,13 +13,13 @@ from msgspec import Meta, Raw, Struct
 from nnviz.app.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.jobs import Job, Work, drained, pieces
 from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
+from nnviz.core.scene import MOST_STEPS, State
+from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable
 from nnviz.formats.files import decode as text_of
 from nnviz.i18n import _
-from nnviz.scenes.base import MOST_STEPS, State
-from nnviz.scenes.registry import HOME, PANELS, panel_named
-from nnviz.scenes.settings import edited
+from nnviz.panels.registry import HOME, PANELS, panel_named
 
 FORMAT = 1
 SUFFIXES = (".nnviz", ".json")

@@ -11,9 +11,9 @@ from nnviz import i18n
 from nnviz.app import export
 from nnviz.app.about import show_about
 from nnviz.app.help import help_dialog
+from nnviz.drawing.theme import THEMES
 from nnviz.i18n import _
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets.theme import THEMES
+from nnviz.panels.registry import PANELS
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
 
+from nnviz.controls.fields import button, label
 from nnviz.i18n import _
-from nnviz.widgets.fields import button, label
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 READING, GLANCE = 15_000, 3000  # milliseconds

@@ -18,10 +18,10 @@ from PySide6.QtWidgets import (
 from nnviz.app import figures
 from nnviz.app.chore import Chore
 from nnviz.app.strip import reaching
+from nnviz.controls import style
+from nnviz.controls.fields import button, label
+from nnviz.drawing.theme import THEMES
 from nnviz.i18n import _
-from nnviz.widgets import style
-from nnviz.widgets.fields import button, label
-from nnviz.widgets.theme import THEMES
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -10,11 +10,11 @@ from nnviz.app.host import WindowHost
 from nnviz.app.playbar import PlayBar
 from nnviz.app.question_bar import QuestionBar
 from nnviz.app.sizes import CONTROLS_WIDTH
-from nnviz.views import view_type
-from nnviz.widgets.controls import Controls
-from nnviz.widgets.keyboard import KeyboardStage
-from nnviz.widgets.painting import SMALLEST
-from nnviz.widgets.theme import THEMES
+from nnviz.controls.column import Controls
+from nnviz.controls.keyboard import KeyboardStage
+from nnviz.controls.painting import SMALLEST
+from nnviz.drawing.theme import THEMES
+from nnviz.panels.views import view_type
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

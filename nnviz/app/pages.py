@@ -5,10 +5,10 @@ from typing import Any
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from nnviz.scenes.base import Frame
-from nnviz.widgets.canvas import Attention, Canvas
-from nnviz.widgets.painting import Painting, figure_scale
-from nnviz.widgets.theme import Theme
+from nnviz.controls.painting import Painting, figure_scale
+from nnviz.core.scene import Frame
+from nnviz.drawing.canvas import Attention, Canvas
+from nnviz.drawing.theme import Theme
 
 _DOTS_PER_INCH = 144  # so that 1920 pixels make the page of a widescreen slide
 A4 = QSizeF(210, 297) / 25.4 * _DOTS_PER_INCH

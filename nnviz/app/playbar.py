@@ -7,8 +7,8 @@ from nnviz.app.clicker import Clicker
 from nnviz.app.player import Player
 from nnviz.app.shortened import Shortened
 from nnviz.app.store import Store
+from nnviz.controls.fields import Choice, Track, button
 from nnviz.i18n import _
-from nnviz.widgets.fields import Choice, Track, button
 
 _NOTCHES_PER_GLIDE = 24
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnviz.app.chore import Chore
 from nnviz.app.store import Store
-from nnviz.scenes.base import MOST_STEPS, Speed
+from nnviz.core.scene import MOST_STEPS, Speed
 
 _FRAME = 0.036  # seconds for a slice of work and the paint after it: about 25 frames a second
 _BRIEF_WORK, _LEAST_WORK, _MOST_WORK = 0.003, 0.008, 0.05

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
 from nnviz.app.figures import heading_of
 from nnviz.app.page import Page
 from nnviz.app.sizes import CONTROLS_WIDTH, SMALLEST_TYPE
+from nnviz.controls.fields import button, label
+from nnviz.controls.painting import SMALLEST
+from nnviz.drawing.theme import SMALL
 from nnviz.i18n import _
-from nnviz.widgets.fields import button, label
-from nnviz.widgets.painting import SMALLEST
-from nnviz.widgets.theme import SMALL
 
 _SQUEEZE = 0.91  # of their width, to which the controls may be narrowed
 _LINGER = 2000  # milliseconds that the tools stay

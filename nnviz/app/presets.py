@@ -14,7 +14,7 @@ from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.lesson_file import read_lesson
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.text import TextSettings
+from nnviz.panels.text.scene import TextSettings
 
 
 @cache

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QWidget
 
 from nnviz.app.jobs import T, Work, advanced
+from nnviz.controls.dialogs import Dialog
+from nnviz.controls.fields import label
 from nnviz.i18n import _
-from nnviz.widgets.dialogs import Dialog
-from nnviz.widgets.fields import label
 
 _UNNOTICED = 400  # milliseconds of work for which a dialog would only flicker
 _NOTCHES = 1000

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from nnviz.app.lesson import Answer
+from nnviz.controls.fields import NumberField, button, label
+from nnviz.core.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
-from nnviz.scenes.questions import asked, verdicts
-from nnviz.widgets.fields import NumberField, button, label
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window
-    from nnviz.widgets.view import Host
+    from nnviz.controls.view import Host
 
 _LAST_EXERCISE = 999_999
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
 from nnviz.app.strip import Strip
+from nnviz.controls.fields import button, label
 from nnviz.i18n import _
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets.fields import button, label
+from nnviz.panels.registry import PANELS
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

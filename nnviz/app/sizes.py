@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QSize
 
-from nnviz.widgets.theme import SMALL
+from nnviz.drawing.theme import SMALL
 
 CONTROLS_WIDTH, SIDE_BAR_WIDTH, STRIP_WIDTH = 268, 216, 150
 NARROW, CRAMPED = 1300, 800  # a narrow window has only the strip at its side, and a cramped one nothing

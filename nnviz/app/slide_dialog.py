@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 
 from nnviz.app.drafts import LessonDialog
 from nnviz.app.lesson import LONGEST_TEXT, Lesson, Slide
+from nnviz.controls.fields import label, labelled
+from nnviz.core.scene import MOST_STEPS
+from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import MOST_STEPS
-from nnviz.scenes.settings import fields
-from nnviz.widgets.fields import label, labelled
 
 
 class SlideDialog(LessonDialog):

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.slide_dialog import SlideDialog
+from nnviz.core.scene import State
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import State
-from nnviz.scenes.registry import TEXT
+from nnviz.panels.registry import TEXT
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -11,11 +11,11 @@ from typing import Any
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import course_lesson, preset
+from nnviz.core.scene import Scene
+from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import Scene
-from nnviz.scenes.registry import HOME, READERS, panel_named
-from nnviz.scenes.settings import Settings, checked, edited
+from nnviz.panels.registry import HOME, READERS, panel_named
 
 
 def is_lesson(path: Path) -> bool:

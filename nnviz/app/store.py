@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, Signal
 from nnviz.app.history import History, Moment
 from nnviz.app.lesson import MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.presets import preset
+from nnviz.core.scene import Scene
+from nnviz.core.settings import Changes, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.scenes.base import Scene
-from nnviz.scenes.settings import Changes, edited
 
 Stamp = tuple[int, int]  # a file's time and size
 

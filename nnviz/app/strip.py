@@ -22,12 +22,12 @@ from nnviz import i18n
 from nnviz.app import figures
 from nnviz.app.chore import Chore, Slices
 from nnviz.app.lesson import Slide
+from nnviz.core.scene import Scene, State
+from nnviz.drawing.canvas import Attention, Canvas
+from nnviz.drawing.fonts import wrapped
+from nnviz.drawing.layout import inset
+from nnviz.drawing.theme import THEMES, Theme
 from nnviz.i18n import _
-from nnviz.scenes.base import Scene, State
-from nnviz.widgets.canvas import Attention, Canvas
-from nnviz.widgets.fonts import wrapped
-from nnviz.widgets.layout import inset
-from nnviz.widgets.theme import THEMES, Theme
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

@@ -4,7 +4,7 @@ from itertools import pairwise
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from nnviz.widgets import fonts
+from nnviz.drawing import fonts
 
 _SVG = "http://www.w3.org/2000/svg"
 _GROUP, _TEXT, _SPAN = (f"{{{_SVG}}}{name}" for name in ("g", "text", "tspan"))

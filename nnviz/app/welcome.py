@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy
 
 from nnviz import i18n
 from nnviz.app.presets import covers
+from nnviz.controls.fields import button, label, tab_stops
+from nnviz.drawing.canvas import Attention, Canvas
+from nnviz.drawing.diagrams import drawings
+from nnviz.drawing.theme import THEMES, Theme
 from nnviz.i18n import _
-from nnviz.scenes.text import TextSettings
-from nnviz.widgets import drawings
-from nnviz.widgets.canvas import Attention, Canvas
-from nnviz.widgets.fields import button, label, tab_stops
-from nnviz.widgets.theme import THEMES, Theme
+from nnviz.panels.text.scene import TextSettings
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window

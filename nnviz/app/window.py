@@ -30,10 +30,10 @@ from nnviz.app.sizes import TEXT_SIZES
 from nnviz.app.slides import Slides
 from nnviz.app.store import Store
 from nnviz.app.welcome import Welcome
+from nnviz.controls import style
+from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.widgets import style
-from nnviz.widgets.theme import THEMES
 
 _SPARE_PAGES = 3
 

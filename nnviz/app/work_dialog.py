@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QPlainTe
 
 from nnviz.app.drafts import LessonDialog
 from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
+from nnviz.controls.fields import label
 from nnviz.i18n import _
-from nnviz.widgets.fields import label
 
 
 class WorkDialog(LessonDialog):

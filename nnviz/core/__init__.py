@@ -1,1 +1,1 @@
-"""What all panels stand on. No Qt."""
+"""What every panel's scene is made of: settings, quantities, steps, formulas, questions and runs. No Qt."""

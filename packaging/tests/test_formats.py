@@ -13,7 +13,7 @@ from samples import data_file, photograph, stripes
 from nnviz import RESOURCES
 from nnviz.app import export, lesson_file
 from nnviz.formats.table import TABLE_SUFFIXES
-from nnviz.scenes.registry import HOME, PANELS, TEXT
+from nnviz.panels.registry import HOME, PANELS, TEXT
 
 # One panel stands for those that share its reader.
 READERS = {panel.scene.read: panel for panel in reversed(PANELS.values())}.values()

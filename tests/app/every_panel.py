@@ -10,11 +10,11 @@ from PIL import Image
 
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Answer, Lesson, Slide
+from nnviz.core.scene import State
 from nnviz.formats.picture import Picture
-from nnviz.scenes.base import State
-from nnviz.scenes.registry import PANELS
-from nnviz.scenes.text import TextSettings
-from tests.panels import scene_of
+from nnviz.panels.registry import PANELS
+from nnviz.panels.text.scene import TextSettings
+from tests.support import scene_of
 
 TABLE = "name,hours,sleep,result\n" + "".join(
     f"Student {row},{row % 10},{4 + row * 7 % 5},{'passed' if row % 10 > 4 else 'failed'}\n"

@@ -36,10 +36,10 @@ from nnviz.app.preferences import Preferences
 from nnviz.app.presets import course
 from nnviz.app.progress import Progress
 from nnviz.app.window import Window
+from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets.theme import THEMES
-from tests.panels import LEFT, NO_KEYS
+from nnviz.panels.registry import PANELS
+from tests.support import LEFT, NO_KEYS
 
 NUMBERS = ("0", "1", "2", "3", "-1", "0.5", "0,03", "-2.5", "7", "12", "40", "1e-9", "999", "1e6", "-1e6", "")
 WORDS = (

@@ -6,10 +6,10 @@ from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QWidget
 
 from nnviz.app.help import help_dialog
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets import canvas
-from nnviz.widgets.theme import CONTRAST, THEMES, contrast
-from tests.panels import paint, pixels, scene_of
+from nnviz.drawing import canvas
+from nnviz.drawing.theme import CONTRAST, THEMES, contrast
+from nnviz.panels.registry import PANELS
+from tests.support import paint, pixels, scene_of
 
 
 def colour(pixel):

@@ -5,7 +5,7 @@ from pathlib import Path
 from nnviz.app import handouts, lesson_file
 from nnviz.app.jobs import drained
 from tests.app.test_handouts import texts
-from tests.panels import written
+from tests.support import written
 
 PATH = Path(__file__).parents[1] / "data" / "format-1.nnviz"
 TRAINED = ("boundary", "depth", "regularization", "validation", "embeddings")

@@ -11,9 +11,9 @@ from nnviz.app import handouts, lesson_file
 from nnviz.app.jobs import drained
 from nnviz.app.lesson import Answer, Lesson, Slide
 from nnviz.cli import main
+from nnviz.core.questions import asked, verdicts
 from nnviz.formats.errors import InputError
-from nnviz.scenes.questions import asked, verdicts
-from tests.panels import scene_of, seek
+from tests.support import scene_of, seek
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

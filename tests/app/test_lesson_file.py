@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Answer, Lesson, Slide
 from nnviz.formats.errors import InputError
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 from tests.app.every_panel import TABLE, TEXT, slides
-from tests.panels import paint, scene_of
+from tests.support import paint, scene_of
 
 MUTATIONS = int(os.environ.get("MUTATIONS", 14))  # of each slide
 ODD = (None, True, 0, -1, 1, 2, 7, 10**9, 2**70, -1e308, 0.5, "", "x", [], [[]], [0], {}, {"a": 1})

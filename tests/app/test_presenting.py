@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.notes import Notes
-from nnviz.widgets.fields import NumberField
-from tests.panels import drag, pixels, scene_of, written
+from nnviz.controls.fields import NumberField
+from tests.support import drag, pixels, scene_of, written
 
 Key = Qt.Key
 SCREENS = ((1024, 768), (1280, 720), (1920, 1080), (3840, 2160))

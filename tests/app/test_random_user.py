@@ -1,5 +1,5 @@
 from nnviz.app.store import Store
-from nnviz.views import text
+from nnviz.panels.text import view as text
 from tests.app.random_user import RandomUser
 
 

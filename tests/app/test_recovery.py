@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, Q
 
 from nnviz.app import lesson_file, recovery
 from nnviz.app.lesson import LONGEST_TEXT
-from nnviz.scenes.network.typed import Part
-from nnviz.views.network.form import Form
-from nnviz.widgets.dialogs import ask_for_text
+from nnviz.controls.dialogs import ask_for_text
+from nnviz.panels.network.scene.typed import Part
+from nnviz.panels.network.view.form import Form
 
 Button = QMessageBox.StandardButton
 

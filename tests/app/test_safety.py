@@ -16,9 +16,9 @@ from nnviz.app import application, lesson_file
 from nnviz.app.history import History, Moment
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.worker import read_files
+from nnviz.controls.dialogs import confirm
+from nnviz.core.scene import State
 from nnviz.formats.errors import InputError
-from nnviz.scenes.base import State
-from nnviz.widgets.dialogs import confirm
 
 Button = QMessageBox.StandardButton
 

@@ -14,11 +14,11 @@ from nnviz.app.lesson import Answer, Lesson, Slide
 from nnviz.app.notes import Notes
 from nnviz.app.slide_dialog import SlideDialog
 from nnviz.cli import main
+from nnviz.controls.fields import Slider
+from nnviz.core.scene import State
 from nnviz.formats.tex import formula_svg
-from nnviz.scenes.base import State
-from nnviz.widgets.fields import Slider
 from tests.app.test_handouts import texts
-from tests.panels import scene_of
+from tests.support import scene_of
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPlainText
 from nnviz import RESOURCES, i18n
 from nnviz.app import lesson_file
 from nnviz.app.slide_dialog import SlideDialog
-from nnviz.widgets.table_chooser import TableChooser
-from tests.panels import LEFT, pixels, place, written
+from nnviz.controls.table_chooser import TableChooser
+from tests.support import LEFT, pixels, place, written
 
 
 @pytest.fixture

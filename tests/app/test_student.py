@@ -12,11 +12,11 @@ from nnviz import i18n
 from nnviz.app.lesson import Lesson
 from nnviz.app.presets import course_lesson, preset
 from nnviz.app.work_dialog import WorkDialog
-from nnviz.scenes.base import State
-from nnviz.scenes.registry import TEXT
-from nnviz.widgets.drawings import DRAWINGS
-from nnviz.widgets.fields import Stepper
-from tests.panels import exported, paint, pixels, written
+from nnviz.controls.fields import Stepper
+from nnviz.core.scene import State
+from nnviz.drawing.diagrams.drawings import DRAWINGS
+from nnviz.panels.registry import TEXT
+from tests.support import exported, paint, pixels, written
 
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier
 

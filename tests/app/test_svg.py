@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from nnviz.cli import main
-from nnviz.widgets import fonts
+from nnviz.drawing import fonts
 
 TEXT = "{http://www.w3.org/2000/svg}text"
 

@@ -1,6 +1,6 @@
 """Dragging in `descent`: every path is recomputed and repainted at each move."""
 
-from nnviz.scenes.names import OPTIMIZERS
+from nnviz.core.names import OPTIMIZERS
 from tests.benchmarks.screen import drag_rows, window_on
 
 START, SIX = "The start", {"optimizers": list(OPTIMIZERS), "steps": 500}

@@ -2,9 +2,9 @@
 
 import time
 
-from nnviz.scenes.settings import edited
+from nnviz.core.settings import edited
 from tests.benchmarks.screen import limit
-from tests.panels import scene_of, seek
+from tests.support import scene_of, seek
 
 
 def rows():

@@ -13,7 +13,7 @@ from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
 from nnviz.formats.text import corpus_of
 from nnviz.formats.vectors import vector_bytes
-from nnviz.scenes.embeddings.source import Source
+from nnviz.panels.embeddings.scene.source import Source
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import drag_rows, played, window_on
 from tests.benchmarks.word_corpora import dictionary_text

@@ -18,15 +18,15 @@ from nnviz import RESOURCES
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.cli import main
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 from tests.benchmarks.harness import Row, alternate
 from tests.benchmarks.screen import limit, window_on
-from tests.panels import scene_of
+from tests.support import scene_of
 
 GROWTH, STALL, MEGABYTES = 12, 100, 350
 VISIT = """
 from PySide6.QtWidgets import QApplication
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 from tests.benchmarks.screen import window_on
 with window_on("neuron") as window:
     for panel in PANELS:

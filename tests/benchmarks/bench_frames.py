@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from nnviz.scenes.network.reshaping import with_width
+from nnviz.panels.network.scene.reshaping import with_width
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import drag_rows, limit, played, window_on
 

@@ -4,8 +4,8 @@ import numpy as np
 from gensim.models import Word2Vec
 from PySide6.QtCore import QPointF
 
+from nnviz.core.words.tally import Tallies, Tally
 from nnviz.model.words.huffman import huffman, least_mean_length, zipf_counts
-from nnviz.scenes.tally import Tallies, Tally
 from tests.benchmarks.harness import Row, alternate
 from tests.benchmarks.screen import FRAME, drag_rows, limit, milliseconds, window_on
 

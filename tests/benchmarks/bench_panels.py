@@ -7,7 +7,7 @@ import tempfile
 
 from PySide6.QtWidgets import QApplication
 
-from nnviz.scenes.registry import PANELS
+from nnviz.panels.registry import PANELS
 from tests.benchmarks.screen import limit, milliseconds, played, window_on
 
 

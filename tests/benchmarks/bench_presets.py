@@ -9,11 +9,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.presets import presets
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets.fields import Choice, Slider
-from nnviz.widgets.source import SourceEditor
+from nnviz.controls.fields import Choice, Slider
+from nnviz.controls.source import SourceEditor
+from nnviz.panels.registry import PANELS
 from tests.benchmarks.screen import FRAME, limit, milliseconds, window_on
-from tests.panels import LEFT, NO_KEYS
+from tests.support import LEFT, NO_KEYS
 
 MOVES = (5, 9, 3, 8, 4, 10, 6, 2, 7)  # in tenths of the reach
 

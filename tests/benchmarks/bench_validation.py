@@ -10,12 +10,12 @@ from sklearn.model_selection import KFold, LeaveOneOut, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from nnviz.core.supervised.problem import Problem
 from nnviz.formats.table import parse_table
-from nnviz.scenes.problem import Problem
 from tests.benchmarks.harness import Row, alternate
 from tests.benchmarks.screen import limit, milliseconds, played, window_on
 from tests.model.peer import peer_mlp
-from tests.panels import scene_of
+from tests.support import scene_of
 
 IRIS = {"dataset": "iris", "hidden": [8], "optimizer": "sgd", "learning_rate": 0.03, "batch_size": 10}
 

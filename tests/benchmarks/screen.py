@@ -13,7 +13,7 @@ from nnviz.app import application, sources
 from nnviz.app.preferences import Preferences
 from nnviz.app.window import Window
 from tests.benchmarks.harness import Row
-from tests.panels import LEFT, NO_KEYS, place
+from tests.support import LEFT, NO_KEYS, place
 
 FRAME = 1000 / 60  # milliseconds
 

@@ -3,9 +3,9 @@
 import pytest
 
 from nnviz import i18n
+from nnviz.core.settings import edited
 from nnviz.formats.table import parse_table
-from nnviz.scenes.settings import edited
-from tests.panels import click, paint, scene_of, seek, written
+from tests.support import click, paint, scene_of, seek, written
 
 PRICES = parse_table("area,price\n" + "".join(f"{50 + 7 * k},{90_000 + 9100 * k}\n" for k in range(40)), "")
 PLANE = {

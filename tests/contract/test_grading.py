@@ -8,10 +8,10 @@ import pytest
 
 from nnviz import i18n
 from nnviz.app.presets import presets
-from nnviz.scenes.questions import asked, verdicts
-from nnviz.scenes.registry import PANELS
-from nnviz.scenes.settings import edited
-from tests.panels import scene_of, seek
+from nnviz.core.questions import asked, verdicts
+from nnviz.core.settings import edited
+from nnviz.panels.registry import PANELS
+from tests.support import scene_of, seek
 
 SOURCES = [f"{panel}/{name}" for panel in PANELS for name in presets(panel)]
 MOST_STEPS = 60  # a longer process repeats its steps, so its first ones and its last stand for it

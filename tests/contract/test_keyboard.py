@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.presets import presets
-from nnviz.scenes.registry import PANELS
-from nnviz.widgets import cursor
-from nnviz.widgets.fields import tab_stops
+from nnviz.controls import cursor
+from nnviz.controls.fields import tab_stops
+from nnviz.panels.registry import PANELS
 
 pytestmark = pytest.mark.parametrize("panel", PANELS, ids="{}/".format)
 Key, SHIFT = Qt.Key, Qt.KeyboardModifier.ShiftModifier

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from nnviz import i18n
 from nnviz.app.lesson import Lesson
 from nnviz.app.presets import presets
+from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
-from nnviz.scenes.registry import PANELS
-from nnviz.scenes.settings import fields
-from tests.panels import check_arithmetic, exported, paint, pixels, scene_of, seek
+from nnviz.panels.registry import PANELS
+from tests.support import check_arithmetic, exported, paint, pixels, scene_of, seek
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
 # Choices that show nothing without the user's own points or file.

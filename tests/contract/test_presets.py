@@ -7,9 +7,9 @@ from nnviz import i18n
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import presets
-from nnviz.scenes.formula import numbers_in
-from nnviz.scenes.registry import PANELS
-from tests.panels import check_arithmetic, exported, layout_faults, paint, scene_of, seek
+from nnviz.core.formula import numbers_in
+from nnviz.panels.registry import PANELS
+from tests.support import check_arithmetic, exported, layout_faults, paint, scene_of, seek
 
 SOURCES = [f"{panel}/{name}" for panel in PANELS for name in presets(panel)]
 # In stage units: presenting at 4:3, the window at 1024x768, and a figure.

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nnviz.core.words.tally import read_tallies
 from nnviz.formats import text
 from nnviz.formats.counts import count_text, parse_counts, symbols
 from nnviz.formats.errors import InputError
 from nnviz.model.words.huffman import huffman
-from nnviz.scenes.tally import read_tallies
 
 COUNTS = {"gato": 50, "cão": 45, "na": 30}
 

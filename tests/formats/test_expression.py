@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nnviz import i18n
+from nnviz.core.arithmetic import evaluate
+from nnviz.core.formula import Num
 from nnviz.formats.expression import FUNCTIONS, LONGEST, MOST_PIECES, FormulaError, read_expression
-from nnviz.scenes.arithmetic import evaluate
-from nnviz.scenes.descent.writing import written
-from nnviz.scenes.formula import Num
+from nnviz.panels.descent.scene.writing import written
 
 X, Y = 0.7, -1.3
 

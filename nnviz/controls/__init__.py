@@ -1,0 +1,1 @@
+"""The widgets around a view: the stage, the keyboard, editors and dialogs."""

@@ -1,0 +1,181 @@
+"""A panel's controls, in groups, made from its settings."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from nnviz.controls.editors import WordsEditor, editor_for
+from nnviz.controls.fields import button, tab_stops
+from nnviz.controls.view import Button, Editor, View
+from nnviz.core.settings import Group, Settings, fields
+from nnviz.i18n import _
+
+_ROW = 21  # characters of two buttons that fit side by side
+_LOW = 4  # lines of text: a taller control needs a column
+_APART = 32  # pixels between the controls of a strip
+_UNLIMITED = 2**24 - 1  # Qt's largest widget
+
+
+class _Entry(NamedTuple):
+    name: str  # the field's, or the one that a button follows
+    make: Callable[[], QWidget]
+    when: Callable[[Any], bool]
+
+
+class _Section(QWidget):
+    """A heading that folds its controls away. They are made when they are first seen."""
+
+    def __init__(self, group: Group, entries: list[_Entry]) -> None:
+        super().__init__()
+        self.entries = entries
+        self.widgets: list[QWidget] = []
+        self._title = _(group.title).upper()
+        self._wanted: list[bool] = []
+        self._settings: Any = None
+        self.heading = QPushButton()
+        self.heading.setCheckable(True)
+        self.heading.setChecked(not group.folded)
+        self.heading.setObjectName("heading")
+        self.heading.setAccessibleName(_(group.title))
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.heading.toggled.connect(lambda: self.show_settings(self._settings, self._wanted))
+        self._rows = QVBoxLayout(self)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._rows.setSpacing(6)
+        self._rows.addWidget(self.heading)
+
+    def lay(self, across: bool, width: int) -> None:
+        self.heading.setHidden(across)
+        self._rows.setDirection(_direction(across))
+        self._rows.setSpacing(_APART if across else 6)
+        for widget in self.widgets:
+            widget.setMinimumWidth(width * across)
+
+    def show_settings(self, settings: Any, wanted: list[bool]) -> None:
+        self._settings, self._wanted = settings, wanted
+        unfolded = self.heading.isChecked()
+        self.heading.setText(f"{'▾' if unfolded else '▸'} {self._title}")
+        self.setVisible(any(wanted))
+        if unfolded and not self.widgets:
+            self.widgets = [entry.make() for entry in self.entries]
+            for widget in self.widgets:
+                self._rows.addWidget(widget)
+        for widget, shown in zip(self.widgets, wanted, strict=False):
+            widget.setVisible(unfolded and shown)
+            if unfolded and shown and isinstance(widget, Editor):
+                widget.show_settings(settings)
+
+
+class Controls(QScrollArea):
+    def __init__(self, view: View[Any], kind: type[Settings]) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("controls")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.only: Collection[str] | None = None  # the fields to offer, if not all
+        self.sections = [_Section(group, entries) for group, entries in _entries(view, kind).items()]
+        body = QWidget()
+        self._layout = layout = QVBoxLayout(body)
+        layout.setContentsMargins(13, 10, 11, 14)
+        layout.setSpacing(10)
+        for section in self.sections:
+            layout.addWidget(section)
+        layout.addStretch()
+        self.setWidget(body)
+
+    def fit_a_strip(self, room: int, width: int) -> bool:
+        """Whether a slide leaves so few that a column would be all but empty, and they fit in `room`."""
+        if self.only is None:
+            return False
+        heights = self._heights()
+        return (
+            0 < len(heights) <= room // (width + _APART)
+            and max(heights) <= _LOW * self.fontMetrics().height()
+        )
+
+    def _heights(self) -> list[int]:
+        widgets = (widget for section in self.sections for widget in section.widgets)
+        return [widget.sizeHint().height() for widget in widgets if widget.isVisibleTo(self)]
+
+    def lay(self, across: bool, width: int) -> None:
+        """As a strip, or else as a column. `width` is that of a column."""
+        for section in self.sections:
+            section.lay(across, width)
+        self._layout.setDirection(_direction(across))
+        self._layout.setSpacing(_APART if across else 10)
+        self._layout.setContentsMargins(*(20, 6, 18, 6) if across else (13, 10, 11, 14))
+        if across:
+            height = max(self._heights()) + 14
+            self.setMinimumSize(0, height)
+            self.setMaximumSize(_UNLIMITED, height)
+        else:
+            self.setMinimumSize(width, 0)
+            self.setMaximumSize(width, _UNLIMITED)
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Controls are made when they are first seen, so Qt's own order is not the order on screen."""
+        for first, second in pairwise(tab_stops(self)):
+            QWidget.setTabOrder(first, second)
+        return super().focusNextPrevChild(next)
+
+    def drop_refused_texts(self) -> None:
+        for editor in self.findChildren(WordsEditor):
+            editor.revert()
+
+    def show_settings(self, settings: Settings) -> None:
+        for section in self.sections:
+            offered = (
+                e.when(settings) and (self.only is None or e.name in self.only) for e in section.entries
+            )
+            section.show_settings(settings, list(offered))
+            if self.only is not None:  # a slide's few controls are all in sight
+                section.heading.setChecked(True)
+
+
+def _direction(across: bool) -> QBoxLayout.Direction:
+    return QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom
+
+
+def _entries(view: View[Any], kind: type[Settings]) -> dict[Group, list[_Entry]]:
+    groups: dict[Group, list[_Entry]] = {group: [] for group in view.groups}
+    for name, field in fields(kind).items():
+        if control := field.control:
+            factory = view.editors.get(name) or editor_for(field, control)
+            groups.setdefault(control.group, []).append(
+                _Entry(name, partial(factory, view.host), control.when)
+            )
+    for offers in _rows(view.buttons()):
+        offer = offers[0]
+        entries = groups.setdefault(offer.group, [])
+        places = [
+            index + 1 for index, entry in enumerate(entries) if offer.after and entry.name == offer.after
+        ]
+        entry = _Entry(offer.after, partial(_buttons, offers), offer.when)
+        entries.insert(max(places, default=len(entries)), entry)
+    return groups
+
+
+def _rows(offers: Sequence[Button]) -> list[list[Button]]:
+    """Two short buttons that belong together share a row."""
+    rows: list[list[Button]] = []
+    for offer in offers:
+        last = rows[-1][0] if rows and len(rows[-1]) == 1 else None
+        together = last and (last.group, last.after, last.when) == (offer.group, offer.after, offer.when)
+        if last and together and len(_(last.label) + _(offer.label)) <= _ROW:
+            rows[-1].append(offer)
+        else:
+            rows.append([offer])
+    return rows
+
+
+def _buttons(offers: list[Button]) -> QWidget:
+    layout = QHBoxLayout(row := QWidget())
+    layout.setContentsMargins(0, 0, 0, 0)
+    for offer in offers:
+        layout.addWidget(button(_(offer.label), offer.action))
+    return row

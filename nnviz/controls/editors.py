@@ -1,0 +1,271 @@
+"""The usual control for each type of setting."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from msgspec import inspect
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nnviz.controls.fields import Choice, NumberField, Slider, Stepper, label, labelled
+from nnviz.controls.view import Editor, Host
+from nnviz.core.settings import Control, Field, replaced
+from nnviz.i18n import _, subscript
+
+_NUMBERS = (inspect.FloatType, inspect.IntType)
+_TYPING_PAUSE = 400  # milliseconds
+
+
+class Column(Editor):
+    """An editor made of rows, one under another."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.rows = QVBoxLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.setSpacing(4)
+
+    def clear(self) -> None:
+        while item := self.rows.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+
+
+class NumberRow(Column):
+    """A label, a number field and, if the control has a range, a slider."""
+
+    def __init__(
+        self, host: Host, text: str, control: Control, whole: bool, set: Callable[[Any], object]
+    ) -> None:
+        super().__init__(host)
+        self._percent = control.percent
+        self.field = NumberField(
+            host, whole, control.empty and _(control.empty), " %" if control.percent else ""
+        )
+        self.field.entered.connect(
+            lambda value: set(round(value / 100, 12) if control.percent and value else value)
+        )
+        self.rows.addWidget(labelled(text, self.field))
+        self.slider = Slider(host, *control.slider, control.log, whole) if control.slider else None
+        if self.slider:
+            self.slider.setAccessibleName(text)
+            self.slider.slid.connect(set)
+            self.rows.addWidget(self.slider)
+
+    def show_value(self, value: float | None) -> None:
+        self.field.show_value(round(100 * value, 9) if self._percent and value else value)
+        if self.slider:
+            self.slider.show_value(value or 0)
+
+
+class FieldEditor(Column):
+    def __init__(self, host: Host, field: Field, control: Control) -> None:
+        super().__init__(host)
+        self.field, self.control, self.text = field, control, _(control.label)
+        self.value: Any = None
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def show_value(self, value: Any) -> None:
+        raise NotImplementedError
+
+    def show_settings(self, settings: Any) -> None:
+        self.value = getattr(settings, self.field.name)
+        self.show_value(self.value)
+
+    def set(self, value: object) -> None:
+        self.host.edit(**{self.field.name: value})
+
+
+class NumberEditor(FieldEditor):
+    def build(self) -> None:
+        self._zero_is_empty = bool(self.control.empty) and not self.field.optional
+        whole = isinstance(self.field.type, inspect.IntType)
+        self.row = NumberRow(self.host, self.text, self.control, whole, self._entered)
+        self.rows.addWidget(self.row)
+
+    def _entered(self, value: float | None) -> None:
+        self.set(value or 0 if self._zero_is_empty else value)
+
+    def show_value(self, value: float | None) -> None:
+        self.row.show_value(value or None if self._zero_is_empty else value)
+
+
+class CountEditor(FieldEditor):
+    def build(self) -> None:
+        limits: Any = self.field.type
+        self.stepper = Stepper(self.text, limits.ge, limits.le)
+        self.stepper.stepped.connect(self.set)
+        self.rows.addWidget(labelled(self.text, self.stepper))
+
+    def show_value(self, value: int) -> None:
+        self.stepper.show_value(value)
+
+
+class VectorEditor(FieldEditor):
+    """A row for each number. The label may say where the subscript goes: "Input x{index}"."""
+
+    _MOST_SLIDERS = 6
+
+    def build(self) -> None:
+        self.entries: list[NumberRow] = []
+
+    def show_value(self, value: tuple[float, ...] | None) -> None:
+        values = value or ()
+        if len(values) != len(self.entries):
+            self.clear()
+            self.entries = [self._entry(index, len(values)) for index in range(len(values))]
+        for entry, number in zip(self.entries, values, strict=True):
+            entry.show_value(number)
+
+    def _entry(self, index: int, count: int) -> NumberRow:
+        text = self.text.format(index=subscript(index + 1) if count > 1 else "")
+        entry = NumberRow(
+            self.host, text, self.control, False, lambda v: self.set(replaced(self.value, index, v))
+        )
+        self.rows.addWidget(entry)
+        if entry.slider and count > self._MOST_SLIDERS:
+            entry.slider.hide()
+        return entry
+
+
+class ChoiceEditor(FieldEditor):
+    _SHORT = 30  # characters that fit on one row
+
+    def build(self) -> None:
+        labels = {value: _(text) for value, text in (self.control.choices or {}).items()}
+        self.choice = Choice(labels)
+        self.choice.setAccessibleName(self.text)
+        self.choice.chosen.connect(self.set)
+        if max(map(len, self.text.split())) + max(map(len, labels.values())) <= self._SHORT - 4:
+            self.rows.addWidget(labelled(self.text, self.choice))
+        else:
+            self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            self.rows.addWidget(label(self.text))
+            self.rows.addWidget(self.choice)
+
+    def show_value(self, value: object) -> None:
+        self.choice.show_value(value)
+
+
+class SubsetEditor(FieldEditor):
+    """A check box for each choice."""
+
+    def build(self) -> None:
+        self.rows.addWidget(label(self.text))
+        self.rows.addWidget(boxes := QWidget())
+        layout = QGridLayout(boxes)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.boxes = {value: QCheckBox(_(text)) for value, text in (self.control.choices or {}).items()}
+        across = 2 if max(len(box.text()) for box in self.boxes.values()) <= 10 else 1
+        for index, box in enumerate(self.boxes.values()):
+            box.clicked.connect(
+                lambda: self.set([value for value, box in self.boxes.items() if box.isChecked()])
+            )
+            layout.addWidget(box, *divmod(index, across))
+
+    def show_value(self, value: tuple[object, ...]) -> None:
+        for choice, box in self.boxes.items():
+            box.setChecked(choice in value)
+
+
+class SwitchEditor(FieldEditor):
+    def build(self) -> None:
+        self.box = QCheckBox()
+        self.box.clicked.connect(self.set)
+        self.rows.addWidget(labelled(self.text, self.box))
+
+    def show_value(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class WordsEditor(FieldEditor):
+    """A refused text stays in the box, to be corrected."""
+
+    _shown: str | None = None
+
+    def revert(self) -> None:
+        """Drops such a text."""
+        if self._shown is not None:
+            self._shown = None
+            self.show_value(self.value)
+
+
+class LineEditor(WordsEditor):
+    """One line of text, taken on Enter."""
+
+    def build(self) -> None:
+        self.line = QLineEdit(placeholderText=self.control.empty and _(self.control.empty))
+        self.line.setAccessibleName(self.text)
+        self.line.editingFinished.connect(lambda: self.set(self.line.text()))
+        self.rows.addWidget(label(self.text))
+        self.rows.addWidget(self.line)
+
+    def show_value(self, value: str) -> None:
+        if value != self._shown:
+            self._shown = value
+            self.line.setText(value)
+            if not self.line.hasFocus():
+                self.line.setCursorPosition(0)  # a long text shows its beginning
+
+
+class TextEditor(WordsEditor):
+    """Several lines of text, taken whenever the typing pauses."""
+
+    def build(self) -> None:
+        self.box = QPlainTextEdit(
+            placeholderText=self.control.empty and _(self.control.empty), tabChangesFocus=True
+        )
+        self.box.setAccessibleName(self.text)
+        self.box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
+        self._pause.timeout.connect(lambda: self.set(self.box.toPlainText()))
+        self.box.textChanged.connect(self._pause.start)
+        self.box.installEventFilter(self)
+        self.rows.addWidget(label(self.text))
+        self.rows.addWidget(self.box)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
+            self._pause.stop()
+            self.set(self.box.toPlainText())
+        return False
+
+    def show_value(self, value: str) -> None:
+        self.box.setFixedHeight(self.control.lines * self.box.fontMetrics().lineSpacing() + 20)
+        if value not in (self._shown, self.box.toPlainText()):
+            self.box.setPlainText(value)
+            self._pause.stop()
+        self._shown = value
+
+
+def editor_for(field: Field, control: Control) -> Callable[[Host], Editor]:
+    info = field.type
+    kind: type[FieldEditor]
+    if isinstance(info, inspect.VarTupleType | inspect.TupleType):
+        kind = SubsetEditor if control.choices else VectorEditor
+    elif control.choices:
+        kind = ChoiceEditor
+    elif isinstance(info, inspect.BoolType):
+        kind = SwitchEditor
+    elif isinstance(info, inspect.StrType):
+        kind = TextEditor if control.lines > 1 else LineEditor
+    elif isinstance(info, inspect.IntType) and (info.le or 0) <= 12 and not (control.slider or control.empty):
+        kind = CountEditor
+    elif isinstance(info, _NUMBERS):
+        kind = NumberEditor
+    else:
+        raise TypeError(f"the view needs an editor for {field.name}")
+    return partial(kind, field=field, control=control)

@@ -1,0 +1,93 @@
+"""The one drawing path: a view, a frame and its explanation, onto the window or any exported file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from nnviz.controls.view import Picture, View
+from nnviz.core.formula import Id
+from nnviz.core.questions import asked
+from nnviz.core.scene import Frame
+from nnviz.drawing.canvas import Attention, Canvas, Layers
+from nnviz.drawing.card import Card, draw_notice
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import inset
+from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
+
+DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
+SMALLEST = QSizeF(740, 480)  # every view works in this much
+_HEADING = 60
+_COMPACT = QSizeF(820, 600)
+
+
+def figure_scale(size: QSizeF, heading: bool = False) -> float:
+    """Pixels per unit. Figures of the same proportions look the same at any size."""
+    return min(size.width() / DESIGN.width(), size.height() / (DESIGN.height() + heading * _HEADING))
+
+
+@dataclass
+class Painting:
+    """Paints a view's frames, and remembers what it drew last."""
+
+    view: View[Any]
+    theme: Theme
+    attention: Attention = field(default_factory=Attention)
+    layers: Layers | None = None
+    asking: bool = False  # the present step's results are question marks
+    heading: tuple[str, str] | None = None  # a slide's title and caption, drawn above the pictures
+    worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
+    enlarged: str = ""  # the one picture to show
+    select: Callable[[Id], object] = lambda id: None
+    pictures: list[Picture] = field(default_factory=list)
+
+    def paint(self, painter: QPainter, size: QSizeF, frame: Frame[Any]) -> Canvas:
+        """Fills `size` units from the painter's origin."""
+        stage, attention = QRectF(0, 0, size.width(), size.height()), self.attention
+        painter.fillRect(stage, qcolor(self.theme.background))
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers)
+        area = inset(stage, 20, 12)
+        if self.heading:
+            area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
+        compact = size.width() < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
+        step = frame.explanation() if self.worksheet is None else None
+        questions = asked(frame) if self.asking else ()
+        attention.hidden = self.worksheet or frame.hidden_with(frozenset(number.id for number in questions))
+        if (notice := frame.notice()) and not attention.hidden:
+            area.setTop(area.top() + 10 + draw_notice(canvas, notice, area, self.view.host))
+
+        clicked = frame.explain(attention.selected) if attention.selected is not None else None
+        explanation = clicked or step
+        attention.step = explanation.lit() if explanation else set()
+        card = card_rect = None
+        if explanation:
+            usual = self.view.card_height if step else 0
+            card = Card(explanation, area.width(), min(usual, 0.26 * area.height()), canvas.style())
+            card_rect = area.adjusted(0, area.height() - card.height, 0, 0)
+            if step:  # else the card comes and goes, so it lies over the pictures and they hold still
+                area.setBottom(card_rect.top() - 10)
+
+        self.pictures = list(self.view.pictures(frame, area, compact))
+        enlarged = [picture._replace(rect=area) for picture in self.pictures if picture.name == self.enlarged]
+        for picture in enlarged or self.pictures:
+            picture.draw(canvas, picture.rect, frame)
+        if card and card_rect:
+            if not step:
+                canvas.labels = [label for label in canvas.labels if not label.rect.intersects(card_rect)]
+            canvas.add(Handle(card_rect))
+            card.draw(canvas, card_rect, (lambda: self.select(None)) if clicked else None)
+        for overlay in canvas.overlays:
+            overlay()
+        return canvas
+
+
+def _draw_heading(canvas: Canvas, area: QRectF, title: str, caption: str) -> float:
+    """Returns the height that it took."""
+    canvas.text(
+        title, area.topLeft() + QPointF(0, 12), LARGE, bold=True, align="left", width=area.width() - 56
+    )
+    place = QRectF(area.left(), area.top() + 27, area.width(), 0.25 * area.height())
+    return 34 + (canvas.paragraph(caption, place, BODY - 1) + 3 if caption else 0)

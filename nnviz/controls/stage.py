@@ -1,0 +1,250 @@
+"""The widget that shows a view, and works its handles with the mouse."""
+
+import html
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import (
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+
+from nnviz.controls.ink import Ink
+from nnviz.controls.inline import InlineField
+from nnviz.controls.painting import SMALLEST, Painting, figure_scale
+from nnviz.controls.view import View
+from nnviz.core.formula import Id
+from nnviz.drawing.canvas import Canvas, Label
+from nnviz.drawing.handles import Handle, handle_at
+from nnviz.drawing.layout import around
+from nnviz.drawing.theme import BODY, Theme
+from nnviz.i18n import _
+
+_READABLE = 0.9  # pixels per unit
+_SLOP = 4  # units that the pointer moves before a click becomes a drag
+_WIDEST_NAMED = 200  # units; a wider handle has no tooltip, which would follow the pointer about
+ZOOM = 1.25  # for a notch of the wheel
+
+
+class Stage(QWidget):
+    def __init__(self, view: View[Any], theme: Theme) -> None:
+        super().__init__()
+        self.host = view.host
+        self.painting = Painting(view, theme, layers={}, select=self.select)
+        self.least_scale = _READABLE
+        self.magnification = 1.0  # the user's choice of text size
+        self.ink = Ink()
+        self.handles: list[Handle] = []
+        self.labels: list[Label] = []
+        self._pressed: tuple[Handle, QPointF] | None = None
+        self._dragging = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName(_("Picture"))
+
+    @property
+    def scale(self) -> float:
+        """Pixels per unit."""
+        wanted = max(figure_scale(QSizeF(self.size())), self.least_scale) * self.magnification
+        return max(0.1, min(wanted, self.width() / SMALLEST.width(), self.height() / SMALLEST.height()))
+
+    @property
+    def _area(self) -> QRectF:
+        return QRectF(QPointF(), QSizeF(self.size()) / self.scale)
+
+    def select(self, id: Id) -> None:
+        self.painting.attention.selected = id
+        self.update()
+
+    def reset(self) -> None:
+        """Forgets the clicked number, the enlargement, the pen's marks and a drag."""
+        self._pressed, self._dragging = None, False
+        self._leave_picture()
+        self.enlarge("")
+        self.select(None)
+
+    def toggle_pen(self) -> None:
+        self.ink.active = not self.ink.active
+        self.update()
+
+    def erase_ink(self) -> None:
+        self.ink.strokes.clear()
+        self.update()
+
+    def enlarge(self, name: str) -> None:
+        self.painting.enlarged = name
+        self.erase_ink()
+
+    def enlarge_next(self) -> None:
+        """Each picture in turn, from the one under the pointer, and then all of them again."""
+        painting, pointer = self.painting, self.painting.attention.pointer
+        names = [picture.name for picture in painting.pictures]
+        under = [p.name for p in painting.pictures if pointer is not None and p.rect.contains(pointer)]
+        after = names[names.index(painting.enlarged) + 1 :] if painting.enlarged in names else under or names
+        self.enlarge(after[0] if after else "")
+
+    def back_out(self) -> bool:
+        """Leaves the pen, the card, a control or the enlargement. False if there was none."""
+        if self.ink.active:
+            self.toggle_pen()
+        elif self.painting.attention.selected is not None:
+            self.select(None)
+        elif self._keys_in_use():
+            self._leave_picture()
+            self.setFocus()
+        elif self.painting.enlarged:
+            self.enlarge("")
+        else:
+            return False
+        return True
+
+    def _keys_in_use(self) -> bool:
+        return self.window().focusWidget() not in (self, None)
+
+    def _leave_picture(self) -> None:
+        self._hover(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.scale(self.scale, self.scale)
+            canvas = self.painting.paint(painter, self._area.size(), self.host.frame())
+            self._draw_over(canvas)
+
+    def _draw_over(self, canvas: Canvas) -> None:
+        self.ink.draw(canvas, self._area)
+        self.handles, self.labels = canvas.handles, list(canvas.labels)
+
+    def handle_at(self, at: QPointF, able: Callable[[Handle], object] = lambda handle: True) -> Handle | None:
+        return handle_at(self.handles, at, able)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
+            handle = self.handle_at(QPointF(event.pos()) / self.scale)
+            name = handle.name if handle and handle.rect.width() < _WIDEST_NAMED else ""
+            QToolTip.showText(event.globalPos(), name and f"<nobr>{html.escape(name)}</nobr>", self)
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position() / self.scale
+        if event.button() == Qt.MouseButton.RightButton:
+            self._right_click(at)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = (self.handle_at(at) or Handle(QRectF()), at)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position() / self.scale
+        if self._pressed is None:
+            self._hover(at)
+            return
+        handle, start = self._pressed
+        if not self._dragging and (handle.drag or handle.edit) and QLineF(start, at).length() >= _SLOP:
+            self._dragging = True
+            self.host.gesture(True)
+        if self._dragging:
+            self.painting.attention.pointer = at
+            drag(handle, start, at)
+            self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if self._dragging:
+            self._dragging = False
+            self.host.gesture(False)
+        elif pressed:
+            self._click(*pressed)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.position() / self.scale, ZOOM ** (event.angleDelta().y() / 120))
+
+    def _hover(self, at: QPointF | None) -> None:
+        handle = self.handle_at(at) if at is not None else None
+        attention = self.painting.attention
+        before, attention.hovered, attention.pointer = attention.hovered, handle.id if handle else None, at
+        self.setCursor(_pointer(handle))
+        if attention.hovered != before:
+            self.update()
+
+    def _zoom(self, at: QPointF, factor: float) -> None:
+        if (handle := self.handle_at(at, lambda handle: handle.zoom)) and handle.zoom:
+            handle.zoom(at, factor)
+
+    def _click(self, handle: Handle, at: QPointF) -> None:
+        if handle.click:
+            handle.click(at)
+        elif handle.edit:
+            self._type_over(handle)
+        elif handle.menu:
+            self._open_menu(handle, at)
+        else:
+            known = handle.id is not None and self.host.frame().explain(handle.id) is not None
+            self.select(handle.id if known and handle.id != self.painting.attention.selected else None)
+
+    def _right_click(self, at: QPointF) -> None:
+        self._open_menu(self.handle_at(at, lambda handle: handle.menu), at)
+
+    def _open_menu(self, handle: Handle | None, at: QPointF) -> None:
+        entries = list(handle.menu if handle else ())
+        if self.painting.enlarged and not entries:
+            entries = [(_("Show all the pictures"), partial(self.enlarge, ""))]
+        elif not entries:
+            under = [picture.name for picture in self.painting.pictures if picture.rect.contains(at)]
+            entries = [(_("Enlarge this picture"), partial(self.enlarge, name)) for name in under[:1]]
+        if entries:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for text, action in entries:
+                entry = menu.addAction(text.replace("&", "&&"))
+                entry.triggered.connect(lambda _checked=False, act=action: act())
+            menu.popup(self.mapToGlobal((at * self.scale).toPoint()))
+
+    def _type_over(self, handle: Handle) -> None:
+        if handle.edit:
+            self.select(handle.id)
+            field = InlineField(self, self.host, handle.edit)
+            field.setStyleSheet(f"font-size: {round(BODY * self.scale)}px")
+            field.setGeometry(
+                around(handle.rect.center() * self.scale, 110 * self.scale, 32 * self.scale).toRect()
+            )
+            field.tabbed.connect(partial(self._type_over_next, handle.id))
+            field.show()
+            field.setFocus()
+
+    def _type_over_next(self, id: Id, direction: int) -> None:
+        """In the order in which the view drew its numbers."""
+        self.repaint()
+        numbers = {h.id: h for h in self.handles if h.edit and h.id is not None}
+        if id in numbers:
+            ids = list(numbers)
+            self._type_over(numbers[ids[(ids.index(id) + direction) % len(ids)]])
+
+
+def drag(handle: Handle, start: QPointF, at: QPointF) -> None:
+    if handle.drag:
+        handle.drag(start, at)
+    elif edit := handle.edit:
+        moved = at - start
+        places = max(0, -math.floor(math.log10(edit.step)))
+        edit.set(round(edit.value + edit.step * round(moved.x() - moved.y()), places) + 0.0)
+
+
+def _pointer(handle: Handle | None) -> Qt.CursorShape:
+    if handle and handle.edit and not handle.drag:
+        return Qt.CursorShape.SizeVerCursor
+    if handle and handle.drag:
+        paints = handle.click and handle.id is None
+        return Qt.CursorShape.CrossCursor if paints else Qt.CursorShape.OpenHandCursor
+    if handle and (handle.click or handle.menu or handle.id is not None):
+        return Qt.CursorShape.PointingHandCursor
+    return Qt.CursorShape.ArrowCursor

@@ -1,0 +1,91 @@
+"""The controls and the table dialog of a view whose settings are `SupervisedSettings`."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from nnviz.controls.editors import Column
+from nnviz.controls.fields import Stepper, labelled
+from nnviz.controls.table_chooser import TableChooser
+from nnviz.controls.view import Button, Editors, F, Host, View
+from nnviz.core.settings import DATA, Changes
+from nnviz.core.supervised.learning import LAST_SEED
+from nnviz.core.supervised.problem import iris
+from nnviz.core.supervised.settings import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES
+from nnviz.formats.table import Table
+from nnviz.i18n import N_, _
+
+
+class HiddenEditor(Column):
+    """The number of hidden layers, and their widths to type."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._hidden: tuple[int, ...] = ()
+        self.layers = Stepper(_("Hidden layers"), 0, MOST_LAYERS)
+        self.layers.stepped.connect(lambda count: host.edit(hidden=with_depth(self._hidden, count)))
+        self.rows.addWidget(labelled(_("Hidden layers"), self.layers))
+        self.widths = QLineEdit()
+        self.widths.setObjectName("widths")
+        self.widths.editingFinished.connect(self._typed)
+        self.rows.addWidget(labelled(_("Neurons"), self.widths))
+
+    def show_settings(self, settings: Any) -> None:
+        self._hidden = settings.hidden
+        self.layers.show_value(len(settings.hidden))
+        self.widths.setText("-".join(map(str, settings.hidden)))
+        self.widths.setCursorPosition(0)
+
+    def _typed(self) -> None:
+        words = re.findall(r"[^\s,;\-\[\]]+", self.widths.text())
+        self.host.edit(hidden=[int(word) if word.isdecimal() and len(word) < 9 else word for word in words])
+
+
+def with_depth(hidden: tuple[int, ...], count: int) -> tuple[int, ...]:
+    return (*hidden, *(hidden[-1:] or (4,)))[:count]
+
+
+def replay(host: Host) -> None:
+    host.restart()
+    host.play()
+
+
+def reseed(host: Host, name: str) -> None:
+    host.edit(**{name: (getattr(host.frame().settings, name) + 1) % (LAST_SEED + 1)})
+
+
+class SupervisedView(View[F]):
+    editors: ClassVar[Editors] = {"hidden": HiddenEditor}
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(N_("Open a table…"), DATA, self.host.open_data, after="dataset"),
+            Button(
+                N_("Choose the columns…"),
+                DATA,
+                self._choose_columns,
+                "dataset",
+                lambda s: s.dataset in TABLES,
+            ),
+            Button(
+                N_("Draw the data again"),
+                MORE,
+                partial(reseed, self.host, "data_seed"),
+                "size",
+                when=lambda s: s.dataset not in ("xor-points", "blank"),
+            ),
+        )
+
+    def choose(self, parent: QWidget | None, data: Table, changes: Changes) -> Changes | None:
+        dialog = TableChooser(parent, data, changes)
+        return {**changes, **dialog.choice()} if dialog.run() else None
+
+    def _choose_columns(self) -> None:
+        frame = self.host.frame()
+        present = {name: getattr(frame.settings, name) for name in ("columns", "target", "task")}
+        table = iris() if frame.settings.dataset == "iris" else frame.data
+        if chosen := self.choose(None, table, present):
+            self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": PLAIN_FEATURES}))

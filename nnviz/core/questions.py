@@ -1,0 +1,149 @@
+"""A step as a question: what is asked, and whether a student's answer is right."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import product
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from nnviz.core.formula import Equation, Id, Num, numbers_in
+from nnviz.core.scene import Frame
+from nnviz.core.settings import S
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _, ngettext, parse_number
+
+_DECIMALS = range(3, 9)  # to which a student may round each step
+_STEPS_BACK = 25  # how far rounding is followed
+_THREE_DECIMALS = 0.001
+_DRIFT = 3  # rounding never excuses an answer that is off by this factor
+_POWER_OF_TEN = re.compile(r"\s*[×xX*·]\s*10(?:\^([+−-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
+
+
+class _Written(NamedTuple):
+    value: float
+    unit: float  # of its last digit
+
+
+def asked(frame: Frame[S]) -> list[Num]:
+    """What the present step computes, in the order of its formulas."""
+    explanation = frame.explanation()
+    equations = [equation for equation in explanation.equations if equation.formula] if explanation else []
+    results = (number for equation in equations for number in numbers_in(equation.result))
+    return list(
+        {
+            number.id: number for number in results if number.id is not None and np.isfinite(number.value)
+        }.values()
+    )
+
+
+def verdicts(frame: Frame[S], typed: str, roughly: bool = False) -> list[bool]:
+    """Whether each typed number is right or, `roughly`, lacks no more than two digits.
+
+    They answer `asked` in order; a lone one answers the last.
+    """
+    results, words = asked(frame), _words(typed)
+    if len(words) not in (1, len(results)) or not results:
+        message = ngettext(
+            "Type {count} number.",
+            "Type {count} numbers, with a space or a semicolon between them.",
+            len(results),
+        )
+        raise InputError(message.format(count=len(results)))
+    return [
+        _is_right(frame, result, _read(word), roughly)
+        for result, word in zip(results[-len(words) :], words, strict=True)
+    ]
+
+
+def _words(text: str) -> list[str]:
+    """One for each number. What the screen writes as 4.85×10⁸ or 100 000 becomes 4.85e8 or 100000."""
+    text = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), text)
+    text = text.replace("\u202f", "").replace("−", "-")
+    return re.findall(r"[^\s;()\[\]]+", re.sub(r",\s", " ", text))
+
+
+def _read(word: str) -> _Written:
+    digits = word.removesuffix("%").removesuffix("°")
+    if (value := parse_number(digits)) is None:
+        raise InputError(_("“{text}” is not a number.").format(text=word[:40]))
+    mantissa, _e, exponent = digits.lower().replace(",", ".").partition("e")
+    unit = float(f"1e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
+    return _Written(value / 100, unit / 100) if word.endswith("%") else _Written(value, unit)
+
+
+def _shown(frame: Frame[S], number: Num) -> _Written:
+    if not np.isfinite(number.value):
+        return _Written(number.value, 0)
+    return _read(_words(number.text(frame.decimals))[0])
+
+
+def _is_right(frame: Frame[S], result: Num, answer: _Written, roughly: bool) -> bool:
+    """It has the result's sign and size, and agrees with the exact value or with one reached by hand.
+
+    It must agree in every digit that was typed, and to three decimals or as far as the screen shows.
+    """
+    needed = max(_shown(frame, result).unit, _THREE_DECIMALS) * (100 if roughly else 1)
+    if not answer.value:
+        plausible = abs(result.value) < needed
+    elif not result.value:  # which has no sign, and which rounding may miss by a little
+        plausible = abs(answer.value) < _DRIFT * _THREE_DECIMALS
+    else:
+        plausible = 1 / _DRIFT < answer.value / result.value < _DRIFT
+    if not plausible:
+        return False
+    tolerance = 0.5 * min(answer.unit, needed) + 1e-12 * max(abs(answer.value), abs(result.value))
+    return any(abs(answer.value - reached) <= tolerance for reached in _ways(frame, result))
+
+
+def _ways(frame: Frame[S], result: Num) -> Iterator[float]:
+    """The exact value, and then each that a student may fairly reach."""
+    yield result.value
+    if frame.decimals >= 2:  # with fewer, the numbers on screen are too coarse to work from
+        yield _by_hand(frame, result, lambda number, _value: _shown(frame, number).value, 1, None)
+    # From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
+    for places, depth in product(_DECIMALS, (1, _STEPS_BACK)):
+        for inner in (None, places):
+            yield _by_hand(frame, result, partial(_rounded, places=places), depth, inner)
+
+
+def _rounded(_number: Num, value: float, places: int) -> float:
+    return round(value, places)
+
+
+def _by_hand(
+    frame: Frame[S], result: Num, copied: Callable[[Num, float], float], depth: int, inner: int | None
+) -> float:
+    """The result if `depth` steps before it were each `copied`, and operations rounded to `inner` places."""
+    from nnviz.core.arithmetic import evaluate  # not needed to start
+
+    step = frame.explanation()
+    worked: dict[Id, float] = {}
+
+    @cache
+    def source(id: Id) -> Equation | None:
+        equations = (equation for told in (step, frame.explain(id)) if told for equation in told.equations)
+        return next(
+            (e for e in equations if e.formula and any(n.id == id for n in numbers_in(e.result))), None
+        )
+
+    def work(number: Num, depth: int) -> float:
+        if number.id not in worked:
+            worked[number.id] = number.value  # which also ends any circle of explanations
+            if (equation := source(number.id)) and equation.formula:
+                values = evaluate(equation.formula, lambda operand: read(operand, depth - 1), inner)
+                results = list(numbers_in(equation.result))
+                worked.update(
+                    zip((n.id for n in results), np.resize(values, len(results)).tolist(), strict=True)
+                )
+        return worked[number.id]
+
+    def read(number: Num, depth: int) -> float:
+        if number.given:
+            return number.value
+        follow = depth > 0 and number.id is not None and len(worked) < 200
+        return copied(number, work(number, depth) if follow else number.value)
+
+    return work(result, depth)

@@ -1,0 +1,174 @@
+"""The settings of a network that learns from points or a table, shared by the panels that train one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from nnviz.core import names
+from nnviz.core.runs.divergence import Suspect, strong_penalty
+from nnviz.core.runs.scene import Epochs
+from nnviz.core.scene import Scene, State
+from nnviz.core.settings import DATA, NETWORK, Changes, Control, Group, LearningRate, Name, S, Settings
+from nnviz.core.supervised import learning
+from nnviz.core.supervised.learning import LAST_SEED
+from nnviz.formats.errors import InputError
+from nnviz.formats.table import TABLE_SUFFIXES, Table, Task, default_choice, parse_table, read_table
+from nnviz.i18n import N_, _, number
+from nnviz.model.data import datasets
+from nnviz.model.data.features import FeatureName
+from nnviz.model.losses import LossName
+
+MOST_LAYERS, MOST_NEURONS = 8, 64
+MORE = Group(N_("More options"), folded=True)
+FEATURES = Group(N_("Input features"), folded=True)
+DATASETS = {
+    "xor-points": N_("XOR, 4 points"),
+    "xor": N_("XOR"),
+    "circle": N_("circle"),
+    "blobs": N_("blobs"),
+    "moons": N_("moons"),
+    "spirals": N_("spirals"),
+    "plane": N_("plane"),
+    "bumps": N_("bumps"),
+    "iris": N_("Iris"),
+    "blank": N_("blank"),
+    "table": N_("your table"),
+}
+FEATURE_NAMES = {
+    "x1": "x₁",
+    "x2": "x₂",
+    "x1^2": "x₁²",
+    "x2^2": "x₂²",
+    "x1*x2": "x₁x₂",
+    "sin(x1)": N_("sin x₁"),
+    "sin(x2)": N_("sin x₂"),
+}
+Dataset = Literal[datasets.DatasetName, "iris", "blank", "table"]
+TABLES = ("iris", "table")  # the data sets that have columns to choose
+PLAIN_FEATURES: tuple[FeatureName, ...] = ("x1", "x2")
+_DEFAULT_CHOICE: Changes = {"columns": (), "target": "", "task": "auto", "features": PLAIN_FEATURES}
+
+
+def _from_table(settings: Any) -> bool:
+    return settings.dataset in TABLES
+
+
+def _drawn(settings: Any) -> bool:
+    return settings.dataset not in ("xor-points", "iris", "blank", "table")
+
+
+def _rare(field: Any) -> Control:
+    """The field's usual control, folded away."""
+    control: Control = field.__metadata__[-1]
+    return replace(control, group=MORE)
+
+
+class SupervisedSettings(Settings, frozen=True):
+    dataset: Annotated[Dataset, Control(N_("Data set"), DATA, DATASETS)] = "xor"
+    columns: Annotated[tuple[Name, ...], Meta(max_length=1000)] = ()  # none means the other numeric ones
+    target: Name = ""  # none means the last column
+    task: Task = "auto"
+    scaled: Annotated[bool, Control(N_("Standardise the columns"), DATA, when=_from_table)] = True
+    classes: Annotated[
+        int,
+        Meta(ge=2, le=8),
+        Control(N_("Classes"), DATA, when=lambda s: s.dataset in (*datasets.MULTICLASS, "blank")),
+    ] = 2
+    noise: Annotated[float, Meta(ge=0, le=1), Control(N_("Noise"), DATA, slider=(0, 1), when=_drawn)] = 0.1
+    size: Annotated[int, Meta(ge=8, le=50_000), Control(N_("Points"), MORE, when=_drawn)] = 300
+    test_share: Annotated[
+        float,
+        Meta(ge=0, le=0.95),
+        Control(
+            N_("Test share"), DATA, slider=(0, 0.9), percent=True, when=lambda s: _drawn(s) or _from_table(s)
+        ),
+    ] = 0.3
+    data_seed: Annotated[int, Meta(ge=0, le=LAST_SEED)] = 1  # of the points, and of which are for testing
+    hidden: Annotated[
+        tuple[Annotated[int, Meta(ge=1, le=MOST_NEURONS)], ...],
+        Meta(max_length=MOST_LAYERS),
+        Control(N_("Hidden layers"), NETWORK),
+    ] = (4, 3)
+    activation: learning.Activation = "tanh"
+    init: Annotated[learning.Init, _rare(learning.Init)] = "xavier-normal"
+    deviation: Annotated[
+        float, Meta(ge=0, le=100), Control(N_("Their deviation"), MORE, when=lambda s: s.init == "normal")
+    ] = 1.0
+    seed: Annotated[learning.Seed, _rare(learning.Seed)] = 1
+    optimizer: learning.Optimizer = "sgd"
+    learning_rate: LearningRate = 0.03
+    batch_size: learning.BatchSize = 10
+    epochs: Epochs = 300
+    schedule: Annotated[learning.Schedule, _rare(learning.Schedule)] = "constant"
+    loss: Annotated[
+        LossName,
+        Control(N_("Loss"), MORE, names.LOSSES, when=lambda s: s.dataset not in datasets.REGRESSION),
+    ] = "cross-entropy"  # for classes; regression always takes the squared error
+    l2: learning.L2 = 0.0
+    l1: learning.L1 = 0.0
+    keep: learning.Keep = 1.0
+    dropout: learning.Dropout = "inverted"
+    clip: learning.Clip = 0.0
+    features: Annotated[
+        tuple[FeatureName, ...],
+        Meta(min_length=1, max_length=7),
+        Control(N_("Inputs"), FEATURES, FEATURE_NAMES),
+    ] = PLAIN_FEATURES
+
+    def implied(self, changes: Changes) -> Changes:
+        if changes.get("dataset", self.dataset) == self.dataset:
+            return {}
+        return _DEFAULT_CHOICE if _from_table(self) or changes["dataset"] in TABLES else {}
+
+    def __post_init__(self) -> None:
+        if (self.columns or self.target) and not _from_table(self):
+            raise InputError(_("Only a table has columns to choose. Open one first."))
+
+
+def suspects_among(settings: SupervisedSettings) -> list[Suspect]:
+    """What may make its training diverge, besides the learning rate."""
+    found = strong_penalty(settings.l2, settings.learning_rate)
+    found += strong_penalty(settings.l1, settings.learning_rate, "l1")
+    if _from_table(settings) and not settings.scaled:
+        cause = _("The columns are not standardised, and their large values make the gradients too large.")
+        found.append(Suspect(cause, _("standardised columns"), {"scaled": True}))
+    if settings.init == "normal":
+        cause = _("The start weights, with a deviation of {deviation}, are too large for this network.")
+        cause = cause.format(deviation=number(settings.deviation))
+        found += [Suspect(cause, _("Xavier’s weights"), {"init": "xavier-normal"})] * (
+            settings.deviation >= 1
+        )
+    return found + learning.heavy_dropout(settings.keep)
+
+
+class TableScene(Scene[S]):
+    """What a scene with `SupervisedSettings` needs to take the user's table."""
+
+    data_type = Table
+    opens = TABLE_SUFFIXES
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> Table:
+        if len(paths) > 1:
+            raise InputError(_("Open one table at a time."))
+        return read_table(paths[0])
+
+    @staticmethod
+    def parse(text: str) -> Table:
+        return parse_table(text, _("The pasted table"))
+
+    def opened(self, data: Table) -> Changes:
+        return {"dataset": "table", **_DEFAULT_CHOICE}
+
+    @staticmethod
+    def shareable(state: State) -> Table | None:
+        """Only the columns in use: the others may name students."""
+        settings: Any = state.settings
+        if settings.dataset != "table":
+            return None
+        inputs, target = default_choice(state.data, settings.target)
+        table: Table = state.data.only([*(settings.columns or inputs), target])
+        return table

@@ -1,0 +1,1 @@
+"""What the panels about words share."""

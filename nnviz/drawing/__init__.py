@@ -1,0 +1,1 @@
+"""What views draw with: the canvas, layout, typesetting and themes."""

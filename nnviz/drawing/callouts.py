@@ -1,0 +1,111 @@
+"""Numbers set beside the things that they describe, and in the nodes of a small diagram."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.core.formula import Num
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.layout import around, clamped, inset
+from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.model.arrays import Array
+
+# The places to try for a label, nearest first: a turn from the wanted direction, and a distance.
+_TURNS = np.tile(np.radians([0, 45, -45, 90, -90, 135, -135, 180]), 6)
+_DISTANCES = np.repeat([0, 16, 34, 62, 90, 130], 8)
+_NOWHERE = np.empty((0, 2))
+
+
+def fitted(canvas: Canvas, number: Num, width: float, size: int = SMALL) -> Num:
+    """The number with the decimals that fit in `width`, but three digits or more. Its card has them all."""
+    places = canvas.decimals if number.decimals is None else number.decimals
+    least = 0 if abs(number.value) >= 100 else 1 if abs(number.value) >= 10 else 2
+    while places > least and text_width(number.text(places), size, True) > width:
+        places -= 1
+        number = replace(number, decimals=places)
+    return number
+
+
+def free_place(
+    canvas: Canvas,
+    at: QPointF,
+    size: tuple[float, float],
+    within: QRectF,
+    towards: tuple[float, float] = (0, -1),
+    avoid: Array = _NOWHERE,
+    gap: float = 12,
+) -> QPointF:
+    """The centre for a label near `at`, clear of the text so far and of the (n, 2) points to `avoid`."""
+    width, height = size
+    at = clamped(at, within)
+    taken = [inset(label.rect, -6) for label in canvas.labels if label.rect.intersects(within)]
+    room, angles = inset(within, width / 2 + 2, height / 2 + 2), math.atan2(towards[1], towards[0]) + _TURNS
+    across, down = np.cos(angles), np.sin(angles)
+    reach = 0.5 / np.maximum(np.abs(across) / width, np.abs(down) / height) + gap + _DISTANCES
+    x = np.minimum(np.maximum(at.x() + across * reach, room.left()), room.right())
+    y = np.minimum(np.maximum(at.y() + down * reach, room.top()), room.bottom())
+    covered = np.abs(avoid[:, :1] - x) < width / 2 + 3
+    covered &= np.abs(avoid[:, 1:] - y) < height / 2 + 3
+    for k in np.argsort(covered.any(axis=0), kind="stable").tolist():
+        rect = around(QPointF(x[k], y[k]), width, height)
+        if not (inset(rect, -gap / 2).contains(at) or any(map(rect.intersects, taken))):
+            break
+    return rect.center()
+
+
+def draw_callout(
+    canvas: Canvas,
+    number: Num,
+    at: QPointF,
+    within: QRectF,
+    prefix: str = "",
+    *,
+    size: int = BODY,
+    color: str | None = None,
+    towards: tuple[float, float] = (0, -1),
+    avoid: Array = _NOWHERE,
+    gap: float = 12,
+    edit: Editable | None = None,
+    name: str = "",
+) -> None:
+    """The number on a rounded label near `at`."""
+    width = text_width(prefix + number.text(canvas.decimals), size, True) + size
+    place = free_place(canvas, at, (width, size + 10), within, towards, avoid, gap)
+    canvas.number(number, place, size, color, prefix=prefix, bold=True, pill=True, edit=edit, name=name)
+
+
+def draw_node(
+    canvas: Canvas,
+    at: QPointF,
+    radius: float,
+    number: Num,
+    known: bool = True,
+    edit: Editable | None = None,
+    name: str = "",
+) -> QRectF:
+    """A disc with the number's symbol over its value, shaded by that value. A small one has them in a row."""
+    theme = canvas.theme
+    size = LARGE if radius >= 43 else HEADING if radius >= 35 else BODY if radius >= 30 else SMALL
+    if text_width(number.text(canvas.decimals), size, True) > 2 * radius - 8:
+        size = max(SMALL, size - 4)
+        number = fitted(canvas, number, max(2 * radius, 50), size)
+    stacked, length = radius >= 24, text_width(number.text(canvas.decimals), size, True)
+    shape = around(at, max(2 * radius, length + 12) if stacked else max(72, length + 40), 2 * radius)
+    fill = theme.shade(number.value, 0.42) if known and not canvas.hidden(number.id) else theme.background
+    if canvas.lit(number.id):
+        halo = min(7, radius / 4)
+        canvas.box(inset(shape, -halo), theme.highlight, radius=radius + halo)
+    canvas.box(shape, fill, theme.ink if known else theme.muted, LINE if known else THIN, radius, not known)
+    if not known:
+        canvas.formula(number.symbol, at, size + 8, theme.muted, on=fill)
+        return shape
+    symbol_at = at - QPointF(0, 0.4 * radius + 1) if stacked else QPointF(shape.left() + 17, at.y() - 1)
+    canvas.formula(number.symbol, symbol_at, size + 2, on=fill)
+    value_at = at + (QPointF(0, 0.3 * radius + 1) if stacked else QPointF(11, 0))
+    canvas.text(canvas.written(number), value_at, size, bold=True, on=fill)
+    canvas.add(Handle(shape, number.id, name, edit=edit))
+    return shape

@@ -1,0 +1,68 @@
+"""Each function's rule, derivative and range, as a textbook prints them."""
+
+from nnviz.core import names
+from nnviz.core.formula import Row, Word, math
+from nnviz.i18n import N_, _, number, separator
+from nnviz.model.activations import OutputName
+from nnviz.model.curves import BENT
+
+REMARKS = {
+    "step": N_("All or nothing. It is flat on both sides of its jump, so no gradient passes."),
+    "sigmoid": N_("It squeezes any sum into a probability. Its slope is at most a quarter."),
+    "tanh": N_("The sigmoid’s shape, but centred on zero and four times as steep."),
+    "relu": N_("A positive sum passes unchanged. Below zero the neuron is off, and cannot learn."),
+    "leaky-relu": N_("A small fixed slope below zero lets some gradient through."),
+    "prelu": N_("Like leaky ReLU, but the network learns the slope α, as it does a weight."),
+    "linear": N_("It changes nothing, so any number of linear layers amounts to one."),
+}
+
+
+def title_of(name: OutputName) -> str:
+    label = _(names.OUTPUTS[name])
+    return label if name == "tanh" else label[0].upper() + label[1:]
+
+
+def _either(one: str, condition: str, other: str) -> Row:
+    return math("# # #, # #", one, Word(_("if")), condition, Word(_("else")), other)
+
+
+def rule(name: OutputName) -> Row:
+    if name == "step":
+        return _either("1", "z ≥ 0", "0")
+    if name in ("leaky-relu", "prelu"):
+        return _either("z", "z > 0", "αz")
+    rules = {
+        "sigmoid": "1 / (1 + e^{−z})",
+        "tanh": "tanh(z)",
+        "relu": "max(0, z)",
+        "linear": "z",
+        "softmax": "e^{z_i} / Σ e^{z_j}",
+    }
+    return math(rules[name])
+
+
+def derivative_rule(name: OutputName) -> Row:
+    if name in BENT:
+        return _either("1", "z > 0", "0" if name == "relu" else "α")
+    rules = {
+        "step": "0",
+        "sigmoid": "f(z) (1 − f(z))",
+        "tanh": "1 − f(z)^2",
+        "linear": "1",
+        "softmax": "f_i (1 − f_i)",
+    }
+    return math(rules[name])
+
+
+def output_range(name: OutputName, slope: float) -> str:
+    if name in BENT and slope <= 0:
+        return f"[0{separator()}∞)"
+    ranges = {"step": "{0, 1}", "sigmoid": "(0, 1)", "softmax": "(0, 1)", "tanh": "(−1, 1)"}
+    return ranges.get(name, "(−∞, ∞)").replace(", ", separator())
+
+
+def derivative_range(name: OutputName, slope: float) -> str:
+    if name in ("sigmoid", "tanh"):
+        return f"(0{separator()}{number(0.25 if name == 'sigmoid' else 1)}]"
+    values = {"step": {0.0}, "linear": {1.0}}.get(name, {slope, 1.0})
+    return f"{{{separator().join(map(number, sorted(values)))}}}"

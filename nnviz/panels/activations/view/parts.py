@@ -1,0 +1,109 @@
+"""What the layouts share: axes, the shading of flat stretches, and moving a probe."""
+
+import math
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.controls.view import Host
+from nnviz.core.settings import replaced
+from nnviz.drawing.canvas import Align, Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.layout import around
+from nnviz.drawing.legend import Key
+from nnviz.drawing.plots.plot import Plot
+from nnviz.drawing.theme import SMALL, Theme
+from nnviz.i18n import _, subscript
+from nnviz.model import curves
+from nnviz.model.activations import ActivationName
+from nnviz.panels.activations.scene.frame import ActivationsFrame
+
+_SNAP = 20  # a dragged probe stops at twentieths, so that it can land on zero
+
+
+def reach_of(frame: ActivationsFrame, usual: int) -> int:
+    return max(usual, *(math.ceil(abs(probe.value)) for probe in frame.probes))
+
+
+def flat_keys(
+    theme: Theme, frame: ActivationsFrame, shown: Sequence[ActivationName], brief: bool = False
+) -> list[Key]:
+    saturated = any(curves.saturated(name) for name in shown)
+    dead = any(curves.dead(name, frame.settings.slope(name)) for name in shown)
+    keys = (
+        Key(_("saturated") if brief else _("saturated: almost flat"), theme.tint(theme.muted, 0.13), "patch"),
+        Key(_("dead") if brief else _("dead: slope 0 (hatched)"), theme.tint(theme.muted, 0.3), "patch"),
+    )
+    return list(compress(keys, (saturated, dead)))
+
+
+def shade_flat(plot: Plot, name: ActivationName, slope: float) -> None:
+    canvas, theme, height = plot.canvas, plot.canvas.theme, (plot.y.low, plot.y.high)
+    dead = curves.dead(name, slope)
+    for stretch in (*curves.saturated(name), *dead):
+        band = plot.region(stretch, height)
+        canvas.box(band, theme.muted, alpha=0.13)
+        if dead:
+            feet = np.arange(band.left() - band.height(), band.right(), 22)
+            ends = np.column_stack(
+                (feet, feet * 0 + band.bottom(), feet + band.height(), feet * 0 + band.top())
+            )
+            with canvas.clipped(band):
+                canvas.lines(ends, theme.tint(theme.muted, 0.45), 1 / canvas.pixels_per_unit)
+
+
+def name_flat(plot: Plot, name: ActivationName, slope: float) -> None:
+    """A word on each shaded stretch that has room. It goes over the probes' lines."""
+    canvas, dead = plot.canvas, curves.dead(name, slope)
+    word = _("dead") if dead else _("saturated")
+    width = text_width(word, SMALL, True) + 6
+    for stretch in (*curves.saturated(name), *dead):
+        band = plot.region(stretch, (plot.y.low, plot.y.high))
+        if width < band.width():
+            x = min(band.center().x(), band.left() + plot.area.width() / 4)
+            at = QPointF(x, band.center().y() - 0.08 * band.height())
+            canvas.box(around(at, width, SMALL + 6), canvas.theme.tint(canvas.theme.muted, 0.13))
+            canvas.text(word, at, SMALL, canvas.theme.muted, bold=True)
+
+
+def opener(host: Host, rect: QRectF, name: ActivationName) -> Handle:
+    """A click there shows the function alone."""
+    return Handle(
+        rect, ("function", name), _("Show alone"), click=lambda at: host.edit(show="alone", activation=name)
+    )
+
+
+class Probe:
+    """The ways to move one probe."""
+
+    def __init__(self, host: Host, frame: ActivationsFrame, index: int) -> None:
+        self.host, self.settings, self.index, self.z = host, frame.settings, index, frame.probes[index]
+        number = subscript(index + 1) if len(frame.probes) > 1 else ""
+        self.symbol, self.name = f"z{number}", _("Probe z{index}").format(index=number)
+        self.editable = Editable(self.z.value, self.set, 1 / _SNAP)
+
+    def set(self, z: float) -> None:
+        self.host.edit(z=replaced(self.settings.z, self.index, z), probe=self.index)
+
+    def move(self, z: float, _height: float = 0) -> None:
+        self.set(round(z * _SNAP) / _SNAP + 0.0)
+
+    def follow(self, plot: Plot) -> None:
+        """A click or a drag anywhere on the plot brings the probe there."""
+
+        def bring(at: QPointF) -> None:
+            self.move(*plot.value(at))
+
+        plot.canvas.add(Handle(plot.area, name=self.name, click=bring, drag=lambda start, now: bring(now)))
+
+    def write(self, canvas: Canvas, at: QPointF, size: int, align: Align) -> None:
+        edit, name = self.editable, self.name
+        canvas.number(
+            self.z, at, size, align=align, edit=edit, name=name, prefix="z = ", bold=True, pill=True
+        )
+
+    def grip(self, plot: Plot, height: float, color: str) -> None:
+        plot.grip(self.z.value, height, color, self.move, self.name, self.z.id)

@@ -1,0 +1,299 @@
+"""The network as it stands: its answer over the plane, each neuron's response, and its scores."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core import names
+from nnviz.core.formula import Equation, Explanation, Num, math
+from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
+from nnviz.core.runs.scene import Progress, TrainingFrame
+from nnviz.core.scene import Notice
+from nnviz.core.settings import Changes
+from nnviz.core.supervised import learning
+from nnviz.core.supervised.field import Field
+from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
+from nnviz.core.supervised.settings import MOST_NEURONS, suspects_among
+from nnviz.formats.errors import InputError
+from nnviz.formats.table import Table
+from nnviz.i18n import _
+from nnviz.model.activations import PRELU_START
+from nnviz.model.arrays import Array
+from nnviz.model.backprop import Workspace, trace
+from nnviz.model.evaluation import COLUMNS
+from nnviz.model.metrics import predicted_classes
+from nnviz.model.network import Network
+from nnviz.panels.boundary.scene.painting import problem_of, value_range
+from nnviz.panels.boundary.scene.settings import (
+    CURVE_POINTS,
+    MOST_PINNED,
+    NO_BRUSH,
+    BoundarySettings,
+    PinnedRun,
+)
+
+_WORK = 5e7  # parameters × grid points in a live frame: a few milliseconds
+_LIVE_SIDES, _FINE_SIDE = (21, 97), 193
+
+
+class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySettings]):
+    def __init__(
+        self, settings: BoundarySettings, position: float, data: Table | None, progress: Progress
+    ) -> None:
+        super().__init__(settings, position, data, progress)
+        self.run = self.runs[0]
+        self.problem = problem = problem_of(settings, data)
+        self.samples = samples = problem.samples
+        self.axes = self._axes()
+        self.ranges = problem.ranges(self.axes)
+        paintable = len(samples.inputs) == 2 and settings.brush < (len(samples.classes) or 2)
+        self.brush = settings.brush if paintable else NO_BRUSH
+        self._fine: Field | None = None
+
+    def _axes(self) -> tuple[int, ...]:
+        """The two columns to plot: those asked for, and in place of any that is missing the most telling."""
+        columns = [name.casefold() for name in self.samples.inputs]
+        if len(columns) <= 2:
+            return 0, 1
+        asked = [columns.index(name) for name in map(str.casefold, self.settings.axes) if name in columns]
+        spare = self.problem.telling_columns if len(set(asked)) < 2 else []
+        return tuple(dict.fromkeys(asked + spare))[:2]
+
+    @cached_property
+    def network(self) -> Network:
+        """As used for prediction: a silenced neuron's outgoing weights are zero."""
+        network = self.run.inference_network().copy(np.float64)
+        for layer, j in self.settings.silenced:
+            network.weights[layer + 1][:, j] = 0
+        return network
+
+    @cached_property
+    def _single(self) -> Network:
+        return self.network.copy(np.float32)
+
+    @cached_property
+    def _cost(self) -> int:
+        """Of one point of the grid. An input costs far more than a neuron, since it must be made first."""
+        sizes = self.run.architecture.sizes
+        return self.run.architecture.parameter_count + 25 * sum(sizes) + 250 * max(sizes[0] - 2, 0)
+
+    @cached_property
+    def _live(self) -> Workspace:
+        side = int(np.clip((_WORK / self._cost) ** 0.5, *_LIVE_SIDES)) // 4 * 4 + 1
+        return trace(self._single, self.problem.grid(self.axes, side))
+
+    @cached_property
+    def _coarse(self) -> Field:
+        return Field(*self.ranges, self._live.z[-1], self._live.a[-1])
+
+    @property
+    def field(self) -> Field:
+        return self._fine or self._coarse
+
+    def refine(self) -> Iterator[None]:
+        """Computes a finer field, a few rows at a time."""
+        if self._fine is None and len(self.samples.inputs) <= MOST_NEURONS:
+            grid, scores, outputs = self.problem.grid(self.axes, _FINE_SIDE), [], []
+            for piece in np.array_split(grid, int(2 * len(grid) * self._cost / _WORK) + 1):
+                yield
+                work = trace(self._single, piece)
+                scores.append(work.z[-1])
+                outputs.append(work.a[-1])
+            self._fine = Field(*self.ranges, np.hstack(scores), np.hstack(outputs))
+
+    def responses(self, column: int, stride: int = 1) -> Array:
+        """(neurons, side, side): each one's output over the plane, scaled to ±1 if it has no such bounds."""
+        values = self._coarse.image(self._live.a[column])[:, ::stride, ::stride]
+        least = 1 if column == 0 or self.settings.activation in ("tanh", "sigmoid") else 1e-20
+        with np.errstate(invalid="ignore"):
+            scaled: Array = values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), least)
+        return scaled
+
+    @property
+    def response_side(self) -> int:
+        return self._coarse.side
+
+    def as_shade(self, values: Array, predicted: bool = False) -> Array:
+        """A regression's targets, or its `predicted` outputs, with the targets' range scaled to ±1."""
+        low, high = value_range(self.problem.base)
+        values = self.problem.target_scaler.invert(values) if predicted else values
+        return (values - (low + high) / 2) / ((high - low) / 2 or 1)
+
+    def weight(self, layer: int, j: int, i: int) -> Num:
+        value = float(self.run.network.matrices[layer][j, i])
+        symbol = f"b^{{({layer + 1})}}_{{{j + 1}}}" if i < 0 else f"w^{{({layer + 1})}}_{{{j + 1},{i + 1}}}"
+        return Num(value, symbol, ("w", layer, j, i), "signed")
+
+    def nudged(self, layer: int, j: int, i: int, value: float) -> Changes:
+        return {"nudges": (*self.settings.nudges, (layer, j, i, value))}
+
+    @property
+    def judged(self) -> str:
+        """The rows of the confusion matrix: "test" if there are any, else "train"."""
+        return "test" if len(self.run.recipe.test) else "train"
+
+    def confusion(self) -> Array | None:
+        counts: Array | None = getattr(self.run.metrics, f"{self.judged}_confusion")
+        return counts
+
+    def confused(self, actual: int, predicted: int) -> Array:
+        """The indices of the points on the map that one cell of the confusion matrix counts."""
+        drawn, problem = self.problem.drawn, self.problem
+        rows = drawn[(self.samples.y[drawn] == actual) & (problem.test[drawn] == (self.judged == "test"))]
+        outputs = trace(self.network, problem.inputs_of(rows)).a[-1]
+        found: Array = rows[predicted_classes(outputs) == predicted]
+        return found
+
+    def typical_error(self, part: str) -> Equation | None:
+        """A regression's root mean squared error, in the target's units."""
+        if self.samples.classes or not (loss := learning.score(self.run, part, "loss")):
+            return None
+        unit = Num(self.problem.target_scaler.deviation.item(), "σ_y", given=True)
+        formula = math(r"\sqrt{2 × #}", loss)
+        error = Num(unit.value * (2 * loss.value) ** 0.5, "E", ("error", part))
+        return Equation(error, math("# × #", unit, formula) if self.problem.scaled else formula)
+
+    def facts(self) -> str:
+        """What must be known about the rows and their scaling."""
+        problem, drawn = self.problem, len(self.problem.drawn)
+        thinned = drawn < len(self.samples.y)
+        facts = row_facts(len(problem.rows), problem.base.skipped) if thinned or problem.from_table else []
+        if thinned:
+            facts.append(_("{rows} of them drawn").format(rows=i18n.integer(drawn)))
+        if problem.scaled:
+            both = _("inputs and target standardised on the training rows")
+            facts.append(_("inputs standardised on the training rows") if self.samples.classes else both)
+        elif problem.from_table:
+            facts.append(_("not standardised"))
+        return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
+
+    def notice(self) -> Notice | None:
+        return self.divergence(_("Training diverged.")) if self.run.diverged else None
+
+    @property
+    def diverged_at(self) -> float | None:
+        return learning.diverged_at(self.runs)
+
+    @property
+    def sound(self) -> bool:
+        return learning.is_sound(self.run)
+
+    def suspects(self) -> list[Suspect]:
+        by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})
+        return (by_hand or learning.changed_midway(self.edits)) + suspects_among(self.settings)
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.learning_rate)
+
+    def afresh(self) -> Changes:
+        return {"nudges": ()}
+
+    def index_of(self, row: int) -> int | None:
+        """Where the point that strokes call `row` is among the samples."""
+        index = int(np.searchsorted(self.problem.rows, row))
+        return index if index < len(self.problem.rows) and self.problem.rows[index] == row else None
+
+    def explain(self, id: Any) -> Explanation | None:
+        sizes = self.run.architecture.sizes
+        match id:
+            case ("point", row) if (index := self.index_of(row)) is not None:
+                return self._explain_point(index)
+            case ("w", layer, j, i) if layer < len(sizes) - 1 and j < sizes[layer + 1] and i < sizes[layer]:
+                text = _(
+                    "It began at its start value, and every batch moves it against its gradient. Type over "
+                    "it, or drag it."
+                )
+                return Explanation(
+                    _("A bias.") if i < 0 else _("A weight."), text, [Equation(self.weight(layer, j, i))]
+                )
+            case ("count", j, i) if max(j, i) < len(classes := self.problem.class_names()):
+                text = _(
+                    "The number of rows that are “{actual}” and that the network takes for “{predicted}”."
+                )
+                return Explanation(_("A count."), text.format(actual=classes[j], predicted=classes[i]))
+            case ("error", part) if error := self.typical_error(part):
+                text = _(
+                    "The root of the mean squared error, in the target’s own units. The loss L is half the "
+                    "mean squared error, after any standardising."
+                )
+                return Explanation(_("The typical error."), text, [error])
+            case "slice" if len(self.samples.inputs) > 2:
+                pairs = enumerate(
+                    zip(self.problem.column_names(), self.problem.medians.tolist(), strict=True)
+                )
+                held = [f"{name} = {i18n.number(value)}" for k, (name, value) in pairs if k not in self.axes]
+                text = _(
+                    "The colours are the network’s answer with the other inputs at their medians. A point "
+                    "has its own values, so it may lie across the line and still be right."
+                )
+                return Explanation(_("A slice."), text, note="; ".join(held[:12]) + "; …" * (len(held) > 12))
+        return learning.explain_score(self.run, id)
+
+    def _explain_point(self, index: int) -> Explanation:
+        test = self.problem.test
+        part, row = "test" if test[index] else "train", int((test[:index] == test[index]).sum())
+        y = self.samples.y[index]
+        text = _("It lies at {place}, and its target is {target}.").format(
+            place=i18n.vector(self.problem.plane(self.axes, np.array([index]))[0], 2),
+            target=f"“{self.problem.class_names()[y]}”" if self.samples.classes else i18n.number(y, 3),
+        )
+        title = _("A test point.") if test[index] else _("A training point.")
+        return Explanation(title, text, [learning.row_loss(self.run, part, row)])
+
+    def for_network_panel(self, index: int) -> Changes:
+        """The present weights and one of the samples, as the settings of `network`."""
+        network, example = self.network, self.problem.examples(np.array([index]))
+        architecture = network.architecture
+        if architecture.sizes[0] > MOST_NEURONS:
+            raise InputError(
+                _("Only networks of up to {most} inputs can be followed step by step.").format(
+                    most=MOST_NEURONS
+                )
+            )
+        return {
+            "input": example.x[0],
+            "target": example.y[0],
+            "weights": network.weights,
+            "biases": network.biases,
+            "activations": architecture.activations,
+            "slopes": [float(network.slopes.get(layer, PRELU_START)) for layer in range(architecture.depth)],
+            "loss": architecture.loss,
+            "learning_rate": self.settings.learning_rate,
+        }
+
+    def pinned(self) -> Changes:
+        """Keeps the curves so far, in place of the oldest if there are too many."""
+        s, history = self.settings, self.run.history[: self.step + 1]
+        where = np.linspace(0, len(history) - 1, min(len(history), CURVE_POINTS))
+        train, test = (
+            tuple(np.interp(where, np.arange(len(history)), np.minimum(curve, 1e100)).tolist())
+            if np.isfinite(curve).all()
+            else ()
+            for curve in (history["train_loss"], history["test_loss"])
+        )
+        if not train:
+            raise InputError(_("There is no loss curve to pin yet."))
+        shape = "-".join(map(str, self.run.architecture.sizes))
+        activation, optimizer = _(names.ACTIVATIONS[s.activation]), _(names.OPTIMIZERS[s.optimizer])
+        label = f"{shape} {activation} {optimizer} η {i18n.number(s.learning_rate)}"
+        return {"pinned": (*s.pinned, PinnedRun(label, len(history) - 1, train, test))[-MOST_PINNED:]}
+
+    def numbers(self) -> dict[str, Any]:
+        metrics, network = self.run.metrics, self.network
+        scores = (*COLUMNS, "train_confusion", "test_confusion")
+        return {
+            "rows": len(self.samples.y),
+            "rows_skipped": self.problem.base.skipped,
+            "test_rows": int(self.problem.test.sum()),
+            "columns": self.samples.inputs,
+            "target": self.samples.target,
+            "classes": self.samples.classes,
+            "epoch": self.epoch,
+            **{name: getattr(metrics, name) for name in scores},
+            "diverged": self.run.diverged,
+            "weights": network.weights,
+            "biases": network.biases,
+        }

@@ -1,0 +1,217 @@
+"""The network, with each neuron as a thumbnail of its response."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.diagrams.edges import MOST_EDGES, Edges
+from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.fonts import LEADING, text_width, wrapped
+from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.layout import around, inset
+from nnviz.drawing.legend import ROW, Key, draw_legend
+from nnviz.drawing.plots.field_map import class_pixels
+from nnviz.drawing.shapes import SQUARE
+from nnviz.drawing.theme import LINE, SMALL, THIN
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.panels.boundary.scene.frame import BoundaryFrame
+from nnviz.panels.boundary.view.blocks import blocks
+from nnviz.panels.boundary.view.headings import draw_headings, headings_height
+
+_MAGNIFIED, _MOST_CAPTIONS = 190, 8
+_STRENGTH = 0.85
+
+
+def draw_diagram(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+    _Diagram(canvas, rect, frame, host).draw()
+
+
+class _Diagram:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+        self.canvas, self.rect, self.frame, self.host = canvas, rect, frame, host
+        self.network, self.settings = frame.run.network, frame.settings
+        self.sizes = sizes = self.network.architecture.sizes
+        self.last = len(sizes) - 1
+        self.names = frame.problem.input_names()
+        thinned = sum(matrix.size for matrix in self.network.weights) > MOST_EDGES
+        self.legend_lines = 1 + (thinned and rect.width() < 520)
+        self.body = body = rect.adjusted(0, 0, 0, -ROW * self.legend_lines - 4)
+        self.marked = sizes[-1] if sizes[-1] > 1 else 0  # outputs that carry their class's marker
+        body.setRight(body.right() - 12 * bool(self.marked))
+        self.captioned = sizes[0] <= min(_MOST_CAPTIONS, (body.height() - 60) / 38)
+        widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
+        word = max(
+            (text_width(word, SMALL) + 4 for name in self.names[:_MOST_CAPTIONS] for word in name.split()),
+            default=0,
+        )
+        room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
+        self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
+        body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
+        body.setTop(rect.top() + headings_height(body.width(), sizes))
+        self.blocks = blocks(
+            sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned and not self.beside
+        )
+        starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
+        self.edges = Edges(
+            self.network.weights, starts, [block.ports(block.rect.left()) for block in self.blocks[1:]]
+        )
+        self.thickest = 5.5 if self.edges.total <= 40 else 3 if self.edges.total <= 100 else 2.2
+
+    def draw(self) -> None:
+        canvas, theme = self.canvas, self.canvas.theme
+        self.edges.draw(canvas, self.thickest, 0.9 if self.edges.total <= 40 else 0.68)  # under the neurons
+        self.edges.add_handle(canvas, self.body, self._weight_handle)
+        for column, block in enumerate(self.blocks):
+            if column:  # the inputs hold still, as the captions do
+                self._thumbnails(canvas, column)
+            canvas.add(Handle(inset(block.rect, -6), find=partial(self._neuron_at, column)))
+        for layer, j in self.settings.silenced:
+            cell = self.blocks[layer + 1].cell(j)
+            canvas.box(cell, theme.background, alpha=0.75)
+            canvas.line(cell.topLeft(), cell.bottomRight(), theme.ink, THIN)
+            canvas.line(cell.topRight(), cell.bottomLeft(), theme.ink, THIN)
+        problem, hovered = self.frame.problem, canvas.attention.hovered
+        inputs = (problem, self.frame.axes) if problem.from_table else (self.frame.ranges, problem.features)
+        button = isinstance(hovered, tuple) and hovered[0] == "button" and hovered
+        key = self.network.architecture, inputs, button
+        canvas.cached("captions", key, inset(self.rect, -10), self._captions)
+        self._biases()
+        for id in {canvas.attention.selected, canvas.attention.hovered}:
+            self._point_out(id)
+
+    def _thumbnails(self, canvas: Canvas, column: int) -> None:
+        block = self.blocks[column]
+        stride = max(1, int(self.frame.response_side / min(48, block.side * canvas.pixels_per_unit)))
+        canvas.image(*block.atlas(self._tiles(column, stride)))
+
+    def _tiles(self, column: int, stride: int) -> Array:
+        theme, frame = self.canvas.theme, self.frame
+        if column < self.last:
+            return theme.diverging(frame.responses(column, stride), _STRENGTH)
+        field = frame.field
+        stride = max(1, stride * (field.side // frame.response_side))
+        outputs = field.image(field.outputs)[:, ::stride, ::stride]
+        if len(outputs) > 1:
+            return class_pixels(theme, np.arange(len(outputs))[:, None, None], outputs, _STRENGTH)
+        return theme.diverging(
+            2 * outputs - 1 if frame.samples.classes else frame.as_shade(outputs, True), _STRENGTH
+        )
+
+    def _biases(self) -> None:
+        """All the layers at once, with one stroke of the brush for each shade and size."""
+        canvas, theme, layers = self.canvas, self.canvas.theme, self.blocks[1:]
+        centres = np.concatenate([block.biases for block in layers])
+        sides = np.repeat([round(block.bias_side) for block in layers], self.sizes[1:])
+        levels = np.round(3 * np.tanh(2 * np.concatenate(self.network.biases)))
+        for level, side in set(zip(levels.tolist(), sides.tolist(), strict=True)):
+            color = theme.tint(theme.signed(level), abs(level) / 3)
+            chosen = centres[(levels == level) & (sides == side)]
+            canvas.markers(chosen, SQUARE, color, side / 1.8, outline=theme.muted)
+
+    def _neuron_at(self, column: int, at: QPointF) -> Handle | None:
+        block = self.blocks[column]
+        near = np.flatnonzero(np.abs(block.biases - (at.x(), at.y())).max(axis=1) <= block.bias_side / 2 + 1)
+        if column and len(near):
+            return self._weight_handle(column - 1, int(near[0]), -1, QPointF(*block.biases[near[0]]))
+        if (j := self.blocks[column].neuron_at(at)) is None:
+            return None
+        cell, id = self.blocks[column].cell(j), ("neuron", column, j)
+        if not 0 < column < self.last:
+            return Handle(cell, id)
+        silenced = sorted({*self.settings.silenced} ^ {(column - 1, j)})
+        return Handle(cell, id, click=click_to_edit(self.host, silenced=silenced))
+
+    def _weight_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
+        weight, frame = self.frame.weight(layer, j, i), self.frame
+        edit = Editable(
+            round(weight.value, 4), lambda value: self.host.edit(**frame.nudged(layer, j, i, value)), 0.02
+        )
+        return Handle(around(at, 16), weight.id, edit=edit)
+
+    def _point_out(self, id: Any) -> None:
+        canvas, sizes = self.canvas, self.sizes
+        match id:
+            case ("neuron", column, j) if (
+                id == canvas.attention.hovered and column <= self.last and j < sizes[column]
+            ):
+                canvas.box(self.blocks[column].cell(j), None, canvas.theme.ink, LINE)
+                canvas.overlays.append(partial(self._magnify, column, j))
+            case ("w", layer, j, i) if layer < self.last and j < sizes[layer + 1] and i < sizes[layer]:
+                at = QPointF(*self.blocks[layer + 1].biases[j]) + QPointF(0, 20)
+                if i >= 0:
+                    self.edges.emphasise(canvas, layer, j, i, self.thickest + 1)
+                    start, end = self.edges.line(layer, j, i)
+                    at = (start + end) / 2 - QPointF(0, 22)
+                handles = len(canvas.handles)
+                weight, prefix = self.frame.weight(layer, j, i), "b = " if i < 0 else "w = "
+                canvas.number(weight, at, SMALL, prefix=prefix, bold=True, pill=True)
+                del canvas.handles[handles:]  # a label that follows the pointer must not catch it
+
+    def _magnify(self, column: int, j: int) -> None:
+        canvas, theme, cell = self.canvas, self.canvas.theme, self.blocks[column].cell(j)
+        side = min(_MAGNIFIED, self.rect.height() - 60)
+        top = min(max(cell.center().y() - side / 2 - 24, self.rect.top()), self.rect.bottom() - side - 56)
+        card = QRectF(cell.right() + 14, top, side + 16, side + 56)
+        canvas.box(card.translated(0, 3), theme.ink, radius=10, alpha=0.15)
+        canvas.box(card, theme.background, theme.muted, radius=10)
+        canvas.image(
+            picture := QRectF(card.left() + 8, card.top() + 28, side, side), self._tiles(column, 1)[j, ::-1]
+        )
+        canvas.box(picture, None, theme.border)
+        title, foot = self._words_for(column, j)
+        canvas.text(title, QPointF(card.center().x(), card.top() + 15), SMALL, bold=True, width=side)
+        canvas.text(foot, QPointF(card.center().x(), card.bottom() - 14), SMALL, theme.muted, width=side + 8)
+
+    def _words_for(self, column: int, j: int) -> tuple[str, str]:
+        """Above and below a magnified neuron."""
+        frame, classes = self.frame, self.frame.problem.class_names()
+        if column == 0:
+            held = len(frame.samples.inputs) > 2 and j not in frame.axes
+            return self.names[j], _("Held at its median") if held else ""
+        if column == self.last:
+            return classes[j if len(classes) > 2 else 1] if classes else frame.samples.target, ""
+        title = _("Layer {layer}, neuron {neuron}").format(layer=column, neuron=j + 1)
+        silenced = (column - 1, j) in self.settings.silenced
+        return title, _("Click to wake it") if silenced else _("Click to silence it")
+
+    def _captions(self, canvas: Canvas) -> None:
+        theme, rect = canvas.theme, self.rect
+        self._thumbnails(canvas, 0)
+        for block in self.blocks:
+            if block.side >= 10:
+                color = theme.muted if block.side > 20 else theme.border
+                canvas.lines(block.outlines, color, 1 / canvas.pixels_per_unit)
+        above = QRectF(rect.topLeft(), QPointF(rect.right(), self.body.top()))
+        draw_headings(canvas, above, self.frame, self.blocks, self.host)
+        for k in range(self.marked):
+            cell = self.blocks[-1].cell(k)
+            at = QPointF(cell.right() + 11, cell.center().y())
+            canvas.marker(at, k, theme.classes[k], min(5.5, cell.height() / 2.5))
+        for j, name in enumerate(self.names if self.captioned else ()):
+            cell = self.blocks[0].cell(j)
+            if self.beside:
+                width = cell.left() - 6 - rect.left()
+                height = min(len(wrapped(name, width, SMALL)), self.blocks[0].pitch // 19) * LEADING * SMALL
+                box = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
+                canvas.paragraph(name, box, SMALL, theme.muted, align="right")
+            else:
+                canvas.text(
+                    name, QPointF(cell.center().x(), cell.bottom() + 11), SMALL, theme.muted, width=60
+                )
+        keys = [
+            Key(_("positive"), theme.positive),
+            Key(_("negative"), theme.negative),
+            Key(_("bias"), theme.muted, "hollow", SQUARE),
+        ]
+        if self.edges.count < self.edges.total:
+            text = _("the strongest {drawn} of {total}").format(
+                drawn=i18n.integer(self.edges.count), total=i18n.integer(self.edges.total)
+            )
+            keys.append(Key(text, theme.border))
+        draw_legend(canvas, rect, keys, self.legend_lines)

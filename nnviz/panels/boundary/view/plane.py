@@ -1,0 +1,196 @@
+"""The map of the network's answer, with the points to paint, move and erase."""
+
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, inset
+from nnviz.drawing.legend import ROW
+from nnviz.drawing.plots import field_map
+from nnviz.drawing.plots.plot import Axis, Plot
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.theme import LINE, SMALL, THICK
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.panels.boundary.scene.frame import BoundaryFrame
+from nnviz.panels.boundary.scene.settings import ERASER, NO_BRUSH
+from nnviz.panels.boundary.view.keys import draw_value_bar, fits_under_map, plane_keys
+
+_LONGEST_TICK = 90
+_REACH, _DAB, _ERASER_RADIUS = 7, 14, 16  # units: to pick a point, between painted points, and to erase
+
+
+def draw_plane(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+    _Plane(canvas, rect, frame, host).draw()
+
+
+class _Plane:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+        self.canvas, self.frame, self.host = canvas, frame, host
+        self.problem, self.settings, samples = frame.problem, frame.settings, frame.samples
+        self.columns, self.brush = len(samples.inputs), frame.brush
+        names = [*self.problem.column_names(), samples.target]
+        if self.problem.from_table and self.problem.input_names() != names[:-1]:
+            names = [f"x{i18n.subscript(k + 1)}: {name}" for k, name in enumerate(names)]
+        keys = plane_keys(canvas.theme, frame, host, rect.width() - 30)
+        keys = keys if fits_under_map(keys, rect) else ()
+        if self.columns > 2:
+            self._slice_heading(rect)
+            rect = rect.adjusted(0, 20, 0, 0)
+        if not samples.classes and self.columns > 1:
+            draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
+            rect = rect.adjusted(0, 0, 0, -ROW)
+        ticks: dict[float, str] | None = None
+        if self.columns == 1 and samples.classes:  # long names are left to the legend
+            short = max(text_width(name, SMALL) for name in samples.classes) <= _LONGEST_TICK
+            ticks = dict(enumerate(samples.classes if short and len(samples.classes) <= 8 else ()))
+        (across, up), labels = frame.ranges, [names[k] + " ▾" * (self.columns > 2) for k in frame.axes]
+        bits = {0.0: "0", 1.0: "1"} if self.problem.dataset == "xor-points" else None
+        axes = Axis(*across, labels[0], ticks=bits), Axis(*up, labels[1], ticks=bits or ticks)
+        aspect = None if self.problem.from_table else 1
+        self.plot = Plot(canvas, rect, *axes, legend=keys, aspect=aspect, grid=self.columns == 1)
+        drawn = self.problem.drawn
+        self.shown = drawn if self.settings.show_test else drawn[~self.problem.test[drawn]]
+        if self.columns > 2:
+            area = self.plot.area
+            places = (
+                QRectF(area.left(), area.bottom() + 22, area.width(), 22),
+                QRectF(rect.left(), area.top(), 20, area.height()),
+            )
+            for side, place in enumerate(places):
+                menu = [(name, partial(self._plot_column, side, k)) for k, name in enumerate(names[:-1])]
+                canvas.add(Handle(place, name=_("Choose the column of this axis"), menu=menu))
+
+    def _slice_heading(self, rect: QRectF) -> None:
+        canvas, at = self.canvas, QPointF(rect.right() - 8, rect.top() + 10)
+        text = _("A slice, with the other inputs at their medians")
+        place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
+        canvas.add(Handle(place, "slice"))
+
+    def _plot_column(self, side: int, column: int) -> None:
+        axes = list(self.frame.axes)
+        axes = axes[::-1] if axes[1 - side] == column else axes
+        axes[side] = column
+        self.host.edit(axes=[self.frame.samples.inputs[k] for k in axes])
+
+    def draw(self) -> None:
+        canvas, plot, frame, field = self.canvas, self.plot, self.frame, self.frame.field
+        if frame.samples.classes:
+            field_map.draw_classes(plot, field, self.settings.thresholded)
+        elif self.columns > 1:
+            field_map.draw_values(plot, frame.as_shade(field.image(field.outputs[0]), predicted=True))
+        match canvas.attention.hovered or canvas.attention.selected:
+            case ("count", int(actual), int(predicted)) if frame.samples.classes:
+                radius = field_map.point_radius(plot, len(self.shown)) + 6
+                places = self._places(frame.confused(actual, predicted))
+                canvas.markers(places, DISC, canvas.theme.highlight, radius, outline=canvas.theme.ink)
+        key = self.problem, frame.axes, self.settings.show_test
+        canvas.cached("points", key, inset(plot.area, -10), self._draw_points, len(self.shown))
+        if frame.samples.classes and len(self.shown) > field_map.CROWD:  # which would hide it
+            field_map.draw_boundary(plot, field)
+        if not frame.samples.classes and self.columns == 1:
+            fit = self.problem.target_scaler.invert(field.outputs[0, : field.side])
+            plot.curve(np.linspace(*field.across, field.side), fit, canvas.theme.ink, THICK)
+        if self.brush != NO_BRUSH:
+            name = _("Erase points") if self.brush == ERASER else _("Add points")
+            canvas.add(Handle(plot.area, name=name, click=self.dab, drag=_Trail(self).extend))
+        if self.brush != ERASER and len(self.shown):
+            canvas.add(Handle(plot.area, find=self._point_at))
+        for id in (canvas.attention.hovered, canvas.attention.selected):
+            self._mark(id)
+
+    def _draw_points(self, layer: Canvas) -> None:
+        plot, frame = self.plot.on(layer), self.frame
+        points = self.problem.plane(frame.axes, self.shown)
+        y, test = frame.samples.y[self.shown], self.problem.test[self.shown]
+        if frame.samples.classes:
+            field_map.draw_points(plot, points, y, test)
+        elif self.columns == 1:
+            field_map.draw_points(plot, points, np.full(len(y), DISC), test)
+        else:
+            field_map.draw_valued_points(plot, points, frame.as_shade(y), test)
+
+    def _places(self, indices: Any) -> Array:
+        return self.plot.pixels(*self.problem.plane(self.frame.axes, np.atleast_1d(indices)).T)
+
+    @cached_property
+    def _shown_places(self) -> Array:
+        """(2, points). The keyboard's cursor asks for the nearest hundreds of times in one move."""
+        return np.ascontiguousarray(self._places(self.shown).T)
+
+    def _point_at(self, at: QPointF) -> Handle | None:
+        x, y = self._shown_places
+        squares = (x - at.x()) ** 2 + (y - at.y()) ** 2
+        nearest = int(squares.argmin())
+        if squares[nearest] > _REACH**2:
+            return None
+        row, centre = int(self.problem.rows[self.shown[nearest]]), QPointF(x[nearest], y[nearest])
+        menu = [(_("Explain this point"), partial(self._explain, row))]
+        id = ("point", row)
+        handle = Handle(around(centre, 2 * _REACH), id, click=lambda at: self.host.select(id), menu=menu)
+        if self.columns != 2:
+            return handle
+
+        def stroke(kind: str, place: QPointF) -> None:
+            self.host.edit(strokes=(*self.settings.strokes, (kind, row, *self.plot.value(place))))
+
+        erase = _("Erase this point"), partial(stroke, "erase", centre)
+        return replace(
+            handle, drag=lambda start, now: stroke("move", centre + now - start), menu=[*menu, erase]
+        )
+
+    def _mark(self, id: Any) -> None:
+        if not (isinstance(id, tuple) and id[0] == "point") or (index := self.frame.index_of(id[1])) is None:
+            return
+        canvas, area, at = self.canvas, self.plot.area, QPointF(*self._places(index)[0])
+        canvas.circle(at, 11, None, canvas.theme.ink, LINE)
+        if id == canvas.attention.selected:
+            label = _("Explain this point")
+            half = text_width(label, SMALL, True) / 2 + 14
+            place = QPointF(
+                min(max(at.x(), area.left() + half), area.right() - half),
+                at.y() + (32 if at.y() < area.center().y() else -32),
+            )
+            canvas.button(label, place, partial(self._explain, id[1]), primary=True)
+
+    def _explain(self, row: int) -> None:
+        frame = self.host.frame()
+        if (index := frame.index_of(row)) is not None:
+            self.host.send("network", frame.for_network_panel(index))
+
+    def dab(self, at: QPointF) -> None:
+        frame = self.host.frame()  # a drag goes on through many frames
+        if self.brush == ERASER:
+            problem = frame.problem
+            offsets = self.plot.pixels(*problem.samples.x.T) - (at.x(), at.y())
+            near = np.hypot(*offsets.T) <= _ERASER_RADIUS
+            rows = problem.rows[near & (self.settings.show_test | ~problem.test)]
+            new = [("erase", row, 0.0, 0.0) for row in rows.tolist()]
+        else:
+            new = [("add", self.brush, *self.plot.value(at))]
+        self.host.select(None)
+        self.host.edit(strokes=(*frame.settings.strokes, *new))
+
+
+class _Trail:
+    """One drag of the brush: a dab at its start, and another whenever the pointer has moved far enough."""
+
+    def __init__(self, plane: _Plane) -> None:
+        self._plane = plane
+        self._last: QPointF | None = None
+
+    def extend(self, start: QPointF, now: QPointF) -> None:
+        for at in (now,) if self._last else (start, now):
+            if self._plane.plot.area.contains(at) and (
+                self._last is None or QLineF(self._last, at).length() >= _DAB
+            ):
+                self._last = at
+                self._plane.dab(at)

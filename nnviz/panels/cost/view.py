@@ -1,0 +1,153 @@
+"""The view of `cost`: a table for the chosen vocabulary, over the counts and the times for all sizes."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.controls.source import SourceEditor
+from nnviz.controls.view import Button, Editors, Picture, View
+from nnviz.core.formula import Num
+from nnviz.core.settings import DATA, EXAMPLE, fields
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, columns, rows
+from nnviz.drawing.plots.plot import Axis, Plot
+from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
+from nnviz.drawing.theme import LINE, THICK
+from nnviz.i18n import N_, _, integer
+from nnviz.model.word2vec.cost import METHODS, Method
+from nnviz.panels.cost.scene.frame import NAMES, CostFrame
+from nnviz.panels.cost.scene.settings import FEWEST_WORDS, MOST_WORDS, CostSettings
+
+# Each method's class, for its colour and its marker: not 0 and 1, whose colours are the signs'.
+_CLASSES: dict[Method, int] = {"softmax": 3, "balanced": 4, "huffman": 2, "negative": 5}
+
+
+def _color(canvas: Canvas, method: Method) -> str:
+    return canvas.theme.classes[_CLASSES[method]]
+
+
+def _pointed(canvas: Canvas, method: Method) -> bool:
+    id = canvas.attention.hovered or canvas.attention.selected
+    return isinstance(id, tuple) and id[-1] == method
+
+
+def _vocabulary_axis() -> Axis:
+    return Axis(FEWEST_WORDS, MOST_WORDS, _("vocabulary size V"), log=True, whole=True)
+
+
+def _written(number: Num, decimals: int) -> str:
+    """Large counts in full, since their length is the point."""
+    return integer(round(number.value)) if number.value >= 100 else number.text(decimals)
+
+
+def _row(canvas: Canvas, frame: CostFrame, method: Method) -> Row:
+    name, fill = _(NAMES[method]), canvas.theme.panel if _pointed(canvas, method) else None
+    missing = Cell("—", canvas.theme.muted, pending=bool(frame.waiting) and not canvas.attention.on_paper)
+    figures = frame.products, frame.multiplications, frame.saving, frame.microseconds
+    numbers = [figure(method) for figure in figures]
+    main, *others = (Cell(n, text=_written(n, canvas.decimals)) if n else missing for n in numbers)
+    cells = Cell(name, bold=True), main._replace(bold=True), *others
+    return Row(cells, ("method", method), name, fill=fill, key=(_CLASSES[method], _color(canvas, method)))
+
+
+class CostView(View[CostFrame]):
+    hint = N_("Drag the vocabulary size to see what each method pays. Press Measure to time real updates.")
+    help = N_(
+        "To learn from one example, the full softmax scores every word. A tree scores only the nodes on one "
+        "path, and negative sampling only k + 1 words. The Huffman tree is built "
+        "on counts that follow Zipf's law, or on the most frequent words of your own text.\n"
+        "Measure runs the real update of each method on this computer, for several vocabulary sizes."
+    )
+    editors: ClassVar[Editors] = {
+        "counts_from": partial(SourceEditor, field=fields(CostSettings)["counts_from"])
+    }
+
+    def pictures(self, frame: CostFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        table, plots = rows(area, min(max(0.31 * area.height(), 140), 210), 1, gap=12)
+        shown = {"counts": self._draw_counts, "close-up": self._draw_close_up, "times": self._draw_times}
+        if not len(frame.timings.sizes):
+            del shown["times"]
+        elif area.width() < 1000:
+            del shown["close-up"]
+        parts = zip(shown.items(), columns(plots, *[1] * len(shown), gap=24), strict=True)
+        return [
+            Picture("table", table, self._draw_table),
+            *(Picture(name, rect, draw) for (name, draw), rect in parts),
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(N_("Measure"), EXAMPLE, self.host.play),
+            Button(N_("Open a text or counts…"), DATA, self.host.open_data),
+        )
+
+    def _draw_table(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        titles = _("dot products"), _("multiplications"), _("times fewer"), _("time (µs)")
+        shown = [Column(align="left"), *map(Column, titles)]
+        Table(canvas, rect, shown, [_row(canvas, frame, method) for method in METHODS]).draw()
+        words = _("V = {count} words").format(count=integer(frame.size))
+        canvas.text(words, rect.topLeft() + QPointF(8, 10), bold=True, align="left")
+        if frame.waiting and not frame.microseconds("softmax"):
+            at = QPointF(rect.right() - 10, rect.center().y() + HEADER / 2)
+            canvas.button(_("Measure"), at, self.host.play, align="right", primary=True)
+
+    def _draw_counts(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        axis = Axis(1, 2 * MOST_WORDS, _("dot products"), log=True)
+        plot = Plot(canvas, rect, _vocabulary_axis(), axis, _("Counted, for one example"))
+        self._draw_curves(plot, frame, METHODS)
+
+    def _draw_close_up(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        """The three that the log scale squeezes together."""
+        highest = max(frame.count("balanced", MOST_WORDS), frame.count("negative", MOST_WORDS))
+        axis = Axis(0, 1.15 * highest, _("dot products"), whole=True)
+        plot = Plot(canvas, rect, _vocabulary_axis(), axis, _("The cheap three, close up"))
+        self._draw_curves(plot, frame, METHODS[1:])
+
+    def _draw_curves(self, plot: Plot, frame: CostFrame, methods: Sequence[Method]) -> None:
+        canvas = plot.canvas
+        for method in methods:
+            plot.curve(*frame.curve(method), _color(canvas, method), THICK + 3 * _pointed(canvas, method))
+        self._draw_size(plot, frame)
+        for method in methods:
+            self._mark(plot, method, frame.size, frame.products(method))
+
+    def _draw_times(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
+        sizes, microseconds = frame.timings.sizes, 1e6 * frame.timings.seconds
+        low = 10.0 ** math.floor(math.log10(microseconds.min()))
+        axis = Axis(low, max(2 * microseconds.max(), 2000 * low), _("time (µs)"), log=True)
+        plot = Plot(canvas, rect, _vocabulary_axis(), axis, _("Measured, for one update"))
+        self._draw_size(plot, frame)
+        for method, times in zip(METHODS, microseconds.T, strict=True):
+            color = _color(canvas, method)
+            plot.curve(sizes, times, color, LINE + 3 * _pointed(canvas, method))
+            plot.markers(sizes, times, _CLASSES[method], color)
+        for method in METHODS:
+            if time := frame.microseconds(method):
+                self._mark(plot, method, frame.size, time)
+
+    def _draw_size(self, plot: Plot, frame: CostFrame) -> None:
+        """The line of the chosen size. A click or a drag anywhere in the plot moves it."""
+
+        def move(size: float) -> None:
+            self.host.edit(vocabulary_size=min(round(float(f"{size:.2g}")), frame.most_words))
+
+        def click(at: QPointF) -> None:
+            move(plot.value(at)[0])
+
+        canvas, area, name = plot.canvas, plot.area, _("Vocabulary V")
+        plot.rule(canvas.theme.ink, x=frame.size)
+        canvas.add(Handle(area, name=name, click=click, drag=lambda start, now: click(now)))
+        above_ticks = plot.y.value(16 / area.height())
+        plot.grip(frame.size, above_ticks, canvas.theme.accent, lambda x, y: move(x), name, ("grip", "size"))
+
+    def _mark(self, plot: Plot, method: Method, size: int, number: Num) -> None:
+        canvas, at = plot.canvas, plot.point(size, number.value)
+        canvas.marker(at, _CLASSES[method], _color(canvas, method), 11 if _pointed(canvas, method) else 8)
+        canvas.add(Handle(around(at, 16), number.id, _(NAMES[method])))
+
+
+VIEW_TYPE = CostView

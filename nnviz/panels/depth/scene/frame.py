@@ -1,0 +1,236 @@
+"""The figures of each layer, and their formulas. `which` is 0 for network A and 1 for B."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core.formula import Equation, Explanation, Id, Num, Row, math
+from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
+from nnviz.core.runs.scene import TrainingFrame
+from nnviz.core.scene import Notice
+from nnviz.core.settings import Changes
+from nnviz.core.supervised import learning
+from nnviz.core.supervised.learning import explain_score
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.curves import BENT, SATURATED
+from nnviz.model.initializers import SMALL, spread
+from nnviz.model.survey import Survey
+from nnviz.panels.depth.scene.diagnosis import Finding, diagnose, places, start_suspects
+from nnviz.panels.depth.scene.settings import DepthSettings
+
+POINTS = 200
+LETTERS = "AB"
+Measure = Literal["std", "gradient", "stuck", "distinct"]
+_KEYS: dict[Measure, str] = {
+    "std": "activation_std",
+    "gradient": "gradient_norm",
+    "stuck": "stuck_share",
+    "distinct": "distinct_neurons",
+}
+
+
+class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
+    surveys: Sequence[Survey | None] = ()  # from the scene; None until a large network has been surveyed
+
+    @cached_property
+    def networks(self) -> list[DepthSettings]:
+        return self.settings.networks()
+
+    @property
+    def depth(self) -> int:
+        return max(own.layers for own in self.networks)
+
+    @property
+    def untrained(self) -> bool:
+        return not any(run.reached or run.diverged for run in self.runs)
+
+    def surveyed(self) -> list[tuple[int, Survey]]:
+        return [(which, survey) for which, survey in enumerate(self.surveys) if survey]
+
+    def finding(self, which: int) -> Finding | None:
+        survey = self.surveys[which]
+        with np.errstate(all="ignore"):
+            return diagnose(self.networks[which], self.runs[which], survey) if survey else None
+
+    def notice(self) -> Notice | None:
+        """About A, unless only B is in trouble. A focused comparison is a question until it trains."""
+        findings = [(which, found) for which, _survey in self.surveyed() if (found := self.finding(which))]
+        if not findings:
+            return Notice(_("Measuring the layers…"), alarm=False)
+        if self.settings.compare and self.settings.show != "all" and self.untrained:
+            text = _("Compare A and B, and make a guess. Then Play, and the verdict appears here.")
+            return Notice(text, alarm=False)
+        if self.runs[0].diverged and self._refuted():
+            return self._tried_notice()
+        which, found = next((pair for pair in findings if pair[1].cure), findings[0])
+        text = f"{LETTERS[which]} · {found.text}" if self.settings.compare else found.text
+        if which or not found.cure or self._is_cured_in_b(found.cure.changes):
+            return Notice(text, alarm=bool(found.cure))
+        return Notice(text, _(found.cure.button), self.settings.cured(found.cure.changes), restart=True)
+
+    @property
+    def diverged_at(self) -> float | None:
+        return learning.diverged_at(self.runs[:1])
+
+    @property
+    def sound(self) -> bool:
+        return learning.is_sound(self.runs[0])
+
+    def suspects(self) -> list[Suspect]:
+        """First what the layers suggest, so that its cure is put to the test too."""
+        found, others = self.finding(0), start_suspects(self.settings)
+        if not (found and found.cure):
+            return others
+        return [Suspect(found.text, "", found.cure.changes), *others]
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.settings.learning_rate)
+
+    def afresh(self) -> Changes:
+        return {"compare": False}
+
+    def _refuted(self) -> bool:
+        """Whether the trials have shown that the cure read from the layers is not enough."""
+        found, culprits = self.finding(0), self.culprits()
+        offered = [found.cure.changes] if found and found.cure else None
+        return culprits is not None and [suspect.changes for suspect in culprits] != offered
+
+    def _tried_notice(self) -> Notice:
+        notice = self.divergence("A · " * self.settings.compare + _("Training diverged."))
+        return replace(notice, cure=notice.cure and self.settings.cured(notice.cure))
+
+    def _is_cured_in_b(self, cure: Changes) -> bool:
+        """Then the button would only swap the two networks."""
+        return all(getattr(self.networks[-1], name) == value for name, value in cure.items())
+
+    def layer_for(self, measure: Measure) -> int:
+        """The chosen layer, from 0, or else the one where this measure goes wrong first."""
+        if self.settings.layer:
+            return min(self.settings.layer, self.depth) - 1
+        found = self.finding(0)
+        if found and (measure == "stuck" or (measure, found.name) == ("gradient", "exploding-updates")):
+            series = [getattr(survey, measure) for _which, survey in self.surveyed()]
+            return int(np.argmax(series[0] if series[0].any() else series[-1]))
+        if found and measure == "gradient" and found.name in ("dead", "leaking"):
+            return self.layer_for("stuck")
+        return self.settings.layers - 1 if measure == "std" else 0
+
+    def figure(self, measure: Measure, which: int, layer: int) -> Num | None:
+        survey = self.surveys[which] if which < len(self.surveys) else None
+        if survey is None or layer >= len(survey.std):
+            return None
+        value, id = float(getattr(survey, measure)[layer]), (measure, which, layer)
+        if measure == "gradient":
+            return Num(value, f"‖∂L/∂W^{{({layer + 1})}}‖", id, "gradient", decimals=places(value))
+        if measure == "std":
+            return Num(value, f"s^{{({layer + 1})}}", id, decimals=places(value))
+        return Num(value, "", id, decimals=3 if measure == "stuck" else 0)
+
+    def start(self, which: int) -> Equation:
+        """The size of the start weights between two hidden layers, or of the first layer's if it is alone."""
+        own = self.networks[which]
+        inputs = own.width if own.layers > 1 else 2
+        gain = Num(own.gain, "g", given=True)
+        fan_in, fan_out = Num(inputs, "n_{in}", given=True), Num(own.width, "n_{out}", given=True)
+        formulas = {
+            "zeros": math("0"),
+            "small": math("# × #", gain, Num(SMALL, given=True)),
+            "normal": math("# × 1", gain),
+            "xavier-uniform": math(r"# × \sqrt{6/(# + #)}", gain, fan_in, fan_out),
+            "xavier-normal": math(r"# × \sqrt{2/(# + #)}", gain, fan_in, fan_out),
+            "he": math(r"# × \sqrt{2/#}", gain, fan_in),
+        }
+        value = spread(own.init, inputs, own.width, own.gain)
+        symbol = "r" if own.init == "xavier-uniform" else "σ"
+        return Equation(Num(value, symbol, ("start", which), decimals=3), formulas[own.init])
+
+    def losses(self, which: int) -> tuple[Array, Array]:
+        """Epochs and their losses, with the place where the run diverged."""
+        run = self.runs[which]
+        epochs, losses = np.arange(len(run.history)), run.history["train_loss"]
+        if run.diverged:
+            return np.append(epochs, run.position), np.append(losses, run.metrics.values[0])
+        return epochs, losses
+
+    def share(self, which: int) -> Num:
+        own = self.networks[which]
+        return Num(own.share, "α", ("share", which), given=bool(own.alpha), decimals=3)
+
+    def explain(self, id: Id) -> Explanation | None:
+        match id:
+            case ("std" | "gradient" | "stuck" | "distinct" as measure, int(which), int(layer)):
+                if result := self.figure(measure, which, layer):
+                    text, formula = _working(measure, result.value, self.networks[which])
+                    text = text.format(
+                        width=self.settings.width, points=POINTS, share=i18n.percent(SATURATED)
+                    )
+                    title = _("Layer {layer}.").format(layer=layer + 1)
+                    return Explanation(title, text, [Equation(result, formula)])
+            case ("start", int(which)) if which < len(self.runs):
+                return self._explain_start(which)
+            case ("share", int(which)) if which < len(self.runs) and self.networks[which].residual:
+                return self._explain_share(which)
+            case (str(), int(which), *_rest) if which < len(self.runs):
+                return explain_score(self.runs[which], id)
+        return None
+
+    def _explain_start(self, which: int) -> Explanation:
+        text = _("Each is drawn from a normal distribution with mean 0 and deviation σ.")
+        if self.networks[which].init == "xavier-uniform":
+            text = _("Each is drawn evenly between −r and r.")
+        note = _("The first layer has 2 inputs and the output has 1 neuron; each layer uses its own counts.")
+        return Explanation(_("Start weights."), text, [self.start(which)], note)
+
+    def _explain_share(self, which: int) -> Explanation:
+        own = self.networks[which]
+        formula = None if own.alpha else math(r"\frac{1}{#}", Num(own.layers, given=True))
+        equations = [Equation(symbols=math("h ← h + α f(W h + b)")), Equation(self.share(which), formula)]
+        text = _("From the second layer on, each adds a little to its input in place of replacing it.")
+        return Explanation(_("Residual connections."), text, equations)
+
+    def _numbers(self, which: int) -> dict[str, Any]:
+        run, survey, found = self.runs[which], self.surveys[which], self.finding(which)
+        return {
+            **{key: survey and getattr(survey, measure) for measure, key in _KEYS.items()},
+            "activation_mean": survey and survey.mean,
+            "epoch": run.position,
+            "loss": run.metrics.train_loss,
+            "accuracy": run.metrics.train_accuracy,
+            "diverged": run.diverged,
+            "finding": found and found.name,
+        }
+
+    def numbers(self) -> dict[str, Any]:
+        return self._numbers(0) | ({"other": self._numbers(1)} if self.settings.compare else {})
+
+    def results(self) -> list[Sequence[str | float]]:
+        rows: list[Sequence[str | float]] = [("network", "layer", *_KEYS.values())]
+        for which, survey in self.surveyed():
+            layers = zip(*(getattr(survey, measure).tolist() for measure in _KEYS), strict=True)
+            rows += [(LETTERS[which], layer, *values) for layer, values in enumerate(layers, 1)]
+        return rows
+
+
+def _working(measure: str, value: float, own: DepthSettings) -> tuple[str, Row | None]:
+    """What a layer's figure means, with its counts still to be filled in, and the formula that gives it."""
+    count, square = own.width * POINTS, value * value
+    if measure == "distinct":
+        return _("Of its {width} neurons, this many differ in some weight or in their bias."), None
+    if measure == "std":
+        text = _(
+            "The standard deviation of what its {width} neurons give for the {points} points. m is the mean."
+        )
+        squares = Num(square * count, "Σ (h − m)^2", decimals=places(square * count) + 1)
+        return text, math(r"\sqrt{\frac{#}{#}}", squares, Num(count, "n", given=True))
+    if measure == "gradient":
+        text = _("The length of the gradient of the mean loss over the {points} points, before any clipping.")
+        return text, math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
+    text = _("The share of its values where the slope is at most {share} of the steepest.")
+    if own.activation in BENT:
+        text, count = _("The share of its neurons whose z is not above 0 for any point."), own.width
+    return text, math(r"\frac{#}{#}", Num(round(value * count), given=True), Num(count, given=True))

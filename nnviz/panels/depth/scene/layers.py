@@ -1,0 +1,141 @@
+"""One or two deep networks in training, surveyed layer by layer."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, ClassVar, cast
+from weakref import WeakKeyDictionary
+
+from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.network_slices import forward_effort
+from nnviz.core.runs.scene import TrainingScene
+from nnviz.core.runs.slices import CALL, ELEMENT, SLICE, Job, work_on
+from nnviz.core.scene import Speed, State
+from nnviz.i18n import N_
+from nnviz.model.activations import OutputName
+from nnviz.model.arrays import Array
+from nnviz.model.data.datasets import DatasetName, generate
+from nnviz.model.initializers import initialize_layer
+from nnviz.model.metrics import class_targets
+from nnviz.model.network import Architecture, Network
+from nnviz.model.survey import Survey, survey
+from nnviz.model.training import Examples, Recipe
+from nnviz.panels.depth.scene.frame import POINTS, LayersFrame
+from nnviz.panels.depth.scene.settings import DepthSettings
+
+_AT_ONCE = 4 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
+
+
+@lru_cache(maxsize=4)
+def _examples(dataset: DatasetName, seed: int) -> Examples:
+    x, labels = generate(dataset, POINTS, seed=seed)
+    return Examples(x, class_targets(labels, 1))
+
+
+def _architecture(settings: DepthSettings) -> Architecture:
+    sizes = (2, *[settings.width] * settings.layers, 1)
+    activations: tuple[OutputName, ...] = (*[settings.activation] * settings.layers, "sigmoid")
+    return Architecture(sizes, activations, "cross-entropy", settings.share)
+
+
+def is_large(settings: DepthSettings) -> bool:
+    """Whether drawing the start weights all at once would hold up the window."""
+    return sum(own.layers * own.width**2 for own in settings.networks()) > 1_000_000
+
+
+def drawing(settings: DepthSettings, networks: list[Network]) -> Iterator[None]:
+    """Adds the start networks to the list, and yields after each layer."""
+    for own in settings.networks():
+        shape = _architecture(own)
+        network = Network(shape, dtype=shape.training_type)
+        for layer, biases in enumerate(network.biases):
+            initialize_layer(network, layer, own.init, own.seed, own.gain)
+            biases[...] = own.bias if layer < own.layers else 0
+            yield
+        network.parameters.flags.writeable = False  # so that its run needs no copy
+        networks.append(network)
+
+
+class _Surveyor:
+    """Keeps up with one run. A large survey takes many slices, and the last one stands meanwhile."""
+
+    def __init__(self) -> None:
+        self.latest: Survey | None = None
+        self._job: Job[None] | None = None
+        self._subject: Array | None = None  # the parameters of the latest job
+
+    def work(self, run: NetworkRun, effort: float, drop_stale: bool) -> bool:
+        """Says whether more is left."""
+        if run.parameters is not self._subject and (drop_stale or self._job is None):
+            self._job, self._subject = self._survey(run.network, run.recipe.train), run.parameters
+        if self._job is not None and not work_on(self._job, effort):
+            self._job = None
+        return self._job is not None
+
+    def _survey(self, network: Network, examples: Examples) -> Job[None]:
+        layers = survey(network, examples)
+        effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
+        try:
+            while True:
+                yield effort + 15 * CALL + 4 * ELEMENT * next(layers).a.size
+        except StopIteration as done:
+            self.latest = done.value
+
+
+class LayersScene(TrainingScene[DepthSettings]):
+    frame_type = LayersFrame
+    continuing = frozenset(
+        {"learning_rate", "clip", "optimizer", "batch_size", "epochs", "other_clip", "other_learning_rate"}
+    )
+    # The runs are short, so an epoch a frame would be over before anyone had looked.
+    speeds: ClassVar[Any] = (TrainingScene.speeds[0], Speed(N_("normal"), 160), TrainingScene.speeds[-1])
+    default_speed = 1
+
+    def __init__(self, state: State, drawn: Sequence[Network] = ()) -> None:
+        """`drawn` are the start networks of these settings, if they are at hand."""
+        self._drawn = list(drawn)
+        self._surveyors: WeakKeyDictionary[NetworkRun, _Surveyor] = WeakKeyDictionary()
+        self._turn = 0
+        super().__init__(state)
+
+    def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
+        networks, self._drawn = self._drawn, []
+        if not networks:
+            list(drawing(settings, networks))
+        return networks
+
+    def architectures(self, settings: DepthSettings, data: Any) -> Sequence[Architecture]:
+        return [_architecture(own) for own in settings.networks()]
+
+    def recipes(self, settings: DepthSettings, data: Any) -> Sequence[Recipe]:
+        return [
+            Recipe(
+                _examples(own.dataset, own.seed),
+                optimizer=own.optimizer,
+                learning_rate=own.learning_rate,
+                batch_size=own.batch_size,
+                clip=own.clip,
+                seed=own.seed,
+            )
+            for own in settings.networks()
+        ]
+
+    def _surveyor(self, run: NetworkRun) -> _Surveyor:
+        return self._surveyors.setdefault(run, _Surveyor())
+
+    def seek(self, position: float) -> Iterator[None]:
+        yield from super().seek(position)
+        for run in self.runs:
+            while self._surveyor(run).work(run, SLICE, drop_stale=True):
+                yield
+            self._shown = None
+
+    def frame(self) -> LayersFrame:
+        frame = cast(LayersFrame, super().frame())
+        if not frame.surveys:
+            for _run in self.runs:  # in turns, since a large survey holds 80 MB
+                run = self.runs[self._turn % len(self.runs)]
+                if self._surveyor(run).work(run, _AT_ONCE, drop_stale=False):
+                    break
+                self._turn += 1
+            frame.surveys = [self._surveyor(run).latest for run in self.runs]
+        return frame

@@ -1,0 +1,200 @@
+"""The plots that run along the layers, and the loss."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.core.formula import Num
+from nnviz.core.supervised.learning import score
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, rows
+from nnviz.drawing.plots.curves import Curve, draw_curves
+from nnviz.drawing.plots.plot import Axis, Plot, span
+from nnviz.drawing.theme import BODY, LINE, SMALL, colormap
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.curves import BENT
+from nnviz.model.survey import BINS, Survey
+from nnviz.panels.depth.scene.diagnosis import short
+from nnviz.panels.depth.scene.frame import LETTERS, LayersFrame, Measure
+from nnviz.panels.depth.view.networks import SHAPES, color_of
+
+_ROW = 22
+_NARROWEST = 12  # of a violin
+_EXTREME = 1e140  # of a log axis, so that the ratio of its ends is finite
+_BOUNDS = {"sigmoid": (0, 1), "step": (0, 1), "tanh": (-1, 1)}
+
+
+def _readout(
+    canvas: Canvas,
+    line: QRectF,
+    label: str,
+    numbers: Sequence[Num | None],
+    word: Callable[[float], str] | None,
+    bold: bool = False,
+) -> None:
+    """A label on the left, and each network's number on the right, after its marker."""
+    right, y = line.right() - 8, line.center().y()
+    size = BODY if line.width() > 300 else SMALL
+    for which, number in reversed(list(enumerate(numbers))):
+        if number:
+            color, text = color_of(canvas.theme, which), word(number.value) if word else None
+            at = QPointF(right, y)
+            right = canvas.number(number, at, size, color, text=text, bold=True, align="right").left()
+            canvas.marker(QPointF(right - 6, y), SHAPES[which], color, 4)
+            right -= 20
+    size, color = (BODY, canvas.theme.ink) if bold else (SMALL, canvas.theme.muted)
+    if text_width(label, size, bold) < right - line.left() + 6:
+        canvas.text(label, QPointF(line.left(), y), size, color, bold=bold, align="left")
+
+
+def _titled(canvas: Canvas, rect: QRectF, title: str) -> QRectF:
+    line, rest = rows(rect, _ROW, 1, gap=0)
+    canvas.text(title, QPointF(line.left(), line.center().y()), bold=True, align="left", width=line.width())
+    return rest
+
+
+def _layer_plot(
+    canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, y: Axis, marked: int | None
+) -> Plot:
+    """The layers run across. A click or a drag picks one."""
+    depth = frame.depth
+    stride = next(step for step in (1, 2, 5, 10, 20, 50) if depth / step <= max(rect.width() / 50, 2))
+    ticks = {float(layer): str(layer) for layer in (1, *range(stride, depth + 1, stride))}
+    plot = Plot(canvas, rect, Axis(0.4, depth + 0.6, _("layer"), ticks=ticks), y)
+    if marked is not None:
+        band = plot.region((marked + 0.5, marked + 1.5), (y.low, y.high))
+        width = min(max(band.width(), 5), 30)
+        fill = canvas.theme.tint(canvas.theme.highlight, 0.6)
+        canvas.box(around(band.center(), width, band.height() - 2), fill)
+
+    def pick(at: QPointF) -> None:
+        host.edit(layer=min(max(round(plot.value(at)[0]), 1), depth))
+
+    canvas.add(Handle(plot.area, name=_("Pick a layer"), click=pick, drag=lambda start, at: pick(at)))
+    return plot
+
+
+def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, which: int) -> None:
+    """A violin for each layer, as wide as the square root of the count: else ReLU shows only zeros."""
+    survey, own, color = frame.surveys[which], frame.networks[which], color_of(canvas.theme, which)
+    named = _("Activations of {network}").format(network=LETTERS[which])
+    title = named if frame.settings.compare else _("Activations")
+    bounds = () if own.residual else _BOUNDS.get(own.activation, ())
+    low, high = span(bounds or ((survey.low, survey.high) if survey else ()), 0.05)
+    marked = frame.layer_for("std") if frame.settings.layer else None
+    y = Axis(low, high, "h")
+    if 1e4 < max(-low, high) < 1e7:  # written out, these would take half of the plot's width
+        y = replace(y, ticks={h: "−" * (h < 0) + short(abs(h)) for h in y.marks(rect.height() / 70)})
+    plot = _layer_plot(canvas, _titled(canvas, rect, title), frame, host, y, marked)
+    if survey is None:
+        return
+    weights = np.sqrt(survey.counts / survey.counts.max(axis=1, keepdims=True))
+    pitch, layers = plot.area.width() / frame.depth, np.arange(1, own.layers + 1)[:, np.newaxis]
+    half = min(0.46, 30 / pitch)  # in layers
+    means = plot.pixels(layers + np.array([-half, half]), survey.mean[:, np.newaxis]).reshape(-1, 4)
+    with canvas.clipped(plot.area):
+        if pitch < _NARROWEST:
+            _draw_shades(plot, survey, weights, color)
+        else:
+            heights = np.linspace(survey.low, survey.high, BINS, axis=1)
+            across = np.hstack((layers - half * weights, layers + half * weights[:, ::-1]))
+            outlines = plot.pixels(across, np.hstack((heights, heights[:, ::-1])))
+            for outline in outlines.reshape(own.layers, -1, 2):
+                if np.isfinite(outline).all():
+                    canvas.polygon(outline, canvas.theme.tint(color, 0.55))
+        canvas.lines(means[np.isfinite(means).all(axis=1)], color, LINE)
+
+
+def _draw_shades(plot: Plot, survey: Survey, weights: Array, color: str) -> None:
+    """In place of violins too narrow to see: a column for each layer, strongest where its values crowd."""
+    theme, layers = plot.canvas.theme, np.arange(len(weights))
+    heights = np.linspace(plot.y.high, plot.y.low, 200)[:, np.newaxis]
+    with np.errstate(all="ignore"):
+        bins = (heights - survey.low) / (survey.high - survey.low) * BINS
+    inside = (bins >= 0) & (bins < BINS)
+    shades = np.where(inside, weights[layers, np.where(inside, bins, 0).astype(int)], np.nan)
+    place = plot.region((0.5, len(layers) + 0.5), (plot.y.low, plot.y.high))
+    pixels = colormap(shades, (theme.tint(color, 0.12), theme.tint(color, 0.8)))
+    plot.canvas.image(place, pixels, smooth=False)
+
+
+def _log_axis(series: Sequence[Array], zeros: bool) -> Axis:
+    """At least two powers of ten, with room at the foot for any `zeros`."""
+    values = np.concatenate([[], *series])
+    positive = np.clip(values[values > 0], 1 / _EXTREME, _EXTREME)
+    low, high = np.log10((positive.min(), positive.max())) if len(positive) else (-1.0, -1.0)
+    margin = max(0.08 * (high - low), (2.2 - (high - low)) / 2)
+    strip = 0.4 + 0.2 * (high - low) if zeros else 0
+    return Axis(10 ** (low - margin - strip), 10 ** (high + margin), log=True)
+
+
+def _title(frame: LayersFrame, measure: Measure) -> str:
+    rectifying = {own.activation in BENT for own in frame.networks}
+    stuck = _("Dead neurons") if True in rectifying else _("Saturated values")
+    titles = {
+        "std": _("Standard deviation"),
+        "gradient": _("Gradient's norm"),
+        "stuck": stuck if len(rectifying) == 1 else _("Saturated or dead"),
+        "distinct": _("Distinct neurons"),
+    }
+    return titles[measure]
+
+
+def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, measure: Measure) -> None:
+    series = {which: getattr(survey, measure) for which, survey in frame.surveyed()}
+    line, rect = rows(_titled(canvas, rect, _title(frame, measure)), _ROW, 1, gap=0)
+    layer = frame.layer_for(measure)
+    numbers = [frame.figure(measure, which, layer) for which in range(len(frame.networks))]
+    word = {"stuck": i18n.percent, "distinct": None}.get(measure, short)
+    _readout(canvas, line, _("layer {layer}").format(layer=layer + 1), numbers, word)
+    zeros = False
+    if measure == "stuck":
+        y = Axis(-0.06, 1.06, ticks={share: i18n.percent(share) for share in (0, 0.5, 1)})
+    elif measure == "distinct":
+        y = Axis(-0.04 * frame.settings.width, 1.08 * frame.settings.width, whole=True)
+    else:
+        zeros = any((values == 0).any() for values in series.values())
+        y = _log_axis(list(series.values()), zeros)
+    floor, divide = y.value(0.07), y.value(0.15)
+    if zeros:  # a log axis has no place for them, so they get a strip of their own
+        marks = {value: text for value, text in y.marks(rect.height() / 60).items() if value > y.value(0.22)}
+        y = replace(y, ticks={**marks, floor: "0"})
+    plot = _layer_plot(canvas, rect, frame, host, y, layer)
+    if zeros:
+        plot.rule(canvas.theme.muted, y=divide)
+    radius = min(5, max(3, round(plot.area.width() / frame.depth / 3)))
+    for which, values in series.items():
+        color, layers = color_of(canvas.theme, which), np.arange(1, len(values) + 1)
+        shown = np.where(values == 0, np.nan, values) if y.log else values
+        covers = which > 0 and np.array_equal(values, series.get(0, ()))  # then B leaves gaps to see A by
+        plot.curve(layers, shown, color, LINE, dashed=covers)
+        apart = 1 + int(frame.depth * 11 / plot.area.width())
+        every = slice(None, None, apart * (1 + covers))
+        plot.markers(layers[every], shown[every], SHAPES[which], color, radius)
+        if zeros:
+            plot.markers(layers[values == 0], floor, SHAPES[which], color, radius, hollow=True)
+
+
+def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host) -> None:
+    first, second, rect = rows(rect, _ROW, _ROW, 1, gap=0)
+    losses, accuracies = (
+        [score(run, "train", name, which) for which, run in enumerate(frame.runs)]
+        for name in ("loss", "accuracy")
+    )
+    _readout(canvas, first, _("Loss"), losses, short, bold=True)
+    _readout(canvas, second, _("accuracy"), accuracies, i18n.percent)
+    curves = [
+        Curve(*frame.losses(k), color_of(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))
+    ]
+    far = any(curve.values.max() > 5 for curve in curves)
+    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, host.go, log=far).area
+    if frame.untrained and not canvas.attention.on_paper:
+        at = area.center() + QPointF(0, area.height() / 5)
+        canvas.text(_("Play to train"), at, SMALL, canvas.theme.muted, width=area.width())

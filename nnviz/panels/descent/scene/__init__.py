@@ -1,0 +1,52 @@
+"""Gradient descent: optimisers race down a surface, and any one update is worked out."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, cast
+
+import numpy as np
+
+from nnviz.core.formula import Explanation
+from nnviz.core.scene import Scene, Speed
+from nnviz.core.settings import Changes
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.model.descent.surfaces import ANCHOR
+from nnviz.model.initializers import random_stream
+from nnviz.panels.descent.scene import narration
+from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene.settings import DescentSettings
+from nnviz.panels.descent.scene.update import Point
+
+
+class DescentScene(Scene[DescentSettings]):
+    settings_type = DescentSettings
+    frame_type = DescentFrame
+    speeds = (Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2))
+    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Paths (CSV)")}
+
+    def seek(self, position: float) -> Iterator[None]:
+        yield from super().seek(position)
+        while (frame := cast(DescentFrame, self._frame)).known < frame.end:
+            yield
+            frame.comparison.advance()
+            self._frame = DescentFrame(self.settings, self.position)
+
+    def exercise(self, seed: int) -> Changes:
+        random, place = random_stream(seed, "exercise"), self.settings.landscape
+        if place.name == "parabola":
+            slope, rate = random.choice(np.r_[-9:0, 1:10]) / 2, random.integers(1, 5) / 100
+            return {"start": [ANCHOR], "slope": slope, "learning_rate": rate, "window": None}
+        edges = np.reshape(place.window, (2, 2))[: len(place.start)]
+        return {"start": [random.integers(int(8 * low), int(8 * high)) / 10 for low, high in edges]}
+
+    def questions(self) -> list[Explanation]:
+        list(self.seek(0))
+        frame = cast(DescentFrame, self._frame)
+        return narration.questions(Point(frame.comparison, frame.followed, 0))
+
+    def export(self, suffix: str) -> bytes:
+        list(self.seek(self.position))
+        return to_csv(cast(DescentFrame, self._frame).table())
+
+
+SCENE_TYPE = DescentScene

@@ -1,0 +1,132 @@
+"""The race that some settings ask for. It is run once, however it is then looked at."""
+
+import ast
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from nnviz.core import names
+from nnviz.core.settings import fields
+from nnviz.formats.expression import read_expression
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.descent import surfaces
+from nnviz.model.descent.race import Path, Race, Walker, batch_shares
+from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
+from nnviz.panels.descent.scene.landscapes import Window
+from nnviz.panels.descent.scene.settings import BATCHES, BatchName, DescentSettings, Own
+
+# Work, in rough microseconds. A usual race is whole at once; a longer one grows on screen, slice by slice.
+_AT_ONCE, _SLICE = 50_000, 12_000
+_LOOKS = {"sgd": 0, "momentum": 1, "adam": 2, "nesterov": 3, "rmsprop": 4, "adagrad": 5}
+_SPARE_LOOKS = (2, 1, 3, 4, 5, 0, 8, 10)
+
+
+@dataclass(frozen=True, eq=False)
+class Runner:
+    key: str  # the optimiser's name; "sgd/mini" for its further kinds of batch
+    look: int  # its colour and marker
+    walker: Walker
+    batch: BatchName | None  # None where there is nothing to tell apart
+    path: Path
+
+    @property
+    def label(self) -> str:
+        name = _(names.OPTIMIZERS[self.walker.optimizer])
+        return name[0].upper() + name[1:] + (f", {_(BATCHES[self.batch])}" if self.batch else "")
+
+
+def walker_for(settings: DescentSettings, name: OptimizerName, batch: BatchName = "full") -> Walker:
+    own = settings.own.get(name, Own())
+    return Walker(
+        name,
+        settings.learning_rate if own.learning_rate is None else own.learning_rate,
+        BETA if own.beta is None else own.beta,
+        BETA2.get(name, 0.0) if own.beta2 is None else own.beta2,
+        own.epsilon or EPSILON.get(name, 0.0),
+        {"full": 0, "mini": settings.batch_size, "stochastic": 1}[batch],
+    )
+
+
+class _Entrant(NamedTuple):
+    """A runner before it has a path."""
+
+    key: str
+    look: int
+    walker: Walker
+    batch: BatchName | None
+
+
+def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list[_Entrant]:
+    """Each optimiser with the first kind of batch. The first optimiser also runs the further kinds."""
+    first, *further = dict.fromkeys(batches)
+    leader, *others = dict.fromkeys(settings.optimizers)
+    kinds = [(leader, first), *((leader, batch) for batch in further), *((name, first) for name in others)]
+    spare = (look for look in _SPARE_LOOKS if look not in map(_LOOKS.get, settings.optimizers))
+    named, entrants = bool(further) or first != "full", []
+    for name, batch in kinds:
+        key, look = (name, _LOOKS[name]) if batch == first else (f"{name}/{batch}", next(spare))
+        entrants.append(_Entrant(key, look, walker_for(settings, name, batch), batch if named else None))
+    return entrants
+
+
+class Comparison:
+    def __init__(self, settings: DescentSettings) -> None:
+        self.settings = s = settings
+        self.landscape = place = s.landscape
+        self.fit = surfaces.Fit(np.array(s.points), s.l2) if place.name == "neuron" else None
+        self.surface = place.surface or self.fit or surfaces.parabola(s.slope)
+        self.identity = (s.surface, s.slope, s.points, s.l2)  # all that shapes the surface
+        self._entrants = _entrants(s, s.batches if self.fit else ("full",))
+        self._walkers = [entrant.walker for entrant in self._entrants]
+        self._race = Race(s.start, self._walkers, s.steps, s.schedule, s.clip)
+        self.advance(_AT_ONCE)
+
+    @property
+    def known(self) -> int:
+        """The steps worked out so far."""
+        return self._race.rows - 1
+
+    def advance(self, work: int = _SLICE) -> None:
+        """Runs more of the race, and brings the `runners` up to date."""
+        s, race, fit = self.settings, self._race, self.fit
+        typed = 0 if self.landscape.name else sum(1 for _node in ast.walk(read_expression(s.surface).tree))
+        per_step = (12 if s.clip else 7) * len(self._walkers) + (40 if fit else 10) + 1.2 * typed
+        rows = range(race.rows, min(race.rows + int(work / per_step) + 1, s.steps + 1))
+        if rows and fit:
+            shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
+            race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
+        elif rows:
+            race.run(rows.stop, self.surface.loss, lambda θ, t: tuple(self.surface.gradient(*θ)))
+        paths = zip(self._entrants, race.paths(), strict=True)
+        self.runners = {entrant.key: Runner(*entrant, path) for entrant, path in paths}
+
+    def shares(self, walker: Walker, steps: range) -> Array:
+        return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)
+
+    def loss(self, *theta: Array) -> Array:
+        """NaN wherever there is nothing to draw."""
+        with np.errstate(all="ignore"):
+            values = self.surface.loss(*theta)
+        return np.where(np.abs(values) < 1e150, values, np.nan)
+
+    @property
+    def home(self) -> Window:
+        if self.landscape.name != "parabola":
+            return self.landscape.window
+        centre = surfaces.parabola_minimum(self.settings.slope)
+        reach = max(1.6 * abs(centre - surfaces.ANCHOR), 0.05)
+        return centre - reach, centre + reach, 0, 1
+
+
+def comparison_for(settings: DescentSettings) -> Comparison:
+    computed = [name for name, field in fields(DescentSettings).items() if not field.cosmetic]
+    return _comparison(msgspec.json.encode({name: getattr(settings, name) for name in computed}))
+
+
+@lru_cache(maxsize=4)
+def _comparison(settings: bytes) -> Comparison:
+    return Comparison(msgspec.json.decode(settings, type=DescentSettings))

@@ -1,0 +1,159 @@
+"""The race after some number of updates. Position 0 shows every path whole."""
+
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from nnviz.core.formula import Explanation
+from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
+from nnviz.core.scene import Notice
+from nnviz.core.settings import Changes
+from nnviz.i18n import N_, _, integer
+from nnviz.model.arrays import Array
+from nnviz.panels.descent.scene import narration
+from nnviz.panels.descent.scene.comparison import Runner, comparison_for
+from nnviz.panels.descent.scene.settings import DescentSettings, Own
+from nnviz.panels.descent.scene.update import Point, Update
+
+_QUICK_STEPS = 500
+_OUTCOMES = {
+    "climbing": N_("{optimizer} is diverging: its loss keeps rising."),
+    "diverged": N_("{optimizer} diverged after step {step}."),
+    "bottomless": N_("{optimizer} ran off after step {step}: the surface falls without end."),
+    "undefined": N_("{optimizer} stopped at step {step}: beyond it the formula is undefined."),
+}
+
+
+class DescentFrame(DivergingFrame[DescentSettings]):
+    def __init__(self, settings: DescentSettings, position: float, data: Any = None) -> None:
+        super().__init__(settings, position)
+        self.end = settings.steps
+        self.comparison = comparison = comparison_for(settings)
+        self.known = comparison.known
+        self.runners = list(comparison.runners.values())
+        going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
+        self.followed = comparison.runners.get(settings.follow, going)
+        self.parameters = comparison.landscape.parameters
+        moving = 0 < self.step <= self.followed.path.last
+        self.update = Update(comparison, self.followed, self.step) if moving else None
+
+    @property
+    def step(self) -> int:
+        return min(super().step, self.known)
+
+    def reached(self, runner: Runner) -> Point:
+        """The end of as much of the path as is on show."""
+        return Point(self.comparison, runner, min(self.step or self.settings.steps, runner.path.last))
+
+    def progress(self) -> str:
+        return super().progress() if self.step else _("{end} steps").format(end=self.end)
+
+    def explanation(self) -> Explanation:
+        if self.update:
+            return narration.of_update(self.update, self.settings.coordinate)
+        if self.step:
+            return narration.of_stop(self.reached(self.followed))
+        return narration.at_start(Point(self.comparison, self.followed, 0))
+
+    def explain(self, id: Any) -> Explanation | None:
+        match id:
+            case (str(kind), str(key), int(t), int(i)) if key in self.comparison.runners:
+                runner = self.comparison.runners[key]
+                if 0 <= t <= runner.path.last and 0 <= i < len(self.parameters):
+                    return narration.of_number(Point(self.comparison, runner, t), kind, i)
+        return None
+
+    def notice(self) -> Notice | None:
+        failed = [runner for runner in self.runners if runner.path.outcome != "finished"]
+        if not failed:
+            return None
+        first = failed[0]
+        if not np.isfinite(first.path.losses[0]):
+            return Notice(_("The formula is undefined at the start. Drag the start onto the map."))
+        text = _(_OUTCOMES[first.path.outcome]).format(optimizer=first.label, step=first.path.last)
+        culprits = self.culprits() or ()
+        ended = self.step >= first.path.last  # until then, the class may be working out why
+        if first in self._hasty and ended:
+            text = " ".join([text, *(suspect.cause for suspect in culprits)])
+        if len(failed) > 1:
+            others = "; ".join(runner.label for runner in failed[1:])
+            text += " " + _("Also in trouble: {others}.").format(others=others)
+        if not culprits:
+            return Notice(text)
+        return Notice(text, "; ".join(suspect.remedy for suspect in culprits), self.cure(culprits))
+
+    @property
+    def _hasty(self) -> list[Runner]:
+        return [runner for runner in self.runners if runner.path.outcome in ("climbing", "diverged")]
+
+    @property
+    def diverged_at(self) -> float | None:
+        return max((runner.path.last for runner in self._hasty), default=None)
+
+    @property
+    def sound(self) -> bool:
+        return True  # a path that climbs counts as diverging already
+
+    @property
+    def quick(self) -> bool:
+        return self.settings.steps <= _QUICK_STEPS
+
+    def suspects(self) -> list[Suspect]:
+        rate = max(runner.walker.rate for runner in self._hasty)
+        found = strong_penalty(self.settings.l2, rate) if self.comparison.fit else []
+        return [one._replace(remedy=_("Try {remedy}").format(remedy=one.remedy)) for one in found]
+
+    def lower_rates(self) -> list[Suspect]:
+        cause, button = _("Each step overshoots by more than the last."), _("Divide η by {factor}")
+        factors = (10**power for power in range(1, 10))
+        return [Suspect(cause, button.format(factor=integer(by)), self._slowed(by)) for by in factors]
+
+    def _slowed(self, by: int) -> Changes:
+        """A lower rate for the runners that diverge, and for them alone."""
+        s = self.settings
+        rates = {runner.walker.optimizer: float(f"{runner.walker.rate / by:.6g}") for runner in self._hasty}
+        if set(rates) == set(s.optimizers) and all(own.learning_rate is None for own in s.own.values()):
+            return {"learning_rate": rates[s.optimizers[0]]}
+        lowered = {
+            name: msgspec.structs.replace(s.own.get(name, Own()), learning_rate=rate)
+            for name, rate in rates.items()
+        }
+        return {"own": s.own | lowered}
+
+    def tangent(self, point: Point, at: Array) -> Array:
+        """With one parameter: the heights of the tangent at `point`."""
+        with np.errstate(all="ignore"):
+            heights: Array = point.loss.value + point.gradient(0).value * (at - point.theta(0).value)
+        return heights
+
+    def numbers(self) -> dict[str, Any]:
+        runners, s = self.comparison.runners, self.settings
+        paths = {name: runners[name].path for name in s.optimizers}
+        found: dict[str, Any] = {
+            "step": self.step,
+            "surface": s.surface,
+            "parameters": self.parameters,
+            "numerical_gradient": not self.comparison.landscape.name,
+            "paths": {name: path.points for name, path in paths.items()},
+            "losses": {name: path.losses for name, path in paths.items()},
+            "gradients": {name: path.gradients for name, path in paths.items()},
+            "outcomes": {key: runner.path.outcome for key, runner in runners.items()},
+            "diverged": any(runner.path.outcome != "finished" for runner in self.runners),
+        }
+        if fit := self.comparison.fit:
+            rivals = [runner for runner in self.runners if runner.walker.optimizer == s.optimizers[0]]
+            found["batch_paths"] = {runner.batch or "full": runner.path.points for runner in rivals}
+            found["minimum"] = fit.minimum(fit.l2)
+        if len(self.parameters) == 1 and (path := self.followed.path).last:
+            t = min(max(self.step, 1), path.last)
+            found |= {"theta": path.points[t - 1, 0], "gradient": path.gradients[t - 1, 0]}
+            found["new_theta"] = path.points[t, 0]
+        return found
+
+    def table(self) -> list[list[str | float | int]]:
+        rows: list[list[str | float | int]] = [["optimizer", "step", *self.parameters, "loss"]]
+        for runner in self.runners:
+            values = np.column_stack((runner.path.points, runner.path.losses)).tolist()
+            rows += [[runner.key, t, *row] for t, row in enumerate(values)]
+        return rows

@@ -1,0 +1,120 @@
+"""The contour map, with the paths on it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.layout import around, inset
+from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
+from nnviz.drawing.plots.plot import Axis, Plot
+from nnviz.drawing.theme import SMALL, THIN, Theme, colormap
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene.terrain import Terrain, terrain_of
+from nnviz.panels.descent.view import paths
+from nnviz.panels.descent.view.arrows import draw_arrow
+from nnviz.panels.descent.view.framing import draw_reset, look_at, window_of
+
+_SAMPLES, _FIT_SAMPLES = 130, 60  # along each side; a neuron's loss is smooth, and costs a sum
+_PALEST = 0.12  # even the lowest ground is tinted, to tell it from where the formula is undefined
+_STAR = 5
+
+
+def shades(theme: Theme) -> tuple[str, str]:
+    """Of low and high ground: greys, which leave the colours to the paths."""
+    return theme.background, theme.tint(theme.muted, 0.32)
+
+
+def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    theme, body = canvas.theme, rect.adjusted(0, paths.TITLE - 8, 0, 0)
+    aspect = max(body.width() - 68, 40) / max(body.height() - 50, 40)
+    window, stretched = window_of(frame, aspect)
+    across, up = frame.parameters
+    plot = Plot(canvas, body, Axis(*window[:2], across), Axis(*window[2:], up), aspect=aspect, grid=False)
+    area = plot.area
+    paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
+    key = (frame.comparison.identity, window)
+    terrain = terrain_of(frame.comparison, window, _FIT_SAMPLES if frame.comparison.fit else _SAMPLES)
+    canvas.cached("map", key, inset(area, -1), partial(_draw_ground, plot=plot, terrain=terrain))
+    whole = [paths.filled_in(plot.pixels(*runner.path.points.T)) for runner in frame.runners]
+    minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.comparison.fit) else []
+    _draw_levels(canvas, plot, terrain, np.concatenate(whole + [plot.pixels(*point) for point in minima]))
+    bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 34, ROW)
+    draw_color_bar(canvas, bar, shades(theme), _("low"), _("high"), "L")
+    draw_legend(canvas, bar.translated(area.width() / 2 + 32, 0), _keys(theme, frame), lines=1)
+    plot.navigation(partial(look_at, host), _("The map: drag to pan, scroll to zoom"))
+
+    if fit and fit.l2:
+        free, held = minima
+        plot.arrow(free, held, theme.ink, THIN, dashed=True)
+        plot.markers(free[0], free[1], _STAR, theme.ink, 8, hollow=True)
+    ends = paths.shown(canvas, frame)
+    trails = [plot.pixels(*end.path.points[: end.t + 1].T) for end in ends]
+    for end, trail in zip(ends, trails, strict=True):
+        paths.draw_trail(canvas, area, trail, end.runner)
+    if fit:
+        plot.markers(minima[-1][0], minima[-1][1], _STAR, theme.ink, 11)
+    if frame.update and not paths.withheld(canvas, frame):
+        origin = frame.followed.path.points[frame.step - 1]
+        for arrow in frame.update.arrows():
+            if arrow.scale == 1 and arrow.kind != "step":
+                tail, tip = plot.point(*origin + arrow.tail), plot.point(*origin + arrow.tail + arrow.vector)
+                with canvas.clipped(area):
+                    draw_arrow(canvas, arrow.kind, tail, tip, frame.followed)
+    move = paths.start_mover(host.edit, window if stretched else None)
+    x, y = frame.settings.start
+    plot.grip(x, y, theme.ink, move, _("The start"), ("start", 0))
+    for end, trail in zip(ends, trails, strict=True):
+        paths.draw_head(canvas, area, trail[-1], end.runner, 5 if fit and not frame.step else 8)
+    draw_reset(canvas, area, frame, host)
+
+
+def _keys(theme: Theme, frame: DescentFrame) -> list[Key]:
+    fit = frame.comparison.fit
+    keys = [Key(_("minimum"), theme.ink, "marker", _STAR)] if fit else []
+    return [*keys, Key(_("no L2"), theme.ink, "hollow", _STAR)] if fit and fit.l2 else keys
+
+
+def _draw_ground(canvas: Canvas, plot: Plot, terrain: Terrain) -> None:
+    theme, area = canvas.theme, plot.area
+    pixels = colormap(_PALEST + (1 - _PALEST) * terrain.shade(terrain.values), shades(theme))
+    with canvas.clipped(area):
+        half = area.size() / (2 * (len(pixels) - 1))  # the samples are the pixels' centres
+        canvas.image(inset(area, -half.width(), -half.height()), pixels[::-1])
+        canvas.polyline(
+            plot.pixels(*terrain.lines[:, :2].T), theme.tint(theme.muted, 0.6), 1 / canvas.pixels_per_unit
+        )
+    canvas.box(area, None, theme.border)
+
+
+def _draw_levels(canvas: Canvas, plot: Plot, terrain: Terrain, walked: Array) -> None:
+    """Writes each contour's value on it, clear of the other labels and of the (n, 2) `walked` places."""
+    theme, area = canvas.theme, plot.area
+    texts = {level: i18n.number(level) for level in terrain.contours}
+    if not texts:
+        return
+    halves = np.array([[text_width(text, SMALL) / 2 + 4] for text in texts.values()])
+    spots = plot.pixels(*terrain.spots.reshape(-1, 2).T).reshape(len(texts), -1, 2)
+    x, y = (spots - area.center().toTuple()).transpose(2, 0, 1)  # (levels, spots)
+    walked = (walked[:: len(walked) // 200 + 1] - area.center().toTuple()).astype(np.float32)
+    free = (abs(x) < area.width() / 2 - halves) & (abs(y) < area.height() / 2 - 14)
+    free &= np.fmax.reduce(abs(x - x[:, :1]) + abs(y - y[:, :1]), axis=1, keepdims=True) > 3 * halves
+    across, down = (
+        abs(v.astype(np.float32)[..., np.newaxis] - w) for v, w in zip((x, y), walked.T, strict=True)
+    )
+    free &= ~((across < halves[..., np.newaxis] + 8) & (down < 17)).any(axis=2)
+    astray = abs(x - 0.6 * y - 0.1 * area.width()) - 0.3 * y  # from one line, along which they read in order
+    depths = _PALEST + (1 - _PALEST) * terrain.shade(np.array(list(texts)))
+    for k, text in enumerate(texts.values()):
+        if free[k].any():
+            best = k, np.where(free[k], astray[k], np.inf).argmin()
+            free &= (abs(x - x[best]) > halves + halves[k] + 14) | (abs(y - y[best]) > 24)
+            at, fill = QPointF(*spots[best]), theme.tint(shades(theme)[1], float(depths[k]))
+            canvas.box(around(at, 2 * halves[k, 0], SMALL + 2), fill)
+            canvas.text(text, at, SMALL, theme.muted, on=fill)

@@ -1,0 +1,109 @@
+"""What all the pictures share: each runner's look, its trail, and the start's grip."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.core.formula import math
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.layout import inset
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.theme import BODY, FORMULA, HEADING, LINE, THICK
+from nnviz.drawing.typeset import typeset
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.panels.descent.scene.comparison import Runner
+from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene.update import Point, formula_of
+from nnviz.panels.descent.scene.writing import written
+
+TITLE = 26  # the height kept for a surface's title
+_APART = 9  # steps shorter than this get no dot each
+_LONGEST_TRAIL = 25_000  # units of thick line that can be drawn within a frame
+
+
+def color(canvas: Canvas, runner: Runner) -> str:
+    return canvas.theme.classes[runner.look]
+
+
+def withheld(canvas: Canvas, frame: DescentFrame) -> bool:
+    """Whether the class is being asked where the present update lands."""
+    update = frame.update
+    return bool(update and any(canvas.hidden(update.theta(i).id) for i in range(len(frame.parameters))))
+
+
+def shown(canvas: Canvas, frame: DescentFrame) -> list[Point]:
+    """Where each runner's trail ends. The followed one comes last, to be drawn on top."""
+    ends = [frame.reached(runner) for runner in sorted(frame.runners, key=lambda r: r is frame.followed)]
+    if withheld(canvas, frame):
+        return [Point(frame.comparison, end.runner, min(end.t, frame.step - 1)) for end in ends]
+    return ends
+
+
+def lit(canvas: Canvas, runner: Runner) -> bool:
+    """Whether the pointer is on this runner, or on any of its numbers."""
+    hovered = canvas.attention.hovered
+    return isinstance(hovered, tuple) and hovered[1:2] == (runner.key,)
+
+
+def draw_trail(canvas: Canvas, area: QRectF, points: Array, runner: Runner, dots: bool = True) -> None:
+    """`points` is (n, 2), on the stage."""
+    lengths = np.nan_to_num(np.hypot(*np.diff(points, axis=0).T))
+    # One point for every few units travelled looks the same, and a path that has settled costs nothing.
+    travelled = np.cumsum(lengths) // 4
+    kept = np.concatenate(([True], np.diff(travelled, prepend=0) > 0)) | np.isnan(points[:, 0])
+    kept[-1] = True
+    width = THICK + 1.5 if lit(canvas, runner) else (LINE + THICK) / 2
+    if np.minimum(lengths, area.width()).sum() > _LONGEST_TRAIL:
+        width, dots = 1 / canvas.pixels_per_unit, False
+    with canvas.clipped(inset(area, -1)):
+        canvas.polyline(points[kept], color(canvas, runner), width)
+        if dots:
+            canvas.markers(points[1:][lengths > _APART], DISC, color(canvas, runner), 4)
+
+
+def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: float = 8) -> None:
+    if inset(area, -1).contains(point := QPointF(*at)):
+        canvas.marker(point, runner.look, color(canvas, runner), radius)
+
+
+def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
+    """The surface's name and, where there is room, its formula."""
+    line = QRectF(rect.left(), rect.top() - 8, rect.width(), TITLE + 12)
+    key = (frame.settings.surface, frame.settings.slope)
+    canvas.cached("title", key, line, partial(_draw_title, rect=rect, frame=frame))
+
+
+def _draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
+    place = frame.comparison.landscape
+    names = {"parabola": _("An illustrative parabola"), "wells": _("Two wells")}
+    name = names.get(place.name) or _(place.label)
+    name = name[0].upper() + name[1:]
+    at = QPointF(rect.left(), rect.top() + TITLE / 2 - 2)
+    room = rect.width() - text_width(name, BODY, True) - 24
+    if text := formula_of(frame.comparison):
+        row = math("L = #", written(text, {}))
+        box = typeset(row, canvas.style(symbolic=True))
+        needed = box.width * BODY / FORMULA if box.ascent < 1.3 * FORMULA else np.inf
+        if not place.name and room < needed <= rect.width() - 8:  # how it was read matters more than its name
+            name, room = "", rect.width() - 8
+        if needed <= room:
+            canvas.formula(
+                row, QPointF(rect.right() - 8, at.y()), HEADING, align="right", symbolic=True, width=room
+            )
+    canvas.text(name, at, BODY, bold=True, align="left", width=rect.width())
+
+
+def start_mover(edit: Callable[..., object], window: tuple[float, ...] | None) -> Callable[..., object]:
+    """`window` holds a picture still that would otherwise follow the start."""
+    return lambda *start: edit(start=start, **({"window": window} if window else {}))
+
+
+def filled_in(points: Array) -> Array:
+    """The path with points between its own, so that a long step can be followed over the ground."""
+    steps = np.arange(len(points))
+    finer = np.linspace(0, steps[-1], steps[-1] * max(1, min(8, 800 // len(points))) + 1)
+    return np.column_stack([np.interp(finer, steps, values) for values in points.T])

@@ -1,0 +1,158 @@
+"""Beside the surface: the standings, the loss at each step, and the neuron's fit."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.core.settings import replaced
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, grid, inset
+from nnviz.drawing.legend import ROW, Key, draw_legend
+from nnviz.drawing.plots.curves import Curve, plot_curves
+from nnviz.drawing.plots.plot import Axis, Plot, span
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.theme import BODY, HAIRLINE, LINE, THIN
+from nnviz.i18n import C_, _
+from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene.settings import MOST_POINTS
+from nnviz.panels.descent.scene.update import Point
+from nnviz.panels.descent.view import paths
+
+_CHIP, _BETWEEN, _SMALL_STAGE = 30, 6, 760
+_DECADES = 8  # that a logarithmic axis of losses spans, at most
+
+
+class _Chips(NamedTuple):
+    across: int
+    down: int
+    width: float  # that each needs
+    with_loss: bool
+
+
+def _chips(frame: DescentFrame, width: float) -> _Chips:
+    """On a small stage they leave the losses out, sooner than take a second line from the map."""
+    count, name = len(frame.runners), max(text_width(r.label, BODY, True) for r in frame.runners)
+    full, bare = name + 104 + 6 * len(str(frame.end)) + 10 * max(frame.decimals, 4), name + 42
+    if count * bare <= width < min(count * full, _SMALL_STAGE):
+        return _Chips(count, 1, bare, with_loss=False)
+    down = math.ceil(count / max(1, width // full))
+    return _Chips(math.ceil(count / down), down, full, with_loss=True)
+
+
+def standings_height(frame: DescentFrame, width: float) -> float:
+    return _chips(frame, width).down * (_CHIP + _BETWEEN) - _BETWEEN
+
+
+def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    """The legend of every picture: each runner, with its loss. A click follows it."""
+    theme, chips = canvas.theme, _chips(frame, rect.width())
+    width = min(rect.width(), chips.across * (chips.width + 40))
+    room = QRectF(rect.left(), rect.top(), width, standings_height(frame, rect.width()))
+    ends = {end.runner: end for end in paths.shown(canvas, frame)}
+    for runner, chip in zip(frame.runners, grid(room, chips.across, chips.down, _BETWEEN), strict=False):
+        color, followed = paths.color(canvas, runner), runner is frame.followed
+        fill = theme.tint(color, 0.2 if paths.lit(canvas, runner) else 0.09 if followed else 0)
+        canvas.box(chip, fill, color if followed else theme.border, THIN if followed else HAIRLINE, _CHIP / 2)
+        y = chip.center().y()
+        canvas.marker(QPointF(chip.left() + 18, y), runner.look, color, 6.5)
+        title = canvas.text(
+            runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill
+        )
+        name = _("Follow {optimizer}").format(optimizer=runner.label)
+        canvas.add(Handle(chip, ("runner", runner.key), name, click_to_edit(host, follow=runner.key)))
+        if chips.with_loss:
+            _write_loss(canvas, ends[runner], QPointF(chip.right() - 12, y), title.right() + 8, fill)
+
+
+def _write_loss(canvas: Canvas, end: Point, at: QPointF, left: float, fill: str) -> None:
+    """It ends `at`, and loses its symbol sooner than pass `left`."""
+    if end.t == end.path.last and end.path.outcome not in ("finished", "climbing"):
+        word = C_("path", "undefined") if end.path.outcome == "undefined" else C_("path", "diverged")
+        canvas.text(_(word), at, BODY, align="right", on=fill)
+        return
+    loss = replace(end.loss, decimals=0) if 1000 <= abs(end.loss.value) < 1e7 else end.loss
+    prefix = f"L{i18n.subscript(end.t)} = "
+    fits = text_width(prefix + canvas.written(loss), BODY) <= at.x() - left
+    canvas.number(loss, at, BODY, prefix=prefix * fits, align="right", on=fill)
+
+
+def _loss_axis(frame: DescentFrame) -> Axis:
+    """It holds still during the race, and a path that diverges soon leaves it."""
+    sound = [runner.path.losses for runner in frame.runners if runner.path.outcome == "finished"]
+    losses = np.concatenate(sound or [runner.path.losses[:30] for runner in frame.runners])
+    losses = losses[np.abs(losses) < 1e150]
+    if frame.settings.log_loss and losses.size and losses.min() >= 0 and losses.max() > 1e-100:
+        high = 2 * losses.max() if len(sound) in (0, len(frame.runners)) else 100 * losses.max()
+        return Axis(max(losses.min() / 2, high / 10**_DECADES), high, "L", log=True)
+    if len(sound) < len(frame.runners):
+        losses = np.append(losses[losses < 20 * abs(losses[:1])], 3 * losses[:1])
+    return Axis(*span(losses, include=0 if (losses >= 0).all() else None), "L")
+
+
+def draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    """Turning and panning the surface leave it as it is."""
+    lit = tuple(paths.lit(canvas, runner) for runner in frame.runners)
+    ends = tuple((end.runner, end.t) for end in paths.shown(canvas, frame))
+    key = (ends, lit, frame.step, frame.settings.log_loss)
+    canvas.cached("losses", key, inset(rect, -8), partial(_draw_losses, rect=rect, frame=frame, host=host))
+
+
+def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    steps, losses = Axis(0, max(frame.end, 1), _(C_("descent", "step")), whole=True), _loss_axis(frame)
+    plot = Plot(canvas, rect, steps, losses, _("Loss, on a log scale") if losses.log else _("Loss"))
+    curves = []
+    for end in paths.shown(canvas, frame):
+        values, color = np.maximum(end.path.losses[: end.t + 1], losses.low), paths.color(canvas, end.runner)
+        width = LINE + 2 * paths.lit(canvas, end.runner)
+        curves.append(Curve(np.arange(end.t + 1), values, color, dot=end.runner.look, width=width))
+    if frame.step:
+        plot.rule(canvas.theme.muted, x=frame.step)
+    plot_curves(plot, curves, frame.step or frame.end, go=host.go, name=_("Go to a step"))
+
+
+def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+    """The points, which can be dragged, added and removed, and each runner's line."""
+    theme, fit, points = canvas.theme, frame.comparison.fit, frame.settings.points
+    if fit is None:
+        return
+    batch = frame.update.before.batch if frame.update else np.arange(len(points))
+    keys = [Key(_("in this batch"), theme.gradient, "marker")] if len(batch) < len(points) else []
+    x = Axis(min(-2, np.floor(fit.x.min())), max(2.5, np.ceil(fit.x.max() - 0.5) + 0.5), "x")
+    y = Axis(min(-3, np.floor(fit.y.min())), max(5, np.ceil(fit.y.max())), "y")
+    plot = Plot(canvas, rect, x, y, "ŷ = w x + b")
+    if keys and plot.area.width() > 150:
+        draw_legend(canvas, QRectF(plot.area.left() + 6, plot.area.top(), plot.area.width() - 6, ROW), keys)
+    if len(points) < MOST_POINTS:
+        add = Handle(
+            plot.area, None, _("Add a point"), lambda at: host.edit(points=(*points, plot.value(at)))
+        )
+        canvas.add(add)
+    edges = np.array([x.low, x.high])
+    for end in paths.shown(canvas, frame):
+        w, b = end.path.points[end.t]
+        width = LINE + 2 * paths.lit(canvas, end.runner)
+        plot.curve(edges, fit.predict(w, b, edges), paths.color(canvas, end.runner), width)
+    plot.markers(fit.x, fit.y, DISC, theme.ink, 4.5)
+    if keys:
+        plot.markers(fit.x[batch], fit.y[batch], DISC, theme.gradient, 7.5)
+
+    def move(n: int, start: QPointF, now: QPointF) -> None:
+        host.edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
+
+    for n, at in enumerate(plot.pixels(fit.x, fit.y).tolist()):
+        if canvas.hovered(("point", n)):
+            canvas.circle(QPointF(*at), 11, theme.ink, alpha=0.22)
+        others = points[:n] + points[n + 1 :]
+        menu = [(_("Remove this point"), partial(host.edit, points=others))] if len(others) > 1 else []
+        canvas.add(
+            Handle(around(QPointF(*at), 16), ("point", n), _("A point"), drag=partial(move, n), menu=menu)
+        )

@@ -1,0 +1,267 @@
+"""`embeddings`: word2vec trained on a whole text, and its present vectors explored."""
+
+import time
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
+from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.settings import Changes
+from nnviz.formats.bundled import bundled_corpus
+from nnviz.formats.errors import InputError
+from nnviz.formats.text import TEXTS, corpus_of, require_trainable
+from nnviz.formats.vectors import vector_bytes, vector_csv
+from nnviz.i18n import N_, _
+from nnviz.model.projection import PrincipalPlane
+from nnviz.model.word2vec.options import Options, options_for
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.embedding_space import Space
+from nnviz.model.words.lexicon import Lexicon
+from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, Training
+from nnviz.panels.embeddings.scene.settings import NO_WORDS, EmbeddingsSettings
+from nnviz.panels.embeddings.scene.source import VECTORS, Source, read_source
+from nnviz.panels.embeddings.scene.study import Study
+from nnviz.panels.embeddings.scene.words import CHECKED, Words
+
+_QUICK = 1_000_000  # numbers in a table that is made ready sooner than anyone would notice
+_LONG_RUN = 5_000_000  # words in all epochs: such training is slow enough to watch as it is
+_LEAST_REST = 0.15  # seconds between two studies, in the middle of a long stretch of training
+_REST_RATIO = 15  # and at least this many times as long as a study takes
+_MOST_CELLS = 10_000_000  # of a CSV file
+_PIECE = 10_000  # numbers exported between two pauses
+_SAME_PLANE = {"query", "zoom", "decimals"}
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedVectors:
+    snapshot: CorpusSnapshot
+    plane: PrincipalPlane | None = None  # so that the map reopens the same way up
+
+    def __post_init__(self) -> None:
+        if self.plane and not (np.isfinite(self.plane.axes).all() and np.isfinite(self.plane.points).all()):
+            raise ValueError("the map's plane must be finite")
+
+
+class EmbeddingsScene(Scene[EmbeddingsSettings]):
+    settings_type = EmbeddingsSettings
+    data_type = Source
+    run_type = TrainedVectors
+    scrubs = False
+    opens = (*TEXTS, *VECTORS)
+    exports: ClassVar[Mapping[str, str]] = {
+        ".vec": N_("Vectors (word2vec text)"),
+        ".bin": N_("Vectors (word2vec binary)"),
+        ".csv": N_("Vectors (CSV)"),
+    }
+
+    def __init__(self, state: State) -> None:
+        settings: Any = state.settings
+        self._snapshot: CorpusSnapshot | None = (
+            state.run.snapshot if state.run else None
+        )  # while it is current
+        self._start(settings, state.data, *_origin(settings, state.data, self._snapshot))
+        self._plane: PrincipalPlane | None = state.run.plane if state.run else None
+
+    def _start(
+        self,
+        settings: EmbeddingsSettings,
+        data: Source | None,
+        origin: CorpusTrainer | Space,
+        lexicon: Lexicon,
+    ) -> None:
+        self._origin, self._lexicon = origin, lexicon
+        self._trainer = origin if isinstance(origin, CorpusTrainer) else None
+        self._preparing: Iterator[None] | None = _prepare(origin, lexicon)
+        self._timings: deque[tuple[float, int]] = deque(maxlen=30)  # the clock, and the words done by then
+        self._plane = None
+        self._study: Study | None = None
+        self._stale = self._midway = False
+        self._due = 0.0
+        self._take(settings, data)
+
+    def _take(self, settings: EmbeddingsSettings, data: Source | None) -> None:
+        self._settings, self._data = settings, data
+        self._shown: EmbeddingsFrame | None = None
+        self.read = partial(read_source, most=settings.max_words)  # type: ignore[method-assign]
+
+    @property
+    def settings(self) -> EmbeddingsSettings:
+        return self._settings
+
+    @property
+    def data(self) -> Source | None:
+        return self._data
+
+    @property
+    def position(self) -> float:
+        return self._trainer.position if self._trainer else 0
+
+    @property
+    def end(self) -> float:
+        return self._trainer.options.epochs if self._trainer else 0
+
+    @property
+    def halted(self) -> bool:
+        return bool(self._trainer and self._trainer.diverged)
+
+    @property
+    def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
+        """A short text is held back, so that the class can watch it: to 12 seconds, or to 2."""
+        end = self.end or 1
+        words = end * self._trainer.epoch_words if self._trainer else 0
+        normal = Speed(N_("normal"), 42, end / 45 if words < _LONG_RUN else end)
+        return Speed(N_("slow"), 40, end / 300), normal, Speed(N_("fast"), 0, end)
+
+    def frame(self) -> EmbeddingsFrame:
+        origin = self._origin
+        dimensions = origin.vectors.shape[1] if isinstance(origin, Space) else origin.options.dimensions
+        if self._preparing and len(self._lexicon.words) * max(dimensions, 50) <= _QUICK:
+            list(self.seek(self.position))
+        began = time.perf_counter()
+        if self._stale and not (self._midway and began < self._due):
+            self._study = self._shown = None
+        if self._study is None and not self._preparing:
+            words = Words(self._lexicon, self._trainer.corpus if self._trainer else None)
+            self._study = Study(self.settings, self._space(), words, self._sentences(), self._plane)
+            self._plane, self._stale, self._shown = self._study.plane, False, None
+            self._due = began + max(_LEAST_REST, _REST_RATIO * (time.perf_counter() - began))
+        if self._shown is None:
+            self._shown = EmbeddingsFrame(self.settings, self.data, self._training(), self._study)
+        return self._shown
+
+    def state(self) -> State:
+        """Takes a snapshot only if training has moved the tables since the last one."""
+        has_trained = bool(self._timings)
+        if self._trainer and self._snapshot is None and has_trained:
+            self._snapshot, self._stale = self._trainer.snapshot(), True
+        run = TrainedVectors(self._snapshot, self._plane) if self._snapshot else None
+        return State(self.settings, self.position, self.data, run)
+
+    def edit(self, settings: EmbeddingsSettings, data: Source | None) -> None:
+        changed, trainer = settings.differences(self.settings), self._trainer
+        origin, lexicon = _origin(settings, data, None)
+        same = origin is self._origin or (
+            trainer is not None
+            and isinstance(origin, CorpusTrainer)
+            and (origin.corpus, origin.options) == (trainer.corpus, trainer.options)
+        )
+        corpus = origin.corpus if isinstance(origin, CorpusTrainer) else None
+        words = Words(self._lexicon if same else lexicon, corpus)
+        for name in CHECKED:
+            if (name in changed or data is not self.data) and getattr(settings, name).strip():
+                words.typed(name, getattr(settings, name))
+        if not same:
+            self._snapshot = None
+            self._start(settings, data, origin, lexicon)
+            return
+        if changed - {"zoom", "decimals"}:
+            self._study = None
+        if changed - _SAME_PLANE:
+            self._plane = None
+        self._take(settings, data)
+
+    def restart(self) -> None:
+        self._snapshot = None
+        self._start(self.settings, self.data, *_origin(self.settings, self.data, None))
+
+    def seek(self, position: float) -> Iterator[None]:
+        """An earlier epoch is reached by training again from the start, which gives the same vectors."""
+        if position < int(self.position):
+            self.restart()
+        for _slice in self._preparing or ():
+            yield
+        self._preparing = None
+        if (trainer := self._trainer) and trainer.position < position and not trainer.finished:
+            self._time(trainer)
+            for _slice in trainer.run(position):
+                self._snapshot, self._stale, self._midway = None, True, True
+                self._time(trainer)
+                yield
+        self._midway = False
+
+    def _time(self, trainer: CorpusTrainer) -> None:
+        now, timings = time.perf_counter(), self._timings
+        if timings and now - timings[-1][0] > 0.5:  # it was paused
+            timings.clear()
+        if not timings or now - timings[-1][0] > 0.1:
+            timings.append((now, trainer.words_done))
+
+    def _training(self) -> Training | None:
+        if (trainer := self._trainer) is None:
+            return None
+        timings, rate = self._timings, 0.0
+        if len(timings) > 1:
+            rate = (timings[-1][1] - timings[0][1]) / (timings[-1][0] - timings[0][0])
+        sizes = len(trainer.corpus.tokens), trainer.epoch_words
+        return Training(
+            trainer.options, trainer.position, *sizes, trainer.history, trainer.diverged, rate, self._midway
+        )
+
+    def _space(self) -> Space:
+        origin = self._origin
+        return origin if isinstance(origin, Space) else Space(origin.words, origin.vectors, self._lexicon)
+
+    def _sentences(self) -> Corpus | None:
+        """Published vectors come without any, so they borrow those of a text."""
+        if self._trainer or self.settings.mode != "senses":
+            return self._trainer.corpus if self._trainer else None
+        return (self.data and self.data.corpus) or bundled_corpus(i18n.language())
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> Source:
+        return read_source(paths)
+
+    @staticmethod
+    def parse(text: str) -> Source:
+        return Source(corpus_of(text))
+
+    def opened(self, data: Source) -> Changes:
+        return new_source(data)
+
+    def export(self, suffix: str) -> Iterator[bytes]:
+        """From a snapshot, since training may go on between two pieces."""
+        words = self._lexicon.words
+        vectors = self._trainer.snapshot().inputs if self._trainer else self._space().vectors
+        if suffix == ".csv" and vectors.size > _MOST_CELLS:
+            raise InputError(_("These vectors are too many for a spreadsheet. Export them as .vec or .bin."))
+        lines = (
+            vector_csv(words, vectors) if suffix == ".csv" else vector_bytes(words, vectors, suffix == ".bin")
+        )
+        return iter(lambda: b"".join(islice(lines, 1 + _PIECE // vectors.shape[1])), b"")
+
+
+def new_source(data: Source) -> Changes:
+    """The settings that put it on show."""
+    return {**NO_WORDS, "text": "vectors" if data.published else "own", "zoom": None}
+
+
+def _origin(
+    settings: EmbeddingsSettings, data: Source | None, snapshot: CorpusSnapshot | None
+) -> tuple[CorpusTrainer | Space, Lexicon]:
+    """What gives the vectors. It costs next to nothing until it is prepared. Raises `InputError`."""
+    if settings.text == "vectors":
+        space = (data or Source()).space(settings.max_words)
+        return space, space.lexicon
+    corpus = bundled_corpus(settings.text) if settings.text != "own" else data.corpus if data else None
+    if corpus is None:
+        raise InputError(_("No text of yours is open. Choose “Open texts or vectors…” first."))
+    options = options_for(corpus, **{field.name: getattr(settings, field.name) for field in fields(Options)})
+    require_trainable(corpus, options)
+    trainer = CorpusTrainer(corpus, options, snapshot)
+    return trainer, Lexicon(trainer.words)
+
+
+def _prepare(origin: CorpusTrainer | Space, lexicon: Lexicon) -> Iterator[None]:
+    yield from lexicon.prepare()
+    yield from origin.prepare() if isinstance(origin, Space) else origin.run(0)
+
+
+SCENE_TYPE = EmbeddingsScene

@@ -1,0 +1,91 @@
+"""The steps that build the tree: the queue, each merge, the codes, their mean length, and the entropy."""
+
+from dataclasses import replace
+from typing import Any
+
+from nnviz.core.formula import Equation, Explanation, Id, Word, math
+from nnviz.core.scene import Notice
+from nnviz.core.words.tally import Tally
+from nnviz.i18n import _, integer
+from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
+from nnviz.panels.huffman.scene.settings import HuffmanSettings
+
+MOST_MERGES = 10_000  # that are steps; of a larger tree, these are the last
+QUEUE = 1
+
+
+class Building(ModeSteps):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        self.merges = self.tree.leaf_count - 1
+        self.skipped = max(0, self.merges - MOST_MERGES)
+        self.codes_step = QUEUE + self.merges - self.skipped + 1
+        self.mean_step, self.end = self.codes_step + 1, self.codes_step + 2
+        self.found = tally.find(settings.search) if settings.search else None
+
+    def is_merging(self, step: int) -> bool:
+        return QUEUE <= step < self.codes_step
+
+    def merges_done(self, step: int) -> int:
+        return self.skipped + step - QUEUE if self.is_merging(step) else self.merges
+
+    def new_node(self, step: int) -> int | None:
+        return 2 * self.merges + 1 - self.merges_done(step) if QUEUE < step < self.codes_step else None
+
+    def lit(self, step: int) -> int | None:
+        return None if self.is_merging(step) else self.found
+
+    def explanation(self, step: int) -> Explanation:
+        code = self.code
+        if step == QUEUE:
+            text = _("Each symbol starts as a tree of its own, which weighs its count.")
+            if self.skipped:
+                text = _("The first {count} merges are already made.").format(count=integer(self.skipped))
+            ties = _("Ties: a symbol goes before a merged node, a later symbol first, an older node first.")
+            return Explanation(_("The queue."), text, note=ties)
+        if (node := self.new_node(step)) is not None:
+            text = _("The heavier goes left, with bit 0. The new node joins the queue.")
+            if node == self.tree.root:
+                text = _("The heavier goes left, with bit 0. Only the root is left.")
+            return Explanation(_("Merge the two lightest."), text, [code.merge_equation(node)])
+        if step == self.codes_step:
+            text = _("Follow the way from the root to a symbol: left is 0, and right is 1.")
+            note = _("Frequent symbols get short codes, and no code is the beginning of another.")
+            ends = self.tally.ranking[[0, -1]].tolist()
+            words = [Word(part) for leaf in ends for part in code.entry(leaf)]
+            return Explanation(
+                _("Read the codes."), text, [Equation(symbols=math("# → #        # → #", *words))], note
+            )
+        if step == self.mean_step:
+            text = _("Each code's length ℓ counts as often as its symbol occurs.")
+            return Explanation(_("Mean length."), text, [code.mean_equation()])
+        text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
+        return Explanation(_("How good is that?"), text, [code.entropy_equation()])
+
+    def questions(self) -> list[Explanation]:
+        """They do not say which two are the lightest."""
+        code, size, rule = self.code, self.tree.leaf_count, math("#", Word(_("sum of the two")))
+        merges = [
+            replace(code.merge_equation(node), symbols=rule) for node in range(2 * size - 2, size - 1, -1)
+        ]
+        lengths = [code.length_equation(leaf) for leaf in range(size)]
+        codes = "     ".join(" → ".join(code.entry(leaf)) for leaf in range(size))
+        return [
+            Explanation(_("Merge the two lightest."), equations=merges),
+            Explanation(_("Read the codes."), equations=lengths, note=codes),
+            Explanation(_("Mean length."), equations=[code.mean_equation()]),
+            Explanation(_("Entropy."), equations=[code.entropy_equation()]),
+        ]
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """The balanced tree's mean length is often the same."""
+        return asked | {("mean", 0, True)} if ("mean", 0, False) in asked else asked
+
+    def notice(self) -> Notice | None:
+        if self.settings.search and self.found is None:
+            return Notice(not_found(self.settings.search), _("Clear the search"), {"search": ""}, alarm=False)
+        return None
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        tree, done = self.tree, self.merges_done(step)
+        return {"merges_done": done, "queue": tree.weights[tree.queue(done)]}

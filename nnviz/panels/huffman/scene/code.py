@@ -1,0 +1,122 @@
+"""A tree's weights, codes and lengths, as numbers with their ids and equations."""
+
+from dataclasses import dataclass, replace
+
+from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, total
+from nnviz.core.words.tally import Tally
+from nnviz.core.words.tree_softmax import MOST_TERMS, of_node
+from nnviz.i18n import _
+from nnviz.model.words.huffman import Tree
+
+_LONGEST = 1e7  # count that a picture writes in full
+
+
+def written_bits(bits: list[int], most: int = 24) -> str:
+    text = "".join(map(str, bits))
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+@dataclass(frozen=True)
+class Code:
+    """Huffman's tree of a tally or, for comparison, its balanced tree. Both have the same leaves."""
+
+    tally: Tally
+    balanced: bool = False
+
+    @property
+    def tree(self) -> Tree:
+        return self.tally.balanced_tree if self.balanced else self.tally.tree
+
+    def node_id(self, node: int) -> Id:
+        return ("node", node, self.balanced and node >= self.tree.leaf_count)
+
+    def entry(self, leaf: int) -> tuple[str, str]:
+        """A symbol and its code, short enough for a formula."""
+        return self.tally.names[leaf][:20], written_bits(self.tree.code(leaf)) or "—"
+
+    def weight(self, node: int) -> Num:
+        tree = self.tree
+        k = node - tree.leaf_count
+        symbol = of_node("c(#)", self.tally.names[node] if k < 0 else k)
+        return Num(float(tree.weights[node]), symbol, ("weight", node, self.balanced and k >= 0), given=True)
+
+    def short_weight(self, node: int) -> Num:
+        """As a picture has room for: a power of ten if it is huge. Formulas write it in full."""
+        weight = self.weight(node)
+        return weight if weight.value < _LONGEST else replace(weight, given=False, decimals=2)
+
+    def length(self, leaf: int) -> Num:
+        symbol = of_node("ℓ(#)", self.tally.names[leaf])
+        return Num(int(self.tree.depths[leaf]), symbol, ("length", leaf, self.balanced), given=True)
+
+    @property
+    def occurrences(self) -> Num:
+        return Num(float(self.tree.weights[self.tree.root]), "N", self.weight(self.tree.root).id, given=True)
+
+    @property
+    def mean(self) -> Num:
+        return Num(self.tree.mean_length, "L", ("mean", 0, self.balanced))
+
+    @property
+    def entropy(self) -> Num:
+        return Num(self.tree.entropy, "H", ("entropy", 0, False))
+
+    @property
+    def fixed(self) -> Num:
+        return Num(self.tree.fixed_length, "F", ("fixed", 0, False), given=True)
+
+    def merge_equation(self, node: int) -> Equation:
+        left, right = self.tree.children[node - self.tree.leaf_count].tolist()
+        return Equation(self.weight(node), math("# + #", self.weight(left), self.weight(right)))
+
+    def length_equation(self, leaf: int) -> Equation:
+        branches = Num(self.length(leaf).value, given=True)
+        return Equation(self.length(leaf), math("#", branches), math("#", Word(_("bits in its code"))))
+
+    def mean_equation(self) -> Equation:
+        size, rule = self.tree.leaf_count, math(r"\frac{Σ c × ℓ}{N}")
+        if size <= MOST_TERMS:
+            bits: Row | Num = total(math("# × #", self.weight(i), self.length(i)) for i in range(size))
+        else:
+            bits = Num(float(self.tree.weights[size:].sum(dtype=float)), given=True)
+        return Equation(self.mean, math(r"\frac{#}{#}", bits, self.occurrences), rule)
+
+    def entropy_equation(self) -> Equation:
+        rule = math(r"Σ \frac{c}{N} log_2(\frac{N}{c})")
+        if self.tree.leaf_count > MOST_TERMS:
+            return Equation(self.entropy, None, rule)
+        everything = self.occurrences
+        terms = (
+            math(r"\frac{#}{#} log_2(\frac{#}{#})", count, everything, everything, count)
+            for count in map(self.weight, range(self.tree.leaf_count))
+        )
+        return Equation(self.entropy, total(terms, most=3), rule)
+
+    def fixed_equation(self) -> Equation:
+        return Equation(self.fixed, math("⌈log_2(#)⌉", Num(self.tree.leaf_count, "V", given=True)))
+
+    def explain(self, id: Id) -> Explanation | None:
+        size = self.tree.leaf_count
+        match id:
+            case ("node" | "length", int(leaf), _) if 0 <= leaf < size:
+                code = self.tree.code(leaf)
+                text = _("Its code is the bits on the way from the root: {bits}.")
+                return Explanation(
+                    _("“{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
+                    text.format(bits=written_bits(code, 64)) if code else _("A lone symbol needs no bits."),
+                    [Equation(self.length(leaf))],
+                    uses=[self.node_id(leaf)],
+                )
+            case ("node" | "weight", int(node), _) if size <= node < 2 * size - 1:
+                text = _("It weighs as much as its two children together.")
+                return Explanation(_("An inner node."), text, [self.merge_equation(node)])
+            case ("mean", 0, _):
+                text = _("Each code's length ℓ counts as often as its symbol occurs.")
+                return Explanation(_("Mean length."), text, [self.mean_equation()])
+            case ("entropy", 0, _):
+                text = _("No code for these counts has a shorter mean length.")
+                return Explanation(_("Entropy."), text, [self.entropy_equation()])
+            case ("fixed", 0, _):
+                text = _("So many bits are needed if all V symbols get codes of one length.")
+                return Explanation(_("Fixed length."), text, [self.fixed_equation()])
+        return None

@@ -1,0 +1,191 @@
+"""The steps that encode a message, a symbol at a time, and that decode bits, one at a time."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
+from nnviz.core.scene import Notice
+from nnviz.core.words.tally import Tally
+from nnviz.formats.counts import Unit, symbols
+from nnviz.i18n import _, ngettext
+from nnviz.panels.huffman.scene.code import written_bits
+from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
+from nnviz.panels.huffman.scene.settings import MOST_BITS, HuffmanSettings
+
+_LONGEST_PHRASE = 6  # words of a message that are tried as one symbol
+
+
+class Piece(NamedTuple):
+    """Some of the bits, and the symbol that they stand for, if that is known yet."""
+
+    start: int
+    stop: int
+    leaf: int | None
+
+
+def spelt(tally: Tally, leaves: list[int]) -> str:
+    if tally.by_character:
+        return "".join(tally.symbols[leaf] for leaf in leaves)
+    return " ".join(tally.names[leaf] for leaf in leaves)
+
+
+def _split(tally: Tally, message: str) -> Iterator[str]:
+    """By character if the symbols are characters. Else by word, or by phrase, as the symbols spell them."""
+    message = unicodedata.normalize("NFC", message)
+    unit: Unit = "character" if tally.by_character else "word"
+    parts, start = list(message) if tally.by_character else message.split(), 0
+    longest = 1 if tally.by_character else min(tally.longest_phrase, _LONGEST_PHRASE)
+    while start < len(parts):
+        for stop in range(min(start + longest, len(parts)), start, -1):
+            if tally.find(phrase := " ".join(parts[start:stop])) is not None:
+                yield phrase
+                break
+        else:
+            yield from symbols(phrase, unit)
+        start = stop
+
+
+@lru_cache(maxsize=2)
+def _leaves_of(tally: Tally, message: str) -> tuple[list[int], list[str]]:
+    """The leaves of a message's symbols, and the parts of it that have none."""
+    found = [(part, tally.find(part)) for part in _split(tally, message)]
+    return [row for _part, row in found if row is not None], [part for part, row in found if row is None]
+
+
+class Message(ModeSteps):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        leaves, self.unknown = _leaves_of(tally, settings.message)
+        self.leaves = [] if self.unknown else leaves
+        if not (leaves or self.unknown):
+            frequent = tally.ranking[:5].tolist()
+            self.leaves = [frequent[0], *frequent[:0:-2], frequent[0]]
+
+    def notice(self) -> Notice | None:
+        if self.tree.leaf_count == 1:
+            return Notice(_("A lone symbol needs no bits."), alarm=False)
+        if self.unknown:
+            return Notice(not_found(self.unknown[0]), _("Use a sample message"), {"message": ""})
+        return None
+
+
+class Encoding(Message):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        self.bits = self.tree.encode(self.leaves)
+        self.end = len(self.leaves) + 1 if self.leaves else 0
+        self.size = Num(len(self.bits), "B", "message bits", given=True)
+        self.fixed_size = Num(len(self.leaves) * self.tree.fixed_length, "B_F", "fixed bits", given=True)
+
+    def pieces(self) -> list[Piece]:
+        pieces, start = [], 0
+        for leaf in self.leaves:
+            pieces.append(Piece(start, start := start + int(self.tree.depths[leaf]), leaf))
+        return pieces
+
+    def lit(self, step: int) -> int | None:
+        return self.leaves[step - 1] if 0 < step < self.end else None
+
+    def explanation(self, step: int) -> Explanation:
+        if (leaf := self.lit(step)) is not None:
+            return Explanation(
+                _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
+                _("Write down the bits on the way from the root to its leaf."),
+                [self.code.length_equation(leaf)],
+                " → ".join(self.code.entry(leaf)),
+            )
+        count = Num(len(self.leaves), "n", given=True)
+        equations = [
+            Equation(self.size, total(map(self.code.length, self.leaves), most=6), math("Σ ℓ")),
+            Equation(self.fixed_size, math("# × #", count, self.code.fixed)),
+        ]
+        text = _("The bits of Huffman's code, and those of a code of fixed length F.")
+        return Explanation(_("The whole message."), text, equations)
+
+    def questions(self) -> list[Explanation] | None:
+        steps = [self.leaves.index(leaf) + 1 for leaf in dict.fromkeys(self.leaves)]
+        return [self.explanation(step) for step in (*steps, self.end)] if steps else None
+
+    def explain(self, id: Id) -> Explanation | None:
+        return self.explanation(self.end) if self.end and id in (self.size.id, self.fixed_size.id) else None
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        return {
+            "message": [self.tally.symbols[leaf] for leaf in self.leaves],
+            "unknown_symbols": self.unknown,
+            "bits": None if self.unknown else "".join(map(str, self.bits)),
+        }
+
+
+class Decoding(Message):
+    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
+        super().__init__(settings, tally)
+        typed = [int(bit) for bit in "".join(settings.bits.split())]
+        if typed:
+            self.unknown = []
+        self.bits = (typed or self.tree.encode(self.leaves))[: MOST_BITS if self.tree.leaf_count > 1 else 0]
+        self.end = len(self.bits)
+
+    @cached_property
+    def _nodes(self) -> list[int]:
+        """Where each bit leads."""
+        return list(self.tree.decode(self.bits))
+
+    def pieces(self, step: int) -> list[Piece]:
+        """The symbols that are read by this step, or at step 0 by the end, and then the other bits."""
+        pieces, start = [], 0
+        for stop, node in enumerate(self._nodes[: step or self.end], 1):
+            if node < self.tree.leaf_count:
+                pieces.append(Piece(start, start := stop, node))
+        return pieces + ([Piece(start, self.end, None)] if start < self.end else [])
+
+    def flipped(self, index: int) -> str:
+        return "".join(str(bit ^ (place == index)) for place, bit in enumerate(self.bits))
+
+    def lit(self, step: int) -> int | None:
+        return self._nodes[step - 1] if step else None
+
+    def explanation(self, step: int) -> Explanation:
+        node = self._nodes[step - 1]
+        title = _("Bit 1: go right.") if self.bits[step - 1] else _("Bit 0: go left.")
+        is_leaf = node < self.tree.leaf_count
+        text = (
+            _("This is a leaf: write its symbol, and start again at the root.")
+            if is_leaf
+            else _("This is an inner node, so the code goes on.")
+        )
+        bits, symbol = written_bits(self.tree.code(node), 40), self.tally.names[node][:40] if is_leaf else "…"
+        return Explanation(title, text, [Equation(symbols=math("# → #", Word(bits), Word(symbol)))])
+
+    def notice(self) -> Notice | None:
+        if left := self._left_over(self.end):
+            text = ngettext(
+                "The last bit ends within a code, so it gives no symbol.",
+                "The last {count} bits end within a code, so they give no symbol.",
+                left,
+            )
+            return Notice(text.format(count=left), alarm=False)
+        return super().notice()
+
+    def questions(self) -> list[Explanation] | None:
+        read = [piece.leaf for piece in self.pieces(0) if piece.leaf is not None]
+        blanks = [Equation(symbols=math(f"w_{{{place + 1}}}")) for place in range(len(read))]
+        key = "  ·  ".join(self.tally.names[leaf] for leaf in read)
+        return (
+            [Explanation(_("Decode the bits, and write down each symbol."), "", blanks, key)]
+            if read
+            else None
+        )
+
+    def _left_over(self, step: int) -> int:
+        return sum((step or self.end) - piece.start for piece in self.pieces(step) if piece.leaf is None)
+
+    def numbers(self, step: int) -> dict[str, Any]:
+        return {
+            "bits": "".join(map(str, self.bits)),
+            "unknown_symbols": self.unknown,
+            "decoded": [self.tally.symbols[p.leaf] for p in self.pieces(step) if p.leaf is not None],
+            "bits_left_over": self._left_over(step),
+        }

@@ -1,0 +1,146 @@
+"""The view of `huffman`: the tree, with the queue, the codes, a message or the vectors beside it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QRectF
+
+from nnviz.controls.source import SourceEditor
+from nnviz.controls.view import Button, Editors, Host, Picture, View
+from nnviz.core.settings import DATA, EXAMPLE, VIEW, fields
+from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.legend import ROW
+from nnviz.drawing.tables.table import HEADER
+from nnviz.i18n import N_, _, integer
+from nnviz.panels.huffman.scene.building import Building
+from nnviz.panels.huffman.scene.frame import HuffmanFrame
+from nnviz.panels.huffman.scene.messages import Decoding, Encoding
+from nnviz.panels.huffman.scene.settings import HuffmanSettings
+from nnviz.panels.huffman.scene.softmax import Softmax
+from nnviz.panels.huffman.view import ribbon, tables, vectors
+from nnviz.panels.huffman.view.editors import MOST_ROWS, CountsEditor
+from nnviz.panels.huffman.view.queue import draw_queue
+from nnviz.panels.huffman.view.trees import Trees
+
+
+class HuffmanView(View[HuffmanFrame]):
+    hint = N_(
+        "Step to build the tree, merge by merge. Point at a symbol to light its path, or drag its count."
+    )
+    help = N_(
+        "Counts come from the table, from typed text or from a file. Step merges the two lightest trees "
+        "until one is left, and then compares the mean code length with the entropy. Scroll over the tree "
+        "to zoom, and drag to pan. A dashed box with “+12” stands for twelve folded symbols: click it to "
+        "follow a path into it, or search for a symbol.\n"
+        "When encoding, click a leaf to add it to the message. When decoding, click a bit to flip it. In "
+        "hierarchical softmax, click a leaf to make it the true word, and drag or type over the vectors."
+    )
+    card_height = 132
+    groups = (EXAMPLE, VIEW, DATA)
+    editors: ClassVar[Editors] = {
+        "counts_from": partial(SourceEditor, field=fields(HuffmanSettings)["counts_from"]),
+        "counts": CountsEditor,
+    }
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.trees = Trees(host)
+
+    def pictures(self, frame: HuffmanFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        mode_steps = frame.mode_steps
+        if isinstance(mode_steps, Building):
+            return self._building(frame, mode_steps, area, compact)
+        if isinstance(mode_steps, Softmax):
+            width = 90 + frame.settings.dimensions * (38 + 10 * max(frame.decimals, 3))
+            left, side = columns(area, 1, min(max(width - 30 * compact, 260), area.width() / 2))
+            tree, results = rows(
+                left, 1, ROW if compact and frame.step else vectors.RESULTS, gap=4 if compact else 12
+            )
+            return [
+                Picture("tree", tree, partial(self.trees.draw_softmax, mode_steps=mode_steps)),
+                Picture("results", results, partial(vectors.draw_results, mode_steps=mode_steps)),
+                Picture(
+                    "vectors", side, partial(vectors.draw_vectors, mode_steps=mode_steps, host=self.host)
+                ),
+            ]
+        assert isinstance(mode_steps, Encoding | Decoding)
+        line, tree = rows(area, ribbon.HEIGHT, 1, gap=10)
+        return [
+            Picture("message", line, partial(ribbon.draw_ribbon, mode_steps=mode_steps, host=self.host)),
+            Picture("tree", tree, partial(self.trees.draw_code, code=frame.code)),
+        ]
+
+    def _building(
+        self, frame: HuffmanFrame, mode_steps: Building, area: QRectF, compact: bool
+    ) -> Sequence[Picture]:
+        size = frame.tree.leaf_count
+        if mode_steps.is_merging(frame.step):
+            forest, side = columns(area, 1, min(0.27 * area.width(), 290), gap=20)
+            return [
+                Picture("tree", forest, partial(self.trees.draw_forest, mode_steps=mode_steps)),
+                Picture("queue", side, partial(draw_queue, mode_steps=mode_steps)),
+            ]
+        lengths = partial(tables.draw_lengths, mode_steps=mode_steps)
+        if frame.settings.compare:
+            both, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)
+            left, right = columns(both, 1, 1)
+            draw = self.trees.draw_code
+            return [
+                Picture("tree", left, partial(draw, code=frame.code, title=_("Huffman tree"))),
+                Picture("balanced", right, partial(draw, code=frame.balanced, title=_("Balanced tree"))),
+                Picture("lengths", strip, lengths),
+            ]
+        width = 265 if frame.tally.by_character else min(0.42 * area.width(), 350 if size < 100 else 400)
+        whole = partial(self.trees.draw_code, code=frame.code)
+        codes = partial(tables.draw_codes, mode_steps=mode_steps, host=self.host)
+        if compact and frame.step:
+            tree, side = columns(area, 1, width, gap=20)
+            beside = (
+                Picture("lengths", side, lengths)
+                if frame.step == mode_steps.end
+                else Picture("codes", side, codes)
+            )
+            return [Picture("tree", tree, whole), beside]
+        if HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
+            tree, side = columns(area, 1, max(width, 280), gap=24)
+            spare = area.height() - HEADER - size * tables.TALLEST_ROW - 24
+            table, strip = rows(side, 1, min(max(spare, tables.LENGTHS_DOWN), 1.5 * tables.LENGTHS_DOWN))
+        else:
+            above, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)
+            tree, table = columns(above, 1, width, gap=20)
+        return [
+            Picture("tree", tree, whole),
+            Picture("codes", table, codes),
+            Picture("lengths", strip, lengths),
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        return (
+            Button(
+                N_("Apply the update"), EXAMPLE, self._apply, when=lambda settings: settings.mode == "softmax"
+            ),
+            Button(
+                N_("Edit as a table"),
+                DATA,
+                self._tabulate,
+                when=lambda settings: settings.counts_from != "table",
+            ),
+            Button(N_("Open a text or counts…"), DATA, self.host.open_data),
+        )
+
+    def _apply(self) -> None:
+        if (changes := self.host.frame().mode_steps.applied()) is None:
+            self.host.complain(_("This word's path is too deep in the tree for its vectors to be kept."))
+        else:
+            self.host.edit(**changes)
+
+    def _tabulate(self) -> None:
+        tally = self.host.frame().tally
+        if len(tally.symbols) > MOST_ROWS:
+            self.host.complain(_("The table takes up to {most} symbols.").format(most=integer(MOST_ROWS)))
+        else:
+            self.host.edit(counts=tally.as_counts())
+
+
+VIEW_TYPE = HuffmanView

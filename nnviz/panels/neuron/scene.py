@@ -1,0 +1,215 @@
+"""One neuron: its weighted sum, its activation, and the geometry of the dot product."""
+
+from math import acos, degrees, hypot, isnan
+from typing import Annotated, Any, ClassVar
+
+import numpy as np
+from msgspec import Meta
+
+from nnviz.core import names
+from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.scene import Scene
+from nnviz.core.settings import COSMETIC, Changes, Control, Decimals, Group, Settings, padded
+from nnviz.core.steps import WorkedFrame
+from nnviz.formats.errors import InputError
+from nnviz.i18n import N_, _
+from nnviz.model.activations import ActivationName, activate
+from nnviz.model.arrays import Array
+from nnviz.model.curves import Graph, function_graph
+from nnviz.model.initializers import random_stream, tenths
+from nnviz.model.perceptron import geometry
+
+MOST_INPUTS, LARGEST = 6, 1000
+INPUTS, NEURON = Group(N_("Inputs")), Group(N_("Neuron"))
+Value = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+Vector = Annotated[tuple[Value, ...], Meta(min_length=1, max_length=MOST_INPUTS)]
+_LEAKING = ("leaky-relu", "prelu")
+_DOT = r"\bold{w} · \bold{x}"
+
+
+class NeuronSettings(Settings, frozen=True):
+    input: Annotated[Vector, Control(N_("Input x{index}"), INPUTS, slider=(-2, 2))] = (0.5, 1.0)
+    weights: Annotated[Vector, Control(N_("Weight w{index}"), NEURON, slider=(-2, 2))] = (0.8, -0.2)
+    bias: Annotated[Value, Control(N_("Bias b"), NEURON, slider=(-2, 2))] = 0.1
+    activation: Annotated[ActivationName, Control(N_("Activation"), NEURON, names.ACTIVATIONS)] = "sigmoid"
+    slope: Annotated[
+        float,
+        Meta(ge=-1, le=1),
+        Control(N_("Slope α"), NEURON, slider=(0, 1), when=lambda s: s.activation in _LEAKING),
+    ] = 0.1
+    decimals: Decimals = 3
+    reach: Annotated[float, Meta(ge=0.1, le=10 * LARGEST), COSMETIC] = 1.3  # the least that the plane shows
+
+    def __post_init__(self) -> None:
+        if len(self.input) != len(self.weights):
+            message = _("Each input needs one weight, but “input” has {inputs} and “weights” has {weights}.")
+            raise InputError(message.format(inputs=len(self.input), weights=len(self.weights)))
+
+    def implied(self, changes: Changes) -> Changes:
+        count = len(changes.get("input") or changes.get("weights") or self.input)
+        leaks = "slope" in changes and self.activation not in _LEAKING
+        return {**self.resized(count), "activation": "leaky-relu" if leaks else self.activation}
+
+    def resized(self, count: int) -> Changes:
+        return {"input": padded(self.input, count, 0.5), "weights": padded(self.weights, count, 0.5)}
+
+
+class NeuronFrame(WorkedFrame[NeuronSettings]):
+    words: ClassVar = {
+        "x": (N_("An input."), N_("One feature of the example. Drag it, or click it and type.")),
+        "w": (N_("A weight."), N_("It says how much its input counts, and in which direction.")),
+        "b": (N_("The bias."), N_("It shifts the sum, whatever the inputs are.")),
+        "product": (N_("Weigh."), N_("Multiply the input by its weight.")),
+        "dot": (
+            N_("Add up."),
+            N_("The sum of the products is the dot product of the weights and the inputs."),
+        ),
+        "z": (N_("Add the bias."), N_("It shifts the sum, whatever the inputs are.")),
+        "y": (N_("Activate."), N_("The activation turns the sum into the neuron’s output.")),
+        "length": (N_("Now as arrows."), N_("The length of each comes from Pythagoras’ theorem.")),
+        "cosine": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
+        "angle": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
+        "projection": (N_("Project."), N_("The neuron sees only the shadow that x casts on the line of w.")),
+        "geometric": (N_("The same sum again."), N_("It is the length of w times the shadow of x.")),
+    }
+
+    def __init__(self, settings: NeuronSettings, position: float, data: Any = None) -> None:
+        super().__init__(settings, position, data)
+        w, x = np.array(settings.weights), np.array(settings.input)
+        self.w, self.x = self._given("w", settings.weights), self._given("x", settings.input)
+        self.b = self.define(Num(settings.bias, "b", "b", "signed", given=True))
+        self._forward(w, x)
+        self._geometry(w, x)
+        self.basis = geometry.plane_through(w, x)
+        self.w_arrow, self.x_arrow = w @ self.basis, x @ self.basis
+        self.direction = self.w_arrow / (self.w_length.value or 1)
+
+    def _given(self, letter: str, values: tuple[float, ...]) -> list[Num]:
+        return [
+            self.define(
+                Num(v, f"{letter}_{i + 1}", (letter, i), "signed" if letter == "w" else "plain", True)
+            )
+            for i, v in enumerate(values)
+        ]
+
+    def _forward(self, w: Array, x: Array) -> None:
+        settings, self.products = self.settings, []
+        for i, pair in enumerate(zip(self.w, self.x, strict=True)):
+            product = Num(float(w[i] * x[i]), "", ("product", i), "signed")
+            self.products.append(self.define(product, math("# × #", *pair)))
+            self.add_step(product)
+        terms = total((math("# #", *pair) for pair in zip(self.w, self.x, strict=True)), most=4)
+        self.dot = self.define(
+            Num(geometry.dot(w, x), _DOT, "dot", "signed"), total(self.products, most=6), terms
+        )
+        z = geometry.dot(w, x, settings.bias)
+        self.z = self.define(Num(z, "z", "z", "signed"), math("# + #", self.dot, self.b))
+        self.y = self.define(
+            Num(float(activate(settings.activation, z, settings.slope)), "y", "y"),
+            names.activation_formula(settings.activation, self.z, Num(settings.slope, "α", given=True)),
+        )
+        for number in (self.dot, self.z, self.y):
+            self.add_step(number)
+
+    def _length(self, letter: str, entries: list[Num]) -> Num:
+        length = Num(hypot(*(entry.value for entry in entries)), rf"|\bold{{{letter}}}|", ("length", letter))
+        squares = total((math("#^2", entry) for entry in entries), most=4)
+        return self.define(length, math(r"\sqrt{#}", squares), math(rf"\sqrt{{Σ {letter}_i^2}}"))
+
+    def _geometry(self, w: Array, x: Array) -> None:
+        self.w_length, self.x_length = lengths = self._length("w", self.w), self._length("x", self.x)
+        cosine = geometry.cosine(w, x)
+        self.has_angle = not isnan(cosine)
+        self.cosine = self.define(
+            Num(cosine, "cos θ", "cosine", "signed"), math(r"\frac{#}{# × #}", self.dot, *lengths)
+        )
+        self.angle = self.define(
+            Num(degrees(acos(cosine)), "θ", "angle", decimals=1),
+            math(r"arccos(#) × \frac{180}{π}", self.cosine),
+        )
+        along = self.dot.value / self.w_length.value if self.w_length.value else np.nan
+        self.projection = self.define(
+            Num(along, "p", "projection", "signed"), math("# × #", self.x_length, self.cosine)
+        )
+        again = Num(self.dot.value, _DOT, "geometric", "signed")
+        self.add_step(*lengths)
+        self.add_step(self.cosine, self.angle)
+        self.add_step(self.projection)
+        self.add_step(self.define(again, math("# × #", self.w_length, self.projection)))
+
+    def overview(self) -> Explanation:
+        by_angle = math("# × # × #", self.w_length, self.x_length, self.cosine)
+        return Explanation(
+            _("One neuron."),
+            _("Weigh the inputs, add the bias, and apply the activation."),
+            [
+                Equation(symbols=math(f"y = f({_DOT} + b)")),
+                Equation(self.dot, by_angle) if self.has_angle else self.equations["dot"],
+            ],
+            self.note("angle"),
+        )
+
+    def note(self, id: Id) -> str:
+        if id in ("cosine", "angle", "projection", "geometric") and not self.has_angle:
+            return _("A vector of zeros has no direction, so there is no angle. The dot product is 0.")
+        if id in ("cosine", "angle"):
+            if self.dot.value == 0:
+                return _("At a right angle the dot product is 0, however long the arrows are.")
+            if self.dot.value > 0:
+                return _("Under 90° the dot product is positive. Its size depends on the lengths too.")
+            return _("Over 90° the dot product is negative. Its size depends on the lengths too.")
+        if id == "y" and self.settings.activation == "step":
+            return _("The step function H is 1 from zero on, and 0 below.")
+        if id == "y" and self.settings.activation == "relu" and self.z.value <= 0:
+            return _("The sum is not positive, so ReLU switches this neuron off: it passes on 0.")
+        return ""
+
+    def curve(self, reach: float) -> Graph:
+        return function_graph(self.settings.activation, self.settings.slope, reach)
+
+    def response(self, across: Array, up: Array) -> Array:
+        """The output at each point of the plane, (len(up), len(across))."""
+        z = self.w_arrow[0] * across + self.w_arrow[1] * up[:, np.newaxis] + self.settings.bias
+        return activate(self.settings.activation, z, self.settings.slope)
+
+    def zero_line(self, reach: float) -> Array:
+        """Two points, (2, 2), far along the line where z = 0. It is at a right angle to w."""
+        nearest = self.direction * -self.settings.bias / (self.w_length.value or 1)
+        return np.asarray(nearest + np.outer((-reach, reach), (-self.direction[1], self.direction[0])))
+
+    def vector_at(self, across: float, up: float) -> Array:
+        """The weights or inputs whose arrow ends at this point of the plane."""
+        return np.clip(self.basis @ (across, up), -LARGEST, LARGEST).round(2) + 0.0
+
+    def numbers(self) -> dict[str, Any]:
+        settings = self.settings
+        found = {
+            "x": settings.input,
+            "w": settings.weights,
+            "b": settings.bias,
+            "products": [product.value for product in self.products],
+            "dot": self.dot.value,
+            "z": self.z.value,
+            "y": self.y.value,
+            "w_length": self.w_length.value,
+            "x_length": self.x_length.value,
+            "cosine": self.cosine.value,
+            "angle": self.angle.value,
+            "projection": self.projection.value,
+        }
+        if settings.activation == "sigmoid":
+            with np.errstate(over="ignore"):
+                found["exp_neg_z"] = float(np.exp(-self.z.value))
+        return found
+
+
+class NeuronScene(Scene[NeuronSettings]):
+    settings_type = NeuronSettings
+    frame_type = NeuronFrame
+
+    def exercise(self, seed: int) -> Changes:
+        x, w, b = tenths(random_stream(seed, "exercise"), (3, len(self.settings.input)))
+        return {"input": x, "weights": w, "bias": b[0]}
+
+
+SCENE_TYPE = NeuronScene

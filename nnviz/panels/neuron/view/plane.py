@@ -1,0 +1,221 @@
+"""w and x as arrows, over the output that the neuron would give at each point of their plane."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.core.formula import Num
+from nnviz.drawing.callouts import fitted, free_place
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around
+from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
+from nnviz.drawing.plots.graphs import draw_origin, on_show
+from nnviz.drawing.plots.plot import Axis, Plot
+from nnviz.drawing.theme import BODY, FORMULA, HAIRLINE, HEADING, LINE, SMALL, THICK, THIN, colormap
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.perceptron.separation import cut
+from nnviz.panels.neuron.scene import LARGEST, NeuronFrame
+
+_STRENGTH = 0.5  # of the colours behind the arrows
+_CELLS = 96
+
+
+def draw_plane(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+    _Plane(canvas, rect, frame, host).draw()
+
+
+def _round_up(value: float) -> float:
+    """To one significant digit, and at least 1."""
+    unit = 10.0 ** math.floor(math.log10(max(value, 1)))
+    return max(1, math.ceil(value / unit)) * unit
+
+
+class _Vector(NamedTuple):
+    letter: str
+    setting: str
+    tip: Array
+    color: str
+
+
+class _Plane:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
+        self.canvas, self.frame, self.host, count = canvas, frame, host, len(frame.x)
+        foot = ROW * (2 if rect.width() < 390 and rect.height() > 340 else 1)
+        above = rect.adjusted(0, 0, 0, -foot - 2)
+        aspect = min(max((above.width() - 68) / max(above.height() - 70, 1), 0.6), 2.2)
+        sides = np.array((aspect, 1)) / min(aspect, 1)  # the reach is that of the shorter side
+        needed = float((np.abs((frame.w_arrow, frame.x_arrow)) / sides).max())
+        self.reach = frame.settings.reach if needed <= 1.01 * frame.settings.reach else 1.2 * needed
+        across, up = (self.reach * sides).tolist()
+        labels = ("x₁", "x₂") if count == 2 else ("x₁", "") if count == 1 else ("u", "v")
+        self.plot = Plot(
+            canvas,
+            above,
+            Axis(-across, across, labels[0], ticks=Axis(-across, across).marks(max(4.4, rect.width() / 80))),
+            Axis(-up, up, labels[1], ticks={} if count == 1 else None),
+            _("The plane through w and x") if count > 2 else _("w and x as arrows"),
+            aspect=aspect,
+            grid=not on_show(canvas, frame, frame.y),
+        )
+        self.foot = QRectF(rect.left(), self.plot.area.bottom() + 44, rect.width(), foot)
+        self.origin = self.plot.point(0, 0)
+        tips = (frame.w_arrow, frame.x_arrow)
+        self.strokes = np.concatenate([self.plot.pixels(*np.linspace((0, 0), tip, 16).T) for tip in tips])
+
+    def draw(self) -> None:
+        canvas, theme, frame, plot = self.canvas, self.canvas.theme, self.frame, self.plot
+        if on_show(canvas, frame, frame.y):
+            self._response()
+        draw_origin(plot)
+        canvas.add(Handle(plot.area, name=_("Scroll to zoom"), zoom=self._zoom))
+        divide = self._divide()
+        w = _Vector("w", "weights", frame.w_arrow, theme.ink)
+        x = _Vector("x", "input", frame.x_arrow, theme.good)
+        if frame.has_angle:
+            self._arc()
+        for vector in (w, x):
+            length = ("length", vector.letter)
+            if canvas.hovered(length) or (frame.step and canvas.lit(length)):
+                self._band(vector.tip, theme.highlight, 14)
+        if frame.has_angle:
+            self._shadow()
+        for vector in sorted((w, x), key=lambda vector: -math.hypot(*vector.tip)):
+            self._arrow(vector)
+        if frame.angle.value > 35 and self._arc_radius() > 30 and not frame.known(frame.angle):
+            canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self._arc_radius()), HEADING)
+        avoid = np.vstack((divide, self.strokes))
+        for vector, turn in ((w, 1 + 1j), (x, 1 - 1j)):  # each name goes to one side, clear of w's line
+            end, beside = plot.point(*vector.tip), complex(vector.tip[0], -vector.tip[1]) * turn
+            at = free_place(canvas, end, (20, 24), plot.area, (beside.real, beside.imag), avoid, 15)
+            canvas.formula(rf"\bold{{{vector.letter}}}", at, FORMULA, vector.color)
+        if frame.has_angle:
+            self._measures()
+
+    def _divide(self) -> Array:
+        """Draws the line where z = 0, and the legend. Returns stage points along the line."""
+        canvas, frame = self.canvas, self.frame
+        keys, points = [], np.empty((0, 2))
+        if on_show(canvas, frame, frame.z) and frame.w_length.value:
+            self._line(ends := frame.zero_line(4 * self.reach), canvas.theme.muted, LINE, dashed=True)
+            points = self.plot.pixels(*np.linspace(ends[0], ends[1], 120).T)
+            keys.append(Key("z = 0", canvas.theme.muted, "dashed"))
+        if frame.has_angle and on_show(canvas, frame, frame.projection):
+            keys.append(Key(_("projection p"), self._shadow_color(), "patch"))
+        left = self._bar_width() if self.foot.height() == ROW else 0  # beside the colour bar, or under it
+        draw_legend(canvas, self.foot.adjusted(left, 0, 0, 0), keys, 1)
+        return points
+
+    def _bar_width(self) -> float:
+        width = self.foot.width()
+        return min(250, width - (190 if width >= 390 else 76))
+
+    def _zoom(self, _at: QPointF, factor: float) -> None:
+        self.host.edit(reach=min(max(self.reach / factor, 0.1), 10 * LARGEST))
+
+    def _response(self) -> None:
+        canvas, theme, plot = self.canvas, self.canvas.theme, self.plot
+        centres = (np.arange(_CELLS) + 0.5) * (2 / _CELLS) - 1
+        outputs = self.frame.response(centres * plot.x.high, centres * plot.y.high)
+        activation = self.frame.settings.activation
+        top = 1 if activation in ("step", "sigmoid", "tanh") else _round_up(np.abs(outputs).max())
+        low = 0 if activation in ("step", "sigmoid", "relu") else -top
+        colors: tuple[str, ...] = (theme.background, theme.tint(theme.positive, _STRENGTH))
+        colors = (theme.tint(theme.negative, _STRENGTH), *colors) if low else colors
+        if activation == "step":  # cells would give its edge teeth
+            neuron = (*self.frame.w_arrow, self.frame.b.value)
+            if len(firing := cut(neuron, (plot.x.low, plot.y.low), (plot.x.high, plot.y.high))[0]):
+                canvas.polygon(plot.pixels(*firing.T), colors[-1])
+        else:
+            plot.image(colormap((outputs - low) / (top - low), colors))
+        plot.outline(theme.border)
+        bar = QRectF(self.foot.left(), self.foot.top(), self._bar_width() - 20, ROW)
+        draw_color_bar(
+            canvas, bar, colors, i18n.number(low), i18n.number(top), _("output y") if top < 1000 else "y"
+        )
+
+    def _shadow(self) -> None:
+        """The projection of x on the line of w."""
+        canvas, frame, plot = self.canvas, self.frame, self.plot
+        self._line(np.outer((-4 * self.reach, 4 * self.reach), frame.direction), canvas.theme.muted, HAIRLINE)
+        if not on_show(canvas, frame, frame.projection):
+            return
+        foot = frame.direction * frame.projection.value
+        if canvas.lit(frame.projection.id):
+            self._band(foot, canvas.theme.highlight, 28)
+        self._band(foot, canvas.theme.background, 17)  # or it is lost on the same colour behind
+        self._band(foot, self._shadow_color(), 14)
+        self._line(np.array((frame.x_arrow, foot)), canvas.theme.good, THIN, dashed=True)
+        drop = plot.pixels(*np.linspace(frame.x_arrow, foot, 12).T)
+        self.strokes = np.concatenate((self.strokes, drop, plot.pixels(*np.linspace((0, 0), foot, 12).T)))
+
+    def _shadow_color(self) -> str:
+        theme = self.canvas.theme
+        return theme.tint(theme.signed(self.frame.projection.value), 0.68)
+
+    def _line(self, ends: Array, color: str, width: float, dashed: bool = False) -> None:
+        self.plot.curve(ends[:, 0], ends[:, 1], color, width, dashed)
+
+    def _band(self, end: Array, color: str, width: float) -> None:
+        with self.canvas.clipped(self.plot.area):
+            self.canvas.line(self.origin, self.plot.point(*end), color, width)
+
+    def _turn(self, share: float | Array) -> Array:
+        """Unit vectors on the stage, this share of the way round from w to x."""
+        w, x = (complex(*tip) for tip in (self.frame.w_arrow, self.frame.x_arrow))
+        angles = np.angle(w) + np.asarray(share) * ((np.angle(x) - np.angle(w) + np.pi) % (2 * np.pi) - np.pi)
+        return np.stack((np.cos(angles), -np.sin(angles)), axis=-1)
+
+    def _arc(self) -> None:
+        canvas, centre = self.canvas, (self.origin.x(), self.origin.y())
+        points = centre + self._turn(np.linspace(0, 1, 24)) * self._arc_radius()
+        if self.frame.cosine.value == 0:  # the mark of a right angle
+            points = (
+                centre + self._turn(np.array((0, 0.5, 1))) * np.c_[[1, 2**0.5, 1]] * 0.85 * self._arc_radius()
+            )
+        lit = canvas.lit(self.frame.angle.id) or canvas.hovered(self.frame.cosine.id)
+        fill = canvas.theme.highlight if lit else canvas.theme.background
+        canvas.polygon(np.vstack((centre, points)), fill, alpha=1 if lit else 0.8)
+        canvas.polyline(points, canvas.theme.ink, THIN)
+
+    def _arc_radius(self) -> float:
+        return min(52, self.plot.area.width() / 7, self.plot.area.height() / 7)
+
+    def _arrow(self, arrow: _Vector) -> None:
+        canvas, plot, frame = self.canvas, self.plot, self.frame
+        letter, setting, tip, color = arrow
+        end, id = plot.point(*tip), ("length", letter)
+        canvas.circle(end, 17 if canvas.hovered(id) else 14, color, alpha=0.18)
+        canvas.arrow(self.origin, end, color, THICK + (letter == "x"))
+
+        def drag(start: QPointF, now: QPointF) -> None:
+            vector = frame.vector_at(*plot.value(end + now - start))
+            self.host.edit(**{setting: vector, "reach": self.reach})  # so that the plane holds still
+
+        canvas.add(Handle(around(end, 34), id, _("Drag {name}").format(name=letter), drag=drag))
+
+    def _measures(self) -> None:
+        canvas, frame, plot = self.canvas, self.frame, self.plot
+        size = BODY if plot.area.height() > 260 else SMALL
+        middle = self._turn(0.5)
+        at = self.origin + QPointF(*middle * self._arc_radius())
+        if frame.known(frame.angle):
+            self._measure(frame.angle, "θ = ", "°", at, middle, size)
+        if on_show(canvas, frame, frame.projection):
+            at = plot.point(*frame.direction * frame.projection.value / 2)
+            away = self._turn(0.0)[::-1] * (1, -1)
+            projection = fitted(canvas, frame.projection, plot.area.width() / 4)
+            self._measure(projection, "p = ", "", at, -away if away @ middle > 0 else away, size)
+
+    def _measure(self, number: Num, prefix: str, unit: str, at: QPointF, towards: Array, size: int) -> None:
+        canvas, text = self.canvas, number.text(self.canvas.decimals) + unit
+        room = (text_width(prefix + text, size, True) + size, size + 10)
+        place = free_place(canvas, at, room, self.plot.area, tuple(towards), self.strokes, 10)
+        name = _("The angle between w and x") if unit else _("The projection of x on w")
+        canvas.number(number, place, size, prefix=prefix, text=text, bold=True, pill=True, name=name)

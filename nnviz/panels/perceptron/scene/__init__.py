@@ -1,0 +1,87 @@
+"""Perceptron and XOR: one line, Rosenblatt's rule, and the hidden layer that XOR needs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, cast
+
+import numpy as np
+
+from nnviz.core.scene import Scene, Speed
+from nnviz.core.settings import Changes, edited
+from nnviz.core.sheet import MORPHING
+from nnviz.core.supervised.learning import LAST_SEED
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.model.initializers import random_stream
+from nnviz.panels.perceptron.scene.frame import PlaneFrame
+from nnviz.panels.perceptron.scene.hidden import HiddenFrame
+from nnviz.panels.perceptron.scene.rule import RuleFrame
+from nnviz.panels.perceptron.scene.settings import PerceptronSettings
+from nnviz.panels.perceptron.scene.trained import TrainedFrame
+
+_TRIES = 12  # starts to choose an exercise from
+_FRAMES: dict[str, type[PlaneFrame]] = {"single": RuleFrame, "hidden": HiddenFrame, "training": TrainedFrame}
+_SPEEDS = {
+    "single": (Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)),
+    "hidden": MORPHING,
+    "training": (Speed(N_("slow"), 40), Speed(N_("normal"), 16, 2), Speed(N_("fast"), 16, 10)),
+}
+
+
+def _frame(settings: PerceptronSettings, position: float, data: Any) -> PlaneFrame:
+    return _FRAMES[settings.mode](settings, position, data)
+
+
+class PerceptronScene(Scene[PerceptronSettings]):
+    settings_type = PerceptronSettings
+    frame_type = cast(Any, staticmethod(_frame))
+    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table (CSV)")}
+
+    @property
+    def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
+        return _SPEEDS[self.settings.mode]
+
+    @property
+    def glides(self) -> bool:  # type: ignore[override]
+        return self.settings.mode != "training"
+
+    @property
+    def halted(self) -> bool:
+        """Training finds that it diverges only on getting there, and that is then its end."""
+        return isinstance(self._frame, TrainedFrame) and self._frame.diverged and self.position == self.end
+
+    def seek(self, position: float) -> Iterator[None]:
+        yield from super().seek(position)
+        while isinstance(self._frame, TrainedFrame) and self._frame.behind:
+            yield
+            self._frame = TrainedFrame(self.settings, self.position)
+
+    def edit(self, settings: PerceptronSettings, data: Any) -> None:
+        """A line placed by hand is where the rule starts, and a new mode begins at its beginning."""
+        if settings.differences(self.settings) & {"mode", "weights", "bias"}:
+            self._frame = _frame(settings, 0, data)
+        else:
+            super().edit(settings, data)
+
+    def exercise(self, seed: int) -> Changes:
+        if self.settings.mode == "training":
+            return {"seed": seed % (LAST_SEED + 1)}
+        random = random_stream(seed, "exercise")
+        # Lines that pass near the middle of the square, where they can be seen.
+        weights = random.choice([-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2], (_TRIES, 2))
+        biases = np.round(-weights.sum(axis=1) + random.choice([-0.5, 0.5], _TRIES)) / 2
+        neurons = np.column_stack((weights, biases + 0.0))
+        if self.settings.mode == "hidden":
+            return {"hidden": neurons[:2], "output": neurons[2], "example": int(random.integers(4))}
+        starts = [{"weights": neuron[:2], "bias": neuron[2], "learning_rate": 0.5} for neuron in neurons]
+        return min(starts, key=self._tedium)
+
+    def _tedium(self, start: Changes) -> float:
+        """The steps that the rule takes from there. A start with no mistake teaches nothing."""
+        frame = RuleFrame(edited(self.settings, start), 0)
+        return frame.end if frame.wrong.any() else np.inf
+
+    def export(self, suffix: str) -> bytes:
+        return to_csv(cast(PlaneFrame, self.frame()).table())
+
+
+SCENE_TYPE = PerceptronScene

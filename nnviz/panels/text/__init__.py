@@ -1,0 +1,1 @@
+"""A slide of words."""

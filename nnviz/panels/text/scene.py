@@ -1,0 +1,83 @@
+"""A slide of words: a title, a text, a formula and a picture. It is not among the panels."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from nnviz.core.scene import Frame, Scene, State
+from nnviz.core.settings import Changes, Control, Group, Settings
+from nnviz.formats.errors import InputError
+from nnviz.formats.picture import PICTURE_SUFFIXES, Picture, read_picture
+from nnviz.formats.tex import formula_svg
+from nnviz.i18n import C_, N_, _
+
+SLIDE = Group(N_("Slide"))
+_DRAWINGS = {
+    "": C_("drawing", "none"),
+    "cell": N_("nerve cell"),
+    "neuron": C_("drawing", "neuron"),
+    "layers": C_("drawing", "layers"),
+    "descent": C_("drawing", "descent"),
+    "fit": C_("drawing", "overfitting"),
+    "vectors": C_("drawing", "analogy"),
+    "tree": C_("drawing", "tree"),
+}
+
+
+class TextSettings(Settings, frozen=True):
+    title: Annotated[str, Meta(max_length=200), Control(N_("Title"), SLIDE, lines=2)] = ""
+    text: Annotated[
+        str,
+        Meta(max_length=2000),
+        Control(N_("Text"), SLIDE, lines=12, empty=N_("Begin a line with - for a bullet.")),
+    ] = ""
+    formula: Annotated[str, Meta(max_length=600), Control(N_("Formula, in LaTeX"), SLIDE, lines=3)] = ""
+    drawing: Annotated[
+        Literal["", "cell", "neuron", "layers", "descent", "fit", "vectors", "tree"],
+        Control(N_("Drawing"), SLIDE, _DRAWINGS, when=lambda settings: not settings.picture),
+    ] = ""
+    picture: bool = False
+
+
+class TextFrame(Frame[TextSettings]):
+    def __init__(self, settings: TextSettings, position: float, data: Picture | None = None) -> None:
+        super().__init__(settings, position, data)
+        if settings.picture and data is None:
+            raise InputError(_("Choose a picture first."))
+
+    def numbers(self) -> dict[str, Any]:
+        return {}
+
+
+class TextScene(Scene[TextSettings]):
+    settings_type = TextSettings
+    frame_type = TextFrame
+    data_type = Picture
+    opens = PICTURE_SUFFIXES
+
+    def edit(self, settings: TextSettings, data: Any) -> None:
+        if settings.formula.strip() and formula_svg(settings.formula) is None:
+            raise InputError(
+                _("This formula is not complete LaTeX, or it is nested too deeply. Check its braces.")
+            )
+        super().edit(settings, data)
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> Picture:
+        return read_picture(paths[0])
+
+    @staticmethod
+    def parse(text: str) -> Picture:
+        raise InputError(_("Paste text into the boxes on the right."))
+
+    def opened(self, data: Picture) -> Changes:
+        return {"picture": True}
+
+    @staticmethod
+    def shareable(state: State) -> Any:
+        return state.data if getattr(state.settings, "picture", False) else None
+
+
+SCENE_TYPE = TextScene

@@ -1,0 +1,59 @@
+"""Cross-validation: score a network on rows that it never saw, and choose a setting by that score."""
+
+import math
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from nnviz.core.scene import Speed, State
+from nnviz.core.supervised.settings import TableScene
+from nnviz.formats.results import to_csv
+from nnviz.i18n import N_
+from nnviz.panels.validation.scene.frame import ValidationFrame
+from nnviz.panels.validation.scene.plan import Plan
+from nnviz.panels.validation.scene.settings import ValidationSettings
+from nnviz.panels.validation.scene.study import Results, Study
+
+
+class ValidationScene(TableScene[ValidationSettings]):
+    settings_type = ValidationSettings
+    run_type = Results
+    speeds = (Speed(N_("slow"), 1500), Speed(N_("normal"), 300), Speed(N_("top speed"), 0, math.inf))
+    default_speed = 2
+    exports: ClassVar[dict[str, str]] = {".csv": N_("Scores (CSV)")}
+
+    def __init__(self, state: State) -> None:
+        settings: Any = state.settings
+        study = Study(Plan(settings, state.data), state.run)
+        self._shown = ValidationFrame(
+            settings, int(min(state.position, study.done)), state.data, study, False
+        )
+        self._frame = self._shown
+
+    def _show(self, settings: ValidationSettings, position: int, running: bool = False) -> None:
+        self._frame = self._shown = ValidationFrame(settings, position, self.data, self._shown.study, running)
+
+    def state(self) -> State:
+        return State(self.settings, self.position, self.data, self._shown.study.results())
+
+    def edit(self, settings: ValidationSettings, data: Any) -> None:
+        if data is self.data and settings.only_looks_unlike(self.settings):
+            self._show(settings, self._shown.step)
+        else:
+            ValidationScene.__init__(self, State(settings, data=data))
+
+    def restart(self) -> None:
+        ValidationScene.__init__(self, State(self.settings, data=self.data))
+
+    def seek(self, position: float) -> Iterator[None]:
+        study, goal = self._shown.study, int(min(position, self.end))
+        yield from study.plan.division.prepare()
+        while study.done < goal:
+            self._show(self.settings, study.done, running=True)
+            yield from study.advance()
+        self._show(self.settings, goal)
+
+    def export(self, suffix: str) -> bytes:
+        return to_csv(self._shown.results())
+
+
+SCENE_TYPE = ValidationScene

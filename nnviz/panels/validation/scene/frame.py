@@ -1,0 +1,315 @@
+"""The scores of the fits that have finished, their mean and spread, and where each figure comes from."""
+
+from typing import Any
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core.formula import Equation, Explanation, Num, math, total
+from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
+from nnviz.core.scene import Notice
+from nnviz.core.settings import Changes
+from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
+from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
+from nnviz.formats.table import Table, brief
+from nnviz.i18n import _
+from nnviz.panels.validation.scene.settings import SWEEPS, ValidationSettings
+from nnviz.panels.validation.scene.study import LOSS, SCORE, TRAIN_SCORE, Study
+
+_MOST_TERMS = 50  # beyond this, a formula gives only their sum
+
+
+class ValidationFrame(DivergingFrame[ValidationSettings]):
+    """Its position counts the finished fits."""
+
+    def __init__(
+        self, settings: ValidationSettings, position: int, data: Table | None, study: Study, running: bool
+    ) -> None:
+        super().__init__(settings, position, data)
+        self.study, self.plan, self.running = study, study.plan, running
+        self.division = self.plan.division
+        self.end, self.folds = self.plan.fits, len(self.plan.folds)
+        self.classes = self.plan.samples.classes
+        self._measure_key = "accuracy" if self.classes else "mean_squared_error"
+        self.table = study.table(position)
+        self._scores = study.results().scores[:position]
+        self.best = study.best() if self.plan.values and position >= self.plan.final else None
+        latest = min(position - (position > 0 and not running), self.plan.final - 1)
+        self.value = latest // self.folds if self.best is None else self.best  # the candidate on show
+        if 0 <= settings.shown_value < len(self.plan.candidates):
+            self.value = settings.shown_value
+        self.fold = 0 if position >= self.plan.final else latest % self.folds
+        if 0 <= settings.shown_fold < self.folds:
+            self.fold = settings.shown_fold
+
+    @property
+    def trained(self) -> float:
+        """The share of the next fit that is done. It is live, and moves on while the frame stays."""
+        fit = self.study.fit if self.step == self.study.done else None
+        return fit.state.position / fit.recipe.epochs if fit else 0.0
+
+    def progress(self) -> str:
+        return _("{done} of {all} trained").format(
+            done=i18n.integer(self.step), all=i18n.integer(self.plan.fits)
+        )
+
+    def fit_of(self, fold: int) -> int:
+        return self.value * self.folds + fold
+
+    def name(self, fit: int) -> str:
+        if fit == self.plan.final:
+            return _("Final test")
+        names = {"holdout": _("Split {number}"), "leave-one-out": _("Row {number}")}
+        number = self.plan.held(fit)[0] if self.settings.scheme == "leave-one-out" else fit % self.folds
+        return names.get(self.settings.scheme, _("Fold {number}")).format(number=int(number) + 1)
+
+    def measure(self) -> str:
+        return _("accuracy") if self.classes else _("mean squared error")
+
+    def worded(self, number: Num, decimals: int = 1) -> str:
+        if self.classes:
+            return i18n.percent(number.value, decimals)
+        return i18n.number(number.value, 3 if number.value < 10 else 1)
+
+    def value_text(self, value: int) -> str:
+        number = self.plan.values[value]
+        return _("all") if self.settings.sweep == "batch_size" and not number else i18n.number(number)
+
+    def diverged(self, fit: int) -> bool:
+        return fit < self.step and bool(np.isnan(self._scores[fit, SCORE]))
+
+    def score(self, fit: int, column: int = SCORE) -> Num | None:
+        if fit >= self.step or self.diverged(fit):
+            return None
+        symbol = "s" if fit == self.plan.final else f"s_{{{fit % self.folds + 1}}}"
+        return Num(float(self._scores[fit, column]), symbol, ("score", fit, column))
+
+    def finished(self, value: int) -> int:
+        """How many of a candidate's folds are done."""
+        return min(max(self.step - value * self.folds, 0), self.folds)
+
+    def mean(self, value: int, column: int = SCORE) -> Num | None:
+        """Of the folds that are done. There is none if one of them diverged."""
+        scores = self.table[value, : self.finished(value), column]
+        if not len(scores) or np.isnan(scores).any():
+            return None
+        return Num(float(scores.mean()), "μ", ("mean", value, column))
+
+    def spread(self, value: int) -> Num | None:
+        if not self.mean(value) or self.finished(value) < 2:
+            return None
+        with np.errstate(all="ignore"):
+            return Num(float(self.table[value, : self.finished(value), SCORE].std()), "σ", ("spread", value))
+
+    def counts(self, fit: int) -> list[Num]:
+        return [Num(n, id=("count", fit, k), given=True) for k, n in enumerate(self.plan.balance(fit))]
+
+    def facts(self) -> str:
+        """What the small maps show, and what must be known about the rows."""
+        samples = self.plan.samples
+        names = [*self.division.plane.column_names(), samples.target]
+        across, up = (brief(names[k]) for k in self.division.axes)
+        facts = [
+            *row_facts(len(samples.y), samples.skipped),
+            _("maps: {across} across, {up} up").format(across=across, up=up),
+        ]
+        if len(samples.inputs) > 2:
+            facts[-1] += _(", the others at their medians")
+        if self.division.plane.from_table:
+            scaled = _("standardised on each fold’s training rows")
+            facts.append(scaled if self.settings.scaled else _("not standardised"))
+        return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
+
+    def for_boundary(self) -> Changes:
+        """The same data and network, with the best value of the sweep."""
+        chosen = self.plan.candidates[self.value if self.best is None else self.best]
+        changes = {name: getattr(chosen, name) for name in SupervisedSettings.__struct_fields__}
+        return {**changes, "strokes": [("erase", row, 0, 0) for row in self.division.dropped.tolist()]}
+
+    def _failed_values(self) -> list[int]:
+        """The candidates that diverged in some fold."""
+        fits = np.flatnonzero(np.isnan(self._scores[: self.plan.final, SCORE]))
+        return sorted(set((fits // self.folds).tolist()))
+
+    @property
+    def diverged_at(self) -> float | None:
+        """In a sweep, only if no value does well: otherwise the values are the cause."""
+        failed = np.flatnonzero(np.isnan(self._scores[:, SCORE]))
+        if not len(failed) or 0 < len(self._failed_values()) < len(self.plan.candidates):
+            return None
+        return float(failed[0])
+
+    @property
+    def sound(self) -> bool:
+        """Against the loss of guessing. A sweep may well have poor values, so its best one counts."""
+        guess = np.log(len(self.classes)) if self.classes else np.var(self.plan.samples.y)
+        losses = self._scores[:, LOSS]
+        typical = np.min if self.plan.values else np.mean
+        return bool(np.isfinite(losses).all() and typical(losses) <= 3 * guess)
+
+    def suspects(self) -> list[Suspect]:
+        settings = self.settings
+        cause = _("Every value of the sweep is too extreme.")
+        usual = [Suspect(cause, _("the usual values"), {"values": ()})] * bool(
+            self.plan.values and settings.values
+        )
+        return [
+            suspect for suspect in suspects_among(settings) if settings.sweep not in suspect.changes
+        ] + usual
+
+    def lower_rates(self) -> list[Suspect]:
+        return [] if self.settings.sweep == "learning_rate" else long_steps(self.settings.learning_rate)
+
+    def notice(self) -> Notice | None:
+        if self.diverged_at is not None:
+            return self.divergence(_("Training diverged in some folds, so there is no mean."))
+        if (
+            (failed := self._failed_values())
+            and self.best is not None
+            and self.settings.sweep != "learning_rate"
+        ):
+            text = _("Training diverged with these values of the sweep, so they have no mean: {values}.")
+            text = text.format(values=i18n.separator().join(map(self.value_text, failed)))
+            others = [value for k, value in enumerate(self.plan.values) if k not in failed]
+            return Notice(text, _("Leave them out"), {"values": others}, restart=True)
+        if self.division.gap:
+            fold, k = self.division.gap
+            text = _(
+                "Fold {number} holds out no row of “{name}”, so its score says nothing about that class."
+            )
+            text = text.format(number=fold + 1, name=brief(self.division.plane.class_names()[k]))
+            return Notice(text, _("Stratify"), {"scheme": "stratified"}, alarm=False, restart=True)
+        if self.settings.scheme == "holdout" and self.folds > 1:
+            text = _("Each score depends on which rows were drawn. k-fold holds out every row exactly once.")
+            return Notice(text, _("Use k-fold"), {"scheme": "kfold"}, alarm=False, restart=True)
+        return None
+
+    def explain(self, id: Any) -> Explanation | None:
+        candidates = len(self.plan.candidates)
+        match id:
+            case ("score", fit, column) if result := self.score(fit, column):
+                return self._explain_score(fit, column, result)
+            case ("mean", value, column) if value < candidates and (result := self.mean(value, column)):
+                return self._explain_mean(value, column, result)
+            case ("spread", value) if value < candidates and (result := self.spread(value)):
+                return self._explain_spread(value, result)
+            case ("count", fit, k) if fit < self.plan.fits and k < len(self.classes):
+                text = _(
+                    "{count} of the {rows} rows held out here are “{name}”. In all the data, {share} are."
+                )
+                return Explanation(
+                    _("Class balance."),
+                    text.format(
+                        count=self.plan.balance(fit)[k],
+                        rows=len(self.plan.held(fit)),
+                        name=self.division.plane.class_names()[k],
+                        share=i18n.percent(float((self.division.labels == k).mean())),
+                    ),
+                )
+            case "sum":
+                return Explanation(_("A sum."), _("It has one term for each row, or for each fold."))
+            case "best" if self.best is not None:
+                text = _(
+                    "Of the values tried for {setting}, it has the best mean score; a tie goes to the lower "
+                    "loss. That score chose it, so it is optimistic. The final test is not."
+                )
+                return Explanation(_("The best value."), text.format(setting=_(SWEEPS[self.settings.sweep])))
+        return None
+
+    def _explain_score(self, fit: int, column: int, result: Num) -> Explanation:
+        held = len(self.plan.held(fit))
+        trained = len(self.division.pool) - held * (fit != self.plan.final)
+        rows = held if column == SCORE else trained
+        if self.classes:
+            above = Num(round(result.value * rows), given=True)
+            rule = _("The score is the share that it gets right.")
+        else:
+            above = Num(result.value * rows, "Σ (ŷ − y)^2", "sum")
+            rule = _("The score is the mean squared error, so lower is better.")
+        text = (
+            _("A new network was trained on {trained} rows, and scored on {held} that it never saw.")
+            if column == SCORE
+            else _("A new network was trained on {trained} rows, and scored on those same rows.")
+        )
+        share = math(r"\frac{#}{#}", above, Num(rows, "" if self.classes else "n", given=True))
+        text = text.format(trained=i18n.integer(trained), held=i18n.integer(held))
+        return Explanation(f"{self.name(fit)}.", f"{text} {rule}", [Equation(result, share)])
+
+    def _terms(self, value: int, column: int) -> list[Num]:
+        scores = (self.score(value * self.folds + fold, column) for fold in range(self.finished(value)))
+        return [score for score in scores if score]
+
+    def _explain_mean(self, value: int, column: int, result: Num) -> Explanation:
+        count = self.finished(value)
+        above = (
+            Num(result.value * count, id="sum") if count > _MOST_TERMS else total(self._terms(value, column))
+        )
+        formula = math(r"\frac{#}{#}", above, Num(count, "k", given=True))
+        text = (
+            _("Each score comes from rows that its network never saw. Their mean depends less on luck.")
+            if column == SCORE
+            else _(
+                "Each score comes from the rows that its network learned from, so it flatters the network."
+            )
+        )
+        return Explanation(
+            _("The mean score."), text, [Equation(result, formula, math(r"\frac{1}{k} Σ_i s_i"))]
+        )
+
+    def _explain_spread(self, value: int, result: Num) -> Explanation:
+        count, mean = self.finished(value), self.mean(value) or result
+        above = (
+            Num(result.value * result.value * count, id="sum")
+            if count > _MOST_TERMS
+            else total((math("(# − #)^2", score, mean) for score in self._terms(value, SCORE)), most=3)
+        )
+        formula = math(r"\sqrt{\frac{#}{#}}", above, Num(count, "k", given=True))
+        text = _("The standard deviation of the scores: how far one split alone may be from the mean.")
+        rule = math(r"\sqrt{\frac{1}{k} Σ_i (s_i − μ)^2}")
+        return Explanation(_("The spread."), text, [Equation(result, formula, rule)])
+
+    def numbers(self) -> dict[str, Any]:
+        def plain(number: Num | None) -> float | None:
+            return number.value if number else None
+
+        plan, values = self.plan, range(len(self.plan.values))
+        value = self.value if self.best is None else self.best
+        numbers = {
+            "rows": len(self.division.labels),
+            "rows_skipped": plan.samples.skipped,
+            "classes": self.classes,
+            "measure": self._measure_key,
+            "folds": list(plan.folds),
+            "class_counts": [plan.balance(fold) for fold in range(self.folds)] if self.classes else None,
+            "scores": self.table[value, : self.finished(value), SCORE],
+            "mean_score": plain(self.mean(value)),
+            "std_score": plain(self.spread(value)),
+            "diverged": bool(np.isnan(self._scores[:, SCORE]).any()),
+        }
+        if plan.values:
+            numbers |= {
+                "values": plan.values,
+                "mean_scores": [plain(self.mean(value)) for value in values],
+                "mean_train_scores": [plain(self.mean(value, TRAIN_SCORE)) for value in values],
+                "best_value": None if self.best is None else plan.values[self.best],
+                "test_rows": self.division.apart,
+                "test_score": plain(self.score(plan.final)),
+            }
+        return numbers
+
+    def results(self) -> list[list[Any]]:
+        """A heading, and a row for each finished fit."""
+        plan, measure = self.plan, self._measure_key
+        swept = [self.settings.sweep] * bool(plan.values)
+        table: list[list[Any]] = [
+            [*swept, "fold", "held_out_rows", *self.classes, measure, f"train_{measure}"]
+        ]
+        for fit, scores in enumerate(self._scores[:, [SCORE, TRAIN_SCORE]].tolist()):
+            candidate = self.study.candidate(fit)
+            value = ["" if candidate is None else plan.values[candidate]] if swept else []
+            fold = "test" if fit == plan.final else fit % self.folds + 1
+            counts = plan.balance(fit) if self.classes else []
+            table.append(
+                [*value, fold, len(plan.held(fit)), *counts, *(["", ""] if self.diverged(fit) else scores)]
+            )
+        return table

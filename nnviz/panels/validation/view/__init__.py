@@ -1,0 +1,121 @@
+"""The view of `validation`: the folds, their scores, and what each one learned."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QLineEdit
+
+from nnviz import i18n
+from nnviz.controls.editors import Column
+from nnviz.controls.fields import label
+from nnviz.controls.supervised import SupervisedView
+from nnviz.controls.view import Button, Editors, Host, Picture
+from nnviz.core.settings import DATA, LEARNING, NETWORK, VIEW
+from nnviz.core.supervised.learning import REGULARIZATION
+from nnviz.core.supervised.settings import FEATURES
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import LEADING, wrapped
+from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.legend import Key, draw_legend, legend_height
+from nnviz.drawing.plots.field_map import shortened
+from nnviz.drawing.theme import LIGHT, SMALL, Theme
+from nnviz.formats.errors import InputError
+from nnviz.formats.matrix import parse_matrix
+from nnviz.i18n import N_, _
+from nnviz.panels.validation.scene.frame import ValidationFrame
+from nnviz.panels.validation.scene.settings import VALIDATION
+from nnviz.panels.validation.view.cards import card_count, draw_cards
+from nnviz.panels.validation.view.rows import draw_rows, row_keys
+from nnviz.panels.validation.view.scores import (
+    draw_curve,
+    draw_fold_scores,
+    draw_verdict,
+    score_keys,
+    send_on,
+)
+
+
+class ValuesEditor(Column):
+    """The values of a sweep, on one line. Emptying it brings back the usual ones."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.line = QLineEdit()
+        self.line.setAccessibleName(_("Values to try"))
+        self.line.editingFinished.connect(self._typed)
+        self.rows.addWidget(label(_("Values to try")))
+        self.rows.addWidget(self.line)
+
+    def show_settings(self, settings: Any) -> None:
+        self.line.setText("  ".join(map(i18n.typed, settings.tried())))
+        self.line.setCursorPosition(0)
+
+    def _typed(self) -> None:
+        if self.line.isModified():
+            text = self.line.text().strip()
+            try:
+                self.host.edit(values=[value for row in parse_matrix(text) for value in row] if text else ())
+            except InputError as error:
+                self.host.complain(str(error))
+
+
+class ValidationView(SupervisedView[ValidationFrame]):
+    hint = N_("Each network is scored on rows that it never saw. Change the scheme, then press Train.")
+    help = N_(
+        "A network must be scored on rows that it never saw. Each line shows the rows that one fold holds "
+        "out; a new network learns from the others, and its card shows its map, its score and how many rows "
+        "of each class it was scored on. Click a line to bring up its card, and any figure for its formula.\n"
+        "Choose a setting under Sweep to try several values of it. Some rows are first kept apart. The value "
+        "with the best mean score is trained once more, and scored once on those rows. Click the curve to "
+        "see another value’s folds. Drop a CSV or Excel table on the window to use your own data."
+    )
+    groups: ClassVar = (VALIDATION, DATA, NETWORK, LEARNING, REGULARIZATION, FEATURES, VIEW)
+    editors: ClassVar[Editors] = {**SupervisedView.editors, "values": ValuesEditor}
+
+    def pictures(self, frame: ValidationFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
+        area, foot = rows(
+            area, 1, facts + legend_height(_keys(LIGHT, frame, area.width()), area.width()), gap=6
+        )
+        verdict_width = 150 if area.width() < 900 else 170
+        card_width = area.width() / min(card_count(frame), area.width() // 116)
+        if frame.end == 1:
+            height = area.height() - 130
+        elif card_count(frame) > 8 and area.height() > 520:
+            height = 318  # two rows
+        else:
+            height = min(card_width + 50, (0.38 if compact and frame.plan.values else 0.46) * area.height())
+        top, cards = rows(area, 1, height, gap=8)
+        chart, verdict = columns(top, 1, verdict_width, gap=14)
+        scores = []
+        if frame.end > 1:
+            chart, rect = columns(chart, *((1, 2.1) if frame.plan.values else (1.5, 1)), gap=16)
+            draw = draw_curve if frame.plan.values else draw_fold_scores
+            scores = [Picture("scores", rect, partial(draw, host=self.host))]
+        return [
+            Picture("rows", chart, partial(draw_rows, host=self.host)),
+            *scores,
+            Picture("verdict", verdict, partial(draw_verdict, host=self.host)),
+            Picture("cards", cards, draw_cards),
+            Picture("legend", foot, _draw_foot),
+        ]
+
+    def buttons(self) -> Sequence[Button]:
+        send = Button(N_("Send to Decision boundary"), VALIDATION, partial(send_on, self.host))
+        return (*super().buttons(), send)
+
+
+def _keys(theme: Theme, frame: ValidationFrame, width: float) -> Sequence[Key]:
+    return shortened([*row_keys(theme, frame), *score_keys(theme, frame)], width, 4)
+
+
+def _draw_foot(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    keys = _keys(canvas.theme, frame, rect.width())
+    height = legend_height(keys, rect.width())
+    draw_legend(canvas, QRectF(rect.left(), rect.top(), rect.width(), height), keys)
+    canvas.paragraph(frame.facts(), rect.adjusted(0, height, 0, 0), SMALL, canvas.theme.muted)
+
+
+VIEW_TYPE = ValidationView

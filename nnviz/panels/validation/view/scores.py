@@ -1,0 +1,197 @@
+"""The folds' scores with their mean and spread, the validation curve, and the verdict."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.controls.view import Host
+from nnviz.core.formula import Num
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around
+from nnviz.drawing.legend import Key
+from nnviz.drawing.plots.bars import Bar, draw_bar
+from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH
+from nnviz.drawing.plots.plot import Axis, Plot, span
+from nnviz.drawing.shapes import DISC, SQUARE
+from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK, THIN, Theme
+from nnviz.i18n import _
+from nnviz.panels.validation.scene.frame import ValidationFrame
+from nnviz.panels.validation.scene.settings import SWEEPS
+from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
+from nnviz.panels.validation.view.rows import fold_at
+
+
+def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
+    spread = Key(_("± spread"), theme.tint(theme.good, 0.18), "patch")
+    points = [Key(_("held-out point"), theme.muted, "hollow")]
+    if not frame.classes and len(frame.plan.samples.inputs) > 1:
+        shades = ((_("low"), theme.negative), (_("high"), theme.positive))
+        points = [
+            points[0]._replace(shape=DIAMOND),
+            *(Key(name, theme.tint(color, VALUE_STRENGTH), "patch") for name, color in shades),
+        ]
+    if frame.end == 1:
+        return points
+    if not frame.plan.values:
+        return [*points, Key(_("mean"), theme.good), spread]
+    return [*points, Key(_("training score"), theme.ink), Key(_("validation score"), theme.good), spread]
+
+
+def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float) -> Axis:
+    """Accuracies take at least ten points of the axis, so that a small difference looks small."""
+    values = np.ravel(np.asarray(scores, float))
+    if not frame.classes:
+        return Axis(*span(values, include=0), label)
+    values = values[np.isfinite(values)] if np.isfinite(values).any() else np.array([0.5, 1])
+    high = min(np.ceil(20 * values.max() + 0.2) / 20, 1)
+    low = max(min(np.floor(20 * values.min() - 0.2) / 20, high - 0.1), 0)
+    high, room = max(high, low + 0.1), 0.05 * (high - low)
+    ticks = {
+        mark / 100: i18n.percent(mark / 100) for mark in Axis(100 * low, 100 * high, whole=True).marks(most)
+    }
+    return Axis(low - room, high + room, label, ticks=ticks)
+
+
+def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+    theme, scores = canvas.theme, frame.table[0, :, SCORE]
+    across = _score_axis(frame, scores, frame.measure(), rect.width() / 60)
+    plot = Plot(canvas, rect, across, Axis(frame.folds, 0, ticks={}), _("Scores"))
+    if mean := frame.mean(0):
+        if spread := frame.spread(0):
+            band = plot.region((mean.value - spread.value, mean.value + spread.value), (0, frame.folds))
+            canvas.box(band, theme.good, alpha=0.3 if canvas.hovered(spread.id) else 0.18)
+        plot.curve(
+            (mean.value, mean.value), (0, frame.folds), theme.good, THICK if canvas.hovered(mean.id) else LINE
+        )
+    radius = min(max(round(0.3 * plot.area.height() / frame.folds), 3), 8)
+    plot.markers(scores, np.arange(frame.folds) + 0.5, DISC, theme.ink, radius, outline=theme.ink)
+    match canvas.attention.hovered:
+        case ("score", int(fit), column) if column == SCORE and (score := frame.score(fit)):
+            canvas.circle(plot.point(score.value, fit + 0.5), radius + 4, None, theme.ink, LINE)
+
+    def nearest(at: QPointF) -> Handle:
+        distances = np.hypot(*(plot.pixels(scores, np.arange(frame.folds) + 0.5) - (at.x(), at.y())).T)
+        near = np.nanmin(distances, initial=np.inf) < 12
+        fold = int(np.nanargmin(distances)) if near else fold_at(frame, plot.area, at)
+        id = ("score", fold, SCORE)
+        return Handle(around(at, 12), id, frame.name(fold), click=click_to_edit(host, shown_fold=fold))
+
+    canvas.add(Handle(plot.area, name=_("Show a fold"), find=nearest))
+
+
+def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+    """The values stand evenly apart, whatever their size: a sweep's usually grow by a factor."""
+    theme, places = canvas.theme, np.arange(len(frame.plan.values))
+
+    def series(numbers: list[Num | None]) -> np.ndarray:
+        return np.array([number.value if number else np.nan for number in numbers])
+
+    complete = [value if frame.finished(value) == frame.folds else None for value in places.tolist()]
+    held, trained = (
+        series([None if value is None else frame.mean(value, column) for value in complete])
+        for column in (SCORE, TRAIN_SCORE)
+    )
+    spreads = np.nan_to_num(series([None if value is None else frame.spread(value) for value in complete]))
+    ticks = {float(value): frame.value_text(value) for value in places.tolist()}
+    across = Axis(-0.5, len(places) - 0.5, _(SWEEPS[frame.settings.sweep]), ticks=ticks)
+    up = _score_axis(frame, [held - spreads, held + spreads, trained], frame.measure(), rect.height() / 50)
+    plot = Plot(canvas, rect, across, up, _("Validation curve"))
+    for value in places.tolist():
+        column = plot.region((value - 0.5, value + 0.5), (up.low, up.high))
+        if value == frame.value:
+            canvas.box(column, theme.highlight, alpha=0.45)
+        if np.isfinite(held[value]):
+            band = plot.region(
+                (value - 0.16, value + 0.16), (held[value] - spreads[value], held[value] + spreads[value])
+            )
+            canvas.box(band, theme.good, radius=3, alpha=0.18)
+        if diverged := complete[value] is not None and not np.isfinite(held[value]):
+            canvas.marker(column.center(), CROSS, theme.negative, 8)
+        name = _("diverged") if diverged else _("Show the folds of this value")
+        choose = click_to_edit(host, shown_value=value)
+        canvas.add(Handle(column, ("mean", value, SCORE), name, click=choose))
+    for scores, color, shape, column_id in (
+        (trained, theme.ink, SQUARE, TRAIN_SCORE),
+        (held, theme.good, DISC, SCORE),
+    ):
+        plot.curve(places, scores, color, THICK if shape == DISC else LINE)
+        plot.markers(places, scores, shape, color, 6.5 if shape == DISC else 4.5)
+        for value in np.flatnonzero(np.isfinite(scores)).tolist():
+            at, id = plot.point(value, scores[value]), ("mean", value, column_id)
+            if canvas.hovered(id):
+                canvas.circle(at, 10, None, color, THIN)
+            if column_id == TRAIN_SCORE:
+                canvas.add(Handle(around(at, 12), id, _("training score")))
+    if frame.best is not None:
+        canvas.circle(plot.point(frame.best, held[frame.best]), 12, None, theme.good, LINE)
+
+
+def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+    theme, plan, at = canvas.theme, frame.plan, rect.topLeft() + QPointF(0, 11)
+    roomy = rect.height() > 205
+
+    def heading(text: str) -> QRectF:
+        return canvas.text(text, at, BODY, bold=True, align="left", width=rect.width())
+
+    def figure(number: Num | None, down: float, size: int, color: str, prefix: str = "") -> QRectF:
+        where = at + QPointF(0, down)
+        if number is None:
+            return canvas.text(prefix + "—", where, size, theme.muted, align="left")
+        text = frame.worded(number)
+        return canvas.number(
+            number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left"
+        )
+
+    mean, spread = frame.mean(frame.value), frame.spread(frame.value)
+    if plan.values:
+        chosen = frame.value == frame.best
+        heading(_("Best value") if chosen else _("This value"))
+        value = canvas.text(
+            frame.value_text(frame.value), at + QPointF(0, 27), LARGE, bold=True, align="left"
+        )
+        canvas.add(Handle(value, "best" if chosen else None))
+        figure(mean, 53, BODY, theme.good, _("validation") + " ")
+        at += QPointF(0, 98 if roomy else 80)
+        heading(_("Final test"))
+        figure(frame.score(plan.final), 30, FORMULA, theme.ink)
+    else:
+        whole = frame.measure().capitalize() if frame.end == 1 else _("Mean score")
+        heading(whole if frame.step in (0, frame.end) else _("Mean so far"))
+        figure(mean, 38, FORMULA + 8, theme.good)
+        if spread:
+            figure(spread, 74, HEADING, theme.ink, "± ")
+        if spread and roomy:
+            scores = frame.table[0, : frame.step, SCORE]
+            for down, prefix, fold in (
+                (108, _("lowest"), scores.argmin()),
+                (130, _("highest"), scores.argmax()),
+            ):
+                figure(frame.score(int(fold)), down, BODY, theme.muted, prefix + " ")
+    _draw_action(
+        canvas, QPointF(rect.left(), rect.bottom() - (32 if roomy else 17)), rect.width(), frame, host
+    )
+
+
+def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFrame, host: Host) -> None:
+    theme = canvas.theme
+    if frame.step == frame.end:
+        send = partial(send_on, host)
+        canvas.button(_("Use this network ›"), at, send, name=_("Send to Decision boundary"), align="left")
+        return
+    if frame.running:
+        button = canvas.button(_("Stop"), at, partial(host.go, frame.step), align="left")
+    else:
+        button = canvas.button(_("Train"), at, host.play, align="left", primary=True)
+    share = (frame.step + frame.trained) / frame.end
+    canvas.text(i18n.percent(share), QPointF(at.x() + width, at.y() - 7), SMALL, theme.muted, align="right")
+    track = QRectF(button.right() + 10, at.y() + 4, at.x() + width - button.right() - 10, 8)
+    draw_bar(canvas, track, Bar(Num(share), color=theme.accent))
+
+
+def send_on(host: Host) -> None:
+    frame = host.frame()
+    host.send("boundary", frame.for_boundary(), frame.data)

@@ -1,0 +1,157 @@
+"""word2vec, step by step: from a sentence to one example's gradients, and on through the text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from nnviz.core.formula import Explanation
+from nnviz.core.runs.word_examples import ExampleRun
+from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.settings import Changes
+from nnviz.formats.files import MEGABYTE
+from nnviz.formats.results import to_csv
+from nnviz.formats.text import TEXTS, corpus_of, read_corpus
+from nnviz.i18n import N_
+from nnviz.model.initializers import random_stream, tenths
+from nnviz.panels.word2vec.scene.frame import Word2vecFrame
+from nnviz.panels.word2vec.scene.narration import questions
+from nnviz.panels.word2vec.scene.settings import LOGS, VECTORS, Word2vecSettings
+from nnviz.panels.word2vec.scene.steps import ORDER, StepName
+from nnviz.panels.word2vec.scene.tokenized import recipe_of, start_tables, text_of, tokenize, too_long
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT
+
+_TRAINING = {"learning_rate", "edits", "picks"}  # these hold from the present example on
+_HARMLESS = {"epochs", "show", "order", "decimals"}
+_QUICK_REPLAY = 250  # examples
+
+
+class Word2vecScene(Scene[Word2vecSettings]):
+    """The settings log every change made while training, so they and the position are the whole state."""
+
+    settings_type = Word2vecSettings
+    frame_type = Word2vecFrame
+    opens = TEXTS
+    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Both tables (CSV)")}
+    _frame: Word2vecFrame
+
+    def __init__(self, state: State) -> None:
+        assert isinstance(state.settings, Word2vecSettings)
+        self._begin(state.settings)
+
+    def _begin(self, settings: Word2vecSettings, example: int = 0, now: StepName = "start") -> None:
+        """From the start vectors, to this step of an example of the first epoch."""
+        tokenized = tokenize(settings)
+        self._run = ExampleRun(recipe_of(settings, tokenized), start_tables(settings, tokenized))
+        self._frame = frame = Word2vecFrame(settings, 0, tokenized, self._run)
+        if step := sum(ORDER.index(step) <= ORDER.index(now) for step in frame.steps):
+            list(self._reach(settings, example * frame.period + step))
+
+    @property
+    def speeds(self) -> list[Speed]:  # type: ignore[override]
+        """The quicker ones go from one example's result to another's."""
+        period = self._frame.period
+        return [
+            Speed(N_("steps"), 1500),
+            Speed(N_("examples"), 600, period),
+            Speed(N_("fast"), 40, 3 * period),
+            Speed(N_("top speed"), 40, 50 * period),
+        ]
+
+    @property
+    def default_speed(self) -> int:  # type: ignore[override]
+        turns = self.end // self._frame.period
+        return 0 if turns == 1 or not self._frame.tokenized.has_targets else 1 if turns < 100 else 2
+
+    @property
+    def halted(self) -> bool:
+        return self._frame.diverged
+
+    def edit(self, settings: Word2vecSettings, data: Any) -> None:
+        """A new rate or a changed number holds from this example on. Anything else starts again."""
+        frame, changed = self._frame, settings.differences(self.settings)
+        anew = "earlier_rates" in changed or (frame.diverged and "learning_rate" in changed)
+        if changed <= _TRAINING | _HARMLESS and not anew:
+            self._continue(settings, changed)
+            return
+        settings = _without(settings, set(LOGS) - changed)
+        if anew or (frame.turn >= frame.examples and frame.now == "result"):
+            self._begin(settings)
+            return
+        example = frame.turn % frame.examples
+        stays = tokenize(settings) is frame.tokenized and example <= _QUICK_REPLAY
+        self._begin(settings, example if stays else 0, frame.now)
+
+    def _continue(self, settings: Word2vecSettings, changed: set[str]) -> None:
+        frame, turn, before = self._frame, self._frame.turn, self.settings
+        if "learning_rate" in changed:
+            rates = [entry for entry in before.earlier_rates if entry[0] <= turn]
+            if turn > (rates[-1][0] if rates else 0):
+                rates.append((turn, frame.values.rate.value))
+            settings = replace(settings, earlier_rates=tuple(rates))
+        if changed & _TRAINING:
+            logged: set[Any] = {*settings.edits, *settings.picks} ^ {*before.edits, *before.picks}
+            same_until = min([turn, *(entry[0] for entry in logged)])
+            self._run.change(recipe_of(settings, frame.tokenized), same_until)
+        list(self._reach(settings, min(frame.step, frame.period * frame.examples * settings.epochs)))
+
+    def restart(self) -> None:
+        self._begin(_without(self.settings, set(LOGS)))
+
+    def seek(self, position: float) -> Iterator[None]:
+        if (goal := int(min(position, self.end))) != self.position:
+            yield from self._reach(self.settings, goal)
+
+    def _reach(self, settings: Word2vecSettings, position: int) -> Iterator[None]:
+        run, tokenized, period = self._run, self._frame.tokenized, self._frame.period
+        turn = max(position - 1, 0) // period
+        for index, _slice in enumerate(run.go(turn)):
+            if index % 8 == 7 and run.turn < turn:  # to show how far a long way has come
+                self._frame = Word2vecFrame(settings, (run.turn + 1) * period, tokenized, run)
+            yield
+        self._frame = Word2vecFrame(settings, min(position, (run.turn + 1) * period), tokenized, run)
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> str:
+        if sum(path.stat().st_size for path in paths if path.is_file()) > MEGABYTE:
+            raise too_long()
+        return text_of(read_corpus(paths))
+
+    @staticmethod
+    def parse(text: str) -> str:
+        if len(text) > MEGABYTE:
+            raise too_long()
+        return text_of(corpus_of(text))
+
+    def opened(self, data: str) -> Changes:
+        """The text becomes a setting, so that it can be edited. Nothing stays of the words before."""
+        by_word: dict[str, Any] = {name: {} for name in (*VECTORS, "counts")}
+        return {"learn_from": "text", "text": data, "vocabulary": "", "drawn": "", **by_word}
+
+    def questions(self) -> list[Explanation] | None:
+        return questions(self._frame.values) if self._frame.tokenized.has_targets else None
+
+    def exercise(self, seed: int) -> Changes:
+        random, values = random_stream(seed, "exercise"), self._frame.values
+        return {
+            name: dict(zip(names, tenths(random, table.shape), strict=True))
+            for name, names, table in zip(VECTORS, values.names, values.old, strict=True)
+        }
+
+    def export(self, suffix: str) -> bytes:
+        frame, values = self._frame, self._frame.values
+        rows: list[list[Any]] = [["table", "word", *(f"d{i + 1}" for i in range(values.dimensions))]]
+        for table, title in ((INPUT, "input"), (OUTPUT, "output")):
+            vectors = values.arrays[frame.kind_of(table)].tolist()
+            rows += [
+                [title, name, *vector] for name, vector in zip(values.names[table], vectors, strict=True)
+            ]
+        return to_csv(rows)
+
+
+def _without(settings: Word2vecSettings, logs: set[str]) -> Word2vecSettings:
+    return replace(settings, **dict.fromkeys(logs, ()))
+
+
+SCENE_TYPE = Word2vecScene

@@ -1,0 +1,265 @@
+"""word2vec at one step of one example: which numbers are known by now, and where each comes from."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core.formula import Explanation, Id
+from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
+from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
+from nnviz.core.scene import MOST_STEPS, Notice
+from nnviz.core.settings import Changes
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.projection import PrincipalPlane, pca
+from nnviz.panels.word2vec.scene.matrices import Matrices
+from nnviz.panels.word2vec.scene.narration import explain, narrate
+from nnviz.panels.word2vec.scene.settings import LOGS, MOST_NEGATIVES, VECTORS, Word2vecSettings
+from nnviz.panels.word2vec.scene.steps import ORDER, StepName, steps
+from nnviz.panels.word2vec.scene.tokenized import TokenizedText, output_names
+from nnviz.panels.word2vec.scene.values import INPUT, KINDS, NEW, OLD, OUTPUT, ExampleValues
+
+LEGIBLE = 50  # words
+
+
+class Chart(NamedTuple):
+    """The input vectors on the map, (V, 2) each."""
+
+    plane: PrincipalPlane
+    before: Array  # this example's update
+    points: Array
+    trails: Array  # (checkpoints, V, 2): where they have been
+
+
+class Word2vecFrame(DivergingFrame[Word2vecSettings]):
+    def __init__(
+        self, settings: Word2vecSettings, position: float, tokenized: TokenizedText, run: ExampleRun
+    ) -> None:
+        """`run` stands at the position's turn."""
+        super().__init__(settings, position)
+        self.tokenized, self.turn = tokenized, run.turn
+        self.steps = steps(settings.objective, tokenized.averages, tokenized.has_targets)
+        self.period, self.examples = len(self.steps), len(tokenized.occurrences)
+        self.wanted_turns = self.examples * (settings.epochs if tokenized.has_targets else 1)
+        self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
+        self.now: StepName = self.steps[(self.step - 1) % self.period] if self.step else "start"
+        overview: StepName = "loss" if tokenized.has_targets else "lookup"  # it shows the whole forward pass
+        self._reached = set(ORDER[: ORDER.index(self.now if self.step else overview) + 1])
+        self.occurrence = tokenized.occurrence(self.turn)
+        names = tokenized.words, output_names(settings, tokenized)
+        self.values = ExampleValues(run.recipe.examples, run.tables, self.turn, names)
+        self._planes, self._losses = run.past()
+        self._told: dict[str, Explanation] = {}
+
+    def progress(self) -> str:
+        place = {"step": self.step and (self.step - 1) % self.period + 1, "end": self.period}
+        if self.end == self.period:
+            return _("Step {step} of {end}").format(**place)
+        epoch, example = divmod(self.turn, self.examples)
+        wording = _("Epoch {epoch} · example {example} · {step}/{end}")
+        if not self.tokenized.has_targets:
+            wording = _("Word {example} · {step}/{end}")
+        return wording.format(epoch=epoch + 1, example=example + 1, **place)
+
+    def position_of(self, token: int) -> int | None:
+        """Where this epoch's first example around a token of the text begins, if there is one."""
+        found = self.tokenized.occurrences
+        index = bisect_left(found, token, key=lambda occurrence: occurrence.center)
+        if index == len(found) or (self.settings.learn_from == "text" and found[index].center != token):
+            return None
+        return (self.turn - self.turn % self.examples + index) * self.period + 1
+
+    def reached(self, step: StepName) -> bool:
+        return step in self._reached
+
+    def known(self, kind: str) -> bool:
+        several = kind == "h" and len(self.values.example.inputs) > 1
+        return self.reached("mean" if several else KINDS[kind].step)
+
+    def shows(self, id: Any) -> bool:
+        """Whether a number of the matrices is known by now."""
+        return id is None or self.known(id[0] if id[0] in KINDS else "z")
+
+    def kind_of(self, table: int) -> str:
+        """Whether a table shows its old numbers or, by now, its new ones."""
+        return NEW[table] if self.known(NEW[table]) else OLD[table]
+
+    @cached_property
+    def matrices(self) -> Matrices:
+        if self.settings.show != "matrices":
+            return Matrices(self.values, False, LEGIBLE)
+        by_rows = self.settings.order == "xW"
+        return Matrices(self.values, by_rows, max(8 if by_rows else 12, len(self.values.times[INPUT])))
+
+    @cached_property
+    def diverged(self) -> bool:
+        return self.now == "result" and not all(np.abs(table).max() <= DIVERGED for table in self.values.new)
+
+    @cached_property
+    def chart(self) -> Chart:
+        old = self.values.old.inputs
+        plane = pca(old, self._planes[-1])
+        before = plane(old)
+        points = plane(self.values.new.inputs) if self.known("nv") else before
+        return Chart(plane, before, points, np.array([past.points for past in self._planes]))
+
+    @cached_property
+    def epoch_losses(self) -> Array:
+        """The mean loss of each finished epoch."""
+        losses = [*self._losses, self.values.trace.loss] if self.now == "result" else self._losses
+        whole = len(losses) - len(losses) % self.examples
+        return np.asarray(np.reshape(losses[:whole], (-1, self.examples)).mean(axis=1))
+
+    def explanation(self) -> Explanation:
+        if i18n.language() not in self._told:
+            strip = self.matrices.of(self.now)
+            told = narrate(self.values, self.now, strip, self.tokenized.has_targets)
+            if self.diverged:
+                told = replace(told, note="")
+            elif self.now == "result" and len(self.epoch_losses) > 1:
+                first, last = (i18n.number(loss, self.decimals) for loss in self.epoch_losses[[0, -1]])
+                note = _("Mean loss: {first} in the first epoch, {last} in the latest.")
+                told = replace(told, note=f"{told.note} {note.format(first=first, last=last)}".strip())
+            self._told[i18n.language()] = told
+        return self._told[i18n.language()]
+
+    def explain(self, id: Any) -> Explanation | None:
+        if self.values.has(id):
+            return explain(self.values, *id)
+        return self.values.tree.explain(id) if self.settings.objective == "hierarchical" else None
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """The rest of each vector, whose entries may be equal or have a known sum."""
+        v, kinds = self.values, {id[0] for id in asked if isinstance(id, tuple)}
+        rest: list[Id] = [
+            (kind, place)
+            for kind in kinds & {"h", "noise", "z", "p", "delta", "gh"}
+            for place in range(len(v.arrays[kind]))
+        ]
+        if "gv" in kinds:
+            rest += [("gv", row, i) for row in v.times[INPUT] for i in range(v.dimensions)]
+        return asked.union(rest)
+
+    @property
+    def diverged_at(self) -> float | None:
+        return self.position if self.diverged else None
+
+    @property
+    def sound(self) -> bool:
+        return not len(self.epoch_losses) or bool(self.epoch_losses[-1] <= 2 * self.epoch_losses[0])
+
+    def suspects(self) -> list[Suspect]:
+        settings = self.settings
+        given = [value for name in VECTORS for vector in getattr(settings, name).values() for value in vector]
+        edited = [value for *_place, value in settings.edits]
+        return set_by_hand(given, {name: {} for name in VECTORS}) or set_by_hand(edited, {})
+
+    def lower_rates(self) -> list[Suspect]:
+        return long_steps(self.values.rate.value, highest=0.1)
+
+    def afresh(self) -> Changes:
+        return dict.fromkeys(LOGS, ())
+
+    def notice(self) -> Notice | None:
+        if self.diverged:
+            return self.divergence(_("The vectors diverged."))
+        if self.tokenized.has_targets and self.values.rate.value != self.settings.learning_rate:
+            text = _("This example was trained with η = {rate}, before you changed it.")
+            button = _("Start again with η = {rate}").format(rate=i18n.number(self.settings.learning_rate))
+            text = text.format(rate=i18n.number(self.values.rate.value))
+            return Notice(text, button, {"earlier_rates": ()}, alarm=False)
+        if self.step == self.end and self.turn + 1 < self.wanted_turns:
+            text = _("This panel stops after {count} examples. The Embeddings panel trains on longer texts.")
+            return Notice(text.format(count=i18n.integer(self.turn + 1)), alarm=False)
+        return None
+
+    def with_vectors(self, table: int, vectors: Mapping[int, Array | list[float]]) -> Changes:
+        """The edit that gives some rows these numbers: from the start, or from this example on."""
+        if self.turn == 0 or not self.tokenized.has_targets:
+            named = {self.values.names[table][row]: vector for row, vector in vectors.items()}
+            return {VECTORS[table]: {**getattr(self.settings, VECTORS[table]), **named}}
+        log = {edit[:4]: edit[4] for edit in self.settings.edits if edit[0] <= self.turn}
+        for row, vector in vectors.items():
+            log |= {(self.turn, table, row, i): float(value) for i, value in enumerate(vector)}
+        return {"edits": [(*place, value) for place, value in log.items()]}
+
+    def with_pick(self, row: int) -> Changes:
+        """The edit that adds a word to this example's negatives, or takes it out."""
+        drawn = self.values.trace.output_rows[1:].tolist()
+        rows = [other for other in drawn if other != row] if row in drawn else [*drawn, row][-MOST_NEGATIVES:]
+        if self.settings.drawn:
+            return {"drawn": " ".join(self.tokenized.words[other] for other in rows)}
+        return {"picks": [*(pick for pick in self.settings.picks if pick[0] < self.turn), (self.turn, rows)]}
+
+    def numbers(self) -> dict[str, Any]:
+        v, tokenized = self.values, self.tokenized
+        trace, arrays, words = v.trace, v.arrays, tokenized.words
+        found: dict[str, Any] = {
+            "step": self.step,
+            "stage": self.now,
+            "epoch": self.turn // self.examples + 1,
+            "example": self.turn % self.examples + 1,
+            "examples": self.examples,
+            "vocabulary": words,
+            "counts": arrays["count"],
+            "input_words": [words[row] for row in v.example.inputs],
+            "index": v.example.inputs[0],
+            "one_hot": arrays["x"],
+            "input_vectors": v.old.inputs,
+            "embedding": trace.input_vectors[0],
+            "h": trace.hidden,
+        }
+        if len(words) <= LEGIBLE:
+            found["vectors"] = np.eye(len(words), dtype=int)
+        if not tokenized.has_targets:
+            return found
+        found |= {
+            "target_word": words[v.example.target],
+            "output_words": [v.names[OUTPUT][row] for row in trace.output_rows],
+            "labels": trace.labels,
+            "learning_rate": v.rate.value,
+            "loss": trace.loss,
+            "grad_input_vectors": arrays["gv"],
+            "new_input_vectors": v.new.inputs,
+            "output_vectors": trace.outputs.old,
+            "grad_output_vectors": trace.outputs.gradients,
+            "new_output_vectors": trace.outputs.new,
+            "output_rows": trace.outputs.rows,
+            "changed_rows": {"input": sorted(v.changed[INPUT]), "output": sorted(v.changed[OUTPUT])},
+            "loss_after": trace.loss_after,
+            "epoch_losses": self.epoch_losses,
+            "map": self.chart.points,
+            "diverged": self.diverged,
+        }
+        if v.objective == "softmax":
+            return found | {
+                "z": trace.scores,
+                "exp_z": trace.exponentials,
+                "exp_sum": v("exp sum").value,
+                "y": trace.predictions,
+                "delta_output": trace.score_gradients,
+                "delta_hidden": trace.hidden_gradient,
+                "y_after": trace.predictions_after,
+            }
+        found |= {
+            "scores": trace.scores,
+            "sigmoids": trace.predictions,
+            "loss_terms": trace.loss_terms,
+            "grad_scores": trace.score_gradients,
+            "grad_input_vector_terms": trace.hidden_gradient_terms / len(v.example.inputs),
+            "grad_input_vector": trace.input_gradients[0],
+            "new_input_vector": trace.inputs.new[0],
+        }
+        if v.objective == "negative":
+            return found | {"noise_distribution": arrays["noise"]}
+        return found | {
+            "code": v.recipe.tree.code(v.example.target),
+            "path_probabilities": trace.label_probabilities,
+            "probability": trace.probability,
+            "word_probabilities": v.tree.probabilities,
+        }

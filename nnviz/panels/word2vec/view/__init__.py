@@ -1,0 +1,160 @@
+"""The view of `word2vec`: the text, the network between its tables, and the picture that the step needs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF
+
+from nnviz.controls.view import Button, Host, Picture, View
+from nnviz.core.settings import DATA, NETWORK
+from nnviz.core.supervised.learning import LAST_SEED
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.plots.word_map import WordMap
+from nnviz.drawing.theme import GAP
+from nnviz.i18n import N_
+from nnviz.panels.word2vec.scene.frame import Word2vecFrame
+from nnviz.panels.word2vec.scene.settings import START
+from nnviz.panels.word2vec.scene.values import INPUT
+from nnviz.panels.word2vec.view import maps, objectives, text
+from nnviz.panels.word2vec.view.actions import Actions
+from nnviz.panels.word2vec.view.chain import BOTH, Parts, draw_chain, widths
+from nnviz.panels.word2vec.view.matrices import draw_gradients, draw_matrices, strips
+from nnviz.panels.word2vec.view.tables import draw_table
+
+_LEAST_SIDE = 290  # units, for the picture beside the network
+_USES = {  # the numbers beside the output table that each step cannot do without
+    "start": ("p",),
+    "scores": ("z",),
+    "predictions": ("z", "p"),
+    "loss": ("p", "y"),
+    "errors": ("delta",),
+    "output gradients": ("delta",),
+    "hidden gradient": ("delta",),
+}
+_ON_THE_WAY_IN = ("example", "one-hot", "lookup", "mean", "input gradients", "input update", "result")
+
+
+class Word2vecView(View[Word2vecFrame]):
+    hint = N_("Step follows one example from the sentence to the update. Play trains on, and the words move.")
+    help = N_(
+        "Type a few sentences, or word pairs. Step takes one example through the lookup, the scores, the "
+        "loss, the gradients and the update. Click a word of the text to go to its example, and any number "
+        "to see its formula.\n"
+        "Drag a number of either table, click it and type, or drag a word on the map: training goes on from "
+        "there. With negative sampling, click the words that you want drawn."
+    )
+    card_height = 150
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.actions = Actions(host)
+        self._labels: defaultdict[str, WordMap] = defaultdict(WordMap)
+
+    def pictures(self, frame: Word2vecFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        line, area = rows(area, text.HEIGHT, 1, gap=6)
+        shown = self._arrange(frame, area)
+        return [Picture("text", line, partial(text.draw_text, actions=self.actions)), *shown]
+
+    def _arrange(self, frame: Word2vecFrame, area: QRectF) -> list[Picture]:
+        show, actions = frame.settings.show, self.actions
+        if show == "tables":
+            sides = BOTH[: 1 + frame.tokenized.has_targets]
+            return [
+                Picture(f"table {table}", place, partial(draw_table, actions=actions, table=table))
+                for table, place in zip(sides, columns(area, *[1] * len(sides)), strict=True)
+            ]
+        if show == "matrices" and strips(frame):
+            return [Picture("matrices", area, partial(draw_matrices, actions=actions))]
+        side, needed = _side(frame)
+        if show != "network" or frame.now in ("path", "product"):
+            return [self._picture("map" if show == "map" else side, area)]
+
+        def chain(parts: Parts, rect: QRectF) -> Picture:
+            return Picture("network", rect, partial(draw_chain, actions=actions, parts=parts))
+
+        choices, least = _choices(frame, side, needed)
+        for parts, beside in choices:
+            need = sum(widths(frame, parts).values())
+            spare = area.width() - need - (GAP + _LEAST_SIDE) * beside
+            if spare >= 0 and beside:
+                share = 0.2 if side == "tree" or frame.now == "result" else 0.6
+                left, right = columns(area, need + share * spare, 1)
+                return [chain(parts, left), self._picture(side, right)]
+            if spare >= 0:
+                return [chain(parts, area)]
+        return [self._picture(side, area) if needed else chain(least, area)]
+
+    def _picture(self, name: str, rect: QRectF) -> Picture:
+        labels, actions = self._labels[name], self.actions
+        draw: dict[str, Callable[[Canvas, QRectF, Word2vecFrame], object]] = {
+            "map": partial(maps.draw_map, actions=actions, labels=labels),
+            "forces": partial(maps.draw_forces, labels=labels),
+            "distribution": partial(objectives.draw_distribution, labels=labels),
+            "noise": partial(objectives.draw_noise, actions=actions),
+            "sigmoids": objectives.draw_sigmoids,
+            "tree": objectives.draw_tree,
+            "gradients": draw_gradients,
+        }
+        return Picture(name, rect, draw[name])
+
+    def buttons(self) -> Sequence[Button]:
+        host = self.host
+        return (
+            Button(N_("Open a short text…"), DATA, host.open_data, when=lambda s: s.learn_from == "text"),
+            Button(
+                N_("Draw at random"),
+                NETWORK,
+                lambda: host.edit(drawn="", picks=()),
+                after="drawn",
+                when=lambda settings: (
+                    settings.objective == "negative" and bool(settings.drawn or settings.picks)
+                ),
+            ),
+            Button(
+                N_("New random vectors"),
+                START,
+                lambda: host.edit(
+                    input_vectors={}, output_vectors={}, seed=(host.frame().settings.seed + 1) % LAST_SEED
+                ),
+            ),
+        )
+
+
+def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[Parts, bool]], Parts]:
+    """How much of the network to show, and whether beside the side picture: the best first. And the least."""
+    whole = Parts(BOTH[: 1 + frame.tokenized.has_targets])
+    if frame.now == "start":
+        whole = whole._replace(kinds=("z", "p", "y"))
+    elif frame.now == "result":
+        whole = Parts(BOTH, () if frame.turn else ("p", "p after"))
+    lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.now, ())))
+    tables = (INPUT if frame.now in _ON_THE_WAY_IN else whole.tables[-1],)
+    wholes, halves = (whole, lean), (whole._replace(tables=tables), lean._replace(tables=tables))
+    if side == "tree":  # it needs the room of half the network
+        order = [(halves, True)] if needed else [(halves, True), (wholes, False), (halves, False)]
+    elif not needed:
+        order = [(wholes, True), (wholes, False), (halves, True), (halves, False)]
+    elif side == "forces":
+        order = [(wholes, True), (halves, True), (halves, False)]
+    else:
+        order = [(wholes, True), (halves, True)]
+    return [(parts, beside) for pair, beside in order for parts in pair], halves[1]
+
+
+def _side(frame: Word2vecFrame) -> tuple[str, bool]:
+    """The picture that goes with the step, and whether it matters more than half of the network."""
+    objective, now = frame.settings.objective, frame.now
+    if now in ("path", "product", "predictions", "loss") and objective == "hierarchical":
+        return "tree", now != "predictions"
+    if now in ("predictions", "loss"):
+        return ("sigmoids", now == "loss") if objective == "negative" else ("distribution", False)
+    if now.endswith(("gradient", "gradients", "update")):
+        return "gradients", now.endswith("gradients")
+    if now in ("draw", "errors"):
+        return "noise" if now == "draw" else "forces", True
+    return "map", now == "result" and frame.turn > 0
+
+
+VIEW_TYPE = Word2vecView

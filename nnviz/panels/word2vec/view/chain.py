@@ -1,0 +1,280 @@
+"""The shallow network between its two tables. Each word's neuron stands level with its row of weights."""
+
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.core.formula import Num
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.diagrams.edges import Edges, weight_keys
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, inset
+from nnviz.drawing.legend import Key, draw_legend
+from nnviz.drawing.plots.bars import Bar, draw_bar
+from nnviz.drawing.tables.heatmap import brief, least_cell
+from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.i18n import _, subscript
+from nnviz.model.arrays import Array
+from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
+from nnviz.panels.word2vec.scene.values import INPUT, OLD, OUTPUT
+from nnviz.panels.word2vec.view import tables
+from nnviz.panels.word2vec.view.actions import Actions
+
+BOTH = (INPUT, OUTPUT)
+_FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
+_FEW = 10  # rows of a table that does not fit
+_THICKEST, _CROWD = 6, 24  # an edge's width, and the most edges that are drawn by their size
+
+
+class Parts(NamedTuple):
+    """Which tables to show, and which kinds of number beside the output table."""
+
+    tables: tuple[int, ...] = BOTH
+    kinds: tuple[str, ...] = ("z", "p", "y", "delta")
+
+
+def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, float]:
+    """Each column's least width, from left to right."""
+    number, node = tables.number_width(frame, size), 2.0 * size + 2
+    cells = max(number * frame.values.dimensions, 5.5 * size)  # the heading needs that much
+    found: dict[str, float] = {}
+    if INPUT in parts.tables:
+        found |= {"word": tables.name_width(frame, INPUT, size), "v": cells, "x": node + 6, "in": _FAN}
+    found["h"] = number + 14
+    if OUTPUT in parts.tables:
+        found |= {
+            "out": _FAN,
+            "neuron": 0.7 * node,
+            "name": tables.name_width(frame, OUTPUT, size),
+            "u": cells,
+        }
+        special = {"p": number + _BAR, "y": size + 10}
+        found |= {kind: special.get(kind, number + 3) for kind in parts.kinds}
+    return found
+
+
+class _Chain:
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts):
+        self.canvas, self.actions, self.parts = canvas, actions, parts
+        self.frame, self.v = frame, frame.values
+        self.rect, self.roomy = rect, rect.height() > 300
+        above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
+        self.body = above.adjusted(0, 52 if self.roomy else 26, 0, -22)
+        most = max(1, int(self.body.height() / tables.LEAST_PITCH))
+        if len(frame.tokenized.words) > min(most, LEGIBLE):  # a few large rows serve better than many small
+            sampled = len(self.v.times[OUTPUT]) if self.v.objective != "softmax" else 0
+            most = min(most, max(_FEW, sampled))
+        self.rows = {table: self.v.rows(table, most) for table in parts.tables}
+        self.pitch = min(self.body.height() / max(map(len, self.rows.values())), tables.MOST_PITCH)
+        fitting = (
+            size
+            for size in (LARGE, HEADING, BODY)
+            if least_cell("", size).height() <= self.pitch
+            and sum(widths(frame, parts, size).values()) <= rect.width()
+        )
+        self.size = next(fitting, SMALL)
+        self.number_width = tables.number_width(frame, self.size)
+        self.columns = self._columns()
+        self.hidden_pitch = min(self.body.height() / self.v.dimensions, self.columns["h"].width() + 50)
+        self.counts = QRectF(rect.left(), self._foot(), rect.width(), 0)  # what is left of their line
+        # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
+        self.round = self.hidden_pitch >= self.columns["h"].width() + self.size + 12
+        self.backward = not self.round and frame.now in ("hidden gradient", "input gradients", "input update")
+
+    def _keys(self) -> list[Key]:
+        theme = self.canvas.theme
+        if self.frame.known("nu"):
+            return [*weight_keys(theme), Key(_("changed row"), theme.highlight, "patch")]
+        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.known("delta") else []
+        return [*weight_keys(theme), *backward]
+
+    def _columns(self) -> dict[str, QRectF]:
+        """Spare width goes to the edges and the bars. Where it is short, the cells give up their numbers."""
+        found = widths(self.frame, self.parts, self.size)
+        spare = self.rect.width() - sum(found.values())
+        names = [name for name in (("in", "out", "p") if spare > 0 else ("v", "u")) if name in found]
+        for name in names:
+            found[name] += min(spare / len(names), _WIDEST_FAN)
+        lefts = accumulate(found.values(), initial=self.rect.center().x() - sum(found.values()) / 2)
+        top, height = self.body.top(), self.body.height()
+        return {
+            name: QRectF(x, top, width, height)
+            for (name, width), x in zip(found.items(), lefts, strict=False)
+        }
+
+    def _levels(self, table: int) -> Array:
+        count = len(self.rows[table])
+        return np.asarray(self.body.center().y() + self.pitch * (np.arange(count) - (count - 1) / 2))
+
+    def draw(self) -> None:
+        d, hidden = self.v.dimensions, self.columns["h"]
+        pitch = self.hidden_pitch
+        levels = hidden.center().y() + pitch * (np.arange(d) - (d - 1) / 2)
+        for table in self.parts.tables:
+            self._draw_edges(table, levels)
+            self._draw_table(table)
+        for i, y in enumerate(levels.tolist()):
+            self._draw_hidden(i, QPointF(hidden.center().x(), y), pitch)
+        self._draw_headings()
+
+    def _draw_edges(self, table: int, hidden_levels: Array) -> None:
+        canvas, rows, kind = self.canvas, self.rows[table], self.frame.kind_of(table)
+        weights = self.v.arrays[kind][rows]
+        radius = min(self.pitch / 2 - 1, self.size * (0.65 if table else 1))
+        outer = self.columns["neuron" if table else "x"].center().x() + (-radius if table else radius + 2)
+        inner = self.columns["h"].center().x() + self.columns["h"].width() * (0.3 if table else -0.3)
+        words = np.column_stack(np.broadcast_arrays(outer, self._levels(table)))
+        hidden = np.column_stack(np.broadcast_arrays(inner, hidden_levels))
+
+        def edges(kept: Array | slice) -> Edges:
+            if table == INPUT:
+                return Edges([weights[kept].T], [words[kept]], [hidden])
+            return Edges([weights[kept]], [hidden], [words[kept]])
+
+        def handle(shown: list[int], layer: int, j: int, i: int, at: QPointF) -> Handle:
+            number = self.v(kind, *((shown[i], j) if table == INPUT else (shown[j], i)))
+            edit = self.actions.editable(self.frame, number.id)
+            return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
+
+        used = np.array([tables.in_use(self.frame, table, row) for row in rows])
+        strong = used
+        if used.sum() * self.v.dimensions > _CROWD:  # wide lines are slow, and would only hide each other
+            strong = np.isin(rows, self.v.example.inputs if table == INPUT else self.v.focus)
+        ends = np.concatenate(np.broadcast_arrays(words[:, None], hidden[None]), axis=2)
+        theme, hairline = canvas.theme, 1 / canvas.pixels_per_unit
+        canvas.lines(ends[~used].reshape(-1, 4), theme.tint(theme.muted, 0.22), hairline)
+        for sign in (-1, 1):
+            thin = (used & ~strong)[:, None] & (np.sign(weights) == sign)
+            canvas.lines(ends[thin], theme.tint(theme.signed(sign), 0.7), hairline)
+        if strong.any():
+            (drawn := edges(strong)).draw(canvas, _THICKEST if strong.sum() < 8 else 3.5)
+            drawn.add_handle(
+                canvas,
+                self.columns["out" if table else "in"],
+                partial(handle, np.array(rows)[strong].tolist()),
+            )
+        match canvas.attention.hovered:
+            case (name, int(row), int(i)) if name == kind and row in rows and i < self.v.dimensions:
+                place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
+                edges(slice(None)).emphasise(canvas, 0, *place, _THICKEST)
+
+    def _draw_table(self, table: int) -> None:
+        rows, levels, column = self.rows[table], self._levels(table), self.columns["u" if table else "v"]
+        cells = around(column.center(), column.width(), self.pitch * len(rows))
+        tables.draw_rows(self.canvas, cells, self.frame, self.actions, table, rows, self.size)
+        left = self.columns["name" if table else "word"].left()
+        count = tables.draw_count(self.canvas, self.counts, left, self.frame, table, len(rows))
+        self.counts.setLeft(count.right() + 14)
+        if len(rows) < len(self.v.old[table]):
+            name, host = _("Show the whole tables"), self.actions.host
+            self.canvas.add(Handle(count, name=name, click=lambda at: host.edit(show="tables")))
+        for row, y in zip(rows, levels.tolist(), strict=True):
+            (self._draw_output if table else self._draw_input)(row, y)
+
+    def _foot(self) -> float:
+        tallest = max(self.pitch * max(map(len, self.rows.values())), self.hidden_pitch * self.v.dimensions)
+        return self.body.center().y() + tallest / 2 + 14
+
+    def _draw_input(self, row: int, y: float) -> None:
+        canvas, theme, x = self.canvas, self.canvas.theme, self.v("x", row)
+        at, radius = QPointF(self.columns["x"].center().x() + 2, y), min(self.pitch / 2 - 0.5, self.size)
+        on = self.frame.known("x") and x.value > 0 and not canvas.hidden(x.id)
+        fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
+        canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
+        if self.frame.known("x"):
+            color = theme.background if on else theme.muted
+            canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
+            canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
+
+    def _draw_hidden(self, i: int, at: QPointF, pitch: float) -> None:
+        canvas, theme, frame, size = self.canvas, self.canvas.theme, self.frame, self.size
+        h, gradient = (brief(self.v(kind, i), canvas.decimals) for kind in ("h", "gh"))
+        width, roomy = self.columns["h"].width(), self.round
+        number = gradient if self.backward else h
+        box = around(at, width, width if roomy else min(pitch - 2, 2.2 * size))
+        shown = frame.known("h") and not canvas.hidden(number.id)
+        fill = theme.shade(h.value, 0.35) if shown else theme.background
+        if canvas.lit(number.id):
+            canvas.box(inset(box, -4), theme.highlight, radius=box.height() / 2 + 4)
+        outline = LINE if canvas.hovered(number.id) else THIN
+        canvas.box(box, fill, theme.ink, outline, box.height() / 2)
+        if roomy:
+            canvas.text(
+                "h" + subscript(i + 1), at - QPointF(0, 0.75 * size * frame.known("h")), size, on=fill
+            )
+        if frame.known("h") and pitch >= size:
+            color = theme.gradient if number is gradient else theme.ink
+            place = at + QPointF(0, 0.5 * size * roomy)
+            canvas.text(canvas.written(number), place, size, color, bold=True, on=fill)
+        if frame.known("h"):
+            canvas.add(Handle(box, number.id, "h" + subscript(i + 1)))
+        if roomy and frame.known("gh") and frame.now != "result":
+            under = QPointF(at.x(), box.bottom() + 0.5 * size + 8)
+            canvas.number(gradient, under, size, bold=True, pill=True)
+
+    def _draw_output(self, row: int, y: float) -> None:
+        canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
+        scored = row in v.times[OUTPUT]
+        chance = v("p", row) if scored and frame.known("p") else None
+        shown = chance.value if chance and not canvas.hidden(chance.id) else 0
+        fill = theme.shade(shown, 1) if shown else theme.background
+        outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.tint(theme.muted, 0.35)
+        at = QPointF(self.columns["neuron"].center().x(), y)
+        canvas.circle(at, min(self.pitch / 2 - 1, 0.65 * self.size), fill, outline, THIN)
+        if not (scored and (v.objective == "softmax" or frame.reached("draw"))):
+            return
+        own, number_width = bool(v.arrays["y"][row]), self.number_width
+        for kind in self.parts.kinds:
+            column = QRectF(self.columns[kind])
+            if kind == "p":
+                left = column.left() + number_width + 1
+                track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
+                color = theme.good if own and v.objective != "hierarchical" else theme.positive
+                draw_bar(canvas, track, Bar(v("p", row), color=color, pending=not chance))
+                column.setWidth(number_width)
+            if frame.known(kind):
+                self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
+
+    def _write(self, number: Num, at: QPointF, bold: bool, room: float) -> None:
+        number = brief(number, self.canvas.decimals)
+        fits = text_width(number.text(self.canvas.decimals), self.size) <= room
+        self.canvas.number(number, at, self.size, text=None if fits else "…", bold=bold, align="right")
+
+    def _draw_headings(self) -> None:
+        canvas, frame, v, columns = self.canvas, self.frame, self.v, self.columns
+        y = 2 * self.body.center().y() - self._foot()
+        size = max(self.size, HEADING)
+        symbols = {
+            "x": "x",
+            "h": "∂L/∂h" if self.backward else "h",
+            "z": v.score,
+            "p": "ŷ",
+            "y": "y",
+            "delta": "δ",
+            "p after": "ŷ^+",
+        }
+        for name in symbols.keys() & columns.keys():
+            column = columns[name]
+            x = column.left() + self.number_width / 2 if name == "p" else column.center().x()
+            color = canvas.theme.gradient if "∂" in symbols[name] or name == "delta" else None
+            canvas.formula(
+                symbols[name], QPointF(x + 2, y), size, color if frame.known(name) else canvas.theme.muted
+            )
+        for table in self.parts.tables:
+            cells = columns["u" if table else "v"]
+            symbol = f"W^{{({table + 1})}}" + "{}^+" * (frame.kind_of(table) != OLD[table])
+            shape = rf"  \text{{ ({len(v.old[table])} × {v.dimensions})}}"
+            canvas.formula(symbol + shape, QPointF(cells.center().x(), y), size, width=cells.width() + 18)
+            if self.roomy:
+                title = tables.title_of(frame, table)
+                room = inset(self.rect, text_width(title, BODY, True) / 2, 0)
+                at = QPointF(min(max(cells.center().x(), room.left()), room.right()), y - 26)
+                canvas.text(title, at, BODY, bold=True)
+
+
+def draw_chain(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts) -> None:
+    _Chain(canvas, rect, frame, actions, parts).draw()

@@ -1,0 +1,186 @@
+"""The rows of a table of vectors: their names, their cells, and how many of them change."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz.core.formula import Id, matrix
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.diagrams.tree import node_name
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import columns, inset
+from nnviz.drawing.legend import draw_color_bar
+from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
+from nnviz.drawing.theme import BODY, HEADING, SMALL, THICK, THIN
+from nnviz.i18n import _, integer
+from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
+from nnviz.panels.word2vec.scene.narration import changed_rows
+from nnviz.panels.word2vec.scene.values import INPUT, NEW, OUTPUT
+from nnviz.panels.word2vec.view.actions import Actions
+
+LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
+_WIDEST_NAME = 130
+
+
+class _Row(NamedTuple):
+    """How a row looks, apart from its numbers."""
+
+    id: Id
+    name: str
+    own: bool  # an input, or the true word
+    used: bool
+    changed: bool
+
+
+def is_nodes(frame: Word2vecFrame, table: int) -> bool:
+    return table == OUTPUT and frame.settings.objective == "hierarchical"
+
+
+def row_id(frame: Word2vecFrame, table: int, row: int) -> Id:
+    return ("node", len(frame.tokenized.words) + row) if is_nodes(frame, table) else ("word", row)
+
+
+def row_name(frame: Word2vecFrame, table: int, row: int) -> str:
+    return node_name(row) if is_nodes(frame, table) else frame.tokenized.words[row]
+
+
+def name_width(frame: Word2vecFrame, table: int, size: int) -> float:
+    """The same for every example, so that the picture holds still."""
+    twice = text_width(" ×2", size) if table == OUTPUT and frame.settings.objective == "negative" else 0
+    return _widest(("n₀₀₀",) if is_nodes(frame, table) else frame.tokenized.words, size) + 14 + twice
+
+
+@lru_cache(maxsize=32)
+def _widest(names: tuple[str, ...], size: int) -> float:
+    return min(max(text_width(name, size, True) for name in sorted(names, key=len)[-8:]), _WIDEST_NAME)
+
+
+def number_width(frame: Word2vecFrame, size: int) -> float:
+    return least_cell("−0." + "0" * max(frame.decimals, 2), size).width() + 3
+
+
+def draw_signs(canvas: Canvas, rect: QRectF) -> None:
+    """The colours' key, in the upper right corner if that is free."""
+    corner = QRectF(rect.right() - 90, rect.top(), 90, 22)
+    if not any(label.rect.intersects(inset(corner, -24, -4)) for label in canvas.labels):
+        draw_color_bar(canvas, corner, Scale(1).colors(canvas.theme, 0.6), "−", "+")
+
+
+def in_use(frame: Word2vecFrame, table: int, row: int) -> bool:
+    """Rows are greyed from the step that shows which of them take part."""
+    chosen = frame.reached("one-hot" if table == INPUT else "draw")
+    return row in frame.values.times[table] or not chosen
+
+
+def title_of(frame: Word2vecFrame, table: int) -> str:
+    if table == INPUT:
+        return _("Input vectors")
+    return _("Node vectors") if is_nodes(frame, table) else _("Output vectors")
+
+
+def _look(frame: Word2vecFrame, table: int, row: int) -> _Row:
+    v = frame.values
+    own = row in v.times[INPUT] if table == INPUT else row == v.example.target and not is_nodes(frame, table)
+    times = v.times[OUTPUT][row] if table == OUTPUT and frame.reached("draw") else 1
+    name = row_name(frame, table, row) + f" ×{times}" * (times > 1)
+    changed = frame.tokenized.has_targets and frame.kind_of(table) == NEW[table] and row in v.changed[table]
+    return _Row(row_id(frame, table, row), name, own, in_use(frame, table, row), changed)
+
+
+def draw_rows(
+    canvas: Canvas,
+    cells: QRectF,
+    frame: Word2vecFrame,
+    actions: Actions,
+    table: int,
+    rows: Sequence[int],
+    size: int,
+    part: int = 0,
+) -> None:
+    """The cells, with each row's name to the left of them. They are drawn again only if they change."""
+    v, kind, attention = frame.values, frame.kind_of(table), canvas.attention
+    pitch, room = cells.height() / len(rows), name_width(frame, table, size)
+    looks = {row: _look(frame, table, row) for row in rows}
+
+    def is_cell(id: Any) -> bool:
+        return isinstance(id, tuple) and id[0] == kind and id[1] in looks
+
+    def draw(canvas: Canvas) -> None:
+        entries = matrix([v(kind, row, i) for i in range(v.dimensions)] for row in rows)
+        Heatmap(
+            entries,
+            edit=lambda j, i: actions.editable(frame, entries[j, i].id),
+            mask=np.array([[not look.used] for look in looks.values()]),
+            places=canvas.decimals,
+            largest=size,
+        ).fill(canvas, cells)
+        for j, (row, look) in enumerate(looks.items()):
+            line = QRectF(cells.left(), cells.top() + j * pitch, cells.width(), pitch)
+            _draw_name(canvas, line, room, look, table, size, row == pointed)
+
+    hovered: Any = attention.hovered
+    pointed = hovered[1] if is_cell(hovered) else next((r for r in rows if looks[r].id == hovered), None)
+    marked = (frozenset(filter(is_cell, ids)) for ids in (attention.step, attention.hidden, [hovered]))
+    numbers = kind, v.arrays[kind][list(rows)].tobytes(), tuple(v.times[table]), canvas.decimals
+    key = numbers, *looks.values(), *marked, pointed, size, room
+    canvas.cached(f"table {table}, part {part}", key, cells.adjusted(-room - 2, -4, 4, 4), draw)
+
+
+def _draw_name(
+    canvas: Canvas, line: QRectF, room: float, look: _Row, table: int, size: int, pointed: bool
+) -> None:
+    theme, label = canvas.theme, QRectF(line.left() - room, line.top(), room - 2, line.height())
+    if look.changed or pointed:
+        canvas.box(inset(label, 0, 1), theme.highlight, radius=5)
+        canvas.box(line, None, theme.ink if pointed else theme.highlight, THIN if pointed else THICK - 1)
+    color = (theme.accent, theme.good)[table] if look.own else theme.ink if look.used else theme.muted
+    at = QPointF(line.left() - 8, line.center().y())
+    canvas.text(look.name, at, size, color, bold=look.own, align="right", width=room - 12)
+    canvas.add(Handle(label, look.id, look.name))
+
+
+def draw_count(
+    canvas: Canvas, line: QRectF, start: float, frame: Word2vecFrame, table: int, shown: int
+) -> QRectF:
+    """How many rows the update changes, and how many are left out: from `start`, as far as `line` allows."""
+    v, parts = frame.values, []
+    height = len(v.old[table])
+    if frame.tokenized.has_targets and (frame.now == "start" or frame.reached("output gradients")):
+        parts.append(changed_rows(v, table))
+    if shown < height:
+        parts.append(_("{count} not shown").format(count=integer(height - shown)))
+    lit = frame.kind_of(table) == NEW[table]
+    text, color = " · ".join(parts), None if lit else canvas.theme.muted
+    left = max(line.left(), min(start, line.right() - text_width(text, SMALL, lit)))
+    at = QPointF(left, line.center().y())
+    return canvas.text(text, at, SMALL, color, bold=lit, align="left", width=line.right() - left + 1)
+
+
+def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, table: int) -> None:
+    """A whole table, in as many columns as it takes."""
+    v, body = frame.values, rect.adjusted(0, 28, 0, -24)
+    title = f"{title_of(frame, table)}   {len(v.old[table])} × {v.dimensions}"
+    canvas.text(title, rect.topLeft() + QPointF(0, 12), BODY, bold=True, align="left")
+    draw_signs(canvas, rect)
+    count = min(len(v.old[table]), LEGIBLE)
+    for size in (HEADING, BODY, SMALL):
+        names = name_width(frame, table, size)
+        most = int(body.height() / (least_cell("", size).height() + 0.01))
+        blocks = ceil(count / most)
+        if blocks * (names + v.dimensions * number_width(frame, size)) <= body.width():
+            break
+    blocks = max(1, min(blocks, int(body.width() / (names + 40))))
+    rows = v.rows(table, min(count, blocks * most))
+    down = ceil(len(rows) / blocks)
+    pitch = min(body.height() / down, MOST_PITCH)
+    for block, place in enumerate(columns(body, *[1] * blocks, gap=2)):
+        if some := rows[block * down : (block + 1) * down]:
+            cells = QRectF(place.left() + names, place.top(), place.width() - names, pitch * len(some))
+            draw_rows(canvas, cells, frame, actions, table, some, size, block)
+    line = QRectF(rect.left(), body.top() + pitch * down + 15, rect.width(), 0)
+    draw_count(canvas, line, line.left(), frame, table, len(rows))

@@ -1,0 +1,113 @@
+"""One line of the text, with the window that slides over it."""
+
+from bisect import bisect_right
+from functools import lru_cache, partial
+from itertools import accumulate, pairwise
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.handles import Handle
+from nnviz.drawing.layout import around, inset
+from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
+from nnviz.i18n import _
+from nnviz.panels.word2vec.scene.frame import Word2vecFrame
+from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS
+from nnviz.panels.word2vec.scene.tokenized import TokenizedText
+from nnviz.panels.word2vec.view.actions import Actions
+
+HEIGHT = 54
+_WIDEST, _PADDING, _APART = 170, 20, 24  # of a word, around it, and between sentences
+
+
+@lru_cache(maxsize=8)
+def _lefts(tokenized: TokenizedText, size: int) -> list[float]:
+    """Where each token would start if the whole text were one line, and where that line would end."""
+    widths = [min(text_width(word, size, True), _WIDEST) + _PADDING for word in tokenized.words]
+    steps = [widths[token] for token in tokenized.tokens]
+    for start in tokenized.starts[1:]:
+        steps[start - 1] += _APART
+    return list(accumulate(steps, initial=0.0))
+
+
+def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
+    """The tokens on show: whole sentences, so that the words hold still while the window moves."""
+    window, first = frame.occurrence.window, 0
+    for start, stop in pairwise((*frame.tokenized.starts, len(lefts) - 1)):
+        if start > window.start:
+            break
+        first = start if lefts[stop] - lefts[first] > width else first
+    while first < frame.occurrence.center and lefts[window.stop] - lefts[first] > width:
+        first += 1
+    return range(first, bisect_right(lefts, lefts[first] + width) - 1)
+
+
+def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
+    more = min(MOST_EPOCHS, frame.settings.epochs + 50)
+    finished = frame.step == frame.end and not frame.notice()
+    if finished and frame.tokenized.has_targets and more > frame.settings.epochs:
+        at, train = rect.bottomRight() - QPointF(0, 18), partial(actions.train_on, more)
+        rect = rect.adjusted(0, 0, -8 - canvas.button(_("Train on"), at, train, align="right").width(), 0)
+    hovered = canvas.attention.hovered
+    word = hovered if isinstance(hovered, tuple) and hovered[0] == "word" else None
+    key = frame.tokenized, frame.occurrence, word
+    canvas.cached("text", key, inset(rect, -6), lambda layer: _draw_line(layer, rect, frame, actions))
+
+
+def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
+    theme, tokenized, found = canvas.theme, frame.tokenized, frame.occurrence
+    inputs, targets = found.context, (found.center,) if tokenized.has_targets else ()
+    if frame.settings.learn_from == "text" and frame.settings.model == "skipgram":
+        inputs, targets = targets, inputs
+    left = _draw_keys(canvas, rect, bool(targets))
+    size = HEADING if rect.width() > 900 else BODY
+    lefts, y = _lefts(tokenized, size), rect.bottom() - 18
+    page = _page(frame, lefts, rect.right() - left - 14)
+    if page.stop < len(tokenized.tokens):
+        canvas.text("…", QPointF(left + lefts[page.stop] - lefts[page.start] + 6, y), size, theme.muted)
+    boxes = {}
+    for place in page:
+        width = min(text_width(tokenized.words[tokenized.tokens[place]], size, True), _WIDEST) + _PADDING
+        boxes[place] = QRectF(left + lefts[place] - lefts[page.start] + 3, y - 13, width - 6, 26)
+        if place in tokenized.starts and place > page.start:
+            canvas.circle(QPointF(boxes[place].left() - 3 - _APART / 2, y), 2.5, theme.muted)
+    if covered := [boxes[place] for place in found.window if place in boxes]:
+        canvas.box(inset(covered[0].united(covered[-1]), -4), theme.highlight, radius=11)
+    for place, box in boxes.items():
+        row = tokenized.tokens[place]
+        fill = theme.accent if place in inputs else theme.background if place in targets else None
+        outline = theme.good if place in targets else theme.ink if canvas.hovered(("word", row)) else None
+        canvas.box(box, fill, outline, LINE if place in targets else THIN, 8)
+        color = theme.background if place in inputs else theme.ink if place in found.window else theme.muted
+        word = tokenized.words[row]
+        canvas.text(word, box.center(), size, color, bold=bool(fill), width=_WIDEST, on=fill)
+        name = _("Go to “{word}”").format(word=word)
+        canvas.add(Handle(box, ("word", row), name, click=partial(actions.go_to, place)))
+    for source in inputs:
+        for target in targets:
+            if source in boxes and target in boxes:
+                _draw_arc(canvas, boxes[source], boxes[target])
+
+
+def _draw_keys(canvas: Canvas, rect: QRectF, has_target: bool) -> float:
+    """Returns where the text may begin."""
+    theme, right = canvas.theme, rect.left()
+    keys = [(_("input"), theme.accent, None), (_("target"), None, theme.good)][: 1 + has_target]
+    for line, (label, fill, outline) in enumerate(keys):
+        at = QPointF(rect.left() + 7, rect.bottom() - 18 + 19 * (line - (len(keys) - 1) / 2))
+        canvas.box(around(at, 13), fill, outline, LINE, 4)
+        right = max(right, canvas.text(label, at + QPointF(13, 0), SMALL, theme.muted, align="left").right())
+    return right + 22
+
+
+def _draw_arc(canvas: Canvas, source: QRectF, target: QRectF) -> None:
+    side = 1 if source.left() < target.left() else -1
+    start = QPointF(source.center().x(), source.top())
+    end = QPointF(target.center().x() - 6 * side, target.top() - 2)
+    rise = QPointF(0, -min(24, 14 + abs(end.x() - start.x()) / 20))
+    path = QPainterPath(start)
+    path.cubicTo(start + rise, end + rise + QPointF(-12 * side, 0), end + QPointF(-3 * side, -5))
+    canvas.path(path, None, canvas.theme.accent, 2)
+    canvas.arrow(end + QPointF(-6 * side, -9), end, canvas.theme.accent, THIN)
