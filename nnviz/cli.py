@@ -8,16 +8,16 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from nnviz import __version__, i18n
+from nnviz.core.scene import AnyScene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 if TYPE_CHECKING:
     from nnviz.app.jobs import Job
     from nnviz.app.lesson import Lesson
-    from nnviz.core.scene import Scene
 
 _Size = tuple[int, int]
 _SIDES = range(100, 8193)  # of an exported picture, in pixels
@@ -97,11 +97,11 @@ def _list(options: argparse.Namespace) -> int:
     return 0
 
 
-def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]:
+def _opened(options: argparse.Namespace) -> tuple["Lesson", "AnyScene", float]:
     """The lesson, the scene that the options ask for, and the position to bring it to."""
     from nnviz.app import sources
     from nnviz.app.presets import preset
-    from nnviz.core.scene import MOST_STEPS
+    from nnviz.core.frame import MOST_STEPS
 
     lesson, files = sources.open_source(options.source, options.slide)
     slide = lesson.shown or preset(lesson.current)
@@ -114,13 +114,13 @@ def _opened(options: argparse.Namespace) -> tuple["Lesson", "Scene[Any]", float]
     if options.step == "end":
         return lesson, scene, scene.end
     # Training that cannot scrub has ended with its rate at zero, so any later epoch is the same.
-    last = MOST_STEPS if scene.endless or (scene.end and not scene.scrubs) else int(scene.end)
+    last = MOST_STEPS if scene.pacing.endless or (scene.end and not scene.pacing.scrubs) else int(scene.end)
     if not re.fullmatch(r"[0-9]{1,9}", options.step) or int(options.step) > last:
         raise InputError(_("--step must be “end”, or a whole number from 0 to {last}.").format(last=last))
     return lesson, scene, int(options.step)
 
 
-def _with_scene(lesson: "Lesson", scene: "Scene[Any]", position: float) -> "Lesson":
+def _with_scene(lesson: "Lesson", scene: "AnyScene", position: float) -> "Lesson":
     """The lesson with this scene on show, unless it shows a slide just as it was saved."""
     if lesson.shown is None or (lesson.slide is not None and not lesson.experiment):
         return lesson
@@ -151,7 +151,7 @@ def _export(options: argparse.Namespace) -> int:
 
 
 def _content(
-    options: argparse.Namespace, lesson: "Lesson", scene: "Scene[Any]", suffix: str, size: _Size | None
+    options: argparse.Namespace, lesson: "Lesson", scene: "AnyScene", suffix: str, size: _Size | None
 ) -> bytes:
     from nnviz.app import export
     from nnviz.app.jobs import drained

@@ -12,12 +12,13 @@ from nnviz.app.export import exporting
 from nnviz.app.jobs import drained
 from nnviz.app.presets import preset
 from nnviz.controls.painting import Painting
-from nnviz.controls.view import Host
 from nnviz.core.arithmetic import evaluate, value_of
 from nnviz.core.formula import numbers_in
+from nnviz.core.scene import edit_scene, open_scene
 from nnviz.core.settings import edited
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT, SMALL
-from nnviz.panels.registry import PANELS, panel_of
+from nnviz.panels.registry import panel_of
 from nnviz.panels.views import view_type
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -33,11 +34,11 @@ def scene_of(source, position=None, data=None, **changes):
     """The scene of `panel` or `panel/preset`, with changes, at a position (which may be "end")."""
     panel, _, name = source.partition("/")
     state = preset(panel, name).state
-    scene = PANELS[panel].scene(state)
+    scene = open_scene(state)
     if data is not None:
-        scene.edit(edited(scene.settings, {**scene.opened(data), **changes}), data)
+        scene = edit_scene(scene, edited(scene.settings, {**scene.opened(data), **changes}), data)
     elif changes:
-        scene.edit(edited(scene.settings, changes), scene.data)
+        scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
     return seek(scene, state.position if position is None else position)
 
 

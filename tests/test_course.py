@@ -17,7 +17,7 @@ from nnviz.app.presets import presets
 from nnviz.app.sizes import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
 from nnviz.core.questions import asked
-from nnviz.core.scene import State
+from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited, fields
 from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.formats.tex import formula_svg
@@ -76,8 +76,8 @@ def scene_at(settings, position):
     panel = panel_of(settings)
     for state in _trained.get((panel, position), ()):
         if all(name in EXPLORING for name in settings.differences(state.settings)):
-            return seek(panel.scene(replace(state, settings=settings)), position)
-    scene = seek(panel.scene(State(settings)), position)
+            return seek(open_scene(replace(state, settings=settings)), position)
+    scene = seek(open_scene(State(settings)), position)
     if scene.run_type:
         _trained.setdefault((panel, position), []).append(scene.state())
     return scene
@@ -126,7 +126,7 @@ def quotes(figure, value):
 def steps(slide):
     """Where a clicker stops. Training plays from its first position to its last."""
     first, last = int(slide.state.position), int(slide.until or 0)
-    return sorted({first, last}) if slide.panel.scene(slide.state).run_type else list(range(first, last + 1))
+    return sorted({first, last}) if open_scene(slide.state).run_type else list(range(first, last + 1))
 
 
 def in_english(settings):
@@ -245,7 +245,7 @@ def test_a_slide_is_ready_to_teach(lesson, index, language):
         assert not settings.formula or formula_svg(settings.formula)
         return
     assert 0 < len(slide.caption) <= 170
-    assert slide.state.position <= slide.until <= slide.panel.scene(slide.state).end
+    assert slide.state.position <= slide.until <= open_scene(slide.state).end
     if slide.ask:
         assert slide.state.position > 0, "the overview shows every answer"
         hidden = [number.value for step in steps(slide) for number in asked(scene_at(settings, step).frame())]

@@ -13,6 +13,7 @@ import pytest
 from nnviz import RESOURCES
 from nnviz.app.lesson_file import read_lesson
 from nnviz.app.presets import presets
+from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
 from nnviz.model.initializers import initialize_layer
 from tests.support import seek
@@ -52,7 +53,7 @@ def results(numbers, path=""):
 
 
 def outcome(slide, position):
-    return results(seek(slide.panel.scene(slide.state), position).frame().numbers())
+    return results(seek(open_scene(slide.state), position).frame().numbers())
 
 
 @pytest.mark.parametrize(("slide", "position"), trainings())

@@ -26,17 +26,17 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
     last = state.position or scene.end
     if not last:
         raise InputError(_("There is nothing to play here, so there is nothing to animate."))
-    if not scene.scrubs:
+    if not scene.pacing.scrubs:
         scene = kind(replace(state, position=0, run=None))
-    if scene.endless or not scene.scrubs:  # training changes fastest at first
+    if scene.pacing.endless or not scene.pacing.scrubs:  # training changes fastest at first
         positions = last * np.linspace(0, 1, _SMOOTH_FRAMES) ** 1.8
-        positions = np.append(np.floor(positions) if scene.endless and last >= 20 else positions, last)
+        positions = np.append(np.floor(positions) if scene.pacing.endless and last >= 20 else positions, last)
     else:
-        notches = _PER_GLIDE if scene.glides else 1
+        notches = _PER_GLIDE if scene.pacing.glides else 1
         positions = (
             np.round(np.linspace(0, last * notches, min(round(last * notches) + 1, _MOST_FRAMES))) / notches
         )
-    stepwise = last <= 40 and not scene.endless and scene.scrubs
+    stepwise = last <= 40 and not scene.pacing.endless and scene.pacing.scrubs
     pieces: list[bytes] = []
     for position in np.unique(positions).tolist():
         for _slice in scene.seek(position):

@@ -71,7 +71,7 @@ class Clicker(QObject):
 
     def back(self) -> None:
         first, last = self._span()
-        if self._player.destination <= first or not self._store.scene.scrubs:
+        if self._player.destination <= first or not self._store.scene.pacing.scrubs:
             if self.turn(-1) and self._stepwise(*self._span()):
                 self._player.go(self._span()[1])
         elif self._stepwise(first, last):
@@ -129,11 +129,11 @@ class Clicker(QObject):
         until = store.heading.until
         if until is None:
             return first, store.scene.end
-        return first, until if store.scene.endless else min(until, store.scene.end)
+        return first, until if store.scene.pacing.endless else min(until, store.scene.end)
 
     def _stepwise(self, first: float, last: float) -> bool:
         scene = self._store.scene
-        return scene.scrubs and not scene.endless and last - first <= _MOST_CLICKS
+        return scene.pacing.scrubs and not scene.pacing.endless and last - first <= _MOST_CLICKS
 
     def _forget(self) -> None:
         self._revealed, self._played = None, False

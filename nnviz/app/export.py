@@ -1,13 +1,11 @@
 """The formats that a panel can be exported in, for the menu and the command line alike."""
 
-from typing import Any
-
 import msgspec
 
 from nnviz.app import lesson_file
 from nnviz.app.jobs import Job
 from nnviz.app.lesson import Lesson
-from nnviz.core.scene import Scene
+from nnviz.core.scene import AnyScene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 
@@ -21,19 +19,19 @@ SIZE = (1920, 1080)
 ANIMATION_SIZE = (1280, 720)
 
 
-def formats(scene: Scene[Any]) -> dict[str, str]:
+def formats(scene: AnyScene) -> dict[str, str]:
     """The label of each suffix."""
     return {**PICTURES, ".json": N_("Numbers (JSON)"), **scene.exports, ".nnviz": N_("Lesson (nnviz)")}
 
 
-def check_format(scene: Scene[Any], suffix: str) -> None:
+def check_format(scene: AnyScene, suffix: str) -> None:
     if suffix not in formats(scene):
         message = _("This panel cannot be exported as “{suffix}”. Its formats are: {suffixes}.")
         raise InputError(message.format(suffix=suffix, suffixes=" ".join(formats(scene))))
 
 
 def exporting(
-    scene: Scene[Any], lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
+    scene: AnyScene, lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
 ) -> Job:
     check_format(scene, suffix)
     if suffix in PICTURES:

@@ -1,7 +1,5 @@
 """A frame as a picture. A fresh view draws it, by the same path as on screen."""
 
-from typing import Any
-
 from PySide6.QtCore import QBuffer, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
@@ -9,15 +7,16 @@ from nnviz.app.lesson import Slide
 from nnviz.app.pages import Pages
 from nnviz.app.svg import portable
 from nnviz.controls.painting import Painting, figure_scale
-from nnviz.controls.view import Host
-from nnviz.core.scene import Frame
+from nnviz.core.frame import Frame
+from nnviz.core.settings import Settings
 from nnviz.drawing.canvas import Attention
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import Theme
 from nnviz.panels.registry import panel_of
 from nnviz.panels.views import view_type
 
 
-def painting_of(frame: Frame[Any], theme: Theme, slide: Slide | None = None) -> Painting:
+def painting_of(frame: Frame[Settings], theme: Theme, slide: Slide | None = None) -> Painting:
     """With a `slide`, under its title and caption, and asking if it does."""
     painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme, Attention(on_paper=True))
     if slide:
@@ -29,14 +28,14 @@ def heading_of(slide: Slide) -> tuple[str, str] | None:
     return None if slide.of_words else slide.words()
 
 
-def _draw(device: QPaintDevice, painting: Painting, frame: Frame[Any], size: QSize) -> None:
+def _draw(device: QPaintDevice, painting: Painting, frame: Frame[Settings], size: QSize) -> None:
     scale = figure_scale(QSizeF(size), bool(painting.heading))
     with QPainter(device) as painter:
         painter.scale(scale, scale)
         painting.paint(painter, QSizeF(size) / scale, frame)
 
 
-def image_of(painting: Painting, frame: Frame[Any], size: QSize) -> QImage:
+def image_of(painting: Painting, frame: Frame[Settings], size: QSize) -> QImage:
     picture = QImage(size, QImage.Format.Format_RGB32)
     _draw(picture, painting, frame, size)
     return picture
@@ -48,7 +47,7 @@ def encode_png(picture: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def svg(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
+def svg(frame: Frame[Settings], theme: Theme, size: QSize) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
@@ -61,7 +60,7 @@ def svg(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
     return portable(bytes(buffer.data().data()))
 
 
-def pdf(frame: Frame[Any], theme: Theme, size: QSize) -> bytes:
+def pdf(frame: Frame[Settings], theme: Theme, size: QSize) -> bytes:
     with Pages(QSizeF(size), theme) as pages:
         pages.figure(painting_of(frame, theme), frame)
     return pages.content()

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
@@ -11,10 +10,11 @@ from nnviz.app.figures import painting_of
 from nnviz.app.jobs import Job
 from nnviz.app.lesson import Answer, Slide
 from nnviz.app.pages import A4, Pages
-from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, numbers_in
+from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, ids_of, math, numbers_in
+from nnviz.core.frame import Frame
 from nnviz.core.questions import asked, verdicts
-from nnviz.core.scene import Frame, Scene
-from nnviz.core.settings import edited
+from nnviz.core.scene import AnyScene, edit_scene, open_scene
+from nnviz.core.settings import Settings, edited
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.card import equation_lines
 from nnviz.drawing.fonts import LEADING, wrapped
@@ -28,9 +28,9 @@ _MARGIN, _TITLE, _TEXT, _FORMULA_SCALE = 90, 30, 20, 0.9
 _FIGURE = 0.58  # a figure's height, as a share of its width
 
 
-def _reached(slide: Slide) -> Iterator[Scene[Any]]:
+def _reached(slide: Slide) -> Iterator[AnyScene]:
     """Yields the slide's scene until it is at its position, with its finest picture."""
-    yield (scene := slide.panel.scene(slide.state))
+    yield (scene := open_scene(slide.state))
     yield from (scene for _slice in scene.seek(slide.state.position))
     yield from (scene for _slice in scene.polish())
 
@@ -77,7 +77,7 @@ class _Sheet:
             self.y -= keep
         self.y += 6
 
-    def figure(self, frame: Frame[Any], hidden: frozenset[Id] | None = None) -> None:
+    def figure(self, frame: Frame[Settings], hidden: frozenset[Id] | None = None) -> None:
         painting = painting_of(frame, LIGHT)
         if hidden is not None:
             painting.worksheet = hidden
@@ -103,18 +103,18 @@ class _Sheet:
         self.lines(canvas, lines)
 
 
-def variant(slide: Slide, seed: int) -> tuple[Frame[Any], list[Explanation]]:
+def variant(slide: Slide, seed: int) -> tuple[Frame[Settings], list[Explanation]]:
     """An exercise's first frame, and its steps that ask for something, with those equations only."""
-    scene = slide.panel.scene(slide.state)
+    scene = open_scene(slide.state)
     if (changes := scene.exercise(seed)) is None:
         raise InputError(_("Only an example that goes step by step makes a worksheet."))
-    scene.edit(edited(scene.settings, changes), scene.data)
+    scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
     if questions := scene.questions():
         return scene.frame(), questions
     steps, seen = [], set[Id]()
     for position in range(int(min(scene.end, slide.until or scene.end, 4 * _MOST_QUESTIONS)) + 1):
         list(scene.seek(position))
-        new, told = {number.id for number in asked(scene.frame())} - seen, scene.frame().explanation()
+        new, told = ids_of(asked(scene.frame())) - seen, scene.frame().explanation()
         if told and new and (position or not scene.end):
             equations = [
                 e for e in told.equations if e.formula and any(n.id in new for n in numbers_in(e.result))
@@ -156,14 +156,14 @@ def worksheet_pdf(slide: Slide, variants: int, key: bool) -> Job:
     return pages.content()
 
 
-def _questions(sheet: _Sheet, frame: Frame[Any], steps: list[Explanation], decimals: int) -> None:
+def _questions(sheet: _Sheet, frame: Frame[Settings], steps: list[Explanation], decimals: int) -> None:
     results = {number.id for step in steps for number in step.results()}
     operands = (
         number for step in steps for equation in step.equations for number in numbers_in(equation.formula)
     )
     given = {n.id or n.symbol: n for n in operands if n.id not in results and n.symbol}
     meanings = Counter(symbol for symbol, _value in {(n.symbol, n.value) for n in given.values()})
-    sheet.figure(frame, frozenset(results))
+    sheet.figure(frame, frozenset(filter(None, results)))
     # A symbol that stands for several values, as a table's column does, is read from the figure.
     if listed := {n.symbol: n for n in given.values() if meanings[n.symbol] == 1}:
         sheet.text(_("Given"), bold=True, keep=50)
@@ -194,7 +194,7 @@ def work_pdf(student: str, answers: Sequence[Answer]) -> Job:
     return pages.content()
 
 
-def _answer(sheet: _Sheet, number: int, answer: Answer, frame: Frame[Any]) -> None:
+def _answer(sheet: _Sheet, number: int, answer: Answer, frame: Frame[Settings]) -> None:
     exercise = answer.slide.exercise and _("Exercise {number}").format(number=answer.slide.exercise)
     heading = filter(None, (f"{number}. {answer.slide.words()[0]}", exercise or "", frame.progress()))
     sheet.text(" · ".join(heading), bold=True, keep=_FIGURE * sheet.width + 60)

@@ -1,12 +1,13 @@
 """What a view's requests do in the window."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nnviz.app.lesson import Slide
-from nnviz.controls.view import Host
 from nnviz.core.formula import Id
-from nnviz.core.scene import State
-from nnviz.core.settings import Changes, edited
+from nnviz.core.frame import Frame
+from nnviz.core.scene import State, open_scene
+from nnviz.core.settings import Changes, Settings, edited
+from nnviz.drawing.host import Host
 from nnviz.panels.registry import panel_named
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ class WindowHost(Host):
     def __init__(self, window: "Window", panel: str) -> None:
         self._window, self._store, self._panel = window, window.store, panel
 
-    def edit(self, **changes: Any) -> None:
+    def edit(self, **changes: object) -> None:
         if self._store.panel == self._panel:
             self._window.message.dismiss()
             with self._window.guarded():
@@ -31,7 +32,7 @@ class WindowHost(Host):
     def complain(self, message: str) -> None:
         self._window.complain(message)
 
-    def select(self, id: Id) -> None:
+    def select(self, id: Id | None) -> None:
         self._window.page.stage.select(id)
 
     def go(self, position: float) -> None:
@@ -43,14 +44,13 @@ class WindowHost(Host):
     def restart(self) -> None:
         self._store.restart()
 
-    def send(self, panel: str, changes: Changes, data: Any = None) -> None:
+    def send(self, panel: str, changes: Changes, data: object = None) -> None:
         with self._window.guarded(), self._window.slides.leaving():
-            scene = panel_named(panel).scene
-            state = State(edited(scene.settings_type(), changes), data=data)
-            self._store.show(Slide(scene(state).state()))
+            state = State(edited(panel_named(panel).scene.settings_type(), changes), data=data)
+            self._store.show(Slide(open_scene(state).state()))
 
     def open_data(self) -> None:
         self._window.files.ask_for_data()
 
-    def frame(self) -> Any:
+    def frame(self) -> Frame[Settings]:
         return self._store.scene.frame()

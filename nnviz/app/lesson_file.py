@@ -13,7 +13,8 @@ from msgspec import Meta, Raw, Struct
 from nnviz.app.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.jobs import Job, Work, drained, pieces
 from nnviz.app.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
-from nnviz.core.scene import MOST_STEPS, State
+from nnviz.core.frame import MOST_STEPS
+from nnviz.core.scene import State
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable

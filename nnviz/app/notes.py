@@ -20,6 +20,7 @@ from nnviz.app.chore import Chore
 from nnviz.app.strip import reaching
 from nnviz.controls import style
 from nnviz.controls.fields import button, label
+from nnviz.core.scene import open_scene
 from nnviz.drawing.theme import THEMES
 from nnviz.i18n import _
 
@@ -94,7 +95,7 @@ class Notes(QWidget):
             return
         slide = following[0]
         self.coming.setText(_("Next: {title}").format(title=slide.words()[0]))
-        yield from reaching(scene := slide.panel.scene(slide.state), slide.state.position)
+        yield from reaching(scene := open_scene(slide.state), slide.state.position)
         size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
         painting = figures.painting_of(scene.frame(), THEMES[self._window.theme], slide)
         image = figures.image_of(painting, scene.frame(), size * self.devicePixelRatio())

@@ -1,12 +1,11 @@
 """A PDF of several pages, to draw on in stage units."""
 
-from typing import Any
-
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from nnviz.controls.painting import Painting, figure_scale
-from nnviz.core.scene import Frame
+from nnviz.core.frame import Frame
+from nnviz.core.settings import Settings
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.theme import Theme
 
@@ -44,7 +43,7 @@ class Pages:
     def canvas(self, decimals: int = 4) -> Canvas:
         return Canvas(self.painter, self.theme, decimals, Attention())
 
-    def figure(self, painting: Painting, frame: Frame[Any], rect: QRectF | None = None) -> None:
+    def figure(self, painting: Painting, frame: Frame[Settings], rect: QRectF | None = None) -> None:
         """Draws a stage in `rect`, by default the whole page."""
         rect = rect or QRectF(QPointF(), self.size)
         scale = figure_scale(rect.size(), bool(painting.heading))

@@ -60,16 +60,17 @@ class PlayBar(QWidget):
         self.play.setText("▮▮ " + _("Pause") if running else "▶ " + _("Play"))
         self.play.setAccessibleName(_("Pause") if running else _("Play"))
         self.play.setEnabled(not scene.halted)
-        self.back.setEnabled(scene.position > 0 and scene.scrubs)
+        self.back.setEnabled(scene.position > 0 and scene.pacing.scrubs)
         self.forward.setEnabled(
-            ((scene.endless or scene.position < scene.end) and not scene.halted) or self._clicker.question
+            ((scene.pacing.endless or scene.position < scene.end) and not scene.halted)
+            or self._clicker.question
         )
-        self.speed.offer({index: _(speed.label) for index, speed in enumerate(scene.speeds)})
+        self.speed.offer({index: _(speed.label) for index, speed in enumerate(scene.pacing.speeds)})
         self.speed.show_value(player.speed)
-        self.speed.setVisible(len(scene.speeds) > 1)
-        self.track.setEnabled(scene.scrubs)
+        self.speed.setVisible(len(scene.pacing.speeds) > 1)
+        self.track.setEnabled(scene.pacing.scrubs)
         if not self.track.isSliderDown():
-            self._notches = _NOTCHES_PER_GLIDE if scene.glides else 1 if scene.scrubs else 100
+            self._notches = _NOTCHES_PER_GLIDE if scene.pacing.glides else 1 if scene.pacing.scrubs else 100
             self.track.blockSignals(True)
             self.track.setMaximum(round(scene.furthest * self._notches))
             self.track.setValue(round(scene.position * self._notches))

@@ -10,7 +10,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from nnviz.app.chore import Chore
 from nnviz.app.store import Store
-from nnviz.core.scene import MOST_STEPS, Speed
+from nnviz.core.frame import MOST_STEPS
+from nnviz.core.mode import Speed
 
 _FRAME = 0.036  # seconds for a slice of work and the paint after it: about 25 frames a second
 _BRIEF_WORK, _LEAST_WORK, _MOST_WORK = 0.003, 0.008, 0.05
@@ -68,7 +69,7 @@ class Player(QObject):
 
     @property
     def speed(self) -> int:
-        return self._speeds.get(self._mode(), self._store.scene.default_speed)
+        return self._speeds.get(self._mode(), self._store.scene.pacing.default_speed)
 
     @property
     def destination(self) -> float:
@@ -82,7 +83,7 @@ class Player(QObject):
 
     def play(self, until: float | None = None) -> None:
         scene = self._store.scene
-        if scene.position >= scene.end and not scene.endless:
+        if scene.position >= scene.end and not scene.pacing.endless:
             self.rewind()
         self._move(_Motion(self._pace(), until or self._next_end()))
 
@@ -96,7 +97,7 @@ class Player(QObject):
             self.play()
 
     def rewind(self) -> None:
-        if not self._store.scene.scrubs:
+        if not self._store.scene.pacing.scrubs:
             self._store.restart()
         self.go(0)
 
@@ -109,13 +110,13 @@ class Player(QObject):
     def step(self, direction: int, fine: bool = False) -> None:
         """One step forwards or back. A `fine` one is the smallest that the scene has: a batch."""
         scene = self._store.scene
-        if direction < 0 and not scene.scrubs:
+        if direction < 0 and not scene.pacing.scrubs:
             return
         if self._motion and not self.playing:
             self.go(self._motion.stop)
-        fine |= scene.speeds[self.speed].stride == scene.fine_stride
-        goal = scene.beside(direction * (scene.fine_stride if fine else 1))
-        if scene.glides and self.animated and goal <= scene.end:
+        fine |= scene.pacing.speeds[self.speed].stride == scene.pacing.fine_stride
+        goal = scene.beside(direction * (scene.pacing.fine_stride if fine else 1))
+        if scene.pacing.glides and self.animated and goal <= scene.end:
             self._move(_Motion(_GLIDE, goal))
         else:
             self.go(goal)
@@ -136,24 +137,24 @@ class Player(QObject):
         self._refining.finish()
 
     def _mode(self) -> object:
-        return self._store.panel, len(self._store.scene.speeds)
+        return self._store.panel, len(self._store.scene.pacing.speeds)
 
     def _pace(self) -> Speed:
         """With motion off, a scene that glides jumps a whole step at a time instead."""
         scene = self._store.scene
-        pace = scene.speeds[self.speed]
-        if scene.glides and not self.animated and pace.stride < 1:
+        pace = scene.pacing.speeds[self.speed]
+        if scene.pacing.glides and not self.animated and pace.stride < 1:
             return Speed("", round(pace.milliseconds / pace.stride))
         return pace
 
     def _next_end(self) -> float:
         """Past its end, an endless scene plays on for as long again."""
         scene = self._store.scene
-        return min(scene.beside(scene.end), MOST_STEPS) if scene.endless and scene.end else scene.end
+        return min(scene.beside(scene.end), MOST_STEPS) if scene.pacing.endless and scene.end else scene.end
 
     def _leg_to(self, position: float, asked_for: bool = True) -> _Leg:
         scene = self._store.scene
-        goal = min(max(position, 0), MOST_STEPS if scene.endless else scene.end)
+        goal = min(max(position, 0), MOST_STEPS if scene.pacing.endless else scene.end)
         return _Leg(goal, scene.seek(goal), asked_for)
 
     def _move(self, motion: _Motion) -> None:
@@ -165,7 +166,9 @@ class Player(QObject):
         if self.playing:
             self._motion = _Motion(self._pace(), self._next_end())
         scene, leg = self._store.scene, self._leg
-        goes_on = self.working and not (scene.scrubs and (self.playing or scene.position != leg.reached))
+        goes_on = self.working and not (
+            scene.pacing.scrubs and (self.playing or scene.position != leg.reached)
+        )
         self._leg = self._leg_to(leg.goal if goes_on else scene.position, leg.asked_for)
         if self._motion:
             self._leg.began = leg.began  # or a drag would put off the next stride for as long as it lasts
@@ -183,7 +186,7 @@ class Player(QObject):
             else:
                 self._leg = self._leg_to(max(scene.beside(-pace.stride), stop))
         # Work that cannot be scrubbed is waited for, not watched, so it gets three quarters of the time.
-        least = _LEAST_WORK if scene.scrubs else min(3 * painting, _MOST_WORK)
+        least = _LEAST_WORK if scene.pacing.scrubs else min(3 * painting, _MOST_WORK)
         self._work(max(least, _FRAME - painting))
 
     def _work(self, seconds: float) -> None:

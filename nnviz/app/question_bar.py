@@ -14,7 +14,7 @@ from nnviz.i18n import _, ngettext
 
 if TYPE_CHECKING:
     from nnviz.app.window import Window
-    from nnviz.controls.view import Host
+    from nnviz.drawing.host import Host
 
 _LAST_EXERCISE = 999_999
 

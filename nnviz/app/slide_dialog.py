@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from nnviz.app.drafts import LessonDialog
 from nnviz.app.lesson import LONGEST_TEXT, Lesson, Slide
 from nnviz.controls.fields import label, labelled
-from nnviz.core.scene import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _

@@ -11,7 +11,7 @@ from typing import Any
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import course_lesson, preset
-from nnviz.core.scene import Scene
+from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -52,19 +52,19 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
     return replace(lesson, slide=slide - 1, experiment=None), files
 
 
-def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) -> Scene[Any]:
+def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) -> AnyScene:
     """The slide's scene after the edit. It has yet to be brought to its position."""
-    scene = slide.panel.scene(slide.state)
+    scene = open_scene(slide.state)
     changes = dict(_assignment(scene.settings_type, text) for text in assignments)
     if files and not scene.opens:
         raise InputError(_("This panel opens no data files."))
     if files:
         with suppress(InputError):  # a setting may say how to read them; but most wait for the data
-            scene.edit(edited(scene.settings, changes), scene.data)
+            scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
         data = scene.read(files)
-        scene.edit(edited(scene.settings, {**scene.opened(data), **changes}), data)
+        scene = edit_scene(scene, edited(scene.settings, {**scene.opened(data), **changes}), data)
     elif changes:
-        scene.edit(edited(scene.settings, changes), scene.data)
+        scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
     return scene
 
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from nnviz.app.history import History, Moment
 from nnviz.app.lesson import MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.presets import preset
-from nnviz.core.scene import Scene
+from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Changes, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -31,7 +31,7 @@ class Store(QObject):
     Its methods raise `InputError` before they change anything.
     """
 
-    scene: Scene[Any]
+    scene: AnyScene
     heading: Slide  # all but the state of what is on show
     experimented: bool  # it is a slide, and has been edited or trained since it was opened
     undone: bool  # undo or redo brought it, in place of another state of the same slide or panel
@@ -140,7 +140,7 @@ class Store(QObject):
         # A snapshot may copy large tables, so a drag takes only the one that is kept.
         before = None if self._gesture_recorded else self._moment()
         looks_only = data is None and settings.only_looks_unlike(scene.settings)
-        scene.edit(settings, scene.data if data is None else data)
+        self.scene = edit_scene(scene, settings, scene.data if data is None else data)
         self.heading = replace(self.heading if looks_only else self.heading.after_edit(), **heading)
         self._record(before)
         if self.heading.of_words and self.index is not None:  # words are not an experiment
@@ -291,7 +291,7 @@ class Store(QObject):
         self, slide: Slide, on_slide: bool = False, experimented: bool = False, undoing: bool = False
     ) -> None:
         self.undone = undoing and (self._shows(slide) if on_slide else self._works_in(slide.panel.id))
-        self.scene, self.bound_for = slide.panel.scene(slide.state), slide.state.position
+        self.scene, self.bound_for = open_scene(slide.state), slide.state.position
         self.heading, self._on_slide = slide, on_slide
         self.experimented, self._experiment_changed = experimented, experimented and undoing
         self.gesture(False)  # the stage that began a drag may not live to end it

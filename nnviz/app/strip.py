@@ -22,7 +22,7 @@ from nnviz import i18n
 from nnviz.app import figures
 from nnviz.app.chore import Chore, Slices
 from nnviz.app.lesson import Slide
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import AnyScene, State, open_scene
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.fonts import wrapped
 from nnviz.drawing.layout import inset
@@ -43,7 +43,7 @@ def thumbnail(slide: Slide, theme: Theme) -> QImage | None:
     return image if look == (theme, i18n.language(), slide.ask) else None
 
 
-def reaching(scene: Scene[Any], position: float) -> Iterator[None]:
+def reaching(scene: AnyScene, position: float) -> Iterator[None]:
     """As far towards a position as a preview is worth."""
     deadline = time.perf_counter() + _TRAINING
     return takewhile(lambda _slice: time.perf_counter() < deadline, scene.seek(position))
@@ -51,7 +51,7 @@ def reaching(scene: Scene[Any], position: float) -> Iterator[None]:
 
 def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:
     yield
-    yield from reaching(scene := slide.panel.scene(slide.state), slide.state.position)
+    yield from reaching(scene := open_scene(slide.state), slide.state.position)
     painting = figures.painting_of(scene.frame(), theme)
     painting.asking = slide.ask
     _made[slide.state] = (theme, i18n.language(), slide.ask), figures.image_of(painting, scene.frame(), _SIZE)

@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz.controls.fields import Choice, NumberField, Slider, Stepper, label, labelled
-from nnviz.controls.view import Editor, Host
+from nnviz.controls.view import Editor
 from nnviz.core.settings import Control, Field, replaced
+from nnviz.drawing.host import Host
 from nnviz.i18n import _, subscript
 
 _NUMBERS = (inspect.FloatType, inspect.IntType)

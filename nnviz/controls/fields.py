@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import i18n
-from nnviz.controls.view import Host
+from nnviz.drawing.host import Host
 from nnviz.i18n import _
 
 

@@ -5,8 +5,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.i18n import _
 
 _CLOSING = {  # and which way each goes on

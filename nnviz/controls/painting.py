@@ -8,9 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from nnviz.controls.view import Picture, View
-from nnviz.core.formula import Id
+from nnviz.core.formula import Id, ids_of
+from nnviz.core.frame import Frame
 from nnviz.core.questions import asked
-from nnviz.core.scene import Frame
+from nnviz.core.settings import Settings
 from nnviz.drawing.canvas import Attention, Canvas, Layers
 from nnviz.drawing.card import Card, draw_notice
 from nnviz.drawing.handles import Handle
@@ -40,24 +41,25 @@ class Painting:
     heading: tuple[str, str] | None = None  # a slide's title and caption, drawn above the pictures
     worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
     enlarged: str = ""  # the one picture to show
-    select: Callable[[Id], object] = lambda id: None
+    select: Callable[[Id | None], object] = lambda id: None
     pictures: list[Picture] = field(default_factory=list)
 
-    def paint(self, painter: QPainter, size: QSizeF, frame: Frame[Any]) -> Canvas:
+    def paint(self, painter: QPainter, size: QSizeF, frame: Frame[Settings]) -> Canvas:
         """Fills `size` units from the painter's origin."""
         stage, attention = QRectF(0, 0, size.width(), size.height()), self.attention
         painter.fillRect(stage, qcolor(self.theme.background))
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers)
+        canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers, self.view.host)
         area = inset(stage, 20, 12)
         if self.heading:
             area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
         compact = size.width() < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None
         questions = asked(frame) if self.asking else ()
-        attention.hidden = self.worksheet or frame.hidden_with(frozenset(number.id for number in questions))
+        attention.hidden = self.worksheet or frame.hidden_with(ids_of(questions))
+        attention.known = frame.known
         if (notice := frame.notice()) and not attention.hidden:
-            area.setTop(area.top() + 10 + draw_notice(canvas, notice, area, self.view.host))
+            area.setTop(area.top() + 10 + draw_notice(canvas, notice, area))
 
         clicked = frame.explain(attention.selected) if attention.selected is not None else None
         explanation = clicked or step

@@ -1,8 +1,8 @@
 """A choice of where a panel's data comes from."""
 
 from nnviz.controls.editors import ChoiceEditor
-from nnviz.controls.view import Host
 from nnviz.core.settings import Field
+from nnviz.drawing.host import Host
 
 
 class SourceEditor(ChoiceEditor):

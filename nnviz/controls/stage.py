@@ -60,7 +60,7 @@ class Stage(QWidget):
     def _area(self) -> QRectF:
         return QRectF(QPointF(), QSizeF(self.size()) / self.scale)
 
-    def select(self, id: Id) -> None:
+    def select(self, id: Id | None) -> None:
         self.painting.attention.selected = id
         self.update()
 
@@ -221,7 +221,7 @@ class Stage(QWidget):
             field.show()
             field.setFocus()
 
-    def _type_over_next(self, id: Id, direction: int) -> None:
+    def _type_over_next(self, id: Id | None, direction: int) -> None:
         """In the order in which the view drew its numbers."""
         self.repaint()
         numbers = {h.id: h for h in self.handles if h.edit and h.id is not None}

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from nnviz.controls.editors import Column
 from nnviz.controls.fields import Stepper, labelled
 from nnviz.controls.table_chooser import TableChooser
-from nnviz.controls.view import Button, Editors, F, Host, View
+from nnviz.controls.view import Button, Editors, View
 from nnviz.core.settings import DATA, Changes
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.core.supervised.problem import iris
 from nnviz.core.supervised.settings import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES
+from nnviz.drawing.host import F, Host
 from nnviz.formats.table import Table
 from nnviz.i18n import N_, _
 

@@ -1,52 +1,15 @@
-"""What every panel's view offers, and what it may ask of the application."""
+"""What every panel's view offers."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, cast
 
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QWidget
 
-from nnviz.core.formula import Id
-from nnviz.core.scene import Frame
 from nnviz.core.settings import Changes, Group
 from nnviz.drawing.canvas import Canvas
-
-F = TypeVar("F", bound=Frame[Any])
-
-
-class Host:
-    """The application, as a view sees it. This one does nothing, which is what an export needs."""
-
-    def edit(self, **changes: Any) -> None:
-        """Changes settings, undoably. If they are refused, the user is told why."""
-
-    def gesture(self, active: bool) -> None:
-        """While a gesture is active, its edits are one undo entry."""
-
-    def complain(self, message: str) -> None:
-        """Tells the user what is wrong with what they did."""
-
-    def select(self, id: Id) -> None:
-        """Puts a number's explanation on the card, or with None takes it off, and repaints."""
-
-    def go(self, position: float) -> None:
-        """Moves the player."""
-
-    def play(self) -> None:
-        """Starts the player."""
-
-    def restart(self) -> None:
-        """Forgets what was trained, undoably."""
-
-    def send(self, panel: str, changes: Changes, data: Any = None) -> None:
-        """Shows another panel, with these changes to its default settings."""
-
-    def open_data(self) -> None:
-        """Asks the user for a file for this panel."""
-
-    def frame(self) -> Any:
-        """The present frame."""
+from nnviz.drawing.host import F, Host
 
 
 class Picture(NamedTuple):
@@ -93,6 +56,10 @@ class View(Generic[F]):
 
     def __init__(self, host: Host) -> None:
         self.host = host
+
+    def present(self) -> F:
+        """The frame on show, for an action that outlives the frame that it was made for."""
+        return cast(F, self.host.frame())
 
     def pictures(self, frame: F, area: QRectF, compact: bool) -> Sequence[Picture]:
         """Lays out the stage. `compact` means little room: show only what the present step uses."""

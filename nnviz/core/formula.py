@@ -8,19 +8,30 @@ a name such as `tanh`. Spaces are kept as typed. Users' text goes in only as a `
 """
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from nnviz import i18n
 from nnviz.model.arrays import Array
 
-Id: TypeAlias = Hashable  # names one number wherever it is shown, such as ("w", layer, j, i)
 Role = Literal["plain", "signed", "gradient"]  # picks its colour; "signed" is blue or orange
+
+
+class Id(NamedTuple):
+    """Names one thing wherever it is shown: `Id("w", (layer, j, i))`."""
+
+    name: str
+    place: tuple[int, ...] = ()
+
+    def wholes(self) -> Iterator["Id"]:
+        """Itself, and then all that it is a part of: the neuron's weights, the layer's, all weights."""
+        for length in range(len(self.place), -1, -1):
+            yield Id(self.name, self.place[:length])
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +40,7 @@ class Num:
 
     value: float
     symbol: "str | Row" = ""  # markup
-    id: Id = None
+    id: Id | None = None
     role: Role = "plain"
     given: bool = False  # typed in or counted, so shown without trailing zeros
     decimals: int | None = None  # by default the panel's
@@ -157,6 +168,10 @@ def numbers_in(node: "Node | None") -> Iterator[Num]:
                 yield from numbers_in(part)
 
 
+def ids_of(numbers: Iterable[Num]) -> frozenset[Id]:
+    return frozenset(number.id for number in numbers if number.id is not None)
+
+
 @dataclass(frozen=True)
 class Equation:
     """Shown as `result's symbol = formula in symbols = formula in numbers = result`.
@@ -187,4 +202,4 @@ class Explanation:
 
     def lit(self) -> set[Id]:
         operands = [operand for equation in self.equations for operand in numbers_in(equation.formula)]
-        return {*self.uses, *(number.id for number in (*operands, *self.results()))} - {None}
+        return {*self.uses, *ids_of([*operands, *self.results()])}

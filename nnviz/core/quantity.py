@@ -4,30 +4,16 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
 
-from nnviz.core.formula import Equation, Matrix, Num, Role, Row, Word, math
+from nnviz.core.formula import Equation, Id, Matrix, Num, Role, Row, Word, math
 from nnviz.model.arrays import Array
-
-
-class NumId(NamedTuple):
-    """Names one thing wherever it is shown: `NumId("w", (layer, j, i))`."""
-
-    name: str
-    place: tuple[int, ...] = ()
-
-    def wholes(self) -> Iterator["NumId"]:
-        """Itself, and then all that it is a part of: the neuron's weights, the layer's, all weights."""
-        for length in range(len(self.place), -1, -1):
-            yield NumId(self.name, self.place[:length])
-
 
 EntryFormula = Callable[..., Row | None]  # takes an entry's indices
 
 
 @dataclass(frozen=True, eq=False)
 class Quantity:
-    """`w[j, i]` is a `Num` with the id `NumId(name, (*at, j, i))`. A vector can be looped over."""
+    """`w[j, i]` is a `Num` with the id `Id(name, (*at, j, i))`. A vector can be looped over."""
 
     name: str
     symbol: str  # markup for the whole array
@@ -44,8 +30,8 @@ class Quantity:
     _numbers: dict[tuple[int, ...], Num] = field(default_factory=dict, init=False, repr=False)
 
     @property
-    def id(self) -> NumId:
-        return NumId(self.name, self.at)
+    def id(self) -> Id:
+        return Id(self.name, self.at)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -58,15 +44,14 @@ class Quantity:
         return len(self.values)
 
     def __iter__(self) -> Iterator[Num]:
-        """Every entry, row by row."""
-        return (self[index] for index in product(*map(range, self.shape)))
+        return (self[index] for index in self.indices())
 
     def __getitem__(self, index: int | tuple[int, ...]) -> Num:
         index = index if isinstance(index, tuple) else (index,)
         if index not in self._numbers:
             if not self.has(index):
                 raise IndexError(f"{self.name} has no entry {index}")
-            value, id = self.values.item(index), NumId(self.name, (*self.at, *index))
+            value, id = self.values.item(index), Id(self.name, (*self.at, *index))
             self._numbers[index] = Num(value, self._symbol(index), id, self.role, self.given, self.decimals)
         return self._numbers[index]
 
@@ -74,9 +59,13 @@ class Quantity:
         sizes = self.values.shape
         return len(index) == len(sizes) and all(0 <= k < size for k, size in zip(index, sizes, strict=True))
 
+    def indices(self, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
+        """Of every entry whose indices begin with `start`, row by row."""
+        return ((*start, *rest) for rest in product(*map(range, self.shape[len(start) :])))
+
     def index_of(self, id: object) -> tuple[int, ...] | None:
         """Where the number with this id is in the array, if it is one of these."""
-        if not isinstance(id, NumId) or id.name != self.name or id.place[: len(self.at)] != self.at:
+        if not isinstance(id, Id) or id.name != self.name or id.place[: len(self.at)] != self.at:
             return None
         index = id.place[len(self.at) :]
         return index if self.has(index) else None

@@ -10,7 +10,7 @@ from unicodedata import normalize
 import numpy as np
 
 from nnviz.core.formula import Equation, Id, Num, numbers_in
-from nnviz.core.scene import Frame
+from nnviz.core.frame import Frame
 from nnviz.core.settings import S
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext, parse_number
@@ -120,7 +120,7 @@ def _by_hand(
     from nnviz.core.arithmetic import evaluate  # not needed to start
 
     step = frame.explanation()
-    worked: dict[Id, float] = {}
+    worked: dict[Id | None, float] = {}
 
     @cache
     def source(id: Id) -> Equation | None:

@@ -1,16 +1,16 @@
-"""What every panel's scene and frame offer to the rest of the application."""
+"""A panel's live state, and the snapshot of it that undo, slides and files hold."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, TypeAlias, cast
 
-from nnviz.core.formula import Explanation, Id
+from nnviz.core.formula import Explanation
+from nnviz.core.frame import F_co, Frame
+from nnviz.core.mode import Mode, Pacing
 from nnviz.core.settings import Changes, S, Settings
-from nnviz.i18n import N_, _
-
-MOST_STEPS = 100_000  # the furthest position of any panel
+from nnviz.formats.results import to_csv
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,110 +23,53 @@ class State:
     run: Any = None  # what training has reached
 
 
-@dataclass(frozen=True)
-class Notice:
-    """A banner above the pictures. With a `cure`, it has a button that makes those changes."""
-
-    text: str
-    button: str = ""
-    cure: Changes | None = None
-    alarm: bool = True
-    restart: bool = False  # the cure also forgets what was trained
+AnyScene: TypeAlias = "Scene[Any, Frame[Settings]]"
+_SCENE_TYPES: list[type[AnyScene]] = []
 
 
-@dataclass(frozen=True)
-class Speed:
-    """While playing, the position moves on by `stride` every `milliseconds`."""
+class Scene(Generic[S, F_co]):
+    """As it stands it serves a short process, which its frame computes whole.
 
-    label: str
-    milliseconds: int
-    stride: float = 1
-
-
-class Frame(Generic[S]):
-    """Everything there is to show for some settings at one position.
-
-    A subclass computes in `__init__`, raising `InputError` for what cannot be shown, and sets `end`.
-    Texts are made on demand, so that they are in the language of the moment.
-    """
-
-    end: float = 0  # the last position; 0 hides the play bar
-
-    def __init__(self, settings: S, position: float, data: Any = None) -> None:
-        self.settings = settings
-        self.data = data
-        self._position = position
-
-    @property
-    def position(self) -> float:
-        return min(self._position, self.end)
-
-    @property
-    def step(self) -> int:
-        return int(self.position)
-
-    @property
-    def decimals(self) -> int:
-        return int(getattr(self.settings, "decimals", 3))
-
-    def progress(self) -> str:
-        """The play bar's label."""
-        return _("Step {step} of {end}").format(step=self.step, end=int(self.end))
-
-    def explanation(self) -> Explanation | None:
-        """The present step's."""
-        return None
-
-    def explain(self, id: Id) -> Explanation | None:
-        """Where the number with this id comes from."""
-        return None
-
-    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
-        """The results that the class is asked for, and any other number that would give them away."""
-        return asked
-
-    def notice(self) -> Notice | None:
-        return None
-
-    def polish(self) -> Iterator[None]:
-        """See `Scene.polish`."""
-        yield from ()
-
-    def numbers(self) -> dict[str, Any]:
-        """The JSON export: named numbers and arrays, the same in every language."""
-        raise NotImplementedError
-
-
-class Scene(Generic[S]):
-    """A panel's live state. As it stands it serves a short process, which its frame computes whole.
-
-    A long process overrides `edit`, `seek`, `frame` and `state`; see `training.TrainingScene`.
+    A long process overrides `edit`, `seek`, `frame` and `state`; see `runs.scene.TrainingScene`. A panel
+    with modes of both kinds has a scene for each kind, and `open_scene` picks one by the settings.
     """
 
     settings_type: type[S]
-    frame_type: ClassVar[type[Frame[Any]]]
+    modes: ClassVar[Mode | Mapping[str, Mode]]  # its only one, or several by the setting `mode`
     data_type: ClassVar[Any] = None  # State.data and State.run: structs or dataclasses, with arrays
     run_type: ClassVar[Any] = None
-    speeds: ClassVar[Sequence[Speed]] = (
-        Speed(N_("slow"), 3000),
-        Speed(N_("normal"), 1500),
-        Speed(N_("fast"), 400),
-    )
-    default_speed: ClassVar[int] = 1
-    glides: ClassVar[bool] = False  # fractional positions are drawn, so a step is animated
-    fine_stride: ClassVar[float] = 1  # of Shift+Step, if there is anything smaller than a step
-    endless: ClassVar[bool] = False  # the position may pass the frame's `end`
-    scrubs: ClassVar[bool] = True  # earlier positions can be revisited
     opens: ClassVar[Sequence[str]] = ()  # suffixes of the files that `read` takes
     exports: ClassVar[Mapping[str, str]] = {}  # the label of each suffix that `export` writes
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "settings_type" in vars(cls):
+            _SCENE_TYPES.append(cls)
+
     def __init__(self, state: State) -> None:
         """Opens quickly. The caller then drives `seek(state.position)`, in case it needs training."""
-        self._frame: Frame[S] = self.frame_type(state.settings, state.position, state.data)
+        self._frame = self._frame_for(cast(S, state.settings), state.position, state.data)
+
+    @classmethod
+    def mode_of(cls, settings: Settings) -> Mode | None:
+        """None if another scene serves these settings."""
+        if type(settings) is not cls.settings_type:
+            return None
+        return cls.modes if isinstance(cls.modes, Mode) else cls.modes.get(settings.value_of("mode"))
+
+    def _mode(self, settings: S) -> Mode:
+        return cast(Mode, self.mode_of(settings))
+
+    def _frame_for(self, settings: S, position: float, data: object) -> F_co:
+        return cast(F_co, self._mode(settings).frame(settings, position, data))
+
+    @property
+    def pacing(self) -> Pacing:
+        return self._mode(self.settings).pacing
 
     @property
     def settings(self) -> S:
-        return self._frame.settings
+        return cast(S, self._frame.settings)
 
     @property
     def data(self) -> Any:
@@ -147,28 +90,31 @@ class Scene(Generic[S]):
 
     @property
     def halted(self) -> bool:
-        """Whether playing cannot go on, as after divergence."""
-        return False
+        return self._frame.halted
 
-    def frame(self) -> Frame[S]:
+    def frame(self) -> F_co:
         return self._frame
 
     def state(self) -> State:
         return State(self.settings, self.position, self.data)
 
     def edit(self, settings: S, data: Any) -> None:
-        """Takes new settings and data, or raises `InputError` and stays as it was."""
-        finished = self.position == self.end > 0
-        self._frame = self.frame_type(settings, math.inf if finished else self.position, data)
+        """Takes new settings and data, or raises `InputError` and stays as it was.
+
+        Another mode begins at its beginning.
+        """
+        position = math.inf if self.position == self.end > 0 else self.position
+        same_mode = self._mode(settings) == self._mode(self.settings)
+        self._frame = self._frame_for(settings, position if same_mode else 0, data)
 
     def restart(self) -> None:
         """Back to the start, forgetting what was trained."""
-        self._frame = self.frame_type(self.settings, 0, self.data)
+        self._frame = self._frame_for(self.settings, 0, self.data)
 
     def seek(self, position: float) -> Iterator[None]:
         """Goes to `position`, yielding every few milliseconds. It may be dropped at any yield."""
         if position != self.position:
-            self._frame = self.frame_type(self.settings, position, self.data)
+            self._frame = self._frame_for(self.settings, position, self.data)
         yield from ()
 
     def polish(self) -> Iterator[None]:
@@ -201,8 +147,7 @@ class Scene(Generic[S]):
         return state.data
 
     def exercise(self, seed: int) -> Changes | None:
-        """Fresh numbers that suit hand calculation, for the same kind of example. None if it has none."""
-        return None
+        return self.frame().exercise(seed)
 
     def questions(self) -> list[Explanation] | None:
         """A worksheet's, if the steps' own equations would leave out a part of the work."""
@@ -210,4 +155,20 @@ class Scene(Generic[S]):
 
     def export(self, suffix: str) -> bytes | Iterator[bytes]:
         """The file or, if it takes long, its pieces, each made in a few milliseconds."""
-        raise NotImplementedError
+        return to_csv(self.frame().results())
+
+
+def scene_type_of(settings: Settings) -> type[AnyScene]:
+    return next(kind for kind in _SCENE_TYPES if kind.mode_of(settings))
+
+
+def open_scene(state: State) -> AnyScene:
+    return scene_type_of(state.settings)(state)
+
+
+def edit_scene(scene: AnyScene, settings: Settings, data: object) -> AnyScene:
+    """The same scene, edited; or a new one, for a mode that it does not serve."""
+    if not scene.mode_of(settings):
+        return open_scene(State(settings, data=data))
+    scene.edit(settings, data)
+    return scene

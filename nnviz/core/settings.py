@@ -48,8 +48,12 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """Other fields that must follow `changes`, such as the biases when the weights change shape."""
         return {}
 
+    def value_of(self, name: str) -> Any:
+        """For code that is given a setting's name."""
+        return getattr(self, name)
+
     def differences(self, other: "Settings") -> set[str]:
-        return {name for name in self.__struct_fields__ if getattr(self, name) != getattr(other, name)}
+        return {name for name in self.__struct_fields__ if self.value_of(name) != other.value_of(name)}
 
     def only_looks_unlike(self, other: "Settings") -> bool:
         """Whether they differ in nothing but how the same thing is shown."""

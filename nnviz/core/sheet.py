@@ -5,14 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnviz.core.scene import Speed
+from nnviz.core.mode import Pacing, Speed
 from nnviz.i18n import N_
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
 from nnviz.model.network import Network
 
 LINES, SAMPLES = 13, 49  # in each direction, and along each line
-MORPHING = (Speed(N_("slow"), 16, 1 / 240), Speed(N_("normal"), 16, 1 / 120), Speed(N_("fast"), 16, 1 / 48))
+MORPHING = Pacing(
+    (Speed(N_("slow"), 16, 1 / 240), Speed(N_("normal"), 16, 1 / 120), Speed(N_("fast"), 16, 1 / 48)),
+    glides=True,
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,33 +1,23 @@
 """Numbers set beside the things that they describe, and in the nodes of a small diagram."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, clamped, inset
-from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, LINE, SMALL, THIN
 from nnviz.model.arrays import Array
 
 # The places to try for a label, nearest first: a turn from the wanted direction, and a distance.
 _TURNS = np.tile(np.radians([0, 45, -45, 90, -90, 135, -135, 180]), 6)
 _DISTANCES = np.repeat([0, 16, 34, 62, 90, 130], 8)
 _NOWHERE = np.empty((0, 2))
-
-
-def fitted(canvas: Canvas, number: Num, width: float, size: int = SMALL) -> Num:
-    """The number with the decimals that fit in `width`, but three digits or more. Its card has them all."""
-    places = canvas.decimals if number.decimals is None else number.decimals
-    least = 0 if abs(number.value) >= 100 else 1 if abs(number.value) >= 10 else 2
-    while places > least and text_width(number.text(places), size, True) > width:
-        places -= 1
-        number = replace(number, decimals=places)
-    return number
 
 
 def free_place(
@@ -83,19 +73,18 @@ def draw_node(
     at: QPointF,
     radius: float,
     number: Num,
-    known: bool = True,
     edit: Editable | None = None,
     name: str = "",
 ) -> QRectF:
     """A disc with the number's symbol over its value, shaded by that value. A small one has them in a row."""
-    theme = canvas.theme
-    size = LARGE if radius >= 43 else HEADING if radius >= 35 else BODY if radius >= 30 else SMALL
+    theme, known = canvas.theme, canvas.known(number)
+    size = type_within(0.53 * radius)
     if text_width(number.text(canvas.decimals), size, True) > 2 * radius - 8:
         size = max(SMALL, size - 4)
-        number = fitted(canvas, number, max(2 * radius, 50), size)
+        number = canvas.fitted(number, max(2 * radius, 50), size)
     stacked, length = radius >= 24, text_width(number.text(canvas.decimals), size, True)
     shape = around(at, max(2 * radius, length + 12) if stacked else max(72, length + 40), 2 * radius)
-    fill = theme.shade(number.value, 0.42) if known and not canvas.hidden(number.id) else theme.background
+    fill = theme.shade(number.value, 0.42) if canvas.shows(number) else theme.background
     if canvas.lit(number.id):
         halo = min(7, radius / 4)
         canvas.box(inset(shape, -halo), theme.highlight, radius=radius + halo)

@@ -10,8 +10,10 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from nnviz.core.formula import Id, Node, Num
 from nnviz.drawing import fonts
+from nnviz.drawing.fitting import brief, type_to_fit
 from nnviz.drawing.fonts import CAP_HEIGHT, LEADING, font, text_width
 from nnviz.drawing.handles import Editable, Handle, Menu
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.shapes import Shapes, pen
 from nnviz.drawing.theme import BODY, FORMULA, HAIRLINE, SMALL, THIN, Theme
@@ -19,6 +21,7 @@ from nnviz.drawing.typeset import Box, Style, typeset, typeset_symbol
 
 Align = Literal["left", "centre", "right"]
 SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
+TITLE = 28  # the height that a picture's title takes
 _MOST_MARKS = 2000
 
 
@@ -34,10 +37,11 @@ class Label(NamedTuple):
 class Attention:
     """What the user and the present step are looking at."""
 
-    hovered: Id = None
-    selected: Id = None  # clicked, and explained on the card
+    hovered: Id | None = None
+    selected: Id | None = None  # clicked, and explained on the card
     pointer: QPointF | None = None
     step: set[Id] = field(default_factory=set)
+    known: Callable[[Id], bool] = lambda id: True  # whether the steps so far have computed a number
     hidden: frozenset[Id] = frozenset()  # results that the class is being asked for
     on_paper: bool = False  # nothing can be clicked, so buttons are left out
 
@@ -55,10 +59,12 @@ class Canvas(Shapes):
         decimals: int,
         attention: Attention,
         layers: Layers | None = None,
+        host: Host | None = None,
     ) -> None:
         super().__init__(painter, theme)
         self.decimals = decimals
         self.attention = attention
+        self.host = host or Host()  # for the handles to call
         self.handles: list[Handle] = []
         self.labels: list[Label] = []
         self.numbers: list[Num] = []  # that were written; the tests check that each can be explained
@@ -68,16 +74,24 @@ class Canvas(Shapes):
     def add(self, handle: Handle) -> None:
         self.handles.append(handle)
 
-    def hovered(self, id: Id) -> bool:
+    def hovered(self, id: Id | None) -> bool:
         return id is not None and id == self.attention.hovered
 
-    def lit(self, id: Id) -> bool:
+    def lit(self, id: Id | None) -> bool:
         """Whether the present step or the clicked number uses this thing, or the pointer is on it."""
         return id in self.attention.step or self.hovered(id)
 
-    def hidden(self, id: Id) -> bool:
+    def hidden(self, id: Id | None) -> bool:
         """Whether the class is being asked for this number, so that no bar or colour may give it away."""
         return id in self.attention.hidden
+
+    def known(self, number: Num) -> bool:
+        """Whether the steps have come to this number, which is then written, if only as a question mark."""
+        return number.id is None or self.attention.known(number.id)
+
+    def shows(self, *numbers: Num) -> bool:
+        """Whether a place, a length or a colour may tell of these numbers: they are known, and not hidden."""
+        return all(self.known(n) and not (self.hidden(n.id) or math.isnan(n.value)) for n in numbers)
 
     def color_of(self, number: Num) -> str:
         """Its role's colour, unless that would give away the sign of a hidden number."""
@@ -87,6 +101,15 @@ class Canvas(Shapes):
     def written(self, number: Num) -> str:
         self.numbers.append(number)
         return "?" if self.hidden(number.id) else number.text(self.decimals)
+
+    def fitted(self, number: Num, width: float, size: int = SMALL) -> Num:
+        """The number as `brief` as it must be to fit in `width`, but with three digits or more."""
+        short = number
+        for places in range(self.decimals if number.decimals is None else number.decimals, 1, -1):
+            if text_width(short.text(self.decimals), size, True) <= width:
+                break
+            short = brief(number, self.decimals, places)
+        return short
 
     def text(
         self,
@@ -124,6 +147,13 @@ class Canvas(Shapes):
         else:
             self.painter.setFont(font(size, bold))
             self.painter.drawText(origin, text)
+
+    def title(self, text: str, rect: QRectF, align: Align = "left") -> QRectF:
+        """A picture's title, along the top of `rect`. Returns the room under it."""
+        size = type_to_fit([text], rect.width(), BODY, bold=True)
+        at = QPointF(rect.left() + SHARE[align] * rect.width(), rect.top() + 11)
+        self.text(text, at, size, bold=True, align=align, width=rect.width())
+        return rect.adjusted(0, TITLE, 0, 0)
 
     def upward_text(self, text: str, at: QPointF, size: int, color: str, height: float) -> None:
         """One line that reads from the bottom up, as beside a vertical axis."""
@@ -176,8 +206,11 @@ class Canvas(Shapes):
     ) -> QRectF:
         """A live number: it lights up with its twins, and a click explains it or, with `edit`, changes it.
 
-        `text` words it another way, such as a percentage; `pill` sets it on a rounded label.
+        It is left out until it is known. `text` words it another way, such as a percentage; `pill` sets it
+        on a rounded label.
         """
+        if not self.known(number):
+            return QRectF(at, at)
         theme = self.theme
         written = self.written(number)
         shown = prefix + (written if text is None or self.hidden(number.id) else text)
@@ -262,7 +295,7 @@ class Canvas(Shapes):
         theme = self.theme
         width = 24 if len(label) == 1 else text_width(label, SMALL, True) + 24
         rect = around(at + QPointF((0.5 - SHARE[align]) * width, 0), width, 24 if len(label) == 1 else 30)
-        id = ("button", name or label)
+        id = Id(f"button {name or label}")
         if self.attention.on_paper and not (menu or printed):
             return rect
         fill = (
@@ -296,7 +329,7 @@ class Canvas(Shapes):
         layers = {} if self._layers is None else self._layers
         place = self.painter.deviceTransform()
         pixels = place.mapRect(rect).toAlignedRect()
-        key = (key, pixels.getRect(), self.pixels_per_unit)
+        key = (key, pixels.getRect(), self.pixels_per_unit, self.decimals, self.attention.hidden)
         if name not in layers or layers[name][0] != key:
             image = QImage(
                 max(1, pixels.width()), max(1, pixels.height()), QImage.Format.Format_ARGB32_Premultiplied
@@ -305,7 +338,7 @@ class Canvas(Shapes):
             with QPainter(image) as painter:
                 painter.setRenderHints(self.painter.renderHints())
                 painter.setTransform(place * QTransform.fromTranslate(-pixels.left(), -pixels.top()))
-                draw(layer := Canvas(painter, self.theme, self.decimals, self.attention))
+                draw(layer := Canvas(painter, self.theme, self.decimals, self.attention, host=self.host))
             layers[name] = (key, image, layer.handles, layer.labels)
         _key, image, handles, labels = layers[name]
         self.painter.save()

@@ -5,9 +5,8 @@ from itertools import chain
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Command, Equation, Explanation, Row, math
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, text_width, wrapped
 from nnviz.drawing.layout import inset
@@ -132,9 +131,9 @@ def _broken(sides: list[Side], width: float) -> list[Box]:
     return lines
 
 
-def draw_notice(canvas: Canvas, notice: Notice, area: QRectF, host: Host) -> float:
+def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> float:
     """Draws the banner at the top of `area`, and returns its height."""
-    theme = canvas.theme
+    theme, host = canvas.theme, canvas.host
     color = theme.negative if notice.alarm else theme.accent
     width = (
         area.width() - 2 * _PADDING - (text_width(notice.button, SMALL, True) + 36 if notice.button else 0)

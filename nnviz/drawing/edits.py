@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QPointF
 
-from nnviz.controls.view import Host
 from nnviz.core.settings import Settings, replaced
 from nnviz.drawing.handles import Editable, Menu
+from nnviz.drawing.host import Host
 from nnviz.i18n import _
 
 

@@ -28,7 +28,7 @@ class Handle:
     """
 
     rect: QRectF
-    id: Id = None  # lit everywhere on hover; with no `click` or `edit`, a click shows its explanation
+    id: Id | None = None  # lit everywhere on hover; with no `click` or `edit`, a click shows its explanation
     name: str = ""  # for the tooltip and for screen readers
     click: Callable[[QPointF], object] | None = None
     drag: Callable[[QPointF, QPointF], object] | None = None  # from where it was pressed, to the pointer

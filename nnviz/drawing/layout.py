@@ -1,25 +1,32 @@
 """Dividing rectangles."""
 
 from itertools import accumulate
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.drawing.theme import GAP
 
 
-def columns(rect: QRectF, *shares: float, gap: float = GAP) -> list[QRectF]:
-    """`rect` cut into columns. A share above 20 is a width in units; the others divide what is left."""
+class Fixed(NamedTuple):
+    """A size in units. A bare number is a share of what the fixed sizes leave."""
+
+    units: float
+
+
+def columns(rect: QRectF, *sizes: float | Fixed, gap: float = GAP) -> list[QRectF]:
+    """`rect` cut into columns."""
     return [
         QRectF(rect.left() + x, rect.top(), width, rect.height())
-        for x, width in _cuts(rect.width(), shares, gap)
+        for x, width in _cuts(rect.width(), sizes, gap)
     ]
 
 
-def rows(rect: QRectF, *shares: float, gap: float = GAP) -> list[QRectF]:
+def rows(rect: QRectF, *sizes: float | Fixed, gap: float = GAP) -> list[QRectF]:
     """As `columns`, from the top down."""
     return [
         QRectF(rect.left(), rect.top() + y, rect.width(), height)
-        for y, height in _cuts(rect.height(), shares, gap)
+        for y, height in _cuts(rect.height(), sizes, gap)
     ]
 
 
@@ -42,8 +49,10 @@ def clamped(at: QPointF, rect: QRectF) -> QPointF:
     return QPointF(min(max(at.x(), rect.left()), rect.right()), min(max(at.y(), rect.top()), rect.bottom()))
 
 
-def _cuts(length: float, shares: tuple[float, ...], gap: float) -> list[tuple[float, float]]:
-    free = max(0, length - gap * (len(shares) - 1) - sum(share for share in shares if share > 20))
-    parts = sum(share for share in shares if share <= 20)
-    sizes = [share if share > 20 else free * share / parts for share in shares]
-    return list(zip(accumulate((size + gap for size in sizes), initial=0.0), sizes, strict=False))
+def _cuts(length: float, sizes: tuple[float | Fixed, ...], gap: float) -> list[tuple[float, float]]:
+    """Where each part starts, and how long it is."""
+    fixed = sum(size.units for size in sizes if isinstance(size, Fixed))
+    shares = sum(size for size in sizes if not isinstance(size, Fixed))
+    free = max(0, length - gap * (len(sizes) - 1) - fixed)
+    lengths = [size.units if isinstance(size, Fixed) else free * size / shares for size in sizes]
+    return list(zip(accumulate((part + gap for part in lengths), initial=0.0), lengths, strict=False))

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
@@ -76,7 +77,7 @@ def draw_legend(canvas: Canvas, rect: QRectF, keys: Sequence[Key], lines: int = 
 
 
 def _key_button(canvas: Canvas, rect: QRectF, key: Key, choose: Callable[[], object]) -> None:
-    theme, id = canvas.theme, ("key", key.label)
+    theme, id = canvas.theme, Id(f"key {key.label}")
     outline = theme.accent if key.chosen or canvas.hovered(id) else theme.border
     canvas.box(
         rect,

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
 
-from nnviz.core.scene import Scene
+from nnviz.core.scene import AnyScene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import C_, N_, _
 
@@ -16,8 +15,8 @@ class Panel:
     title: str
 
     @property
-    def scene(self) -> type[Scene[Any]]:
-        found: type[Scene[Any]] = import_module(f"nnviz.panels.{self.id}.scene").SCENE_TYPE
+    def scene(self) -> type[AnyScene]:
+        found: type[AnyScene] = import_module(f"nnviz.panels.{self.id}.scene").SCENE_TYPE
         return found
 
 

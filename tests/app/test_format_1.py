@@ -4,6 +4,7 @@ from pathlib import Path
 
 from nnviz.app import handouts, lesson_file
 from nnviz.app.jobs import drained
+from nnviz.core.scene import open_scene
 from tests.app.test_handouts import texts
 from tests.support import written
 
@@ -22,7 +23,7 @@ def test_every_slide_opens_at_its_position_without_training(open_window):
     assert [slide.panel.id for slide in window.store.slides] == list(POSITIONS)
     for index, slide in enumerate(window.store.slides):
         if slide.panel.id in TRAINED:
-            assert slide.panel.scene(slide.state).position == POSITIONS[slide.panel.id]
+            assert open_scene(slide.state).position == POSITIONS[slide.panel.id]
         assert (slide.title, slide.caption, slide.notes) == (f"Slide {index + 1}", "Olhe", "Só para mim")
         window.store.open_slide(index)
         window.player.finish()

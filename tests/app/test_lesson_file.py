@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Answer, Lesson, Slide
+from nnviz.core.scene import open_scene
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
 from tests.app.every_panel import TABLE, TEXT, slides
@@ -96,10 +97,14 @@ def opens_or_is_refused(content):
         assert "odd.nnviz" in str(error) and "\n" not in str(error) and len(str(error)) < 1000
         return False
     for slide in lesson.slides:
-        scene = slide.panel.scene(slide.state)
+        scene = open_scene(slide.state)
         paint(scene.frame(), (740, 480))
         for goal in (slide.state.position, scene.position + 1):
-            list(zip(range(5), scene.seek(goal if scene.endless else min(goal, scene.end)), strict=False))
+            list(
+                zip(
+                    range(5), scene.seek(goal if scene.pacing.endless else min(goal, scene.end)), strict=False
+                )
+            )
         paint(scene.frame(), (740, 480))
         lesson_file.encode(Lesson((replace(slide, state=scene.state()),)))
     return True

@@ -13,7 +13,7 @@ from nnviz.app.lesson import Lesson
 from nnviz.app.presets import course_lesson, preset
 from nnviz.app.work_dialog import WorkDialog
 from nnviz.controls.fields import Stepper
-from nnviz.core.scene import State
+from nnviz.core.scene import State, open_scene
 from nnviz.drawing.diagrams.drawings import DRAWINGS
 from nnviz.panels.registry import TEXT
 from tests.support import exported, paint, pixels, written
@@ -137,7 +137,7 @@ def test_escape_keeps_a_comment(at_slide):
 @pytest.mark.usefixtures("qapp")
 def test_each_drawing_is_drawn():
     images = [
-        pixels(paint(TEXT.scene(State(TEXT.scene.settings_type(title="A", drawing=name))).frame())[1])
+        pixels(paint(open_scene(State(TEXT.scene.settings_type(title="A", drawing=name))).frame())[1])
         for name in DRAWINGS
     ]
     assert all(image[:, 750:].std() > 10 for image in images)
@@ -146,7 +146,7 @@ def test_each_drawing_is_drawn():
 
 @pytest.mark.usefixtures("qapp")
 def test_a_formula_has_the_same_weight_in_a_pdf():
-    scene = TEXT.scene(State(TEXT.scene.settings_type(formula=r"\delta_j = f(z_j) w_{kj}")))
+    scene = open_scene(State(TEXT.scene.settings_type(formula=r"\delta_j = f(z_j) w_{kj}")))
     page = pypdfium2.PdfDocument(exported(scene, Lesson(), ".pdf", "light", (960, 540)))[0]
     printed = page.render(scale=1920 / page.get_width()).to_numpy()[..., :3]
     shown = pixels(paint(scene.frame(), (1173, 660))[1])

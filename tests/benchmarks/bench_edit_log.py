@@ -10,7 +10,7 @@ from tests.support import scene_of, seek
 def rows():
     scene = scene_of("boundary", 0, size=20_000, batch_size=100)
     for k in range(2000):
-        seek(scene, scene.beside(scene.fine_stride))
+        seek(scene, scene.beside(scene.pacing.fine_stride))
         strokes = (*scene.settings.strokes, ("add", k % 2, k / 1000, 1))
         scene.edit(edited(scene.settings, {"strokes": strokes}), None)
     state, began = scene.state(), time.process_time()

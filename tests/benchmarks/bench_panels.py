@@ -24,7 +24,7 @@ def rows():
             steps = [milliseconds(window.player.step, 1) for _ in range(3)]
             yield limit(f"{panel}: a step, median", statistics.median(steps), 100)
             window.player.rewind()
-            stall = played(window, len(window.store.scene.speeds) - 1, 1.5)[2]
+            stall = played(window, len(window.store.scene.pacing.speeds) - 1, 1.5)[2]
             yield limit(f"{panel}: longest stall at top speed", stall, 100)
     with tempfile.TemporaryDirectory() as folder:
         for panel in PANELS:

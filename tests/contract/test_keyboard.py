@@ -33,7 +33,7 @@ def show(window, slide):
         slide = replace(slide, state=replace(slide.state, position=0))
     window.store.show(slide)
     window.player.finish()
-    if window.store.scene.run_type and window.store.scene.scrubs:
+    if window.store.scene.run_type and window.store.scene.pacing.scrubs:
         window.player.go(1)
         window.player.finish()
     QApplication.processEvents()

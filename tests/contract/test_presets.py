@@ -8,6 +8,7 @@ from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.app.presets import presets
 from nnviz.core.formula import numbers_in
+from nnviz.core.scene import open_scene
 from nnviz.panels.registry import PANELS
 from tests.support import check_arithmetic, exported, layout_faults, paint, scene_of, seek
 
@@ -58,7 +59,7 @@ def test_a_saved_lesson_reopens_at_the_same_frame(source):
     seek(scene, positions(scene, 3)[-1])
     lesson = Lesson(panels={panel: Slide(scene.state())}, current=panel)
     state = lesson_file.decode(lesson_file.encode(lesson), "saved").panels[panel].state
-    reopened = seek(PANELS[panel].scene(state), state.position)
+    reopened = seek(open_scene(state), state.position)
     assert paint(reopened.frame())[1] == paint(scene.frame())[1]
     numbers = exported(scene, lesson, ".json", "light")
     i18n.set_language("pt_BR")

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from nnviz.core.arithmetic import evaluate
-from nnviz.core.formula import Word, math
-from nnviz.core.quantity import NumId, Quantity
+from nnviz.core.formula import Id, Word, math
+from nnviz.core.quantity import Quantity
 
 WEIGHTS = Quantity("w", "W", np.arange(24.0).reshape(2, 12), entry="w_{#,#}", role="signed", at=(3,))
 
@@ -11,13 +11,13 @@ WEIGHTS = Quantity("w", "W", np.arange(24.0).reshape(2, 12), entry="w_{#,#}", ro
 def test_an_entry_has_its_value_symbol_and_id():
     number = WEIGHTS[1, 10]
     assert (number.value, number.symbol, number.role) == (22, "w_{2,11}", "signed")
-    assert number.id == NumId("w", (3, 1, 10))
+    assert number.id == Id("w", (3, 1, 10))
     assert WEIGHTS.index_of(number.id) == (1, 10)
 
 
 @pytest.mark.parametrize("place", [(2, 1, 10), (3, 2, 0), (3, -1, 0), (3, 1)])
 def test_other_ids_are_not_its_own(place):
-    assert WEIGHTS.index_of(NumId("w", place)) is None
+    assert WEIGHTS.index_of(Id("w", place)) is None
 
 
 def test_indices_are_set_apart_only_where_they_could_be_misread():

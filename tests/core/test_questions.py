@@ -1,8 +1,8 @@
 import pytest
 
 from nnviz.core.formula import Equation, Explanation, Num, math
+from nnviz.core.frame import Frame
 from nnviz.core.questions import verdicts
-from nnviz.core.scene import Frame
 from tests.support import scene_of
 
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QImage, QPainter
 from nnviz.app.handouts import variant
 from nnviz.app.presets import preset
 from nnviz.controls.painting import Painting
-from nnviz.controls.view import Host
 from nnviz.core.formula import numbers_in
 from nnviz.core.questions import asked, verdicts
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.i18n import typed
 from nnviz.panels.registry import panel_of

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from nnviz.core.scene import Frame, Notice, State
+from nnviz.core.frame import Frame, Notice
+from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import Changes, S, Settings, edited, fields
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, number
-from nnviz.panels.registry import panel_of
 
 LARGE = 10  # a weight or an input beyond this is suspect
 _MOST_SLICES = 400  # a longer trial stops, once it has lasted twice as long as the run that diverged
@@ -152,7 +152,7 @@ def _trials_of(kind: type[Settings], settings: bytes, data: Any) -> dict[bytes, 
 
 def _goes_well(settings: Settings, changes: Changes, data: Any, past: float) -> Generator[None, None, bool]:
     with suppress(InputError):
-        scene = panel_of(settings).scene(State(edited(settings, changes), data=data))
+        scene = open_scene(State(edited(settings, changes), data=data))
         for count, _slice in enumerate(scene.seek(scene.end)):
             if count >= _MOST_SLICES and scene.position > past:
                 break

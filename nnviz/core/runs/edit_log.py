@@ -7,9 +7,9 @@ from typing import Annotated, Any, Generic
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.runs.timeline import Log, shared_start
 from nnviz.core.runs.trainable import R
-from nnviz.core.scene import MOST_STEPS
 from nnviz.core.settings import S, checked
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _

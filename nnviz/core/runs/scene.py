@@ -5,20 +5,22 @@ the controls show what was in force. Cosmetic ones change nothing. All others re
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Any, ClassVar, Protocol, cast
+from typing import Annotated, ClassVar, Protocol, cast
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from nnviz import i18n
+from nnviz.core.frame import MOST_STEPS, F_co, Frame
+from nnviz.core.mode import Pacing, Speed
 from nnviz.core.runs.edit_log import MOST_EDITS, Edit, EditLog
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.snapshot import MisfitError, Snapshot
 from nnviz.core.runs.trainable import row_at
-from nnviz.core.scene import MOST_STEPS, Frame, Scene, Speed, State
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import LEARNING, Control, S, fields
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
@@ -27,6 +29,14 @@ from nnviz.model.training import Recipe
 
 Epochs = Annotated[int, Meta(ge=1, le=MOST_STEPS), Control(N_("Stop at epoch"), LEARNING)]
 _BATCH = 1e-7  # less than any batch, and training never stops within one
+_SPEEDS = (
+    Speed(N_("by batch"), 250, _BATCH),
+    Speed(N_("slow"), 160),
+    Speed(N_("normal"), 14),
+    Speed(N_("fast"), 16, 5),
+    Speed(N_("top speed"), 0, math.inf),
+)
+BY_EPOCH = Pacing(_SPEEDS, default_speed=2, fine_stride=_BATCH, endless=True)
 
 
 class _HasEpochs(Protocol):
@@ -71,25 +81,14 @@ class TrainingFrame(Frame[S]):
         return _("Epoch {epoch} + batch {batch}").format(epoch=i18n.integer(self.step), batch=batch)
 
 
-class TrainingScene(Scene[S]):
+class TrainingScene(Scene[S, F_co]):
     """Its settings have `epochs`. A subclass gives `continuing`, `networks` and `recipes`.
 
     Several networks take turns, an epoch each. One that diverges stays behind, and the others go on.
     """
 
-    frame_type: ClassVar[type[TrainingFrame[Any]]]
     continuing: ClassVar[frozenset[str]]
     run_type = Trained
-    endless = True
-    fine_stride = _BATCH
-    speeds = (
-        Speed(N_("by batch"), 250, _BATCH),
-        Speed(N_("slow"), 160),
-        Speed(N_("normal"), 14),
-        Speed(N_("fast"), 16, 5),
-        Speed(N_("top speed"), 0, math.inf),
-    )
-    default_speed = 2
 
     def networks(self, settings: S, data: object) -> Sequence[Network]:
         """The networks at the start."""
@@ -136,7 +135,7 @@ class TrainingScene(Scene[S]):
         self._latest, self._data, self._log, self.runs = settings, data, log, runs
         self._floor = floor  # an edit's position, to which some runs may have yet to come
         self._in_force: tuple[S, S] | None = None
-        self._shown: TrainingFrame[S] | None = None
+        self._shown: F_co | None = None
 
     @property
     def settings(self) -> S:
@@ -168,10 +167,11 @@ class TrainingScene(Scene[S]):
     def halted(self) -> bool:
         return all(run.diverged for run in self.runs)
 
-    def frame(self) -> Frame[S]:
+    def frame(self) -> F_co:
         if self._shown is None:
             progress = Progress(self.runs, self._log.positions[1:])
-            self._shown = self.frame_type(self.settings, self.position, self.data, progress)
+            frame_type = cast(Callable[..., F_co], self._mode(self.settings).frame)
+            self._shown = frame_type(self.settings, self.position, self.data, progress)
         return self._shown
 
     def state(self) -> State:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from nnviz.core import names
+from nnviz.core.frame import F_co
 from nnviz.core.runs.divergence import Suspect, strong_penalty
 from nnviz.core.runs.scene import Epochs
 from nnviz.core.scene import Scene, State
@@ -144,7 +145,7 @@ def suspects_among(settings: SupervisedSettings) -> list[Suspect]:
     return found + learning.heavy_dropout(settings.keep)
 
 
-class TableScene(Scene[S]):
+class TableScene(Scene[S, F_co]):
     """What a scene with `SupervisedSettings` needs to take the user's table."""
 
     data_type = Table

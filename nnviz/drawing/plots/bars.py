@@ -8,14 +8,14 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import type_to_fit, type_within
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.plots.plot import Range
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.drawing.theme import HEADING, LINE, THIN
 
-TITLE = 28  # the height that a title takes
 LEAST_ROW = 18  # the least height of a bar with its text
 _THICKEST = 40
 
@@ -33,7 +33,7 @@ class Bar(NamedTuple):
     parts: Sequence["Bar"] = ()  # that add up to it, drawn end to end
 
     def shown(self, canvas: Canvas) -> bool:
-        return not (self.pending or canvas.hidden(self.number.id) or math.isnan(self.number.value))
+        return not self.pending and canvas.shows(self.number)
 
 
 def stretch(track: QRectF, limits: Range, start: float, end: float) -> QRectF:
@@ -48,10 +48,10 @@ def draw_bar(canvas: Canvas, track: QRectF, bar: Bar, limits: Range = (0, 1), st
     """One bar, with no text. It grows from zero. A drag stays within `limits`, and snaps to `step`."""
     theme, number = canvas.theme, bar.number
     color = bar.color or (theme.gradient if number.role == "gradient" else theme.signed(number.value))
-    if canvas.hovered(number.id) and not bar.pending:
+    if canvas.hovered(number.id) and canvas.known(number) and not bar.pending:
         canvas.box(inset(track, -3), theme.highlight, radius=6)
     canvas.box(track, theme.panel, radius=4)
-    if number.id is not None and not bar.pending:
+    if number.id is not None and canvas.known(number) and not bar.pending:
         canvas.add(Handle(track, number.id, bar.name or bar.label))
     if bar.parts and math.isfinite(number.value) and all(one.shown(canvas) for one in (bar, *bar.parts)):
         _draw_parts(canvas, track, bar.parts, limits)
@@ -104,8 +104,7 @@ def draw_bars(
     The `limits` are by default those of the numbers on show, and the `size` of type the largest that fits.
     """
     if title:
-        canvas.text(title, rect.topLeft() + QPointF(0, 11), bold=True, align="left", width=rect.width())
-        rect = rect.adjusted(0, TITLE, 0, 0)
+        rect = canvas.title(title, rect)
     if not bars:
         return []
     values = [bar.number.value for bar in bars if bar.shown(canvas) and math.isfinite(bar.number.value)]
@@ -135,8 +134,7 @@ def draw_bars(
 
 def type_size(texts: Sequence[str], width: float, pitch: float) -> int:
     """The largest in which the texts fit `width`, in rows that are `pitch` apart."""
-    sizes = (size for size in (LARGE, HEADING, BODY) if 2.6 * size <= pitch + 12)
-    return next((size for size in sizes if _widest(texts, size) <= width), SMALL)
+    return type_to_fit(texts, width, type_within((pitch + 12) / 2.6), bold=True)
 
 
 def _widest(texts: Sequence[str], size: int) -> float:

@@ -1,24 +1,15 @@
 """An activation's graph, with its jump drawn as a jump, and tangents to it."""
 
 import math
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from nnviz.core.formula import Num
-from nnviz.core.steps import WorkedFrame
-from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.theme import HAIRLINE, LINE, THICK, THIN
 from nnviz.i18n import number
 from nnviz.model.arrays import Array
 from nnviz.model.curves import Graph
-
-
-def on_show(canvas: Canvas, frame: WorkedFrame[Any], number: Num) -> bool:
-    """Whether a picture may mark this value: the steps have reached it, and the class is not being asked."""
-    return frame.known(number) and not canvas.hidden(number.id) and not math.isnan(number.value)
 
 
 def padded_axis(values: Array, below: float, above: float, label: str, most: float) -> Axis:

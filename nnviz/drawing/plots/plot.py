@@ -234,13 +234,19 @@ class Plot:
         self.canvas.image(self.area, pixels[::-1], smooth)
 
     def grip(
-        self, x: float, y: float, color: str, move: Callable[[float, float], object], name: str, id: Id = None
+        self,
+        x: float,
+        y: float,
+        color: str,
+        move: Callable[[float, float], object],
+        name: str,
+        id: Id | None = None,
     ) -> None:
         """A knob to drag. `move` gets its new coordinates."""
         canvas, at = self.canvas, self.point(x, y)
         if not inset(self.area, -2).contains(at):
             return
-        id = id or ("grip", name)
+        id = id or Id(f"grip {name}")
         if canvas.hovered(id) or at.y() < self.area.bottom() - 5:  # on the axis, it would cover a tick
             canvas.circle(at, 15 if canvas.hovered(id) else 12, color, alpha=0.22)
         canvas.circle(at, 7, color, canvas.theme.background, 2)

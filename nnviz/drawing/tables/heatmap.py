@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import product
-from math import log10
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from nnviz import i18n
 from nnviz.core.entries import Entries
 from nnviz.core.formula import Id, Num, Row, math
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import brief
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, inset
@@ -28,16 +28,6 @@ _MASKED = 0.4  # how much of its colour a masked cell keeps
 _NARROWEST = 48  # a cell's width, given the room
 _MEASURED = 64  # numbers that decide the width of the cells, besides the lowest and the highest
 _USUAL = Num(-0.5)  # measured in place of a hidden number
-
-
-def brief(number: Num, decimals: int, places: int | None = None) -> Num:
-    """As a column has room for: fewer decimals if large, and zero if tiny. A click shows it all."""
-    size, places = abs(number.value), decimals if places is None else places
-    if 10 <= size < 1e7:
-        places = max(0, places - int(log10(size)))
-    elif 0 < size < 0.5 * 10.0**-places:
-        return replace(number, value=0.0, given=False, decimals=places)
-    return number if places == decimals else replace(number, decimals=places)
 
 
 def least_cell(text: str, size: int) -> QSizeF:
@@ -292,7 +282,10 @@ class Heatmap:
             return handle(j, i, index, self.entries[index])
 
         canvas.add(Handle(cells.rect, find=find))
-        lit, hovered = self._cells_of(attention.step), self._cells_of({attention.hovered} - {None})
+        lit, hovered = (
+            self._cells_of(attention.step),
+            self._cells_of([attention.hovered] if attention.hovered else []),
+        )
         if lit.all():
             canvas.box(inset(cells.rect, -4), None, theme.highlight, 7, radius=3)
             lit = hovered

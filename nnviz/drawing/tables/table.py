@@ -38,7 +38,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     cells: Sequence[Cell]
-    id: Id = None  # the row lights up with it
+    id: Id | None = None  # the row lights up with it
     name: str = ""  # for its tooltip, and for those of its numbers in a column with no title
     click: Callable[[QPointF], object] | None = None
     fill: str | None = None

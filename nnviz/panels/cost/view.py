@@ -13,7 +13,7 @@ from nnviz.core.formula import Num
 from nnviz.core.settings import DATA, EXAMPLE, fields
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, columns, rows
+from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
 from nnviz.drawing.theme import LINE, THICK
@@ -67,7 +67,7 @@ class CostView(View[CostFrame]):
     }
 
     def pictures(self, frame: CostFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        table, plots = rows(area, min(max(0.31 * area.height(), 140), 210), 1, gap=12)
+        table, plots = rows(area, Fixed(min(max(0.31 * area.height(), 140), 210)), 1, gap=12)
         shown = {"counts": self._draw_counts, "close-up": self._draw_close_up, "times": self._draw_times}
         if not len(frame.timings.sizes):
             del shown["times"]

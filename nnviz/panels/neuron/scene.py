@@ -1,16 +1,18 @@
 """One neuron: its weighted sum, its activation, and the geometry of the dot product."""
 
 from math import acos, degrees, hypot, isnan
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from msgspec import Meta
 
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.mode import Mode
+from nnviz.core.quantity import Quantity
 from nnviz.core.scene import Scene
 from nnviz.core.settings import COSMETIC, Changes, Control, Decimals, Group, Settings, padded
-from nnviz.core.steps import WorkedFrame
+from nnviz.core.steps import SteppedFrame
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.model.activations import ActivationName, activate
@@ -54,7 +56,7 @@ class NeuronSettings(Settings, frozen=True):
         return {"input": padded(self.input, count, 0.5), "weights": padded(self.weights, count, 0.5)}
 
 
-class NeuronFrame(WorkedFrame[NeuronSettings]):
+class NeuronFrame(SteppedFrame[NeuronSettings]):
     words: ClassVar = {
         "x": (N_("An input."), N_("One feature of the example. Drag it, or click it and type.")),
         "w": (N_("A weight."), N_("It says how much its input counts, and in which direction.")),
@@ -66,76 +68,70 @@ class NeuronFrame(WorkedFrame[NeuronSettings]):
         ),
         "z": (N_("Add the bias."), N_("It shifts the sum, whatever the inputs are.")),
         "y": (N_("Activate."), N_("The activation turns the sum into the neuron’s output.")),
-        "length": (N_("Now as arrows."), N_("The length of each comes from Pythagoras’ theorem.")),
+        **dict.fromkeys(
+            ("length", "w length", "x length"),
+            (N_("Now as arrows."), N_("The length of each comes from Pythagoras’ theorem.")),
+        ),
         "cosine": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
         "angle": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
         "projection": (N_("Project."), N_("The neuron sees only the shadow that x casts on the line of w.")),
         "geometric": (N_("The same sum again."), N_("It is the length of w times the shadow of x.")),
     }
 
-    def __init__(self, settings: NeuronSettings, position: float, data: Any = None) -> None:
-        super().__init__(settings, position, data)
-        w, x = np.array(settings.weights), np.array(settings.input)
-        self.w, self.x = self._given("w", settings.weights), self._given("x", settings.input)
-        self.b = self.define(Num(settings.bias, "b", "b", "signed", given=True))
-        self._forward(w, x)
-        self._geometry(w, x)
-        self.basis = geometry.plane_through(w, x)
-        self.w_arrow, self.x_arrow = w @ self.basis, x @ self.basis
+    def calculate(self, settings: NeuronSettings) -> None:
+        steps = self.steps
+        self.x = steps.define(Quantity("x", "x", np.array(settings.input), given=True))
+        self.w = steps.define(Quantity("w", "w", np.array(settings.weights), role="signed", given=True))
+        self.b = steps.number("b", "b", settings.bias, role="signed", given=True)
+        self._forward()
+        self._geometry()
+        self.basis = geometry.plane_through(self.w.values, self.x.values)
+        self.w_arrow, self.x_arrow = self.w.values @ self.basis, self.x.values @ self.basis
         self.direction = self.w_arrow / (self.w_length.value or 1)
 
-    def _given(self, letter: str, values: tuple[float, ...]) -> list[Num]:
-        return [
-            self.define(
-                Num(v, f"{letter}_{i + 1}", (letter, i), "signed" if letter == "w" else "plain", True)
-            )
-            for i, v in enumerate(values)
-        ]
-
-    def _forward(self, w: Array, x: Array) -> None:
-        settings, self.products = self.settings, []
-        for i, pair in enumerate(zip(self.w, self.x, strict=True)):
-            product = Num(float(w[i] * x[i]), "", ("product", i), "signed")
-            self.products.append(self.define(product, math("# × #", *pair)))
-            self.add_step(product)
-        terms = total((math("# #", *pair) for pair in zip(self.w, self.x, strict=True)), most=4)
-        self.dot = self.define(
-            Num(geometry.dot(w, x), _DOT, "dot", "signed"), total(self.products, most=6), terms
+    def _forward(self) -> None:
+        steps, settings, w, x = self.steps, self.settings, self.w, self.x
+        self.products = steps.add_each(
+            Quantity("product", "", w.values * x.values, lambda i: math("# × #", w[i], x[i]), role="signed")
         )
-        z = geometry.dot(w, x, settings.bias)
-        self.z = self.define(Num(z, "z", "z", "signed"), math("# + #", self.dot, self.b))
-        self.y = self.define(
-            Num(float(activate(settings.activation, z, settings.slope)), "y", "y"),
-            names.activation_formula(settings.activation, self.z, Num(settings.slope, "α", given=True)),
+        dot, z = geometry.dot(w.values, x.values), geometry.dot(w.values, x.values, settings.bias)
+        terms = total((math("# #", *pair) for pair in zip(w, x, strict=True)), most=4)
+        self.dot = steps.number("dot", _DOT, dot, total(self.products, most=6), terms, role="signed")
+        self.z = steps.number("z", "z", z, math("# + #", self.dot, self.b), role="signed")
+        activation = names.activation_formula(
+            settings.activation, self.z, Num(settings.slope, "α", given=True)
         )
+        self.y = steps.number("y", "y", float(activate(settings.activation, z, settings.slope)), activation)
         for number in (self.dot, self.z, self.y):
-            self.add_step(number)
+            steps.add(number)
 
-    def _length(self, letter: str, entries: list[Num]) -> Num:
-        length = Num(hypot(*(entry.value for entry in entries)), rf"|\bold{{{letter}}}|", ("length", letter))
-        squares = total((math("#^2", entry) for entry in entries), most=4)
-        return self.define(length, math(r"\sqrt{#}", squares), math(rf"\sqrt{{Σ {letter}_i^2}}"))
+    def _length(self, vector: Quantity) -> Num:
+        letter, squares = vector.name, total((math("#^2", entry) for entry in vector), most=4)
+        formula, rule = math(r"\sqrt{#}", squares), math(rf"\sqrt{{Σ {letter}_i^2}}")
+        return self.steps.number(
+            f"{letter} length", rf"|\bold{{{letter}}}|", hypot(*vector.values), formula, rule
+        )
 
-    def _geometry(self, w: Array, x: Array) -> None:
-        self.w_length, self.x_length = lengths = self._length("w", self.w), self._length("x", self.x)
-        cosine = geometry.cosine(w, x)
+    def _geometry(self) -> None:
+        steps, dot = self.steps, self.dot
+        self.w_length, self.x_length = lengths = self._length(self.w), self._length(self.x)
+        steps.add(*lengths, about=Id("length"))
+
+        cosine = geometry.cosine(self.w.values, self.x.values)
         self.has_angle = not isnan(cosine)
-        self.cosine = self.define(
-            Num(cosine, "cos θ", "cosine", "signed"), math(r"\frac{#}{# × #}", self.dot, *lengths)
-        )
-        self.angle = self.define(
-            Num(degrees(acos(cosine)), "θ", "angle", decimals=1),
-            math(r"arccos(#) × \frac{180}{π}", self.cosine),
-        )
-        along = self.dot.value / self.w_length.value if self.w_length.value else np.nan
-        self.projection = self.define(
-            Num(along, "p", "projection", "signed"), math("# × #", self.x_length, self.cosine)
-        )
-        again = Num(self.dot.value, _DOT, "geometric", "signed")
-        self.add_step(*lengths)
-        self.add_step(self.cosine, self.angle)
-        self.add_step(self.projection)
-        self.add_step(self.define(again, math("# × #", self.w_length, self.projection)))
+        formula = math(r"\frac{#}{# × #}", dot, *lengths)
+        self.cosine = steps.number("cosine", "cos θ", cosine, formula, role="signed")
+        formula = math(r"arccos(#) × \frac{180}{π}", self.cosine)
+        self.angle = steps.number("angle", "θ", degrees(acos(cosine)), formula, decimals=1)
+        steps.add(self.cosine, self.angle)
+
+        along = dot.value / self.w_length.value if self.w_length.value else np.nan
+        formula = math("# × #", self.x_length, self.cosine)
+        self.projection = steps.number("projection", "p", along, formula, role="signed")
+        steps.add(self.projection)
+
+        formula = math("# × #", self.w_length, self.projection)
+        steps.add(steps.number("geometric", _DOT, dot.value, formula, role="signed"), gives_away=[dot])
 
     def overview(self) -> Explanation:
         by_angle = math("# × # × #", self.w_length, self.x_length, self.cosine)
@@ -144,23 +140,23 @@ class NeuronFrame(WorkedFrame[NeuronSettings]):
             _("Weigh the inputs, add the bias, and apply the activation."),
             [
                 Equation(symbols=math(f"y = f({_DOT} + b)")),
-                Equation(self.dot, by_angle) if self.has_angle else self.equations["dot"],
+                Equation(self.dot, by_angle) if self.has_angle else self.steps.equations(Id("dot"))[0],
             ],
-            self.note("angle"),
+            self.note(Id("angle")),
         )
 
     def note(self, id: Id) -> str:
-        if id in ("cosine", "angle", "projection", "geometric") and not self.has_angle:
+        if id.name in ("cosine", "angle", "projection", "geometric") and not self.has_angle:
             return _("A vector of zeros has no direction, so there is no angle. The dot product is 0.")
-        if id in ("cosine", "angle"):
+        if id.name in ("cosine", "angle"):
             if self.dot.value == 0:
                 return _("At a right angle the dot product is 0, however long the arrows are.")
             if self.dot.value > 0:
                 return _("Under 90° the dot product is positive. Its size depends on the lengths too.")
             return _("Over 90° the dot product is negative. Its size depends on the lengths too.")
-        if id == "y" and self.settings.activation == "step":
+        if id.name == "y" and self.settings.activation == "step":
             return _("The step function H is 1 from zero on, and 0 below.")
-        if id == "y" and self.settings.activation == "relu" and self.z.value <= 0:
+        if id.name == "y" and self.settings.activation == "relu" and self.z.value <= 0:
             return _("The sum is not positive, so ReLU switches this neuron off: it passes on 0.")
         return ""
 
@@ -181,13 +177,13 @@ class NeuronFrame(WorkedFrame[NeuronSettings]):
         """The weights or inputs whose arrow ends at this point of the plane."""
         return np.clip(self.basis @ (across, up), -LARGEST, LARGEST).round(2) + 0.0
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         settings = self.settings
-        found = {
+        found: dict[str, object] = {
             "x": settings.input,
             "w": settings.weights,
             "b": settings.bias,
-            "products": [product.value for product in self.products],
+            "products": self.products.values,
             "dot": self.dot.value,
             "z": self.z.value,
             "y": self.y.value,
@@ -203,9 +199,9 @@ class NeuronFrame(WorkedFrame[NeuronSettings]):
         return found
 
 
-class NeuronScene(Scene[NeuronSettings]):
+class NeuronScene(Scene[NeuronSettings, NeuronFrame]):
     settings_type = NeuronSettings
-    frame_type = NeuronFrame
+    modes = Mode(NeuronFrame)
 
     def exercise(self, seed: int) -> Changes:
         x, w, b = tenths(random_stream(seed, "exercise"), (3, len(self.settings.input)))

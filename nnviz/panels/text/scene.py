@@ -6,7 +6,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from nnviz.core.scene import Frame, Scene, State
+from nnviz.core.frame import Frame
+from nnviz.core.mode import Mode
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes, Control, Group, Settings
 from nnviz.formats.errors import InputError
 from nnviz.formats.picture import PICTURE_SUFFIXES, Picture, read_picture
@@ -47,13 +49,13 @@ class TextFrame(Frame[TextSettings]):
         if settings.picture and data is None:
             raise InputError(_("Choose a picture first."))
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return {}
 
 
-class TextScene(Scene[TextSettings]):
+class TextScene(Scene[TextSettings, TextFrame]):
     settings_type = TextSettings
-    frame_type = TextFrame
+    modes = Mode(TextFrame)
     data_type = Picture
     opens = PICTURE_SUFFIXES
 

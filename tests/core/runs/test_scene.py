@@ -36,7 +36,7 @@ def painted(strokes):
     """A stroke after every batch, and the weights as each was made."""
     scene, seen = scene_of("boundary", 0), {}
     for k in range(strokes):
-        seek(scene, scene.beside(scene.fine_stride))
+        seek(scene, scene.beside(scene.pacing.fine_stride))
         change(scene, strokes=(*scene.settings.strokes, ("add", k % 2, k / 100, 1)))
         seen[scene.position] = k + 1, weights(scene)
     return scene, seen

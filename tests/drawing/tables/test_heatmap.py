@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from nnviz.core.entries import Numbered
-from nnviz.core.formula import Num, math, matrix
-from nnviz.core.quantity import NumId, Quantity
+from nnviz.core.formula import Id, Num, math, matrix
+from nnviz.core.quantity import Quantity
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.handles import Editable, handle_at
 from nnviz.drawing.tables.heatmap import Heatmap, Scale
@@ -77,7 +77,7 @@ def test_the_picture_is_the_same_whatever_a_hidden_answer_is(side):
         values = np.linspace(0, 1, side * side).reshape(side, side)
         values[1, 1] = answer
         heatmap = Heatmap(weights(values, role="signed"), bar="")
-        return painted(heatmap.draw, hidden=frozenset({NumId("w", (1, 1))})).pixels
+        return painted(heatmap.draw, hidden=frozenset({Id("w", (1, 1))})).pixels
 
     assert all(np.array_equal(picture(0.5), picture(answer)) for answer in (-0.5, 12345.0, -np.inf))
 

@@ -151,7 +151,7 @@ def test_two_linear_layers_are_one_until_an_activation_parts_them():
 
 def test_changing_mode_and_stale_ids():
     scene = scene_of("depth", 3, mode="collapse")
-    assert (scene.settings.activation, scene.end, scene.glides) == ("linear", 5, True)
+    assert (scene.settings.activation, scene.end, scene.pacing.glides) == ("linear", 5, True)
     check_arithmetic(scene.frame().explain(("gap",)))
     assert len(scene.export(".csv").splitlines()) == 1 + 13 * 13
     assert scene.frame().explain(("std", 0, 0)) is None

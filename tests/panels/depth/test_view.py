@@ -49,7 +49,7 @@ def test_the_collapse_follows_a_typed_weight_and_a_dragged_example(open_window):
 
 def test_a_change_of_mode_at_top_speed_can_still_be_played(open_window):
     window = open_window("depth")
-    window.player.set_speed(len(window.store.scene.speeds) - 1)
+    window.player.set_speed(len(window.store.scene.pacing.speeds) - 1)
     window.store.edit({"mode": "collapse"})
     window.player.play()
     assert 0 < window.store.scene.position < 1

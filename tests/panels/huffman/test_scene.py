@@ -8,7 +8,7 @@ import pytest
 from nnviz.app import lesson_file
 from nnviz.app.lesson import Lesson, Slide
 from nnviz.cli import main
-from nnviz.core.scene import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import edited
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.errors import InputError

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nnviz.core.formula import Id
 from nnviz.formats.errors import InputError
 from tests.examples import EXAMPLES
 from tests.support import check_arithmetic, scene_of, seek
@@ -32,8 +33,9 @@ def test_the_plane_keeps_lengths_angles_and_the_output(pairs, bias):
     assert frame.response(frame.x_arrow[:1], frame.x_arrow[1:]).item() == pytest.approx(np.tanh(w @ x + bias))
     if w.any():
         assert frame.zero_line(2) @ frame.w_arrow + bias == pytest.approx([0, 0], abs=1e-9)
-    for id in frame.equations:
-        check_arithmetic(frame.explain(id))
+    for step in frame.steps.order:
+        for id in step.computes:
+            check_arithmetic(frame.explain(id))
 
 
 def test_the_plane_holds_still_while_an_arrow_moves_within_it():
@@ -50,12 +52,12 @@ def test_a_sum_that_is_zero_by_hand_fires_a_step():
 
 def test_steps_reveal_the_numbers_in_order():
     scene = scene_of("neuron")
-    topics = [seek(scene, step).frame().topic for step in range(1, 6)]
-    assert topics == [("product", 0), ("product", 1), "dot", "z", "y"]
+    topics = [seek(scene, step).frame().now.about for step in range(1, 6)]
+    assert topics == [Id("product", (0,)), Id("product", (1,)), Id("dot"), Id("z"), Id("y")]
     frame = seek(scene, 4).frame()
-    assert frame.known(frame.z)
-    assert not frame.known(frame.y)
-    assert frame.explain("y") is frame.explain(("w", 5)) is None
+    assert frame.known(frame.z.id)
+    assert not frame.known(frame.y.id)
+    assert frame.explain(Id("y")) is frame.explain(Id("w", (5,))) is None
 
 
 def test_a_zero_vector_has_no_angle():

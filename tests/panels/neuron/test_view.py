@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import click, drag, layout_faults, paint, pixels, place, scene_of, type_over, written
 
@@ -45,8 +46,8 @@ def test_the_plane_is_blue_only_where_the_step_fires():
 
 def test_later_results_are_not_shown_early():
     shown = [{number.id for number in paint(scene_of("neuron", step).frame())[0].numbers} for step in (3, 5)]
-    assert "dot" in shown[0]
-    assert shown[1] - shown[0] == {"z", "y"}
+    assert Id("dot") in shown[0]
+    assert shown[1] - shown[0] == {Id("z"), Id("y")}
 
 
 @pytest.mark.parametrize("count", [1, 3, 6])

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from nnviz.core.runs.network import Fit
+from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.panels.regularization.scene.effect import problem_of, rivals
@@ -102,9 +103,14 @@ def test_the_large_networks_differ_in_the_cure_alone():
 def test_a_new_lambda_continues_and_a_new_mode_starts_afresh():
     scene = scene_of("regularization", 5)
     scene.edit(edited(scene.settings, {"l2": 0.1}), None)
-    assert scene.position == 5 and scene.endless
-    scene.edit(edited(scene.settings, {"mode": "dropout"}), None)
-    assert (scene.position, scene.endless, scene.settings.keep, scene.state().run) == (0, False, 0.75, None)
+    assert scene.position == 5 and scene.pacing.endless
+    scene = edit_scene(scene, edited(scene.settings, {"mode": "dropout"}), None)
+    assert (scene.position, scene.pacing.endless, scene.settings.keep, scene.state().run) == (
+        0,
+        False,
+        0.75,
+        None,
+    )
 
 
 def test_a_lone_setting_picks_its_mode_and_a_mask_must_fit():

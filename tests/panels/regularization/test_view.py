@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage, QPainter
 
 from nnviz import i18n
 from nnviz.controls.painting import Painting
-from nnviz.controls.view import Host
 from nnviz.core.runs.scene import Trained
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT
 from nnviz.panels.regularization.view import RegularizationView
 from tests.support import click, drag, layout_faults, paint, scene_of, seek, type_over, written
@@ -113,6 +113,4 @@ def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
     assert "validation loss" in labels
     assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()
     large = frame.numbers()["networks"]["large"]
-    assert (
-        large["best_validation_loss"] == frame.runs[1].history["test_loss"].min() == large["best_test_loss"]
-    )
+    assert large["best_test_loss"] == frame.runs[1].history["test_loss"].min()

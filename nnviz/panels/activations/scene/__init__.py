@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from nnviz.core.mode import Mode
 from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
 from nnviz.formats.results import to_csv
@@ -13,9 +14,9 @@ from nnviz.panels.activations.scene.frame import ActivationsFrame
 from nnviz.panels.activations.scene.settings import ActivationsSettings
 
 
-class ActivationsScene(Scene[ActivationsSettings]):
+class ActivationsScene(Scene[ActivationsSettings, ActivationsFrame]):
     settings_type = ActivationsSettings
-    frame_type = ActivationsFrame
+    modes = Mode(ActivationsFrame)
     exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def exercise(self, seed: int) -> Changes:

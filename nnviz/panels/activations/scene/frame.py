@@ -8,8 +8,8 @@ import numpy as np
 
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
-from nnviz.core.scene import Notice
-from nnviz.core.steps import WorkedFrame
+from nnviz.core.frame import Notice
+from nnviz.core.worked import WorkedFrame
 from nnviz.i18n import N_, _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName, OutputName, activate, derivative
@@ -202,7 +202,7 @@ class ActivationsFrame(WorkedFrame[ActivationsSettings]):
             for reading in readings
         ]
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         name, z = self.settings.activation, np.array(self.settings.z)
         slope = self.settings.slope(name)
         found: dict[str, Any] = {

@@ -6,8 +6,8 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Button, Picture, View
-from nnviz.core.steps import kind_of
-from nnviz.drawing.layout import columns, rows
+from nnviz.core.worked import kind_of
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.activations.scene.frame import ActivationsFrame
 from nnviz.panels.activations.scene.settings import MOST_PROBES, PROBES
@@ -33,7 +33,7 @@ class ActivationsView(View[ActivationsFrame]):
         if show == "grid":
             return [Picture("grid", area, partial(draw_grid, host=host))]
         if show == "overlaid":
-            plots, table = columns(area, 1, max(370, 0.4 * area.width()), gap=20)
+            plots, table = columns(area, 1, Fixed(max(370, 0.4 * area.width())), gap=20)
             top, bottom = rows(plots, 1.35, 1, gap=8)
             return [
                 Picture("function", top, partial(draw_overlay, host=host, derived=False)),
@@ -54,7 +54,7 @@ class ActivationsView(View[ActivationsFrame]):
 
     def buttons(self) -> Sequence[Button]:
         def add() -> None:
-            taken = self.host.frame().settings.z
+            taken = self.present().settings.z
             free = next(z for z in (-2, 2, 0, -4, 4) if z not in taken)
             self.host.edit(z=(*taken, free), probe=len(taken))
 
@@ -65,7 +65,7 @@ class ActivationsView(View[ActivationsFrame]):
             Button(
                 N_("Remove a probe"),
                 PROBES,
-                lambda: self.host.edit(z=self.host.frame().settings.z[:-1]),
+                lambda: self.host.edit(z=self.present().settings.z[:-1]),
                 when=lambda s: len(s.z) > 1,
             ),
         )

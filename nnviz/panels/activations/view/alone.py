@@ -3,18 +3,17 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num, math
-from nnviz.drawing.callouts import draw_callout, fitted
+from nnviz.drawing.callouts import draw_callout
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.graphs import (
     centred_axis,
     draw_graph,
     draw_origin,
     draw_tangent,
-    on_show,
     padded_axis,
     trace,
 )
@@ -72,13 +71,13 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
         draw_graph(plot, graph, theme.gradient if derived else theme.ink)
     avoid, readings = trace(plot, graph.z, graph.values), frame.readings[name]
     z, value, gradient = readings[frame.active]
-    if not derived and on_show(canvas, frame, gradient) and curves.has_tangent(name, z.value, slope):
+    if not derived and canvas.shows(gradient) and curves.has_tangent(name, z.value, slope):
         tangent = draw_tangent(plot, z.value, value.value, gradient.value, plot.area.width() / 4)
         avoid = np.concatenate((avoid, tangent))
     results = {
         Probe(host, frame, index): reading.slope if derived else reading.value
         for index, reading in enumerate(readings)
-        if not derived or index == frame.active or frame.known(reading.slope)
+        if not derived or index == frame.active or canvas.known(reading.slope)
     }
     points = [_mark(plot, frame, probe, result) for probe, result in results.items()]
     if telling:
@@ -86,8 +85,8 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     size = HEADING if plot.area.width() > 400 else BODY if len(readings) == 1 else SMALL
     _name_probes(plot, list(results), max(SMALL, size - 2))
     for result, point in zip(results.values(), points, strict=True):
-        if frame.known(result):
-            written = fitted(canvas, result, plot.area.width() / (2 * len(results)))
+        if canvas.known(result):
+            written = canvas.fitted(result, plot.area.width() / (2 * len(results)))
             prefix = f"{label} = " if len(readings) == 1 else ""
             draw_callout(canvas, written, point, plot.area, prefix, size=size, avoid=avoid, gap=16)
 
@@ -96,7 +95,7 @@ def _mark(plot: Plot, frame: ActivationsFrame, probe: Probe, result: Num) -> QPo
     """The probe's line and grip. Returns the place of its result."""
     theme, z, up = plot.canvas.theme, probe.z.value, plot.y
     color = theme.accent if probe.index == frame.active else theme.muted
-    if not on_show(plot.canvas, frame, result):
+    if not plot.canvas.shows(result):
         plot.rule(theme.muted, x=z)
         probe.grip(plot, up.low, color)
         return plot.point(z, up.value(0.5))
@@ -109,7 +108,7 @@ def _name_probes(plot: Plot, probes: list[Probe], size: int) -> None:
     """In one row along the foot, each as near its line as the others allow."""
     canvas, area = plot.canvas, plot.area
     probes.sort(key=lambda probe: probe.z.value)
-    numbers = [fitted(canvas, probe.z, area.width() / len(probes) - 60, size) for probe in probes]
+    numbers = [canvas.fitted(probe.z, area.width() / len(probes) - 60, size) for probe in probes]
     for prefixes in ([f"{probe.symbol} = " for probe in probes], [""] * len(probes)):
         texts = (prefix + z.text(canvas.decimals) for prefix, z in zip(prefixes, numbers, strict=True))
         widths = np.array([text_width(text, size, True) + size + 4 for text in texts])

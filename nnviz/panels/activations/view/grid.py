@@ -4,11 +4,10 @@ from math import floor
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import math
-from nnviz.drawing.callouts import fitted
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import grid, inset
 from nnviz.drawing.legend import Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bars
@@ -65,7 +64,7 @@ def _card(canvas: Canvas, cell: QRectF, frame: ActivationsFrame, name: OutputNam
     foot = inner.bottom() - line
     for k, (number, prefix) in enumerate(((value, "f = "), (slope, "f′ = "))):
         at = QPointF((inner.left() + 3, inner.right() - 3)[k], foot + line / 2)
-        written = fitted(canvas, number, inner.width() / 2 - 2 * size, size)
+        written = canvas.fitted(number, inner.width() / 2 - 2 * size, size)
         fits = text_width(prefix + written.text(canvas.decimals), size, True) < inner.width() / 2 - 2
         canvas.number(written, at, size, prefix=prefix * fits, bold=True, align="right" if k else "left")
     return QRectF(QPointF(inner.left() - 4, y + 2.5 * line), QPointF(inner.right() + 4, foot))

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.plots.graphs import centred_axis, draw_graph, draw_origin, draw_tangent
 from nnviz.drawing.plots.plot import Axis, Plot, span

@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Align, Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Plot

@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.callouts import draw_callout
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.host import Host
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.graphs import centred_axis, draw_graph, draw_origin, padded_axis, trace
 from nnviz.drawing.plots.plot import Plot

@@ -6,7 +6,8 @@ from typing import Any, ClassVar, cast
 
 import msgspec
 
-from nnviz.core.runs.scene import TrainingScene
+from nnviz.core.mode import Mode
+from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
 from nnviz.core.supervised.settings import TableScene
 from nnviz.formats.errors import InputError
 from nnviz.formats.script import numpy_script, weights_csv
@@ -18,9 +19,11 @@ from nnviz.panels.boundary.scene.painting import problem_of
 from nnviz.panels.boundary.scene.settings import BoundarySettings
 
 
-class BoundaryScene(TrainingScene[BoundarySettings], TableScene[BoundarySettings]):
+class BoundaryScene(
+    TrainingScene[BoundarySettings, BoundaryFrame], TableScene[BoundarySettings, BoundaryFrame]
+):
     settings_type = BoundarySettings
-    frame_type = BoundaryFrame
+    modes = Mode(BoundaryFrame, BY_EPOCH)
     continuing = frozenset(
         {
             *("optimizer", "learning_rate", "batch_size", "epochs", "schedule"),

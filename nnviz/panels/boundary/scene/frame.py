@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from nnviz import i18n
 from nnviz.core import names
-from nnviz.core.formula import Equation, Explanation, Num, math
+from nnviz.core.formula import Equation, Explanation, Id, Num, math
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.core.runs.scene import Progress, TrainingFrame
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field
@@ -196,7 +195,7 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         index = int(np.searchsorted(self.problem.rows, row))
         return index if index < len(self.problem.rows) and self.problem.rows[index] == row else None
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         sizes = self.run.architecture.sizes
         match id:
             case ("point", row) if (index := self.index_of(row)) is not None:
@@ -281,7 +280,7 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         label = f"{shape} {activation} {optimizer} η {i18n.number(s.learning_rate)}"
         return {"pinned": (*s.pinned, PinnedRun(label, len(history) - 1, train, test))[-MOST_PINNED:]}
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         metrics, network = self.run.metrics, self.network
         scores = (*COLUMNS, "train_confusion", "test_confusion")
         return {

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from nnviz.core.scene import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import COSMETIC, Changes, Control, Group, Name, Number
 from nnviz.core.supervised.settings import MOST_LAYERS, MOST_NEURONS, TABLES, SupervisedSettings
 from nnviz.formats.errors import InputError

@@ -13,7 +13,7 @@ from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import FEATURES, MORE
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import wrapped
-from nnviz.drawing.layout import around, columns, rows
+from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.legend import draw_legend, legend_height
 from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.i18n import N_
@@ -43,14 +43,14 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
     def pictures(self, frame: BoundaryFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         feet = []
         if facts := frame.facts():
-            area, foot = rows(area, 1, 2 + 19 * len(wrapped(facts, area.width(), SMALL)), gap=4)
+            area, foot = rows(area, 1, Fixed(2 + 19 * len(wrapped(facts, area.width(), SMALL))), gap=4)
             feet.append(Picture("facts", foot, draw_facts))
         places = _layout(frame, area, compact)
         if not fits_under_map(
             plane_keys(LIGHT, frame, self.host, places["plane"].width() - 30), places["plane"]
         ):
             height = legend_height(plane_keys(LIGHT, frame, self.host, area.width()), area.width())
-            area, foot = rows(area, 1, height, gap=6)
+            area, foot = rows(area, 1, Fixed(height), gap=6)
             feet.append(Picture("legend", foot, self._draw_legend))
             places = _layout(frame, area, compact)
         drawers: dict[str, Callable[..., None]] = {
@@ -90,18 +90,24 @@ def _layout(frame: BoundaryFrame, area: QRectF, compact: bool) -> dict[str, QRec
     confusion = [max(96 + 40 * min(classes, 3), 46 + 24 * classes)] * (classes > 0 and (wide or not compact))
     if depth <= 4 and (classes <= 3 if wide else compact):
         side = min(area.height(), 0.48 * area.width(), area.width() - 650 * bool(confusion))
-        left, plane = columns(area, 1, side, gap=22)
-        network, band = rows(left, 1, max(140 if confusion else 116, 0.27 * area.height()), gap=8)
-        figures = columns(band, 1, 172, *confusion, gap=8)
+        left, plane = columns(area, 1, Fixed(side), gap=22)
+        network, band = rows(left, 1, Fixed(max(140 if confusion else 116, 0.27 * area.height())), gap=8)
+        figures = columns(band, 1, Fixed(172), *map(Fixed, confusion), gap=8)
         if not frame.problem.from_table:  # its map is square
             plane = around(plane.center(), plane.width(), min(plane.height(), plane.width() + 44))
     else:
         least = min(68 + 18.5 * classes, 0.37 * area.height()) if confusion else 0
-        top, band = rows(area, 1, max(128, least, 0.25 * area.height()), gap=8)
+        top, band = rows(area, 1, Fixed(max(128, least, 0.25 * area.height())), gap=8)
         share = 0.42 if depth > 4 else 0.5 if frame.problem.from_table else 0.54
         longest = 1.3 * top.height() if frame.problem.from_table else top.height() + 10
-        network, plane = columns(top, 1, min(longest, share * top.width()), gap=24)
-        figures = columns(band, 1, 260 if band.width() - sum(confusion) > 780 else 215, *confusion, gap=20)
+        network, plane = columns(top, 1, Fixed(min(longest, share * top.width())), gap=24)
+        figures = columns(
+            band,
+            1,
+            Fixed(260 if band.width() - sum(confusion) > 780 else 215),
+            *map(Fixed, confusion),
+            gap=20,
+        )
     return {
         "network": network,
         "plane": plane,

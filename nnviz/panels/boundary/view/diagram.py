@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import MOST_EDGES, Edges
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import LEADING, text_width, wrapped
 from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.field_map import class_pixels
@@ -78,7 +78,7 @@ class _Diagram:
             canvas.line(cell.topRight(), cell.bottomLeft(), theme.ink, THIN)
         problem, hovered = self.frame.problem, canvas.attention.hovered
         inputs = (problem, self.frame.axes) if problem.from_table else (self.frame.ranges, problem.features)
-        button = isinstance(hovered, tuple) and hovered[0] == "button" and hovered
+        button = isinstance(hovered, tuple) and hovered[0].startswith("button") and hovered
         key = self.network.architecture, inputs, button
         canvas.cached("captions", key, inset(self.rect, -10), self._captions)
         self._biases()

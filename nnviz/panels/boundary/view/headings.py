@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.controls.supervised import with_depth
-from nnviz.controls.view import Host
 from nnviz.core import names
 from nnviz.core.settings import replaced
 from nnviz.core.supervised.settings import FEATURE_NAMES, MOST_LAYERS, MOST_NEURONS
@@ -13,6 +12,7 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import choice_menu, click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle, Menu
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.theme import BODY, HAIRLINE, SMALL
 from nnviz.i18n import _

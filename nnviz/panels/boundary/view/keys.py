@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.legend import ROW, Key, draw_color_bar, legend_height
 from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH, class_keys, shortened
 from nnviz.drawing.theme import SMALL, Theme

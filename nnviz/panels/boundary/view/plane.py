@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW
 from nnviz.drawing.plots import field_map

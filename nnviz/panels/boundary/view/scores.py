@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core.entries import Numbered
 from nnviz.core.formula import Num
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.plots.curves import Curve, draw_curves, run_curves
 from nnviz.drawing.tables.heatmap import Cells, Heatmap, Scale

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, cast
 
-from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.mode import Mode, Pacing, Speed
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import SUFFIXES, Tallies, parse_tallies, read_tallies
 from nnviz.formats.results import to_csv
@@ -14,17 +15,13 @@ from nnviz.panels.cost.scene.frame import DECADES, UNMEASURED, CostFrame, Timing
 from nnviz.panels.cost.scene.settings import FEWEST_WORDS, CostSettings
 
 
-class CostScene(Scene[CostSettings]):
+class CostScene(Scene[CostSettings, CostFrame]):
     settings_type = CostSettings
-    frame_type = CostFrame
+    modes = Mode(CostFrame, Pacing((Speed(N_("normal"), 0),), default_speed=0, scrubs=False))
     data_type = Tallies
     run_type = Timings
-    speeds = (Speed(N_("normal"), 0),)
-    default_speed = 0
-    scrubs = False
     opens = SUFFIXES
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Costs and times (CSV)")}
-    _frame: CostFrame
 
     def __init__(self, state: State) -> None:
         self._frame = CostFrame(cast(CostSettings, state.settings), 0, state.data, state.run or UNMEASURED)

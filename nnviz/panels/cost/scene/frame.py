@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
-from nnviz.core.scene import Frame, Notice
+from nnviz.core.frame import Frame, Notice
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
@@ -174,7 +173,7 @@ class CostFrame(Frame[CostSettings]):
             return Notice(text.format(count=integer(self.measurable), megabytes=MEGABYTES), alarm=False)
         return None
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         timings = self.timings
         return {
             "vocabulary_size": self.size,

@@ -2,16 +2,18 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, Role, math, matrix
+from nnviz.core.frame import Frame
+from nnviz.core.mode import Mode
 from nnviz.core.names import activation_formula
-from nnviz.core.scene import Frame, Scene
+from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
 from nnviz.core.sheet import MORPHING, Sheet, morphed, sheets
-from nnviz.i18n import _
+from nnviz.i18n import N_, _
 from nnviz.model.activations import default_slope
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
@@ -128,7 +130,7 @@ class CollapseFrame(Frame[DepthSettings]):
                 return Explanation(_("Linear collapse."), "", self._equations(name))
         return None
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         two, one = (stages[-1].grid for stages in self.sheets)
         return {
             "collapsed_weights": self.one.weights[0],
@@ -145,10 +147,10 @@ class CollapseFrame(Frame[DepthSettings]):
         return [("x1", "x2", "y1", "y2", "collapsed_y1", "collapsed_y2"), *places.tolist()]
 
 
-class CollapseScene(Scene[DepthSettings]):
-    frame_type = CollapseFrame
-    speeds = MORPHING
-    glides = True
+class CollapseScene(Scene[DepthSettings, CollapseFrame]):
+    settings_type = DepthSettings
+    modes: ClassVar = {"collapse": Mode(CollapseFrame, MORPHING)}
+    exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def exercise(self, seed: int) -> Changes:
         numbers = random_stream(seed, "exercise").choice([-2, -1, -0.5, 0.5, 1, 2], (7, 2))

@@ -9,9 +9,9 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, Row, math
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.core.runs.scene import TrainingFrame
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.learning import explain_score
@@ -205,7 +205,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             "finding": found and found.name,
         }
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return self._numbers(0) | ({"other": self._numbers(1)} if self.settings.compare else {})
 
     def results(self) -> list[Sequence[str | float]]:

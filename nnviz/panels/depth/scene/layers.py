@@ -1,16 +1,21 @@
 """One or two deep networks in training, surveyed layer by layer."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, ClassVar, cast
 from weakref import WeakKeyDictionary
 
+from msgspec import structs
+
+from nnviz.core.frame import Frame, Notice
+from nnviz.core.mode import Mode, Speed
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.network_slices import forward_effort
-from nnviz.core.runs.scene import TrainingScene
+from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
 from nnviz.core.runs.slices import CALL, ELEMENT, SLICE, Job, work_on
-from nnviz.core.scene import Speed, State
-from nnviz.i18n import N_
+from nnviz.core.scene import State
+from nnviz.i18n import N_, _
 from nnviz.model.activations import OutputName
 from nnviz.model.arrays import Array
 from nnviz.model.data.datasets import DatasetName, generate
@@ -23,6 +28,8 @@ from nnviz.panels.depth.scene.frame import POINTS, LayersFrame
 from nnviz.panels.depth.scene.settings import DepthSettings
 
 _AT_ONCE = 4 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
+# The runs are short, so an epoch a frame would be over before anyone had looked.
+_SPEEDS = BY_EPOCH.speeds[0], Speed(N_("normal"), 160), BY_EPOCH.speeds[-1]
 
 
 @lru_cache(maxsize=4)
@@ -81,26 +88,40 @@ class _Surveyor:
             self.latest = done.value
 
 
-class LayersScene(TrainingScene[DepthSettings]):
-    frame_type = LayersFrame
+class _WaitingFrame(Frame[DepthSettings]):
+    def __init__(self, settings: DepthSettings, position: float, data: Any = None) -> None:
+        super().__init__(settings, 0)
+        self.end = settings.epochs
+
+    def progress(self) -> str:
+        return _("Epoch {epoch}").format(epoch=0)
+
+    def notice(self) -> Notice:
+        return Notice(_("Drawing the start weights…"), alarm=False)
+
+
+class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
+    """Large networks are drawn by the first `seek`, and small ones stand in for them until then."""
+
+    settings_type = DepthSettings
+    modes: ClassVar = {"layers": Mode(LayersFrame, replace(BY_EPOCH, speeds=_SPEEDS, default_speed=1))}
+    exports: ClassVar = {".csv": N_("Table (CSV)")}
     continuing = frozenset(
         {"learning_rate", "clip", "optimizer", "batch_size", "epochs", "other_clip", "other_learning_rate"}
     )
-    # The runs are short, so an epoch a frame would be over before anyone had looked.
-    speeds: ClassVar[Any] = (TrainingScene.speeds[0], Speed(N_("normal"), 160), TrainingScene.speeds[-1])
-    default_speed = 1
 
-    def __init__(self, state: State, drawn: Sequence[Network] = ()) -> None:
-        """`drawn` are the start networks of these settings, if they are at hand."""
-        self._drawn = list(drawn)
+    def __init__(self, state: State) -> None:
+        self._drawn: list[Network] = []
+        self._waiting = False
         self._surveyors: WeakKeyDictionary[NetworkRun, _Surveyor] = WeakKeyDictionary()
         self._turn = 0
         super().__init__(state)
 
     def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
         networks, self._drawn = self._drawn, []
+        self._waiting = not networks and is_large(settings)
         if not networks:
-            list(drawing(settings, networks))
+            list(drawing(structs.replace(settings, width=1) if self._waiting else settings, networks))
         return networks
 
     def architectures(self, settings: DepthSettings, data: Any) -> Sequence[Architecture]:
@@ -123,13 +144,24 @@ class LayersScene(TrainingScene[DepthSettings]):
         return self._surveyors.setdefault(run, _Surveyor())
 
     def seek(self, position: float) -> Iterator[None]:
+        if self._waiting:
+            networks: list[Network] = []
+            yield from drawing(self.settings, networks)
+            self._drawn = networks
+            self.restart()
+            yield
         yield from super().seek(position)
         for run in self.runs:
             while self._surveyor(run).work(run, SLICE, drop_stale=True):
                 yield
             self._shown = None
 
-    def frame(self) -> LayersFrame:
+    def state(self) -> State:
+        return State(self.settings) if self._waiting else super().state()
+
+    def frame(self) -> Frame[DepthSettings]:
+        if self._waiting:
+            return _WaitingFrame(self.settings, 0)
         frame = cast(LayersFrame, super().frame())
         if not frame.surveys:
             for _run in self.runs:  # in turns, since a large survey holds 80 MB

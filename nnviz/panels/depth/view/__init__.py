@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, get_args
+from typing import get_args
 
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Picture, View
-from nnviz.core.scene import Frame
-from nnviz.core.settings import LEARNING, NETWORK, VIEW
-from nnviz.drawing.layout import around, columns, inset, rows
+from nnviz.core.frame import Frame
+from nnviz.core.settings import LEARNING, NETWORK, VIEW, Settings
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.i18n import N_
 from nnviz.model.survey import SATURATING
 from nnviz.panels.depth.scene.collapse import CollapseFrame
@@ -20,7 +20,7 @@ from nnviz.panels.depth.view.layers import draw_distribution, draw_loss, draw_me
 from nnviz.panels.depth.view.networks import draw_networks
 
 
-class DepthView(View[Frame[Any]]):
+class DepthView(View[Frame[Settings]]):
     hint = N_(
         "Follow the signal forwards and the gradient back, layer by layer. Play to train; click a layer to "
         "read it."
@@ -35,7 +35,7 @@ class DepthView(View[Frame[Any]]):
     groups = (NETWORK, LEARNING, COMPARISON, VIEW)
     card_height = 146
 
-    def pictures(self, frame: Frame[Any], area: QRectF, compact: bool) -> Sequence[Picture]:
+    def pictures(self, frame: Frame[Settings], area: QRectF, compact: bool) -> Sequence[Picture]:
         if isinstance(frame, LayersFrame):
             return self._layers(frame, area, compact)
         return self._collapse(area) if isinstance(frame, CollapseFrame) else ()  # none while it is waiting
@@ -67,7 +67,7 @@ class DepthView(View[Frame[Any]]):
         elif compact:
             lines = [_presented(frame, violins, third)]
         header = 58 if settings.compare or area.width() < 900 else 38
-        head, *strips = rows(area, header, *[1] * len(lines), gap=8)
+        head, *strips = rows(area, Fixed(header), *[1] * len(lines), gap=8)
         pictures = [Picture("networks", head, partial(draw_networks, host=host))]
         for names, strip in zip(lines, strips, strict=True):
             cells = columns(strip, *[1] * (len(names) if len(lines) == 1 else 3))
@@ -81,11 +81,11 @@ class DepthView(View[Frame[Any]]):
 def _collapse_places(area: QRectF) -> Sequence[QRectF]:
     """Of the grids and, if there is room for the matrices, of the factors and of their product."""
     if area.width() > max(880, 2 * area.height() + 100):  # matrices at the sides then leave the larger grids
-        factors, grids, product = columns(inset(area, 6, 0), 156, 1, 162, gap=10)
+        factors, grids, product = columns(inset(area, 6, 0), Fixed(156), 1, Fixed(162), gap=10)
         return grids, factors, product
     if area.height() <= 380:
         return (area,)
-    grids, foot = rows(area.adjusted(0, 0, 0, -5), 1, 100, gap=0)
+    grids, foot = rows(area.adjusted(0, 0, 0, -5), 1, Fixed(100), gap=0)
     foot = around(foot.center(), min(foot.width() - 12, 860), foot.height())
     return grids, *columns(foot, 3, 2, gap=44)
 

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core import names
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import choice_menu, editable_entry
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, columns, rows
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.sheet import draw_grid, sheet_plot

@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, around, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.theme import BODY, LINE, SMALL, colormap
@@ -55,7 +55,7 @@ def _readout(
 
 
 def _titled(canvas: Canvas, rect: QRectF, title: str) -> QRectF:
-    line, rest = rows(rect, _ROW, 1, gap=0)
+    line, rest = rows(rect, Fixed(_ROW), 1, gap=0)
     canvas.text(title, QPointF(line.left(), line.center().y()), bold=True, align="left", width=line.width())
     return rest
 
@@ -149,7 +149,7 @@ def _title(frame: LayersFrame, measure: Measure) -> str:
 
 def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, measure: Measure) -> None:
     series = {which: getattr(survey, measure) for which, survey in frame.surveyed()}
-    line, rect = rows(_titled(canvas, rect, _title(frame, measure)), _ROW, 1, gap=0)
+    line, rect = rows(_titled(canvas, rect, _title(frame, measure)), Fixed(_ROW), 1, gap=0)
     layer = frame.layer_for(measure)
     numbers = [frame.figure(measure, which, layer) for which in range(len(frame.networks))]
     word = {"stuck": i18n.percent, "distinct": None}.get(measure, short)
@@ -183,7 +183,7 @@ def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, m
 
 
 def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host) -> None:
-    first, second, rect = rows(rect, _ROW, _ROW, 1, gap=0)
+    first, second, rect = rows(rect, Fixed(_ROW), Fixed(_ROW), 1, gap=0)
     losses, accuracies = (
         [score(run, "train", name, which) for which, run in enumerate(frame.runs)]
         for name in ("loss", "accuracy")

@@ -3,13 +3,13 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core import names
 from nnviz.core.formula import math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import choice_menu
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, inset, rows
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, SMALL, Theme

@@ -1,12 +1,13 @@
 """Gradient descent: optimisers race down a surface, and any one update is worked out."""
 
 from collections.abc import Iterator, Mapping
-from typing import ClassVar, cast
+from typing import ClassVar
 
 import numpy as np
 
 from nnviz.core.formula import Explanation
-from nnviz.core.scene import Scene, Speed
+from nnviz.core.mode import Mode, Pacing, Speed
+from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
 from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
@@ -18,15 +19,16 @@ from nnviz.panels.descent.scene.settings import DescentSettings
 from nnviz.panels.descent.scene.update import Point
 
 
-class DescentScene(Scene[DescentSettings]):
+class DescentScene(Scene[DescentSettings, DescentFrame]):
     settings_type = DescentSettings
-    frame_type = DescentFrame
-    speeds = (Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2))
+    modes = Mode(
+        DescentFrame, Pacing((Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2)))
+    )
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Paths (CSV)")}
 
     def seek(self, position: float) -> Iterator[None]:
         yield from super().seek(position)
-        while (frame := cast(DescentFrame, self._frame)).known < frame.end:
+        while (frame := self._frame).computed < frame.end:
             yield
             frame.comparison.advance()
             self._frame = DescentFrame(self.settings, self.position)
@@ -41,12 +43,12 @@ class DescentScene(Scene[DescentSettings]):
 
     def questions(self) -> list[Explanation]:
         list(self.seek(0))
-        frame = cast(DescentFrame, self._frame)
+        frame = self._frame
         return narration.questions(Point(frame.comparison, frame.followed, 0))
 
     def export(self, suffix: str) -> bytes:
         list(self.seek(self.position))
-        return to_csv(cast(DescentFrame, self._frame).table())
+        return to_csv(self._frame.table())
 
 
 SCENE_TYPE = DescentScene

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from nnviz.core.formula import Explanation
+from nnviz.core.formula import Explanation, Id
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
@@ -30,7 +30,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         super().__init__(settings, position)
         self.end = settings.steps
         self.comparison = comparison = comparison_for(settings)
-        self.known = comparison.known
+        self.computed = comparison.known
         self.runners = list(comparison.runners.values())
         going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
         self.followed = comparison.runners.get(settings.follow, going)
@@ -40,7 +40,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
 
     @property
     def step(self) -> int:
-        return min(super().step, self.known)
+        return min(super().step, self.computed)
 
     def reached(self, runner: Runner) -> Point:
         """The end of as much of the path as is on show."""
@@ -56,7 +56,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             return narration.of_stop(self.reached(self.followed))
         return narration.at_start(Point(self.comparison, self.followed, 0))
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         match id:
             case (str(kind), str(key), int(t), int(i)) if key in self.comparison.runners:
                 runner = self.comparison.runners[key]
@@ -127,7 +127,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             heights: Array = point.loss.value + point.gradient(0).value * (at - point.theta(0).value)
         return heights
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         runners, s = self.comparison.runners, self.settings
         paths = {name: runners[name].path for name in s.optimizers}
         found: dict[str, Any] = {

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import DATA, LEARNING, VIEW
-from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.settings import OWN, SURFACE, TAMING
@@ -43,7 +43,7 @@ class DescentView(View[DescentFrame]):
         if frame.update and not flat and frame.update.name != "sgd":  # whose one arrow is on the map
             sides["update"] = draw_update
         sides["losses"] = draw_losses
-        top, body = rows(area, standings_height(frame, area.width()), 1, gap=10)
+        top, body = rows(area, Fixed(standings_height(frame, area.width())), 1, gap=10)
         left, right = columns(body, 3, 2) if surface is draw_map or len(sides) > 1 else columns(body, 2, 1)
         placed = [("standings", top, draw_standings), ("surface", left, surface)]
         down = min(len(sides), 2, max(1, int(right.height() // _LEAST_HEIGHT)))

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.theme import BODY, LARGE, LINE, THICK

@@ -3,8 +3,8 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import clamped, inset
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Axis, Plot, span

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from nnviz.controls.editors import Column, NumberRow
 from nnviz.controls.fields import Choice, NumberField, label, labelled
-from nnviz.controls.view import Host
 from nnviz.core import names
 from nnviz.core.settings import Control, replaced
+from nnviz.drawing.host import Host
 from nnviz.formats.errors import InputError
 from nnviz.formats.expression import LONGEST, FormulaError
 from nnviz.i18n import C_, N_, _

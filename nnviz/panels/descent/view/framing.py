@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.host import Host
 from nnviz.drawing.plots.plot import Range
 from nnviz.i18n import _
 from nnviz.panels.descent.scene.frame import DescentFrame

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.plots.plot import Axis
 from nnviz.drawing.shapes import in_place

@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, grid, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.curves import Curve, plot_curves

@@ -12,8 +12,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from nnviz import i18n
+from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
-from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.errors import InputError
@@ -50,11 +51,11 @@ class TrainedVectors:
             raise ValueError("the map's plane must be finite")
 
 
-class EmbeddingsScene(Scene[EmbeddingsSettings]):
+class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
     settings_type = EmbeddingsSettings
+    modes = Mode(EmbeddingsFrame)
     data_type = Source
     run_type = TrainedVectors
-    scrubs = False
     opens = (*TEXTS, *VECTORS)
     exports: ClassVar[Mapping[str, str]] = {
         ".vec": N_("Vectors (word2vec text)"),
@@ -113,12 +114,12 @@ class EmbeddingsScene(Scene[EmbeddingsSettings]):
         return bool(self._trainer and self._trainer.diverged)
 
     @property
-    def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
+    def pacing(self) -> Pacing:
         """A short text is held back, so that the class can watch it: to 12 seconds, or to 2."""
         end = self.end or 1
         words = end * self._trainer.epoch_words if self._trainer else 0
         normal = Speed(N_("normal"), 42, end / 45 if words < _LONG_RUN else end)
-        return Speed(N_("slow"), 40, end / 300), normal, Speed(N_("fast"), 0, end)
+        return Pacing((Speed(N_("slow"), 40, end / 300), normal, Speed(N_("fast"), 0, end)), scrubs=False)
 
     def frame(self) -> EmbeddingsFrame:
         origin = self._origin

@@ -7,8 +7,8 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
+from nnviz.core.frame import Frame, Notice
 from nnviz.core.runs.divergence import long_steps
-from nnviz.core.scene import Frame, Notice
 from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
@@ -144,7 +144,7 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
                 return Explanation(_("Sentence:"), senses.sentence(index), note=note)
         return self.values.explain(id) if self.values else None
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         (study, values), training, loss = self.found, self.training, self.loss
         size, dimensions = study.space.vectors.shape
         numbers: dict[str, Any] = {

@@ -10,10 +10,11 @@ from PySide6.QtCore import QRectF
 from nnviz import i18n
 from nnviz.controls.dialogs import ask_for_text
 from nnviz.controls.editors import NumberEditor
-from nnviz.controls.view import Button, Editors, Host, Picture, View
+from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import DATA, LEARNING, VIEW, fields
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.layout import columns, inset, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.formats.text import corpus_of, require_trainable
 from nnviz.i18n import N_, _
 from nnviz.model.word2vec.options import options_for
@@ -81,17 +82,17 @@ class EmbeddingsView(View[EmbeddingsFrame]):
 
     def _laid_out(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> list[Picture]:
         mode = frame.settings.mode
-        body, foot = rows(area, 1, 21, gap=4)
+        body, foot = rows(area, 1, Fixed(21), gap=4)
         pictures = [Picture("origin", foot, draw_origin)]
         if mode == "matrix" and compact:
             return [Picture("matrix", body, draw_matrix), *pictures]
-        main, side = columns(body, 1, min(max(0.27 * area.width(), 226), 330), gap=24)
+        main, side = columns(body, 1, Fixed(min(max(0.27 * area.width(), 226), 330)), gap=24)
         if frame.training and (area.height() > 520 or frame.position < frame.end):
-            side, below = rows(side, 1, max(0.3 * side.height(), 140))
+            side, below = rows(side, 1, Fixed(max(0.3 * side.height(), 140)))
             pictures.append(Picture("loss", below, partial(draw_loss, host=self.host)))
         beside = Picture("ranking", side, partial(draw_ranking, host=self.host))
         if mode == "neighbors":
-            top, bottom = rows(main, 1, max(0.36 * main.height(), 170))
+            top, bottom = rows(main, 1, Fixed(max(0.36 * main.height(), 170)))
             shown = [Picture("angle", top, draw_angle), Picture("strips", bottom, draw_strips), beside]
         elif mode == "matrix":
             shown = [Picture("matrix", main, draw_matrix), Picture("map", side, self.maps.draw_compared)]

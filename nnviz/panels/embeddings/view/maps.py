@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.layout import around, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, around, rows
 from nnviz.drawing.legend import Key, legend_height
 from nnviz.drawing.plots.plot import Axis, Plot, Range, span
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, to_scale
@@ -138,7 +138,7 @@ class Maps:
         if (chart := study.chart) is None:
             return
         a, minus, plus = study.chosen
-        heading, body = rows(rect, 34, 1, gap=0)
+        heading, body = rows(rect, Fixed(34), 1, gap=0)
         question = f"{study.asked} ≈ {study.ranked[0] if study.ranked else '?'}"
         size = LARGE if text_width(question, LARGE, True) < rect.width() else BODY
         canvas.text(question, heading.center(), size, bold=True, width=rect.width())

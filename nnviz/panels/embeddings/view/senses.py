@@ -7,7 +7,7 @@ from nnviz import i18n
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, wrapped
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import inset, rows
+from nnviz.drawing.layout import Fixed, inset, rows
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, nearest
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THIN
@@ -30,7 +30,7 @@ def draw_occurrences(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> No
         )
         return
     lesson = _("Contextual models (ELMo, BERT, GPT) give each use a vector of its own.")
-    body, foot = rows(rect, 1, len(wrapped(lesson, rect.width(), BODY)) * LEADING * BODY, gap=4)
+    body, foot = rows(rect, 1, Fixed(len(wrapped(lesson, rect.width(), BODY)) * LEADING * BODY), gap=4)
     canvas.paragraph(lesson, foot)
     keys = [
         Key(sense.name, theme.classes[index], "marker", index) for index, sense in enumerate(senses.senses)
@@ -87,7 +87,7 @@ def draw_groups(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     if frame.training is None:
         warning = f"{frame.text_name()}. {warning}"
     height = len(wrapped(warning, rect.width(), SMALL)) * LEADING * SMALL
-    *cards, foot = rows(rect, *[1] * len(study.senses.senses), max(height, 21), gap=8)
+    *cards, foot = rows(rect, *[1] * len(study.senses.senses), Fixed(max(height, 21)), gap=8)
     canvas.paragraph(warning, foot, SMALL, theme.muted)
     for index, card in enumerate(cards):
         _draw_group(canvas, card, values, study.senses, index)

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.host import Host
 from nnviz.drawing.plots.bars import Bar
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.tables.table import NAME_AND_NUMBER, Cell, Row, Table

@@ -11,7 +11,7 @@ from nnviz.core.entries import Numbered
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, columns, rows
+from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.plots.word_map import draw_tip
 from nnviz.drawing.tables.heatmap import Heatmap, Scale
 from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK
@@ -29,7 +29,7 @@ def draw_angle(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     degrees, sizes = values.angle(a, b), [values.length(a), values.length(b)]
     title = _("Their angle, in all {dimensions} dimensions").format(dimensions=len(values.vectors[a]))
     canvas.text(title, rect.topLeft() + QPointF(0, 11), bold=True, align="left", width=rect.width())
-    picture, figures = columns(rect.adjusted(0, 30, 0, 0), 1, 170)
+    picture, figures = columns(rect.adjusted(0, 30, 0, 0), 1, Fixed(170))
     turn = math.radians(degrees.value)
     behind = max(0.0, -math.cos(turn))  # how far an obtuse angle reaches to the left
     room = picture.adjusted(10, 30, -10, -34)
@@ -76,7 +76,7 @@ def draw_strips(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
     study, values = frame.found
     theme, pair = canvas.theme, study.chosen
     scale = Scale(max(float(np.abs(values.vectors[word]).max()) for word in pair) or 1)
-    *bands, foot = rows(rect, 1, 1, 22, gap=8)
+    *bands, foot = rows(rect, 1, 1, Fixed(22), gap=8)
     for word, band in zip(pair, bands, strict=True):
         at, name = QPointF(band.right() - 3, band.top() + 11), _("length")
         length = canvas.number(values.length(word), at, prefix=name + " ", align="right", name=name)

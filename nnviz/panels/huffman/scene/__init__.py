@@ -7,7 +7,8 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from nnviz.core.formula import Explanation
-from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.mode import Mode, Pacing, Speed
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import SUFFIXES, Tallies, parse_tallies, read_tallies
 from nnviz.formats.results import to_csv
@@ -17,19 +18,15 @@ from nnviz.panels.huffman.scene.messages import spelt
 from nnviz.panels.huffman.scene.settings import LONGEST_MESSAGE, HuffmanSettings
 
 _BY_HAND = 8  # symbols in an exercise, at most
+_SPEEDS = Speed(N_("slow"), 16, 0.005), Speed(N_("normal"), 16, 0.01), Speed(N_("fast"), 16, 0.05)
 
 
-class HuffmanScene(Scene[HuffmanSettings]):
+class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
     settings_type = HuffmanSettings
-    frame_type = HuffmanFrame
+    modes = Mode(HuffmanFrame, Pacing(_SPEEDS, glides=True))
     data_type = Tallies
-    glides = True
-    speeds = (Speed(N_("slow"), 16, 0.005), Speed(N_("normal"), 16, 0.01), Speed(N_("fast"), 16, 0.05))
     opens = SUFFIXES
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table of codes (CSV)")}
-
-    def frame(self) -> HuffmanFrame:
-        return cast(HuffmanFrame, self._frame)
 
     def edit(self, settings: HuffmanSettings, data: Any) -> None:
         """Another mode, or another file, starts at its overview."""

@@ -1,10 +1,9 @@
 """The steps that build the tree: the queue, each merge, the codes, their mean length, and the entropy."""
 
 from dataclasses import replace
-from typing import Any
 
 from nnviz.core.formula import Equation, Explanation, Id, Word, math
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.words.tally import Tally
 from nnviz.i18n import _, integer
 from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
@@ -86,6 +85,6 @@ class Building(ModeSteps):
             return Notice(not_found(self.settings.search), _("Clear the search"), {"search": ""}, alarm=False)
         return None
 
-    def numbers(self, step: int) -> dict[str, Any]:
+    def numbers(self, step: int) -> dict[str, object]:
         tree, done = self.tree, self.merges_done(step)
         return {"merges_done": done, "queue": tree.weights[tree.queue(done)]}

@@ -4,10 +4,9 @@ import math
 import unicodedata
 from copy import copy
 from functools import lru_cache
-from typing import Any
 
 from nnviz.core.formula import Explanation, Id
-from nnviz.core.scene import Frame, Notice
+from nnviz.core.frame import Frame, Notice
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.counts import Counts, Unit, count_text
 from nnviz.formats.errors import InputError
@@ -105,7 +104,7 @@ class HuffmanFrame(Frame[HuffmanSettings]):
     def notice(self) -> Notice | None:
         return self.mode_steps.notice()
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         tree, size = self.tree, self.tree.leaf_count
         return {
             "counts": self.tally.as_counts(),

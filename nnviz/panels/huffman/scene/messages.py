@@ -3,10 +3,10 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.words.tally import Tally
 from nnviz.formats.counts import Unit, symbols
 from nnviz.i18n import _, ngettext
@@ -111,7 +111,7 @@ class Encoding(Message):
     def explain(self, id: Id) -> Explanation | None:
         return self.explanation(self.end) if self.end and id in (self.size.id, self.fixed_size.id) else None
 
-    def numbers(self, step: int) -> dict[str, Any]:
+    def numbers(self, step: int) -> dict[str, object]:
         return {
             "message": [self.tally.symbols[leaf] for leaf in self.leaves],
             "unknown_symbols": self.unknown,
@@ -182,7 +182,7 @@ class Decoding(Message):
     def _left_over(self, step: int) -> int:
         return sum((step or self.end) - piece.start for piece in self.pieces(step) if piece.leaf is None)
 
-    def numbers(self, step: int) -> dict[str, Any]:
+    def numbers(self, step: int) -> dict[str, object]:
         return {
             "bits": "".join(map(str, self.bits)),
             "unknown_symbols": self.unknown,

@@ -1,9 +1,7 @@
 """What the panel's four modes share."""
 
-from typing import Any
-
 from nnviz.core.formula import Explanation, Id
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.words.tally import Tally
 from nnviz.i18n import _
 from nnviz.panels.huffman.scene.code import Code
@@ -39,7 +37,7 @@ class ModeSteps:
     def notice(self) -> Notice | None:
         return None
 
-    def numbers(self, step: int) -> dict[str, Any]:
+    def numbers(self, step: int) -> dict[str, object]:
         return {}
 
 

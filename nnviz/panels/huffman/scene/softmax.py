@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, math, matrix, total
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes, replaced
 from nnviz.core.words.tally import Tally
 from nnviz.core.words.tree_softmax import TreeSoftmax
@@ -188,7 +187,7 @@ class Softmax(ModeSteps):
             return Notice(f"{not_found(self.settings.target_word)} {instead}", alarm=False)
         return None
 
-    def numbers(self, step: int) -> dict[str, Any]:
+    def numbers(self, step: int) -> dict[str, object]:
         result = self.trace
         errors, gradients = np.zeros(len(self.vectors)), np.zeros_like(self.vectors)
         errors[self.path], gradients[self.path] = result.score_gradients, result.output_gradients

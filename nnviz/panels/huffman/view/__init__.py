@@ -7,9 +7,10 @@ from typing import ClassVar
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.source import SourceEditor
-from nnviz.controls.view import Button, Editors, Host, Picture, View
+from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import DATA, EXAMPLE, VIEW, fields
-from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.legend import ROW
 from nnviz.drawing.tables.table import HEADER
 from nnviz.i18n import N_, _, integer
@@ -53,9 +54,9 @@ class HuffmanView(View[HuffmanFrame]):
             return self._building(frame, mode_steps, area, compact)
         if isinstance(mode_steps, Softmax):
             width = 90 + frame.settings.dimensions * (38 + 10 * max(frame.decimals, 3))
-            left, side = columns(area, 1, min(max(width - 30 * compact, 260), area.width() / 2))
+            left, side = columns(area, 1, Fixed(min(max(width - 30 * compact, 260), area.width() / 2)))
             tree, results = rows(
-                left, 1, ROW if compact and frame.step else vectors.RESULTS, gap=4 if compact else 12
+                left, 1, Fixed(ROW if compact and frame.step else vectors.RESULTS), gap=4 if compact else 12
             )
             return [
                 Picture("tree", tree, partial(self.trees.draw_softmax, mode_steps=mode_steps)),
@@ -65,7 +66,7 @@ class HuffmanView(View[HuffmanFrame]):
                 ),
             ]
         assert isinstance(mode_steps, Encoding | Decoding)
-        line, tree = rows(area, ribbon.HEIGHT, 1, gap=10)
+        line, tree = rows(area, Fixed(ribbon.HEIGHT), 1, gap=10)
         return [
             Picture("message", line, partial(ribbon.draw_ribbon, mode_steps=mode_steps, host=self.host)),
             Picture("tree", tree, partial(self.trees.draw_code, code=frame.code)),
@@ -76,14 +77,14 @@ class HuffmanView(View[HuffmanFrame]):
     ) -> Sequence[Picture]:
         size = frame.tree.leaf_count
         if mode_steps.is_merging(frame.step):
-            forest, side = columns(area, 1, min(0.27 * area.width(), 290), gap=20)
+            forest, side = columns(area, 1, Fixed(min(0.27 * area.width(), 290)), gap=20)
             return [
                 Picture("tree", forest, partial(self.trees.draw_forest, mode_steps=mode_steps)),
                 Picture("queue", side, partial(draw_queue, mode_steps=mode_steps)),
             ]
         lengths = partial(tables.draw_lengths, mode_steps=mode_steps)
         if frame.settings.compare:
-            both, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)
+            both, strip = rows(area, 1, Fixed(tables.LENGTHS_ACROSS), gap=8)
             left, right = columns(both, 1, 1)
             draw = self.trees.draw_code
             return [
@@ -95,7 +96,7 @@ class HuffmanView(View[HuffmanFrame]):
         whole = partial(self.trees.draw_code, code=frame.code)
         codes = partial(tables.draw_codes, mode_steps=mode_steps, host=self.host)
         if compact and frame.step:
-            tree, side = columns(area, 1, width, gap=20)
+            tree, side = columns(area, 1, Fixed(width), gap=20)
             beside = (
                 Picture("lengths", side, lengths)
                 if frame.step == mode_steps.end
@@ -103,12 +104,14 @@ class HuffmanView(View[HuffmanFrame]):
             )
             return [Picture("tree", tree, whole), beside]
         if HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
-            tree, side = columns(area, 1, max(width, 280), gap=24)
+            tree, side = columns(area, 1, Fixed(max(width, 280)), gap=24)
             spare = area.height() - HEADER - size * tables.TALLEST_ROW - 24
-            table, strip = rows(side, 1, min(max(spare, tables.LENGTHS_DOWN), 1.5 * tables.LENGTHS_DOWN))
+            table, strip = rows(
+                side, 1, Fixed(min(max(spare, tables.LENGTHS_DOWN), 1.5 * tables.LENGTHS_DOWN))
+            )
         else:
-            above, strip = rows(area, 1, tables.LENGTHS_ACROSS, gap=8)
-            tree, table = columns(above, 1, width, gap=20)
+            above, strip = rows(area, 1, Fixed(tables.LENGTHS_ACROSS), gap=8)
+            tree, table = columns(above, 1, Fixed(width), gap=20)
         return [
             Picture("tree", tree, whole),
             Picture("codes", table, codes),

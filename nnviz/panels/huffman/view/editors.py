@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from nnviz import i18n
 from nnviz.controls.editors import Column
 from nnviz.controls.fields import label
-from nnviz.controls.view import Host
+from nnviz.drawing.host import Host
 from nnviz.i18n import C_, _
 
 MOST_ROWS = 500  # that the table offers to edit

@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.diagrams.tree import node_name
 from nnviz.drawing.layout import inset
-from nnviz.drawing.plots.bars import TITLE, Bar
+from nnviz.drawing.plots.bars import Bar
 from nnviz.drawing.tables.table import NAME_AND_NUMBER, Cell, Row, Table
 from nnviz.drawing.theme import SMALL
 from nnviz.i18n import _, integer

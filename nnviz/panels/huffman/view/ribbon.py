@@ -5,10 +5,10 @@ from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.theme import BODY, FORMULA, LARGE, SMALL
 from nnviz.i18n import C_, _

@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, inset, rows
-from nnviz.drawing.plots.bars import TITLE, Bar, draw_bar
+from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL
 from nnviz.i18n import C_, _, integer

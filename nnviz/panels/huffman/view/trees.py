@@ -5,10 +5,10 @@ from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import LOOKS, Look, Placed, TreeDiagram
 from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import BODY
 from nnviz.i18n import _
 from nnviz.panels.huffman.scene.building import Building

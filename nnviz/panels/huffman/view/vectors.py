@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num, math, matrix
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import node_name
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, rows
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.tables.heatmap import Heatmap

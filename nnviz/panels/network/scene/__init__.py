@@ -4,6 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from nnviz.core.mode import Mode
 from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
 from nnviz.formats.script import numpy_script, weights_csv
@@ -14,9 +15,9 @@ from nnviz.panels.network.scene.settings import NetworkSettings
 from nnviz.panels.network.scene.values import values_of
 
 
-class NetworkScene(Scene[NetworkSettings]):
+class NetworkScene(Scene[NetworkSettings, NetworkFrame]):
     settings_type = NetworkSettings
-    frame_type = NetworkFrame
+    modes = Mode(NetworkFrame)
     exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
 
     def export(self, suffix: str) -> bytes:

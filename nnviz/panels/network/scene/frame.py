@@ -8,8 +8,8 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import LARGE, DivergingFrame, Suspect, long_steps, set_by_hand
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
 from nnviz.model.initializers import initialize
@@ -107,7 +107,7 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
             self.values, PassStep(kind if kind in ("delta", "gradient", "update") else "forward", layer)
         )
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         v, backward = self.values, bool(self.settings.target)
         if source := self._source(id):
             if source.kind == "softmax" and self.settings.activations[source.layer] != "softmax":
@@ -217,7 +217,7 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
             rows.append(("L", Num(pinned.loss, id=("pinned",)), v.loss))
         return rows
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         v, trace = self.values, self.values.trace
         found: dict[str, Any] = {
             "step": self.step,

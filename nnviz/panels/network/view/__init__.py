@@ -6,9 +6,10 @@ from typing import ClassVar
 
 from PySide6.QtCore import QRectF
 
-from nnviz.controls.view import Button, Editors, Host, Picture, View
+from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import EXAMPLE, VIEW
-from nnviz.drawing.layout import columns
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, columns
 from nnviz.i18n import N_
 from nnviz.panels.network.scene.frame import NetworkFrame
 from nnviz.panels.network.scene.typed import Part
@@ -41,12 +42,12 @@ class NetworkView(View[NetworkFrame]):
     def pictures(self, frame: NetworkFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         pictures = []
         if frame.comparison():
-            area, side = columns(area, 1, 130 + 22 * max(frame.decimals, 3))
+            area, side = columns(area, 1, Fixed(130 + 22 * max(frame.decimals, 3)))
             pictures.append(Picture("comparison", side, draw_comparison))
         if frame.settings.show == "matrices":
             return [Picture("matrices", area, partial(draw_matrices, actions=self.actions)), *pictures]
         if not pictures and not has_room_for_numbers(frame, area):
-            area, side = columns(area, 1, 170 + 24 * max(frame.decimals, 3))
+            area, side = columns(area, 1, Fixed(170 + 24 * max(frame.decimals, 3)))
             pictures.append(Picture("neuron", side, partial(draw_neuron, actions=self.actions)))
         return [Picture("graph", area, partial(draw_graph, actions=self.actions)), *pictures]
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from nnviz.controls.view import Host
 from nnviz.core import names
 from nnviz.core.formula import Id
 from nnviz.core.settings import replaced
 from nnviz.drawing.edits import editable_entry
 from nnviz.drawing.handles import Editable, Menu
+from nnviz.drawing.host import Host
 from nnviz.i18n import _
 from nnviz.panels.network.scene import reshaping
 from nnviz.panels.network.scene.frame import NetworkFrame

@@ -4,8 +4,8 @@ from functools import partial
 
 from nnviz.controls.editors import Column
 from nnviz.controls.fields import Choice, Stepper, button, labelled
-from nnviz.controls.view import Host
 from nnviz.core import names
+from nnviz.drawing.host import Host
 from nnviz.i18n import _
 from nnviz.panels.network.scene.settings import MOST_LAYERS, MOST_NEURONS, NetworkSettings
 from nnviz.panels.network.view.actions import Actions

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core import names
 from nnviz.core.formula import Matrix, Row, math
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.layout import rows
+from nnviz.drawing.layout import Fixed, rows
 from nnviz.drawing.tables.heatmap import Heatmap
 from nnviz.drawing.tables.matrix_equation import MatrixEquation, Sign
 from nnviz.i18n import _
@@ -54,7 +54,7 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Ac
     equations = [MatrixEquation(canvas, line, _LARGEST) for line in lines[:most]]
     shares = [min(1 + equation.rows, 10) for equation in equations]
     free = body.height() - _MARGINS * len(equations)
-    places = rows(body, *(max(21, _MARGINS + free * share / sum(shares)) for share in shares), gap=0)
+    places = rows(body, *(Fixed(max(21, _MARGINS + free * share / sum(shares))) for share in shares), gap=0)
     for equation, place in zip(equations, places, strict=True):
         equation.draw(place)
     draw_next_action(canvas, rect, frame, actions)

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Button, Picture, View
-from nnviz.core.steps import kind_of
 from nnviz.drawing.layout import columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.neuron.scene import INPUTS, MOST_INPUTS, NeuronFrame
@@ -27,7 +26,7 @@ class NeuronView(View[NeuronFrame]):
 
     def pictures(self, frame: NeuronFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         if compact and area.height() < 520:
-            if kind_of(frame.topic) in ("product", "dot", "z"):
+            if frame.topic in ("product", "dot", "z"):
                 places = {"diagram": area}
             else:
                 beside = "curve" if frame.topic == "y" else "plane"
@@ -37,11 +36,11 @@ class NeuronView(View[NeuronFrame]):
             top, bottom = rows(left, 1.05 + 0.1 * len(frame.x), 1, gap=12)
             places = {"diagram": top, "curve": bottom, "plane": plane}
         painters = {"diagram": draw_diagram, "curve": draw_curve, "plane": draw_plane}
-        return [Picture(name, rect, partial(painters[name], host=self.host)) for name, rect in places.items()]
+        return [Picture(name, rect, painters[name]) for name, rect in places.items()]
 
     def buttons(self) -> Sequence[Button]:
         def resize(change: int) -> None:
-            settings = self.host.frame().settings
+            settings = self.present().settings
             self.host.edit(**settings.resized(len(settings.input) + change))
 
         return (

@@ -6,39 +6,39 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from nnviz.controls.view import Host
 from nnviz.core import names
-from nnviz.drawing.callouts import draw_node, fitted
+from nnviz.core.formula import Id
+from nnviz.drawing.callouts import draw_node
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import weight_keys
 from nnviz.drawing.edits import choice_menu, editable_entry
+from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import draw_legend
 from nnviz.drawing.plots.plot import span
-from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import _, subscript
 from nnviz.panels.neuron.scene import MOST_INPUTS, NeuronFrame
 
 _HEADER = 32
 
 
-def draw_diagram(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
-    _Diagram(canvas, rect, frame, host).draw()
+def draw_diagram(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
+    _Diagram(canvas, rect, frame).draw()
 
 
 class _Diagram:
-    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
-        self.canvas, self.frame, self.host, self.settings = canvas, frame, host, frame.settings
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
+        self.canvas, self.frame, self.host, self.settings = canvas, frame, canvas.host, frame.settings
         self.rect, self.wide = rect, rect.width() >= 520
         body = draw_legend(canvas, rect, weight_keys(canvas.theme)).adjusted(0, _HEADER, 0, 0)
         self.middle = body.center().y()
         self.pitch = min(body.height() / len(frame.x), 0.26 * rect.width())
         self.radius = min(0.072 * rect.width(), 0.26 * body.height(), 56)
         self.input_radius = min(self.radius, self.pitch / 2 - (5 if self.pitch > 58 else 1.5))
-        room = min(rect.width() / 30, self.pitch / 2.2)
-        self.size = next((size for size in (LARGE, HEADING, BODY) if size <= room), SMALL)
+        self.size = type_within(min(rect.width() / 30, self.pitch / 2.2))
         first, last = rect.left() + max(self.radius + 6, 38), rect.right() - self.radius - 8
         self.roomy = self.pitch >= 62  # a product fits between one weight and the next
         shares = (0, 0.235, 0.57, 0.79, 1) if self.roomy else (0, 0.17 if self.wide else 0.24, 0.62, 0.81, 1)
@@ -55,15 +55,15 @@ class _Diagram:
         for i, y in enumerate(heights.tolist()):
             self._input(i, y)
         self._bias()
-        total = draw_node(canvas, QPointF(self.sum_x, self.middle), radius, frame.z, frame.known(frame.z))
-        output = draw_node(canvas, QPointF(self.output_x, self.middle), radius, frame.y, frame.known(frame.y))
+        total = draw_node(canvas, QPointF(self.sum_x, self.middle), radius, frame.z)
+        output = draw_node(canvas, QPointF(self.output_x, self.middle), radius, frame.y)
         box = around(QPointF(self.box_x, self.middle), (1.5 if self.wide else 1.35) * radius)
         for start, end in ((total.right(), box.left()), (box.right(), output.left())):
             canvas.arrow(QPointF(start + 2, self.middle), QPointF(end - 2, self.middle), canvas.theme.ink)
         self._activation(box)
-        if frame.known(frame.dot) and not canvas.hidden("geometric"):  # which is the same number
+        if canvas.known(frame.dot):
             at = QPointF(self.sum_x + 12, total.top() - 20)
-            dot = fitted(canvas, frame.dot, 0.14 * self.rect.width())
+            dot = canvas.fitted(frame.dot, 0.14 * self.rect.width())
             canvas.number(dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
 
     def _headers(self) -> None:
@@ -105,11 +105,11 @@ class _Diagram:
     def _input(self, i: int, y: float) -> None:
         canvas, frame, index = self.canvas, self.frame, subscript(i + 1)
         entry, roomy = partial(editable_entry, self.host, self.settings), self.roomy
-        x = fitted(canvas, frame.x[i], (0.14 if roomy else 0.08) * self.rect.width())
+        x = canvas.fitted(frame.x[i], (0.14 if roomy else 0.08) * self.rect.width())
         name = _("Input x{index}").format(index=index)
         draw_node(canvas, QPointF(self.input_x, y), self.input_radius, x, edit=entry("input", i), name=name)
         pill = canvas.number(
-            fitted(canvas, frame.w[i], 0.09 * self.rect.width(), self.size),
+            canvas.fitted(frame.w[i], 0.09 * self.rect.width(), self.size),
             QPointF(self.weight_x, y),
             self.size,
             prefix=f"w{index} = " if roomy and self.wide else "× ",
@@ -118,10 +118,10 @@ class _Diagram:
             edit=entry("weights", i),
             name=_("Weight w{index}").format(index=index),
         )
-        product = fitted(canvas, frame.products[i], self.rect.width() * (0.14 if roomy else 0.1))
+        product = canvas.fitted(frame.products[i], self.rect.width() * (0.14 if roomy else 0.1))
         cramped = text_width(product.text(canvas.decimals), SMALL) > 0.13 * self.rect.width()
         fits = roomy or (self.wide and not cramped)
-        if not (frame.known(product) and (fits or frame.topic == product.id)):
+        if not (canvas.known(product) and (fits or frame.now.about == product.id)):
             return
         if roomy:
             side = -1 if self.wide and y < self.middle else 1  # a bare "=" is read after its weight
@@ -139,7 +139,7 @@ class _Diagram:
         path.lineTo(self.sum_x, self.middle)
         self._stroke(path, bias.value, self.canvas.lit(bias.id))
         edit = Editable(bias.value, lambda value: self.host.edit(bias=value))
-        bias = fitted(self.canvas, bias, 0.12 * self.rect.width())
+        bias = self.canvas.fitted(bias, 0.12 * self.rect.width())
         self.canvas.number(
             bias, at, self.size, prefix="b = ", bold=True, pill=True, edit=edit, name=_("Bias b")
         )
@@ -147,7 +147,7 @@ class _Diagram:
     def _activation(self, box: QRectF) -> None:
         """A small picture of the function, which opens a menu of the others."""
         canvas, theme = self.canvas, self.canvas.theme
-        lit = canvas.hovered("activation") or self.frame.topic == "y"
+        lit = canvas.hovered(Id("activation")) or self.frame.topic == "y"
         canvas.box(box, theme.highlight if lit else theme.panel, theme.ink, THIN, radius=10)
         graph, inner = self.frame.curve(5), inset(box, 0.18 * box.width(), 0.24 * box.width())
         across = np.interp(graph.z, (-5, 5), (inner.left(), inner.right()))
@@ -157,4 +157,4 @@ class _Diagram:
         at = QPointF(box.center().x() + 4, self.middle + self.radius + 4)
         written = canvas.text(label, at, SMALL, theme.muted)
         menu = choice_menu(self.host, "activation", names.ACTIVATIONS)
-        canvas.add(Handle(box.united(written), "activation", _("Activation"), menu=menu))
+        canvas.add(Handle(box.united(written), Id("activation"), _("Activation"), menu=menu))

@@ -7,15 +7,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
-from nnviz.core.formula import Num
-from nnviz.drawing.callouts import fitted, free_place
+from nnviz.core.formula import Id, Num
+from nnviz.drawing.callouts import free_place
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
-from nnviz.drawing.plots.graphs import draw_origin, on_show
+from nnviz.drawing.plots.graphs import draw_origin
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.theme import BODY, FORMULA, HAIRLINE, HEADING, LINE, SMALL, THICK, THIN, colormap
 from nnviz.i18n import _
@@ -27,8 +26,8 @@ _STRENGTH = 0.5  # of the colours behind the arrows
 _CELLS = 96
 
 
-def draw_plane(canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
-    _Plane(canvas, rect, frame, host).draw()
+def draw_plane(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
+    _Plane(canvas, rect, frame).draw()
 
 
 def _round_up(value: float) -> float:
@@ -45,8 +44,8 @@ class _Vector(NamedTuple):
 
 
 class _Plane:
-    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame, host: Host) -> None:
-        self.canvas, self.frame, self.host, count = canvas, frame, host, len(frame.x)
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
+        self.canvas, self.frame, self.host, count = canvas, frame, canvas.host, len(frame.x)
         foot = ROW * (2 if rect.width() < 390 and rect.height() > 340 else 1)
         above = rect.adjusted(0, 0, 0, -foot - 2)
         aspect = min(max((above.width() - 68) / max(above.height() - 70, 1), 0.6), 2.2)
@@ -62,7 +61,7 @@ class _Plane:
             Axis(-up, up, labels[1], ticks={} if count == 1 else None),
             _("The plane through w and x") if count > 2 else _("w and x as arrows"),
             aspect=aspect,
-            grid=not on_show(canvas, frame, frame.y),
+            grid=not canvas.shows(frame.y),
         )
         self.foot = QRectF(rect.left(), self.plot.area.bottom() + 44, rect.width(), foot)
         self.origin = self.plot.point(0, 0)
@@ -71,7 +70,7 @@ class _Plane:
 
     def draw(self) -> None:
         canvas, theme, frame, plot = self.canvas, self.canvas.theme, self.frame, self.plot
-        if on_show(canvas, frame, frame.y):
+        if canvas.shows(frame.y):
             self._response()
         draw_origin(plot)
         canvas.add(Handle(plot.area, name=_("Scroll to zoom"), zoom=self._zoom))
@@ -81,14 +80,14 @@ class _Plane:
         if frame.has_angle:
             self._arc()
         for vector in (w, x):
-            length = ("length", vector.letter)
+            length = Id(f"{vector.letter} length")
             if canvas.hovered(length) or (frame.step and canvas.lit(length)):
                 self._band(vector.tip, theme.highlight, 14)
         if frame.has_angle:
             self._shadow()
         for vector in sorted((w, x), key=lambda vector: -math.hypot(*vector.tip)):
             self._arrow(vector)
-        if frame.angle.value > 35 and self._arc_radius() > 30 and not frame.known(frame.angle):
+        if frame.angle.value > 35 and self._arc_radius() > 30 and not canvas.known(frame.angle):
             canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self._arc_radius()), HEADING)
         avoid = np.vstack((divide, self.strokes))
         for vector, turn in ((w, 1 + 1j), (x, 1 - 1j)):  # each name goes to one side, clear of w's line
@@ -102,11 +101,11 @@ class _Plane:
         """Draws the line where z = 0, and the legend. Returns stage points along the line."""
         canvas, frame = self.canvas, self.frame
         keys, points = [], np.empty((0, 2))
-        if on_show(canvas, frame, frame.z) and frame.w_length.value:
+        if canvas.shows(frame.z) and frame.w_length.value:
             self._line(ends := frame.zero_line(4 * self.reach), canvas.theme.muted, LINE, dashed=True)
             points = self.plot.pixels(*np.linspace(ends[0], ends[1], 120).T)
             keys.append(Key("z = 0", canvas.theme.muted, "dashed"))
-        if frame.has_angle and on_show(canvas, frame, frame.projection):
+        if frame.has_angle and canvas.shows(frame.projection):
             keys.append(Key(_("projection p"), self._shadow_color(), "patch"))
         left = self._bar_width() if self.foot.height() == ROW else 0  # beside the colour bar, or under it
         draw_legend(canvas, self.foot.adjusted(left, 0, 0, 0), keys, 1)
@@ -144,7 +143,7 @@ class _Plane:
         """The projection of x on the line of w."""
         canvas, frame, plot = self.canvas, self.frame, self.plot
         self._line(np.outer((-4 * self.reach, 4 * self.reach), frame.direction), canvas.theme.muted, HAIRLINE)
-        if not on_show(canvas, frame, frame.projection):
+        if not canvas.shows(frame.projection):
             return
         foot = frame.direction * frame.projection.value
         if canvas.lit(frame.projection.id):
@@ -190,7 +189,7 @@ class _Plane:
     def _arrow(self, arrow: _Vector) -> None:
         canvas, plot, frame = self.canvas, self.plot, self.frame
         letter, setting, tip, color = arrow
-        end, id = plot.point(*tip), ("length", letter)
+        end, id = plot.point(*tip), Id(f"{letter} length")
         canvas.circle(end, 17 if canvas.hovered(id) else 14, color, alpha=0.18)
         canvas.arrow(self.origin, end, color, THICK + (letter == "x"))
 
@@ -205,12 +204,12 @@ class _Plane:
         size = BODY if plot.area.height() > 260 else SMALL
         middle = self._turn(0.5)
         at = self.origin + QPointF(*middle * self._arc_radius())
-        if frame.known(frame.angle):
+        if canvas.known(frame.angle):
             self._measure(frame.angle, "θ = ", "°", at, middle, size)
-        if on_show(canvas, frame, frame.projection):
+        if canvas.shows(frame.projection):
             at = plot.point(*frame.direction * frame.projection.value / 2)
             away = self._turn(0.0)[::-1] * (1, -1)
-            projection = fitted(canvas, frame.projection, plot.area.width() / 4)
+            projection = canvas.fitted(frame.projection, plot.area.width() / 4)
             self._measure(projection, "p = ", "", at, -away if away @ middle > 0 else away, size)
 
     def _measure(self, number: Num, prefix: str, unit: str, at: QPointF, towards: Array, size: int) -> None:

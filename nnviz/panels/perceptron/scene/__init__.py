@@ -1,11 +1,12 @@
 """Perceptron and XOR: one line, Rosenblatt's rule, and the hidden layer that XOR needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, ClassVar, cast
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
 
 import numpy as np
 
-from nnviz.core.scene import Scene, Speed
+from nnviz.core.mode import Mode, Pacing, Speed
+from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes, edited
 from nnviz.core.sheet import MORPHING
 from nnviz.core.supervised.learning import LAST_SEED
@@ -19,30 +20,18 @@ from nnviz.panels.perceptron.scene.settings import PerceptronSettings
 from nnviz.panels.perceptron.scene.trained import TrainedFrame
 
 _TRIES = 12  # starts to choose an exercise from
-_FRAMES: dict[str, type[PlaneFrame]] = {"single": RuleFrame, "hidden": HiddenFrame, "training": TrainedFrame}
-_SPEEDS = {
-    "single": (Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)),
-    "hidden": MORPHING,
-    "training": (Speed(N_("slow"), 40), Speed(N_("normal"), 16, 2), Speed(N_("fast"), 16, 10)),
-}
+_BY_EXAMPLE = Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)
+_BY_EPOCH = Speed(N_("slow"), 40), Speed(N_("normal"), 16, 2), Speed(N_("fast"), 16, 10)
 
 
-def _frame(settings: PerceptronSettings, position: float, data: Any) -> PlaneFrame:
-    return _FRAMES[settings.mode](settings, position, data)
-
-
-class PerceptronScene(Scene[PerceptronSettings]):
+class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
     settings_type = PerceptronSettings
-    frame_type = cast(Any, staticmethod(_frame))
+    modes: ClassVar = {
+        "single": Mode(RuleFrame, Pacing(_BY_EXAMPLE, glides=True)),
+        "hidden": Mode(HiddenFrame, MORPHING),
+        "training": Mode(TrainedFrame, Pacing(_BY_EPOCH)),
+    }
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table (CSV)")}
-
-    @property
-    def speeds(self) -> Sequence[Speed]:  # type: ignore[override]
-        return _SPEEDS[self.settings.mode]
-
-    @property
-    def glides(self) -> bool:  # type: ignore[override]
-        return self.settings.mode != "training"
 
     @property
     def halted(self) -> bool:
@@ -56,9 +45,9 @@ class PerceptronScene(Scene[PerceptronSettings]):
             self._frame = TrainedFrame(self.settings, self.position)
 
     def edit(self, settings: PerceptronSettings, data: Any) -> None:
-        """A line placed by hand is where the rule starts, and a new mode begins at its beginning."""
-        if settings.differences(self.settings) & {"mode", "weights", "bias"}:
-            self._frame = _frame(settings, 0, data)
+        """A line placed by hand is where the rule starts."""
+        if settings.differences(self.settings) & {"weights", "bias"}:
+            self._frame = self._frame_for(settings, 0, data)
         else:
             super().edit(settings, data)
 
@@ -81,7 +70,7 @@ class PerceptronScene(Scene[PerceptronSettings]):
         return frame.end if frame.wrong.any() else np.inf
 
     def export(self, suffix: str) -> bytes:
-        return to_csv(cast(PlaneFrame, self.frame()).table())
+        return to_csv(self.frame().table())
 
 
 SCENE_TYPE = PerceptronScene

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.frame import Frame
 from nnviz.core.names import activation_formula
-from nnviz.core.scene import Frame
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
 from nnviz.model.activations import OutputName
@@ -139,7 +139,7 @@ class PlaneFrame(Frame[PerceptronSettings]):
                 )
         return None
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return {
             "inputs": self.x,
             "targets": self.y,

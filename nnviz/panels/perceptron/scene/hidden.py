@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, math
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes, replaced
 from nnviz.core.sheet import Sheet, morphed, sheets
 from nnviz.i18n import N_, _
@@ -89,7 +89,7 @@ class HiddenFrame(PlaneFrame):
         text = _("Two linear layers amount to one. Nothing bends the grid, so no line will do.")
         return Notice(text, _("Use a sigmoid"), self.settings.with_sigmoid())
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return super().numbers() | {
             "hidden": self.network.matrices[0],
             "output": self.neuron(1, 0),

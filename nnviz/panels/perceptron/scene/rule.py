@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, matrix
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes
 from nnviz.i18n import _, separator
 from nnviz.model.arrays import Array
@@ -148,7 +148,7 @@ class RuleFrame(PlaneFrame):
             )
         return super().explain(id)
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         outcome = self.learning.outcome if self.finished else ""
         return super().numbers() | {
             "weights": self.neuron(0, 0)[:BIAS],

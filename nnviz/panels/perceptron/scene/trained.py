@@ -7,8 +7,8 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
 from nnviz.model.activations import ActivationName
@@ -177,6 +177,6 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
             text.format(loss=self.loss().text(3)), _("Try other weights"), settings.reseeded(), restart=True
         )
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         diverged = self.diverged and self.step == self.end
         return super().numbers() | {"loss": self.loss().value, "stuck": self.stuck, "diverged": diverged}

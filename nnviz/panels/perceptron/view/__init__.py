@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Button, Picture, View
 from nnviz.core.settings import DATA, NETWORK
-from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.perceptron.scene.frame import PlaneFrame
 from nnviz.panels.perceptron.view.parts import draw_loss, draw_mistakes, draw_network
@@ -88,17 +88,17 @@ def _beside(rect: QRectF, last: str, share: float, least: float) -> dict[str, QR
 def _single_places(area: QRectF) -> dict[str, QRectF]:
     side = min(max(area.height(), 380), 0.56 * area.width())
     if area.width() - side < 560:
-        plane, rest = columns(area, side, 1, gap=24)
+        plane, rest = columns(area, Fixed(side), 1, gap=24)
         return {"plane": plane, **_beside(rest, "table", 0.62, 180)}
-    table, plane, rest = columns(area, 1, side, 1, gap=24)
+    table, plane, rest = columns(area, 1, Fixed(side), 1, gap=24)
     network, curve = rows(rest, 1, 1)
     return {"table": table, "plane": plane, "network": network, "mistakes": curve}
 
 
 def _hidden_places(area: QRectF, last: str) -> dict[str, QRectF]:
     """The network and the `last` picture go under the planes or beside them, as leaves the planes larger."""
-    top, foot = rows(area, 1, max(166, 0.28 * area.height()), gap=4)
-    before, after, rest = columns(area, 1, 1, max(230, 0.27 * area.width()), gap=12)
+    top, foot = rows(area, 1, Fixed(max(166, 0.28 * area.height())), gap=4)
+    before, after, rest = columns(area, 1, 1, Fixed(max(230, 0.27 * area.width())), gap=12)
     if min(top.width() / 2, top.height()) > 0.9 * min(before.width(), before.height()):
         rects = (*columns(top, 1, 1), *columns(foot, 1, 1, gap=40))
         return dict(zip(("input", "hidden", "network", last), rects, strict=True))
@@ -108,7 +108,7 @@ def _hidden_places(area: QRectF, last: str) -> dict[str, QRectF]:
 def _narrow_places(area: QRectF, last: str, started: bool) -> dict[str, QRectF]:
     """Two pictures across. Until the grid sets off, the network has the place of hidden space."""
     if last == "loss":
-        top, strip = rows(area, 1, 112, gap=0)
+        top, strip = rows(area, 1, Fixed(112), gap=0)
         return dict(zip(("input", "hidden", last), (*columns(top, 1, 1), strip), strict=True))
     before, after = columns(area, 1, 1)
     return {"input": before, **({"hidden": after} if started else _beside(after, last, 0.5, 138))}

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num
 from nnviz.core.settings import replaced
-from nnviz.drawing.callouts import fitted
 from nnviz.drawing.canvas import Align, Canvas
 from nnviz.drawing.diagrams.edges import Edges
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.plots.curves import Curve, draw_curves, plot_curves
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -46,7 +45,7 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) ->
             canvas.formula(symbols[layer][j], QPointF(*centre) - QPointF(0, 2), LARGE)
 
     widest = Num(-float(np.abs(frame.network.parameters).max()))
-    decimals = fitted(canvas, widest, rect.width() / (8 if frame.last else 5), size).decimals
+    decimals = canvas.fitted(widest, rect.width() / (8 if frame.last else 5), size).decimals
     level = 0.5 if inner.height() > 100 else 0.36  # a level edge's weight keeps clear of the crossing ones
 
     def write(layer: int, j: int, i: int, at: QPointF, prefix: str = "") -> None:
@@ -89,7 +88,7 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame, host: Host) -> 
     losses = frame.losses[: frame.step + 1]
     strip, at = rect.height() < 150, rect.topLeft() + QPointF(4, HEADLINE / 2)
     if len(frame.x):
-        loss = fitted(canvas, frame.loss(), 76, HEADING)
+        loss = canvas.fitted(frame.loss(), 76, HEADING)
         canvas.number(loss, at, HEADING, prefix="L = ", bold=True, align="left")
         offset = QPointF(0, HEADLINE) if strip else QPointF(rect.width() - 8, 0)
         draw_count(canvas, frame, at + offset, "left" if strip else "right")

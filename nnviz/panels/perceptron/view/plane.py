@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Axis, Plot

@@ -4,12 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
-from nnviz.drawing.callouts import fitted
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, columns, inset, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
 from nnviz.drawing.theme import HEADING, THIN
 from nnviz.i18n import _
@@ -31,7 +30,7 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
         canvas.paragraph(text, inset(rect, 0, HEADLINE), color=theme.muted, align="centre")
         return
     if settings.dataset == "table" and rect.height() > 250 and not canvas.attention.on_paper:
-        gates, rect = rows(around(rect.center(), rect.width(), min(rect.height(), 360)), 38, 1, gap=4)
+        gates, rect = rows(around(rect.center(), rect.width(), min(rect.height(), 360)), Fixed(38), 1, gap=4)
         for gate, cell in zip(_COMMON, columns(gates, *[1] * len(_COMMON), gap=0), strict=True):
             choose = partial(host.edit, gate=gate)
             canvas.button(_(GATES[gate]), cell.center(), choose, primary=gate == settings.gate)
@@ -41,7 +40,7 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> N
     title = _(GATES[settings.gate]) if settings.dataset == "table" else _("Points")
     if shown < count:
         title = _("{first}–{last} of {count}").format(first=first + 1, last=first + shown, count=count)
-    headline, body = rows(rect, HEADLINE, 1, gap=0)
+    headline, body = rows(rect, Fixed(HEADLINE), 1, gap=0)
     canvas.text(title, QPointF(rect.left(), headline.center().y()), bold=True, align="left")
     if _is_judged(canvas, frame):
         draw_count(canvas, frame, QPointF(rect.right() - 4, headline.center().y()))
@@ -69,7 +68,7 @@ def _line(canvas: Canvas, frame: PlaneFrame, row: int, width: float, host: Host)
     sign, color = ("✗", theme.ink) if frame.wrong[row] else ("✓", theme.good)
     cells = [
         *(Cell(frame.input(i, row)) for i in range(2)),
-        *(Cell(fitted(canvas, n, room), pending=secret or _reached(frame) < step) for n, step in computed),
+        *(Cell(canvas.fitted(n, room), pending=secret or _reached(frame) < step) for n, step in computed),
         Cell("00", draw=partial(_draw_target, canvas, frame, row, host)),
         Cell(sign, color, bold=True, pending=not _is_judged(canvas, frame)),
     ]

@@ -10,6 +10,7 @@ from nnviz.core.settings import Changes
 from nnviz.i18n import N_
 from nnviz.model.arrays import Array
 from nnviz.model.dropout import at_inference, draw_masks, in_training
+from nnviz.model.initializers import random_stream
 from nnviz.model.training import DropoutName
 from nnviz.panels.regularization.scene.settings import RegularizationSettings
 from nnviz.panels.regularization.scene.stepped import Step, SteppedFrame
@@ -140,9 +141,14 @@ class DropoutFrame(SteppedFrame):
             columns |= {name: part["classic"], f"{name}_inverted": part["inverted"]}
         return {name: [entry.value for entry in entries] for name, entries in columns.items()}
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return {**self._columns(), "keep_probability": self.settings.keep, "masks": self.draws}
 
     def results(self) -> list[list[Any]]:
         columns = self._columns()
         return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+
+    def exercise(self, seed: int) -> Changes:
+        random = random_stream(seed, "exercise")
+        mask = random.permutation([0, 1, 1, int(random.integers(2))])
+        return {"outputs": random.integers(1, 10, 4) / 10, "mask": mask, "keep": random.choice((0.4, 0.8))}

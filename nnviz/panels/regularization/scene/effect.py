@@ -6,14 +6,15 @@ The held-out points choose an epoch, so they are validation points. The runs hol
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Explanation, Num
+from nnviz.core.formula import Equation, Explanation, Id, Num
+from nnviz.core.frame import Notice
+from nnviz.core.mode import Mode
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, strong_penalty
-from nnviz.core.runs.scene import Progress, TrainingFrame, TrainingScene
-from nnviz.core.scene import Notice
+from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingFrame, TrainingScene
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field, Range
 from nnviz.core.supervised.problem import Problem
@@ -164,7 +165,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
     def lower_rates(self) -> list[Suspect]:
         return long_steps(self.settings.learning_rate)
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         match id:
             case ("best", int(owner)) if owner < len(self.runs):
                 text = _(
@@ -182,7 +183,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
                 return learning.explain_score(self.runs[owner], id)
         return None
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         measures = (*_MEASURES, "train_accuracy", "test_accuracy")
         networks = {
             name: {
@@ -193,25 +194,21 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
             }
             for owner, (name, run) in enumerate(zip(self.names, self.runs, strict=True))
         }
-        for found in networks.values():  # the documented `test` keys stay, beside their right names
-            found |= {key.replace("test", "validation"): value for key, value in found.items()}
         return {"epoch": self.epoch, "networks": networks, "diverged": any(run.diverged for run in self.runs)}
 
     def results(self) -> list[list[Any]]:
-        table: list[list[Any]] = [["network", "epoch", *_MEASURES, "validation_loss"]]
+        table: list[list[Any]] = [["network", "epoch", *_MEASURES]]
         for name, run in zip(self.names, self.runs, strict=True):
             history = run.history[list(_MEASURES)][: self.step + 1].tolist()
-            table += (
-                [name, epoch, train, held, penalty, held]
-                for epoch, (train, held, penalty) in enumerate(history)
-            )
+            table += ([name, epoch, *measured] for epoch, measured in enumerate(history))
         return table
 
 
-class EffectScene(TrainingScene[RegularizationSettings]):
-    frame_type = EffectFrame
+class EffectScene(TrainingScene[RegularizationSettings, EffectFrame]):
+    settings_type = RegularizationSettings
+    modes: ClassVar = {"effect": Mode(EffectFrame, replace(BY_EPOCH, default_speed=3))}
+    exports: ClassVar = {".csv": N_("Results (CSV)")}
     continuing = frozenset({"l2", "keep", "dropout", "optimizer", "learning_rate", "batch_size", "epochs"})
-    default_speed = 3
 
     def networks(self, settings: RegularizationSettings, data: Any) -> Sequence[Network]:
         return list(map(problem_of(settings).network, rivals(settings).values()))

@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from nnviz.core.formula import Equation, Num, Role, column, math, total
-from nnviz.core.scene import Notice
+from nnviz.core.frame import Notice
+from nnviz.core.settings import Changes
 from nnviz.i18n import N_, _, number
 from nnviz.model.arrays import Array
+from nnviz.model.initializers import random_stream
 from nnviz.model.losses import penalty, penalty_gradient
 from nnviz.model.optimizers import Optimizer
 from nnviz.panels.regularization.scene.settings import RegularizationSettings
@@ -123,7 +125,7 @@ class PenaltyFrame(SteppedFrame):
         cure = _("Use η = {rate}").format(rate=number(rate))
         return Notice(text.format(product=number(product)), cure, {"learning_rate": rate})
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         vectors = {
             "squares": self.squares,
             "grad_penalty": self.gradient,
@@ -142,3 +144,9 @@ class PenaltyFrame(SteppedFrame):
         columns = (self.weights, self.squares, self.gradient, self.updated, self.decayed)
         rows = ([entry.value for entry in row] for row in zip(*columns, strict=True))
         return [["weight", "square", "grad_penalty", "updated", "decayed"], *rows]
+
+    def exercise(self, seed: int) -> Changes:
+        random = random_stream(seed, "exercise")
+        weights = random.integers(1, 21, 4) * random.choice((-1, 1), 4) / 10
+        loss, l2 = random.integers(10, 90) / 100, random.choice((0.02, 0.1, 0.2))
+        return {"weights": weights, "data_loss": loss, "l2": l2, "learning_rate": 0.1, "updates": 2}

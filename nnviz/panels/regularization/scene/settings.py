@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from nnviz.core import names
-from nnviz.core.scene import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import DATA, EXAMPLE, LEARNING, NETWORK, VIEW, Changes, Control, Group, Settings
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.core.supervised.settings import DATASETS, MOST_NEURONS

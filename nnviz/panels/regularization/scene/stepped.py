@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nnviz.core.formula import Equation, Explanation, Id, Num
-from nnviz.core.scene import Frame
+from nnviz.core.frame import Frame
 from nnviz.i18n import _
 from nnviz.panels.regularization.scene.settings import RegularizationSettings
 
@@ -42,7 +42,7 @@ class SteppedFrame(Frame[RegularizationSettings]):
         step = self.steps[self.step]
         return Explanation(_(step.title), _(step.text), step.equations, step.note and _(step.note))
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         if id not in self._origins:
             return None
         index, equation = self._origins[id]

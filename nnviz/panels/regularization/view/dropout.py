@@ -8,12 +8,13 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.controls.supervised import reseed
-from nnviz.controls.view import Host, Picture
+from nnviz.controls.view import Picture
 from nnviz.core import names
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit, editable_entry
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.layout import around, columns, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.legend import Key, draw_legend, legend_width
 from nnviz.drawing.plots.bars import Bar, draw_bars
 from nnviz.drawing.plots.plot import Axis, span
@@ -32,7 +33,7 @@ _TITLES = {
 
 
 def dropout_pictures(frame: DropoutFrame, area: QRectF, compact: bool, host: Host) -> Sequence[Picture]:
-    layer, table = columns(area, 200 if area.width() < 1000 else 240, 1, gap=18)
+    layer, table = columns(area, Fixed(200 if area.width() < 1000 else 240), 1, gap=18)
     parts = ["training", "inference", "mean"]
     if frame.step >= MEAN:
         parts = parts[1:] if table.width() > 620 else parts[2:]
@@ -46,7 +47,7 @@ def dropout_pictures(frame: DropoutFrame, area: QRectF, compact: bool, host: Hos
 
 def _draw_layer(canvas: Canvas, rect: QRectF, frame: DropoutFrame, host: Host) -> None:
     theme, settings = canvas.theme, frame.settings
-    head, body, foot = rows(rect, 24, 1, 34, gap=2)
+    head, body, foot = rows(rect, Fixed(24), 1, Fixed(34), gap=2)
     h_x, unit_x, next_x = (rect.left() + share * rect.width() for share in (0.14, 0.47, 0.9))
     dropping = not INFERENCE <= frame.step < MEAN
     for text, x in (("h", h_x), (_("mask m") if dropping else _("all kept"), unit_x)):
@@ -99,7 +100,7 @@ def _draw_form(
 ) -> None:
     """Both forms have the same scales, so that they can be compared."""
     theme, outputs, keep = canvas.theme, frame.settings.outputs, frame.settings.keep
-    side, rect = columns(rect, 28, 1, gap=12)
+    side, rect = columns(rect, Fixed(28), 1, gap=12)
     canvas.box(side, theme.panel, radius=8)
     canvas.upward_text(_(names.DROPOUTS[form]), side.center(), HEADING, theme.ink, side.height())
     labels = [f"a{i18n.subscript(i + 1)}" for i in range(len(outputs))]

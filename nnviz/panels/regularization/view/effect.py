@@ -8,12 +8,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host, Picture
+from nnviz.controls.view import Picture
 from nnviz.core.formula import Num
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.layout import around, columns, inset, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.legend import Key, draw_legend, legend_height
 from nnviz.drawing.plots import field_map
 from nnviz.drawing.plots.curves import EDIT, Curve, plot_curves, run_curves
@@ -31,11 +32,11 @@ _CROWD = 200  # points, which would hide a curve or a boundary under them
 
 
 def effect_pictures(frame: EffectFrame, area: QRectF, compact: bool, host: Host) -> Sequence[Picture]:
-    area, foot = rows(area, 1, 1 + legend_height(_keys(LIGHT, frame), area.width()), gap=4)
+    area, foot = rows(area, 1, Fixed(1 + legend_height(_keys(LIGHT, frame), area.width())), gap=4)
     tall = area.height() >= 520  # else the histograms make way
     upright = _cells(area, frame)[0].width() * (1 if frame.problem.samples.classes else 1.4) + _HEAD + 10
     height = min(upright, (area.height() - 4 * _LINE) * (0.52 if tall else 0.62))
-    fits, losses, figures, *weights = rows(area, height, 1.05, 4 * _LINE, *[0.72] * tall, gap=4)
+    fits, losses, figures, *weights = rows(area, Fixed(height), 1.05, Fixed(4 * _LINE), *[0.72] * tall, gap=4)
     return [
         Picture("fits", fits, partial(_draw_fits, host=host)),
         Picture("losses", losses, partial(_draw_losses, host=host)),

@@ -7,13 +7,14 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host, Picture
+from nnviz.controls.view import Picture
 from nnviz.core.formula import Num
 from nnviz.core.settings import replaced
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, columns, rows
-from nnviz.drawing.plots.bars import LEAST_ROW, TITLE, Bar, draw_bar, draw_bars
+from nnviz.drawing.plots.bars import LEAST_ROW, Bar, draw_bar, draw_bars
 from nnviz.drawing.plots.plot import Axis
 from nnviz.drawing.shapes import SQUARE
 from nnviz.drawing.tables.table import NAME_AND_NUMBER, Cell, Row, Table

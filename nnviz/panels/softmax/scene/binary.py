@@ -6,7 +6,7 @@ import numpy as np
 
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
-from nnviz.core.steps import WorkedFrame
+from nnviz.core.worked import WorkedFrame
 from nnviz.i18n import N_, _
 from nnviz.model import losses
 from nnviz.model.activations import activate, derivative
@@ -93,10 +93,10 @@ class BinaryFrame(WorkedFrame[SoftmaxSettings]):
             )
         return ""
 
-    def table(self) -> list[tuple[str | float, ...]]:
+    def results(self) -> list[tuple[str | float, ...]]:
         return [tuple(self.numbers()), tuple(self.numbers().values())]
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         return {
             "z": self.z.value,
             "target": self.settings.target,

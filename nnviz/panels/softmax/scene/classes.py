@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 
 from nnviz.core.formula import Explanation, Id, Num, Row, math, total
-from nnviz.core.scene import Notice
-from nnviz.core.steps import WorkedFrame, kind_of
+from nnviz.core.frame import Notice
+from nnviz.core.worked import WorkedFrame, kind_of
 from nnviz.i18n import N_, _
 from nnviz.model import losses
 from nnviz.model.arrays import Array
@@ -167,7 +167,7 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
         predicted = with_probability(np.nan_to_num(self.predicted), self.right, p)
         return surprise(p), losses.squared(predicted, self.target[:, np.newaxis])
 
-    def table(self) -> list[tuple[str | float, ...]]:
+    def results(self) -> list[tuple[str | float, ...]]:
         columns = {"z": self.scores, "exp": self.powers} if self.scores else {}
         columns |= {"y": self.probabilities, "gradient": self.gradients}
         rows = [
@@ -176,7 +176,7 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
         ]
         return [("class", "target", *columns), *rows]
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         found = {
             "y": self.predicted,
             "target": self.target,

@@ -7,9 +7,10 @@ from typing import ClassVar
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.editors import VectorEditor
-from nnviz.controls.view import Button, Editors, Host, Picture, View
+from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import EXAMPLE, fields
-from nnviz.core.steps import kind_of
+from nnviz.core.worked import kind_of
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.softmax.scene import SoftmaxFrame

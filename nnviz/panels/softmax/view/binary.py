@@ -5,11 +5,11 @@ from math import ceil
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num, math
-from nnviz.drawing.callouts import draw_node, fitted
+from nnviz.drawing.callouts import draw_node
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset, rows
 from nnviz.drawing.plots.graphs import centred_axis, draw_origin
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -28,9 +28,9 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> 
     y, radius = above.center().y(), min(above.height() / 2 - 6, 52)
     edit = Editable(frame.z.value, lambda z: host.edit(score=z), 0.05)
     nodes = [
-        draw_node(canvas, QPointF(xs[0], y), radius, frame.z, True, edit, _("Score z")),
+        draw_node(canvas, QPointF(xs[0], y), radius, frame.z, edit, _("Score z")),
         *(
-            draw_node(canvas, QPointF(x, y), radius, n, frame.known(n))
+            draw_node(canvas, QPointF(x, y), radius, n)
             for x, n in zip(xs[1:], (frame.p, frame.loss), strict=True)
         ),
     ]
@@ -38,7 +38,7 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> 
         left, right = nodes[k].right() + 10, nodes[k + 1].left() - 10
         canvas.arrow(QPointF(left, y - 6), QPointF(right, y - 6), theme.ink)
         canvas.text(label, QPointF((left + right) / 2, y - 26), HEADING, bold=True)
-        if frame.known(factor):
+        if canvas.known(factor):
             canvas.arrow(QPointF(right, y + 16), QPointF(left, y + 16), theme.gradient)
     canvas.button(
         f"{_('Target y')} = {target}",
@@ -54,12 +54,12 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
     """The chain rule, filled in as the steps go. At last the shared factor is struck out."""
     color, y = canvas.theme.gradient, rect.top() + 0.5 * (rect.height() - 36)
     inner, outer = (xs[0] + xs[1]) / 2 + 0.045 * rect.width(), (xs[1] + xs[2]) / 2
-    cancelled = frame.known(frame.gradient)
+    cancelled = canvas.known(frame.gradient)
 
     def value(number: Num, x: float) -> None:
         at = QPointF(x, min(y + 58, rect.bottom() - 14))
         canvas.formula(math("# = ", number.symbol), at + QPointF(4, -1), LARGE - 2, color, align="right")
-        written = fitted(canvas, number, 0.1 * rect.width(), HEADING)
+        written = canvas.fitted(number, 0.1 * rect.width(), HEADING)
         canvas.number(written, at + QPointF(8, 0), HEADING, bold=True, align="left")
 
     def shared(at: QPointF) -> None:
@@ -73,14 +73,14 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
 
     canvas.formula("×", QPointF((inner + outer) / 2, y), FORMULA)
     canvas.formula("=", QPointF((xs[0] + inner) / 2 - 10, y), FORMULA)
-    if frame.known(frame.outer):
+    if canvas.known(frame.outer):
         canvas.formula("ŷ − y", QPointF(outer, y - 20), FORMULA, color)
         canvas.line(QPointF(outer - 56, y), QPointF(outer + 56, y), color, THIN)
         shared(QPointF(outer, y + 18))
         value(frame.outer, outer)
     else:
         awaited(r"\frac{∂L}{∂ŷ}", outer)
-    if frame.known(frame.inner):
+    if canvas.known(frame.inner):
         shared(QPointF(inner, y))
         value(frame.inner, inner)
     else:
@@ -89,7 +89,7 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
         canvas.formula("ŷ − y", QPointF(xs[0], y), FORMULA + 6, color)
     else:
         awaited(r"\frac{∂L}{∂z}", xs[0])
-    if frame.known(frame.chained):
+    if canvas.known(frame.chained):
         value(frame.gradient if cancelled else frame.chained, xs[0])
 
 

@@ -6,12 +6,12 @@ from math import ceil, isfinite
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num
 from nnviz.drawing.callouts import draw_callout
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.plots.graphs import on_show, trace
+from nnviz.drawing.host import Host
+from nnviz.drawing.plots.graphs import trace
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import SQUARE
 from nnviz.drawing.theme import BODY, HEADING, LINE, THICK, THIN
@@ -36,7 +36,7 @@ def draw_readouts(
         color = theme.muted if k else theme.color_of(number)
         canvas.line(at, at + QPointF(24, 0), color, LINE if k else THICK, dashed=bool(k))
         written = canvas.text(label, at + QPointF(32, 0), BODY, color, bold=not k, align="left")
-        if frame.known(number):
+        if canvas.known(number):
             after = QPointF(written.right() + 10, at.y())
             canvas.number(number, after, BODY, color, prefix="" if k else rule, bold=True, align="left")
         at += QPointF(0, 22) if stacked else QPointF(widths[k] + 20, 0)
@@ -60,7 +60,7 @@ def draw_comparison(
     plot.curve(x, curves[0], colors[0], THICK)
     if not isfinite(at):
         return
-    shown = [on_show(canvas, frame, number) for number in numbers]
+    shown = [canvas.shows(number) for number in numbers]
     heights = [
         min(n.value, plot.y.high) if seen else plot.y.low for n, seen in zip(numbers, shown, strict=True)
     ]
@@ -70,14 +70,14 @@ def draw_comparison(
     plot.grip(at, heights[0], theme.accent, move, name)
     avoid = np.concatenate([trace(plot, x, curve) for curve in curves])
     size = HEADING if plot.area.height() > 220 else BODY
-    if frame.known(numbers[0]):
+    if canvas.known(numbers[0]):
         point = plot.point(at, heights[0] if shown[0] else plot.y.value(0.5))
         draw_callout(canvas, numbers[0], point, plot.area, size=size, towards=(1, -0.6), avoid=avoid, gap=14)
 
 
 def draw_loss(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> None:
     p, loss = frame.probabilities[frame.right], frame.loss
-    seen = on_show(canvas, frame, loss) and isfinite(loss.value)
+    seen = canvas.shows(loss) and isfinite(loss.value)
     top = min(max(3, ceil(loss.value)), 8) if seen else 3
     label = _("p = ŷ{index}, the probability of the right class").format(index=subscript(frame.right + 1))
     room = draw_readouts(canvas, rect, frame, (loss, frame.squared), "−ln p = ")
@@ -86,6 +86,6 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: ClassesFrame, host: Host) -> 
     def move(to: float, _height: float) -> None:
         host.edit(**frame.settings.with_probability(frame.right, round(to, 2)))
 
-    at = p.value if on_show(canvas, frame, p) else np.nan
+    at = p.value if canvas.shows(p) else np.nan
     name = _("The probability of the right class")
     draw_comparison(plot, frame, _P, frame.loss_curves(_P), at, (loss, frame.squared), move, name)

@@ -7,11 +7,11 @@ from math import ceil, floor, isfinite
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.controls.view import Host
 from nnviz.core.formula import Node, Num, Word, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit, editable_entry
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, inset
 from nnviz.drawing.plots.bars import Bar, draw_bars, type_size
 from nnviz.drawing.plots.plot import Range
@@ -115,7 +115,7 @@ class _Table:
 
     def bar(self, number: Num, color: str | None = None) -> Bar:
         right = isinstance(number.id, tuple) and number.id[1] == self.frame.right
-        return Bar(number, color=color, strong=right, pending=not self.frame.known(number))
+        return Bar(number, color=color, strong=right, pending=not self.canvas.known(number))
 
     def column(
         self, rect: QRectF, title: str, rule: Node, bars: list[Bar], limits: Range, step: float = 0.1
@@ -148,13 +148,15 @@ class _Table:
 
     def powers(self, rect: QRectF) -> None:
         frame = self.frame
-        bars = self._with_sum(frame.powers, frame.sum, not frame.known(frame.sum))
+        bars = self._with_sum(frame.powers, frame.sum, not self.canvas.known(frame.sum))
         limit = frame.sum.value if isfinite(frame.sum.value) else 1.0
         self.column(rect, _("Exponentials"), f"e^{frame.letter}", bars, (0, limit))
 
     def probabilities(self, rect: QRectF, rule: str) -> None:
         frame = self.frame
-        bars = self._with_sum(frame.probabilities, frame.whole, not frame.known(frame.probabilities[-1]))
+        bars = self._with_sum(
+            frame.probabilities, frame.whole, not self.canvas.known(frame.probabilities[-1])
+        )
         for i in range(0 if frame.scores else len(frame.probabilities)):
             name = _("Probability ŷ{index}").format(index=subscript(i + 1))
             drag, typed = partial(self._give, i, False), partial(self._give, i, True)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from nnviz.core.scene import Speed, State
+from nnviz.core.mode import Mode, Pacing, Speed
+from nnviz.core.scene import State
 from nnviz.core.supervised.settings import TableScene
 from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
@@ -13,12 +14,13 @@ from nnviz.panels.validation.scene.plan import Plan
 from nnviz.panels.validation.scene.settings import ValidationSettings
 from nnviz.panels.validation.scene.study import Results, Study
 
+_SPEEDS = Speed(N_("slow"), 1500), Speed(N_("normal"), 300), Speed(N_("top speed"), 0, math.inf)
 
-class ValidationScene(TableScene[ValidationSettings]):
+
+class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
     settings_type = ValidationSettings
+    modes = Mode(ValidationFrame, Pacing(_SPEEDS, default_speed=2))
     run_type = Results
-    speeds = (Speed(N_("slow"), 1500), Speed(N_("normal"), 300), Speed(N_("top speed"), 0, math.inf))
-    default_speed = 2
     exports: ClassVar[dict[str, str]] = {".csv": N_("Scores (CSV)")}
 
     def __init__(self, state: State) -> None:

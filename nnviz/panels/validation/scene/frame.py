@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, Num, math, total
+from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
-from nnviz.core.scene import Notice
 from nnviz.core.settings import Changes
 from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
 from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
@@ -184,7 +184,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
             return Notice(text, _("Use k-fold"), {"scheme": "kfold"}, alarm=False, restart=True)
         return None
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         candidates = len(self.plan.candidates)
         match id:
             case ("score", fit, column) if result := self.score(fit, column):
@@ -268,7 +268,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         rule = math(r"\sqrt{\frac{1}{k} Σ_i (s_i − μ)^2}")
         return Explanation(_("The spread."), text, [Equation(result, formula, rule)])
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         def plain(number: Num | None) -> float | None:
             return number.value if number else None
 

@@ -11,13 +11,14 @@ from nnviz import i18n
 from nnviz.controls.editors import Column
 from nnviz.controls.fields import label
 from nnviz.controls.supervised import SupervisedView
-from nnviz.controls.view import Button, Editors, Host, Picture
+from nnviz.controls.view import Button, Editors, Picture
 from nnviz.core.settings import DATA, LEARNING, NETWORK, VIEW
 from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import FEATURES
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, wrapped
-from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.legend import Key, draw_legend, legend_height
 from nnviz.drawing.plots.field_map import shortened
 from nnviz.drawing.theme import LIGHT, SMALL, Theme
@@ -27,7 +28,7 @@ from nnviz.i18n import N_, _
 from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.settings import VALIDATION
 from nnviz.panels.validation.view.cards import card_count, draw_cards
-from nnviz.panels.validation.view.rows import draw_rows, row_keys
+from nnviz.panels.validation.view.held_out import draw_rows, row_keys
 from nnviz.panels.validation.view.scores import (
     draw_curve,
     draw_fold_scores,
@@ -77,7 +78,7 @@ class ValidationView(SupervisedView[ValidationFrame]):
     def pictures(self, frame: ValidationFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
         area, foot = rows(
-            area, 1, facts + legend_height(_keys(LIGHT, frame, area.width()), area.width()), gap=6
+            area, 1, Fixed(facts + legend_height(_keys(LIGHT, frame, area.width()), area.width())), gap=6
         )
         verdict_width = 150 if area.width() < 900 else 170
         card_width = area.width() / min(card_count(frame), area.width() // 116)
@@ -87,8 +88,8 @@ class ValidationView(SupervisedView[ValidationFrame]):
             height = 318  # two rows
         else:
             height = min(card_width + 50, (0.38 if compact and frame.plan.values else 0.46) * area.height())
-        top, cards = rows(area, 1, height, gap=8)
-        chart, verdict = columns(top, 1, verdict_width, gap=14)
+        top, cards = rows(area, 1, Fixed(height), gap=8)
+        chart, verdict = columns(top, 1, Fixed(verdict_width), gap=14)
         scores = []
         if frame.end > 1:
             chart, rect = columns(chart, *((1, 2.1) if frame.plan.values else (1.5, 1)), gap=16)

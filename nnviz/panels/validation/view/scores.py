@@ -6,11 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.core.formula import Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.bars import Bar, draw_bar
@@ -22,7 +22,7 @@ from nnviz.i18n import _
 from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.settings import SWEEPS
 from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
-from nnviz.panels.validation.view.rows import fold_at
+from nnviz.panels.validation.view.held_out import fold_at
 
 
 def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:

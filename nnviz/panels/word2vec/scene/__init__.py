@@ -7,8 +7,9 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from nnviz.core.formula import Explanation
+from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_examples import ExampleRun
-from nnviz.core.scene import Scene, Speed, State
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.results import to_csv
@@ -27,14 +28,13 @@ _HARMLESS = {"epochs", "show", "order", "decimals"}
 _QUICK_REPLAY = 250  # examples
 
 
-class Word2vecScene(Scene[Word2vecSettings]):
+class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
     """The settings log every change made while training, so they and the position are the whole state."""
 
     settings_type = Word2vecSettings
-    frame_type = Word2vecFrame
+    modes = Mode(Word2vecFrame)
     opens = TEXTS
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Both tables (CSV)")}
-    _frame: Word2vecFrame
 
     def __init__(self, state: State) -> None:
         assert isinstance(state.settings, Word2vecSettings)
@@ -49,20 +49,17 @@ class Word2vecScene(Scene[Word2vecSettings]):
             list(self._reach(settings, example * frame.period + step))
 
     @property
-    def speeds(self) -> list[Speed]:  # type: ignore[override]
-        """The quicker ones go from one example's result to another's."""
+    def pacing(self) -> Pacing:
+        """The quicker speeds go from one example's result to another's."""
         period = self._frame.period
-        return [
+        speeds = (
             Speed(N_("steps"), 1500),
             Speed(N_("examples"), 600, period),
             Speed(N_("fast"), 40, 3 * period),
             Speed(N_("top speed"), 40, 50 * period),
-        ]
-
-    @property
-    def default_speed(self) -> int:  # type: ignore[override]
-        turns = self.end // self._frame.period
-        return 0 if turns == 1 or not self._frame.tokenized.has_targets else 1 if turns < 100 else 2
+        )
+        turns = self.end // period if self._frame.tokenized.has_targets else 1
+        return Pacing(speeds, default_speed=0 if turns == 1 else 1 if turns < 100 else 2)
 
     @property
     def halted(self) -> bool:

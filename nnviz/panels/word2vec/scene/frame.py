@@ -10,9 +10,9 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Explanation, Id
+from nnviz.core.frame import MOST_STEPS, Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
-from nnviz.core.scene import MOST_STEPS, Notice
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
@@ -77,17 +77,17 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
     def reached(self, step: StepName) -> bool:
         return step in self._reached
 
-    def known(self, kind: str) -> bool:
+    def knows(self, kind: str) -> bool:
         several = kind == "h" and len(self.values.example.inputs) > 1
         return self.reached("mean" if several else KINDS[kind].step)
 
     def shows(self, id: Any) -> bool:
         """Whether a number of the matrices is known by now."""
-        return id is None or self.known(id[0] if id[0] in KINDS else "z")
+        return id is None or self.knows(id[0] if id[0] in KINDS else "z")
 
     def kind_of(self, table: int) -> str:
         """Whether a table shows its old numbers or, by now, its new ones."""
-        return NEW[table] if self.known(NEW[table]) else OLD[table]
+        return NEW[table] if self.knows(NEW[table]) else OLD[table]
 
     @cached_property
     def matrices(self) -> Matrices:
@@ -105,7 +105,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         old = self.values.old.inputs
         plane = pca(old, self._planes[-1])
         before = plane(old)
-        points = plane(self.values.new.inputs) if self.known("nv") else before
+        points = plane(self.values.new.inputs) if self.knows("nv") else before
         return Chart(plane, before, points, np.array([past.points for past in self._planes]))
 
     @cached_property
@@ -128,7 +128,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             self._told[i18n.language()] = told
         return self._told[i18n.language()]
 
-    def explain(self, id: Any) -> Explanation | None:
+    def explain(self, id: Id) -> Explanation | None:
         if self.values.has(id):
             return explain(self.values, *id)
         return self.values.tree.explain(id) if self.settings.objective == "hierarchical" else None
@@ -196,7 +196,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             return {"drawn": " ".join(self.tokenized.words[other] for other in rows)}
         return {"picks": [*(pick for pick in self.settings.picks if pick[0] < self.turn), (self.turn, rows)]}
 
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self) -> dict[str, object]:
         v, tokenized = self.values, self.tokenized
         trace, arrays, words = v.trace, v.arrays, tokenized.words
         found: dict[str, Any] = {

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from nnviz.core.scene import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import (
     DATA,
     LEARNING,

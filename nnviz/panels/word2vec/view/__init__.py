@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QRectF
 
-from nnviz.controls.view import Button, Host, Picture, View
+from nnviz.controls.view import Button, Picture, View
 from nnviz.core.settings import DATA, NETWORK
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.layout import columns, rows
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.plots.word_map import WordMap
 from nnviz.drawing.theme import GAP
 from nnviz.i18n import N_
@@ -53,7 +54,7 @@ class Word2vecView(View[Word2vecFrame]):
         self._labels: defaultdict[str, WordMap] = defaultdict(WordMap)
 
     def pictures(self, frame: Word2vecFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        line, area = rows(area, text.HEIGHT, 1, gap=6)
+        line, area = rows(area, Fixed(text.HEIGHT), 1, gap=6)
         shown = self._arrange(frame, area)
         return [Picture("text", line, partial(text.draw_text, actions=self.actions)), *shown]
 
@@ -80,7 +81,7 @@ class Word2vecView(View[Word2vecFrame]):
             spare = area.width() - need - (GAP + _LEAST_SIDE) * beside
             if spare >= 0 and beside:
                 share = 0.2 if side == "tree" or frame.now == "result" else 0.6
-                left, right = columns(area, need + share * spare, 1)
+                left, right = columns(area, Fixed(need + share * spare), 1)
                 return [chain(parts, left), self._picture(side, right)]
             if spare >= 0:
                 return [chain(parts, area)]

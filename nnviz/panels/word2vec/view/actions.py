@@ -5,8 +5,8 @@ from typing import Any
 
 from PySide6.QtCore import QPointF
 
-from nnviz.controls.view import Host
 from nnviz.drawing.handles import Editable
+from nnviz.drawing.host import Host
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _

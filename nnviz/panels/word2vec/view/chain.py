@@ -10,12 +10,13 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import Edges, weight_keys
+from nnviz.drawing.fitting import brief
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bar
-from nnviz.drawing.tables.heatmap import brief, least_cell
+from nnviz.drawing.tables.heatmap import least_cell
 from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
@@ -87,9 +88,9 @@ class _Chain:
 
     def _keys(self) -> list[Key]:
         theme = self.canvas.theme
-        if self.frame.known("nu"):
+        if self.frame.knows("nu"):
             return [*weight_keys(theme), Key(_("changed row"), theme.highlight, "patch")]
-        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.known("delta") else []
+        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.knows("delta") else []
         return [*weight_keys(theme), *backward]
 
     def _columns(self) -> dict[str, QRectF]:
@@ -182,10 +183,10 @@ class _Chain:
     def _draw_input(self, row: int, y: float) -> None:
         canvas, theme, x = self.canvas, self.canvas.theme, self.v("x", row)
         at, radius = QPointF(self.columns["x"].center().x() + 2, y), min(self.pitch / 2 - 0.5, self.size)
-        on = self.frame.known("x") and x.value > 0 and not canvas.hidden(x.id)
+        on = self.frame.knows("x") and x.value > 0 and not canvas.hidden(x.id)
         fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
         canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
-        if self.frame.known("x"):
+        if self.frame.knows("x"):
             color = theme.background if on else theme.muted
             canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
             canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
@@ -196,7 +197,7 @@ class _Chain:
         width, roomy = self.columns["h"].width(), self.round
         number = gradient if self.backward else h
         box = around(at, width, width if roomy else min(pitch - 2, 2.2 * size))
-        shown = frame.known("h") and not canvas.hidden(number.id)
+        shown = frame.knows("h") and not canvas.hidden(number.id)
         fill = theme.shade(h.value, 0.35) if shown else theme.background
         if canvas.lit(number.id):
             canvas.box(inset(box, -4), theme.highlight, radius=box.height() / 2 + 4)
@@ -204,22 +205,22 @@ class _Chain:
         canvas.box(box, fill, theme.ink, outline, box.height() / 2)
         if roomy:
             canvas.text(
-                "h" + subscript(i + 1), at - QPointF(0, 0.75 * size * frame.known("h")), size, on=fill
+                "h" + subscript(i + 1), at - QPointF(0, 0.75 * size * frame.knows("h")), size, on=fill
             )
-        if frame.known("h") and pitch >= size:
+        if frame.knows("h") and pitch >= size:
             color = theme.gradient if number is gradient else theme.ink
             place = at + QPointF(0, 0.5 * size * roomy)
             canvas.text(canvas.written(number), place, size, color, bold=True, on=fill)
-        if frame.known("h"):
+        if frame.knows("h"):
             canvas.add(Handle(box, number.id, "h" + subscript(i + 1)))
-        if roomy and frame.known("gh") and frame.now != "result":
+        if roomy and frame.knows("gh") and frame.now != "result":
             under = QPointF(at.x(), box.bottom() + 0.5 * size + 8)
             canvas.number(gradient, under, size, bold=True, pill=True)
 
     def _draw_output(self, row: int, y: float) -> None:
         canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
         scored = row in v.times[OUTPUT]
-        chance = v("p", row) if scored and frame.known("p") else None
+        chance = v("p", row) if scored and frame.knows("p") else None
         shown = chance.value if chance and not canvas.hidden(chance.id) else 0
         fill = theme.shade(shown, 1) if shown else theme.background
         outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.tint(theme.muted, 0.35)
@@ -236,7 +237,7 @@ class _Chain:
                 color = theme.good if own and v.objective != "hierarchical" else theme.positive
                 draw_bar(canvas, track, Bar(v("p", row), color=color, pending=not chance))
                 column.setWidth(number_width)
-            if frame.known(kind):
+            if frame.knows(kind):
                 self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
 
     def _write(self, number: Num, at: QPointF, bold: bool, room: float) -> None:
@@ -262,7 +263,7 @@ class _Chain:
             x = column.left() + self.number_width / 2 if name == "p" else column.center().x()
             color = canvas.theme.gradient if "∂" in symbols[name] or name == "delta" else None
             canvas.formula(
-                symbols[name], QPointF(x + 2, y), size, color if frame.known(name) else canvas.theme.muted
+                symbols[name], QPointF(x + 2, y), size, color if frame.knows(name) else canvas.theme.muted
             )
         for table in self.parts.tables:
             cells = columns["u" if table else "v"]

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.diagrams.tree import TreeDiagram
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.layout import columns, grid
+from nnviz.drawing.layout import Fixed, columns, grid
 from nnviz.drawing.legend import Key, draw_legend
-from nnviz.drawing.plots.bars import LEAST_ROW, TITLE, Bar, draw_bars
+from nnviz.drawing.plots.bars import LEAST_ROW, Bar, draw_bars
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.plots.word_map import Mark, WordMap
 from nnviz.drawing.shapes import DISC, SQUARE
@@ -69,7 +69,7 @@ def draw_noise(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Acti
         color = theme.negative if times else theme.tint(theme.muted, 0.5)
         mark = None if row == v.focus else float(v.frequencies[row])
         bars.append(Bar(chance, label, color, mark=mark, strong=bool(times)))
-    counts, right = columns(body, 34, 1, gap=4)
+    counts, right = columns(body, Fixed(34), 1, gap=4)
     tracks = draw_bars(canvas, right, bars, (0, 1.05 * max(v.frequencies.max(), v.arrays["noise"].max())))
     for row, track in zip(shown, tracks, strict=True):
         count, word, y = v("count", row), v.names[INPUT][row], track.center().y()
@@ -131,7 +131,7 @@ def draw_tree(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
         tree,
         frame.tokenized.words,
         number,
-        branch if frame.known("p") else None,
+        branch if frame.knows("p") else None,
         path=v.example.target,
         node_id=lambda node: ("word" if node < size else "node", node),
     ).draw(canvas, rect)

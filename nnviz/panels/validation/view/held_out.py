@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.controls.view import Host
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.field_map import class_keys
