@@ -46,11 +46,15 @@ def exported(*arguments):
     return drained(exporting(*arguments))
 
 
-def paint(frame, size=(1173, 660), theme=LIGHT, selected=None):
+def paint(frame, size=(1173, 660), theme=LIGHT, selected=None, asking=False):
     """The canvas and the image of a stage of `size` units."""
-    image = QImage(*size, QImage.Format.Format_RGB32)
-    painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme)
+    painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme, asking=asking)
     painting.attention.selected = selected
+    return paint_with(painting, frame, size)
+
+
+def paint_with(painting, frame, size):
+    image = QImage(*size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         return painting.paint(painter, QSizeF(*size), frame), image
 

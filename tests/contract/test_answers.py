@@ -1,0 +1,37 @@
+"""While a step is a question, its answer is nowhere on the stage: in no label, formula or tooltip."""
+
+import re
+
+import numpy as np
+import pytest
+
+from nnviz.app.presets import presets
+from nnviz.core.formula import numbers_in
+from nnviz.core.questions import asked
+from nnviz.panels.registry import PANELS
+from tests.support import paint, scene_of, seek
+
+SOURCES = [f"{panel}/{name}" for panel in PANELS for name in presets(panel)]
+FIRST_STEPS, MOST_PAINTS = 60, 14
+NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
+
+
+def leaks(frame):
+    """Answers of three digits or more, since a 0 or a 0.5 is on any stage. One may equal what is given."""
+    canvas, _ = paint(frame, asking=True)
+    operands = [n for equation in frame.explanation().equations for n in numbers_in(equation.formula)]
+    given = [n for n in (*operands, *(n for n in canvas.numbers if n.given)) if not canvas.hidden(n.id)]
+    answers = {n.text(frame.decimals) for n in asked(frame)} - {n.text(frame.decimals) for n in given}
+    answers = {text for text in answers if len(re.sub(r"\D", "", text).strip("0")) >= 3}
+    texts = [*(label.text for label in canvas.labels), *(handle.name for handle in canvas.handles)]
+    return {text for text in texts if answers.intersection(NUMBER.findall(text))}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_a_hidden_answer_appears_nowhere(qapp, source):
+    scene = scene_of(source, 0)
+    last = 0 if scene.run_type else min(int(scene.end), FIRST_STEPS)
+    questions = [position for position in range(last + 1) if asked(seek(scene, position).frame())]
+    chosen = np.unique(np.linspace(0, len(questions) - 1, MOST_PAINTS).round()) if questions else ()
+    found = {questions[int(k)]: leaks(seek(scene, questions[int(k)]).frame()) for k in chosen}
+    assert not {position: texts for position, texts in found.items() if texts}
