@@ -16,8 +16,8 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 if TYPE_CHECKING:
-    from nnviz.app.jobs import Job
-    from nnviz.app.lesson import Lesson
+    from nnviz.app.document.jobs import Job
+    from nnviz.app.document.lesson import Lesson
 
 _Size = tuple[int, int]
 _SIDES = range(100, 8193)  # of an exported picture, in pixels
@@ -73,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Until Qt is known to load, it cannot be asked for the system's language.
         i18n.set_language(options.lang or ("pt_BR" if os.environ.get("LANG", "").startswith("pt") else "en"))
         require_system_libraries(window=not command)
-        from nnviz.app.preferences import Preferences, system_language
+        from nnviz.app.shell.preferences import Preferences, system_language
 
         i18n.set_language(options.lang or (system_language() if command else Preferences().language))
         return {"list": _list, "export": _export, "": _window}[command](options)
@@ -85,8 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _list(options: argparse.Namespace) -> int:
-    from nnviz.app.presets import presets
-    from nnviz.app.saving import write_output
+    from nnviz.app.document.presets import presets
+    from nnviz.app.document.saving import write_output
     from nnviz.panels.registry import PANELS
 
     if options.json:
@@ -99,8 +99,8 @@ def _list(options: argparse.Namespace) -> int:
 
 def _opened(options: argparse.Namespace) -> tuple["Lesson", "AnyScene", float]:
     """The lesson, the scene that the options ask for, and the position to bring it to."""
-    from nnviz.app import sources
-    from nnviz.app.presets import preset
+    from nnviz.app.document import sources
+    from nnviz.app.document.presets import preset
     from nnviz.core.frame import MOST_STEPS
 
     lesson, files = sources.open_source(options.source, options.slide)
@@ -128,8 +128,8 @@ def _with_scene(lesson: "Lesson", scene: "AnyScene", position: float) -> "Lesson
 
 
 def _export(options: argparse.Namespace) -> int:
-    from nnviz.app import export
-    from nnviz.app.saving import write_file, write_output
+    from nnviz.app.document.saving import write_file, write_output
+    from nnviz.app.export import formats as export
 
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
     size = options.size and _size(options.size)
@@ -153,8 +153,8 @@ def _export(options: argparse.Namespace) -> int:
 def _content(
     options: argparse.Namespace, lesson: "Lesson", scene: "AnyScene", suffix: str, size: _Size | None
 ) -> bytes:
-    from nnviz.app import export
-    from nnviz.app.jobs import drained
+    from nnviz.app.document.jobs import drained
+    from nnviz.app.export import formats as export
 
     theme = options.theme or "light"
     if suffix in export.PICTURES:
@@ -194,7 +194,7 @@ def _handout(options: argparse.Namespace, lesson: "Lesson", theme: str, size: _S
     """The PDF of several pages that the options ask for, if they do."""
     from PySide6.QtCore import QSizeF
 
-    from nnviz.app import handouts
+    from nnviz.app.export import handouts
     from nnviz.drawing.theme import THEMES
 
     if options.worksheet is not None and lesson.shown:

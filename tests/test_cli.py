@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage
 
 from nnviz import RESOURCES
-from nnviz.app import sources
-from nnviz.app.presets import preset
+from nnviz.app.document import sources
+from nnviz.app.document.presets import preset
 from nnviz.cli import main
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError

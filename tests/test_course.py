@@ -11,11 +11,11 @@ from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
 from nnviz import RESOURCES, i18n
-from nnviz.app.figures import painting_of
-from nnviz.app.lesson_file import read_lesson
-from nnviz.app.presets import presets
-from nnviz.app.sizes import SMALLEST_TYPE
+from nnviz.app.document.lesson_file import read_lesson
+from nnviz.app.document.presets import presets
+from nnviz.app.export.figures import painting_of
 from nnviz.controls.painting import SMALLEST
+from nnviz.controls.sizes import SMALLEST_TYPE
 from nnviz.core.questions import asked
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited, fields

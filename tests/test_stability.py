@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from nnviz import RESOURCES
-from nnviz.app.lesson_file import read_lesson
-from nnviz.app.presets import presets
+from nnviz.app.document.lesson_file import read_lesson
+from nnviz.app.document.presets import presets
 from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
 from nnviz.model.initializers import initialize_layer

@@ -13,12 +13,12 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
-from nnviz.app.figures import encode_png
-from nnviz.app.file_events import FileEvents
-from nnviz.app.lesson import Lesson
-from nnviz.app.preferences import Preferences
-from nnviz.app.recovery import data_folder
-from nnviz.app.window import Window
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.recovery import data_folder
+from nnviz.app.export.figures import encode_png
+from nnviz.app.shell.file_events import FileEvents
+from nnviz.app.shell.preferences import Preferences
+from nnviz.app.shell.window import Window
 from nnviz.controls import style
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _

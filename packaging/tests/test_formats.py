@@ -11,7 +11,8 @@ from PIL import Image
 from samples import data_file, photograph, stripes
 
 from nnviz import RESOURCES
-from nnviz.app import export, lesson_file
+from nnviz.app.document import lesson_file
+from nnviz.app.export import formats as export
 from nnviz.formats.table import TABLE_SUFFIXES
 from nnviz.panels.registry import HOME, PANELS, TEXT
 

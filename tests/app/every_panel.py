@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Answer, Lesson, Slide
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.core.scene import State
 from nnviz.formats.picture import Picture
 from nnviz.panels.registry import PANELS

@@ -30,12 +30,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, i18n
-from nnviz.app import application, lesson_file
-from nnviz.app.lesson import Lesson
-from nnviz.app.preferences import Preferences
-from nnviz.app.presets import course
-from nnviz.app.progress import Progress
-from nnviz.app.window import Window
+from nnviz.app import application
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.presets import course
+from nnviz.app.shell.preferences import Preferences
+from nnviz.app.shell.progress import Progress
+from nnviz.app.shell.window import Window
 from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS

@@ -1,4 +1,4 @@
-from nnviz.app.store import Store
+from nnviz.app.document.store import Store
 from nnviz.panels.text import view as text
 from tests.app.random_user import RandomUser
 

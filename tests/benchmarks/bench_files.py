@@ -15,8 +15,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from nnviz import RESOURCES
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.cli import main
 from nnviz.panels.registry import PANELS
 from tests.benchmarks.harness import Row, alternate

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnviz.app.presets import presets
+from nnviz.app.document.presets import presets
 from nnviz.controls.fields import Choice, Slider
 from nnviz.controls.source import SourceEditor
 from nnviz.panels.registry import PANELS

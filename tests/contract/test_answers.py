@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from nnviz.app.presets import presets
+from nnviz.app.document.presets import presets
 from nnviz.core.formula import numbers_in
 from nnviz.core.questions import asked
 from nnviz.panels.registry import PANELS

@@ -8,7 +8,7 @@ from itertools import islice
 import pytest
 from msgspec import inspect
 
-from nnviz.app.presets import presets
+from nnviz.app.document.presets import presets
 from nnviz.controls.painting import Painting
 from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited, fields

@@ -7,7 +7,7 @@ from unicodedata import normalize
 import pytest
 
 from nnviz import i18n
-from nnviz.app.presets import presets
+from nnviz.app.document.presets import presets
 from nnviz.core.questions import asked, verdicts
 from nnviz.core.settings import edited
 from nnviz.panels.registry import PANELS

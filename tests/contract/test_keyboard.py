@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnviz.app.presets import presets
+from nnviz.app.document.presets import presets
 from nnviz.controls import cursor
 from nnviz.controls.fields import tab_stops
 from nnviz.panels.registry import PANELS

@@ -13,8 +13,8 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QSlider, QWidget
 
 from nnviz import i18n
-from nnviz.app.lesson import Lesson
-from nnviz.app.presets import presets
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.presets import presets
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from nnviz import i18n
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
-from nnviz.app.presets import presets
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.app.document.presets import presets
 from nnviz.core.formula import numbers_in
 from nnviz.core.scene import open_scene
 from nnviz.panels.registry import PANELS

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
-from nnviz.app.pages import Pages
+from nnviz.app.export.pages import Pages
 from nnviz.controls.fields import Choice, NumberField, Slider
 from nnviz.core.formula import Equation, Num, Word, math
 from nnviz.drawing.canvas import Attention, Canvas

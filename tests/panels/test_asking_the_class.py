@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.app.handouts import variant
-from nnviz.app.presets import preset
+from nnviz.app.document.presets import preset
+from nnviz.app.export.handouts import variant
 from nnviz.controls.painting import Painting
 from nnviz.core.formula import numbers_in
 from nnviz.core.questions import asked, verdicts

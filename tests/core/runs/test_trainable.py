@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from numpy.testing import assert_allclose
 
-from nnviz.app.attachments import Packer, Unpacker
+from nnviz.app.document.attachments import Packer, Unpacker
 from nnviz.core.runs.run import Run
 from nnviz.core.runs.slices import SLICE
 from nnviz.core.runs.snapshot import Snapshot

@@ -5,8 +5,8 @@ import zipfile
 import numpy as np
 import pytest
 
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import parse_table

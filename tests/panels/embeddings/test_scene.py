@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from nnviz import i18n
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
-from nnviz.app.presets import preset
-from nnviz.app.sources import adjusted
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.app.document.presets import preset
+from nnviz.app.document.sources import adjusted
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.vectors import vector_bytes

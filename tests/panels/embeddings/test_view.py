@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from nnviz.app.lesson import Slide
+from nnviz.app.document.lesson import Slide
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.embeddings.scene import EmbeddingsScene
 from nnviz.panels.embeddings.scene.settings import Mode

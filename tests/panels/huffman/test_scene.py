@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.cli import main
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import edited

@@ -4,8 +4,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableWidget
 
-from nnviz.app.handouts import variant
-from nnviz.app.presets import preset as slide_of
+from nnviz.app.document.presets import preset as slide_of
+from nnviz.app.export.handouts import variant
 from nnviz.core.formula import numbers_in
 from nnviz.core.questions import asked, verdicts
 from nnviz.core.words.tally import Tallies, Tally

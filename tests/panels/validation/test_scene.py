@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from nnviz import RESOURCES, cli
-from nnviz.app import lesson_file
-from nnviz.app.lesson import Lesson, Slide
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.core.scene import State
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError

@@ -1,0 +1,72 @@
+"""Writing a file whole, or not at all.
+
+Not with QSaveFile, which takes a short write for a whole one, ignores a failed sync, and hides the cause.
+"""
+
+import errno
+import os
+import shutil
+import sys
+import uuid
+from contextlib import suppress
+from pathlib import Path
+
+from nnviz.app.document.jobs import Job, Work, drained, pieces
+from nnviz.formats.errors import InputError
+from nnviz.formats.files import cause_of
+from nnviz.i18n import _
+
+
+def writing(path: Path, content: bytes | Job) -> Work[bool]:
+    """Writes some bytes, or what a job makes. If it fails or is stopped, the old file stays."""
+    content = content if isinstance(content, bytes) else (yield from content)
+    try:
+        yield from _replacing(Path(os.path.realpath(path)), content)  # a link stays a link
+    except OSError as error:
+        raise _unwritable(path.name, error) from error
+    return True
+
+
+def write_file(path: Path, content: bytes) -> None:
+    drained(writing(path, content))
+
+
+def write_output(content: bytes) -> None:
+    """To the standard output. A reader that stops early, as `head` does, is no error."""
+    if sys.stdout is None:  # the program was started without one
+        return
+    try:
+        rest = memoryview(content)
+        while rest:  # an unbuffered output may take only a part
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # else Python tries again as it exits, and prints that failure too
+        if not isinstance(error, BrokenPipeError):
+            raise _unwritable(_("the output"), error) from error
+
+
+def _replacing(path: Path, content: bytes) -> Work[None]:
+    if path.is_dir():
+        raise OSError(errno.EISDIR, "")
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise OSError(errno.EACCES, "")  # renaming alone would replace a read-only file, or a device
+    new = path.with_name(f".nnviz-{uuid.uuid4().hex}.part")
+    try:
+        with new.open("xb") as file:
+            with suppress(OSError):  # there may be no old file, and a pen drive has no permissions
+                shutil.copymode(path, new)
+            for piece in pieces(memoryview(content)):
+                file.write(piece)
+                yield file.tell() / len(content)
+            file.flush()
+            os.fsync(file.fileno())  # a network drive may say only now that it is full
+        new.replace(path)
+    finally:
+        with suppress(OSError):
+            new.unlink()
+
+
+def _unwritable(name: str, error: OSError) -> InputError:
+    return InputError(_("Cannot write {name}: {cause}.").format(name=name, cause=cause_of(error)))

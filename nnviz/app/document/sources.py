@@ -1,0 +1,94 @@
+"""Turns what the command line names into a lesson to show: SOURCE, then --data and --set as one edit."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from nnviz.app.document import lesson_file
+from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.app.document.presets import course_lesson, preset
+from nnviz.core.scene import AnyScene, edit_scene, open_scene
+from nnviz.core.settings import Settings, checked, edited
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.panels.registry import HOME, READERS, panel_named
+
+
+def is_lesson(path: Path) -> bool:
+    return path.suffix.lower() in lesson_file.SUFFIXES
+
+
+def panel_for(path: Path, current: str = "") -> str:
+    """The panel to open a data file in: the current one, if it can."""
+    for panel in (current, *READERS):
+        if panel and path.suffix.lower() in panel_named(panel).scene.opens:
+            return panel
+    raise InputError(
+        _("{name} is not a lesson, a table, a text or a file of word vectors.").format(name=path.name)
+    )
+
+
+def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
+    """The lesson, showing what was asked for, and the data file if SOURCE is one."""
+    panel, _slash, name = source.partition("/")
+    path, files = Path(source), []
+    if is_lesson(path):
+        lesson = lesson_file.read_lesson(path)
+    elif panel == "course":
+        lesson = course_lesson(name)
+    elif path.suffix:
+        lesson, files = Lesson(current=panel_for(path)), [path]
+    else:
+        lesson = Lesson().showing(preset(panel_named(panel).id if source else HOME, name))
+    if slide is None:
+        return lesson, files
+    if not 1 <= slide <= len(lesson.slides):
+        message = _("There is no slide {slide}: the number of slides is {count}.")
+        raise InputError(message.format(slide=slide, count=len(lesson.slides)))
+    return replace(lesson, slide=slide - 1, experiment=None), files
+
+
+def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) -> AnyScene:
+    """The slide's scene after the edit. It has yet to be brought to its position."""
+    scene = open_scene(slide.state)
+    changes = dict(_assignment(scene.settings_type, text) for text in assignments)
+    if files and not scene.opens:
+        raise InputError(_("This panel opens no data files."))
+    if files:
+        with suppress(InputError):  # a setting may say how to read them; but most wait for the data
+            scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
+        data = scene.read(files)
+        scene = edit_scene(scene, edited(scene.settings, {**scene.opened(data), **changes}), data)
+    elif changes:
+        scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
+    return scene
+
+
+def _assignment(kind: type[Settings], text: str) -> tuple[str, Any]:
+    """KEY=VALUE, where the value is JSON, a bare word, or the lone entry of a list."""
+    name, equals, word = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(_("--set takes KEY=VALUE, not “{text}”.").format(text=text[:60]))
+    value: Any = word
+    with suppress(json.JSONDecodeError, RecursionError):
+        value = json.loads(word, object_pairs_hook=_object, parse_int=_integer)
+    for reading in (value, word, word.lower(), [value]):
+        with suppress(InputError):
+            return name, checked(kind, name, reading)
+    return name, checked(kind, name, value)  # raises the field's own message
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _value in pairs).most_common(1):
+        if count > 1:
+            raise InputError(_("--set gives “{name}” twice in one object.").format(name=key[:40]))
+    return dict(pairs)
+
+
+def _integer(digits: str) -> float:
+    """Python refuses to read thousands of digits as an int. As a float, they fail the setting's limit."""
+    return int(digits) if len(digits) < 100 else float(digits)

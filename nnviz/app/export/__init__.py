@@ -1,0 +1,1 @@
+"""Figures, animations and handouts, for the menu and the command line alike."""

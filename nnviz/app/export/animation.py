@@ -1,0 +1,65 @@
+"""A playback as an animated GIF."""
+
+from dataclasses import replace
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from nnviz.app.document.jobs import Job
+from nnviz.app.export import figures
+from nnviz.core.scene import State
+from nnviz.drawing.theme import Theme
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.panels.registry import panel_of
+
+_MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
+_STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
+
+
+def gif(state: State, theme: Theme, size: QSize) -> Job:
+    """From the start to the state's position or, if that is the start, to the end."""
+    kind = panel_of(state.settings).scene
+    scene = kind(state)
+    last = state.position or scene.end
+    if not last:
+        raise InputError(_("There is nothing to play here, so there is nothing to animate."))
+    if not scene.pacing.scrubs:
+        scene = kind(replace(state, position=0, run=None))
+    if scene.pacing.endless or not scene.pacing.scrubs:  # training changes fastest at first
+        positions = last * np.linspace(0, 1, _SMOOTH_FRAMES) ** 1.8
+        positions = np.append(np.floor(positions) if scene.pacing.endless and last >= 20 else positions, last)
+    else:
+        notches = _PER_GLIDE if scene.pacing.glides else 1
+        positions = (
+            np.round(np.linspace(0, last * notches, min(round(last * notches) + 1, _MOST_FRAMES))) / notches
+        )
+    stepwise = last <= 40 and not scene.pacing.endless and scene.pacing.scrubs
+    pieces: list[bytes] = []
+    for position in np.unique(positions).tolist():
+        for _slice in scene.seek(position):
+            yield position / last
+        picture = figures.image_of(figures.painting_of(scene.frame(), theme), scene.frame(), size)
+        yield position / last
+        frame = _paletted(picture)
+        yield position / last
+        final = position == last or scene.halted
+        duration = _HOLD if final else _STEP if stepwise and position % 1 == 0 else _SMOOTH
+        pieces += [] if pieces else GifImagePlugin.getheader(frame, info={"loop": 0})[0]
+        pieces += GifImagePlugin.getdata(frame, duration=duration, include_color_table=True)
+        if final:
+            break
+    return b"".join([*pieces, b";"])
+
+
+def _paletted(picture: QImage) -> Image.Image:
+    """In 256 colours. They are chosen from one pixel of each run of equal ones, in a third of the time."""
+    pixels = np.frombuffer(picture.constBits(), np.uint32)
+    starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
+    runs = Image.frombytes("RGB", (len(starts), 1), pixels[starts].tobytes(), "raw", "BGRX").quantize()
+    indices = np.repeat(np.asarray(runs)[0], np.diff(starts, append=len(pixels)))
+    frame = Image.frombytes("P", (picture.width(), picture.height()), indices.tobytes())
+    frame.putpalette(runs.getpalette() or [])
+    return frame

@@ -1,0 +1,1 @@
+"""Slides, and showing them to a class."""

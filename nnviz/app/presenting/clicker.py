@@ -1,0 +1,141 @@
+"""Going forwards and back as a clicker does: through a slide's steps, and then through the slides."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from nnviz.app.document.presets import course_number
+from nnviz.core.questions import asked
+from nnviz.i18n import _
+
+if TYPE_CHECKING:
+    from nnviz.app.shell.window import Window
+
+_MOST_CLICKS = 40  # a longer process is played instead
+
+
+class Clicker(QObject):
+    """It also keeps the class's question: while asking, going forwards first reveals the step's results."""
+
+    changed = Signal()
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window, self._store, self._player = window, window.store, window.player
+        self._revealed: object = None  # the settings and the step whose results are showing
+        self._played = False  # it has itself moved this slide on
+        self._last = self._store.heading.key  # of the slide that was last on show
+        self._store.replaced.connect(self._forget)
+
+    @property
+    def hiding(self) -> bool:
+        scene = self._store.scene
+        return self._store.heading.ask and self._revealed != (scene.settings, int(scene.position))
+
+    @property
+    def question(self) -> bool:
+        """Whether there is a hidden result to reveal."""
+        return self.hiding and bool(asked(self._store.scene.frame()))
+
+    def toggle_asking(self) -> None:
+        self._store.heading = replace(self._store.heading, ask=not self._store.heading.ask)
+        self._revealed = None
+        self.changed.emit()
+
+    def reveal(self) -> None:
+        self._revealed = (self._store.scene.settings, int(self._store.scene.position))
+        self.changed.emit()
+
+    def step(self, direction: int, fine: bool = False) -> None:
+        """Within the panel."""
+        if direction > 0 and self.question:
+            self.reveal()
+        else:
+            self._player.step(direction, fine)
+
+    def forward(self) -> None:
+        scene, (first, last) = self._store.scene, self._span()
+        unfinished = self._player.destination < last
+        if self.question:
+            self.reveal()
+        elif unfinished and self._stepwise(first, last):
+            self._played = True
+            self._player.step(1)
+        elif unfinished and not (self._played or scene.halted or self._player.playing):
+            self._played = True
+            self._player.play(last)
+        else:
+            self.turn(1)
+
+    def back(self) -> None:
+        first, last = self._span()
+        if self._player.destination <= first or not self._store.scene.pacing.scrubs:
+            if self.turn(-1) and self._stepwise(*self._span()):
+                self._player.go(self._span()[1])
+        elif self._stepwise(first, last):
+            self.step(-1)
+        else:
+            self._played = False
+            self._player.go(first)
+
+    def beside(self, direction: int) -> int:
+        """The index of the next slide or the previous one, which may lie just past either end."""
+        if self._store.index is not None:
+            return self._store.index + direction
+        keys = [slide.key for slide in self._store.slides]
+        if self._last in keys:  # from a panel, back to where the lesson was left
+            return keys.index(self._last)
+        return 0 if direction > 0 else -1
+
+    def turn(self, direction: int) -> bool:
+        """To the next slide or the previous one, as it was saved. Says whether there is one."""
+        index = self.beside(direction)
+        if 0 <= index < len(self._store.slides):
+            with self._window.slides.leaving() if self._preparing() else nullcontext():
+                self._store.open_slide(index)
+            return True
+        if index > 0:
+            self._end()
+        return False
+
+    def _preparing(self) -> bool:
+        """Whether the slide was changed by someone who may want to keep that.
+
+        A class or a student tries something on nearly every slide, and an offer at each would be noise.
+        """
+        store = self._store
+        if store.index is None or not store.experimented or self._window.presenter.active or store.answers:
+            return False
+        saved = store.slides[store.index].state
+        only_played = (
+            self._played and store.scene.settings == saved.settings and store.scene.data is saved.data
+        )
+        return not only_played and not course_number(store.slides)
+
+    def _end(self) -> None:
+        window = self._window
+        if window.presenter.active:
+            window.tell(_("That was the last slide. Esc leaves."))
+        elif self._store.answers:
+            window.tell(_("That was the last slide."), (_("My answers…"), window.exports.review_work))
+        else:
+            window.tell(_("That was the last slide."), (_("The course…"), window.welcome))
+
+    def _span(self) -> tuple[float, float]:
+        store = self._store
+        first = store.slides[store.index].state.position if store.index is not None else 0
+        until = store.heading.until
+        if until is None:
+            return first, store.scene.end
+        return first, until if store.scene.pacing.endless else min(until, store.scene.end)
+
+    def _stepwise(self, first: float, last: float) -> bool:
+        scene = self._store.scene
+        return scene.pacing.scrubs and not scene.pacing.endless and last - first <= _MOST_CLICKS
+
+    def _forget(self) -> None:
+        self._revealed, self._played = None, False
+        if self._store.index is not None:
+            self._last = self._store.heading.key

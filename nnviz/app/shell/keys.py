@@ -1,0 +1,96 @@
+"""The keys that no menu has, and the keys that a focused control keeps though a menu has them."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QSlider,
+    QWidget,
+)
+
+from nnviz.controls.fields import tab_stops
+
+if TYPE_CHECKING:
+    from nnviz.app.shell.window import Window
+
+Key = Qt.Key
+_SIDEWAYS, _ENDS = (Key.Key_Left, Key.Key_Right), (Key.Key_Home, Key.Key_End)
+_SELDOM_WANTED = ("heading", "tab")  # the names of buttons that only fold or turn their part
+_NUMBER_STARTS = frozenset("0123456789-−.,([")
+
+
+def _takes(widget: QWidget | None, key: QKeyEvent) -> bool:
+    if isinstance(widget, QAbstractButton | QComboBox):
+        return key.key() == Key.Key_Space
+    if isinstance(widget, QLineEdit):  # even while it is read-only, a letter typed there is no command
+        return key.text().isprintable() and key.text() != "" and key.key() != Key.Key_Space
+    if isinstance(widget, QSlider):  # on the play bar's track, the shortcuts do the same and more
+        return widget.objectName() != "track" and key.key() in (*_SIDEWAYS, *_ENDS)
+    return isinstance(widget, QListWidget) and key.key() in _ENDS
+
+
+class Keys(QObject):
+    """Filters the window's events, where a key arrives only if the focused widget left it alone."""
+
+    def __init__(self, window: "Window") -> None:
+        super().__init__(window)
+        self._window = window
+        self._before: QWidget | None = None  # had the focus when the present key went down
+        self._slide = window.store.index
+        window.store.replaced.connect(self._arrive)
+
+    def _arrive(self) -> None:
+        """A control that was used on the slide before must not catch what is typed on this one."""
+        window, before, self._slide = self._window, self._slide, self._window.store.index
+        if self._slide not in (before, None) and window.focusWidget() is not window.side_bar.strip:
+            window.page.stage.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            return False
+        focused, page = QApplication.focusWidget(), self._window.page
+        answering = event.text() in _NUMBER_STARTS and page.questions.open
+        if event.type() == QEvent.Type.ShortcutOverride:
+            self._before = focused
+            event.setAccepted(answering or _takes(focused, event))
+            return event.isAccepted()
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        stayed, self._before = focused is self._before, None
+        direction = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        enter = stayed and event.key() in (Key.Key_Return, Key.Key_Enter)
+        if enter and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif enter and focused is page.stage and page.questions.isVisible():
+            self._window.act(page.questions.check)
+        elif stayed and focused is page.stage and self._window.presenter.follow_clicker(event):
+            pass
+        elif focused is page.stage and event.key() in (Key.Key_Up, Key.Key_Down):
+            page.stage.next_grip()
+        elif answering:
+            page.questions.begin_answer(event.text())
+        elif event.key() == Key.Key_G and page.isVisible():
+            page.stage.next_grip(direction)
+        elif event.key() == Key.Key_F6 and page.isVisible():
+            self._next_part(focused, direction)
+        else:
+            return False
+        return True
+
+    def _next_part(self, focused: QWidget | None, direction: int) -> None:
+        """Goes round the parts of the window, which Tab takes dozens of presses to cross."""
+        window, page = self._window, self._window.page
+        parts = (page.stage, window.message, page.controls, page.questions, page.playbar, window.side_bar)
+        stops = [found for part in parts if (found := tab_stops(part))]
+        here = next((index for index, found in enumerate(stops) if focused in found), -1)
+        found = stops[(here + direction) % len(stops)]
+        wanted = next((widget for widget in found if widget.objectName() not in _SELDOM_WANTED), found[0])
+        wanted.setFocus(Qt.FocusReason.TabFocusReason)
+        if page.controls.isAncestorOf(wanted):
+            page.controls.ensureWidgetVisible(wanted)

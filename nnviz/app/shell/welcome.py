@@ -1,0 +1,142 @@
+"""The first thing a new user sees: the lessons of the course, or just exploring."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+
+from nnviz import i18n
+from nnviz.app.document.presets import covers
+from nnviz.controls.fields import button, label, tab_stops
+from nnviz.drawing.canvas import Attention, Canvas
+from nnviz.drawing.diagrams import drawings
+from nnviz.drawing.theme import THEMES, Theme
+from nnviz.i18n import _
+from nnviz.panels.text.scene import TextSettings
+
+if TYPE_CHECKING:
+    from nnviz.app.shell.window import Window
+
+_ACROSS = 3
+_MOVES = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -_ACROSS, Qt.Key.Key_Down: _ACROSS}
+_SLIDE_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space)
+
+
+class _Drawing(QWidget):
+    def __init__(self, name: str, theme: Theme) -> None:
+        super().__init__()
+        self._name, self._theme = name, theme
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = QRectF(self.rect()).adjusted(0, 0.1 * self.height(), 0, -0.03 * self.height())
+        if room.height() < 40:  # large text in a small window has taken its place
+            return
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            drawings.draw(Canvas(painter, self._theme, 0, Attention()), room, self._name)
+
+
+class Welcome(QWidget):
+    def __init__(self, window: "Window") -> None:
+        super().__init__()
+        self._window = window
+        self.lessons = [self._card(number, cover) for number, cover in enumerate(covers(), 1)]
+        cards = QGridLayout()
+        cards.setSpacing(14)
+        for index, card in enumerate(self.lessons):
+            cards.addWidget(card, *divmod(index, _ACROSS))
+        self.explore = button(_("Just explore") + "  →", self._explore)
+        self.explore.setObjectName("primary")
+        foot = QHBoxLayout()
+        foot.setSpacing(10)
+        foot.addWidget(self.explore)
+        last = next((path for path in window.preferences.recent if path.is_file()), None)
+        if last and not window.store.slides:
+            text = _("Go on with “{name}”").format(name=last.stem[:30])
+            foot.addWidget(first := button(text, partial(self._go_on, last)))
+        else:
+            first = self._present_card()
+        self._first = first
+        keys = label(_("Page Down goes through a lesson, and F1 lists every key."), "note")
+        keys.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        foot.addWidget(keys, 1)
+        for language, name in i18n.LANGUAGES.items():
+            if language != i18n.language():
+                foot.addWidget(button(name, partial(window.set_language, language)))
+        invitation = _("Follow the course, from one neuron to word2vec. Every picture in it is live.")
+        self._layout = layout = QVBoxLayout(self)
+        layout.setSpacing(12)
+        layout.addWidget(label(_("How do neural networks work?"), "welcome"))
+        layout.addWidget(label(invitation, "note"))
+        layout.addLayout(cards, 1)
+        layout.addLayout(foot)
+        for stop in self.findChildren(QPushButton):
+            stop.installEventFilter(self)
+
+    def _present_card(self) -> QPushButton:
+        """That of the open lesson or, at its end, of the next. With none open, that of the last one."""
+        store, titles = self._window.store, [card.accessibleName() for card in self.lessons]
+        index: int = self._window.preferences.get("lesson", 1) - 1
+        if store.slides and (title := store.slides[0].words()[0]) in titles:
+            index = titles.index(title)
+        index += store.index == len(store.slides) - 1
+        return self.lessons[min(max(index, 0), len(titles) - 1)]
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._first.setFocus()  # not as a focus proxy, which Tab would then skip
+
+    def _card(self, number: int, cover: TextSettings) -> QPushButton:
+        card = button("", partial(self._open, number), cover.title)
+        card.setObjectName("card")
+        card.setProperty("sign", False)
+        card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        inside = QVBoxLayout(card)
+        inside.setContentsMargins(16, 14, 16, 14)
+        inside.setSpacing(4)
+        for part in (
+            label(_("Lesson {number}").format(number=number).upper(), "kicker"),
+            label(cover.title, "cardTitle"),
+            label(cover.text, "note"),
+            picture := _Drawing(cover.drawing, THEMES[self._window.theme]),
+        ):
+            inside.addWidget(part, part is picture)
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        return card
+
+    def _open(self, number: int) -> None:
+        """The next start offers the course again, until the user chooses just to explore."""
+        self._window.preferences.set("welcomed", False)
+        self._window.preferences.set("lesson", number)
+        self._window.files.open_course(str(number))
+
+    def _go_on(self, path: Path) -> None:
+        self._window.preferences.set("welcomed", False)
+        self._window.files.open([path])
+
+    def _explore(self) -> None:
+        self._window.preferences.set("welcomed", True)
+        self._window.welcome(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        line = self.fontMetrics().height()
+        across, down = max(line, (self.width() - 76 * line) // 2), max(line, (self.height() - 44 * line) // 2)
+        self._layout.setContentsMargins(across, down, across, down)
+
+    def eventFilter(self, watched: object, event: QEvent) -> bool:
+        """The arrows go from card to card, and no key works the lesson that lies hidden behind."""
+        if not isinstance(event, QKeyEvent):
+            return False
+        key = Qt.Key(event.key())
+        if event.type() == QEvent.Type.ShortcutOverride and key in (*_MOVES, *_SLIDE_KEYS):
+            event.accept()
+            return True
+        if event.type() == QEvent.Type.KeyPress and key in _MOVES and isinstance(watched, QWidget):
+            stops = tab_stops(self)
+            index = stops.index(watched) + _MOVES[key]
+            if index >= 0:
+                stops[min(index, len(stops) - 1)].setFocus()
+            return True
+        return False

@@ -1,0 +1,43 @@
+"""A lesson saved in format 1 keeps opening whole. Never write tests/data/format-1.nnviz again."""
+
+from pathlib import Path
+
+from nnviz.app.document import lesson_file
+from nnviz.app.document.jobs import drained
+from nnviz.app.export import handouts
+from nnviz.core.scene import open_scene
+from tests.app.export.test_handouts import texts
+from tests.support import written
+
+PATH = Path(__file__).parents[2] / "data" / "format-1.nnviz"
+TRAINED = ("boundary", "depth", "regularization", "validation", "embeddings")
+POSITIONS = {
+    **dict.fromkeys(("neuron", "activations", "softmax", "perceptron", "network"), 1),
+    **dict.fromkeys(("descent", "word2vec", "cost"), 2),
+    **{"boundary": 3, "depth": 2, "regularization": 2, "validation": 2, "huffman": 2, "embeddings": 1},
+    "text": 0,
+}
+
+
+def test_every_slide_opens_at_its_position_without_training(open_window):
+    window = open_window(str(PATH))
+    assert [slide.panel.id for slide in window.store.slides] == list(POSITIONS)
+    for index, slide in enumerate(window.store.slides):
+        if slide.panel.id in TRAINED:
+            assert open_scene(slide.state).position == POSITIONS[slide.panel.id]
+        assert (slide.title, slide.caption, slide.notes) == (f"Slide {index + 1}", "Olhe", "Só para mim")
+        window.store.open_slide(index)
+        window.player.finish()
+        assert written(window) and window.store.scene.position == POSITIONS[slide.panel.id]
+    assert {"Words", "one", "two"} <= set(written(window))
+
+
+def test_its_table_text_picture_and_answer_are_there(qapp):
+    lesson = lesson_file.read_lesson(PATH)
+    data = {slide.panel.id: slide.state.data for slide in lesson.slides}
+    assert [column.name for column in data["boundary"].columns] == ["hours", "sleep", "result"]
+    assert data["boundary"].rows == 40 and data["validation"] is data["boundary"]
+    assert "queen" in data["embeddings"].corpus.words and data["text"].file[:4].tobytes() == b"\x89PNG"
+    assert lesson.panels["boundary"].state.position == 3
+    handed_in = texts(drained(handouts.work_pdf(lesson.student, lesson.answers)))[0]
+    assert all(part in handed_in for part in ("Uma aluna", "0,541 (right, at attempt 2)", "Fácil"))
