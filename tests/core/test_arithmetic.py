@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from nnviz.core.arithmetic import evaluate
-from nnviz.core.formula import Equation, Explanation, Num, column, math, matrix, total
+from nnviz.core.formula import Equation, Explanation, Id, Num, column, math, matrix, total
 from tests.support import check_arithmetic, scene_of
 
 A, B = Num(-2.0), Num(0.5)
@@ -59,7 +59,7 @@ def test_the_contract_allows_overflow_and_the_last_bits_of_terms_that_cancel():
 
 def test_a_mean_loss_is_checked_against_its_rows():
     frame = scene_of("boundary", 1).frame()
-    assert check_arithmetic(frame.explain(("score", 0, "train", "loss")))
+    assert check_arithmetic(frame.explain(Id("loss", (0, 0))))
     frame.run.metrics = replace(frame.run.metrics, values=1.01 * frame.run.metrics.values)
     with pytest.raises(AssertionError):
-        check_arithmetic(frame.explain(("score", 0, "train", "loss")))
+        check_arithmetic(frame.explain(Id("loss", (0, 0))))

@@ -1,7 +1,7 @@
 """What the panels that train have in common: their settings' types, and explaining a run's figures."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -16,10 +16,11 @@ from nnviz.core.runs.slices import SLICE
 from nnviz.core.settings import LEARNING, NETWORK, Control, Group
 from nnviz.i18n import N_, _
 from nnviz.model.activations import ActivationName
+from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
 from nnviz.model.initializers import InitName
 from nnviz.model.optimizers import OptimizerName, ScheduleName
-from nnviz.model.training import DropoutName
+from nnviz.model.training import DropoutName, Examples
 
 REGULARIZATION = Group(N_("Regularisation"), folded=True)
 LAST_SEED = 2**32 - 1
@@ -45,59 +46,72 @@ Dropout = Annotated[
     Control(N_("Dropout form"), REGULARIZATION, names.DROPOUTS, when=lambda settings: settings.keep < 1),
 ]
 
+Part = Literal["train", "test"]
+Measure = Literal["loss", "accuracy", "penalty"]
+PARTS: tuple[Part, ...] = ("train", "test")  # an id's place has an index into these
 _SYMBOLS = {"loss": "L", "accuracy": "", "penalty": "R"}
 _ROWS_SHOWN = 3
 _MOST_EFFORT = 2 * SLICE  # rows that take longer are not added up again for a formula
 
 
-def score(run: NetworkRun, part: str, measure: str, owner: Id = 0) -> Num | None:
-    """The "loss" or "accuracy" on the "train" or "test" rows, or the "penalty". `owner` tells runs apart."""
-    value = run.metrics.penalty if measure == "penalty" else getattr(run.metrics, f"{part}_{measure}")
-    return None if value is None else Num(value, _SYMBOLS[measure], ("score", owner, part, measure))
+def score(run: NetworkRun, part: Part, measure: Measure, owner: int = 0) -> Num | None:
+    """Its id is `Id(measure, (owner, part))`, where `owner` tells runs apart."""
+    metrics = run.metrics
+    values = {
+        "loss": (metrics.train_loss, metrics.test_loss),
+        "accuracy": (metrics.train_accuracy, metrics.test_accuracy),
+        "penalty": (metrics.penalty, None),
+    }
+    index = PARTS.index(part)
+    value = values[measure][index]
+    return None if value is None else Num(value, _SYMBOLS[measure], Id(measure, (owner, index)))
 
 
-def explain_score(run: NetworkRun, id: Any) -> Explanation | None:
-    """Explains a `score`, and the numbers in that explanation. The id's second entry is its `owner`."""
+def confusion(run: NetworkRun, part: Part) -> Array | None:
+    return run.metrics.train_confusion if part == "train" else run.metrics.test_confusion
+
+
+def _examples(run: NetworkRun, part: Part) -> Examples:
+    return run.recipe.train if part == "train" else run.recipe.test
+
+
+def explain_score(run: NetworkRun, id: Id) -> Explanation | None:
+    """Explains a `score`, and the numbers in that explanation. Each id's place begins with the `owner`."""
     match id:
-        case ("score", owner, part, measure) if result := score(run, part, measure, owner):
-            if measure == "penalty":
-                return _penalty(run, result, owner)
-            return (
-                _accuracy(run, part, result)
-                if measure == "accuracy"
-                else _mean_loss(run, part, result, owner)
-            )
-        case ("row loss", owner, part, row) if row < len(getattr(run.recipe, part)):
+        case Id("loss", (owner, part)) if result := score(run, PARTS[part], "loss", owner):
+            return _mean_loss(run, PARTS[part], result, owner)
+        case Id("accuracy", (owner, part)) if result := score(run, PARTS[part], "accuracy", owner):
+            return _accuracy(run, PARTS[part], result)
+        case Id("penalty", (owner, part)) if result := score(run, PARTS[part], "penalty", owner):
+            return _penalty(run, result, owner)
+        case Id("row loss", (owner, part, row)) if row < len(_examples(run, PARTS[part])):
             return Explanation(
                 _("One row’s loss."),
                 _("It compares the output ŷ with the target y."),
-                [row_loss(run, part, row, owner)],
+                [row_loss(run, PARTS[part], row, owner)],
             )
-        case ("row output", *_place):
+        case Id("row output"):
             return Explanation(
                 _("An output."),
                 _("It comes from the forward pass, which “Network, step by step” follows number by number."),
             )
-        case ("other rows", *_place):
+        case Id("other rows"):
             return Explanation(_("The other rows."), _("Their losses, added up in the same way."))
-        case ("weight sum", *_place):
+        case Id("weight sum"):
             return Explanation(_("A sum over all the weights."), _("Biases are left out."))
     return None
 
 
-def row_loss(run: NetworkRun, part: str, row: int, owner: Id = 0) -> Equation:
-    examples = getattr(run.recipe, part)
+def row_loss(run: NetworkRun, part: Part, row: int, owner: int = 0) -> Equation:
+    examples, place = _examples(run, part), (owner, PARTS.index(part), row)
     targets = examples.y[row]
     work = trace(
         run.inference_network().copy(np.float64), examples.x[row : row + 1], targets, run.recipe.silenced
     )
 
     def output(k: int) -> Num:
-        return Num(
-            float(work.a[-1][k, 0]),
-            "ŷ" if len(targets) == 1 else f"ŷ_{{{k + 1}}}",
-            ("row output", owner, part, row, k),
-        )
+        symbol = "ŷ" if len(targets) == 1 else f"ŷ_{{{k + 1}}}"
+        return Num(float(work.a[-1][k, 0]), symbol, Id("row output", (*place, k)))
 
     if run.architecture.loss == "squared":
         squares = (
@@ -106,12 +120,12 @@ def row_loss(run: NetworkRun, part: str, row: int, owner: Id = 0) -> Equation:
         formula = math("½ × (#)", total(squares))
     else:
         formula = math("−ln(#)" if targets.any() else "−ln(1 − #)", output(int(targets.argmax())))
-    return Equation(Num(work.loss, f"L_{{{row + 1}}}", ("row loss", owner, part, row)), formula)
+    return Equation(Num(work.loss, f"L_{{{row + 1}}}", Id("row loss", place)), formula)
 
 
-def _loss_of_rows(run: NetworkRun, part: str, first: int, stop: int) -> float:
+def _loss_of_rows(run: NetworkRun, part: Part, first: int, stop: int) -> float:
     """The sum of their losses."""
-    examples, network = getattr(run.recipe, part), run.inference_network().copy(np.float64)
+    examples, network = _examples(run, part), run.inference_network().copy(np.float64)
     size = examples_at_once(run.architecture)
     blocks = (slice(start, start + size) for start in range(first, stop, size))
     return sum(
@@ -120,8 +134,8 @@ def _loss_of_rows(run: NetworkRun, part: str, first: int, stop: int) -> float:
     )
 
 
-def _mean_loss(run: NetworkRun, part: str, result: Num, owner: Id) -> Explanation:
-    rows, rule = len(getattr(run.recipe, part)), math(r"\frac{1}{n} Σ_i L_i")
+def _mean_loss(run: NetworkRun, part: Part, result: Num, owner: int) -> Explanation:
+    rows, rule = len(_examples(run, part)), math(r"\frac{1}{n} Σ_i L_i")
     title = _("Training loss.") if part == "train" else _("Test loss.")
     text = _("The mean of the rows’ losses ({loss}), without any penalty or dropout.")
     text = text.format(loss=_(names.LOSSES[run.architecture.loss]))
@@ -130,14 +144,16 @@ def _mean_loss(run: NetworkRun, part: str, result: Num, owner: Id) -> Explanatio
         return Explanation(title, text, [Equation(result, None, rule), shown[0]])
     terms, note = [row.result for row in shown if isinstance(row.result, Num)], ""
     if rows > len(terms):
-        terms.append(Num(_loss_of_rows(run, part, len(terms), rows), "", ("other rows", owner, part)))
+        others = _loss_of_rows(run, part, len(terms), rows)
+        terms.append(Num(others, id=Id("other rows", (owner, PARTS.index(part)))))
         note = _("The last term stands for all the other rows.")
     mean = math(r"\frac{#}{#}", total(terms), Num(rows, "n", given=True))
     return Explanation(title, text, [Equation(result, mean, rule)], note)
 
 
-def _accuracy(run: NetworkRun, part: str, result: Num) -> Explanation:
-    counts = getattr(run.metrics, f"{part}_confusion")
+def _accuracy(run: NetworkRun, part: Part, result: Num) -> Explanation:
+    counts = confusion(run, part)
+    assert counts is not None
     share = math(r"\frac{#}{#}", Num(int(counts.trace()), given=True), Num(int(counts.sum()), given=True))
     text = _("The share of the rows whose most probable class is the right one.")
     return Explanation(
@@ -145,10 +161,10 @@ def _accuracy(run: NetworkRun, part: str, result: Num) -> Explanation:
     )
 
 
-def _penalty(run: NetworkRun, result: Num, owner: Id) -> Explanation:
+def _penalty(run: NetworkRun, result: Num, owner: int) -> Explanation:
     weights, recipe = run.network.parameters[run.architecture.is_weight].astype(float), run.recipe
-    sizes = Num(float(np.abs(weights).sum()), "Σ |w|", ("weight sum", owner, 1))
-    squares = Num(float(weights @ weights), "Σ w^2", ("weight sum", owner, 2))
+    sizes = Num(float(np.abs(weights).sum()), "Σ |w|", Id("weight sum", (owner, 1)))
+    squares = Num(float(weights @ weights), "Σ w^2", Id("weight sum", (owner, 2)))
     l1, l2 = (Num(value, f"λ_{k}", given=True, decimals=8) for k, value in ((1, recipe.l1), (2, recipe.l2)))
     terms = [math("# × #", l1, sizes)] if recipe.l1 else []
     if recipe.l2 or not recipe.l1:

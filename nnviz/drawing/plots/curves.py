@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
 from nnviz.core.runs.network import NetworkRun
-from nnviz.core.supervised.learning import score
+from nnviz.core.supervised.learning import PARTS, score
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
@@ -45,10 +45,10 @@ class Curve(NamedTuple):
 
 def run_curves(theme: Theme, run: NetworkRun, owner: int = 0) -> list[Curve]:
     """Training in ink and test in green, as everywhere."""
-    parts = (("train", theme.ink, _("training")), ("test", theme.good, _("test")))
+    colors, labels = (theme.ink, theme.good), (_("training"), _("test"))
     return [
         Curve(np.arange(len(run.history)), run.history[f"{part}_loss"], color, label, now)
-        for part, color, label in parts
+        for part, color, label in zip(PARTS, colors, labels, strict=True)
         if (now := score(run, part, "loss", owner))
     ]
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from nnviz import i18n
 from nnviz.controls.painting import Painting
+from nnviz.core.formula import Id
 from nnviz.core.runs.scene import Trained
 from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT
@@ -109,7 +110,7 @@ def test_another_activation_redraws_the_answers_of_the_same_start_weights(open_w
 def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
     frame = scene_of("regularization", 30, show_test=True).frame()
     labels = [label.text for label in paint(frame)[0].labels]
-    cards = [frame.explain(id) for id in (("best", 1), ("score", 1, "test", "loss"))]
+    cards = [frame.explain(id) for id in (("best", 1), Id("loss", (1, 1)))]
     assert "validation loss" in labels
     assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()
     large = frame.numbers()["networks"]["large"]

@@ -175,7 +175,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
                 return self._explain_start(which)
             case ("share", int(which)) if which < len(self.runs) and self.networks[which].residual:
                 return self._explain_share(which)
-            case (str(), int(which), *_rest) if which < len(self.runs):
+            case Id(_name, (which, *_rest)) if which < len(self.runs):
                 return explain_score(self.runs[which], id)
         return None
 

@@ -138,7 +138,7 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
 
     def squares(self, owner: int) -> Num:
         return Num(
-            float(self.weights[owner] @ self.weights[owner]), "Σ w^2", ("weight sum", owner, 2), decimals=1
+            float(self.weights[owner] @ self.weights[owner]), "Σ w^2", Id("weight sum", (owner, 2)), decimals=1
         )
 
     def best(self, owner: int) -> tuple[Num, Num]:
@@ -176,10 +176,10 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
                 return Explanation(
                     _("Stopping early."), text, [Equation(number) for number in self.best(owner)], note
                 )
-            case ("score", int(owner), "test", "loss") if owner < len(self.runs):
+            case Id("loss", (owner, 1)) if owner < len(self.runs):
                 told = learning.explain_score(self.runs[owner], id)
                 return told and replace(told, title=_("Validation loss."))
-            case (_kind, int(owner), *_rest) if owner < len(self.runs):
+            case Id(_name, (owner, *_rest)) if owner < len(self.runs):
                 return learning.explain_score(self.runs[owner], id)
         return None
 

@@ -206,7 +206,7 @@ def _draw_figures(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
         row(
             _("penalty"),
             theme.accent,
-            [score(run, "", "penalty", k) if run.recipe.l2 else None for k, run in runs],
+            [score(run, "train", "penalty", k) if run.recipe.l2 else None for k, run in runs],
         ),
         row(_("best epoch"), theme.muted, [frame.best(k)[0] for k, _run in runs]),
     ]
