@@ -75,15 +75,20 @@ class Tally:
 
     def prepare(self) -> Iterator[None]:
         """Works out what the Huffman panel will ask for, with a pause after each part."""
-        for name in ("tree", "balanced_tree", "ranking", "names", "longest_phrase"):
-            getattr(self, name)
-            yield
-        for name in ("parents", "depths", "sizes", "mean_length", "entropy"):
-            getattr(self.tree, name)
-            yield
-        for start in range(0, len(self.symbols), _PIECE):
-            self._checksums(start)
-            yield
+        return (None for _part in self._slow_parts())
+
+    def _slow_parts(self) -> Iterator[object]:
+        yield self.tree
+        yield self.balanced_tree
+        yield self.ranking
+        yield self.names
+        yield self.longest_phrase
+        yield self.tree.parents
+        yield self.tree.depths
+        yield self.tree.sizes
+        yield self.tree.mean_length
+        yield self.tree.entropy
+        yield from map(self._checksums, range(0, len(self.symbols), _PIECE))
 
     def find(self, typed: str) -> int | None:
         """The row of a symbol: as it is spelt or shown, or else the first in any letter case."""

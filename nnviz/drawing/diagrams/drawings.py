@@ -15,7 +15,6 @@ from nnviz.drawing.layout import around
 from nnviz.drawing.theme import HAIRLINE, LINE, SMALL, THICK, THIN
 from nnviz.i18n import _
 
-P = QPointF
 _SHEET = QSizeF(200, 150)
 
 
@@ -32,51 +31,55 @@ def draw(canvas: Canvas, rect: QRectF, name: str) -> None:
         canvas.text(text, place.map(at), max(SMALL, round(9.5 * scale)), bold=True)
 
 
-def _bend(canvas: Canvas, start: P, through: P, end: P, color: str, width: float) -> None:
+def _curve(canvas: Canvas, start: QPointF, through: QPointF, end: QPointF, color: str, width: float) -> None:
     path = QPainterPath(start)
     path.quadTo(through, end)
     canvas.path(path, None, color, width)
 
 
-def _node(canvas: Canvas, at: P, radius: float, color: str) -> None:
+def _node(canvas: Canvas, at: QPointF, radius: float, color: str) -> None:
     canvas.circle(at, radius, canvas.theme.tint(color, 0.2), color, LINE)
 
 
-def _cell(canvas: Canvas) -> dict[str, P]:
-    theme, body = canvas.theme, P(78, 75)
+def _cell(canvas: Canvas) -> dict[str, QPointF]:
+    theme, body = canvas.theme, QPointF(78, 75)
     branches = (
-        (P(64, 48), P(40, 44), P(30, 28), P(14, 48)),
-        (P(58, 80), P(38, 74), P(12, 68), P(14, 88)),
-        (P(66, 104), P(44, 106), P(18, 108), P(34, 124)),
+        (QPointF(64, 48), QPointF(40, 44), QPointF(30, 28), QPointF(14, 48)),
+        (QPointF(58, 80), QPointF(38, 74), QPointF(12, 68), QPointF(14, 88)),
+        (QPointF(66, 104), QPointF(44, 106), QPointF(18, 108), QPointF(34, 124)),
     )
     for index, (through, fork, *tips) in enumerate(branches):
-        _bend(canvas, body, through, fork, theme.accent, THICK)
+        _curve(canvas, body, through, fork, theme.accent, THICK)
         for side, tip in enumerate(tips):
-            _bend(canvas, fork, P((fork.x() + tip.x()) / 2, fork.y()), tip, theme.accent, LINE)
+            _curve(canvas, fork, QPointF((fork.x() + tip.x()) / 2, fork.y()), tip, theme.accent, LINE)
             canvas.circle(tip, 4, theme.negative if (index + side) % 3 == 1 else theme.positive)
-    _bend(canvas, body, P(126, 88), fork := P(172, 75), theme.accent, THICK)
-    for tip in (P(192, 56), P(196, 76), P(190, 96)):
-        _bend(canvas, fork, P(184, 72), tip, theme.accent, THIN)
+    _curve(canvas, body, QPointF(126, 88), fork := QPointF(172, 75), theme.accent, THICK)
+    for tip in (QPointF(192, 56), QPointF(196, 76), QPointF(190, 96)):
+        _curve(canvas, fork, QPointF(184, 72), tip, theme.accent, THIN)
         canvas.circle(tip, 2.5, theme.accent)
     _node(canvas, body, 19, theme.accent)
     canvas.circle(body, 6, theme.accent)
-    canvas.arrow(P(116, 96), P(160, 96), theme.muted, THIN)
-    for start, end in ((P(84, 24), P(60, 47)), (P(34, 136), P(34, 130)), (P(106, 116), P(91, 93))):
+    canvas.arrow(QPointF(116, 96), QPointF(160, 96), theme.muted, THIN)
+    for start, end in (
+        (QPointF(84, 24), QPointF(60, 47)),
+        (QPointF(34, 136), QPointF(34, 130)),
+        (QPointF(106, 116), QPointF(91, 93)),
+    ):
         canvas.line(start, end, theme.muted, HAIRLINE / 2)
     return {
-        _("dendrites: x"): P(96, 16),
-        _("synapses: w"): P(38, 143),
-        _("cell body: z"): P(118, 124),
-        _("axon: y"): P(138, 64),
+        _("dendrites: x"): QPointF(96, 16),
+        _("synapses: w"): QPointF(38, 143),
+        _("cell body: z"): QPointF(118, 124),
+        _("axon: y"): QPointF(138, 64),
     }
 
 
 def _neuron(canvas: Canvas) -> None:
-    theme, centre = canvas.theme, P(112, 75)
+    theme, centre = canvas.theme, QPointF(112, 75)
     for y, color, width in ((24, theme.positive, 5), (75, theme.negative, LINE), (126, theme.positive, THIN)):
-        canvas.line(P(22, y), centre, color, width)
-        _node(canvas, P(22, y), 13, theme.muted)
-    canvas.arrow(centre, P(194, 75), theme.ink, LINE)
+        canvas.line(QPointF(22, y), centre, color, width)
+        _node(canvas, QPointF(22, y), 13, theme.muted)
+    canvas.arrow(centre, QPointF(194, 75), theme.ink, LINE)
     _node(canvas, centre, 34, theme.accent)
     z = np.linspace(-5, 5, 30)
     canvas.polyline(np.column_stack((112 + 4.4 * z, 91 - 32 / (1 + np.exp(-z)))), theme.accent, THICK)
@@ -85,7 +88,7 @@ def _neuron(canvas: Canvas) -> None:
 def _layers(canvas: Canvas) -> None:
     theme = canvas.theme
     layers = [
-        [P(x, 75 + 39 * (row - (size - 1) / 2)) for row in range(size)]
+        [QPointF(x, 75 + 39 * (row - (size - 1) / 2)) for row in range(size)]
         for x, size in ((20, 2), (100, 4), (180, 1))
     ]
     edges = (edge for before, after in pairwise(layers) for edge in product(before, after))
@@ -97,8 +100,8 @@ def _layers(canvas: Canvas) -> None:
 
 
 def _descent(canvas: Canvas) -> None:
-    def on_bowl(x: float) -> P:
-        return P(100 + 90 * x, 136 - 124 * x * x)
+    def on_bowl(x: float) -> QPointF:
+        return QPointF(100 + 90 * x, 136 - 124 * x * x)
 
     theme = canvas.theme
     canvas.polyline(np.array([on_bowl(x).toTuple() for x in np.linspace(-1, 1, 40)]), theme.accent, THICK)
@@ -117,16 +120,16 @@ def _fit(canvas: Canvas) -> None:
     canvas.polyline(np.column_stack((x, noisy)), theme.negative, THIN)
     canvas.polyline(np.column_stack((x, trend)), theme.accent, THICK)
     for at in zip(x[::12], noisy[::12], strict=True):
-        canvas.circle(P(*at), 5, theme.ink, theme.background)
+        canvas.circle(QPointF(*at), 5, theme.ink, theme.background)
 
 
 def _vectors(canvas: Canvas) -> None:
     """An analogy: the same step from two places."""
-    theme, origin, step = canvas.theme, P(12, 140), P(50, -42)
-    canvas.arrow(origin, P(196, 140), theme.muted, THIN)
-    canvas.arrow(origin, P(12, 6), theme.muted, THIN)
-    starts = P(44, 68), P(126, 112)
-    for shift in (P(), step):
+    theme, origin, step = canvas.theme, QPointF(12, 140), QPointF(50, -42)
+    canvas.arrow(origin, QPointF(196, 140), theme.muted, THIN)
+    canvas.arrow(origin, QPointF(12, 6), theme.muted, THIN)
+    starts = QPointF(44, 68), QPointF(126, 112)
+    for shift in (QPointF(), step):
         canvas.line(starts[0] + shift, starts[1] + shift, theme.muted, THIN, dashed=True)
     for start in starts:
         canvas.arrow(start, start + step * 0.86, theme.gradient, THICK)
@@ -137,8 +140,8 @@ def _vectors(canvas: Canvas) -> None:
 def _tree(canvas: Canvas) -> None:
     """With one word's path marked."""
     theme = canvas.theme
-    path = [P(84, 14), P(124, 54), P(88, 94), P(114, 136)]
-    others = [(path[0], P(30, 54)), (path[1], P(170, 94)), (path[2], P(58, 136))]
+    path = [QPointF(84, 14), QPointF(124, 54), QPointF(88, 94), QPointF(114, 136)]
+    others = [(path[0], QPointF(30, 54)), (path[1], QPointF(170, 94)), (path[2], QPointF(58, 136))]
     for fork, leaf in others:
         canvas.line(fork, leaf, theme.muted, THIN)
         canvas.box(around(leaf, 40, 20), theme.tint(theme.muted, 0.2), theme.muted, THIN, 6)
@@ -148,7 +151,8 @@ def _tree(canvas: Canvas) -> None:
     canvas.box(around(path[-1], 40, 20), theme.accent, radius=6)
 
 
-DRAWINGS: dict[str, Callable[[Canvas], dict[str, P] | None]] = {  # one may return its labels and their places
+# A drawing may return its labels, with their places.
+DRAWINGS: dict[str, Callable[[Canvas], dict[str, QPointF] | None]] = {
     "cell": _cell,
     "neuron": _neuron,
     "layers": _layers,

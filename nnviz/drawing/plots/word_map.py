@@ -14,8 +14,8 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, inset
+from nnviz.drawing.plots.occupancy import Occupancy, Offsets
 from nnviz.drawing.plots.plot import Plot, Range
-from nnviz.drawing.plots.room import Offsets, Room
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HAIRLINE
 from nnviz.model.arrays import Array
@@ -51,7 +51,7 @@ class WordMap:
         points: Array,
         *,
         marks: Mapping[int, Mark] | None = None,
-        id: Callable[[int], Id] = lambda index: ("word", index),
+        id: Callable[[int], Id] = lambda index: Id("word", (index,)),
         click: Callable[[int], object] | None = None,
         drag: Callable[[QPointF, QPointF], object] | None = None,
         size: int = BODY,
@@ -78,10 +78,10 @@ class WordMap:
         others.sort(key=lambda index: words[index] not in self._places)
         looks = {index: marks[index] for index in marked}
         looks |= dict.fromkeys(others, Mark(color or theme.ink, bold=False, radius=4))
-        room = Room(area, avoid)
-        labels = self._label(canvas, room, words, pixels, looks, size, len(marked if crowded else looks))
+        taken = Occupancy(area, avoid)
+        labels = self._label(canvas, taken, words, pixels, looks, size, len(marked if crowded else looks))
         if crowded:
-            _draw_dots(canvas, area, pixels[plain][room.are_free(pixels[plain])])
+            _draw_dots(canvas, area, pixels[plain][taken.are_free(pixels[plain])])
         canvas.markers(pixels[[i for i in others if i in labels or not crowded]], DISC, theme.muted, 4)
         for index in reversed(marked):
             mark = marks[index]
@@ -120,7 +120,7 @@ class WordMap:
     def _label(
         self,
         canvas: Canvas,
-        room: Room,
+        taken: Occupancy,
         words: Sequence[str],
         pixels: Array,
         looks: Mapping[int, Mark],
@@ -133,26 +133,26 @@ class WordMap:
         """
         spots = dict(zip(looks, pixels[list(looks)].tolist(), strict=True))
         for index, (x, y) in islice(spots.items(), firm):
-            room.book(x, y, 2 * looks[index].radius - 2, 2 * looks[index].radius - 2)
+            taken.book(x, y, 2 * looks[index].radius - 2, 2 * looks[index].radius - 2)
         labels, places, leaders = {}, {}, []
         patience = 30.0  # lines to ever more labels would only confuse
         for rank, (index, mark) in enumerate(looks.items()):
             (x, y), word = spots[index], words[index]
-            if rank >= firm and room.first_free(x, y, [(0, 0)], [0], 6, 6) is None:
+            if rank >= firm and taken.first_free(x, y, [(0, 0)], [0], 6, 6) is None:
                 continue
             width = text_width(elided(word, _WIDEST, size, mark.bold), size, mark.bold) + 4
             offsets = _offsets(round(width), size + 1, mark.radius + 4)
             tried = list(range(len(_PLACES) if patience > 0 and rank < firm else _BESIDE))
             if (before := self._places.get(word)) is not None:
                 tried.insert(0 if before < _BESIDE else _BESIDE, before)
-            place = room.first_free(x, y, offsets, tried, width, size + 1)
+            place = taken.first_free(x, y, offsets, tried, width, size + 1)
             if place is None:
                 patience -= 1
                 continue
             places[word] = place
-            room.book(x, y, 6, 6)
+            taken.book(x, y, 6, 6)
             labels[index] = rect = around(QPointF(x, y) + QPointF(*offsets[place]), width, size + 1)
-            room.book(rect.center().x(), rect.center().y(), width, size + 1)
+            taken.book(rect.center().x(), rect.center().y(), width, size + 1)
             if place >= _BESIDE:
                 end = min(max(x, rect.left()), rect.right()), min(max(y, rect.top()), rect.bottom())
                 leaders.append((x, y, *end))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.controls.source import SourceEditor
 from nnviz.controls.view import Button, Editors, Picture, View
-from nnviz.core.formula import Num
+from nnviz.core.formula import Id, Num
 from nnviz.core.settings import DATA, EXAMPLE, fields
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
@@ -19,8 +19,7 @@ from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
 from nnviz.drawing.theme import LINE, THICK
 from nnviz.i18n import N_, _, integer
 from nnviz.model.word2vec.cost import METHODS, Method
-from nnviz.panels.cost.scene.frame import NAMES, CostFrame
-from nnviz.panels.cost.scene.settings import FEWEST_WORDS, MOST_WORDS, CostSettings
+from nnviz.panels.cost.scene import FEWEST_WORDS, MOST_WORDS, NAMES, CostFrame, CostSettings
 
 # Each method's class, for its colour and its marker: not 0 and 1, whose colours are the signs'.
 _CLASSES: dict[Method, int] = {"softmax": 3, "balanced": 4, "huffman": 2, "negative": 5}
@@ -32,26 +31,34 @@ def _color(canvas: Canvas, method: Method) -> str:
 
 def _pointed(canvas: Canvas, method: Method) -> bool:
     id = canvas.attention.hovered or canvas.attention.selected
-    return isinstance(id, tuple) and id[-1] == method
+    return id is not None and id.place == (METHODS.index(method),)
 
 
 def _vocabulary_axis() -> Axis:
     return Axis(FEWEST_WORDS, MOST_WORDS, _("vocabulary size V"), log=True, whole=True)
 
 
-def _written(number: Num, decimals: int) -> str:
-    """Large counts in full, since their length is the point."""
-    return integer(round(number.value)) if number.value >= 100 else number.text(decimals)
+def _cell(canvas: Canvas, number: Num) -> Cell:
+    """Large counts are written in full, since their length is the point."""
+    whole = number.value >= 100 or number.value == int(number.value)
+    return Cell(number, text=integer(round(number.value)) if whole else number.text(canvas.decimals))
 
 
 def _row(canvas: Canvas, frame: CostFrame, method: Method) -> Row:
-    name, fill = _(NAMES[method]), canvas.theme.panel if _pointed(canvas, method) else None
-    missing = Cell("—", canvas.theme.muted, pending=bool(frame.waiting) and not canvas.attention.on_paper)
-    figures = frame.products, frame.multiplications, frame.saving, frame.microseconds
-    numbers = [figure(method) for figure in figures]
-    main, *others = (Cell(n, text=_written(n, canvas.decimals)) if n else missing for n in numbers)
-    cells = Cell(name, bold=True), main._replace(bold=True), *others
-    return Row(cells, ("method", method), name, fill=fill, key=(_CLASSES[method], _color(canvas, method)))
+    index, name, times = METHODS.index(method), _(NAMES[method]), frame.microseconds
+    has_button = frame.waiting and not canvas.attention.on_paper
+    cells = (
+        Cell(name, bold=True),
+        _cell(canvas, frame.products[index])._replace(bold=True),
+        _cell(canvas, frame.multiplications[index]),
+        _cell(canvas, frame.saving[index]),
+        _cell(canvas, times[index]) if times else Cell("" if has_button else "—", canvas.theme.muted),
+    )
+    fill, key = (
+        canvas.theme.panel if _pointed(canvas, method) else None,
+        (_CLASSES[method], _color(canvas, method)),
+    )
+    return Row(cells, Id("method", (index,)), name, fill=fill, key=key)
 
 
 class CostView(View[CostFrame]):
@@ -91,7 +98,7 @@ class CostView(View[CostFrame]):
         Table(canvas, rect, shown, [_row(canvas, frame, method) for method in METHODS]).draw()
         words = _("V = {count} words").format(count=integer(frame.size))
         canvas.text(words, rect.topLeft() + QPointF(8, 10), bold=True, align="left")
-        if frame.waiting and not frame.microseconds("softmax"):
+        if frame.waiting and not frame.microseconds:
             at = QPointF(rect.right() - 10, rect.center().y() + HEADER / 2)
             canvas.button(_("Measure"), at, self.host.play, align="right", primary=True)
 
@@ -113,7 +120,7 @@ class CostView(View[CostFrame]):
             plot.curve(*frame.curve(method), _color(canvas, method), THICK + 3 * _pointed(canvas, method))
         self._draw_size(plot, frame)
         for method in methods:
-            self._mark(plot, method, frame.size, frame.products(method))
+            self._mark(plot, method, frame.size, frame.products[METHODS.index(method)])
 
     def _draw_times(self, canvas: Canvas, rect: QRectF, frame: CostFrame) -> None:
         sizes, microseconds = frame.timings.sizes, 1e6 * frame.timings.seconds
@@ -125,9 +132,8 @@ class CostView(View[CostFrame]):
             color = _color(canvas, method)
             plot.curve(sizes, times, color, LINE + 3 * _pointed(canvas, method))
             plot.markers(sizes, times, _CLASSES[method], color)
-        for method in METHODS:
-            if time := frame.microseconds(method):
-                self._mark(plot, method, frame.size, time)
+        for method, time in zip(METHODS, frame.microseconds, strict=False):
+            self._mark(plot, method, frame.size, time)
 
     def _draw_size(self, plot: Plot, frame: CostFrame) -> None:
         """The line of the chosen size. A click or a drag anywhere in the plot moves it."""
@@ -142,7 +148,7 @@ class CostView(View[CostFrame]):
         plot.rule(canvas.theme.ink, x=frame.size)
         canvas.add(Handle(area, name=name, click=click, drag=lambda start, now: click(now)))
         above_ticks = plot.y.value(16 / area.height())
-        plot.grip(frame.size, above_ticks, canvas.theme.accent, lambda x, y: move(x), name, ("grip", "size"))
+        plot.grip(frame.size, above_ticks, canvas.theme.accent, lambda x, y: move(x), name, Id("size"))
 
     def _mark(self, plot: Plot, method: Method, size: int, number: Num) -> None:
         canvas, at = plot.canvas, plot.point(size, number.value)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -59,7 +59,7 @@ class TextScene(Scene[TextSettings, TextFrame]):
     data_type = Picture
     opens = PICTURE_SUFFIXES
 
-    def edit(self, settings: TextSettings, data: Any) -> None:
+    def edit(self, settings: TextSettings, data: Picture | None) -> None:
         if settings.formula.strip() and formula_svg(settings.formula) is None:
             raise InputError(
                 _("This formula is not complete LaTeX, or it is nested too deeply. Check its braces.")
@@ -78,8 +78,8 @@ class TextScene(Scene[TextSettings, TextFrame]):
         return {"picture": True}
 
     @staticmethod
-    def shareable(state: State) -> Any:
-        return state.data if getattr(state.settings, "picture", False) else None
+    def shareable(state: State) -> Picture | None:
+        return state.data if state.settings.value_of("picture") else None
 
 
 SCENE_TYPE = TextScene

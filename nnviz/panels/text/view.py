@@ -1,7 +1,7 @@
 """The view of a slide of words."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
@@ -11,7 +11,7 @@ from nnviz.controls.view import Button, Picture, View
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams import drawings
 from nnviz.drawing.fonts import LEADING, wrapped
-from nnviz.drawing.layout import around, columns, inset
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.theme import SMALL
 from nnviz.formats import picture
 from nnviz.formats.tex import formula_svg
@@ -19,6 +19,7 @@ from nnviz.i18n import N_, _
 from nnviz.panels.text.scene import SLIDE, TextFrame, TextSettings
 
 _TITLE, _COVER, _TEXT = 1 / 12, 1 / 9, 1 / 18  # type sizes, as shares of the slide's height
+_FORMULA, _FRACTION = 0.22, 0.32  # the share of the room that a formula takes, and a taller one
 _BULLETS = ("- ", "• ", "* ")
 
 
@@ -33,14 +34,10 @@ class TextView(View[TextFrame]):
         return [Picture("slide", area, _draw)]
 
     def buttons(self) -> Sequence[Button]:
+        remove = partial(self.host.edit, picture=False)
         return (
             Button(N_("Choose a picture…"), SLIDE, self.host.open_data),
-            Button(
-                N_("Remove the picture"),
-                SLIDE,
-                lambda: self.host.edit(picture=False),
-                when=lambda s: s.picture,
-            ),
+            Button(N_("Remove the picture"), SLIDE, remove, when=lambda settings: settings.picture),
         )
 
 
@@ -60,11 +57,11 @@ def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
         canvas.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         canvas.painter.drawImage(around(place.center(), fitted.width(), fitted.height()), image)
     if settings.formula.strip():
-        share = (0.32 if "\\frac" in settings.formula else 0.22) if settings.text or settings.drawing else 1
-        _draw_formula(
-            canvas, rect.adjusted(0, (1 - share) * rect.height(), 0, 0), settings.formula, unit / 290
-        )
-        rect.setHeight((1 - share) * rect.height() - 0.04 * unit)
+        place = rect
+        if settings.text or settings.drawing:
+            height = rect.height() * (_FRACTION if "\\frac" in settings.formula else _FORMULA)
+            rect, place = rows(rect, 1, Fixed(height), gap=0.04 * unit)
+        _draw_formula(canvas, place, settings.formula, unit / 290)
     if settings.drawing and not settings.picture:
         share = 4 if settings.drawing == "cell" else 2.5  # its labels need room
         rect, place = columns(rect, 5, share, gap=24)

@@ -6,6 +6,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.model.word2vec import cost
@@ -43,8 +44,10 @@ def test_what_the_presets_claim():
 def test_a_balanced_tree_deepens_just_after_a_power_of_two(size, depth):
     frame = scene_of("cost", vocabulary_size=size).frame()
     assert frame.numbers()["hierarchical_softmax"] == depth
-    for what, method in itertools.product(("products", "multiplications", "saving"), cost.METHODS):
-        check_arithmetic(frame.explain((what, method)))
+    for what, method in itertools.product(
+        ("products", "multiplications", "saving"), range(len(cost.METHODS))
+    ):
+        check_arithmetic(frame.explain(Id(what, (method,))))
 
 
 def test_a_text_gives_its_most_frequent_words():
@@ -64,7 +67,7 @@ def test_times_outlast_a_new_size_but_not_new_dimensions():
     rows = list(csv.DictReader(io.StringIO(scene.export(".csv").decode("utf-8-sig"))))
     assert [float(row["seconds"]) for row in rows] == scene.state().run.seconds.ravel().tolist()
     scene.edit(edited(scene.settings, {"vocabulary_size": 20}), scene.data)
-    assert scene.frame().microseconds("softmax") is None
+    assert not scene.frame().microseconds
     assert seek(scene, "end").state().run.sizes.tolist() == [10, 20, 30]
     scene.edit(edited(scene.settings, {"dimensions": 5}), scene.data)
     assert (scene.position, scene.state().run.sizes.size) == (0, 0)

@@ -1,7 +1,9 @@
 import pytest
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
+from nnviz.model.word2vec.cost import METHODS
 from tests.support import click, drag, layout_faults, paint, pixels, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -10,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 def test_dragging_the_line_changes_the_vocabulary(open_window):
     window = open_window("cost")
     assert "17" in written(window)
-    drag(window, ("grip", "size"), -150, 0)
+    drag(window, Id("size"), -150, 0)
     size = window.store.scene.settings.vocabulary_size
     assert 100 < size < 10_000
     assert {i18n.integer(size), str((size - 1).bit_length())} <= set(written(window))
@@ -28,7 +30,7 @@ def test_measure_adds_a_plot_of_times(open_window):
 
 def test_clicking_a_count_explains_it(open_window):
     window = open_window("cost")
-    click(window, ("products", "negative"))
+    click(window, Id("products", (METHODS.index("negative"),)))
     assert any("whatever the vocabulary" in text for text in written(window))
 
 

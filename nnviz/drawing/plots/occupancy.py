@@ -1,4 +1,4 @@
-"""The free room in an area, for placing hundreds of labels at each paint."""
+"""What is taken of an area, for placing hundreds of labels at each paint."""
 
 import math
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ _CELL = 3  # units: room is booked in squares of this side
 Offsets = list[tuple[float, float]]
 
 
-class Room:
+class Occupancy:
     """Which cells of an area are taken. Each row of cells is the bits of one integer, which is quick."""
 
     def __init__(self, area: QRectF, taken: Iterable[QRectF]) -> None:
