@@ -25,6 +25,7 @@ class Quantity:
     given: bool = False
     decimals: int | None = None
     entry: str | None = None  # markup for an entry, with a # for each axis; by default `symbol`, subscripted
+    symbols: Sequence[str] = ()  # or else the markup of each entry of a vector
     axes: tuple[Sequence[str], ...] = ()  # the names along each axis; one that has none counts from 1
     at: tuple[int, ...] = ()  # which of several quantities of one name this is: the layer, say
     _numbers: dict[tuple[int, ...], Num] = field(default_factory=dict, init=False, repr=False)
@@ -83,6 +84,8 @@ class Quantity:
         return Matrix(tuple(entries[k : k + across] for k in range(0, len(entries), across)), self.symbol)
 
     def _symbol(self, index: tuple[int, ...]) -> str | Row:
+        if self.symbols:
+            return self.symbols[index[0]]
         labels = tuple(names[k] if (names := self.names(axis)) else k + 1 for axis, k in enumerate(index))
         return _entry_symbol(self.symbol, self.entry, labels)
 
