@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nnviz.cli import main
-from nnviz.core.formula import numbers_in
+from nnviz.core.formula import Id, numbers_in
 from nnviz.core.names import OPTIMIZERS
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
@@ -14,7 +14,6 @@ from nnviz.formats.expression import read_expression
 from nnviz.model.descent.race import batch_shares
 from nnviz.model.descent.surfaces import numerical
 from nnviz.panels.descent.scene.landscapes import LANDSCAPES
-from nnviz.panels.descent.scene.update import formula_of
 from tests.examples import DATA, EXAMPLES
 from tests.support import check_arithmetic, scene_of
 
@@ -59,11 +58,11 @@ def test_a_lone_surface_descends_and_is_the_formula_it_shows(name):
     frame = frame_of(surface=name, optimizers=ALL)
     assert not frame.notice()
     assert all(runner.path.losses[-1] < runner.path.losses[0] for runner in frame.runners)
-    comparison, path = frame.comparison, frame.runners[1].path
-    slopes = numerical(comparison.surface.loss, len(frame.parameters)).gradient(*path.points.T)
+    objective, path = frame.objective, frame.runners[1].path
+    slopes = numerical(objective.surface.loss, len(frame.parameters)).gradient(*path.points.T)
     assert np.allclose(slopes.T, path.gradients, atol=1e-6)
-    if not comparison.fit:
-        assert np.allclose(read_expression(formula_of(comparison))(*path.points.T), path.losses)
+    if not objective.fit:
+        assert np.allclose(read_expression(objective.landscape.formula)(*path.points.T), path.losses)
 
 
 def test_a_lone_rate_reaches_every_optimiser_without_one_of_its_own():
@@ -107,17 +106,19 @@ def test_every_number_of_every_rule_works_out(surface):
                 if number.id is not None and not number.given and number.id not in seen:
                     seen.add(number.id)
                     waiting.append(frame.explain(number.id))
-        assert {"rate", "gradient", "theta"} <= {id[0] for id in seen}
+        assert {"rate", "gradient", "theta"} <= {id.name for id in seen}
 
 
 def test_stale_ids_have_no_explanation():
     frame = frame_of("rate-right")
+    sgd, adam = frame.followed.look, frame_of(optimizers=["adam"]).followed.look
+    assert frame.explain(Id("theta", (sgd, 1, 0)))
     stale = [
-        ("loss", "adam", 1, 0),
-        ("theta", "sgd", 99, 0),
-        ("theta", "sgd", 1, 1),
-        ("mean", "sgd", 1, 0),
-        3,
+        Id("loss", (adam, 1)),
+        Id("theta", (sgd, 99, 0)),
+        Id("theta", (sgd, 1, 1)),
+        Id("mean", (sgd, 1, 0)),
+        Id("w"),
     ]
     assert [frame.explain(id) for id in stale] == [None] * 5
 
@@ -223,13 +224,15 @@ def test_a_long_race_is_run_in_slices_and_begins_as_a_short_one_does():
     frame = scene.frame()
     for batch, points in frame.numbers()["batch_paths"].items():
         assert len(points) == 2001 and np.array_equal(points[:201], short[batch])
-    check_arithmetic(frame.explain(("gradient", "sgd", 1999, 0)))
+    check_arithmetic(frame.explain(Id("gradient", (frame.runners[0].look, 1999, 0))))
 
 
 @pytest.mark.parametrize("optimizer", ALL)
 def test_a_worksheet_needs_nothing_but_the_start_and_the_settings(optimizer):
     scene = scene_of("descent", optimizers=[optimizer], clip=1)
-    questions, known = scene.questions(), {None, ("start", 0), ("start", 1)}
+    questions, start = scene.questions(), scene.frame().start
+    known = {None, *(number.id for number in (*start.theta, *start.velocity, *start.squares))}
+    assert not start.velocity.values.any() and not start.squares.values.any()
     assert len(questions) == 4
     for question in questions:
         check_arithmetic(question)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.descent.view.editors import OwnEditor, SurfaceEditor
 from tests.support import NO_KEYS, click, drag, layout_faults, paint, pixels, place, scene_of, written
@@ -76,7 +77,8 @@ def test_following_an_optimiser_shows_its_arrows_its_rule_and_its_settings(open_
     assert {"Adam, step 3.", "adapted step"} <= set(written(window))
     assert count(picture(window), LIGHT.gradient) > 100
     click(window, "Work the rule out for y")
-    assert window.store.scene.frame().explanation().results()[-1].id == ("theta", "adam", 3, 1)
+    frame = window.store.scene.frame()
+    assert frame.explanation().results()[-1].id == Id("theta", (frame.comparison.runners["adam"].look, 3, 1))
     for section in window.page.controls.sections:
         section.heading.setChecked(True)
     enter(window.findChild(OwnEditor).entries["learning_rate"].field, "0,3")
@@ -112,7 +114,7 @@ def test_the_start_slides_over_the_relief(open_window):
 def test_the_points_reshape_the_loss_and_the_loss_plot_scrubs(open_window):
     window = open_window("descent/l2")
     slope = window.store.scene.frame().numbers()["minimum"][0]
-    drag(window, ("point", 15), 0, 60)
+    drag(window, Id("point", (15,)), 0, 60)
     assert window.store.scene.frame().numbers()["minimum"][0] < slope - 0.05
     click(window, "Go to a step")
     assert window.store.scene.position == 32

@@ -9,14 +9,12 @@ from nnviz.core.formula import Explanation
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
-from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
 from nnviz.model.descent.surfaces import ANCHOR
 from nnviz.model.initializers import random_stream
 from nnviz.panels.descent.scene import narration
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.settings import DescentSettings
-from nnviz.panels.descent.scene.update import Point
 
 
 class DescentScene(Scene[DescentSettings, DescentFrame]):
@@ -43,12 +41,11 @@ class DescentScene(Scene[DescentSettings, DescentFrame]):
 
     def questions(self) -> list[Explanation]:
         list(self.seek(0))
-        frame = self._frame
-        return narration.questions(Point(frame.comparison, frame.followed, 0))
+        return narration.questions(self._frame.start)
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
         list(self.seek(self.position))
-        return to_csv(self._frame.table())
+        return super().export(suffix)
 
 
 SCENE_TYPE = DescentScene

@@ -13,10 +13,9 @@ from nnviz.core.settings import fields
 from nnviz.formats.expression import read_expression
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.model.descent import surfaces
 from nnviz.model.descent.race import Path, Race, Walker, batch_shares
 from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
-from nnviz.panels.descent.scene.landscapes import Window
+from nnviz.panels.descent.scene.landscapes import Objective
 from nnviz.panels.descent.scene.settings import BATCHES, BatchName, DescentSettings, Own
 
 # Work, in rough microseconds. A usual race is whole at once; a longer one grows on screen, slice by slice.
@@ -28,7 +27,7 @@ _SPARE_LOOKS = (2, 1, 3, 4, 5, 0, 8, 10)
 @dataclass(frozen=True, eq=False)
 class Runner:
     key: str  # the optimiser's name; "sgd/mini" for its further kinds of batch
-    look: int  # its colour and marker
+    look: int  # its colour and marker, which also stands for it in ids
     walker: Walker
     batch: BatchName | None  # None where there is nothing to tell apart
     path: Path
@@ -76,11 +75,8 @@ def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list
 class Comparison:
     def __init__(self, settings: DescentSettings) -> None:
         self.settings = s = settings
-        self.landscape = place = s.landscape
-        self.fit = surfaces.Fit(np.array(s.points), s.l2) if place.name == "neuron" else None
-        self.surface = place.surface or self.fit or surfaces.parabola(s.slope)
-        self.identity = (s.surface, s.slope, s.points, s.l2)  # all that shapes the surface
-        self._entrants = _entrants(s, s.batches if self.fit else ("full",))
+        self.objective = Objective(s.surface, s.slope, s.points, s.l2)
+        self._entrants = _entrants(s, s.batches if self.objective.fit else ("full",))
         self._walkers = [entrant.walker for entrant in self._entrants]
         self._race = Race(s.start, self._walkers, s.steps, s.schedule, s.clip)
         self.advance(_AT_ONCE)
@@ -92,39 +88,29 @@ class Comparison:
 
     def advance(self, work: int = _SLICE) -> None:
         """Runs more of the race, and brings the `runners` up to date."""
-        s, race, fit = self.settings, self._race, self.fit
-        typed = 0 if self.landscape.name else sum(1 for _node in ast.walk(read_expression(s.surface).tree))
+        s, race, fit, surface = self.settings, self._race, self.objective.fit, self.objective.surface
+        typed = (
+            0
+            if self.objective.landscape.name
+            else sum(1 for _node in ast.walk(read_expression(s.surface).tree))
+        )
         per_step = (12 if s.clip else 7) * len(self._walkers) + (40 if fit else 10) + 1.2 * typed
         rows = range(race.rows, min(race.rows + int(work / per_step) + 1, s.steps + 1))
         if rows and fit:
             shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
             race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
         elif rows:
-            race.run(rows.stop, self.surface.loss, lambda θ, t: tuple(self.surface.gradient(*θ)))
+            race.run(rows.stop, surface.loss, lambda θ, t: tuple(surface.gradient(*θ)))
         paths = zip(self._entrants, race.paths(), strict=True)
         self.runners = {entrant.key: Runner(*entrant, path) for entrant, path in paths}
 
     def shares(self, walker: Walker, steps: range) -> Array:
         return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)
 
-    def loss(self, *theta: Array) -> Array:
-        """NaN wherever there is nothing to draw."""
-        with np.errstate(all="ignore"):
-            values = self.surface.loss(*theta)
-        return np.where(np.abs(values) < 1e150, values, np.nan)
-
-    @property
-    def home(self) -> Window:
-        if self.landscape.name != "parabola":
-            return self.landscape.window
-        centre = surfaces.parabola_minimum(self.settings.slope)
-        reach = max(1.6 * abs(centre - surfaces.ANCHOR), 0.05)
-        return centre - reach, centre + reach, 0, 1
-
 
 def comparison_for(settings: DescentSettings) -> Comparison:
     computed = [name for name, field in fields(DescentSettings).items() if not field.cosmetic]
-    return _comparison(msgspec.json.encode({name: getattr(settings, name) for name in computed}))
+    return _comparison(msgspec.json.encode({name: settings.value_of(name) for name in computed}))
 
 
 @lru_cache(maxsize=4)

@@ -1,6 +1,6 @@
 """The race after some number of updates. Position 0 shows every path whole."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
@@ -10,7 +10,6 @@ from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
 from nnviz.core.settings import Changes
 from nnviz.i18n import N_, _, integer
-from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene import narration
 from nnviz.panels.descent.scene.comparison import Runner, comparison_for
 from nnviz.panels.descent.scene.settings import DescentSettings, Own
@@ -26,7 +25,7 @@ _OUTCOMES = {
 
 
 class DescentFrame(DivergingFrame[DescentSettings]):
-    def __init__(self, settings: DescentSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: DescentSettings, position: float, data: None = None) -> None:
         super().__init__(settings, position)
         self.end = settings.steps
         self.comparison = comparison = comparison_for(settings)
@@ -34,9 +33,11 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         self.runners = list(comparison.runners.values())
         going = next((runner for runner in self.runners if runner.path.last >= self.step), self.runners[0])
         self.followed = comparison.runners.get(settings.follow, going)
-        self.parameters = comparison.landscape.parameters
+        self.objective = comparison.objective
+        self.parameters = self.objective.landscape.parameters
+        self.start = Point(comparison, self.followed, 0)
         moving = 0 < self.step <= self.followed.path.last
-        self.update = Update(comparison, self.followed, self.step) if moving else None
+        self.update = Update(self.reached(self.followed)) if moving else None
 
     @property
     def step(self) -> int:
@@ -54,14 +55,13 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             return narration.of_update(self.update, self.settings.coordinate)
         if self.step:
             return narration.of_stop(self.reached(self.followed))
-        return narration.at_start(Point(self.comparison, self.followed, 0))
+        return narration.at_start(self.start)
 
     def explain(self, id: Id) -> Explanation | None:
-        match id:
-            case (str(kind), str(key), int(t), int(i)) if key in self.comparison.runners:
-                runner = self.comparison.runners[key]
-                if 0 <= t <= runner.path.last and 0 <= i < len(self.parameters):
-                    return narration.of_number(Point(self.comparison, runner, t), kind, i)
+        runners = {runner.look: runner for runner in self.runners}
+        match id.place:
+            case (look, t, *_parameter) if look in runners and 0 <= t <= runners[look].path.last:
+                return narration.of_number(Point(self.comparison, runners[look], t), id)
         return None
 
     def notice(self) -> Notice | None:
@@ -101,7 +101,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
 
     def suspects(self) -> list[Suspect]:
         rate = max(runner.walker.rate for runner in self._hasty)
-        found = strong_penalty(self.settings.l2, rate) if self.comparison.fit else []
+        found = strong_penalty(self.settings.l2, rate) if self.objective.fit else []
         return [one._replace(remedy=_("Try {remedy}").format(remedy=one.remedy)) for one in found]
 
     def lower_rates(self) -> list[Suspect]:
@@ -121,27 +121,21 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         }
         return {"own": s.own | lowered}
 
-    def tangent(self, point: Point, at: Array) -> Array:
-        """With one parameter: the heights of the tangent at `point`."""
-        with np.errstate(all="ignore"):
-            heights: Array = point.loss.value + point.gradient(0).value * (at - point.theta(0).value)
-        return heights
-
     def numbers(self) -> dict[str, object]:
         runners, s = self.comparison.runners, self.settings
         paths = {name: runners[name].path for name in s.optimizers}
-        found: dict[str, Any] = {
+        found: dict[str, object] = {
             "step": self.step,
             "surface": s.surface,
             "parameters": self.parameters,
-            "numerical_gradient": not self.comparison.landscape.name,
+            "numerical_gradient": not self.objective.landscape.name,
             "paths": {name: path.points for name, path in paths.items()},
             "losses": {name: path.losses for name, path in paths.items()},
             "gradients": {name: path.gradients for name, path in paths.items()},
             "outcomes": {key: runner.path.outcome for key, runner in runners.items()},
             "diverged": any(runner.path.outcome != "finished" for runner in self.runners),
         }
-        if fit := self.comparison.fit:
+        if fit := self.objective.fit:
             rivals = [runner for runner in self.runners if runner.walker.optimizer == s.optimizers[0]]
             found["batch_paths"] = {runner.batch or "full": runner.path.points for runner in rivals}
             found["minimum"] = fit.minimum(fit.l2)
@@ -151,9 +145,8 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             found["new_theta"] = path.points[t, 0]
         return found
 
-    def table(self) -> list[list[str | float | int]]:
-        rows: list[list[str | float | int]] = [["optimizer", "step", *self.parameters, "loss"]]
+    def results(self) -> Iterator[Sequence[str | float]]:
+        yield "optimizer", "step", *self.parameters, "loss"
         for runner in self.runners:
-            values = np.column_stack((runner.path.points, runner.path.losses)).tolist()
-            rows += [[runner.key, t, *row] for t, row in enumerate(values)]
-        return rows
+            for t, row in enumerate(np.column_stack((runner.path.points, runner.path.losses)).tolist()):
+                yield runner.key, t, *row

@@ -1,11 +1,15 @@
-"""The surfaces that have names, and where a walk on each begins."""
+"""The surfaces that have names, where a walk on each begins, and the loss that settings describe."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.expression import FormulaError, read_expression
 from nnviz.i18n import C_, N_, _
+from nnviz.model.arrays import Array
 from nnviz.model.descent import surfaces
 from nnviz.model.descent.surfaces import Surface
 
@@ -79,3 +83,43 @@ def landscape(text: str) -> Landscape:
     count = len(expression.variables)
     surface = surfaces.numerical(expression, count)
     return Landscape("", TYPED, (2.0, 1.5)[:count], 0.05, surface=surface, formula=text)
+
+
+@dataclass(frozen=True)
+class Objective:
+    """All that shapes the loss. Races over one surface have equal objectives, wherever they start."""
+
+    text: str
+    slope: float
+    points: tuple[tuple[float, float], ...]
+    l2: float
+
+    @cached_property
+    def landscape(self) -> Landscape:
+        """A parabola's window and formulas follow its slope."""
+        place = landscape(self.text)
+        if place.name != "parabola":
+            return place
+        centre = surfaces.parabola_minimum(self.slope)
+        reach = max(1.6 * abs(centre - surfaces.ANCHOR), 0.05)
+        offset = f"(θ {'-' if centre >= 0 else '+'} {abs(centre):.12g})"
+        return replace(
+            place,
+            window=(centre - reach, centre + reach, 0, 1),
+            formula=f"{surfaces.CURVATURE / 2}{offset}^2",
+            slopes=(f"{surfaces.CURVATURE}{offset}",),
+        )
+
+    @cached_property
+    def fit(self) -> surfaces.Fit | None:
+        return surfaces.Fit(np.array(self.points), self.l2) if self.landscape.name == "neuron" else None
+
+    @cached_property
+    def surface(self) -> Surface | surfaces.Fit:
+        return self.landscape.surface or self.fit or surfaces.parabola(self.slope)
+
+    def loss(self, *theta: Array) -> Array:
+        """NaN wherever there is nothing to draw."""
+        with np.errstate(all="ignore"):
+            values = self.surface.loss(*theta)
+        return np.where(np.abs(values) < 1e150, values, np.nan)

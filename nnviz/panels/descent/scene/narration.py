@@ -1,9 +1,8 @@
 """What the card says about the start, about an update, and about any one number."""
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, math
+from nnviz.core.formula import Equation, Explanation, Id, math
 from nnviz.i18n import N_, _
-from nnviz.panels.descent.scene.comparison import Runner
 from nnviz.panels.descent.scene.update import Point, Update
 
 _UPDATES_ASKED = 2
@@ -26,26 +25,25 @@ _MEANINGS = {
 }
 
 
-def _title(runner: Runner, step: int) -> str:
-    return _("{optimizer}, step {step}.").format(optimizer=runner.label, step=step)
+def _title(point: Point) -> str:
+    return _("{optimizer}, step {step}.").format(optimizer=point.runner.label, step=point.t)
 
 
 def at_start(point: Point) -> Explanation:
     equations = [Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))]
     if len(point.parameters) == 1:
         text = _("The tangent shows which way is uphill. Each step goes the other way.")
-        equations.append(point.gradient_equation(0))
+        equations.append(point.gradient.equation(0))
     else:
         theta = f"({i18n.separator().join(point.parameters)})"
         text = _("θ is {theta}. Above are the whole paths, and their final losses.").format(theta=theta)
-        slopes = point.each(point.gradient, None, r"\frac{∂L}{∂θ}")
-        equations += [Equation(point.each(point.theta, None, "θ_0")), Equation(point.loss), Equation(slopes)]
+        equations += [Equation(point.theta.matrix()), Equation(point.loss), Equation(point.gradient.matrix())]
     return Explanation(_("The start."), text, equations, _source(point))
 
 
 def _source(point: Point) -> str:
     """How the gradient was found, where that is not plain."""
-    name, count = point.comparison.landscape.name, len(point.settings.points)
+    name, count = point.objective.landscape.name, len(point.settings.points)
     if name == "neuron" and len(point.batch) < count:
         text = _("This gradient uses {size} of the {count} points.")
         return text.format(size=len(point.batch), count=count)
@@ -53,31 +51,30 @@ def _source(point: Point) -> str:
 
 
 def of_update(update: Update, coordinate: int) -> Explanation:
-    flat = len(update.parameters) == 1
+    flat = len(update.g) == 1
     text, notes = _(_RULES[update.name]), [_source(update.before)]
-    if flat and update.name == "sgd" and (slope := update.g(0).value):
+    if flat and update.name == "sgd" and (slope := update.g[0].value):
         grows, shrinks = _("The slope is negative, so θ grows."), _("The slope is positive, so θ shrinks.")
         notes.append(grows if slope < 0 else shrinks)
     if update.is_clipped:
-        limit = i18n.number(update.settings.clip)
+        limit = i18n.number(update.after.settings.clip)
         notes.append(_("The gradient was clipped to length {limit}.").format(limit=limit))
-    equations = update.equations(0 if flat else coordinate if update.adaptive else None)
-    return Explanation(_title(update.runner, update.t), text, equations, " ".join(filter(None, notes)))
+    equations = list(update.equations(0 if flat else coordinate if update.adaptive else None))
+    return Explanation(_title(update.after), text, equations, " ".join(filter(None, notes)))
 
 
 def questions(start: Point) -> list[Explanation]:
     """The first updates, number by number: only one, where the next would need new givens."""
-    place, runner = start.comparison.landscape, start.runner
-    by_hand, asked = place.name not in ("", "neuron"), []
+    by_hand, asked = bool(start.objective.landscape.slopes), []
     updates = _UPDATES_ASKED if by_hand and start.settings.schedule == "constant" else 1
-    for t in range(1, min(updates, runner.path.last) + 1):
-        update = Update(start.comparison, runner, t)
-        slopes = [update.before.gradient_equation(i) for i in range(len(place.parameters)) if by_hand]
-        title = _title(runner, t).removesuffix(".")
-        for i, parameter in enumerate(place.parameters):
-            kinds = ("rate",) * (i == 0) + ("clipped", "velocity", "squares", "mean", "mean square", "theta")
-            rules = [equation for kind in kinds if (equation := update.equation(kind, i))]
-            asked.append(Explanation(f"{title}: {parameter}", equations=slopes * (i == 0) + rules))
+    for t in range(1, min(updates, start.path.last) + 1):
+        update = Update(Point(start.comparison, start.runner, t))
+        title, quantities = _title(update.after).removesuffix("."), update.quantities.values()
+        shared = [update.before.gradient.equation(i) for i in range(len(start.parameters)) if by_hand]
+        shared += [quantity.equation() for quantity in quantities if not quantity.shape]
+        for i, parameter in enumerate(start.parameters):
+            own = [quantity.equation(i) for quantity in quantities if quantity.shape]
+            asked.append(Explanation(f"{title}: {parameter}", equations=own if i else shared + own))
     return asked
 
 
@@ -86,14 +83,14 @@ def of_stop(point: Point) -> Explanation:
     return Explanation(title, _("It has no next point with a finite loss within reach."))
 
 
-def of_number(point: Point, kind: str, i: int) -> Explanation | None:
-    title = _title(point.runner, point.t)
-    if kind == "loss":
-        return Explanation(title, _("The loss at this point."), [point.loss_equation()])
-    if kind == "gradient":
+def of_number(point: Point, id: Id) -> Explanation | None:
+    if id == point.loss.id:
+        return Explanation(_title(point), _("The loss at this point."), [point.loss_equation()])
+    if index := point.gradient.index_of(id):
         text = _("How fast the loss grows with {parameter} at this point.")
-        equations = [point.gradient_equation(i)]
-        return Explanation(title, text.format(parameter=point.parameters[i]), equations, _source(point))
-    if point.t and (equation := Update(point.comparison, point.runner, point.t).equation(kind, i)):
-        return Explanation(title, _(_MEANINGS[kind]), [equation])
+        text = text.format(parameter=point.parameters[index[0]])
+        return Explanation(_title(point), text, [point.gradient.equation(*index)], _source(point))
+    for quantity in Update(point).quantities.values() if point.t else ():
+        if (index := quantity.index_of(id)) is not None:
+            return Explanation(_title(point), _(_MEANINGS[id.name]), [quantity.equation(*index)])
     return None

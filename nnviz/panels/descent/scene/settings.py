@@ -1,6 +1,6 @@
 """The surface, the start, and the optimisers that leave from it."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
@@ -136,7 +136,7 @@ class DescentSettings(Settings, frozen=True):
 
     def implied(self, changes: Changes) -> Changes:
         """A named surface brings a start and a rate that suit it. A formula is edited where one stands."""
-        following: dict[str, Any] = {}
+        following: dict[str, object] = {}
         old, new = self.landscape, landscape(changes.get("surface", self.surface))
         if new.name != old.name or new.parameters != old.parameters:
             following["window"] = None

@@ -1,22 +1,20 @@
 """A surface sampled over a window: its contour lines, and the shades and heights to draw it with."""
 
 import math
-from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.panels.descent.scene.comparison import Comparison
-from nnviz.panels.descent.scene.landscapes import Window
+from nnviz.panels.descent.scene.landscapes import Objective, Window
 
 _LEVELS, _SPOTS = 11, 32
 
 
 class Terrain:
-    def __init__(self, comparison: Comparison, window: Window, samples: int) -> None:
+    def __init__(self, objective: Objective, window: Window, samples: int) -> None:
         self.x, self.y = np.linspace(*window[:2], samples), np.linspace(*window[2:], samples)
-        self.values = comparison.loss(*np.meshgrid(self.x, self.y))  # (y, x)
+        self.values = objective.loss(*np.meshgrid(self.x, self.y))  # (y, x)
         sample = self.values[np.isfinite(self.values)]
         self._sorted = np.sort(sample) if sample.size else np.zeros(1)
         self.low, self.high = float(self._sorted[0]), float(self._sorted[-1])
@@ -86,21 +84,7 @@ class Terrain:
         return np.array([points[(shares * len(points)).astype(int)] for points in self.contours.values()])
 
 
-@dataclass(frozen=True)
-class _Ground:
-    """Courses over the same surface are equal here, wherever they start."""
-
-    identity: object
-    comparison: Comparison = field(compare=False)
-
-
-def terrain_of(comparison: Comparison, window: Window, samples: int) -> Terrain:
-    return _terrain(_Ground(comparison.identity, comparison), window, samples)
-
-
-@lru_cache(maxsize=4)
-def _terrain(ground: _Ground, window: Window, samples: int) -> Terrain:
-    return Terrain(ground.comparison, window, samples)
+terrain_of = lru_cache(maxsize=4)(Terrain)
 
 
 def _round_below(value: float) -> float:

@@ -1,11 +1,14 @@
-"""One update of one optimiser: its numbers, the formulas that give them, and its arrows."""
+"""One update of one optimiser: its quantities, the formulas that give them, and its arrows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Matrix, Num, Role, Row, column, math, total
+from nnviz.core.formula import Equation, Matrix, Num, Row, math, total
+from nnviz.core.quantity import EntryFormula, Quantity
 from nnviz.model.arrays import Array
 from nnviz.model.descent import surfaces
 from nnviz.model.optimizers import EPSILON, MEMORY, norm, scheduled_rate
@@ -22,214 +25,206 @@ class Arrow(NamedTuple):
     scale: float = 1.0  # `vector` is this many times the true one
 
 
+def _at(vector: Quantity, i: Index) -> Num | Matrix:
+    return vector.matrix() if i is None else vector[i]
+
+
 class Point:
-    """Where a runner stands after t updates. A number's id is (kind, runner's key, t, parameter)."""
+    """Where a runner stands after t updates. A number's place is (the runner's look, t, the parameter)."""
 
     def __init__(self, comparison: Comparison, runner: Runner, t: int) -> None:
         self.comparison, self.runner, self.t = comparison, runner, t
         self.path, self.walker, self.settings = runner.path, runner.walker, comparison.settings
-        self.parameters = comparison.landscape.parameters
+        self.objective, self.parameters = comparison.objective, comparison.objective.landscape.parameters
 
-    def number(self, kind: str, i: int, value: float, symbol: str, role: Role = "plain") -> Num:
-        return Num(float(value), symbol, (kind, self.runner.key, self.t, i), role)
+    def quantity(self, name: str, symbol: str, values: Array) -> Quantity:
+        return Quantity(name, symbol, np.asarray(values), entry=symbol, at=(self.runner.look, self.t))
 
-    def each(self, entry: Callable[[int], Num], i: Index, symbol: str) -> Num | Matrix:
-        return column(map(entry, range(2)), symbol) if i is None else entry(i)
+    @cached_property
+    def theta(self) -> Quantity:
+        symbols = [f"{parameter}_{{{self.t}}}" for parameter in self.parameters]
+        if not self.t:  # which all the runners share
+            return Quantity("start", "θ_0", self.path.points[0], given=True, symbols=symbols)
+        return replace(self.quantity("theta", f"θ_{{{self.t}}}", self.path.points[self.t]), symbols=symbols)
 
-    def theta(self, i: int) -> Num:
-        value, symbol = float(self.path.points[self.t, i]), f"{self.parameters[i]}_{{{self.t}}}"
-        return (
-            self.number("theta", i, value, symbol) if self.t else Num(value, symbol, ("start", i), given=True)
+    @property
+    def velocity(self) -> Quantity:
+        symbol = f"{'m' if self.walker.optimizer == 'adam' else 'v'}_{{{self.t}}}"
+        return replace(self.quantity("velocity", symbol, self.path.velocity[self.t]), given=not self.t)
+
+    @property
+    def squares(self) -> Quantity:
+        return replace(
+            self.quantity("squares", f"s_{{{self.t}}}", self.path.squares[self.t]), given=not self.t
         )
-
-    def velocity(self, i: int) -> Num:
-        return self._kept("velocity", "m" if self.walker.optimizer == "adam" else "v", self.path.velocity, i)
-
-    def squares(self, i: int) -> Num:
-        return self._kept("squares", "s", self.path.squares, i)
-
-    def _kept(self, kind: str, letter: str, rows: Array, i: int) -> Num:
-        symbol = f"{letter}_{{{self.t}}}"
-        return self.number(kind, i, rows[self.t, i], symbol) if self.t else Num(0, symbol, given=True)
 
     @property
     def loss(self) -> Num:
-        return self.number("loss", 0, self.path.losses[self.t], "L")
+        return self.quantity("loss", "L", self.path.losses[self.t])[()]
 
-    def gradient(self, i: int) -> Num:
-        symbol = rf"\frac{{∂L}}{{∂{self.parameters[i]}}}"
-        return self.number("gradient", i, self.path.gradients[self.t, i], symbol, "gradient")
+    @cached_property
+    def gradient(self) -> Quantity:
+        slopes = self.quantity("gradient", r"\frac{∂L}{∂θ}", self.path.gradients[self.t])
+        symbols = [rf"\frac{{∂L}}{{∂{parameter}}}" for parameter in self.parameters]
+        return replace(slopes, role="gradient", symbols=symbols, formula=self._slope, rule=self._slope_rule)
 
     @property
     def batch(self) -> Array:
         """The points that give the gradient here."""
         return np.flatnonzero(self.comparison.shares(self.walker, range(self.t, self.t + 1)))
 
+    def tangent(self, at: Array) -> Array:
+        """With one parameter: its heights."""
+        with np.errstate(all="ignore"):
+            return np.asarray(self.loss.value + self.gradient[0].value * (at - self.theta[0].value))
+
     def loss_equation(self) -> Equation:
-        fit = self.comparison.fit
+        fit = self.objective.fit
         if not fit:
-            return Equation(self.loss, self._written(formula_of(self.comparison)))
+            return Equation(self.loss, self._written(self.objective.landscape.formula))
         symbols = math(r"\frac{1}{2n} Σ (w x + b − y)^2" + (r" + \frac{λ}{2} w^2" if fit.l2 else ""))
         terms = [math("(#)^2", self._error(n)) for n in range(len(fit.x))]
         formula = math(r"\frac{#}{2 × #}", total(terms, most=3), Num(len(terms), given=True))
         if fit.l2:
-            formula = math(r"# + \frac{#}{2} × #^2", formula, Num(fit.l2, given=True), self.theta(0))
+            formula = math(r"# + \frac{#}{2} × #^2", formula, Num(fit.l2, given=True), self.theta[0])
         return Equation(self.loss, formula, symbols)
 
-    def gradient_equation(self, i: int) -> Equation:
-        place, fit, result = self.comparison.landscape, self.comparison.fit, self.gradient(i)
-        if fit:
-            errors = [math("(#)", self._error(n)) for n in self.batch]
-            inputs = [Num(fit.x[n], given=True) for n in self.batch]
-            terms = errors if i else [math("# × #", *pair) for pair in zip(errors, inputs, strict=True)]
-            formula = math(r"\frac{#}{#}", total(terms, most=3), Num(len(terms), given=True))
-            symbols = r"\frac{1}{n} Σ (w x + b − y)" + ("" if i else " x")
-            if fit.l2 and not i:
-                formula = math("# + # × #", formula, Num(fit.l2, given=True), self.theta(0))
-                symbols += " + λ w"
-            return Equation(result, formula, math(symbols))
-        if place.name == "parabola":
-            bottom = _plain(surfaces.parabola_minimum(self.settings.slope))
-            return Equation(result, self._written(f"{surfaces.CURVATURE}(θ {bottom})"))
-        if place.slopes:
-            return Equation(result, self._written(place.slopes[i]))
-        here = self.path.points[self.t]
-        h = surfaces.nudge(here) * np.eye(len(here))[i]
-        ahead, behind = (
-            Num(
-                float(self.comparison.loss(*(here + side * h))),
-                f"L({self.parameters[i]} {sign} h)",
-                decimals=10,
+    def _slope(self, i: int) -> Row:
+        if fit := self.objective.fit:
+            of_weight, terms = i == 0, [math("(#)", self._error(n)) for n in self.batch]
+            if of_weight:
+                inputs = (Num(x, given=True) for x in fit.x[self.batch])
+                terms = [math("# × #", *pair) for pair in zip(terms, inputs, strict=True)]
+            mean = math(r"\frac{#}{#}", total(terms, most=3), Num(len(terms), given=True))
+            return (
+                math("# + # × #", mean, Num(fit.l2, given=True), self.theta[0])
+                if of_weight and fit.l2
+                else mean
             )
-            for side, sign in ((1, "+"), (-1, "−"))
-        )
-        return Equation(result, math(r"\frac{# − #}{2 × #}", ahead, behind, Num(h[i], "h", decimals=10)))
+        if slopes := self.objective.landscape.slopes:
+            return self._written(slopes[i])
+        here, parameter = self.theta.values, self.parameters[i]
+        h = surfaces.nudge(here) * np.eye(len(here))[i]
+        ahead = Num(float(self.objective.loss(*(here + h))), f"L({parameter} + h)", decimals=10)
+        behind = Num(float(self.objective.loss(*(here - h))), f"L({parameter} − h)", decimals=10)
+        return math(r"\frac{# − #}{2 × #}", ahead, behind, Num(h[i], "h", decimals=10))
+
+    def _slope_rule(self, i: int) -> Row | None:
+        if not (fit := self.objective.fit):
+            return None
+        of_weight = " x + λ w" if fit.l2 else " x"
+        return math(r"\frac{1}{n} Σ (w x + b − y)" + (of_weight if i == 0 else ""))
 
     def _written(self, text: str) -> Row:
-        return written(text, {name: self.theta(i) for i, name in enumerate(self.parameters)})
+        return written(text, dict(zip(self.parameters, self.theta, strict=True)))
 
     def _error(self, n: int) -> Row:
-        x, y = (Num(value, given=True) for value in self.settings.points[n])
-        return math("# × # + # − #", self.theta(0), x, self.theta(1), y)
+        (w, b), (x, y) = self.theta, self.settings.points[n]
+        return math("# × # + # − #", w, Num(x, given=True), b, Num(y, given=True))
 
 
-class Update(Point):
-    """The update that leads to the point. t is at least 1."""
+class Update:
+    """From the point `before` to the point `after`. `quantities` has what it works out, in order."""
 
-    def __init__(self, comparison: Comparison, runner: Runner, t: int) -> None:
-        super().__init__(comparison, runner, t)
-        self.before = Point(comparison, runner, t - 1)
-        self.name = runner.walker.optimizer
+    def __init__(self, after: Point) -> None:
+        self.before, self.after = Point(after.comparison, after.runner, after.t - 1), after
+        self.name = after.walker.optimizer
         self.adaptive = self.name in EPSILON
-        self.beta = Num(self.walker.beta, "β", given=True, decimals=6)
-        self.beta2 = Num(self.walker.beta2, "β_2", given=True, decimals=6)
-        self.length = norm(self.path.gradients[t - 1])
-        self.is_clipped = 0 < self.settings.clip < self.length
+        self.is_clipped = 0 < after.settings.clip < norm(after.path.gradients[self.before.t])
+        self.beta = Num(after.walker.beta, "β", given=True, decimals=6)
+        self.beta2 = Num(after.walker.beta2, "β_2", given=True, decimals=6)
+        self.quantities: dict[str, Quantity] = {}
+        self.rate, self.g = self._rate(), self._gradient()
+        old, direction = self.before.theta, self._direction()
+        self._define(after.theta, lambda i: math("# − # × #", _at(old, i), self.rate, direction(i)))
 
-    @property
-    def rate(self) -> Num:
-        s = self.settings
-        if s.schedule == "constant":
-            return Num(self.walker.rate, "η", given=True, decimals=8)
-        return self.number("rate", 0, scheduled_rate(s.schedule, self.walker.rate, self.t - 1, s.steps), "η")
+    def _define(self, quantity: Quantity, formula: EntryFormula) -> Quantity:
+        self.quantities[quantity.name] = replace(quantity, formula=formula)
+        return quantity
 
-    def g(self, i: int) -> Num:
-        """The gradient as the optimiser gets it."""
-        symbol = f"g_{{{self.parameters[i]}}}" if len(self.parameters) > 1 else "g"
-        if self.is_clipped:
-            return self.number("clipped", i, self.path.clipped[self.t - 1, i], symbol, "gradient")
-        slope = self.before.gradient(i)
-        return slope if self.name == "sgd" else Num(slope.value, symbol, slope.id, "gradient")
+    def _rate(self) -> Num:
+        settings, first, made = self.after.settings, self.after.walker.rate, self.before.t
+        if settings.schedule == "constant":
+            return Num(first, "η", given=True, decimals=8)
+        rate = np.asarray(scheduled_rate(settings.schedule, first, made, settings.steps))
+        given = (
+            Num(first, "η_0", given=True),
+            Num(made, "t", given=True),
+            Num(settings.steps, "T", given=True),
+        )
+        formula = math(r"# × (1 − \frac{#}{#})", *given)
+        return self._define(self.after.quantity("rate", "η", rate), lambda: formula)[()]
 
-    def mean(self, i: int) -> Num:
-        return self.number("mean", i, self.velocity(i).value / (1 - self.beta.value**self.t), r"\hat{m}")
-
-    def mean_square(self, i: int) -> Num:
-        value = self.squares(i).value / (1 - self.beta2.value**self.t)
-        return self.number("mean square", i, value, r"\hat{s}")
-
-    def equations(self, i: Index) -> list[Equation]:
-        """The optimiser's memory, and then the new point."""
-        return [equation for kind in (*MEMORY[self.name], "theta") if (equation := self.equation(kind, i))]
-
-    def equation(self, kind: str, i: Index) -> Equation | None:
-        """The formula of this kind of number, if the update has one."""
-        if kind == "theta":
-            return self._moved(i)
-        if kind in MEMORY[self.name]:
-            return self._velocity_kept(i) if kind == "velocity" else self._squares_kept(i or 0)
-        if kind in ("mean", "mean square") and self.name == "adam":
-            return self._corrected(kind == "mean square", i or 0)
-        if kind == "rate" and self.settings.schedule == "linear":
-            first, steps = Num(self.walker.rate, "η_0", given=True), Num(self.settings.steps, "T", given=True)
-            made = Num(self.t - 1, "t", given=True)
-            return Equation(self.rate, math(r"# × (1 − \frac{#}{#})", first, made, steps))
-        if kind == "clipped" and self.is_clipped:
-            slopes = [self.before.gradient(k) for k in range(len(self.parameters))]
-            squares = total(math("(#)^2", slope) for slope in slopes)
-            limit = Num(self.settings.clip, "c", given=True)
-            return Equation(self.g(i or 0), math(r"# × \frac{#}{\sqrt{#}}", slopes[i or 0], limit, squares))
-        return None
-
-    def _moved(self, i: Index) -> Equation:
-        old = self.each(self.before.theta, i, f"θ_{{{self.t - 1}}}")
-        formula = math("# − # × #", old, self.rate, self._direction(i))
-        return Equation(self.each(self.theta, i, f"θ_{{{self.t}}}"), formula)
-
-    def _direction(self, i: Index) -> Row:
-        g, velocity = self.each(self.g, i, "g"), self.each(self.velocity, i, f"v_{{{self.t}}}")
-        if self.adaptive:
-            k, epsilon = i or 0, Num(self.walker.epsilon, "ε", given=True)
-            ratio = (self.mean(k), self.mean_square(k)) if self.name == "adam" else (g, self.squares(k))
-            return math(r"\frac{#}{\sqrt{#} + #}", *ratio, epsilon)
-        if self.name == "nesterov":
-            return math("(# + # × #)", g, self.beta, velocity)
-        return math("#", velocity if self.name == "momentum" else g)
-
-    def _velocity_kept(self, i: Index) -> Equation:
-        old, g = self.each(self.before.velocity, i, f"v_{{{self.t - 1}}}"), self.each(self.g, i, "g")
-        fresh = math("(1 − #) × #", self.beta, g) if self.name == "adam" else g
-        return Equation(
-            self.each(self.velocity, i, f"v_{{{self.t}}}"), math("# × # + #", self.beta, old, fresh)
+    def _gradient(self) -> Quantity:
+        """As the optimiser gets it."""
+        after, slopes = self.after, self.before.gradient
+        symbols = [f"g_{{{parameter}}}" for parameter in after.parameters] if len(slopes) > 1 else ["g"]
+        if not self.is_clipped:
+            return replace(slopes, symbol="g", symbols=slopes.symbols if self.name == "sgd" else symbols)
+        limit = Num(after.settings.clip, "c", given=True)
+        shrinking = math(r"\frac{#}{\sqrt{#}}", limit, total(math("(#)^2", slope) for slope in slopes))
+        clipped = after.quantity("clipped", "g", after.path.clipped[self.before.t])
+        return self._define(
+            replace(clipped, role="gradient", symbols=symbols), lambda i: math("# × #", slopes[i], shrinking)
         )
 
-    def _squares_kept(self, i: int) -> Equation:
-        old, g = self.before.squares(i), self.g(i)
+    def _direction(self) -> Callable[..., Row]:
+        """What η multiplies: each optimiser's rule."""
+        g, beta, beta2, before, after = self.g, self.beta, self.beta2, self.before, self.after
+        if self.name == "sgd":
+            return lambda i: math("#", _at(g, i))
+        if self.name in ("momentum", "nesterov"):
+            v = self._define(
+                after.velocity, lambda i: math("# × # + #", beta, _at(before.velocity, i), _at(g, i))
+            )
+            if self.name == "momentum":
+                return lambda i: math("#", _at(v, i))
+            return lambda i: math("(# + # × #)", _at(g, i), beta, _at(v, i))
+        m = g
+        if self.name == "adam":
+            m = self._define(
+                after.velocity, lambda i: math("# × # + (1 − #) × #", beta, before.velocity[i], beta, g[i])
+            )
         if self.name == "adagrad":
-            return Equation(self.squares(i), math("# + #^2", old, g))
-        return Equation(self.squares(i), math("# × # + (1 − #) × #^2", self.beta2, old, self.beta2, g))
+            s = self._define(after.squares, lambda i: math("# + #^2", before.squares[i], g[i]))
+        else:
+            s = self._define(
+                after.squares, lambda i: math("# × # + (1 − #) × #^2", beta2, before.squares[i], beta2, g[i])
+            )
+        if self.name == "adam":
+            m, s = (
+                self._corrected("mean", r"\hat{m}", m, beta),
+                self._corrected("mean square", r"\hat{s}", s, beta2),
+            )
+        epsilon = Num(after.walker.epsilon, "ε", given=True)
+        return lambda i: math(r"\frac{#}{\sqrt{#} + #}", m[i], s[i], epsilon)
 
-    def _corrected(self, squared: bool, i: int) -> Equation:
-        kept = (self.squares(i), self.beta2) if squared else (self.velocity(i), self.beta)
-        formula = math(r"\frac{#}{1 − #^{#}}", *kept, Num(self.t, given=True))
-        return Equation(self.mean_square(i) if squared else self.mean(i), formula)
+    def _corrected(self, name: str, symbol: str, mean: Quantity, beta: Num) -> Quantity:
+        t = Num(self.after.t, given=True)
+        corrected = self.after.quantity(name, symbol, mean.values / (1 - beta.value**t.value))
+        return self._define(corrected, lambda i: math(r"\frac{#}{1 − #^{#}}", mean[i], beta, t))
+
+    def equations(self, i: Index) -> Iterator[Equation]:
+        """The optimiser's memory, and then the new point. An adaptive rule needs one parameter."""
+        for name in (*MEMORY[self.name], "theta"):
+            vector = self.quantities[name]
+            yield Equation(_at(vector, i), vector.formula and vector.formula(i))
 
     def arrows(self) -> list[Arrow]:
         """Momentum's two parts lie tip to tail, and add up to the step."""
-        t, rate, origin = self.t, self.rate.value, np.zeros(len(self.parameters))
-        step = Arrow("step", origin, self.path.points[t] - self.path.points[t - 1])
-        pull = -rate * self.path.clipped[t - 1]
+        rate, origin = self.rate.value, np.zeros(len(self.g))
+        step = Arrow("step", origin, self.after.theta.values - self.before.theta.values)
+        pull = -rate * self.g.values
         if self.name == "sgd":
             return [step, Arrow("gradient", origin, pull)]
         if not self.adaptive:
-            carried = -rate * self.beta.value * self.path.velocity[t - (self.name == "momentum")]
+            velocity = self.before.velocity if self.name == "momentum" else self.after.velocity
+            carried = -rate * self.beta.value * velocity.values
             return [step, Arrow("momentum", origin, carried), Arrow("gradient", carried, pull)]
         parts = [Arrow("gradient", origin, pull)]
-        if self.name == "adam":
-            mean = np.array([self.mean(i).value for i in range(len(pull))])
-            parts.append(Arrow("momentum", origin, -rate * mean))
+        if mean := self.quantities.get("mean"):
+            parts.append(Arrow("momentum", origin, -rate * mean.values))
         # An adapted step can be thousands of times shorter or longer than the gradient.
         ratio = norm(step.vector) / max(*(norm(part.vector) for part in parts), 1e-100)
         scale = 1.0 if 1 / 3 < ratio < 3 or not ratio > 0 else float(f"{ratio:.0e}")
         return [step, *(part._replace(vector=part.vector * scale, scale=scale) for part in parts)]
-
-
-def formula_of(comparison: Comparison) -> str:
-    """The surface as it would be typed. The neuron's loss has no such formula."""
-    if comparison.landscape.name == "parabola":
-        return f"{surfaces.CURVATURE / 2}(θ {_plain(surfaces.parabola_minimum(comparison.settings.slope))})^2"
-    return comparison.landscape.formula
-
-
-def _plain(subtracted: float) -> str:
-    return f"{'-' if subtracted >= 0 else '+'} {abs(subtracted):.12g}"

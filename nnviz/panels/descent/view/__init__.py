@@ -1,7 +1,6 @@
 """The view of `descent`: the standings, the surface, and beside it the loss, the fit and the update."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QRectF
@@ -20,6 +19,7 @@ from nnviz.panels.descent.view.relief import draw_relief
 from nnviz.panels.descent.view.sides import draw_fit, draw_losses, draw_standings, standings_height
 
 _LEAST_HEIGHT = 165  # of a picture at the side
+_TWO_ABREAST = 420  # the least width for two of them
 
 
 class DescentView(View[DescentFrame]):
@@ -39,19 +39,18 @@ class DescentView(View[DescentFrame]):
     def pictures(self, frame: DescentFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         flat = len(frame.parameters) == 1
         surface = draw_curve if flat else draw_relief if frame.settings.show == "3d" else draw_map
-        sides = {"fit": draw_fit} if frame.comparison.fit else {}
+        sides = {"fit": draw_fit} if frame.objective.fit else {}
         if frame.update and not flat and frame.update.name != "sgd":  # whose one arrow is on the map
             sides["update"] = draw_update
         sides["losses"] = draw_losses
         top, body = rows(area, Fixed(standings_height(frame, area.width())), 1, gap=10)
         left, right = columns(body, 3, 2) if surface is draw_map or len(sides) > 1 else columns(body, 2, 1)
-        placed = [("standings", top, draw_standings), ("surface", left, surface)]
         down = min(len(sides), 2, max(1, int(right.height() // _LEAST_HEIGHT)))
         cells = rows(right, *[1] * down, gap=8)
-        if len(sides) == 3 and down == 2 and right.width() > 420:
+        if len(sides) == 3 and down == 2 and right.width() > _TWO_ABREAST:
             cells[1:] = columns(cells[1], 1, 1, gap=8)
-        placed += [(name, cell, draw) for (name, draw), cell in zip(sides.items(), cells, strict=False)]
-        return [Picture(name, rect, partial(draw, host=self.host)) for name, rect, draw in placed]
+        beside = (Picture(name, cell, draw) for (name, draw), cell in zip(sides.items(), cells, strict=False))
+        return [Picture("standings", top, draw_standings), Picture("surface", left, surface), *beside]
 
     def buttons(self) -> Sequence[Button]:
         host = self.host

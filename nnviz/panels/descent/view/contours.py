@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -19,7 +18,7 @@ from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.terrain import Terrain, terrain_of
 from nnviz.panels.descent.view import paths
 from nnviz.panels.descent.view.arrows import draw_arrow
-from nnviz.panels.descent.view.framing import draw_reset, look_at, window_of
+from nnviz.panels.descent.view.framing import draw_reset, look_at, start_mover, window_of
 
 _SAMPLES, _FIT_SAMPLES = 130, 60  # along each side; a neuron's loss is smooth, and costs a sum
 _PALEST = 0.12  # even the lowest ground is tinted, to tell it from where the formula is undefined
@@ -31,24 +30,24 @@ def shades(theme: Theme) -> tuple[str, str]:
     return theme.background, theme.tint(theme.muted, 0.32)
 
 
-def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
-    theme, body = canvas.theme, rect.adjusted(0, paths.TITLE - 8, 0, 0)
+def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
+    theme, body = canvas.theme, rect.adjusted(0, TITLE - 8, 0, 0)
     aspect = max(body.width() - 68, 40) / max(body.height() - 50, 40)
     window, stretched = window_of(frame, aspect)
     across, up = frame.parameters
     plot = Plot(canvas, body, Axis(*window[:2], across), Axis(*window[2:], up), aspect=aspect, grid=False)
     area = plot.area
     paths.draw_title(canvas, rect.adjusted(area.left() - rect.left(), 0, 0, 0), frame)
-    key = (frame.comparison.identity, window)
-    terrain = terrain_of(frame.comparison, window, _FIT_SAMPLES if frame.comparison.fit else _SAMPLES)
+    key = (frame.objective, window)
+    terrain = terrain_of(frame.objective, window, _FIT_SAMPLES if frame.objective.fit else _SAMPLES)
     canvas.cached("map", key, inset(area, -1), partial(_draw_ground, plot=plot, terrain=terrain))
     whole = [paths.filled_in(plot.pixels(*runner.path.points.T)) for runner in frame.runners]
-    minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.comparison.fit) else []
+    minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.objective.fit) else []
     _draw_levels(canvas, plot, terrain, np.concatenate(whole + [plot.pixels(*point) for point in minima]))
     bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 34, ROW)
     draw_color_bar(canvas, bar, shades(theme), _("low"), _("high"), "L")
     draw_legend(canvas, bar.translated(area.width() / 2 + 32, 0), _keys(theme, frame), lines=1)
-    plot.navigation(partial(look_at, host), _("The map: drag to pan, scroll to zoom"))
+    plot.navigation(partial(look_at, canvas.host), _("The map: drag to pan, scroll to zoom"))
 
     if fit and fit.l2:
         free, held = minima
@@ -67,16 +66,16 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
                 tail, tip = plot.point(*origin + arrow.tail), plot.point(*origin + arrow.tail + arrow.vector)
                 with canvas.clipped(area):
                     draw_arrow(canvas, arrow.kind, tail, tip, frame.followed)
-    move = paths.start_mover(host.edit, window if stretched else None)
+    move = start_mover(canvas.host, window, stretched)
     x, y = frame.settings.start
-    plot.grip(x, y, theme.ink, move, _("The start"), ("start", 0))
+    plot.grip(x, y, theme.ink, move, _("The start"), paths.START)
     for end, trail in zip(ends, trails, strict=True):
         paths.draw_head(canvas, area, trail[-1], end.runner, 5 if fit and not frame.step else 8)
-    draw_reset(canvas, area, frame, host)
+    draw_reset(canvas, area, frame)
 
 
 def _keys(theme: Theme, frame: DescentFrame) -> list[Key]:
-    fit = frame.comparison.fit
+    fit = frame.objective.fit
     keys = [Key(_("minimum"), theme.ink, "marker", _STAR)] if fit else []
     return [*keys, Key(_("no L2"), theme.ink, "hollow", _STAR)] if fit and fit.l2 else keys
 

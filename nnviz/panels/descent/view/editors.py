@@ -128,7 +128,10 @@ class OwnEditor(Column):
         walker = walker_for(settings, name)
         self.entries["learning_rate"].show_value(walker.rate)
         self.entries["learning_rate"].field.show_value(settings.own.get(name, Own()).learning_rate)
-        used = {"beta": "velocity" in MEMORY[name], "beta2": name in BETA2, "epsilon": name in EPSILON}
-        for field, shown in used.items():
-            self.entries[field].setVisible(shown)
-            self.entries[field].show_value(getattr(walker, field))
+        for field, value, is_used in (
+            ("beta", walker.beta, "velocity" in MEMORY[name]),
+            ("beta2", walker.beta2, name in BETA2),
+            ("epsilon", walker.epsilon, name in EPSILON),
+        ):
+            self.entries[field].setVisible(is_used)
+            self.entries[field].show_value(value)

@@ -1,5 +1,7 @@
 """Which part of a surface is on show."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.drawing.canvas import Canvas
@@ -13,7 +15,7 @@ from nnviz.panels.descent.scene.settings import NARROWEST, WIDEST
 
 def window_of(frame: DescentFrame, aspect: float | None = None) -> tuple[Window, bool]:
     """The window, widened to `aspect` so that angles are true, and whether it was stretched to the start."""
-    window = _widened(frame.settings.window or frame.comparison.home, aspect)
+    window = _widened(frame.settings.window or frame.objective.landscape.window, aspect)
     edges = list(window)
     for i, value in enumerate(() if frame.settings.window else frame.settings.start):
         low, high = edges[2 * i : 2 * i + 2]
@@ -39,9 +41,14 @@ def look_at(host: Host, x: Range, y: Range) -> None:
         host.edit(window=(*x, *y))
 
 
-def draw_reset(canvas: Canvas, area: QRectF, frame: DescentFrame, host: Host) -> None:
+def start_mover(host: Host, window: Window, stretched: bool) -> Callable[..., object]:
+    """A window that was stretched to the start must hold still while that is dragged."""
+    return lambda *start: host.edit(start=start, window=window) if stretched else host.edit(start=start)
+
+
+def draw_reset(canvas: Canvas, area: QRectF, frame: DescentFrame) -> None:
     """The button that undoes panning and zooming, over whatever is written in that corner."""
     if frame.settings.window and not canvas.attention.on_paper:
         at = area.topRight() + QPointF(-8, 22)
-        covered = canvas.button(_("Reset the view"), at, lambda: host.edit(window=None), align="right")
+        covered = canvas.button(_("Reset the view"), at, lambda: canvas.host.edit(window=None), align="right")
         canvas.labels[:-1] = [label for label in canvas.labels[:-1] if not label.rect.intersects(covered)]

@@ -1,13 +1,10 @@
-"""What all the pictures share: each runner's look, its trail, and the start's grip."""
-
-from collections.abc import Callable
-from functools import partial
+"""What all the pictures share: each runner's look and trail, and the surface's title."""
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import math
-from nnviz.drawing.canvas import Canvas
+from nnviz.core.formula import Id, math
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import inset
 from nnviz.drawing.shapes import DISC
@@ -17,10 +14,11 @@ from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene.comparison import Runner
 from nnviz.panels.descent.scene.frame import DescentFrame
-from nnviz.panels.descent.scene.update import Point, formula_of
+from nnviz.panels.descent.scene.landscapes import Landscape
+from nnviz.panels.descent.scene.update import Point
 from nnviz.panels.descent.scene.writing import written
 
-TITLE = 26  # the height kept for a surface's title
+START = Id("start", (0,))
 _APART = 9  # steps shorter than this get no dot each
 _LONGEST_TRAIL = 25_000  # units of thick line that can be drawn within a frame
 
@@ -31,8 +29,7 @@ def color(canvas: Canvas, runner: Runner) -> str:
 
 def withheld(canvas: Canvas, frame: DescentFrame) -> bool:
     """Whether the class is being asked where the present update lands."""
-    update = frame.update
-    return bool(update and any(canvas.hidden(update.theta(i).id) for i in range(len(frame.parameters))))
+    return frame.update is not None and not canvas.shows(*frame.update.after.theta)
 
 
 def shown(canvas: Canvas, frame: DescentFrame) -> list[Point]:
@@ -45,8 +42,8 @@ def shown(canvas: Canvas, frame: DescentFrame) -> list[Point]:
 
 def lit(canvas: Canvas, runner: Runner) -> bool:
     """Whether the pointer is on this runner, or on any of its numbers."""
-    hovered = canvas.attention.hovered
-    return isinstance(hovered, tuple) and hovered[1:2] == (runner.key,)
+    id = canvas.attention.hovered
+    return id is not None and id.name not in ("start", "point") and id.place[:1] == (runner.look,)
 
 
 def draw_trail(canvas: Canvas, area: QRectF, points: Array, runner: Runner, dots: bool = True) -> None:
@@ -73,18 +70,16 @@ def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: f
 def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The surface's name and, where there is room, its formula."""
     line = QRectF(rect.left(), rect.top() - 8, rect.width(), TITLE + 12)
-    key = (frame.settings.surface, frame.settings.slope)
-    canvas.cached("title", key, line, partial(_draw_title, rect=rect, frame=frame))
+    place = frame.objective.landscape
+    canvas.cached("title", (place.name, place.formula), line, lambda layer: _draw_title(layer, rect, place))
 
 
-def _draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
-    place = frame.comparison.landscape
+def _draw_title(canvas: Canvas, rect: QRectF, place: Landscape) -> None:
     names = {"parabola": _("An illustrative parabola"), "wells": _("Two wells")}
     name = names.get(place.name) or _(place.label)
     name = name[0].upper() + name[1:]
-    at = QPointF(rect.left(), rect.top() + TITLE / 2 - 2)
     room = rect.width() - text_width(name, BODY, True) - 24
-    if text := formula_of(frame.comparison):
+    if text := place.formula:
         row = math("L = #", written(text, {}))
         box = typeset(row, canvas.style(symbolic=True))
         needed = box.width * BODY / FORMULA if box.ascent < 1.3 * FORMULA else np.inf
@@ -92,14 +87,9 @@ def _draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
             name, room = "", rect.width() - 8
         if needed <= room:
             canvas.formula(
-                row, QPointF(rect.right() - 8, at.y()), HEADING, align="right", symbolic=True, width=room
+                row, rect.topRight() + QPointF(-8, 11), HEADING, align="right", symbolic=True, width=room
             )
-    canvas.text(name, at, BODY, bold=True, align="left", width=rect.width())
-
-
-def start_mover(edit: Callable[..., object], window: tuple[float, ...] | None) -> Callable[..., object]:
-    """`window` holds a picture still that would otherwise follow the start."""
-    return lambda *start: edit(start=start, **({"window": window} if window else {}))
+    canvas.title(name, rect)
 
 
 def filled_in(points: Array) -> Array:

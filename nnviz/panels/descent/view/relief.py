@@ -7,10 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.plots.plot import Axis
 from nnviz.drawing.shapes import in_place
@@ -20,7 +19,7 @@ from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.terrain import Terrain, terrain_of
 from nnviz.panels.descent.view import paths
-from nnviz.panels.descent.view.framing import draw_reset, look_at, window_of
+from nnviz.panels.descent.view.framing import draw_reset, look_at, start_mover, window_of
 
 _TILES = 32  # along each side
 _MOST_FAINT = 1000  # points of a path; translucent lines are slow
@@ -75,12 +74,12 @@ class _Camera:
         return np.where(hidden, np.nan, places)
 
 
-def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
-    s, body = frame.settings, rect.adjusted(0, paths.TITLE, 0, -20)
+def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
+    s, body = frame.settings, rect.adjusted(0, TITLE, 0, -20)
     paths.draw_title(canvas, rect, frame)
     window, stretched = window_of(frame)
-    camera = _Camera(terrain_of(frame.comparison, window, 2 * _TILES + 1), body, s.turn, s.tilt)
-    key = (frame.comparison.identity, window, s.turn, s.tilt)
+    camera = _Camera(terrain_of(frame.objective, window, 2 * _TILES + 1), body, s.turn, s.tilt)
+    key = (frame.objective, window, s.turn, s.tilt)
     canvas.cached("relief", key, body, partial(_draw_surface, camera=camera, parameters=frame.parameters))
     note = _("Height is the loss, on a log scale.") if camera.terrain.knee else _("Height is the loss.")
     at = QPointF(rect.left(), rect.bottom() - 9)
@@ -90,17 +89,19 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
 
     def turn(start: QPointF, now: QPointF) -> None:
         moved = (now - start) * 0.4
-        host.edit(turn=(s.turn - moved.x() + 180) % 360 - 180, tilt=min(max(s.tilt + moved.y(), 5), 90))
+        canvas.host.edit(
+            turn=(s.turn - moved.x() + 180) % 360 - 180, tilt=min(max(s.tilt + moved.y(), 5), 90)
+        )
 
     def zoom(at: QPointF, factor: float) -> None:
         edges = np.reshape(window, (2, 2))
         centres = edges.mean(axis=1, keepdims=True)
-        look_at(host, *(centres + (edges - centres) / factor).tolist())
+        look_at(canvas.host, *(centres + (edges - centres) / factor).tolist())
 
     canvas.add(Handle(body, None, _("The surface: drag to turn it"), drag=turn, zoom=zoom))
     for end in paths.shown(canvas, frame):
         points = paths.filled_in(end.path.points[: end.t + 1])
-        losses = frame.comparison.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
+        losses = frame.objective.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
         places = camera.box(points, losses)
         with canvas.faded(0.3):  # what the surface hides
             faint = camera.project(places[:_MOST_FAINT])
@@ -110,15 +111,15 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -
     start = camera.box(np.array([s.start]), frame.followed.path.losses[:1])
     if np.isfinite(start).all():
         at = QPointF(*camera.project(start[0]))
-        move = paths.start_mover(host.edit, window if stretched else None)
-        canvas.circle(at, 15 if canvas.hovered(("start", 0)) else 12, canvas.theme.ink, alpha=0.22)
+        move = start_mover(canvas.host, window, stretched)
+        canvas.circle(at, 15 if canvas.hovered(paths.START) else 12, canvas.theme.ink, alpha=0.22)
         canvas.circle(at, 7, canvas.theme.ink, canvas.theme.background, 2)
 
         def slide(pressed: QPointF, now: QPointF) -> None:
             move(*camera.under(at + now - pressed))
 
-        canvas.add(Handle(around(at, 30), ("start", 0), _("The start"), drag=slide))
-    draw_reset(canvas, body, frame, host)
+        canvas.add(Handle(around(at, 30), paths.START, _("The start"), drag=slide))
+    draw_reset(canvas, body, frame)
 
 
 def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) -> None:

@@ -9,12 +9,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, grid, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.curves import Curve, plot_curves
@@ -52,7 +52,7 @@ def standings_height(frame: DescentFrame, width: float) -> float:
     return _chips(frame, width).down * (_CHIP + _BETWEEN) - _BETWEEN
 
 
-def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The legend of every picture: each runner, with its loss. A click follows it."""
     theme, chips = canvas.theme, _chips(frame, rect.width())
     width = min(rect.width(), chips.across * (chips.width + 40))
@@ -68,7 +68,9 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host
             runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill
         )
         name = _("Follow {optimizer}").format(optimizer=runner.label)
-        canvas.add(Handle(chip, ("runner", runner.key), name, click_to_edit(host, follow=runner.key)))
+        canvas.add(
+            Handle(chip, Id("runner", (runner.look,)), name, click_to_edit(canvas.host, follow=runner.key))
+        )
         if chips.with_loss:
             _write_loss(canvas, ends[runner], QPointF(chip.right() - 12, y), title.right() + 8, fill)
 
@@ -98,15 +100,15 @@ def _loss_axis(frame: DescentFrame) -> Axis:
     return Axis(*span(losses, include=0 if (losses >= 0).all() else None), "L")
 
 
-def draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+def draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """Turning and panning the surface leave it as it is."""
     lit = tuple(paths.lit(canvas, runner) for runner in frame.runners)
     ends = tuple((end.runner, end.t) for end in paths.shown(canvas, frame))
     key = (ends, lit, frame.step, frame.settings.log_loss)
-    canvas.cached("losses", key, inset(rect, -8), partial(_draw_losses, rect=rect, frame=frame, host=host))
+    canvas.cached("losses", key, inset(rect, -8), partial(_draw_losses, rect=rect, frame=frame))
 
 
-def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     steps, losses = Axis(0, max(frame.end, 1), _(C_("descent", "step")), whole=True), _loss_axis(frame)
     plot = Plot(canvas, rect, steps, losses, _("Loss, on a log scale") if losses.log else _("Loss"))
     curves = []
@@ -116,12 +118,12 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) 
         curves.append(Curve(np.arange(end.t + 1), values, color, dot=end.runner.look, width=width))
     if frame.step:
         plot.rule(canvas.theme.muted, x=frame.step)
-    plot_curves(plot, curves, frame.step or frame.end, go=host.go, name=_("Go to a step"))
+    plot_curves(plot, curves, frame.step or frame.end, go=canvas.host.go, name=_("Go to a step"))
 
 
-def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> None:
+def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The points, which can be dragged, added and removed, and each runner's line."""
-    theme, fit, points = canvas.theme, frame.comparison.fit, frame.settings.points
+    theme, fit, points = canvas.theme, frame.objective.fit, frame.settings.points
     if fit is None:
         return
     batch = frame.update.before.batch if frame.update else np.arange(len(points))
@@ -133,7 +135,7 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
         draw_legend(canvas, QRectF(plot.area.left() + 6, plot.area.top(), plot.area.width() - 6, ROW), keys)
     if len(points) < MOST_POINTS:
         add = Handle(
-            plot.area, None, _("Add a point"), lambda at: host.edit(points=(*points, plot.value(at)))
+            plot.area, None, _("Add a point"), lambda at: canvas.host.edit(points=(*points, plot.value(at)))
         )
         canvas.add(add)
     edges = np.array([x.low, x.high])
@@ -146,13 +148,15 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame, host: Host) -> N
         plot.markers(fit.x[batch], fit.y[batch], DISC, theme.gradient, 7.5)
 
     def move(n: int, start: QPointF, now: QPointF) -> None:
-        host.edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
+        canvas.host.edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
 
     for n, at in enumerate(plot.pixels(fit.x, fit.y).tolist()):
-        if canvas.hovered(("point", n)):
+        if canvas.hovered(Id("point", (n,))):
             canvas.circle(QPointF(*at), 11, theme.ink, alpha=0.22)
         others = points[:n] + points[n + 1 :]
-        menu = [(_("Remove this point"), partial(host.edit, points=others))] if len(others) > 1 else []
+        menu = [(_("Remove this point"), partial(canvas.host.edit, points=others))] if len(others) > 1 else []
         canvas.add(
-            Handle(around(QPointF(*at), 16), ("point", n), _("A point"), drag=partial(move, n), menu=menu)
+            Handle(
+                around(QPointF(*at), 16), Id("point", (n,)), _("A point"), drag=partial(move, n), menu=menu
+            )
         )

@@ -138,7 +138,10 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
 
     def squares(self, owner: int) -> Num:
         return Num(
-            float(self.weights[owner] @ self.weights[owner]), "Σ w^2", Id("weight sum", (owner, 2)), decimals=1
+            float(self.weights[owner] @ self.weights[owner]),
+            "Σ w^2",
+            Id("weight sum", (owner, 2)),
+            decimals=1,
         )
 
     def best(self, owner: int) -> tuple[Num, Num]:
