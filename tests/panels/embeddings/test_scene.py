@@ -16,6 +16,7 @@ from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset
 from nnviz.app.document.sources import adjusted
+from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.vectors import vector_bytes
@@ -63,7 +64,7 @@ def published(tmp_path):
 class TestWhatThePresetsClaim:
     def test_the_groups_stand_apart_on_the_map_only_after_training(self, suffix):
         def separation(scene):
-            chart = scene.frame().study.chart
+            chart = scene.frame().chart
             groups = [chart.points[group.rows] for group in chart.groups]
             gaps = [
                 np.linalg.norm(a[:, None] - b, axis=-1).min() for a, b in itertools.combinations(groups, 2)
@@ -77,8 +78,8 @@ class TestWhatThePresetsClaim:
         assert queen in dict(trained("neighbors", suffix).frame().numbers()["neighbors"][:2])
         frame = trained("analogy", suffix).frame()
         assert frame.numbers()["answers"][0][0] == queen
-        a, minus, plus, *_, end = frame.study.chart.points
-        assert end == pytest.approx(a - minus + plus, abs=1e-5)
+        a, minus, plus, *_ = frame.chart.points
+        assert frame.landing == pytest.approx(a - minus + plus, abs=1e-5)
 
     def test_the_matrix_has_blocks(self, suffix):
         table = np.array(trained("matrix", suffix).frame().numbers()["similarities"])
@@ -86,7 +87,7 @@ class TestWhatThePresetsClaim:
         assert table[kinds[:, None] == kinds].min() > table[kinds[:, None] != kinds].max()
 
     def test_the_axes_sort_words_that_did_not_define_them(self, suffix):
-        chart = trained("axes", suffix).frame().study.chart
+        chart = trained("axes", suffix).frame().chart
         male, female = (chart.points[group.rows] for group in chart.groups)
         assert male[:, 0].max() < 0 < female[:, 0].min()
         assert male[:2, 1].min() > male[2:, 1].max()  # king and prince
@@ -98,7 +99,7 @@ class TestWhatThePresetsClaim:
             assert group["words"]
 
     def test_the_static_vector_lies_between_the_two_senses(self, suffix):
-        found = trained("senses", suffix).frame().study.senses
+        found = trained("senses", suffix).frame().uses
         first, second = (sense.centre for sense in found.senses)
         line = second - first
         assert 0.25 < (found.static - first) @ line / (line @ line) < 0.75
@@ -150,8 +151,8 @@ def test_a_change_in_how_it_learns_starts_again():
 def test_the_map_holds_steady_from_frame_to_frame():
     scene = scene_of("embeddings", 3)
     for position in np.arange(3.2, 6, 0.2):
-        before = scene.frame().study.chart.framed
-        assert 0 < np.abs(seek(scene, position).frame().study.chart.framed - before).max() < 0.3
+        before = scene.frame().chart.framed
+        assert 0 < np.abs(seek(scene, position).frame().chart.framed - before).max() < 0.3
 
 
 def test_progress_gives_the_rate_and_time_left_and_the_json_does_not(monkeypatch):
@@ -173,7 +174,7 @@ def test_an_analogy_is_read_as_people_type_it(typed):
 
 @pytest.mark.parametrize("typed", ["man–woman", "man-woman", "man -> woman", " Man , woman "])
 def test_so_is_an_axis(typed):
-    assert change(trained(), across=typed).study.axes[0] == ["man", "woman"]
+    assert change(trained(), across=typed).axes[0] == ["man", "woman"]
 
 
 @pytest.mark.parametrize(
@@ -199,7 +200,7 @@ def test_a_refused_edit_names_its_cause_and_loses_nothing(changes, cause):
 
 def test_a_word_that_drops_out_of_the_vocabulary_gets_a_notice():
     frame = change(small(query="bird"), min_count=6)
-    assert "“bird” is too rare" in frame.notice().text and frame.study.asked != "bird"
+    assert "“bird” is too rare" in frame.notice().text and frame.asked != "bird"
     assert "horse" in change(trained(), groups="dog hoarse").notice().text
 
 
@@ -229,7 +230,8 @@ def test_published_vectors_are_explored_without_training(published):
     numbers = change(published, query="new york", other="paris").numbers()
     assert numbers["neighbors"][0] == ("Paris", pytest.approx(2 / 5**0.5))
     assert numbers["angle"] == pytest.approx(26.565, abs=1e-3)
-    assert "zeros" in change(published, other="=sum").explain(("cosine", "=sum", "New York")).text
+    frame = change(published, other="=sum")
+    assert "zeros" in frame.explain(frame.vectors.cosine("=sum", "New York").id).text
     assert change(published, ambiguous="rome").numbers()["senses"] == []
 
 
@@ -280,16 +282,24 @@ def test_the_command_line_exports_what_gensim_loads_the_same_in_another_process(
 def test_a_cosine_can_be_traced_down_to_the_components(language):
     i18n.set_language(language)
     frame = trained("analogy").frame()
-    asked = frame.study.asked
-    for id in [
-        ("cosine", asked, "queen"),
-        ("dot", asked, "queen"),
-        ("length", asked),
-        ("component", asked, 3),
+    asked, vectors = frame.asked, frame.vectors
+    for number in [
+        vectors.cosine(asked, "queen"),
+        vectors.dot(asked, "queen"),
+        vectors.length(asked),
+        vectors.components[asked][0, 3],
     ]:
-        assert frame.explain(id).equations[0].formula
-        check_arithmetic(frame.explain(id))
-    stale = [("cosine", "dog", "cat"), ("component", "king", 50), ("occurrence", 0), "variance", ("w", 1), 7]
+        assert frame.explain(number.id).equations[0].formula
+        check_arithmetic(frame.explain(number.id))
+    king, dog, cat = map(frame.space.words.index, ("king", "dog", "cat"))
+    stale = [
+        Id("cosine", (dog, cat)),
+        Id("component", (king, 0, 50)),
+        Id("occurrence", (0,)),
+        Id("variance"),
+        Id("w", (1,)),
+        Id("length"),
+    ]
     assert [frame.explain(id) for id in stale] == [None] * 6
 
 
@@ -313,4 +323,4 @@ def test_an_opened_text_need_not_have_the_words_of_the_preset(tmp_path, name):
 @pytest.mark.parametrize("uses", range(3, 8))
 def test_equal_contexts_have_no_variance_to_show(uses):
     frame = scene_of("embeddings", 0, EmbeddingsScene.parse("a b c d. " * uses), ambiguous="b").frame()
-    assert frame.values.variance_shown() is None
+    assert frame.variance_shown() is None

@@ -6,9 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from nnviz.app.document.lesson import Slide
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.embeddings.scene import EmbeddingsScene
-from nnviz.panels.embeddings.scene.settings import Mode
+from nnviz.panels.embeddings.scene.settings import ModeName
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, written
 
 
@@ -27,6 +28,10 @@ def window(open_window):
 def picture(window, name):
     QApplication.processEvents()
     return next(picture.rect for picture in window.page.stage.painting.pictures if picture.name == name)
+
+
+def word_id(window, word):
+    return Id("word", (window.store.scene.frame().space.words.index(word),))
 
 
 def field(window, name):
@@ -52,7 +57,7 @@ def test_training_starts_from_the_picture_and_goes_on_through_a_search(open_wind
 def test_each_group_is_drawn_in_its_colour_and_a_click_asks_for_a_words_neighbours(window):
     image = pixels(paint(window.store.scene.frame())[1])
     assert all((image == channels(color)).all(axis=-1).sum() > 200 for color in LIGHT.classes[:3])
-    click(window, ("word", "spain"))
+    click(window, word_id(window, "spain"))
     assert {"Nearest to spain", "portugal"} <= set(written(window))
 
 
@@ -75,14 +80,14 @@ def test_an_unknown_word_gets_close_spellings_and_the_picture_stays(window):
 
 def test_a_neighbour_is_compared_by_a_click_and_a_strip_is_read_by_pointing(window):
     window.store.edit({"mode": "neighbors"})
-    click(window, ("word", "prince"))
-    values = window.store.scene.frame().values
-    assert f"{values.angle('king', 'prince').value:.1f}°" in written(window)
+    click(window, word_id(window, "prince"))
+    vectors = window.store.scene.frame().vectors
+    assert f"{vectors.angle('king', 'prince').value:.1f}°" in written(window)
     hover(window, picture(window, "strips").topLeft() + QPointF(2, 40))
-    assert {f"v₁ = {values.component(word, 0).text(2)}" for word in ("king", "prince")} <= set(
+    assert {f"v₁ = {vectors.components[word][0, 0].text(2)}" for word in ("king", "prince")} <= set(
         written(window)
     )
-    click(window, ("cosine", "king", "prince"))
+    click(window, vectors.cosine("king", "prince").id)
     assert "Cosine similarity." in written(window)
 
 
@@ -93,7 +98,7 @@ def test_pointing_at_an_occurrence_shows_its_sentence(window):
     at = next(at for at in spots if (handle := stage.handle_at(at)) and "occurrence" in str(handle.id))
     before = set(written(window))
     hover(window, at)
-    sentence = window.store.scene.frame().study.senses.sentence(stage.painting.attention.hovered[1])
+    sentence = window.store.scene.frame().uses.sentence(stage.painting.attention.hovered.place[0])
     assert " ".join(text for text in written(window) if text not in before) == sentence
     assert "BERT" in " ".join(before)
 
@@ -107,7 +112,7 @@ def test_pasted_text_replaces_the_sample_and_undo_brings_the_vectors_back(window
 
 
 @pytest.mark.usefixtures("qapp")
-@pytest.mark.parametrize("mode", Mode.__args__)
+@pytest.mark.parametrize("mode", ModeName.__args__)
 @pytest.mark.parametrize(
     ("text", "dimensions"),
     [("yes no", 1), (" ".join(f"{'long' * 12}{n}" for n in range(30)), 2)],

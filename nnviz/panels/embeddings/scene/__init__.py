@@ -7,11 +7,10 @@ from dataclasses import dataclass, fields
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
-from nnviz import i18n
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
 from nnviz.core.scene import Scene, State
@@ -23,19 +22,18 @@ from nnviz.formats.vectors import vector_bytes, vector_csv
 from nnviz.i18n import N_, _
 from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for
-from nnviz.model.words.corpus import Corpus
 from nnviz.model.words.embedding_space import Space
 from nnviz.model.words.lexicon import Lexicon
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, Training
+from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, ExploringFrame, Training
+from nnviz.panels.embeddings.scene.modes import FRAMES
 from nnviz.panels.embeddings.scene.settings import NO_WORDS, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import VECTORS, Source, read_source
-from nnviz.panels.embeddings.scene.study import Study
 from nnviz.panels.embeddings.scene.words import CHECKED, Words
 
 _QUICK = 1_000_000  # numbers in a table that is made ready sooner than anyone would notice
 _LONG_RUN = 5_000_000  # words in all epochs: such training is slow enough to watch as it is
-_LEAST_REST = 0.15  # seconds between two studies, in the middle of a long stretch of training
-_REST_RATIO = 15  # and at least this many times as long as a study takes
+_LEAST_REST = 0.15  # seconds between two looks at the vectors, in the middle of a long stretch of training
+_REST_RATIO = 15  # and at least this many times as long as a look takes
 _MOST_CELLS = 10_000_000  # of a CSV file
 _PIECE = 10_000  # numbers exported between two pauses
 _SAME_PLANE = {"query", "zoom", "decimals"}
@@ -53,7 +51,7 @@ class TrainedVectors:
 
 class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
     settings_type = EmbeddingsSettings
-    modes = Mode(EmbeddingsFrame)
+    modes: ClassVar = {name: Mode(frame) for name, frame in FRAMES.items()}
     data_type = Source
     run_type = TrainedVectors
     opens = (*TEXTS, *VECTORS)
@@ -64,12 +62,12 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
     }
 
     def __init__(self, state: State) -> None:
-        settings: Any = state.settings
-        self._snapshot: CorpusSnapshot | None = (
-            state.run.snapshot if state.run else None
-        )  # while it is current
-        self._start(settings, state.data, *_origin(settings, state.data, self._snapshot))
-        self._plane: PrincipalPlane | None = state.run.plane if state.run else None
+        settings, run = state.settings, state.run
+        assert isinstance(settings, EmbeddingsSettings)
+        snapshot = run.snapshot if run else None
+        self._start(settings, state.data, *_origin(settings, state.data, snapshot))
+        self._snapshot: CorpusSnapshot | None = snapshot  # while it is current
+        self._plane: PrincipalPlane | None = run.plane if run else None
 
     def _start(
         self,
@@ -82,8 +80,8 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         self._trainer = origin if isinstance(origin, CorpusTrainer) else None
         self._preparing: Iterator[None] | None = _prepare(origin, lexicon)
         self._timings: deque[tuple[float, int]] = deque(maxlen=30)  # the clock, and the words done by then
-        self._plane = None
-        self._study: Study | None = None
+        self._snapshot = self._plane = None
+        self._explored: ExploringFrame | None = None
         self._stale = self._midway = False
         self._due = 0.0
         self._take(settings, data)
@@ -126,16 +124,16 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         dimensions = origin.vectors.shape[1] if isinstance(origin, Space) else origin.options.dimensions
         if self._preparing and len(self._lexicon.words) * max(dimensions, 50) <= _QUICK:
             list(self.seek(self.position))
-        began = time.perf_counter()
+        began, now = time.perf_counter(), (self.settings, self.data, self._training())
         if self._stale and not (self._midway and began < self._due):
-            self._study = self._shown = None
-        if self._study is None and not self._preparing:
+            self._explored = None
+        if self._explored is None and not self._preparing:
             words = Words(self._lexicon, self._trainer.corpus if self._trainer else None)
-            self._study = Study(self.settings, self._space(), words, self._sentences(), self._plane)
-            self._plane, self._stale, self._shown = self._study.plane, False, None
+            self._shown = self._explored = FRAMES[self.settings.mode](*now, self._space(), words, self._plane)
+            self._plane, self._stale = self._explored.plane, False
             self._due = began + max(_LEAST_REST, _REST_RATIO * (time.perf_counter() - began))
         if self._shown is None:
-            self._shown = EmbeddingsFrame(self.settings, self.data, self._training(), self._study)
+            self._shown = self._explored.updated(*now) if self._explored else EmbeddingsFrame(*now)
         return self._shown
 
     def state(self) -> State:
@@ -155,22 +153,18 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
             and (origin.corpus, origin.options) == (trainer.corpus, trainer.options)
         )
         corpus = origin.corpus if isinstance(origin, CorpusTrainer) else None
-        words = Words(self._lexicon if same else lexicon, corpus)
-        for name in CHECKED:
-            if (name in changed or data is not self.data) and getattr(settings, name).strip():
-                words.typed(name, getattr(settings, name))
+        typed = [name for name in CHECKED if name in changed or data is not self.data]
+        Words(self._lexicon if same else lexicon, corpus).check(typed, settings)
         if not same:
-            self._snapshot = None
             self._start(settings, data, origin, lexicon)
             return
         if changed - {"zoom", "decimals"}:
-            self._study = None
+            self._explored = None
         if changed - _SAME_PLANE:
             self._plane = None
         self._take(settings, data)
 
     def restart(self) -> None:
-        self._snapshot = None
         self._start(self.settings, self.data, *_origin(self.settings, self.data, None))
 
     def seek(self, position: float) -> Iterator[None]:
@@ -210,12 +204,6 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         origin = self._origin
         return origin if isinstance(origin, Space) else Space(origin.words, origin.vectors, self._lexicon)
 
-    def _sentences(self) -> Corpus | None:
-        """Published vectors come without any, so they borrow those of a text."""
-        if self._trainer or self.settings.mode != "senses":
-            return self._trainer.corpus if self._trainer else None
-        return (self.data and self.data.corpus) or bundled_corpus(i18n.language())
-
     @staticmethod
     def read(paths: Sequence[Path]) -> Source:
         return read_source(paths)
@@ -254,7 +242,7 @@ def _origin(
     corpus = bundled_corpus(settings.text) if settings.text != "own" else data.corpus if data else None
     if corpus is None:
         raise InputError(_("No text of yours is open. Choose “Open texts or vectors…” first."))
-    options = options_for(corpus, **{field.name: getattr(settings, field.name) for field in fields(Options)})
+    options = options_for(corpus, **{field.name: settings.value_of(field.name) for field in fields(Options)})
     require_trainable(corpus, options)
     trainer = CorpusTrainer(corpus, options, snapshot)
     return trainer, Lexicon(trainer.words)

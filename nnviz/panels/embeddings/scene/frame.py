@@ -1,7 +1,8 @@
-"""All that `embeddings` shows at one moment of training."""
+"""What every mode of `embeddings` shows at one moment of training."""
 
+from copy import copy
 from dataclasses import dataclass
-from typing import Any
+from typing import Self
 
 import numpy as np
 
@@ -9,16 +10,20 @@ from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
 from nnviz.core.frame import Frame, Notice
 from nnviz.core.runs.divergence import long_steps
+from nnviz.core.settings import Changes
 from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
+from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.model.word2vec.options import Options
+from nnviz.model.words.embedding_space import Space, unit
 from nnviz.panels.embeddings.scene.settings import WORDS_OF, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import Source
-from nnviz.panels.embeddings.scene.study import Study
-from nnviz.panels.embeddings.scene.values import VectorValues
+from nnviz.panels.embeddings.scene.vectors import Vectors
+from nnviz.panels.embeddings.scene.words import Words
 
+RANKED = 10
 _LOSSES = {
     "negative": ("−ln σ(s_w) − Σ_k ln σ(−s_k)", N_("s is the score of the true word w, or of a negative k.")),
     "hierarchical": ("−Σ_n ln σ(±s_n)", N_("s is the score of a node n on the path to the true word.")),
@@ -44,52 +49,24 @@ class Training:
 
 
 class EmbeddingsFrame(Frame[EmbeddingsSettings]):
-    """`training` is None for published vectors, and `study` while a large table is being made ready."""
+    """As it stands, it is shown while a large table is made ready. Published vectors have no `training`."""
 
-    def __init__(
-        self,
-        settings: EmbeddingsSettings,
-        data: Source | None,
-        training: Training | None,
-        study: Study | None,
-    ) -> None:
+    def __init__(self, settings: EmbeddingsSettings, data: Source | None, training: Training | None) -> None:
         super().__init__(settings, training.position if training else 0, data)
-        self.training, self.study = training, study
+        self.training = training
         self.end = training.options.epochs if training else 0
-        self.values = VectorValues(study) if study else None
         self._notices: dict[str, Notice | None] = {}
 
-    @property
-    def found(self) -> tuple[Study, VectorValues]:
-        if self.study is None or self.values is None:
-            raise InputError(_("The vectors are not ready yet."))
-        return self.study, self.values
+    def updated(self, settings: EmbeddingsSettings, data: Source | None, training: Training | None) -> Self:
+        """The same findings, after a zoom or a little more training."""
+        twin = copy(self)
+        EmbeddingsFrame.__init__(twin, settings, data, training)
+        return twin
 
     @property
     def loss(self) -> Num | None:
         curve = self.training.history[1] if self.training else np.zeros(0)
-        return Num(float(curve[-1]), "L", "loss", decimals=max(self.decimals, 2)) if len(curve) else None
-
-    def text_name(self) -> str:
-        if self.settings.text in i18n.LANGUAGES or not (self.data and self.data.corpus):
-            return _(bundled.LABEL)
-        return str(self.data.text_name) or _("Pasted text")
-
-    def origin(self) -> tuple[str, str]:
-        """Where the vectors come from, and how many there are."""
-        size, dimensions = self.study.space.vectors.shape if self.study else (0, 0)
-        sizes = {"words": integer(size), "dimensions": integer(dimensions)}
-        if self.training:
-            message = _("{tokens} tokens · {words} words × {dimensions} dimensions")
-            return self.text_name(), message.format(tokens=integer(self.training.tokens), **sizes)
-        file = self.data.published
-        if size == len(file.words) and not file.has_more:
-            message = _("{words} words × {dimensions} dimensions")
-        elif file.total:
-            message = _("only the first {words} of {total} words × {dimensions} dimensions")
-        else:
-            message = _("only the first {words} words × {dimensions} dimensions")
-        return self.data.vectors_name, message.format(total=integer(file.total or 0), **sizes)
+        return Num(float(curve[-1]), "L", Id("loss"), decimals=max(self.decimals, 2)) if len(curve) else None
 
     def progress(self) -> str:
         if (training := self.training) is None:
@@ -109,77 +86,148 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
         return self._notices[i18n.language()]
 
     def _notice(self) -> Notice | None:
-        settings, study = self.settings, self.study
-        if self.training and self.training.diverged:
-            cause = long_steps(self.training.options.learning_rate)[0].cause
-            text = f"{_('The vectors diverged.')} {cause}"
-            return Notice(text, _("Use the automatic rate"), {"learning_rate": None})
-        if study is None:
+        if not (self.training and self.training.diverged):
             return None
-        for name in WORDS_OF[settings.mode]:
-            try:
-                if getattr(settings, name).strip():
-                    study.words.typed(name, getattr(settings, name))
-            except InputError as error:
-                return Notice(f"{error} {_('Other words stand in.')}", alarm=False)
-        if study.unknown:
-            return Notice(study.words.complaint(study.unknown[0]), alarm=False)
-        if not self.training and self.data.published.has_more and settings.max_words > self.data.read_up_to:
+        text = f"{_('The vectors diverged.')} {long_steps(self.training.options.learning_rate)[0].cause}"
+        return Notice(text, _("Use the automatic rate"), {"learning_rate": None})
+
+    def explain(self, id: Id) -> Explanation | None:
+        if not (self.training and self.loss and id == self.loss.id):
+            return None
+        rule, names = _LOSSES[self.training.options.objective]
+        text = _("The mean over a sample of the latest examples, each before its update.")
+        return Explanation(_("Loss per example."), text, [Equation(self.loss, None, math(rule))], _(names))
+
+    def numbers(self) -> dict[str, object]:
+        raise InputError(_("The vectors are not ready yet."))
+
+
+class ExploringFrame(EmbeddingsFrame):
+    """Each mode has a subclass, which looks at the vectors once, in `explore`."""
+
+    asked: str  # the word or the sum that the mode is about
+    ranked: list[str]  # the words nearest to it
+    picked: str | None = None  # the one of them that stands out
+    fits_groups = False  # the plane is fitted to the coloured words
+
+    def __init__(
+        self,
+        settings: EmbeddingsSettings,
+        data: Source | None,
+        training: Training | None,
+        space: Space,
+        words: Words,
+        previous: PrincipalPlane | None,
+    ) -> None:
+        """`previous` is the plane to hold the map steady against."""
+        super().__init__(settings, data, training)
+        self.space, self.words, self.vectors, self._previous = space, words, Vectors(space), previous
+        self.plane: PrincipalPlane | None = None
+        self._variance = 0.0  # of the vectors that fixed the plane
+        self.unknown: list[str] = []  # among the words to colour
+        self.explore()
+
+    def explore(self) -> None:
+        raise NotImplementedError
+
+    def findings(self) -> dict[str, object]:
+        """What the mode adds to the JSON."""
+        return {}
+
+    def choosing(self, word: str) -> Changes:
+        """What a click on a ranked word changes."""
+        return {"query": word}
+
+    def rows(self, setting: str) -> list[int]:
+        return self.words.chosen(setting, self.settings)
+
+    def directions(self, rows: list[int]) -> Array:
+        """Cosines ignore length, and so do the maps."""
+        return unit(self.space.vectors[rows])
+
+    def rank(self) -> list[int]:
+        """Returns the rows of the query and of its neighbours."""
+        [query] = self.rows("query")
+        rows = [query, *(row for row, _cosine in self.space.neighbours(query, RANKED))]
+        self.asked, *self.ranked = self.vectors.keep(rows)
+        return rows
+
+    def fit_plane(self, vectors: Array) -> PrincipalPlane:
+        self.plane = pca(vectors, self._previous)
+        self._variance = float(vectors.var(axis=0, dtype=float).sum())
+        return self.plane
+
+    def variance_shown(self) -> Num | None:
+        varies = self._variance > 1e-12  # equal vectors differ by rounding
+        return Num(self.plane.variance_shown, "", Id("variance")) if self.plane and varies else None
+
+    def text_name(self) -> str:
+        if self.settings.text in i18n.LANGUAGES or not (self.data and self.data.corpus):
+            return _(bundled.LABEL)
+        return str(self.data.text_name) or _("Pasted text")
+
+    def origin(self) -> tuple[str, str]:
+        """Where the vectors come from, and how many there are."""
+        size, dimensions = self.space.vectors.shape
+        sizes = {"words": integer(size), "dimensions": integer(dimensions)}
+        if self.training:
+            message = _("{tokens} tokens · {words} words × {dimensions} dimensions")
+            return self.text_name(), message.format(tokens=integer(self.training.tokens), **sizes)
+        file = self.data.published
+        if size == len(file.words) and not file.has_more:
+            message = _("{words} words × {dimensions} dimensions")
+        elif file.total:
+            message = _("only the first {words} of {total} words × {dimensions} dimensions")
+        else:
+            message = _("only the first {words} words × {dimensions} dimensions")
+        return self.data.vectors_name, message.format(total=integer(file.total or 0), **sizes)
+
+    def _notice(self) -> Notice | None:
+        if diverged := super()._notice():
+            return diverged
+        try:
+            self.words.check(WORDS_OF[self.settings.mode], self.settings)
+        except InputError as error:
+            return Notice(f"{error} {_('Other words stand in.')}", alarm=False)
+        if self.unknown:
+            return Notice(self.words.complaint(self.unknown[0]), alarm=False)
+        if (
+            not self.training
+            and self.data.published.has_more
+            and self.settings.max_words > self.data.read_up_to
+        ):
             return Notice(_("Open the file again to read more of its words."), alarm=False)
         return None
 
     def explain(self, id: Id) -> Explanation | None:
-        senses = self.study.senses if self.study else None
-        match id:
-            case "loss" if self.training and self.loss:
-                rule, names = _LOSSES[self.training.options.objective]
-                text = _("The mean over a sample of the latest examples, each before its update.")
-                return Explanation(
-                    _("Loss per example."), text, [Equation(self.loss, None, math(rule))], _(names)
-                )
-            case ("occurrence", int(index)) if senses and 0 <= index < len(senses.positions):
-                note = _(
-                    "This point is the mean vector of the words around the occurrence, within the window."
-                )
-                return Explanation(_("Sentence:"), senses.sentence(index), note=note)
-        return self.values.explain(id) if self.values else None
+        if not (self.plane and (share := self.variance_shown()) and id == share.id):
+            return super().explain(id) or self.vectors.explain(id)
+        across, up = (Num(float(part), decimals=4) for part in self.plane.points.var(axis=0))
+        formula = math(r"\frac{# + #}{#}", across, up, Num(self._variance, decimals=4))
+        text = _(
+            "PCA looks at the vectors from the side where they spread most. The rest of their spread is out "
+            "of sight, so points that look close may be far apart."
+        )
+        rule = Equation(share, formula, math(r"\frac{var(x) + var(y)}{Σ_i var(v_i)}"))
+        note = _("Only the coloured words count: the plane is fitted to them.") if self.fits_groups else ""
+        return Explanation(_("Variance shown."), text, [rule], note)
 
     def numbers(self) -> dict[str, object]:
-        (study, values), training, loss = self.found, self.training, self.loss
-        size, dimensions = study.space.vectors.shape
-        numbers: dict[str, Any] = {
+        space, training, [query] = self.space, self.training, self.rows("query")
+        size, dimensions = space.vectors.shape
+        numbers: dict[str, object] = {
             "tokens": training.tokens if training else None,
             "vocabulary_size": size,
             "dimensions": dimensions,
             "epoch": self.position,
-            "loss": loss.value if loss else None,
+            "loss": self.loss.value if self.loss else None,
             "diverged": bool(training and training.diverged),
-            "query": study.space.words[study.words.chosen("query", self.settings)[0]],
-            "neighbors": study.neighbours(),
+            "query": space.words[query],
+            "neighbors": [(space.words[row], cosine) for row, cosine in space.neighbours(query, RANKED)],
         }
         if training:
             numbers |= {"options": training.options, "loss_curve": np.transpose(training.history)}
         else:
             file = self.data.published
             numbers |= {"truncated": file.has_more or size < len(file.words), "words_in_file": file.total}
-        mode, chosen = self.settings.mode, study.chosen
-        if mode == "neighbors":
-            numbers |= {
-                "pair": chosen,
-                "cosine": values.cosine(*chosen).value,
-                "angle": values.angle(*chosen).value,
-            }
-        elif mode == "matrix":
-            table = [[cell.value for cell in row] for row in values.similarities(chosen).rows]
-            numbers |= {"compared": chosen, "similarities": table}
-        elif mode == "analogy":
-            answers = [(word, values.cosine(study.asked, word).value) for word in study.ranked]
-            numbers |= {"analogy": chosen, "answers": answers}
-        elif mode == "axes" and study.chart:
-            numbers["coordinates"] = dict(zip(study.chart.words, study.chart.points, strict=True))
-        elif mode == "senses":
-            numbers["senses"] = [
-                {"occurrences": s.size, "words": s.words, "cosine": values.cosine(study.asked, s.name).value}
-                for s in (study.senses.senses if study.senses else ())
-            ]
-        return numbers
+        return numbers | self.findings()

@@ -1,6 +1,6 @@
 """What `embeddings` trains on, how, and which words it looks at."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -12,7 +12,7 @@ from nnviz.i18n import C_, N_
 from nnviz.model.word2vec.objectives import ModelName, ObjectiveName
 from nnviz.model.word2vec.options import LIMITS
 
-Mode = Literal["map", "neighbors", "matrix", "analogy", "axes", "senses"]
+ModeName = Literal["map", "neighbors", "matrix", "analogy", "axes", "senses"]
 MOST_COMPARED = 24
 FARTHEST = 50  # of the map's edges. The words lie within 2 of its centre
 
@@ -49,7 +49,7 @@ EXAMPLES = {
 }
 NO_WORDS = dict.fromkeys(EXAMPLES["en"], "")
 # The settings that name the words of each mode.
-WORDS_OF: dict[Mode, tuple[str, ...]] = {
+WORDS_OF: dict[ModeName, tuple[str, ...]] = {
     "map": ("query",),
     "neighbors": ("query", "other"),
     "matrix": ("compared",),
@@ -73,11 +73,11 @@ _TEXTS = {
 }
 
 
-def _trains(settings: Any) -> bool:
-    return bool(settings.text != "vectors")
+def _trains(settings: "EmbeddingsSettings") -> bool:
+    return settings.text != "vectors"
 
 
-def _words(label: str, *modes: Mode) -> Control:
+def _words(label: str, *modes: ModeName) -> Control:
     return Control(label, EXPLORE, empty=AUTOMATIC, when=lambda settings: settings.mode in modes)
 
 
@@ -95,7 +95,7 @@ _Edge = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 
 
 class EmbeddingsSettings(Settings, frozen=True):
-    mode: Annotated[Mode, Control(C_("words", "Show"), EXPLORE, _MODES)] = "map"
+    mode: Annotated[ModeName, Control(C_("words", "Show"), EXPLORE, _MODES)] = "map"
     query: Annotated[_Words, COSMETIC, _words(N_("Find a word"), "map", "neighbors", "axes")] = "king"
     other: Annotated[_Words, _words(N_("Compare it with"), "neighbors")] = "queen"
     compared: Annotated[_Words, _words(N_("Words to compare"), "matrix")] = EXAMPLES["en"]["compared"]
@@ -154,8 +154,8 @@ class EmbeddingsSettings(Settings, frozen=True):
     zoom: Annotated[tuple[_Edge, _Edge, _Edge, _Edge] | None, COSMETIC] = None  # left, right, bottom, top
 
     def implied(self, changes: Changes) -> Changes:
-        changed = {name for name, value in changes.items() if value != getattr(self, name)}
-        following: dict[str, Any] = {"zoom": None} if changed - {"zoom", "decimals", "map_words"} else {}
+        changed = {name for name, value in changes.items() if value != self.value_of(name)}
+        following: dict[str, object] = {"zoom": None} if changed - {"zoom", "decimals", "map_words"} else {}
         if "text" in changed:
             following |= EXAMPLES.get(changes["text"], NO_WORDS)
         typed = {name for name, value in changes.items() if value} - {"query"}  # which several modes share

@@ -1,7 +1,7 @@
 """From what the user typed in a setting to rows of the vocabulary."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -59,9 +59,15 @@ class Words:
             raise InputError(_("Type one word, not “{text}”.").format(text=brief(text)))
         return rows
 
+    def check(self, names: Iterable[str], settings: EmbeddingsSettings) -> None:
+        """Raises `InputError` for the first of these settings that is filled in, and cannot be read."""
+        for name in names:
+            if settings.value_of(name).strip():
+                self.typed(name, settings.value_of(name))
+
     def chosen(self, name: str, settings: EmbeddingsSettings) -> list[int]:
         """As typed, if it can be. Or else a sample's words, or else frequent ones."""
-        texts = getattr(settings, name), *(words[name] for words in EXAMPLES.values())
+        texts = settings.value_of(name), *(words[name] for words in EXAMPLES.values())
         for text in filter(str.strip, texts):
             with suppress(InputError):
                 return self.typed(name, text)

@@ -1,8 +1,9 @@
 """The view of `embeddings`: one way of exploring the vectors, with a ranking and the loss beside it."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import msgspec
 from PySide6.QtCore import QRectF
@@ -19,7 +20,8 @@ from nnviz.formats.text import corpus_of, require_trainable
 from nnviz.i18n import N_, _
 from nnviz.model.word2vec.options import options_for
 from nnviz.panels.embeddings.scene import new_source
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame
+from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, ExploringFrame
+from nnviz.panels.embeddings.scene.modes import AnalogyFrame, MatrixFrame, NeighborsFrame, SensesFrame
 from nnviz.panels.embeddings.scene.settings import AUTOMATIC, DETAILS, EXPLORE, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import Source
 from nnviz.panels.embeddings.view.maps import Maps
@@ -35,18 +37,18 @@ class _SuitedEditor(NumberEditor):
 
     def show_value(self, value: float | None) -> None:
         super().show_value(value)
-        training = getattr(self.host.frame(), "training", None)
+        training = self.host.frame_as(EmbeddingsFrame).training
         if value is None and training:
-            self.row.field.setPlaceholderText(i18n.typed(getattr(training.options, self.field.name)))
+            self.row.field.setPlaceholderText(i18n.typed(asdict(training.options)[self.field.name]))
         self.row.field.setToolTip(_("Leave it empty for a value that suits the text."))
 
 
-def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
     """Copies the pixels of what was drawn before, which leaves the time to training, or to moving the map."""
-    attention, settings = canvas.attention, frame.settings
+    attention = canvas.attention
     if picture.name in _BESIDE or (attention.hovered is None and attention.selected is None):
-        zoom = None if picture.name in _BESIDE else settings.zoom
-        key = frame.study, frame.position, settings.decimals, zoom, attention.hovered, attention.selected
+        zoom = None if picture.name in _BESIDE else frame.settings.zoom
+        key = frame.vectors, frame.position, zoom, attention.hovered, attention.selected
         canvas.cached(picture.name, key, inset(rect, -6), lambda layer: picture.draw(layer, rect, frame))
     else:
         picture.draw(canvas, rect, frame)
@@ -71,38 +73,37 @@ class EmbeddingsView(View[EmbeddingsFrame]):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.maps = Maps(host)
+        self.maps = Maps()
 
     def pictures(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        if frame.study is None:
+        if not isinstance(frame, ExploringFrame):
             return [Picture("waiting", area, draw_waiting)]
         pictures = self._laid_out(frame, area, compact)
         busy = frame.training and frame.training.busy
         return [p._replace(draw=partial(_draw_once, p)) if busy or p.name in _BESIDE else p for p in pictures]
 
     def _laid_out(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> list[Picture]:
-        mode = frame.settings.mode
         body, foot = rows(area, 1, Fixed(21), gap=4)
         pictures = [Picture("origin", foot, draw_origin)]
-        if mode == "matrix" and compact:
+        if isinstance(frame, MatrixFrame) and compact:
             return [Picture("matrix", body, draw_matrix), *pictures]
         main, side = columns(body, 1, Fixed(min(max(0.27 * area.width(), 226), 330)), gap=24)
         if frame.training and (area.height() > 520 or frame.position < frame.end):
             side, below = rows(side, 1, Fixed(max(0.3 * side.height(), 140)))
-            pictures.append(Picture("loss", below, partial(draw_loss, host=self.host)))
-        beside = Picture("ranking", side, partial(draw_ranking, host=self.host))
-        if mode == "neighbors":
-            top, bottom = rows(main, 1, Fixed(max(0.36 * main.height(), 170)))
-            shown = [Picture("angle", top, draw_angle), Picture("strips", bottom, draw_strips), beside]
-        elif mode == "matrix":
-            shown = [Picture("matrix", main, draw_matrix), Picture("map", side, self.maps.draw_compared)]
-        elif mode == "senses":
-            shown = [Picture("occurrences", main, draw_occurrences), Picture("groups", side, draw_groups)]
-        else:
-            shown = [
-                Picture(mode, main, self.maps.draw_analogy if mode == "analogy" else self.maps.draw_map),
-                beside,
-            ]
+            pictures.append(Picture("loss", below, draw_loss))
+        ranking = Picture("ranking", side, draw_ranking)
+        match frame:
+            case NeighborsFrame():
+                top, bottom = rows(main, 1, Fixed(max(0.36 * main.height(), 170)))
+                shown = [Picture("angle", top, draw_angle), Picture("strips", bottom, draw_strips), ranking]
+            case MatrixFrame():
+                shown = [Picture("matrix", main, draw_matrix), Picture("map", side, self.maps.draw_compared)]
+            case SensesFrame():
+                shown = [Picture("occurrences", main, draw_occurrences), Picture("groups", side, draw_groups)]
+            case AnalogyFrame():
+                shown = [Picture("analogy", main, self.maps.draw_analogy), ranking]
+            case _:
+                shown = [Picture(frame.settings.mode, main, self.maps.draw_map), ranking]
         return shown + pictures
 
     def buttons(self) -> Sequence[Button]:
@@ -123,7 +124,7 @@ class EmbeddingsView(View[EmbeddingsFrame]):
         advice = _("The longer the text, the better the vectors.")
         if text := ask_for_text(_("A text to train on"), advice, "", describe):
             source = Source(corpus_of(text))
-            kept: dict[str, Any] = msgspec.structs.asdict(self.host.frame().settings)
+            kept = msgspec.structs.asdict(self.present().settings)
             self.host.send("embeddings", {**kept, **new_source(source)}, source)
 
 

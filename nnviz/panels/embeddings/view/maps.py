@@ -1,14 +1,15 @@
 """Words on a plane: the map, axes from word pairs, and the analogy's parallelogram."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import text_width
+from nnviz.drawing.fitting import type_to_fit
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, rows
 from nnviz.drawing.legend import Key, legend_height
@@ -18,9 +19,9 @@ from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame
-from nnviz.panels.embeddings.scene.settings import FARTHEST
-from nnviz.panels.embeddings.scene.study import Chart
+from nnviz.panels.embeddings.scene.frame import ExploringFrame
+from nnviz.panels.embeddings.scene.modes import AnalogyFrame, Chart, MapFrame, MatrixFrame
+from nnviz.panels.embeddings.scene.settings import FARTHEST, EmbeddingsSettings
 
 STAR = 5
 _SHAPES = (0, 1, 2, 3, 4, 7, 9, 10, 6, 8, 11)  # of the groups: the star is kept for the word that is sought
@@ -42,59 +43,61 @@ def spans(points: Array, margin: float) -> tuple[Range, Range]:
     return span(points[:, 0], margin), span(points[:, 1], margin)
 
 
-def draw_variance(plot: Plot, frame: EmbeddingsFrame) -> None:
+def draw_variance(plot: Plot, frame: ExploringFrame) -> None:
     """At the right of the label of the axis across."""
-    if share := frame.found[1].variance_shown():
+    if share := frame.variance_shown():
         text = _("{share} of the variance").format(share=i18n.percent(share.value))
         at = QPointF(plot.area.right() - 3, plot.area.bottom() + 14)
         plot.canvas.number(share, at, SMALL, plot.canvas.theme.muted, text=text, align="right", name=text)
 
 
 class Maps:
-    def __init__(self, host: Host) -> None:
-        self.host = host
+    def __init__(self) -> None:
         self._labels = WordMap()
-        self._last: tuple[Any, float, QRectF] | None = None
+        self._last: tuple[EmbeddingsSettings, float, float] | None = None
 
-    def _place(self, plot: Plot, frame: EmbeddingsFrame, chart: Chart, **options: Any) -> None:
+    def _placer(self, plot: Plot, frame: ExploringFrame, chart: Chart) -> Callable[..., object]:
         """Labels keep their places through training and zooming. Any other change places them afresh."""
         if self._last:
-            settings, position, area = self._last
+            settings, position, height = self._last
             edited = frame.settings.differences(settings) - {"zoom"}
-            if edited or frame.position < position or area.height() != plot.area.height():
+            if edited or frame.position < position or height != plot.area.height():
                 self._labels = WordMap()
-        self._last = frame.settings, frame.position, plot.area
-        words = chart.words
-        self._labels.draw(plot, words, chart.points, id=lambda index: ("word", words[index]), **options)
+        self._last = frame.settings, frame.position, plot.area.height()
+        return partial(
+            self._labels.draw,
+            plot,
+            chart.words,
+            chart.points,
+            id=lambda index: Id("word", (chart.rows[index],)),
+        )
 
-    def draw_map(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-        study, theme, zoom = frame.found[0], canvas.theme, frame.settings.zoom
-        if (chart := study.chart) is None:
-            return
-        asked = chart.words.index(study.asked)
-        near = [chart.words.index(word) for word in study.ranked]
+    def draw_map(self, canvas: Canvas, rect: QRectF, frame: MapFrame) -> None:
+        theme, host, chart, zoom = canvas.theme, canvas.host, frame.chart, frame.settings.zoom
+        asked = chart.words.index(frame.asked)
+        near = [chart.words.index(word) for word in frame.ranked]
         marks, keys = _grouped(theme, chart, asked)
         coloured = len(marks) > 3 and not zoom  # then the other words would only be in the way
-        ends = [chart.words.index(word) for pairs in study.axes for word in pairs]
+        ends = [chart.words.index(word) for pairs in frame.axes for word in pairs]
         marks |= {index: Mark(theme.ink, radius=6) for index in ends if index not in marks}
         if linked := not (coloured and any(asked in group.rows for group in chart.groups)):
             ring = Mark(theme.ink if chart.groups else theme.accent, radius=5, hollow=True)
             marks |= {index: ring for index in near if index not in marks}
-            keys.append(Key(_("nearest to {word}").format(word=study.asked), ring.color, "hollow"))
+            keys.append(Key(_("nearest to {word}").format(word=frame.asked), ring.color, "hollow"))
         if coloured:
             keys.append(Key(_("other words"), theme.tint(theme.muted, 0.3), "marker"))
 
         taken: list[QRectF] = []
-        whole = spans(chart.framed, 0.14 if coloured or study.axes else 0.05)
+        whole = spans(chart.framed, 0.14 if coloured or frame.axes else 0.05)
         across, up = (zoom[:2], zoom[2:]) if zoom else whole
-        if study.axes:
-            axes = Axis(*across, _pairs(study.axes[0])), Axis(*up, _pairs(study.axes[1]))
+        if frame.axes:
+            axes = Axis(*across, _pairs(frame.axes[0])), Axis(*up, _pairs(frame.axes[1]))
             plot = Plot(canvas, rect, *axes, _("Axes from word pairs"), legend=keys, grid=False)
             taken = _draw_pairs(plot, chart.points[ends])
         else:
             plot = pca_plot(canvas, rect, across, up, _("Map of words"), keys)
             draw_variance(plot, frame)
-        plot.navigation(self._look_at, _("Map of words"))
+        plot.navigation(partial(_look_at, host), _("Map of words"))
         pan = canvas.handles[-1].drag  # a crowded map has no empty spot to drag it by
         if linked:
             tips = plot.pixels(*chart.points[near].T)
@@ -102,12 +105,9 @@ class Maps:
                 starts = np.broadcast_to(plot.pixels(*chart.points[asked]), tips.shape)
                 canvas.lines(np.hstack((starts, tips)), theme.tint(theme.accent, 0.35), THIN)
 
-        self._place(
-            plot,
-            frame,
-            chart,
+        self._placer(plot, frame, chart)(
             marks=marks,
-            click=lambda index: self.host.edit(query=chart.words[index], zoom=zoom),
+            click=lambda index: host.edit(query=chart.words[index], zoom=zoom),
             drag=pan,
             size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
             most=0 if coloured else int(rect.width() * rect.height() / 4000),
@@ -119,28 +119,19 @@ class Maps:
         canvas.button(
             _("Whole map") if zoom else _("Zoom in on the word"),
             plot.area.topRight() - QPointF(0, 19),
-            lambda: self.host.edit(zoom=None) if zoom else self._look_at(*spans(close, 0.2)),
+            lambda: host.edit(zoom=None) if zoom else _look_at(host, *spans(close, 0.2)),
             align="right",
         )
 
-    def _look_at(self, across: Range, up: Range) -> None:
-        edges = (*across, *up)
-        if min(across[1] - across[0], up[1] - up[0]) > _NARROWEST and max(map(abs, edges)) < FARTHEST:
-            self.host.edit(zoom=edges)
+    def draw_compared(self, canvas: Canvas, rect: QRectF, frame: MatrixFrame) -> None:
+        plot = pca_plot(canvas, rect, *spans(frame.chart.framed, 0.25), _("Map of words"))
+        self._placer(plot, frame, frame.chart)()
 
-    def draw_compared(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-        if chart := frame.found[0].chart:
-            plot = pca_plot(canvas, rect, *spans(chart.framed, 0.25), _("Map of words"))
-            self._place(plot, frame, chart)
-
-    def draw_analogy(self, canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-        study, theme = frame.found[0], canvas.theme
-        if (chart := study.chart) is None:
-            return
-        a, minus, plus = study.chosen
+    def draw_analogy(self, canvas: Canvas, rect: QRectF, frame: AnalogyFrame) -> None:
+        theme, chart, (a, minus, plus) = canvas.theme, frame.chart, frame.terms
         heading, body = rows(rect, Fixed(34), 1, gap=0)
-        question = f"{study.asked} ≈ {study.ranked[0] if study.ranked else '?'}"
-        size = LARGE if text_width(question, LARGE, True) < rect.width() else BODY
+        question = f"{frame.asked} ≈ {frame.picked or '?'}"
+        size = type_to_fit([question], rect.width(), bold=True)
         canvas.text(question, heading.center(), size, bold=True, width=rect.width())
         across, up = spans(chart.framed, 0.2)
         keys = [
@@ -151,9 +142,10 @@ class Maps:
         x = Axis(*across, f"{minus} → {plus}", ticks={})
         y = Axis(*up, _("at right angles, towards {word}").format(word=a), ticks={})
         plot = Plot(canvas, body, x, y, legend=keys)
-        corners = plot.pixels(*chart.points[[1, 2, -1, 0]].T)  # minus, plus, the sum, a
+        above, origin, right = (plot.point(*point) for point in chart.points[:3])
+        end = plot.point(*frame.landing)
+        corners = np.array([corner.toTuple() for corner in (origin, right, end, above)])
         canvas.polygon(corners, theme.tint(theme.accent, 0.07))
-        origin, right, end, above = (QPointF(*corner) for corner in corners)
         for start, tip in ((origin, above), (right, end)):
             canvas.line(start, tip, theme.muted, THIN, dashed=True)
         for start, tip in ((origin, right), (above, end)):
@@ -161,14 +153,19 @@ class Maps:
         canvas.marker(end, DISC, theme.ink, 9, hollow=True)
         marks = dict.fromkeys(range(3), Mark(theme.ink, radius=8))
         taken = [*along(origin, right), *along(right, end), *along(end, above), *along(above, origin)]
-        if study.ranked:
+        if frame.ranked:
             canvas.line(end, best := plot.point(*chart.points[3]), theme.good, THIN)
             taken += along(end, best)
             marks = {3: Mark(theme.good, STAR, radius=10), **marks}
-        words = Chart(chart.words[:-1], chart.points[:-1], chart.framed)
-        self._place(
-            plot, frame, words, marks=marks, size=LARGE, color=theme.muted, avoid=[*taken, around(end, 22)]
+        self._placer(plot, frame, chart)(
+            marks=marks, size=LARGE, color=theme.muted, avoid=[*taken, around(end, 22)]
         )
+
+
+def _look_at(host: Host, across: Range, up: Range) -> None:
+    edges = (*across, *up)
+    if min(across[1] - across[0], up[1] - up[0]) > _NARROWEST and max(map(abs, edges)) < FARTHEST:
+        host.edit(zoom=edges)
 
 
 def _grouped(theme: Theme, chart: Chart, asked: int) -> tuple[dict[int, Mark], list[Key]]:

@@ -4,7 +4,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import largest_type
 from nnviz.drawing.fonts import LEADING, wrapped
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, inset, rows
@@ -12,61 +14,68 @@ from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, nearest
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THIN
 from nnviz.i18n import _, ngettext
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame
-from nnviz.panels.embeddings.scene.study import Senses
-from nnviz.panels.embeddings.scene.values import VectorValues
+from nnviz.panels.embeddings.scene.modes import SensesFrame, Uses
 from nnviz.panels.embeddings.view.maps import STAR, draw_variance, pca_plot, spans
 
 _BUBBLE = 380  # the width of a quoted sentence
 
 
-def draw_occurrences(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-    study = frame.found[0]
-    theme, word = canvas.theme, study.asked
-    if (senses := study.senses) is None:
+def _height(text: str, width: float, size: int) -> float:
+    return len(wrapped(text, width, size)) * LEADING * size
+
+
+def draw_occurrences(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
+    theme, word = canvas.theme, frame.asked
+    if (uses := frame.uses) is None:
         text = _("No sentence has “{word}” beside another known word. Open a text together with the vectors.")
         canvas.paragraph(
             text.format(word=word), inset(rect, 40, 0.35 * rect.height()), HEADING, align="centre"
         )
         return
     lesson = _("Contextual models (ELMo, BERT, GPT) give each use a vector of its own.")
-    body, foot = rows(rect, 1, Fixed(len(wrapped(lesson, rect.width(), BODY)) * LEADING * BODY), gap=4)
+    body, foot = rows(rect, 1, Fixed(_height(lesson, rect.width(), BODY)), gap=4)
     canvas.paragraph(lesson, foot)
-    keys = [
-        Key(sense.name, theme.classes[index], "marker", index) for index, sense in enumerate(senses.senses)
-    ]
+    keys = [Key(sense.name, theme.classes[index], "marker", index) for index, sense in enumerate(uses.senses)]
     keys += [Key(_("group mean"), theme.ink, "hollow"), Key(_("static vector"), theme.ink, "marker", STAR)]
-    whole = spans(np.vstack((senses.points, senses.static)), 0.08)
+    whole = spans(np.vstack((uses.points, uses.static)), 0.08)
     title = _("Each use, by its context")
-    if len(senses.points) < senses.total:
-        count, total = i18n.integer(len(senses.points)), i18n.integer(senses.total)
+    if len(uses.points) < uses.total:
+        count, total = i18n.integer(len(uses.points)), i18n.integer(uses.total)
         title = _("{count} of {all} uses, by their context").format(count=count, all=total)
     plot = pca_plot(canvas, body, *whole, title, keys)
     draw_variance(plot, frame)
-    pixels, static = plot.pixels(*senses.points.T), plot.point(*senses.static)
+    pixels, static = plot.pixels(*uses.points.T), plot.point(*uses.static)
     taken = []
-    for index, sense in enumerate(senses.senses):
+    for index, sense in enumerate(uses.senses):
         centre = plot.point(*sense.centre)
         canvas.line(static, centre, theme.muted, THIN, dashed=True)
-        canvas.markers(pixels[senses.groups == index], index, theme.classes[index], 5.5)
+        canvas.markers(pixels[uses.groups == index], index, theme.classes[index], 5.5)
         canvas.marker(centre, index, theme.ink, 8, hollow=True)
         taken += along(static, centre)
     canvas.add(
-        Handle(plot.area, find=nearest(pixels, lambda index, rect: Handle(rect, ("occurrence", index))))
+        Handle(plot.area, find=nearest(pixels, lambda index, rect: Handle(rect, Id("occurrence", (index,)))))
     )
     marks = {0: Mark(theme.ink, STAR, radius=13)}
-    point = senses.static[np.newaxis]
-    WordMap().draw(plot, [word], point, marks=marks, id=lambda index: ("word", word), size=LARGE, avoid=taken)
+    point = uses.static[np.newaxis]
+    WordMap().draw(
+        plot,
+        [word],
+        point,
+        marks=marks,
+        id=lambda index: frame.vectors.id("word", word),
+        size=LARGE,
+        avoid=taken,
+    )
     match canvas.attention.hovered:
-        case ("occurrence", int(index)) if index < len(pixels):
+        case Id("occurrence", (index,)) if index < len(pixels):
             canvas.overlays.append(
-                lambda: _quote(canvas, plot.area, QPointF(*pixels[index]), senses.sentence(index))
+                lambda: _quote(canvas, plot.area, QPointF(*pixels[index]), uses.sentence(index))
             )
 
 
 def _quote(canvas: Canvas, within: QRectF, at: QPointF, sentence: str) -> None:
     theme, width = canvas.theme, min(_BUBBLE, within.width())
-    height = len(wrapped(sentence, width - 24, HEADING)) * LEADING * HEADING + 16
+    height = _height(sentence, width - 24, HEADING) + 16
     left = min(max(at.x() - width / 2, within.left()), within.right() - width)
     bubble = QRectF(
         left, at.y() + 16 if at.y() < within.center().y() else at.y() - 16 - height, width, height
@@ -77,34 +86,34 @@ def _quote(canvas: Canvas, within: QRectF, at: QPointF, sentence: str) -> None:
     canvas.paragraph(sentence, inset(bubble, 12, 8), HEADING, align="centre")
 
 
-def draw_groups(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-    (study, values), theme = frame.found, canvas.theme
-    if study.senses is None:
+def draw_groups(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
+    theme = canvas.theme
+    if frame.uses is None:
         return
     warning = _("Two kinds of context. Read the sentences to judge whether they are two senses.")
-    if len(study.senses.senses) == 1:
+    if len(frame.uses.senses) == 1:
         warning = _("These contexts show no clear sign of a second sense.")
     if frame.training is None:
         warning = f"{frame.text_name()}. {warning}"
-    height = len(wrapped(warning, rect.width(), SMALL)) * LEADING * SMALL
-    *cards, foot = rows(rect, *[1] * len(study.senses.senses), Fixed(max(height, 21)), gap=8)
+    height = _height(warning, rect.width(), SMALL)
+    *cards, foot = rows(rect, *[1] * len(frame.uses.senses), Fixed(max(height, 21)), gap=8)
     canvas.paragraph(warning, foot, SMALL, theme.muted)
     for index, card in enumerate(cards):
-        _draw_group(canvas, card, values, study.senses, index)
+        _draw_group(canvas, card, frame, frame.uses, index)
 
 
-def _draw_group(canvas: Canvas, card: QRectF, values: VectorValues, senses: Senses, index: int) -> None:
-    theme, sense, color = canvas.theme, senses.senses[index], canvas.theme.classes[index]
+def _draw_group(canvas: Canvas, card: QRectF, frame: SensesFrame, uses: Uses, index: int) -> None:
+    theme, sense, color = canvas.theme, uses.senses[index], canvas.theme.classes[index]
     canvas.box(card, theme.tint(color, 0.08), radius=10)
     inner = inset(card, 12, 8)
     y = inner.top() + 12
     canvas.marker(QPointF(inner.left() + 7, y), index, color, 6)
-    uses = ngettext("{count} use", "{count} uses", sense.size).format(count=i18n.integer(sense.size))
-    right = canvas.text(uses, QPointF(inner.right(), y), SMALL, theme.muted, align="right").left()
+    count = ngettext("{count} use", "{count} uses", sense.size).format(count=i18n.integer(sense.size))
+    right = canvas.text(count, QPointF(inner.right(), y), SMALL, theme.muted, align="right").left()
     at = QPointF(inner.left() + 22, y)
     canvas.text(sense.name, at, HEADING, color, bold=True, align="left", width=right - at.x() - 6)
     at = QPointF(inner.left(), inner.bottom() - 9)
-    cosine = values.cosine(values.study.asked, sense.name)
+    cosine = frame.vectors.cosine(frame.asked, sense.name)
     canvas.number(cosine, at, SMALL, prefix=_("cosine with ★") + "  ", align="left", name=_("cosine"))
     room = inner.adjusted(0, 26, 0, -19)
     words = list(sense.words)
@@ -112,10 +121,8 @@ def _draw_group(canvas: Canvas, card: QRectF, values: VectorValues, senses: Sens
     while len(wrapped(", ".join(words), room.width(), BODY, True)) > lines and words[1:]:
         words.pop()
     room.setTop(room.top() + canvas.paragraph(", ".join(words), room, bold=True) + 4)
-    quoted = f"“{senses.sentence(sense.example)}”"
-    fitting = (
-        s for s in (BODY, SMALL) if len(wrapped(quoted, room.width(), s)) * LEADING * s <= room.height()
-    )
-    if size := next(fitting, 0):
+    quoted = f"“{uses.sentence(sense.example)}”"
+    size = largest_type(lambda size: _height(quoted, room.width(), size) <= room.height(), BODY)
+    if _height(quoted, room.width(), size) <= room.height():
         canvas.paragraph(quoted, room, size, theme.muted)
-        canvas.add(Handle(room, ("occurrence", sense.example), _("A typical sentence")))
+        canvas.add(Handle(room, Id("occurrence", (sense.example,)), _("A typical sentence")))

@@ -1,14 +1,14 @@
 """How alike words are: two vectors as strips and as an angle, and the matrix of cosines."""
 
 import math
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.entries import Numbered
-from nnviz.drawing.canvas import Canvas
+from nnviz.core.formula import Id
+from nnviz.core.quantity import Quantity
+from nnviz.drawing.canvas import SHARE, Align, Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, around, columns, rows
@@ -16,20 +16,18 @@ from nnviz.drawing.plots.word_map import draw_tip
 from nnviz.drawing.tables.heatmap import Heatmap, Scale
 from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK
 from nnviz.i18n import _
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame
-from nnviz.panels.embeddings.scene.values import VectorValues
+from nnviz.panels.embeddings.scene.modes import MatrixFrame, NeighborsFrame
+from nnviz.panels.embeddings.scene.vectors import Vectors
 
 _LONGEST_NAME = 130
 
 
-def draw_angle(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+def draw_angle(canvas: Canvas, rect: QRectF, frame: NeighborsFrame) -> None:
     """The two vectors in the plane that holds both, at their true angle and relative lengths."""
-    study, values = frame.found
-    theme, (a, b) = canvas.theme, study.chosen
-    degrees, sizes = values.angle(a, b), [values.length(a), values.length(b)]
-    title = _("Their angle, in all {dimensions} dimensions").format(dimensions=len(values.vectors[a]))
-    canvas.text(title, rect.topLeft() + QPointF(0, 11), bold=True, align="left", width=rect.width())
-    picture, figures = columns(rect.adjusted(0, 30, 0, 0), 1, Fixed(170))
+    theme, vectors, (a, b) = canvas.theme, frame.vectors, frame.pair
+    degrees, sizes = vectors.angle(a, b), [vectors.length(a), vectors.length(b)]
+    title = _("Their angle, in all {dimensions} dimensions").format(dimensions=len(vectors[a]))
+    picture, figures = columns(canvas.title(title, rect), 1, Fixed(170))
     turn = math.radians(degrees.value)
     behind = max(0.0, -math.cos(turn))  # how far an obtuse angle reaches to the left
     room = picture.adjusted(10, 30, -10, -34)
@@ -46,15 +44,15 @@ def draw_angle(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
         canvas.arrow(origin, tip, theme.ink, THICK)
         half = min(text_width(word, LARGE, True), picture.width()) / 2
         at = QPointF(min(max(tip.x(), picture.left() + half), picture.right() - half), tip.y() + shift)
-        _name(canvas, word, at, LARGE, picture.width())
+        _name(canvas, vectors, word, at, LARGE, picture.width())
     if turn > 0.3 and reach > 150:
         at = origin + QPointF(math.cos(turn / 2), -math.sin(turn / 2)) * (0.3 * reach + 16)
         canvas.formula("θ", at, LARGE, theme.accent)
 
     entries = [
-        (_("cosine"), values.cosine(a, b), "", FORMULA),
+        (_("cosine"), vectors.cosine(a, b), "", FORMULA),
         (_("angle θ"), degrees, "°", FORMULA),
-        (_("dot product"), values.dot(a, b), "", HEADING),
+        (_("dot product"), vectors.dot(a, b), "", HEADING),
     ]
     middle = around(figures.center(), figures.width(), min(figures.height(), 240))
     for (label, number, unit, size), cell in zip(entries, rows(middle, 1, 1, 1, gap=0), strict=True):
@@ -63,59 +61,65 @@ def draw_angle(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
         canvas.number(number, cell.center() + QPointF(0, 10), size, text=text, bold=True, name=label)
 
 
-def _name(canvas: Canvas, word: str, at: QPointF, size: int, width: float, side: str = "") -> None:
-    """A word that lights up with its twins. With a `side`, it starts or ends at `at`."""
-    length = min(text_width(word, size, True), width)
-    centre = at + QPointF({"left": length / 2, "right": -length / 2}.get(side, 0), 0)
-    if canvas.lit(("word", word)):
+def _name(
+    canvas: Canvas, vectors: Vectors, word: str, at: QPointF, size: int, width: float, align: Align = "centre"
+) -> None:
+    """A word that lights up with its twins."""
+    id, length = vectors.id("word", word), min(text_width(word, size, True), width)
+    centre = at + QPointF((0.5 - SHARE[align]) * length, 0)
+    if canvas.lit(id):
         canvas.box(around(centre, length + 8, size + 6), canvas.theme.highlight, radius=4)
-    canvas.add(Handle(canvas.text(word, centre, size, bold=True, width=width), ("word", word), word))
+    canvas.add(Handle(canvas.text(word, centre, size, bold=True, width=width), id, word))
 
 
-def draw_strips(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-    study, values = frame.found
-    theme, pair = canvas.theme, study.chosen
-    scale = Scale(max(float(np.abs(values.vectors[word]).max()) for word in pair) or 1)
+def draw_strips(canvas: Canvas, rect: QRectF, frame: NeighborsFrame) -> None:
+    theme, vectors, pair = canvas.theme, frame.vectors, frame.pair
+    scale = Scale(max(float(np.abs(vectors[word]).max()) for word in pair) or 1)
     *bands, foot = rows(rect, 1, 1, Fixed(22), gap=8)
     for word, band in zip(pair, bands, strict=True):
         at, name = QPointF(band.right() - 3, band.top() + 11), _("length")
-        length = canvas.number(values.length(word), at, prefix=name + " ", align="right", name=name)
-        _name(canvas, word, QPointF(band.left(), at.y()), HEADING, length.left() - band.left() - 8, "left")
-        _draw_strip(canvas, band.adjusted(0, 26, 0, 0), values, word, scale)
-    count = len(values.vectors[pair[0]])
+        length = canvas.number(vectors.length(word), at, prefix=name + " ", align="right", name=name)
+        _name(
+            canvas,
+            vectors,
+            word,
+            QPointF(band.left(), at.y()),
+            HEADING,
+            length.left() - band.left() - 8,
+            "left",
+        )
+        _draw_strip(canvas, band.adjusted(0, 26, 0, 0), vectors.components[word], scale)
+    count = len(vectors[pair[0]])
     label = _("dimensions 1 to {count} →").format(count=i18n.integer(count))
     used = canvas.text(label, QPointF(foot.right(), foot.center().y()), SMALL, theme.muted, align="right")
     foot.setRight(used.left() - 12)
     scale.draw_bar(canvas, foot)
 
 
-def _draw_strip(canvas: Canvas, rect: QRectF, values: VectorValues, word: str, scale: Scale) -> None:
-    vector = Numbered(values.vectors[word], partial(values.component, word), ("component", word))
-    strip = Heatmap(vector, scale=scale, arrange=np.atleast_2d, tip=lambda index: "", largest=0)
-    cells = strip.fill(canvas, rect)
+def _draw_strip(canvas: Canvas, rect: QRectF, components: Quantity, scale: Scale) -> None:
+    cells = Heatmap(components, scale=scale, tip=lambda *index: "", largest=0).fill(canvas, rect)
     match canvas.attention.hovered:
-        case ("component", _word, int(index)) if index < cells.across:  # in both strips, to compare them
-            text = f"v{i18n.subscript(index + 1)} = {canvas.written(values.component(word, index))}"
+        case Id("component", (*_word, index)) if index < cells.across:  # in both strips, to compare them
+            text = f"v{i18n.subscript(index + 1)} = {canvas.written(components[0, index])}"
             cell = cells.cell(0, index)
             canvas.box(cell, None, canvas.theme.ink, LINE)
             canvas.overlays.append(lambda: draw_tip(canvas, text, cell.center(), rect.adjusted(0, -60, 0, 0)))
 
 
-def draw_matrix(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
-    study, values = frame.found
-    words, body = study.chosen, rect.adjusted(0, 0, 0, -28)
+def draw_matrix(canvas: Canvas, rect: QRectF, frame: MatrixFrame) -> None:
+    vectors, words, body = frame.vectors, frame.compared, rect.adjusted(0, 0, 0, -28)
     size = BODY if len(words) * (BODY + 6) < body.height() - _LONGEST_NAME else SMALL
     names = min(max(text_width(word, size, True) for word in words), _LONGEST_NAME)
     level = names + 4 < (body.width() - names - 10) / len(words)  # the columns' names need not be turned
-    cosines = values.similarities(words)
+    cosines = vectors.similarities(words)
     heatmap = Heatmap(cosines, scale=Scale(1), bar=_("cosine"), show_shape=False, largest=FORMULA)
     cells = heatmap.draw(canvas, rect.adjusted(names + 10, 28 if level else names + 8, 0, 0))
     for index, word in enumerate(words if min(cells.width, cells.height) >= SMALL - 1.5 else ()):
         middle = cells.cell(index, index).center()
-        _name(canvas, word, QPointF(cells.rect.left() - 8, middle.y()), size, names, "right")
+        _name(canvas, vectors, word, QPointF(cells.rect.left() - 8, middle.y()), size, names, "right")
         at = QPointF(middle.x(), cells.rect.top() - 15)
         if level:
-            _name(canvas, word, at, size, cells.width)
+            _name(canvas, vectors, word, at, size, cells.width)
         else:
             up = QPointF(0, min(text_width(word, size), names) / 2 - 9)
             canvas.upward_text(word, at - up, size, canvas.theme.ink, names)

@@ -1,0 +1,220 @@
+"""The ways of exploring the vectors, with a frame for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nnviz import i18n
+from nnviz.core.formula import Explanation, Id, Row, math
+from nnviz.core.settings import Changes
+from nnviz.formats.bundled import bundled_corpus
+from nnviz.i18n import N_, _
+from nnviz.model.arrays import Array
+from nnviz.model.projection import Projection, analogy_plane, pair_axes
+from nnviz.model.words.corpus import Corpus
+from nnviz.model.words.embedding_space import unit
+from nnviz.model.words.senses import occurrences, sense_groups, telling_words
+from nnviz.panels.embeddings.scene.frame import RANKED, ExploringFrame
+from nnviz.panels.embeddings.scene.words import WordGroup
+
+_MOST_FITTED = 500  # words that fix the map's plane
+_MOST_AVERAGED = 1_700_000  # numbers in the contexts of the occurrences that are plotted
+_QUOTED = 12  # words of a sentence, on each side of an occurrence
+_RUNNERS_UP = 4  # answers drawn beside the parallelogram
+
+
+class Chart(NamedTuple):
+    """Words on a plane."""
+
+    rows: list[int]  # in the vocabulary
+    words: list[str]
+    points: Array  # (n, 2)
+    framed: Array  # (m, 2): the points that the whole map must hold
+    groups: Sequence[WordGroup] = ()  # their rows are indices into `words`
+
+
+def _chart(
+    frame: ExploringFrame,
+    plane: Projection,
+    rows: list[int],
+    framed: list[int],
+    groups: Sequence[WordGroup] = (),
+) -> Chart:
+    places = {row: index for index, row in enumerate(dict.fromkeys(rows + framed))}
+    points = plane(frame.directions(list(places)))
+    return Chart(
+        list(places),
+        [frame.space.words[row] for row in places],
+        points,
+        points[[places[row] for row in framed]],
+        [WordGroup(name, [places[row] for row in members]) for name, members in groups],
+    )
+
+
+class MapFrame(ExploringFrame):
+    axes: Sequence[list[str]] = ()  # the words of each axis, in pairs
+
+    def explore(self) -> None:
+        self._place(None, [])
+
+    def _place(self, plane: Projection | None, ends: list[int]) -> None:
+        frequent = list(range(min(self.settings.map_words, len(self.space.words))))
+        groups, self.unknown = self.words.groups(self.settings.groups)
+        grouped = [row for group in groups for row in group.rows]
+        self.fits_groups = len(grouped) > 3
+        fitted = grouped if self.fits_groups else frequent
+        plane = plane or self.fit_plane(self.directions(fitted[:_MOST_FITTED]))
+        near = self.rank()
+        self.chart = _chart(self, plane, frequent + near, fitted + grouped + near[:1] + ends, groups)
+
+
+class AxesFrame(MapFrame):
+    def explore(self) -> None:
+        across, up = self.rows("across"), self.rows("up")
+        self.axes = [self.vectors.keep(across), self.vectors.keep(up)]
+        self._place(pair_axes(self.directions(across), self.directions(up)), across + up)
+
+    def findings(self) -> dict[str, object]:
+        return {"coordinates": dict(zip(self.chart.words, self.chart.points, strict=True))}
+
+
+class NeighborsFrame(ExploringFrame):
+    def explore(self) -> None:
+        query, nearest, *_others = self.rank()
+        [other] = self.rows("other") if self.settings.other.strip() else [nearest]
+        self.pair = self.vectors.keep([query, other])
+        self.picked = self.pair[1]
+
+    def choosing(self, word: str) -> Changes:
+        return {"other": word}
+
+    def findings(self) -> dict[str, object]:
+        cosine, angle = self.vectors.cosine(*self.pair), self.vectors.angle(*self.pair)
+        return {"pair": self.pair, "cosine": cosine.value, "angle": angle.value}
+
+
+class MatrixFrame(ExploringFrame):
+    def explore(self) -> None:
+        rows = self.rows("compared")
+        self.compared = self.vectors.keep(rows)
+        self.chart = _chart(self, self.fit_plane(self.directions(rows)), rows, rows)
+
+    def findings(self) -> dict[str, object]:
+        return {"compared": self.compared, "similarities": self.vectors.similarities(self.compared).values}
+
+
+class AnalogyFrame(ExploringFrame):
+    """The chart has the three terms and then the best answers. `landing` is where the sum falls on it."""
+
+    def explore(self) -> None:
+        a, minus, plus = rows = self.rows("analogy")
+        answers = [row for row, _cosine in self.space.analogy(a, minus, plus, RANKED)]
+        self.terms, self.ranked = self.vectors.keep(rows), self.vectors.keep(answers)
+        self.asked, self.picked = "{} − {} + {}".format(*self.terms), next(iter(self.ranked), None)
+        meaning = N_("Each word is first scaled to length 1, so that none outweighs the others.")
+        self.vectors.derive(self.asked, self.space.analogy_vector(a, minus, plus), meaning, self._sum)
+        drawn = rows + answers[:_RUNNERS_UP]
+        plane = analogy_plane(*self.directions(rows))
+        points = plane(np.vstack((self.directions(drawn), self.vectors[self.asked])))
+        self.chart = Chart(drawn, [self.space.words[row] for row in drawn], points[:-1], points)
+        self.landing = points[-1]
+
+    def _sum(self, *index: int) -> Row:
+        vectors = self.vectors
+        scaled = (
+            math(r"\frac{#}{#}", vectors.components[term][index], vectors.length(term))
+            if unit(vectors[term]).any()
+            else math("0")
+            for term in self.terms
+        )
+        return math("# − # + #", *scaled)
+
+    def choosing(self, word: str) -> Changes:
+        return {"query": word, "mode": "map"}
+
+    def findings(self) -> dict[str, object]:
+        answers = [(word, self.vectors.cosine(self.asked, word).value) for word in self.ranked]
+        return {"analogy": self.terms, "answers": answers}
+
+
+class Sense(NamedTuple):
+    name: str  # of its mean vector, among the frame's
+    size: int
+    words: list[str]  # that tell it from the other
+    example: int  # its most typical occurrence
+    centre: Array  # (2,)
+
+
+@dataclass(frozen=True)
+class Uses:
+    corpus: Corpus
+    positions: Array  # (n,) in the corpus
+    points: Array  # (n, 2)
+    groups: Array  # (n,): indices into `senses`
+    senses: list[Sense]
+    static: Array  # (2,): where the word's own vector falls
+    total: int  # the word's occurrences, of which these n may be a sample
+
+    def sentence(self, index: int) -> str:
+        corpus, position = self.corpus, int(self.positions[index])
+        first, last = map(int, corpus.sentence_bounds(corpus.sentence_of(position)))
+        start, stop = max(first, position - _QUOTED), min(last, position + _QUOTED + 1)
+        words = [corpus.words[token] for token in corpus.tokens[start:stop].tolist()]
+        return " ".join(["…"] * (start > first) + words + ["…"] * (stop < last))
+
+
+class SensesFrame(ExploringFrame):
+    uses: Uses | None = None  # if the word occurs beside another
+
+    def explore(self) -> None:
+        [self.asked] = self.vectors.keep(self.rows("ambiguous"))
+        # Published vectors come without sentences, so they borrow those of a text.
+        corpus = self.words.corpus or (self.data and self.data.corpus) or bundled_corpus(i18n.language())
+        window = self.settings.window
+        affordable = _MOST_AVERAGED // ((2 * window + 1) * self.space.vectors.shape[1])
+        found = occurrences(corpus, self.space, self.asked.casefold(), window, min(max(affordable, 100), 500))
+        if not len(found.positions):
+            return
+        directions = unit(found.means)
+        plane, senses = self.fit_plane(directions), []
+        groups = sense_groups(corpus, self.space, self.asked, found.means)
+        for group in range(groups.max() + 1):
+            name, within = self.asked + i18n.subscript(group + 1), groups == group
+            mean = directions[within].mean(axis=0)
+            self.vectors.derive(
+                name, mean, N_("The mean of this group’s context vectors, each scaled to length 1.")
+            )
+            telling = [self.space.words[row] for row in telling_words(found.contexts, within, 10)]
+            telling = [word for word in telling if len(word) > 3][:5] or telling  # shorter ones are grammar
+            example = int(np.flatnonzero(within)[np.argmax(directions[within] @ mean)])
+            senses.append(Sense(name, int(within.sum()), telling, example, plane(mean)))
+        static = plane(unit(self.vectors[self.asked]))
+        self.uses = Uses(corpus, found.positions, plane(directions), groups, senses, static, found.total)
+
+    def explain(self, id: Id) -> Explanation | None:
+        match id:
+            case Id("occurrence", (index,)) if self.uses and index < len(self.uses.positions):
+                note = _(
+                    "This point is the mean vector of the words around the occurrence, within the window."
+                )
+                return Explanation(_("Sentence:"), self.uses.sentence(index), note=note)
+        return super().explain(id)
+
+    def findings(self) -> dict[str, object]:
+        senses = [
+            {"occurrences": size, "words": words, "cosine": self.vectors.cosine(self.asked, name).value}
+            for name, size, words, *_place in (self.uses.senses if self.uses else ())
+        ]
+        return {"senses": senses}
+
+
+FRAMES: dict[str, type[ExploringFrame]] = {
+    "map": MapFrame,
+    "neighbors": NeighborsFrame,
+    "matrix": MatrixFrame,
+    "analogy": AnalogyFrame,
+    "axes": AxesFrame,
+    "senses": SensesFrame,
+}
