@@ -316,6 +316,10 @@ class Canvas(Shapes):
             )
         return rect
 
+    def cover(self, rect: QRectF) -> None:
+        """Forgets the labels that something drawn over `rect` will hide."""
+        self.labels[:] = [label for label in self.labels if not label.rect.intersects(rect)]
+
     def cached(
         self, name: str, key: Hashable, rect: QRectF, draw: Callable[["Canvas"], object], marks: int = 0
     ) -> None:

@@ -72,3 +72,7 @@ def wrapped(text: str, width: float, size: int, bold: bool = False, indent: floa
             used += text_width(word + " ", size, bold)
         lines.append(line.rstrip())
     return tuple(lines)
+
+
+def paragraph_height(text: str, width: float, size: int, bold: bool = False) -> float:
+    return len(wrapped(text, width, size, bold)) * LEADING * size

@@ -205,7 +205,7 @@ def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF) -> None:
     width = min(text_width(text, BODY, True) + 20, within.width())
     x = min(max(at.x(), within.left() + width / 2), within.right() - width / 2)
     rect = around(QPointF(x, at.y() + (26 if at.y() < within.top() + 44 else -26)), width, 28)
-    canvas.labels[:] = [label for label in canvas.labels if not label.rect.intersects(rect)]
+    canvas.cover(rect)
     canvas.circle(at, 8, None, theme.ink)
     canvas.box(rect, theme.highlight, theme.ink, radius=7)
     canvas.text(text, rect.center(), bold=True, width=width - 18, on=theme.highlight)

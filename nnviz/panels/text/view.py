@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 from nnviz.controls.view import Button, Picture, View
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams import drawings
-from nnviz.drawing.fonts import LEADING, wrapped
+from nnviz.drawing.fonts import LEADING, paragraph_height, wrapped
 from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.theme import SMALL
 from nnviz.formats import picture
@@ -77,8 +77,8 @@ def _draw_cover(canvas: Canvas, rect: QRectF, settings: TextSettings, unit: floa
     title = settings.title or ("" if settings.text else _("A slide of words"))
     size = round(min(unit * (_COVER if len(title) < 60 else _TITLE), rect.width() / 9))
     small = round(0.48 * unit * _COVER)
-    height = LEADING * sum(
-        s * len(wrapped(t, rect.width(), s)) for t, s in ((title, size), (settings.text, small))
+    height = paragraph_height(title, rect.width(), size) + paragraph_height(
+        settings.text, rect.width(), small
     )
     rect = rect.adjusted(0, max(0, rect.height() - height - 0.1 * unit) / 2, 0, 0)
     _draw_text(canvas, _draw_title(canvas, rect, title, size, unit), settings.text, small)

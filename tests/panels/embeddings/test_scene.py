@@ -99,7 +99,7 @@ class TestWhatThePresetsClaim:
             assert group["words"]
 
     def test_the_static_vector_lies_between_the_two_senses(self, suffix):
-        found = trained("senses", suffix).frame().uses
+        found = trained("senses", suffix).frame()
         first, second = (sense.centre for sense in found.senses)
         line = second - first
         assert 0.25 < (found.static - first) @ line / (line @ line) < 0.75

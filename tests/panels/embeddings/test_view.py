@@ -98,7 +98,7 @@ def test_pointing_at_an_occurrence_shows_its_sentence(window):
     at = next(at for at in spots if (handle := stage.handle_at(at)) and "occurrence" in str(handle.id))
     before = set(written(window))
     hover(window, at)
-    sentence = window.store.scene.frame().uses.sentence(stage.painting.attention.hovered.place[0])
+    sentence = window.store.scene.frame().sentence(stage.painting.attention.hovered.place[0])
     assert " ".join(text for text in written(window) if text not in before) == sentence
     assert "BERT" in " ".join(before)
 

@@ -11,12 +11,17 @@ from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.settings import OWN, SURFACE, TAMING
-from nnviz.panels.descent.view.arrows import draw_update
 from nnviz.panels.descent.view.contours import draw_map
 from nnviz.panels.descent.view.curve import draw_curve
 from nnviz.panels.descent.view.editors import OwnEditor, StartEditor, SurfaceEditor
 from nnviz.panels.descent.view.relief import draw_relief
-from nnviz.panels.descent.view.sides import draw_fit, draw_losses, draw_standings, standings_height
+from nnviz.panels.descent.view.sides import (
+    draw_fit,
+    draw_losses,
+    draw_standings,
+    draw_update,
+    standings_height,
+)
 
 _LEAST_HEIGHT = 165  # of a picture at the side
 _TWO_ABREAST = 420  # the least width for two of them

@@ -17,8 +17,8 @@ from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.terrain import Terrain, terrain_of
 from nnviz.panels.descent.view import paths
-from nnviz.panels.descent.view.arrows import draw_arrow
 from nnviz.panels.descent.view.framing import draw_reset, look_at, start_mover, window_of
+from nnviz.panels.descent.view.sides import draw_arrow
 
 _SAMPLES, _FIT_SAMPLES = 130, 60  # along each side; a neuron's loss is smooth, and costs a sum
 _PALEST = 0.12  # even the lowest ground is tinted, to tell it from where the formula is undefined

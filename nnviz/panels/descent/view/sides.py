@@ -1,4 +1,4 @@
-"""Beside the surface: the standings, the loss at each step, and the neuron's fit."""
+"""Beside the surface: the standings, the loss at each step, the neuron's fit, and one update close up."""
 
 import math
 from dataclasses import replace
@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.settings import replaced
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
@@ -20,15 +20,17 @@ from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.curves import Curve, plot_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import BODY, HAIRLINE, LINE, THIN
+from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, THICK, THIN
 from nnviz.i18n import C_, _
+from nnviz.panels.descent.scene.comparison import Runner
 from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.settings import MOST_POINTS
-from nnviz.panels.descent.scene.update import Point
+from nnviz.panels.descent.scene.update import Arrow, Point, Update
 from nnviz.panels.descent.view import paths
 
 _CHIP, _BETWEEN, _SMALL_STAGE = 30, 6, 760
 _DECADES = 8  # that a logarithmic axis of losses spans, at most
+_LEGEND = 215  # its width, where it is beside the arrows
 
 
 class _Chips(NamedTuple):
@@ -126,6 +128,7 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     theme, fit, points = canvas.theme, frame.objective.fit, frame.settings.points
     if fit is None:
         return
+    edit = canvas.host.edit
     batch = frame.update.before.batch if frame.update else np.arange(len(points))
     keys = [Key(_("in this batch"), theme.gradient, "marker")] if len(batch) < len(points) else []
     x = Axis(min(-2, np.floor(fit.x.min())), max(2.5, np.ceil(fit.x.max() - 0.5) + 0.5), "x")
@@ -134,10 +137,9 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     if keys and plot.area.width() > 150:
         draw_legend(canvas, QRectF(plot.area.left() + 6, plot.area.top(), plot.area.width() - 6, ROW), keys)
     if len(points) < MOST_POINTS:
-        add = Handle(
-            plot.area, None, _("Add a point"), lambda at: canvas.host.edit(points=(*points, plot.value(at)))
+        canvas.add(
+            Handle(plot.area, None, _("Add a point"), lambda at: edit(points=(*points, plot.value(at))))
         )
-        canvas.add(add)
     edges = np.array([x.low, x.high])
     for end in paths.shown(canvas, frame):
         w, b = end.path.points[end.t]
@@ -148,15 +150,72 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         plot.markers(fit.x[batch], fit.y[batch], DISC, theme.gradient, 7.5)
 
     def move(n: int, start: QPointF, now: QPointF) -> None:
-        canvas.host.edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
+        edit(points=replaced(points, n, plot.value(plot.point(*points[n]) + now - start)))
 
     for n, at in enumerate(plot.pixels(fit.x, fit.y).tolist()):
-        if canvas.hovered(Id("point", (n,))):
+        id = Id("point", (n,))
+        if canvas.hovered(id):
             canvas.circle(QPointF(*at), 11, theme.ink, alpha=0.22)
         others = points[:n] + points[n + 1 :]
-        menu = [(_("Remove this point"), partial(canvas.host.edit, points=others))] if len(others) > 1 else []
-        canvas.add(
-            Handle(
-                around(QPointF(*at), 16), Id("point", (n,)), _("A point"), drag=partial(move, n), menu=menu
-            )
+        menu = [(_("Remove this point"), partial(edit, points=others))] if len(others) > 1 else []
+        canvas.add(Handle(around(QPointF(*at), 16), id, _("A point"), drag=partial(move, n), menu=menu))
+
+
+def draw_arrow(canvas: Canvas, kind: str, tail: QPointF, tip: QPointF, runner: Runner) -> None:
+    width = THICK + 2 if kind == "step" else LINE
+    canvas.arrow(tail, tip, _color(canvas, kind, runner), width, dashed=kind == "momentum")
+
+
+def _color(canvas: Canvas, kind: str, runner: Runner) -> str:
+    colors = {"gradient": canvas.theme.gradient, "momentum": canvas.theme.ink}
+    return colors.get(kind, paths.color(canvas, runner))
+
+
+def _key(canvas: Canvas, arrow: Arrow, update: Update) -> Key:
+    names = {
+        "step": _("adapted step") if update.adaptive else _("step taken"),
+        "gradient": _("gradient: −η g"),
+        "momentum": _("momentum: −η m̂") if update.adaptive else _("momentum: −η β v"),
+    }
+    label = names[arrow.kind] + ("" if arrow.scale == 1 else f" × {i18n.number(arrow.scale)}")
+    return Key(
+        label,
+        _color(canvas, arrow.kind, update.after.runner),
+        "dashed" if arrow.kind == "momentum" else "arrow",
+    )
+
+
+def draw_update(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
+    theme, update = canvas.theme, frame.update
+    if update is None:
+        return
+    canvas.box(rect, None, theme.border, radius=10)
+    inner, arrows = inset(rect, 12, 8), update.arrows()
+    corner = QPointF(inner.right(), inner.top() + 11)
+    for i in (1, 0) if update.adaptive else ():
+        name = _("Work the rule out for {parameter}").format(parameter=frame.parameters[i])
+        chosen = i == frame.settings.coordinate
+        choose = partial(canvas.host.edit, coordinate=i)
+        canvas.button(
+            frame.parameters[i], corner, choose, name=name, align="right", primary=chosen, printed=chosen
         )
+        corner -= QPointF(28, 0)
+    canvas.title(_("Close-up"), QRectF(inner.topLeft(), corner))
+    keys, body = [_key(canvas, arrow, update) for arrow in arrows], inner.adjusted(0, TITLE, 0, 0)
+    if body.width() > 2.2 * body.height() and body.width() > 320:  # the legend goes beside the arrows
+        legend = QRectF(body.left(), body.top(), _LEGEND, (body.height() + len(keys) * ROW) / 2)
+        for key in reversed(keys):
+            legend = draw_legend(canvas, legend, [key]).adjusted(0, 0, 0, 4)
+        room = inset(body.adjusted(_LEGEND, 0, 0, 0), 8)
+    else:
+        room = inset(draw_legend(canvas, body, keys), 8, 4)
+    if paths.withheld(canvas, frame):
+        canvas.text("?", room.center(), LARGE, bold=True)
+        return
+    ends = np.array([(arrow.tail, arrow.tail + arrow.vector) for arrow in arrows]) * (1, -1)
+    low, high = ends.min(axis=(0, 1)), ends.max(axis=(0, 1))
+    scale = 1 / max(np.max((high - low) / (max(room.width(), 1), max(room.height(), 1))), 1e-300)
+    placed = (ends - (low + high) / 2) * scale + room.center().toTuple()
+    for arrow, (tail, tip) in zip(arrows, placed.tolist(), strict=True):
+        draw_arrow(canvas, arrow.kind, QPointF(*tail), QPointF(*tip), update.after.runner)
+    canvas.circle(QPointF(*placed[0, 0]), 5, theme.ink)

@@ -1,7 +1,6 @@
 """The ways of exploring the vectors, with a frame for each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from nnviz.formats.bundled import bundled_corpus
 from nnviz.i18n import N_, _
 from nnviz.model.arrays import Array
 from nnviz.model.projection import Projection, analogy_plane, pair_axes
-from nnviz.model.words.corpus import Corpus
 from nnviz.model.words.embedding_space import unit
 from nnviz.model.words.senses import occurrences, sense_groups, telling_words
 from nnviz.panels.embeddings.scene.frame import RANKED, ExploringFrame
@@ -147,15 +145,39 @@ class Sense(NamedTuple):
     centre: Array  # (2,)
 
 
-@dataclass(frozen=True)
-class Uses:
-    corpus: Corpus
-    positions: Array  # (n,) in the corpus
-    points: Array  # (n, 2)
-    groups: Array  # (n,): indices into `senses`
-    senses: list[Sense]
-    static: Array  # (2,): where the word's own vector falls
-    total: int  # the word's occurrences, of which these n may be a sample
+class SensesFrame(ExploringFrame):
+    """Of the word's `total` occurrences, n are at `positions` in the corpus and at `points` on the plane.
+
+    `groups`, (n,), has indices into `senses`, which is empty if the word never occurs beside another.
+    """
+
+    def explore(self) -> None:
+        [self.asked] = self.vectors.keep(self.rows("ambiguous"))
+        # Published vectors come without sentences, so they borrow those of a text.
+        self.corpus = corpus = (
+            self.words.corpus or (self.data and self.data.corpus) or bundled_corpus(i18n.language())
+        )
+        window = self.settings.window
+        affordable = _MOST_AVERAGED // ((2 * window + 1) * self.space.vectors.shape[1])
+        found = occurrences(corpus, self.space, self.asked.casefold(), window, min(max(affordable, 100), 500))
+        self.positions, self.total = found.positions, found.total
+        self.senses: list[Sense] = []
+        if not len(self.positions):
+            return
+        directions = unit(found.means)
+        plane = self.fit_plane(directions)
+        self.groups = sense_groups(corpus, self.space, self.asked, found.means)
+        for group in range(self.groups.max() + 1):
+            name, within = self.asked + i18n.subscript(group + 1), self.groups == group
+            mean = directions[within].mean(axis=0)
+            self.vectors.derive(
+                name, mean, N_("The mean of this group’s context vectors, each scaled to length 1.")
+            )
+            telling = [self.space.words[row] for row in telling_words(found.contexts, within, 10)]
+            telling = [word for word in telling if len(word) > 3][:5] or telling  # shorter ones are grammar
+            example = int(np.flatnonzero(within)[np.argmax(directions[within] @ mean)])
+            self.senses.append(Sense(name, int(within.sum()), telling, example, plane(mean)))
+        self.points, self.static = plane(directions), plane(unit(self.vectors[self.asked]))
 
     def sentence(self, index: int) -> str:
         corpus, position = self.corpus, int(self.positions[index])
@@ -164,48 +186,19 @@ class Uses:
         words = [corpus.words[token] for token in corpus.tokens[start:stop].tolist()]
         return " ".join(["…"] * (start > first) + words + ["…"] * (stop < last))
 
-
-class SensesFrame(ExploringFrame):
-    uses: Uses | None = None  # if the word occurs beside another
-
-    def explore(self) -> None:
-        [self.asked] = self.vectors.keep(self.rows("ambiguous"))
-        # Published vectors come without sentences, so they borrow those of a text.
-        corpus = self.words.corpus or (self.data and self.data.corpus) or bundled_corpus(i18n.language())
-        window = self.settings.window
-        affordable = _MOST_AVERAGED // ((2 * window + 1) * self.space.vectors.shape[1])
-        found = occurrences(corpus, self.space, self.asked.casefold(), window, min(max(affordable, 100), 500))
-        if not len(found.positions):
-            return
-        directions = unit(found.means)
-        plane, senses = self.fit_plane(directions), []
-        groups = sense_groups(corpus, self.space, self.asked, found.means)
-        for group in range(groups.max() + 1):
-            name, within = self.asked + i18n.subscript(group + 1), groups == group
-            mean = directions[within].mean(axis=0)
-            self.vectors.derive(
-                name, mean, N_("The mean of this group’s context vectors, each scaled to length 1.")
-            )
-            telling = [self.space.words[row] for row in telling_words(found.contexts, within, 10)]
-            telling = [word for word in telling if len(word) > 3][:5] or telling  # shorter ones are grammar
-            example = int(np.flatnonzero(within)[np.argmax(directions[within] @ mean)])
-            senses.append(Sense(name, int(within.sum()), telling, example, plane(mean)))
-        static = plane(unit(self.vectors[self.asked]))
-        self.uses = Uses(corpus, found.positions, plane(directions), groups, senses, static, found.total)
-
     def explain(self, id: Id) -> Explanation | None:
         match id:
-            case Id("occurrence", (index,)) if self.uses and index < len(self.uses.positions):
+            case Id("occurrence", (index,)) if index < len(self.positions):
                 note = _(
                     "This point is the mean vector of the words around the occurrence, within the window."
                 )
-                return Explanation(_("Sentence:"), self.uses.sentence(index), note=note)
+                return Explanation(_("Sentence:"), self.sentence(index), note=note)
         return super().explain(id)
 
     def findings(self) -> dict[str, object]:
         senses = [
             {"occurrences": size, "words": words, "cosine": self.vectors.cosine(self.asked, name).value}
-            for name, size, words, *_place in (self.uses.senses if self.uses else ())
+            for name, size, words, *_place in self.senses
         ]
         return {"senses": senses}
 

@@ -7,80 +7,71 @@ from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fitting import largest_type
-from nnviz.drawing.fonts import LEADING, wrapped
+from nnviz.drawing.fonts import LEADING, paragraph_height, wrapped
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, inset, rows
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, nearest
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THIN
 from nnviz.i18n import _, ngettext
-from nnviz.panels.embeddings.scene.modes import SensesFrame, Uses
+from nnviz.panels.embeddings.scene.modes import SensesFrame
 from nnviz.panels.embeddings.view.maps import STAR, draw_variance, pca_plot, spans
 
 _BUBBLE = 380  # the width of a quoted sentence
 
 
-def _height(text: str, width: float, size: int) -> float:
-    return len(wrapped(text, width, size)) * LEADING * size
-
-
 def draw_occurrences(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
     theme, word = canvas.theme, frame.asked
-    if (uses := frame.uses) is None:
+    if not frame.senses:
         text = _("No sentence has “{word}” beside another known word. Open a text together with the vectors.")
         canvas.paragraph(
             text.format(word=word), inset(rect, 40, 0.35 * rect.height()), HEADING, align="centre"
         )
         return
     lesson = _("Contextual models (ELMo, BERT, GPT) give each use a vector of its own.")
-    body, foot = rows(rect, 1, Fixed(_height(lesson, rect.width(), BODY)), gap=4)
+    body, foot = rows(rect, 1, Fixed(paragraph_height(lesson, rect.width(), BODY)), gap=4)
     canvas.paragraph(lesson, foot)
-    keys = [Key(sense.name, theme.classes[index], "marker", index) for index, sense in enumerate(uses.senses)]
+    keys = [
+        Key(sense.name, theme.classes[index], "marker", index) for index, sense in enumerate(frame.senses)
+    ]
     keys += [Key(_("group mean"), theme.ink, "hollow"), Key(_("static vector"), theme.ink, "marker", STAR)]
-    whole = spans(np.vstack((uses.points, uses.static)), 0.08)
+    whole = spans(np.vstack((frame.points, frame.static)), 0.08)
     title = _("Each use, by its context")
-    if len(uses.points) < uses.total:
-        count, total = i18n.integer(len(uses.points)), i18n.integer(uses.total)
+    if len(frame.points) < frame.total:
+        count, total = i18n.integer(len(frame.points)), i18n.integer(frame.total)
         title = _("{count} of {all} uses, by their context").format(count=count, all=total)
     plot = pca_plot(canvas, body, *whole, title, keys)
     draw_variance(plot, frame)
-    pixels, static = plot.pixels(*uses.points.T), plot.point(*uses.static)
+    pixels, static = plot.pixels(*frame.points.T), plot.point(*frame.static)
     taken = []
-    for index, sense in enumerate(uses.senses):
+    for index, sense in enumerate(frame.senses):
         centre = plot.point(*sense.centre)
         canvas.line(static, centre, theme.muted, THIN, dashed=True)
-        canvas.markers(pixels[uses.groups == index], index, theme.classes[index], 5.5)
+        canvas.markers(pixels[frame.groups == index], index, theme.classes[index], 5.5)
         canvas.marker(centre, index, theme.ink, 8, hollow=True)
         taken += along(static, centre)
     canvas.add(
         Handle(plot.area, find=nearest(pixels, lambda index, rect: Handle(rect, Id("occurrence", (index,)))))
     )
-    marks = {0: Mark(theme.ink, STAR, radius=13)}
-    point = uses.static[np.newaxis]
+    marks, id = {0: Mark(theme.ink, STAR, radius=13)}, frame.vectors.id("word", word)
     WordMap().draw(
-        plot,
-        [word],
-        point,
-        marks=marks,
-        id=lambda index: frame.vectors.id("word", word),
-        size=LARGE,
-        avoid=taken,
+        plot, [word], np.array([frame.static]), marks=marks, id=lambda index: id, size=LARGE, avoid=taken
     )
     match canvas.attention.hovered:
         case Id("occurrence", (index,)) if index < len(pixels):
             canvas.overlays.append(
-                lambda: _quote(canvas, plot.area, QPointF(*pixels[index]), uses.sentence(index))
+                lambda: _quote(canvas, plot.area, QPointF(*pixels[index]), frame.sentence(index))
             )
 
 
 def _quote(canvas: Canvas, within: QRectF, at: QPointF, sentence: str) -> None:
     theme, width = canvas.theme, min(_BUBBLE, within.width())
-    height = _height(sentence, width - 24, HEADING) + 16
+    height = paragraph_height(sentence, width - 24, HEADING) + 16
     left = min(max(at.x() - width / 2, within.left()), within.right() - width)
     bubble = QRectF(
         left, at.y() + 16 if at.y() < within.center().y() else at.y() - 16 - height, width, height
     )
-    canvas.labels[:] = [label for label in canvas.labels if not label.rect.intersects(bubble)]
+    canvas.cover(bubble)
     canvas.circle(at, 10, None, theme.ink, 2)
     canvas.box(bubble, theme.highlight, theme.ink, radius=8)
     canvas.paragraph(sentence, inset(bubble, 12, 8), HEADING, align="centre")
@@ -88,22 +79,22 @@ def _quote(canvas: Canvas, within: QRectF, at: QPointF, sentence: str) -> None:
 
 def draw_groups(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
     theme = canvas.theme
-    if frame.uses is None:
+    if not frame.senses:
         return
     warning = _("Two kinds of context. Read the sentences to judge whether they are two senses.")
-    if len(frame.uses.senses) == 1:
+    if len(frame.senses) == 1:
         warning = _("These contexts show no clear sign of a second sense.")
     if frame.training is None:
         warning = f"{frame.text_name()}. {warning}"
-    height = _height(warning, rect.width(), SMALL)
-    *cards, foot = rows(rect, *[1] * len(frame.uses.senses), Fixed(max(height, 21)), gap=8)
+    height = paragraph_height(warning, rect.width(), SMALL)
+    *cards, foot = rows(rect, *[1] * len(frame.senses), Fixed(max(height, 21)), gap=8)
     canvas.paragraph(warning, foot, SMALL, theme.muted)
     for index, card in enumerate(cards):
-        _draw_group(canvas, card, frame, frame.uses, index)
+        _draw_group(canvas, card, frame, index)
 
 
-def _draw_group(canvas: Canvas, card: QRectF, frame: SensesFrame, uses: Uses, index: int) -> None:
-    theme, sense, color = canvas.theme, uses.senses[index], canvas.theme.classes[index]
+def _draw_group(canvas: Canvas, card: QRectF, frame: SensesFrame, index: int) -> None:
+    theme, sense, color = canvas.theme, frame.senses[index], canvas.theme.classes[index]
     canvas.box(card, theme.tint(color, 0.08), radius=10)
     inner = inset(card, 12, 8)
     y = inner.top() + 12
@@ -121,8 +112,8 @@ def _draw_group(canvas: Canvas, card: QRectF, frame: SensesFrame, uses: Uses, in
     while len(wrapped(", ".join(words), room.width(), BODY, True)) > lines and words[1:]:
         words.pop()
     room.setTop(room.top() + canvas.paragraph(", ".join(words), room, bold=True) + 4)
-    quoted = f"“{uses.sentence(sense.example)}”"
-    size = largest_type(lambda size: _height(quoted, room.width(), size) <= room.height(), BODY)
-    if _height(quoted, room.width(), size) <= room.height():
+    quoted = f"“{frame.sentence(sense.example)}”"
+    size = largest_type(lambda size: paragraph_height(quoted, room.width(), size) <= room.height(), BODY)
+    if paragraph_height(quoted, room.width(), size) <= room.height():
         canvas.paragraph(quoted, room, size, theme.muted)
         canvas.add(Handle(room, Id("occurrence", (sense.example,)), _("A typical sentence")))
