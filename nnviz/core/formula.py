@@ -11,7 +11,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -56,8 +56,9 @@ class Num:
 
 @dataclass(frozen=True, slots=True)
 class Matrix:
-    rows: tuple[tuple[Num, ...], ...]
+    rows: Sequence[tuple[Num, ...]]
     symbol: "str | Row" = ""
+    id: Id | None = None  # with one, it is lit as a whole, and its entries need not be made
 
     @property
     def values(self) -> Array:
@@ -156,16 +157,18 @@ def transposed(entries: Matrix, symbol: str | Row) -> Matrix:
     return Matrix(tuple(zip(*entries.rows, strict=True)), symbol)
 
 
-def numbers_in(node: "Node | None") -> Iterator[Num]:
+def _terms_in(node: "Node | None") -> Iterator[Num | Matrix]:
     match node:
-        case Num():
+        case Num() | Matrix():
             yield node
-        case Matrix(rows):
-            for row in rows:
-                yield from row
         case Row(parts) | Command(_, parts):
             for part in parts:
-                yield from numbers_in(part)
+                yield from _terms_in(part)
+
+
+def numbers_in(node: "Node | None") -> Iterator[Num]:
+    for term in _terms_in(node):
+        yield from chain(*term.rows) if isinstance(term, Matrix) else (term,)
 
 
 def ids_of(numbers: Iterable[Num]) -> frozenset[Id]:
@@ -201,5 +204,8 @@ class Explanation:
         return [result for equation in self.equations for result in numbers_in(equation.result)]
 
     def lit(self) -> set[Id]:
-        operands = [operand for equation in self.equations for operand in numbers_in(equation.formula)]
-        return {*self.uses, *ids_of([*operands, *self.results()])}
+        lit = set(self.uses)
+        for equation in self.equations:
+            for term in (*_terms_in(equation.formula), *_terms_in(equation.result)):
+                lit.update([term.id] if term.id else ids_of(numbers_in(term)))
+        return lit

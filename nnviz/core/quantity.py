@@ -72,6 +72,9 @@ class Quantity:
         return index if self.has(index) else None
 
     def places(self, ids: Collection[object]) -> list[tuple[int, ...]]:
+        """The indices of the entries with these ids. Its own id gives the empty index, which picks all."""
+        if self.id in ids:
+            return [()]
         return [index for id in ids if (index := self.index_of(id)) is not None]
 
     def equation(self, *index: int) -> Equation:

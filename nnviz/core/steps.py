@@ -4,6 +4,7 @@ From that list follow what is known at each position, the card, and what a quest
 """
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -32,6 +33,12 @@ class Steps:
         self._quantities: dict[Id, Quantity] = {}
         self._computed_at: dict[Id, int] = {}
         self._overview_ends: int | None = None
+
+    def anew(self) -> "Steps":
+        """The same order with no quantities, so that a long one is made once for many sets of numbers."""
+        steps = copy(self)
+        steps._quantities = {}
+        return steps
 
     def define(self, quantity: Quantity) -> Quantity:
         self._quantities[quantity.id] = quantity

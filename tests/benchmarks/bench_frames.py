@@ -4,6 +4,7 @@ import time
 
 from PySide6.QtCore import QEventLoop, QTimer
 
+from nnviz.core.formula import Id
 from nnviz.panels.network.scene.reshaping import with_width
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import drag_rows, limit, played, window_on
@@ -39,8 +40,8 @@ def rows():
         yield Row("CPU while paused", "ms/s", 1000 * (time.process_time() - began), 20, lower_is_better=True)
     with window_on("network/network-3-4-3-2") as window:
         window.player.go(6)
-        yield from drag_rows("an input of network, 3-4-3-2", window, ("a", 0, 0))
+        yield from drag_rows("an input of network, 3-4-3-2", window, Id("x", (0,)))
     weights = [[[0.1 * ((j + i) % 7 - 3) for i in range(16)] for j in range(16)]] * 9
     with window_on("network", weights=weights) as window:
         window.store.edit(with_width(window.store.scene.settings, 9, 2))
-        yield from drag_rows("an input of network, 8 layers of 16", window, ("a", 0, 0))
+        yield from drag_rows("an input of network, 8 layers of 16", window, Id("x", (0,)))

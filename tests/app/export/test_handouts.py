@@ -12,6 +12,7 @@ from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export import handouts
 from nnviz.cli import main
+from nnviz.core.formula import Id
 from nnviz.core.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from tests.support import scene_of, seek
@@ -47,7 +48,7 @@ def test_worksheets_differ_and_hide_what_the_key_gives(tmp_path):
         assert f"Exercise {seed}" in sheets and f"Exercise {seed}" in key
         frame, steps = handouts.variant(Slide(scene_of("network").state()), seed)
         numbers = scene_of("network", **scene_of("network").exercise(seed)).frame().numbers()
-        assert {n.id: n.value for step in steps for n in step.results()}["loss"] == numbers["loss"]
+        assert {n.id: n.value for step in steps for n in step.results()}[Id("loss")] == numbers["loss"]
         outputs.add(output := f"{numbers['output'][0]:.4f}")
         assert output not in sheets and frame.position == 0
     assert len(outputs) == 3 and "?" in sheets

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nnviz.cli import main
+from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.model.backprop import numerical_gradient, trace
 from nnviz.model.initializers import initialize
@@ -152,11 +153,18 @@ def test_two_linear_layers_are_one_until_an_activation_parts_them():
 def test_changing_mode_and_stale_ids():
     scene = scene_of("depth", 3, mode="collapse")
     assert (scene.settings.activation, scene.end, scene.pacing.glides) == ("linear", 5, True)
-    check_arithmetic(scene.frame().explain(("gap",)))
+    check_arithmetic(scene.frame().explain(Id("gap")))
     assert len(scene.export(".csv").splitlines()) == 1 + 13 * 13
-    assert scene.frame().explain(("std", 0, 0)) is None
+    assert scene.frame().explain(Id("std", (0, 0))) is None
     frame = scene_of("depth/zeros").frame()
-    stale = (("std", 1, 0), ("gradient", 0, 50), ("start", 1), ("share", 0), ("W′", 0, 0), ("gap",), None)
+    stale = (
+        Id("std", (1, 0)),
+        Id("gradient", (0, 50)),
+        Id("start", (1,)),
+        Id("share", (0,)),
+        Id("W′", (0, 0)),
+        Id("gap"),
+    )
     assert [frame.explain(id) for id in stale] == [None] * len(stale)
 
 

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPointF
 
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import click, drag, layout_faults, paint, pixels, scene_of, type_over, written
 
@@ -10,7 +11,7 @@ def test_a_click_reads_one_layer_in_every_plot(open_window):
     area = next(handle.rect for handle in window.page.stage.handles if handle.name == "Pick a layer")
     click(window, QPointF(area.left() + 0.35 * area.width(), area.center().y()))
     assert written(window).count("layer 4") == 3
-    click(window, ("gradient", 0, 3))
+    click(window, Id("gradient", (0, 3)))
     assert "Layer 4." in written(window)
 
 
@@ -40,7 +41,7 @@ def test_the_vanishing_gradient_is_drawn_far_below_the_other(qapp):
 
 def test_the_collapse_follows_a_typed_weight_and_a_dragged_example(open_window):
     window = open_window("depth/collapse")
-    type_over(window, ("W_1", 0, 0), "3")
+    type_over(window, Id("W", (0, 0, 0)), "3")
     assert "3.25" in written(window)
     window.player.go(0)
     drag(window, "Move the example", -90, 0)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from nnviz import i18n
-from nnviz.core.formula import numbers_in
+from nnviz.core.formula import Id, numbers_in
 from nnviz.core.names import ACTIVATIONS, OUTPUTS
 from nnviz.core.questions import asked
 from nnviz.core.settings import edited
@@ -81,7 +81,7 @@ def test_results_are_not_known_before_their_step():
 
 def test_the_numerical_check_explains_a_kink():
     scene = scene_of("network", input=[0, 0], biases=[[0, 0], [0]], activations=["relu", "sigmoid"])
-    assert "kink" in scene.frame().explain(("gradient", 0, 0, -1)).note
+    assert "kink" in scene.frame().explain(Id("db", (0, 0))).note
 
 
 def test_repeating_starts_from_the_new_weights():
@@ -152,8 +152,12 @@ def test_the_last_step_asks_for_the_new_loss_and_its_outputs_can_be_traced():
     frame = scene_of("network", "end", activations=["prelu", "sigmoid"], learning_rate=0.5).frame()
     assert asked(frame)[0].value == frame.numbers()["loss_after"]
     listed = (n for e in frame.explanation().equations for n in numbers_in(e.formula) if n.symbol)
-    assert {number.id for number in listed} == {"loss", "loss′", ("y", 0)}  # on a worksheet, no ŷ′ is given
-    for id in (("a′", 2, 0), ("a′", 1, 1), ("z′", 0, 0)):
+    assert {number.id for number in listed} == {
+        Id("loss"),
+        Id("loss′"),
+        Id("y", (0,)),
+    }  # on a worksheet, no ŷ′ is given
+    for id in (Id("a′", (1, 0)), Id("a′", (0, 1)), Id("z′", (0, 0))):
         assert id in {number.id for number in frame.explain(id).results()}
         check_arithmetic(frame.explain(id))
 
@@ -166,8 +170,12 @@ def test_the_exported_script_reproduces_the_output(hidden, tmp_path):
     np.testing.assert_allclose(json.loads(printed), scene.frame().numbers()["output"], rtol=1e-12)
 
 
-def test_a_row_of_a_matrix_has_the_same_numbers_as_the_graph():
-    values = scene_of("network", weights=np.arange(22).reshape(1, 2, 11) / 10, target=[1, 0]).frame().values
-    for v in (values, values.after):
-        assert v.weights(0, 1) == [v.w(0, 1, i) for i in range(11)]
-    assert values.gradients(0, 1) == [values.gradient(0, 1, i) for i in range(11)]
+@pytest.mark.parametrize("order", ["Wx", "xW"])
+def test_a_large_matrix_is_lit_as_a_whole_and_still_asks_for_each_number(order):
+    weights = np.arange(99).reshape(1, 9, 11) / 1000
+    frame = scene_of("network", 4, weights=weights, step_by="layer", order=order).frame()
+    lit = frame.explanation().lit()
+    assert Id("dw", (0,)) in lit and Id("dw", (0, 1, 2)) not in lit
+    gradients = {number.id.place[1:]: number.value for number in asked(frame) if number.id.name == "dw"}
+    assert gradients == dict(np.ndenumerate(frame.numbers()["grad_weights"][0]))
+    assert check_arithmetic(frame.explanation()) == 2

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
 from nnviz.controls import dialogs
+from nnviz.core.formula import Id
 from nnviz.panels.network.scene.typed import Part
 from nnviz.panels.network.view.form import Form
 from tests.support import (
@@ -24,7 +25,7 @@ from tests.support import (
 
 def test_dragging_an_input_moves_every_value_and_is_one_undo(open_window):
     window = open_window("network")
-    drag(window, ("a", 0, 0), 0, -50)
+    drag(window, Id("x", (0,)), 0, -50)
     assert window.store.scene.settings.input[0] == pytest.approx(1.5, abs=0.02)
     assert "0.5824" not in written(window) and len(window.store.history.past) == 1
     window.store.undo()
@@ -34,21 +35,21 @@ def test_dragging_an_input_moves_every_value_and_is_one_undo(open_window):
 def test_a_weight_is_typed_with_either_decimal_mark(open_window):
     i18n.set_language("pt_BR")
     window = open_window("network")
-    type_over(window, ("w", 0, 1, 0), "0,03")
-    type_over(window, ("w", 1, 0, -1), "-1.5")
+    type_over(window, Id("w", (0, 1, 0)), "0,03")
+    type_over(window, Id("b", (1, 0)), "-1.5")
     settings = window.store.scene.settings
     assert (settings.weights[0][1][0], settings.biases[1][0]) == (0.03, -1.5)
-    type_over(window, ("w", 0, 0, 0), "abc")
+    type_over(window, Id("w", (0, 0, 0)), "abc")
     assert "abc" in window.message.label.text() and window.store.scene.settings == settings
 
 
 def test_clicking_a_number_explains_it_and_hovering_lights_it(open_window):
     window = open_window("network")
-    click(window, ("z", 0, 1))
+    click(window, Id("z", (0, 1)))
     assert "Forward." in written(window)
-    click(window, ("z", 0, 1))
-    at = place(window, ("w", 1, 0, 0))
-    hover(window, ("w", 1, 0, 0))
+    click(window, Id("z", (0, 1)))
+    at = place(window, Id("w", (1, 0, 0)))
+    hover(window, Id("w", (1, 0, 0)))
     assert tuple(pixels(window.page.stage.grab().toImage())[at.y() - 10, at.x()]) == (0xFF, 0xE5, 0x9A)
 
 
@@ -87,9 +88,9 @@ def test_a_whole_exercise_is_typed_box_by_box(qtbot):
 
 def test_editable_numbers_come_in_a_textbooks_order(qapp):
     handles = paint(scene_of("network").frame())[0].handles
-    first = [("w", 0, j, i) for j, i in ((0, 0), (0, 1), (1, 0), (1, 1), (0, -1), (1, -1))]
-    last = [("w", 1, 0, i) for i in (0, 1, -1)]
-    assert [h.id for h in handles if h.edit] == [("a", 0, 0), ("a", 0, 1), *first, *last, ("y", 0)]
+    first = [*(Id("w", (0, j, i)) for j, i in np.ndindex(2, 2)), Id("b", (0, 0)), Id("b", (0, 1))]
+    last = [Id("w", (1, 0, 0)), Id("w", (1, 0, 1)), Id("b", (1, 0))]
+    assert [h.id for h in handles if h.edit] == [Id("x", (0,)), Id("x", (1,)), *first, *last, Id("y", (0,))]
 
 
 def test_a_pinned_result_stays_beside_the_next(qapp):
@@ -143,7 +144,7 @@ def test_no_step_of_a_small_network_has_numbers_that_collide(qapp, source, size)
 def test_every_weight_of_three_layers_is_labelled_in_a_small_window(qapp):
     for step, target in ((0, None), (5, None), ("end", None), (0, [1, 0]), (12, [1, 0])):
         canvas, _ = paint(scene_of("network/network-3-4-3-2", step, target=target).frame(), (840, 690))
-        edges = {h.id for h in canvas.handles if h.edit and h.id[0] == "w" and h.id[3] >= 0}
+        edges = {h.id for h in canvas.handles if h.edit and h.id.name == "w"}
         assert len(edges) == 3 * 4 + 4 * 3 + 3 * 2, step
 
 
@@ -157,7 +158,7 @@ def test_every_step_by_layer_is_drawn(qapp):
 def test_a_large_value_stays_within_its_neuron(qapp):
     frame = scene_of("network", input=[1e6, 0], activations=["linear", "linear"]).frame()
     canvas, _ = paint(frame)
-    neuron = next(handle.rect for handle in canvas.handles if handle.id == ("a", 1, 0))
+    neuron = next(handle.rect for handle in canvas.handles if handle.id == Id("a", (0, 0)))
     assert all(neuron.contains(one.rect) for one in canvas.labels if neuron.contains(one.rect.center()))
 
 
@@ -169,4 +170,4 @@ def test_a_blank_cell_does_not_tell_its_number_to_the_pointer(qapp):
         if handle.find
     ]
     tips = {handle.id: handle.name for handle in found}
-    assert (tips["w", 0, 39, 1], tips["z", 0, 39]) == ("0.5", "")
+    assert (tips[Id("w", (0, 39, 1))], tips[Id("z", (0, 39))]) == ("0.5", "")

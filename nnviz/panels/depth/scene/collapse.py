@@ -1,18 +1,20 @@
 """Two affine layers, beside the single one that does the same unless an activation lies between them."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import ClassVar
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, Role, math, matrix
-from nnviz.core.frame import Frame
+from nnviz.core.formula import Equation, Explanation, Id, Num, Role, math
 from nnviz.core.mode import Mode
 from nnviz.core.names import activation_formula
+from nnviz.core.quantity import Quantity
 from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
 from nnviz.core.sheet import MORPHING, Sheet, morphed, sheets
+from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import N_, _
 from nnviz.model.activations import default_slope
 from nnviz.model.arrays import Array
@@ -25,13 +27,6 @@ from nnviz.panels.depth.scene.settings import DepthSettings
 FIRST, ACTIVATION, SECOND, PRODUCT, SINGLE = range(1, 6)  # the steps
 REACH = 1.5  # of the grid
 
-_OPERANDS = {
-    "z": ("W_1", "x", "b_1"),
-    "y": ("W_2", "h", "b_2"),
-    "W′": ("W_2", "W_1"),
-    "b′": ("W_2", "b_1", "b_2"),
-    "y′": ("W′", "x", "b′"),
-}
 # An F shows turning and mirroring, since it has no symmetry. Its sides are cut up, so that they can bend.
 _CORNERS = (
     np.array([(-3, -4), (-1, -4), (-1, -1), (2, -1), (2, 1), (-1, 1), (-1, 2), (3, 2), (3, 4), (-3, 4)]) / 4
@@ -39,20 +34,62 @@ _CORNERS = (
 _LETTER = np.linspace(_CORNERS, np.roll(_CORNERS, -1, axis=0), 20, axis=1).reshape(-1, 2)
 
 
-class CollapseFrame(Frame[DepthSettings]):
+class CollapseFrame(SteppedFrame[DepthSettings]):
     """On each sheet, the first point is the input, and the others outline a letter."""
 
-    end = SINGLE
+    words: ClassVar = {
+        "z": (N_("First layer."), N_("Straight lines stay straight, and parallel ones stay parallel.")),
+        "h": (N_("Between the layers."), N_("The activation bends the grid.")),
+        "y": (N_("Second layer."), N_("Another stretch, turn and shift.")),
+        **dict.fromkeys(("W′", "b′"), (N_("One layer."), N_("Multiply the two layers out."))),
+        "y′": (N_("In one go."), N_("The same grid passes through the single layer.")),
+        "gap": (N_("How far apart."), N_("The distance between the two outputs.")),
+    }
 
-    def __init__(self, settings: DepthSettings, position: float, data: Any = None) -> None:
-        super().__init__(settings, position, data)
-        self.two = Network.from_layers(settings.weights, settings.biases, [settings.activation, "linear"])
+    def calculate(self, settings: DepthSettings) -> None:
+        steps, activation = self.steps, settings.activation
+        self.two = Network.from_layers(settings.weights, settings.biases, [activation, "linear"])
         self.one = collapsed(self.two)
         work = trace(self.two, settings.input)
-        self.values: dict[str, Array] = {"x": work.x, "z": work.z[0], "h": work.a[1], "y": work.a[2]}
-        self.values["y′"] = trace(self.one, settings.input).a[1]
-        for suffix, layer in zip(("_1", "_2", "′"), (*self.two.matrices, *self.one.matrices), strict=True):
-            self.values |= {f"W{suffix}": layer[:, :-1], f"b{suffix}": layer[:, -1:]}
+        self._operands: dict[str, tuple[Quantity, ...]] = {}  # after the result
+
+        x = Quantity("x", "x", work.x.ravel(), given=True)
+        (w1, b1), (w2, b2) = self.factors = self._layer(0), self._layer(1)
+        z = self._affine("z", work.z[0].ravel(), w1, x, b1)
+        slope = Num(default_slope(activation), given=True)
+        h = steps.define(
+            Quantity("h", "h", work.a[1].ravel(), lambda j: activation_formula(activation, z[j], slope))
+        )
+        y = self._affine("y", work.a[2].ravel(), w2, h, b2)
+        w, b = self.product = (
+            self._affine("W′", self.one.weights[0], w2, w1, role="signed"),
+            self._affine("b′", self.one.biases[0], w2, b1, b2, role="signed"),
+        )
+        single = self._affine("y′", trace(self.one, settings.input).a[1].ravel(), w, x, b)
+        for computed in ((z,), (h,), (y,), (w, b), (single,)):
+            steps.add(*computed)
+        self.example = {point.name: point for point in (x, z, h, y, single)}
+
+        distance = round(float(np.linalg.norm(y.values - single.values)), 9)  # what is below that is rounding
+        formula = math(r"\sqrt{(# − #)^2 + (# − #)^2}", y[0], single[0], y[1], single[1])
+        self.gap = steps.number("gap", "‖y − y′‖", distance, formula)
+
+    def _layer(self, layer: int) -> tuple[Quantity, Quantity]:
+        given, number = partial(Quantity, role="signed", given=True, at=(layer,)), layer + 1
+        return (
+            given("W", f"W_{number}", self.two.weights[layer], entry=f"w^{{({number})}}_{{##}}"),
+            given("b", f"b_{number}", self.two.biases[layer], entry=f"b^{{({number})}}_#"),
+        )
+
+    def _affine(self, name: str, values: Array, *operands: Quantity, role: Role = "plain") -> Quantity:
+        """The product of the first two operands, plus any third."""
+        result = self.steps.define(Quantity(name, name, values, role=role))
+        self._operands[name] = result, *operands
+        return result
+
+    def _as_matrices(self, name: str) -> Equation:
+        result, *operands = (quantity.matrix() for quantity in self._operands[name])
+        return Equation(result, math("# # + #" if len(operands) == 3 else "# #", *operands))
 
     @cached_property
     def sheets(self) -> list[list[Sheet]]:
@@ -62,95 +99,42 @@ class CollapseFrame(Frame[DepthSettings]):
     def sheet(self, single: bool) -> Sheet:
         return morphed(self.sheets[single], self.position - PRODUCT if single else min(self.position, SECOND))
 
-    def entries(self, name: str) -> Matrix:
-        given = name in ("W_1", "W_2", "b_1", "b_2", "x")
-        role: Role = "signed" if name[0] in "Wb" else "plain"
+    def overview(self) -> Explanation:
+        text = _("With nothing between them, two layers can be multiplied out into one.")
+        rule = math("W_2 (W_1 x + b_1) + b_2 = (W_2 W_1) x + (W_2 b_1 + b_2) = W′ x + b′")
+        return Explanation(_("Linear collapse."), text, [Equation(symbols=rule)])
 
-        def symbol(j: int, i: int) -> str:
-            """A worksheet lists what is given by these."""
-            layer = f"^{{({name[-1]})}}"
-            entries = {"W": f"w{layer}_{{{j}{i}}}", "b": f"b{layer}_{j}", "x": f"x_{j}"}
-            return entries[name[0]] if given else ""
+    def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:
+        if about.name in self._operands:
+            names = ("W′", "b′") if about.name in ("W′", "b′") else (about.name,)
+            equations = [self._as_matrices(name) for name in names]
+        card = super().card(about, equations)
+        if about.name == "h" and self.settings.activation == "linear":
+            return replace(card, text=_("A linear activation bends nothing."))
+        return card
 
-        return matrix(
-            (
-                (Num(value, symbol(j + 1, i + 1), (name, j, i), role, given) for i, value in enumerate(row))
-                for j, row in enumerate(self.values[name].tolist())
-            ),
-            name,
-        )
-
-    def gap(self) -> Num:
-        distance = float(np.linalg.norm(self.values["y"] - self.values["y′"]))
-        return Num(round(distance, 9), "‖y − y′‖", ("gap",))  # what is left below that is rounding
-
-    def _equations(self, name: str) -> list[Equation]:
-        result = self.entries(name)
-        if name == "h":
-            slope = Num(default_slope(self.settings.activation), given=True)
-            equations = []
-            for j, ((h,), (z,)) in enumerate(zip(result.rows, self.entries("z").rows, strict=True), 1):
-                formula = activation_formula(self.settings.activation, replace(z, symbol=f"z_{j}"), slope)
-                equations.append(Equation(replace(h, symbol=f"h_{j}"), formula))
-            return equations
-        operands = [self.entries(operand) for operand in _OPERANDS[name]]
-        return [Equation(result, math("# # + #" if len(operands) == 3 else "# #", *operands))]
-
-    def explanation(self) -> Explanation:
-        linear = self.settings.activation == "linear"
-        if not self.step:
-            text = _("With nothing between them, two layers can be multiplied out into one.")
-            rule = math("W_2 (W_1 x + b_1) + b_2 = (W_2 W_1) x + (W_2 b_1 + b_2) = W′ x + b′")
-            return Explanation(_("Linear collapse."), text, [Equation(symbols=rule)])
-        bending = _("A linear activation bends nothing.") if linear else _("The activation bends the grid.")
-        straight = _("Straight lines stay straight, and parallel ones stay parallel.")
-        title, text, names = {
-            FIRST: (_("First layer."), straight, ["z"]),
-            ACTIVATION: (_("Between the layers."), bending, ["h"]),
-            SECOND: (_("Second layer."), _("Another stretch, turn and shift."), ["y"]),
-            PRODUCT: (_("One layer."), _("Multiply the two layers out."), ["W′", "b′"]),
-            SINGLE: (_("In one go."), _("The same grid passes through the single layer."), ["y′"]),
-        }[self.step]
-        note = (
-            _("The two pictures are the same: depth alone adds nothing.")
-            if linear
-            else _("A single layer cannot bend the grid, so it cannot copy these two.")
-        )
-        equations = [equation for name in names for equation in self._equations(name)]
-        return Explanation(title, text, equations, note if self.step == SINGLE else "")
-
-    def explain(self, id: Id) -> Explanation | None:
-        match id:
-            case ("gap",):
-                pairs = zip(self.entries("y").rows, self.entries("y′").rows, strict=True)
-                formula = math(r"\sqrt{(# − #)^2 + (# − #)^2}", *(row[0] for pair in pairs for row in pair))
-                text = _("The distance between the two outputs.")
-                return Explanation(_("How far apart."), text, [Equation(self.gap(), formula)])
-            case (str(name), int(), int()) if name == "h" or name in _OPERANDS:
-                return Explanation(_("Linear collapse."), "", self._equations(name))
-        return None
+    def note(self, id: Id) -> str:
+        if id.name != "y′":
+            return ""
+        if self.settings.activation == "linear":
+            return _("The two pictures are the same: depth alone adds nothing.")
+        return _("A single layer cannot bend the grid, so it cannot copy these two.")
 
     def numbers(self) -> dict[str, object]:
         two, one = (stages[-1].grid for stages in self.sheets)
         return {
             "collapsed_weights": self.one.weights[0],
             "collapsed_bias": self.one.biases[0],
-            "output": self.values["y"][:, 0],
-            "collapsed_output": self.values["y′"][:, 0],
+            "output": self.example["y"].values,
+            "collapsed_output": self.example["y′"].values,
             "largest_gap": float(np.linalg.norm(two - one, axis=-1).max()),
         }
 
-    def results(self) -> list[Any]:
+    def results(self) -> list[Sequence[str | float]]:
         """Each crossing of the grid, and where the two layers and the single one take it."""
         two, one = self.sheets
         places = np.hstack([sheet.crossings for sheet in (two[0], two[-1], one[-1])])
         return [("x1", "x2", "y1", "y2", "collapsed_y1", "collapsed_y2"), *places.tolist()]
-
-
-class CollapseScene(Scene[DepthSettings, CollapseFrame]):
-    settings_type = DepthSettings
-    modes: ClassVar = {"collapse": Mode(CollapseFrame, MORPHING)}
-    exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def exercise(self, seed: int) -> Changes:
         numbers = random_stream(seed, "exercise").choice([-2, -1, -0.5, 0.5, 1, 2], (7, 2))
@@ -159,3 +143,9 @@ class CollapseScene(Scene[DepthSettings, CollapseFrame]):
             "biases": numbers[4:6],
             "input": numbers[6].clip(-1, 1),
         }
+
+
+class CollapseScene(Scene[DepthSettings, CollapseFrame]):
+    settings_type = DepthSettings
+    modes: ClassVar = {"collapse": Mode(CollapseFrame, MORPHING)}
+    exports: ClassVar = {".csv": N_("Table (CSV)")}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -32,6 +32,17 @@ _KEYS: dict[Measure, str] = {
     "stuck": "stuck_share",
     "distinct": "distinct_neurons",
 }
+
+
+def measured(survey: Survey, measure: Measure) -> Array:
+    """For each layer."""
+    arrays = {
+        "std": survey.std,
+        "gradient": survey.gradient,
+        "stuck": survey.stuck,
+        "distinct": survey.distinct,
+    }
+    return arrays[measure]
 
 
 class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
@@ -106,7 +117,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
 
     def _is_cured_in_b(self, cure: Changes) -> bool:
         """Then the button would only swap the two networks."""
-        return all(getattr(self.networks[-1], name) == value for name, value in cure.items())
+        return all(self.networks[-1].value_of(name) == value for name, value in cure.items())
 
     def layer_for(self, measure: Measure) -> int:
         """The chosen layer, from 0, or else the one where this measure goes wrong first."""
@@ -114,7 +125,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             return min(self.settings.layer, self.depth) - 1
         found = self.finding(0)
         if found and (measure == "stuck" or (measure, found.name) == ("gradient", "exploding-updates")):
-            series = [getattr(survey, measure) for _which, survey in self.surveyed()]
+            series = [measured(survey, measure) for _which, survey in self.surveyed()]
             return int(np.argmax(series[0] if series[0].any() else series[-1]))
         if found and measure == "gradient" and found.name in ("dead", "leaking"):
             return self.layer_for("stuck")
@@ -124,7 +135,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         survey = self.surveys[which] if which < len(self.surveys) else None
         if survey is None or layer >= len(survey.std):
             return None
-        value, id = float(getattr(survey, measure)[layer]), (measure, which, layer)
+        value, id = float(measured(survey, measure)[layer]), Id(measure, (which, layer))
         if measure == "gradient":
             return Num(value, f"‖∂L/∂W^{{({layer + 1})}}‖", id, "gradient", decimals=places(value))
         if measure == "std":
@@ -147,7 +158,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         }
         value = spread(own.init, inputs, own.width, own.gain)
         symbol = "r" if own.init == "xavier-uniform" else "σ"
-        return Equation(Num(value, symbol, ("start", which), decimals=3), formulas[own.init])
+        return Equation(Num(value, symbol, Id("start", (which,)), decimals=3), formulas[own.init])
 
     def losses(self, which: int) -> tuple[Array, Array]:
         """Epochs and their losses, with the place where the run diverged."""
@@ -159,11 +170,11 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
 
     def share(self, which: int) -> Num:
         own = self.networks[which]
-        return Num(own.share, "α", ("share", which), given=bool(own.alpha), decimals=3)
+        return Num(own.share, "α", Id("share", (which,)), given=bool(own.alpha), decimals=3)
 
     def explain(self, id: Id) -> Explanation | None:
         match id:
-            case ("std" | "gradient" | "stuck" | "distinct" as measure, int(which), int(layer)):
+            case Id("std" | "gradient" | "stuck" | "distinct" as measure, (which, layer)):
                 if result := self.figure(measure, which, layer):
                     text, formula = _working(measure, result.value, self.networks[which])
                     text = text.format(
@@ -171,9 +182,9 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
                     )
                     title = _("Layer {layer}.").format(layer=layer + 1)
                     return Explanation(title, text, [Equation(result, formula)])
-            case ("start", int(which)) if which < len(self.runs):
+            case Id("start", (which,)) if which < len(self.runs):
                 return self._explain_start(which)
-            case ("share", int(which)) if which < len(self.runs) and self.networks[which].residual:
+            case Id("share", (which,)) if which < len(self.runs) and self.networks[which].residual:
                 return self._explain_share(which)
             case Id(_name, (which, *_rest)) if which < len(self.runs):
                 return explain_score(self.runs[which], id)
@@ -193,10 +204,10 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         text = _("From the second layer on, each adds a little to its input in place of replacing it.")
         return Explanation(_("Residual connections."), text, equations)
 
-    def _numbers(self, which: int) -> dict[str, Any]:
+    def _numbers(self, which: int) -> dict[str, object]:
         run, survey, found = self.runs[which], self.surveys[which], self.finding(which)
         return {
-            **{key: survey and getattr(survey, measure) for measure, key in _KEYS.items()},
+            **{key: survey and measured(survey, measure) for measure, key in _KEYS.items()},
             "activation_mean": survey and survey.mean,
             "epoch": run.position,
             "loss": run.metrics.train_loss,
@@ -211,7 +222,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
     def results(self) -> list[Sequence[str | float]]:
         rows: list[Sequence[str | float]] = [("network", "layer", *_KEYS.values())]
         for which, survey in self.surveyed():
-            layers = zip(*(getattr(survey, measure).tolist() for measure in _KEYS), strict=True)
+            layers = zip(*(measured(survey, measure).tolist() for measure in _KEYS), strict=True)
             rows += [(LETTERS[which], layer, *values) for layer, values in enumerate(layers, 1)]
         return rows
 

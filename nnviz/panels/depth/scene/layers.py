@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, ClassVar, cast
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 from msgspec import structs
@@ -89,7 +89,7 @@ class _Surveyor:
 
 
 class _WaitingFrame(Frame[DepthSettings]):
-    def __init__(self, settings: DepthSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: DepthSettings, position: float, data: object = None) -> None:
         super().__init__(settings, 0)
         self.end = settings.epochs
 
@@ -117,17 +117,17 @@ class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
         self._turn = 0
         super().__init__(state)
 
-    def networks(self, settings: DepthSettings, data: Any) -> Sequence[Network]:
+    def networks(self, settings: DepthSettings, data: object) -> Sequence[Network]:
         networks, self._drawn = self._drawn, []
         self._waiting = not networks and is_large(settings)
         if not networks:
             list(drawing(structs.replace(settings, width=1) if self._waiting else settings, networks))
         return networks
 
-    def architectures(self, settings: DepthSettings, data: Any) -> Sequence[Architecture]:
+    def architectures(self, settings: DepthSettings, data: object) -> Sequence[Architecture]:
         return [_architecture(own) for own in settings.networks()]
 
-    def recipes(self, settings: DepthSettings, data: Any) -> Sequence[Recipe]:
+    def recipes(self, settings: DepthSettings, data: object) -> Sequence[Recipe]:
         return [
             Recipe(
                 _examples(own.dataset, own.seed),
@@ -162,8 +162,8 @@ class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
     def frame(self) -> Frame[DepthSettings]:
         if self._waiting:
             return _WaitingFrame(self.settings, 0)
-        frame = cast(LayersFrame, super().frame())
-        if not frame.surveys:
+        frame = super().frame()
+        if isinstance(frame, LayersFrame) and not frame.surveys:
             for _run in self.runs:  # in turns, since a large survey holds 80 MB
                 run = self.runs[self._turn % len(self.runs)]
                 if self._surveyor(run).work(run, _AT_ONCE, drop_stale=False):

@@ -114,7 +114,7 @@ class DepthSettings(Settings, frozen=True):
     decimals: Annotated[Decimals, replace(_if_deep(Decimals), when=lambda s: not _deep(s))] = 2
 
     def implied(self, changes: Changes) -> Changes:
-        following: dict[str, Any] = {}
+        following: dict[str, object] = {}
         if any(changes.get(f"other_{name}") is not None for name in COMPARED):
             following["compare"] = True
         if changes.get("mode", self.mode) != self.mode:
@@ -123,7 +123,7 @@ class DepthSettings(Settings, frozen=True):
 
     def networks(self) -> list["DepthSettings"]:
         """A, and B if they are compared."""
-        own = {name: value for name in COMPARED if (value := getattr(self, f"other_{name}")) is not None}
+        own = {name: value for name in COMPARED if (value := self.value_of(f"other_{name}")) is not None}
         return [self, msgspec.structs.replace(self, **own)] if self.compare else [self]
 
     @property
@@ -133,5 +133,5 @@ class DepthSettings(Settings, frozen=True):
 
     def cured(self, changes: Changes) -> Changes:
         """Changes A, and keeps what it was as B."""
-        before = {f"other_{name}": getattr(self, name) if name in changes else None for name in COMPARED}
+        before = {f"other_{name}": self.value_of(name) if name in changes else None for name in COMPARED}
         return {**changes, **before, "compare": any(name in COMPARED for name in changes)}

@@ -37,45 +37,43 @@ class DepthView(View[Frame[Settings]]):
 
     def pictures(self, frame: Frame[Settings], area: QRectF, compact: bool) -> Sequence[Picture]:
         if isinstance(frame, LayersFrame):
-            return self._layers(frame, area, compact)
-        return self._collapse(area) if isinstance(frame, CollapseFrame) else ()  # none while it is waiting
+            return _layers(frame, area, compact)
+        return _collapse(area) if isinstance(frame, CollapseFrame) else ()  # none while it is waiting
 
-    def _collapse(self, area: QRectF) -> Sequence[Picture]:
-        grids, *matrices = _collapse_places(area)
-        two, one = columns(grids, 1, 1)
-        pictures = [
-            Picture("two", two, partial(draw_sheet, host=self.host, single=False)),
-            Picture("one", one, partial(draw_sheet, host=self.host, single=True)),
-        ]
-        if not matrices:
-            return pictures
-        factors = Picture("factors", matrices[0], partial(draw_factors, host=self.host))
-        return [factors, Picture("product", matrices[1], draw_product), *pictures]
 
-    def _layers(self, frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        host, settings = self.host, frame.settings
-        violins = [f"activations {which}" for which in range(len(frame.networks))]
-        third: Measure = "distinct" if any(own.init == "zeros" for own in frame.networks) else "stuck"
-        drawings: dict[str, Callable[..., None]] = {"loss": draw_loss}
-        drawings |= {name: partial(draw_distribution, which=which) for which, name in enumerate(violins)}
-        drawings |= {name: partial(draw_measure, measure=name) for name in get_args(Measure)}
-        lines: list[list[str]] = [[*violins, "loss"], ["std", "gradient", third]]
-        if settings.show == "activations":
-            lines = [[*violins, "std"]]
-        elif settings.show == "gradients":
-            lines = [["gradient", third, "loss"] if _is_stuck(frame, third) else ["gradient", "loss"]]
-        elif compact:
-            lines = [_presented(frame, violins, third)]
-        header = 58 if settings.compare or area.width() < 900 else 38
-        head, *strips = rows(area, Fixed(header), *[1] * len(lines), gap=8)
-        pictures = [Picture("networks", head, partial(draw_networks, host=host))]
-        for names, strip in zip(lines, strips, strict=True):
-            cells = columns(strip, *[1] * (len(names) if len(lines) == 1 else 3))
-            if len(names) < len(cells):  # the plots still line up with those below
-                cells = [cells[0].united(cells[1]), cells[2]]
-            for name, cell in zip(names, cells, strict=True):
-                pictures.append(Picture(name, cell, partial(drawings[name], host=host)))
-        return pictures
+def _collapse(area: QRectF) -> Sequence[Picture]:
+    grids, *places = _collapse_places(area)
+    two, one = columns(grids, 1, 1)
+    return [
+        *map(Picture, ("factors", "product"), places, (draw_factors, draw_product)),
+        Picture("two", two, partial(draw_sheet, single=False)),
+        Picture("one", one, partial(draw_sheet, single=True)),
+    ]
+
+
+def _layers(frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+    settings = frame.settings
+    violins = [f"activations {which}" for which in range(len(frame.networks))]
+    third: Measure = "distinct" if any(own.init == "zeros" for own in frame.networks) else "stuck"
+    drawings: dict[str, Callable[..., None]] = {"loss": draw_loss}
+    drawings |= {name: partial(draw_distribution, which=which) for which, name in enumerate(violins)}
+    drawings |= {name: partial(draw_measure, measure=name) for name in get_args(Measure)}
+    lines: list[list[str]] = [[*violins, "loss"], ["std", "gradient", third]]
+    if settings.show == "activations":
+        lines = [[*violins, "std"]]
+    elif settings.show == "gradients":
+        lines = [["gradient", third, "loss"] if _is_stuck(frame, third) else ["gradient", "loss"]]
+    elif compact:
+        lines = [_presented(frame, violins, third)]
+    header = 58 if settings.compare or area.width() < 900 else 38
+    head, *strips = rows(area, Fixed(header), *[1] * len(lines), gap=8)
+    pictures = [Picture("networks", head, draw_networks)]
+    for names, strip in zip(lines, strips, strict=True):
+        cells = columns(strip, *[1] * max(map(len, lines)))
+        if len(names) < len(cells):  # the plots still line up with those below
+            cells = [cells[0].united(cells[1]), cells[2]]
+        pictures += [Picture(name, cell, drawings[name]) for name, cell in zip(names, cells, strict=True)]
+    return pictures
 
 
 def _collapse_places(area: QRectF) -> Sequence[QRectF]:

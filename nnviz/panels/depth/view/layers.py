@@ -9,10 +9,9 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.core.formula import Num
 from nnviz.core.supervised.learning import score
-from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
@@ -22,7 +21,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT
 from nnviz.model.survey import BINS, Survey
 from nnviz.panels.depth.scene.diagnosis import short
-from nnviz.panels.depth.scene.frame import LETTERS, LayersFrame, Measure
+from nnviz.panels.depth.scene.frame import LETTERS, LayersFrame, Measure, measured
 from nnviz.panels.depth.view.networks import SHAPES, color_of
 
 _ROW = 22
@@ -54,15 +53,7 @@ def _readout(
         canvas.text(label, QPointF(line.left(), y), size, color, bold=bold, align="left")
 
 
-def _titled(canvas: Canvas, rect: QRectF, title: str) -> QRectF:
-    line, rest = rows(rect, Fixed(_ROW), 1, gap=0)
-    canvas.text(title, QPointF(line.left(), line.center().y()), bold=True, align="left", width=line.width())
-    return rest
-
-
-def _layer_plot(
-    canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, y: Axis, marked: int | None
-) -> Plot:
+def _layer_plot(canvas: Canvas, rect: QRectF, frame: LayersFrame, y: Axis, marked: int | None) -> Plot:
     """The layers run across. A click or a drag picks one."""
     depth = frame.depth
     stride = next(step for step in (1, 2, 5, 10, 20, 50) if depth / step <= max(rect.width() / 50, 2))
@@ -75,13 +66,13 @@ def _layer_plot(
         canvas.box(around(band.center(), width, band.height() - 2), fill)
 
     def pick(at: QPointF) -> None:
-        host.edit(layer=min(max(round(plot.value(at)[0]), 1), depth))
+        canvas.host.edit(layer=min(max(round(plot.value(at)[0]), 1), depth))
 
     canvas.add(Handle(plot.area, name=_("Pick a layer"), click=pick, drag=lambda start, at: pick(at)))
     return plot
 
 
-def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, which: int) -> None:
+def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
     """A violin for each layer, as wide as the square root of the count: else ReLU shows only zeros."""
     survey, own, color = frame.surveys[which], frame.networks[which], color_of(canvas.theme, which)
     named = _("Activations of {network}").format(network=LETTERS[which])
@@ -92,7 +83,7 @@ def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Ho
     y = Axis(low, high, "h")
     if 1e4 < max(-low, high) < 1e7:  # written out, these would take half of the plot's width
         y = replace(y, ticks={h: "−" * (h < 0) + short(abs(h)) for h in y.marks(rect.height() / 70)})
-    plot = _layer_plot(canvas, _titled(canvas, rect, title), frame, host, y, marked)
+    plot = _layer_plot(canvas, canvas.title(title, rect), frame, y, marked)
     if survey is None:
         return
     weights = np.sqrt(survey.counts / survey.counts.max(axis=1, keepdims=True))
@@ -147,9 +138,9 @@ def _title(frame: LayersFrame, measure: Measure) -> str:
     return titles[measure]
 
 
-def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, measure: Measure) -> None:
-    series = {which: getattr(survey, measure) for which, survey in frame.surveyed()}
-    line, rect = rows(_titled(canvas, rect, _title(frame, measure)), Fixed(_ROW), 1, gap=0)
+def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, measure: Measure) -> None:
+    series = {which: measured(survey, measure) for which, survey in frame.surveyed()}
+    line, rect = rows(canvas.title(_title(frame, measure), rect), Fixed(_ROW), 1, gap=0)
     layer = frame.layer_for(measure)
     numbers = [frame.figure(measure, which, layer) for which in range(len(frame.networks))]
     word = {"stuck": i18n.percent, "distinct": None}.get(measure, short)
@@ -166,7 +157,7 @@ def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, m
     if zeros:  # a log axis has no place for them, so they get a strip of their own
         marks = {value: text for value, text in y.marks(rect.height() / 60).items() if value > y.value(0.22)}
         y = replace(y, ticks={**marks, floor: "0"})
-    plot = _layer_plot(canvas, rect, frame, host, y, layer)
+    plot = _layer_plot(canvas, rect, frame, y, layer)
     if zeros:
         plot.rule(canvas.theme.muted, y=divide)
     radius = min(5, max(3, round(plot.area.width() / frame.depth / 3)))
@@ -182,19 +173,17 @@ def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host, m
             plot.markers(layers[values == 0], floor, SHAPES[which], color, radius, hollow=True)
 
 
-def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host) -> None:
-    first, second, rect = rows(rect, Fixed(_ROW), Fixed(_ROW), 1, gap=0)
-    losses, accuracies = (
-        [score(run, "train", name, which) for which, run in enumerate(frame.runs)]
-        for name in ("loss", "accuracy")
-    )
+def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
+    first, _gap, second, rect = rows(rect, Fixed(_ROW), Fixed(TITLE - _ROW), Fixed(_ROW), 1, gap=0)
+    losses = [score(run, "train", "loss", which) for which, run in enumerate(frame.runs)]
+    accuracies = [score(run, "train", "accuracy", which) for which, run in enumerate(frame.runs)]
     _readout(canvas, first, _("Loss"), losses, short, bold=True)
     _readout(canvas, second, _("accuracy"), accuracies, i18n.percent)
     curves = [
         Curve(*frame.losses(k), color_of(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))
     ]
     far = any(curve.values.max() > 5 for curve in curves)
-    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, host.go, log=far).area
+    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, canvas.host.go, log=far).area
     if frame.untrained and not canvas.attention.on_paper:
         at = area.center() + QPointF(0, area.height() / 5)
         canvas.text(_("Play to train"), at, SMALL, canvas.theme.muted, width=area.width())

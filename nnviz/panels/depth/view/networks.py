@@ -4,12 +4,11 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.core import names
-from nnviz.core.formula import math
+from nnviz.core.formula import Id, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import choice_menu
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, inset, rows
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, SMALL, Theme
@@ -23,12 +22,12 @@ def color_of(theme: Theme, which: int) -> str:
     return (theme.accent, theme.good)[which]
 
 
-def draw_networks(canvas: Canvas, rect: QRectF, frame: LayersFrame, host: Host) -> None:
+def draw_networks(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
     for which, cell in enumerate(columns(rect, *[1] * len(frame.networks))):
-        _draw_network(canvas, cell, frame, which, host)
+        _draw_network(canvas, cell, frame, which)
 
 
-def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int, host: Host) -> None:
+def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
     own, color, inner = frame.networks[which], color_of(canvas.theme, which), inset(rect, 12, 3)
     canvas.box(rect, canvas.theme.panel, radius=10)
     first, second = rows(inner, 1, 1, gap=0) if rect.width() < 900 else columns(inner, 1, 1)
@@ -36,8 +35,10 @@ def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int, 
     def offer(written: QRectF, field: str, labels: dict[str, str], name: str) -> float:
         """Gives the text a menu, and returns where the next may begin."""
         setting = f"other_{field}" if which else field
-        menu = choice_menu(host, setting, labels)
-        canvas.add(Handle(inset(written, -3), ("choice", setting), f"{name} ({LETTERS[which]})", menu=menu))
+        menu = choice_menu(canvas.host, setting, labels)
+        canvas.add(
+            Handle(inset(written, -3), Id(f"choice {setting}"), f"{name} ({LETTERS[which]})", menu=menu)
+        )
         return written.right() + 10
 
     y = first.center().y()

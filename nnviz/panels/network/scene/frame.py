@@ -1,154 +1,104 @@
-"""The network at one step: which numbers are known by now, and where each comes from."""
+"""The network at one step: its card, and what can be done from there."""
 
-from collections.abc import Container
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, Id, Num
+from nnviz.core.formula import Equation, Explanation, Id, Num, ids_of, math
 from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import LARGE, DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.core.settings import Changes
+from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import _
-from nnviz.model.initializers import initialize
-from nnviz.panels.network.scene import by_neuron
-from nnviz.panels.network.scene.narration import equations, narrate
+from nnviz.model.initializers import initialize, random_stream, tenths
+from nnviz.panels.network.scene.by_layer import LayerEquations
+from nnviz.panels.network.scene.calculation import calculation_of
+from nnviz.panels.network.scene.narration import WORDS, misprints, note_on, words_for
 from nnviz.panels.network.scene.settings import NetworkSettings, Pinned
-from nnviz.panels.network.scene.steps import PassStep, steps
-from nnviz.panels.network.scene.values import BIAS, values_of
 
-_ARTICLE = "“Transformers - Redes Neurais Artificiais: Fundamentos” (Frank Alcantara, 2025)"
+BACKWARD, UPDATE = ("delta", "dw", "db"), ("w′", "loss′")  # the topics of their steps
 _CARD_ROWS = 8  # of a matrix that the card writes out
 _COMPARED_HIDDEN = 4  # the most neurons of a last hidden layer that is compared with a pinned result
-_SOURCES: dict[str, Any] = {  # the kind of step that computes each kind of number
-    "z": "sum",
-    "a": "softmax",
-    "delta": "delta",
-    "slope": "delta",
-    "gradient": "gradient",
-    "new": "update",
-}
 
 
-class NetworkFrame(DivergingFrame[NetworkSettings]):
-    def __init__(self, settings: NetworkSettings, position: float, data: Any = None) -> None:
-        super().__init__(settings, position)
-        self.values = values_of(settings)
-        softmax, by_layer = settings.activations[-1] == "softmax", settings.step_by == "layer"
-        self._steps = steps(settings.sizes, softmax, bool(settings.target), by_layer)
-        self.end = len(self._steps.order) - 1
-        self.now = self._steps.order[self.step]
-        self._known: dict[Id, bool] = {}
+class NetworkFrame(SteppedFrame[NetworkSettings], DivergingFrame[NetworkSettings]):
+    def calculate(self, settings: NetworkSettings) -> None:
+        self.calculation = calculation_of(settings)
+        self.steps = self.calculation.steps
         self._told: dict[str, Explanation] = {}  # by language
 
     def progress(self) -> str:
-        phases = {"loss": _("Loss"), "delta": _("Backward"), "gradient": _("Backward")}
-        phases |= {"update": _("Update"), "result": _("Update")}
-        if self.now.kind == "start":
+        if not self.step:
             return _("{end} steps").format(end=self.end)
-        phase = phases.get(self.now.kind, _("Forward"))
+        phases = dict.fromkeys(BACKWARD, _("Backward")) | dict.fromkeys(UPDATE, _("Update"))
+        phase = _("Loss") if self.topic == "loss" else phases.get(self.topic, _("Forward"))
         return _("{phase} · step {step} of {end}").format(phase=phase, step=self.step, end=self.end)
 
-    def _source(self, id: Any) -> PassStep | None:
-        """The smallest step that computes this number, or None if it is given or is not this network's."""
-        v = self.values
-        kind, *place = id if isinstance(id, tuple) else (id,)
-        if kind == "a":
-            place[0] -= 1
-        if kind in ("loss", "loss′", "change") and self.settings.target:
-            return PassStep("loss" if kind == "loss" else "result", v.depth - 1)
-        if kind in _SOURCES and (self.settings.target or kind in ("z", "a")) and self._exists(*place):
-            return PassStep(_SOURCES[kind], *place)
-        return None
+    def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:
+        title, text = words_for(self.calculation, about)
+        parameter = {"dw": [Id("w", about.place)], "db": [Id("b", about.place)]}.get(about.name, [])
+        return Explanation(_(title), _(text), equations, note_on(self.calculation, about), parameter)
 
-    def _exists(self, layer: int, j: int, i: int = BIAS) -> bool:
-        sizes = self.values.sizes
-        return 0 <= layer < self.values.depth and j < sizes[layer + 1] and i < sizes[layer]
-
-    def known(self, id: Id) -> bool:
-        """Whether the steps so far have computed this number. The start shows the whole forward pass."""
-        if isinstance(id, tuple) and not self._steps.by_weight:
-            id = id[:3]  # a neuron's weights go together
-        if id not in self._known:
-            source = self._source(id)
-            self._known[id] = (
-                source is None
-                or (self.step == 0 and source.kind in ("sum", "softmax", "loss"))
-                or self._steps.position(source) <= self.step
-            )
-        return self._known[id]
+    def overview(self) -> Explanation:
+        text = _("Each neuron weighs its inputs, adds its bias, and applies its activation.")
+        rules = [Equation(symbols=math(rule)) for rule in ("z_j = Σ_i w_{{j}{i}} x_i + b_j", "h_j = f(z_j)")]
+        note = _("Press Step to follow the numbers from the start.")
+        return Explanation(_("The whole network."), text, rules, note)
 
     def explanation(self) -> Explanation:
         if i18n.language() not in self._told:
-            v, told = self.values, narrate(self.values, self.now)
+            told = self.card(self.now.about, self._equations()) if self.step else self.overview()
             if self.settings.printed:
-                own = told.results() if self.step else [v.a(v.depth, j) for j in range(v.sizes[-1])]
-                told = replace(told, note=self._misprints({number.id for number in own}) or told.note)
-            self._told[i18n.language()] = replace(told, equations=self._briefly(list(told.equations)))
+                own = ids_of(told.results() if self.step else self.calculation.columns[-1])
+                told = replace(told, note=misprints(self.calculation, own) or told.note)
+            self._told[i18n.language()] = told
         return self._told[i18n.language()]
 
-    def _briefly(self, equations: list[Equation]) -> list[Equation]:
-        """A whole layer's keep to their symbols where the pictures have the numbers."""
-        kind, layer, j, _i = self.now
-        if j is not None or kind in ("start", "loss", "result"):
-            return equations
-        large = max(self.values.sizes[layer : layer + 2]) > _CARD_ROWS
-        written = 1 if kind == "forward" else len(equations)  # with their numbers
-        if large or self.settings.show == "matrices":
-            written = 0
-        return [replace(equation, brief=k >= written) for k, equation in enumerate(equations)]
+    def _equations(self) -> list[Equation]:
+        """As matrices for a whole layer, or for all of a neuron's weights."""
+        about, computes = self.now.about, self.now.computes
+        match about:
+            case Id("dw" | "w′", (layer, j)):
+                return LayerEquations(self.calculation, layer, j).of(about.name) + self._leak()
+            case Id(topic, (layer,)):
+                equations = LayerEquations(self.calculation, layer).of(topic) + self._leak()
+                if topic in ("z", "a") and len(computes) == 1:  # a softmax has a step for each
+                    equations = equations[:1] if topic == "z" else equations[1:]
+                # They keep to their symbols where the pictures have the numbers.
+                written = 1 if topic == "a" else len(equations)
+                large = max(self.calculation.layers[layer].w.shape) > _CARD_ROWS
+                if large or self.settings.show == "matrices":
+                    written = 0
+                return [replace(equation, brief=k >= written) for k, equation in enumerate(equations)]
+        return self.steps.equations(*computes)
 
-    def matrices(self, layer: int) -> list[Equation]:
-        """The present step for a whole layer. The loss goes with the output, the result with the update."""
-        kind = "update" if self.now.kind == "result" else self.now.kind
-        return equations(
-            self.values, PassStep(kind if kind in ("delta", "gradient", "update") else "forward", layer)
-        )
+    def _leak(self) -> list[Equation]:
+        return self.steps.equations(*(id for id in self.now.computes if id.name in ("dleak", "leak′")))
 
     def explain(self, id: Id) -> Explanation | None:
-        v, backward = self.values, bool(self.settings.target)
-        if source := self._source(id):
-            if source.kind == "softmax" and self.settings.activations[source.layer] != "softmax":
-                source = source._replace(kind="forward")
-            return narrate(v, source)
-        match id:
-            case ("z′" | "a′" as kind, place, j) if backward and (first := self._source((kind[0], place, j))):
-                again = equations(v.after, first._replace(kind="forward"))
-                return Explanation(
-                    _("After the update."), _("The forward pass, with the new weights."), again
-                )
-            case ("w", layer, j, i) if self._exists(layer, j, i):
-                text = _("Type over it, or drag it. Tab goes on to the next. Here is the sum that uses it.")
-                title = _("A bias.") if i == BIAS else _("A weight.")
-                return Explanation(title, text, [by_neuron.weighted_sum(v, layer, j)])
-            case ("leak gradient" | "new leak" as kind, layer) if backward and layer in v.network.slopes:
-                last = v.sizes[layer + 1] - 1
-                return narrate(v, PassStep("update" if kind == "new leak" else "gradient", layer, last, BIAS))
-            case ("pinned", *_place):
-                text = _("The network computed it when you pinned the result.")
-                return Explanation(_("A pinned value."), text)
-        return None
-
-    def _misprints(self, only: Container[Id]) -> str:
-        v, figures = self.values, []
-        for what, layer, j, figure in self.settings.printed:
-            number = v.z(layer, j) if what == "z" else v.a(layer + 1, j)
-            if number.id not in only:
-                continue
-            letter = "z" if what == "z" else "ŷ" if layer == v.depth - 1 else "h"
-            if letter == "z" or (letter == "h" and v.depth > 2):
-                letter += i18n.superscript(f"({layer + 1})")
-            name, right = letter + i18n.subscript(j + 1), number.value
-            if what == "denominator":
-                name, right = f"1/{name}", 1 / right if right else np.inf
-            wording = _("{name} = {right} (not {printed})").replace(" ", "\u00a0")
-            figures.append(
-                wording.format(name=name, right=i18n.number(right, 4), printed=i18n.number(figure))
-            )
-        text = _("{article} prints other figures. The right ones are: {figures}.")
-        return text.format(article=_ARTICLE, figures="; ".join(figures)) if figures else ""
+        """Even before its step, and with the numbers that are worked out together with it."""
+        if id.name == "pinned":
+            return self.card(id, [])
+        quantity, place = self.steps.quantity_of(id), id.place
+        if quantity is None or quantity.index_of(id) is None:
+            return None
+        about, shown = id, [id]
+        match id.name:
+            case "w" | "b":
+                shown = [Id("z", place[:2])]
+            case "a" if self.settings.activations[place[0]] != "softmax":
+                shown = [Id("z", place), id]
+            case "z′" | "a′":
+                shown = [Id("z′", place), about := Id("a′", place)]
+            case "slope" | "delta":
+                shown = [Id("slope", place), about := Id("delta", place)]
+            case "loss′" | "change":
+                shown = [about := Id("loss′"), Id("change")]
+            case "dleak":
+                shown = [about := Id("db", (*place, self.settings.sizes[place[0] + 1] - 1)), id]
+        return self.card(about, self.steps.equations(*shown)) if about.name in WORDS else None
 
     def notice(self) -> Notice | None:
         if self.diverged_at is None:
@@ -157,69 +107,74 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
 
     @property
     def diverged_at(self) -> float | None:
-        overflows = self.now.kind == "result" and not np.isfinite(self.values.after.loss.value)
+        overflows = self.topic == "loss′" and not np.isfinite(self.calculation.loss_after.value)
         return self.end if overflows else None
 
     @property
     def sound(self) -> bool:
-        return self.values.after.loss.value <= self.values.loss.value
+        return self.calculation.loss_after.value <= self.calculation.loss.value
 
     def suspects(self) -> list[Suspect]:
-        settings, network, found = self.settings, self.values.network, []
-        for name, cause, remedy in (
-            ("input", _("Inputs as large as {value} make the gradients too large."), _("smaller inputs")),
-            (
-                "target",
-                _("A target as large as {value} makes the gradients too large."),
-                _("smaller targets"),
-            ),
-        ):
-            if (largest := max(map(abs, values := getattr(settings, name)))) > LARGE:
+        settings, network, found = self.settings, self.calculation.network, []
+        inputs = _("Inputs as large as {value} make the gradients too large."), _("smaller inputs")
+        targets = _("A target as large as {value} makes the gradients too large."), _("smaller targets")
+        for name, (cause, remedy) in (("input", inputs), ("target", targets)):
+            if (largest := max(map(abs, values := settings.value_of(name)))) > LARGE:
                 smaller = [value / largest for value in values]
                 found.append(Suspect(cause.format(value=i18n.number(largest)), remedy, {name: smaller}))
         fresh = initialize(network.architecture, "xavier-normal", 0)
         rounded = {
-            name: [a.round(2).tolist() for a in getattr(fresh, name)] for name in ("weights", "biases")
+            "weights": [matrix.round(2).tolist() for matrix in fresh.weights],
+            "biases": [vector.round(2).tolist() for vector in fresh.biases],
         }
         return set_by_hand(network.parameters.tolist(), rounded) + found
 
     def lower_rates(self) -> list[Suspect]:
-        cause = _("With η = {rate}, the step is far too long.").format(
-            rate=i18n.number(self.values.eta.value)
-        )
-        return [rate._replace(cause=cause) for rate in long_steps(self.settings.learning_rate)]
+        rate = self.settings.learning_rate
+        cause = _("With η = {rate}, the step is far too long.").format(rate=i18n.number(rate))
+        return [lower._replace(cause=cause) for lower in long_steps(rate)]
 
     def repeated(self) -> Changes:
         """The edit that starts again from the new weights."""
-        network = self.values.updated
+        network = self.calculation.updated
         slopes = [float(network.slopes.get(layer, slope)) for layer, slope in enumerate(self.settings.slopes)]
         return {"weights": network.weights, "biases": network.biases, "slopes": slopes}
 
     def pinned(self) -> Changes:
-        trace = self.values.trace
-        values = tuple(tuple(a.ravel().tolist()) for a in trace.a[1:])
-        loss = trace.loss if self.settings.target else None
+        values = tuple(tuple(layer.a.values.tolist()) for layer in self.calculation.layers)
+        loss = self.calculation.loss.value if self.settings.target else None
         return {"pinned": Pinned(self.settings.activations, values, loss)}
 
     def comparison(self) -> list[tuple[str, Num, Num]]:
         """A name, its pinned value and its present one, for what the two networks have in common."""
-        v, pinned = self.values, self.settings.pinned
+        sizes, pinned, rows = self.settings.sizes, self.settings.pinned, []
         if pinned is None:
             return []
-        rows = []
-        same = tuple(map(len, pinned.values)) == v.sizes[1:]
-        with_hidden = same and v.depth > 1 and v.sizes[-2] <= _COMPARED_HIDDEN
-        for back in (2, 1) if with_hidden else (1,):  # layers, counted from the output
-            for j, value in enumerate(pinned.values[-back][: v.sizes[-back]]):
-                name = ("ŷ" if back == 1 else "h") + (i18n.subscript(j + 1) if v.sizes[-back] > 1 else "")
-                rows.append((name, Num(value, id=("pinned", back, j)), v.a(v.depth + 1 - back, j)))
+        same = tuple(map(len, pinned.values)) == sizes[1:]
+        with_hidden = same and len(sizes) > 2 and sizes[-2] <= _COMPARED_HIDDEN
+        for letter, column in (("h", -2), ("ŷ", -1)) if with_hidden else (("ŷ", -1),):
+            present = self.calculation.columns[column]
+            for j, (value, number) in enumerate(zip(pinned.values[column], present, strict=False)):
+                name = letter + (i18n.subscript(j + 1) if len(present) > 1 else "")
+                rows.append((name, Num(value, id=Id("pinned", (column, j))), number))
         if pinned.loss is not None and self.settings.target:
-            rows.append(("L", Num(pinned.loss, id=("pinned",)), v.loss))
+            rows.append(("L", Num(pinned.loss, id=Id("pinned")), self.calculation.loss))
         return rows
 
+    def exercise(self, seed: int) -> Changes:
+        random, settings = random_stream(seed, "exercise"), self.settings
+        outputs = settings.sizes[-1]
+        classes = np.eye(max(outputs, 2))[random.integers(max(outputs, 2))][:outputs]
+        return {
+            "input": np.abs(tenths(random, np.shape(settings.input))),
+            "weights": [tenths(random, np.shape(matrix)) for matrix in settings.weights],
+            "biases": [tenths(random, np.shape(layer)) for layer in settings.biases],
+            "target": settings.target and classes,
+        }
+
     def numbers(self) -> dict[str, object]:
-        v, trace = self.values, self.values.trace
-        found: dict[str, Any] = {
+        calculation, trace = self.calculation, self.calculation.trace
+        found: dict[str, object] = {
             "step": self.step,
             "input": self.settings.input,
             "z": [z.ravel() for z in trace.z],
@@ -235,10 +190,10 @@ class NetworkFrame(DivergingFrame[NetworkSettings]):
                 "grad_weights": trace.gradient.weights,
                 "grad_biases": trace.gradient.biases,
                 "grad_slopes": list(trace.gradient.slopes.values()),
-                "new_weights": v.updated.weights,
-                "new_biases": v.updated.biases,
-                "new_slopes": list(v.updated.slopes.values()),
-                "loss_after": v.after.loss.value,
-                "diverged": not np.isfinite(v.after.loss.value),
+                "new_weights": calculation.updated.weights,
+                "new_biases": calculation.updated.biases,
+                "new_slopes": list(calculation.updated.slopes.values()),
+                "loss_after": calculation.loss_after.value,
+                "diverged": not np.isfinite(calculation.loss_after.value),
             }
         return found

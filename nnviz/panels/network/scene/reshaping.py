@@ -1,6 +1,6 @@
 """The edits that change a network's shape. They keep every number that still fits."""
 
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +9,8 @@ from nnviz.model.activations import PRELU_START
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream, tenths
 from nnviz.panels.network.scene.settings import NetworkSettings, Vector, Weights
+
+T = TypeVar("T")
 
 
 def with_width(settings: NetworkSettings, column: int, width: int) -> Changes:
@@ -20,7 +22,7 @@ def with_layer_added(settings: NetworkSettings) -> Changes:
     """A new hidden layer before the output, as wide as the one before it."""
     sizes, last = settings.sizes, len(settings.weights) - 1
 
-    def inserted(values: tuple[Any, ...], new: object) -> tuple[Any, ...]:
+    def inserted(values: tuple[T, ...], new: T) -> tuple[T, ...]:
         return (*values[:last], new, values[last])
 
     return {
@@ -33,12 +35,12 @@ def with_layer_added(settings: NetworkSettings) -> Changes:
 
 
 def with_layer_removed(settings: NetworkSettings, layer: int) -> Changes:
-    def without(values: tuple[Any, ...], index: int = layer) -> tuple[Any, ...]:
+    def without(values: tuple[T, ...], index: int = layer) -> tuple[T, ...]:
         return values[:index] + values[index + 1 :]
 
     return {
         **_fitted(without(settings.weights), without(settings.biases), without(settings.sizes, layer + 1)),
-        **{name: without(getattr(settings, name)) for name in ("activations", "slopes")},
+        **{name: without(settings.value_of(name)) for name in ("activations", "slopes")},
     }
 
 

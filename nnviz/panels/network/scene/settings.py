@@ -1,6 +1,6 @@
 """The network's numbers. Its shape follows from `weights`."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -111,7 +111,7 @@ class NetworkSettings(Settings, frozen=True):
             raise InputError(_("A printed figure belongs to no neuron of this network."))
 
     def implied(self, changes: Changes) -> Changes:
-        following: dict[str, Any] = {}
+        following: dict[str, object] = {}
         if any(name in changes for name in ("input", "weights", "biases", "activations")):
             following["printed"] = ()
         if (sizes := _sizes(changes.get("weights", self.weights))) != self.sizes:

@@ -30,7 +30,7 @@ class Part(NamedTuple):
         return _(_NAMES[self.setting]).format(layer=self.layer + 1)
 
     def text(self, settings: NetworkSettings) -> str:
-        values = getattr(settings, self.setting) or ()
+        values = settings.value_of(self.setting) or ()
         if self.setting in ("input", "target"):
             return "   ".join(map(i18n.typed, values))
         matrix = np.reshape(values[self.layer], (settings.sizes[self.layer + 1], -1))

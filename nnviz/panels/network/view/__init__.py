@@ -56,12 +56,12 @@ class NetworkView(View[NetworkFrame]):
         return (
             Button(N_("Give a target"), EXAMPLE, actions.give_target, when=lambda s: not s.target),
             Button(N_("Type in an exercise…"), EXAMPLE, partial(actions.type_in, Part("input"))),
-            Button(N_("Pin this result"), VIEW, lambda: host.edit(**host.frame().pinned())),
+            Button(N_("Pin this result"), VIEW, lambda: host.edit(**self.present().pinned())),
             Button(N_("Unpin"), VIEW, lambda: host.edit(pinned=None), when=lambda s: bool(s.pinned)),
         )
 
     def paste(self, text: str) -> bool:
-        self.actions.type_in(Part("weights", self.actions.focus(self.host.frame())[0]), text)
+        self.actions.type_in(Part("weights", self.actions.focus(self.present())[0]), text)
         return True
 
 

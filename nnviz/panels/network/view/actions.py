@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from nnviz.core import names
 from nnviz.core.formula import Id
-from nnviz.core.settings import replaced
+from nnviz.core.settings import padded, replaced
 from nnviz.drawing.edits import editable_entry
 from nnviz.drawing.handles import Editable, Menu
 from nnviz.drawing.host import Host
@@ -18,7 +17,6 @@ from nnviz.panels.network.scene import reshaping
 from nnviz.panels.network.scene.frame import NetworkFrame
 from nnviz.panels.network.scene.settings import MOST_LAYERS, NetworkSettings
 from nnviz.panels.network.scene.typed import Part
-from nnviz.panels.network.scene.values import BIAS
 from nnviz.panels.network.view.form import Form
 
 
@@ -27,41 +25,34 @@ class Actions:
         self.host = host
         self._focus, self._step = (0, 0), -1
 
-    def focus(self, frame: NetworkFrame, selected: Any = None) -> tuple[int, int]:
+    def focus(self, frame: NetworkFrame, selected: Id | None = None) -> tuple[int, int]:
         """The layer and neuron being looked at: that of the step, until another is clicked."""
+        sizes = frame.settings.sizes[1:]
         if frame.step != self._step:
-            self._focus, self._step = (frame.now.layer, frame.now.j or 0), frame.step
+            place = (len(sizes) - 1,) if frame.topic in ("loss", "loss′") else frame.now.about.place
+            layer, j = padded(place, 2, 0)
+            self._focus, self._step = (layer, j), frame.step
         match selected:
-            case ("a", int(column), int(j)) if column:
-                self._focus = column - 1, j
-            case ("w" | "z" | "delta" | "gradient" | "new", int(layer), int(j), *_input):
+            case Id("w" | "b" | "z" | "a" | "delta" | "dw" | "db" | "w′" | "b′", (layer, j, *_input)):
                 self._focus = layer, j
-        layer = min(self._focus[0], frame.values.depth - 1)
-        return layer, min(self._focus[1], frame.values.sizes[layer + 1] - 1)
+        layer = min(self._focus[0], len(sizes) - 1)
+        return layer, min(self._focus[1], sizes[layer] - 1)
 
     def look_at(self, layer: int) -> None:
         self._focus = layer, 0
         self.host.select(None)
 
-    def editable(self, settings: NetworkSettings, id: Id) -> Editable | None:
+    def editable(self, settings: NetworkSettings, id: Id | None) -> Editable | None:
         """How to change this number, if it is one that the user gives."""
-
-        def entry(part: Part, *index: int) -> Editable:
-            editable = editable_entry(self.host, settings, part.setting, *index)
-            return replace(editable, paste=partial(self.type_in, part))
-
         match id:
-            case ("w", int(layer), int(j), int(i)) if i == BIAS:
-                return entry(Part("biases", layer), layer, j)
-            case ("w", int(layer), int(j), int(i)):
-                return entry(Part("weights", layer), layer, j, i)
-            case ("a", 0, int(i)):
-                return entry(Part("input"), i)
-            case ("y", int(j)):
-                return entry(Part("target"), j)
-            case ("leak", int(layer)) if settings.activations[layer] == "prelu":
-                return editable_entry(self.host, settings, "slopes", layer)
-        return None
+            case Id("w" | "b" as name, place):
+                part = Part("weights" if name == "w" else "biases", place[0])
+            case Id("x" | "y" as name, place):
+                part = Part("input" if name == "x" else "target")
+            case _:
+                return None
+        editable = editable_entry(self.host, settings, part.setting, *place)
+        return replace(editable, paste=partial(self.type_in, part))
 
     def resize(self, column: int, width: int) -> None:
         self.host.edit(**reshaping.with_width(self._settings, column, width))
@@ -90,10 +81,10 @@ class Actions:
         form = Form(self._settings, first, {first: pasted} if pasted else {})
         if form.run():
             typed = ("input", "weights", "biases", "target", "order")
-            self.host.edit(**{name: getattr(form.settings, name) for name in typed})
+            self.host.edit(**{name: form.settings.value_of(name) for name in typed})
 
     def repeat(self) -> None:
-        self.host.edit(**self.host.frame().repeated())
+        self.host.edit(**self.host.frame_as(NetworkFrame).repeated())
 
     def give_target(self) -> None:
         """The first class, to be edited."""
@@ -103,5 +94,4 @@ class Actions:
 
     @property
     def _settings(self) -> NetworkSettings:
-        settings: NetworkSettings = self.host.frame().settings
-        return settings
+        return self.host.frame_as(NetworkFrame).settings

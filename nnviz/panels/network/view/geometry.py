@@ -1,11 +1,10 @@
 """Where the graph's neurons go, and how much is written on them."""
 
-from dataclasses import replace
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
+from nnviz.drawing.fitting import brief
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import ROW
@@ -25,15 +24,14 @@ def digits(frame: NetworkFrame, size: int) -> float:
 
 def shortened(frame: NetworkFrame, number: Num) -> Num:
     """From 100 on, a computed number gives up decimals to stay near that width. The card has them all."""
-    if number.given or not 100 <= abs(number.value) < 1e7:
-        return number
-    return replace(number, decimals=max(0, frame.decimals + 2 - len(f"{abs(number.value):.0f}")))
+    return number if number.given or abs(number.value) < 100 else brief(number, frame.decimals)
 
 
 def has_room_for_numbers(frame: NetworkFrame, rect: QRectF) -> bool:
     sizes = frame.settings.sizes
     pitch = (rect.height() - _HEADER - _FOOTER) / max(sizes)
-    spacing = (rect.width() - 90 - (130 if frame.settings.target else 40)) / (len(sizes) - 1)
+    margins = 220 if frame.settings.target else 130
+    spacing = (rect.width() - margins) / (len(sizes) - 1)
     return pitch >= 2 * _LEAST_RADIUS + _LINE and spacing >= 2 * digits(frame, SMALL) + 62
 
 

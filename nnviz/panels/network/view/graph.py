@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.core import names
-from nnviz.core.entries import Numbered
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import Edges, weight_keys
 from nnviz.drawing.edits import choice_menu
@@ -18,7 +18,7 @@ from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.tables.heatmap import Heatmap
 from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import _
-from nnviz.panels.network.scene.frame import NetworkFrame
+from nnviz.panels.network.scene.frame import BACKWARD, UPDATE, NetworkFrame
 from nnviz.panels.network.scene.settings import MOST_NEURONS
 from nnviz.panels.network.view.actions import Actions
 from nnviz.panels.network.view.geometry import Geometry, shortened
@@ -34,21 +34,22 @@ def draw_graph(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Actio
 class _Graph:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions: Actions) -> None:
         self.canvas, self.rect, self.frame, self.actions = canvas, rect, frame, actions
-        self.v, self.settings = frame.values, frame.settings
+        self.calculation, self.settings = frame.calculation, frame.settings
         self.geometry = g = Geometry(frame, rect)
         self.numbered, self.radius, self.size, self.spacing = g.numbered, g.radius, g.size, g.spacing
         self.xs, self.centres = g.xs, g.centres
-        self.edges = Edges(self.v.network.weights, self.centres[:-1], self.centres[1:])
+        self.edges = Edges(self.calculation.network.weights, self.centres[:-1], self.centres[1:])
         self.focus = actions.focus(frame, canvas.attention.selected)
         self.any_off = False  # of the neurons drawn so far
 
     def draw(self) -> None:
         self._edges()
-        key = (self.v.sizes, self.settings.activations, self.xs.tobytes(), self.canvas.attention.hovered)
+        hovered = self.canvas.attention.hovered
+        key = self.settings.sizes, self.settings.activations, self.xs.tobytes(), hovered
         strip = QRectF(self.rect.left() - 12, self.rect.top() - 4, self.rect.width() + 24, 56)
         self.canvas.cached("headers", key, strip, self._headers)
         loss = self._loss() if self.settings.target else None
-        for column, size in enumerate(self.v.sizes):
+        for column, size in enumerate(self.calculation.sizes):
             if self.radius < _TINY and size > 8:
                 self._strip(column)
             else:
@@ -61,7 +62,7 @@ class _Graph:
         self._footer()
 
     def _edges(self) -> None:
-        canvas, sizes = self.canvas, self.v.sizes
+        canvas, layers = self.canvas, self.calculation.layers
         thickest = 9.0 if self.numbered else max(2.0, self.radius / 3)
         if self.numbered:
             self.edges.draw(canvas, thickest)
@@ -70,24 +71,26 @@ class _Graph:
             canvas.cached("edges", key, self.rect, partial(self.edges.draw, thickest=thickest))
         self.edges.add_handle(canvas, self.rect, self._edge_handle)
         for ids in (canvas.attention.step, [canvas.attention.hovered]):
-            places = {id[1:] for id in ids if isinstance(id, tuple) and len(id) == 4 and id[3] >= 0}
+            edges = sorted(
+                {id.place for id in ids if id and id.name in ("w", "dw", "w′") and len(id.place) == 3}
+            )
             # The edges of one neuron stand out. A whole layer's would only blot one another out.
-            if len({place[1] for place in places}) == 1 or len({place[2] for place in places}) == 1:
-                for layer, j, i in sorted(places):
-                    if layer < self.v.depth and j < sizes[layer + 1] and i < sizes[layer]:
+            if len({j for _layer, j, _i in edges}) == 1 or len({i for _layer, _j, i in edges}) == 1:
+                for layer, j, i in edges:
+                    if layer < len(layers) and layers[layer].w.has((j, i)):
                         self.edges.emphasise(canvas, layer, j, i, thickest)
 
     def _edge_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
-        weight = self.v.w(layer, j, i)
+        weight = self.calculation.layers[layer].w[j, i]
         edit = self.actions.editable(self.settings, weight.id)
         return Handle(around(at, 20), weight.id, self.canvas.written(weight), edit=edit)
 
     def _headers(self, canvas: Canvas) -> None:
-        for column in range(len(self.v.sizes)):
+        for column in range(len(self.calculation.sizes)):
             self._header(canvas, column)
 
     def _header(self, canvas: Canvas, column: int) -> None:
-        depth, size = self.v.depth, self.v.sizes[column]
+        depth, size = self.calculation.depth, self.calculation.sizes[column]
         at = QPointF(self.xs[column], self.rect.top() + 12)
         name = _("Input") if column == 0 else _("Output") if column == depth else _("Hidden")
         if self.spacing >= 78:
@@ -120,80 +123,72 @@ class _Graph:
         drawn = canvas.text(text, at, SMALL, canvas.theme.muted, width=width)
         canvas.add(Handle(inset(drawn, -5), name=name, menu=menu))
 
-    def _known(self, column: int, j: int) -> bool:
-        return not self.frame.step or self.frame.known(("a", column, j))
-
-    def _neuron_handle(self, column: int, j: int) -> Handle:
-        a = self.v.a(column, j)
-        tip = self.canvas.written(a) if self._known(column, j) and not self.geometry.valued else ""
-        return Handle(
-            self.geometry.shape(column, j), a.id, tip, edit=self.actions.editable(self.settings, a.id)
-        )
-
     def _strip(self, column: int) -> None:
-        x, ys, values = self.xs[column], self.centres[column][:, 1], self.v.trace.a[column].ravel()
+        canvas, a = self.canvas, self.calculation.columns[column]
+        x, ys = self.xs[column], self.centres[column][:, 1]
         pitch = ys[1] - ys[0]
         Heatmap(
-            Numbered(values, partial(self.v.a, column), ("a", column)),
-            shades=np.tanh(values),
-            blank=np.array([not self._known(column, j) for j in range(len(ys))]),
-            edit=lambda j: self.actions.editable(self.settings, ("a", column, j)),
+            a,
+            shades=np.tanh(a.values),
+            blank=np.array([not self.frame.known(Id(a.name, (*a.at, j))) for j in range(len(a))]),
+            edit=lambda j: self.actions.editable(self.settings, a[j].id),
             largest=0,
-        ).fill(self.canvas, around(QPointF(x, ys.mean()), 12, pitch * len(ys)))
-        for j, y in enumerate(ys):
-            if (column - 1, j) == self.focus:
-                ring = around(QPointF(x, y), 18, pitch + 2)
-                self.canvas.box(ring, None, self.canvas.theme.ink, THIN, radius=3)
+        ).fill(canvas, around(QPointF(x, ys.mean()), 12, pitch * len(ys)))
+        layer, j = self.focus
+        if layer == column - 1:
+            canvas.box(around(QPointF(x, ys[j]), 18, pitch + 2), None, canvas.theme.ink, THIN, radius=3)
 
     def _neuron(self, column: int, j: int) -> None:
-        canvas, theme = self.canvas, self.canvas.theme
-        at, layer = QPointF(*self.centres[column][j]), column - 1
-        a = shortened(self.frame, self.v.a(column, j))
-        known = self._known(column, j)
-        revealed = known and not canvas.hidden(a.id)
-        off = revealed and column > 0 and self.v.is_off(layer, j)
-        fill = theme.shade(a.value, 0.42 if self.geometry.valued else 0.9) if revealed else theme.background
-        shape = self.geometry.shape(column, j)
+        canvas, theme, valued = self.canvas, self.canvas.theme, self.geometry.valued
+        shape, layer = self.geometry.shape(column, j), column - 1
+        at, a = shape.center(), shortened(self.frame, self.calculation.columns[column][j])
+        known, shown = canvas.known(a), canvas.shows(a)
+        off = shown and column > 0 and self.calculation.layers[layer].is_off(j)
+        fill = theme.shade(a.value, 0.42 if valued else 0.9) if shown else theme.background
         chosen = not self.numbered and (layer, j) == self.focus
-        if canvas.lit(a.id) or canvas.lit(("z", layer, j)) or canvas.lit(("delta", layer, j)):
+        if canvas.lit(a.id) or canvas.lit(Id("z", (layer, j))) or canvas.lit(Id("delta", (layer, j))):
             halo = min(7.0, self.radius / (5 if self.numbered else 2))
             canvas.box(inset(shape, -halo), theme.highlight, radius=self.radius + halo)
         outline = theme.ink if known and not off else theme.muted
-        width = LINE + 1 if chosen else THIN if self.radius > 8 else HAIRLINE / canvas.pixels_per_unit
+        width = THIN if self.radius > 8 else HAIRLINE / canvas.pixels_per_unit
         if off:
             fill, self.any_off = theme.grid, True
-        canvas.box(shape, fill, outline, width, self.radius, dashed=off and not chosen)
-        canvas.add(self._neuron_handle(column, j))
-        if not self.numbered:
-            if known and self.geometry.valued:
-                canvas.text(canvas.written(a), at, SMALL, bold=True, on=fill)
-            return
-        rise = 0.36 * self.radius + 2
-        canvas.formula(
-            a.symbol, at - QPointF(0, rise if known else 0), self.size + (0 if known else 6), on=fill
+        canvas.box(
+            shape, fill, outline, LINE + 1 if chosen else width, self.radius, dashed=off and not chosen
         )
-        if known:
+        tip = canvas.written(a) if known and not valued else ""
+        canvas.add(Handle(shape, a.id, tip, edit=self.actions.editable(self.settings, a.id)))
+        if self.numbered and known:
+            rise = 0.36 * self.radius + 2
+            canvas.formula(a.symbol, at - QPointF(0, rise), self.size, on=fill)
             canvas.text(canvas.written(a), at + QPointF(0, rise * 0.62), self.size, bold=True, on=fill)
+        elif self.numbered:
+            canvas.formula(a.symbol, at, self.size + 6, on=fill)
+        elif known and valued:
+            canvas.text(canvas.written(a), at, SMALL, bold=True, on=fill)
 
     def _loss(self) -> QRectF:
         """Returns its box."""
-        canvas, theme, v = self.canvas, self.canvas.theme, self.v
+        canvas, theme, loss = self.canvas, self.canvas.theme, self.calculation.loss
         size = self.size if self.numbered else SMALL
         centre = QPointF(self.geometry.loss_x, self.centres[-1][:, 1].mean())
         box = around(centre, self.geometry.loss_width, 2 * size + 28)
         ends = np.broadcast_to((box.left(), box.center().y()), self.centres[-1].shape)
         thin = THIN if len(ends) < 20 else 1 / canvas.pixels_per_unit
         canvas.lines(np.hstack((self.centres[-1], ends)), theme.muted, thin)
-        fill = theme.highlight if canvas.lit("loss") else theme.panel
+        fill = theme.highlight if canvas.lit(loss.id) else theme.panel
         canvas.box(box, fill, theme.ink, HAIRLINE, 10)
-        canvas.add(Handle(box, "loss"))
-        known = self.frame.known("loss")
+        canvas.add(Handle(box, loss.id))
+        known = canvas.known(loss)
         canvas.formula("L", box.center() - QPointF(0, 0.7 * size if known else 0), size + 2)
         if known:
-            written = canvas.written(shortened(self.frame, v.loss))
+            written = canvas.written(shortened(self.frame, loss))
             canvas.text(written, box.center() + QPointF(0, 0.65 * size), size, bold=True, on=fill)
-        if self.frame.known("loss′"):
-            prefix, after = "L′ = " if self.numbered else "→ ", shortened(self.frame, v.after.loss)
+        if canvas.known(self.calculation.loss_after):
+            prefix, after = (
+                "L′ = " if self.numbered else "→ ",
+                shortened(self.frame, self.calculation.loss_after),
+            )
             reach = text_width(prefix + canvas.written(after), SMALL, True) / 2
             at = QPointF(min(box.center().x(), self.rect.right() + 12 - reach), box.top() - 14)
             canvas.number(after, at, SMALL, prefix=prefix, bold=True)
@@ -201,24 +196,24 @@ class _Graph:
 
     def _targets(self, loss: QRectF) -> None:
         """The heading above the loss's box, and the targets under it."""
-        canvas, x, count = self.canvas, loss.center().x(), self.v.sizes[-1]
-        name, menu = _(names.LOSSES[self.settings.loss]), choice_menu(self.actions.host, "loss", names.LOSSES)
+        canvas, x, count = self.canvas, loss.center().x(), self.calculation.sizes[-1]
+        name, menu = _(names.LOSSES[self.settings.loss]), choice_menu(canvas.host, "loss", names.LOSSES)
         heading = canvas.text(_("Loss"), QPointF(x, self.rect.top() + 12), HEADING, bold=True)
         if self.geometry.roomy:
             self._choice(canvas, name, x, _("Loss"), menu)
         else:
             canvas.add(Handle(heading, name=name, menu=menu))
-        for j in range(count):
+        for j, y in enumerate(self.calculation.y):
             prefix, at = f"y{i18n.subscript(j + 1) * (count > 1)} = ", QPointF(x, loss.bottom() + 14 + 20 * j)
-            edit = self.actions.editable(self.settings, ("y", j))
-            canvas.number(self.v.y(j), at, SMALL, prefix=prefix, edit=edit, name=_("Target"))
+            edit = self.actions.editable(self.settings, y.id)
+            canvas.number(y, at, SMALL, prefix=prefix, edit=edit, name=_("Target"))
 
     def _footer(self) -> None:
         canvas, theme, frame, edges = self.canvas, self.canvas.theme, self.frame, self.edges
         footer = self.rect.adjusted(0, self.rect.height() - ROW, 0, 0)
         footer.setRight(draw_next_action(canvas, self.rect, frame, self.actions) - 8)
         keys = weight_keys(theme)
-        if frame.now.kind in ("delta", "gradient", "update", "result"):
+        if frame.topic in (*BACKWARD, *UPDATE):
             keys.append(Key(_("gradient"), theme.gradient, "patch"))
         if self.any_off:
             keys.append(Key(_("switched off"), theme.muted, "dashed"))

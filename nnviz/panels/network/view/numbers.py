@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -12,71 +12,69 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.theme import BODY, SMALL
 from nnviz.model.arrays import Array
 from nnviz.panels.network.scene.frame import NetworkFrame
-from nnviz.panels.network.scene.values import BIAS
+from nnviz.panels.network.scene.layer import Layer, Parameters
 from nnviz.panels.network.view.actions import Actions
 from nnviz.panels.network.view.geometry import Geometry, digits, shortened
 from nnviz.panels.network.view.placing import Sizes, label_places
 
-Labels = dict[tuple[int, int], list[Num]]  # by an edge's neuron and input
-_PREFIXES = {"w": "b = ", "z": "z = ", "delta": "δ = ", "gradient": "← ", "new": "→ "}
-_ALONE = {"← ": "∂L/∂b = ", "→ ": "b′ = "}  # without the bias before them
+Labels = dict[tuple[int, ...], list[Num]]  # by an edge's neuron and input
+_PREFIXES = {"b": "b = ", "z": "z = ", "delta": "δ = ", "dw": "← ", "db": "← ", "w′": "→ ", "b′": "→ "}
+_ALONE = {"db": "∂L/∂b = ", "b′": "b′ = "}  # without the bias before them
 _BESIDE = 13  # from a neuron's edge to the middle of its line of numbers
 
 
 class Numbers:
     def __init__(self, canvas: Canvas, frame: NetworkFrame, geometry: Geometry, actions: Actions) -> None:
-        self.canvas, self.frame, self.geometry, self.actions = canvas, frame, geometry, actions
-        self.v, self.target = frame.values, bool(frame.settings.target)
+        self.canvas, self.frame, self.geometry = canvas, frame, geometry
+        self.calculation, self.target = frame.calculation, bool(frame.settings.target)
+        self._edit = partial(actions.editable, frame.settings)
         self.focus = actions.focus(frame, canvas.attention.selected)
         # Two numbers under each neuron, unless they would crowd the weights.
-        sparse, width = max(matrix.size for matrix in self.v.network.weights) <= 4, self._caption_width(True)
+        sparse, width = (
+            all(layer.w.values.size <= 4 for layer in self.calculation.layers),
+            self._caption_width(True),
+        )
         self.paired = geometry.spacing >= (width + 20 if sparse else 2 * width - 90)
 
     def draw(self) -> None:
         """In the order of a textbook, which Tab follows: each layer's weights, and then its biases."""
-        for layer in range(self.v.depth):
+        for layer in self.calculation.layers:
             self._weights(layer)
-            for j in range(self.v.sizes[layer + 1]):
+            for j in range(len(layer.b)):
                 self._captions(layer, j)
 
-    def _write(self, number: Num, at: QPointF, size: int, **look: Any) -> None:
-        edit = self.actions.editable(self.frame.settings, number.id)
-        self.canvas.number(number, at, size, edit=edit, **look)
-
-    def _later(self, layer: int, j: int, i: int) -> list[Num]:
-        """A parameter's gradient and its new value, as far as they are known."""
-        kinds = (("gradient", self.v.gradient), ("new", self.v.after.w)) if self.target else ()
-        known = (make(layer, j, i) for kind, make in kinds if self.frame.known((kind, layer, j, i)))
-        return [shortened(self.frame, number) for number in known]
+    def _later(self, layer: Layer) -> list[Parameters]:
+        """Its gradients, and its new parameters."""
+        errors, after = self.calculation.errors, self.calculation.after
+        return [errors[layer.index].gradients, after[layer.index].parameters] if errors else []
 
     def _caption_width(self, paired: bool) -> float:
         return (digits(self.frame, SMALL) + 26) * (1 + paired)
 
-    def _captions(self, layer: int, j: int) -> None:
+    def _captions(self, layer: Layer, j: int) -> None:
         """Under a neuron, its bias and the latest number computed for it. Above it, its error."""
-        canvas, v, shape = self.canvas, self.v, self.geometry.shape(layer + 1, j)
-        bias, z = v.w(layer, j, BIAS), v.z(layer, j)
-        computed = [z] * self.frame.known(z.id)
-        if self.target and self.frame.known(("delta", layer, j)):
+        canvas, shape = self.canvas, self.geometry.shape(layer.index + 1, j)
+        bias, computed = layer.b[j], [layer.z[j]]
+        if self.target and canvas.known(delta := self.calculation.errors[layer.index].delta[j]):
             if self.geometry.two_lines:
                 above = QPointF(shape.center().x(), shape.top() - _BESIDE - 1)
-                self._line([v.delta(layer, j)], above, BODY if self.geometry.radius > 30 else SMALL, True)
+                self._line([delta], above, BODY if self.geometry.radius > 30 else SMALL, True)
             else:
-                computed.append(v.delta(layer, j))
-        computed += self._later(layer, j, BIAS)
+                computed.append(delta)
+        computed = list(filter(canvas.known, [*computed, *(later.b[j] for later in self._later(layer))]))
         used = [number for number in computed if number.id in canvas.attention.step]
         if self.paired:
             line = [bias, *(used or computed)[-1:]]
         else:
-            lasting = [number for number in computed if _prefix(number) in ("δ = ", "→ ")]
+            lasting = [number for number in computed if _name(number) in ("delta", "b′")]
             line = (used or lasting or [bias])[-1:]
         self._line(line, QPointF(shape.center().x(), shape.bottom() + _BESIDE), SMALL)
 
     def _line(self, numbers: list[Num], centre: QPointF, size: int, bold: bool = False) -> None:
         canvas, theme = self.canvas, self.canvas.theme
         numbers = [shortened(self.frame, number) for number in numbers]
-        prefixes = [_prefix(number) for number in numbers]
-        prefixes[0] = _ALONE.get(prefixes[0], prefixes[0])
+        prefixes = [_PREFIXES[_name(number)] for number in numbers]
+        prefixes[0] = _ALONE.get(_name(numbers[0]), prefixes[0])
         widths = [
             text_width(p + canvas.written(n), size, bold) for p, n in zip(prefixes, numbers, strict=True)
         ]
@@ -84,27 +82,36 @@ class Numbers:
         at = QPointF(min(centre.x() - length / 2, self.geometry.rect.right() - length), centre.y())
         canvas.box(QRectF(at.x() - 3, at.y() - 9, length + 6, 18), theme.background, alpha=0.85)
         for prefix, number, width in zip(prefixes, numbers, widths, strict=True):
-            color = theme.muted if prefix == _PREFIXES["z"] else None
-            self._write(number, at, size, prefix=prefix, align="left", color=color, bold=bold)
+            color = theme.muted if _name(number) == "z" else None
+            canvas.number(
+                number, at, size, color, prefix=prefix, align="left", bold=bold, edit=self._edit(number.id)
+            )
             at = at + QPointF(width + 10, 0)
 
-    def _weights(self, layer: int) -> None:
+    def _weights(self, layer: Layer) -> None:
         for labels, size, room, needed in self._labellings(layer):
-            if labels and (places := self._places(layer, tuple(labels), room, needed)) is not None:
+            if labels and (places := self._places(layer.index, tuple(labels), room, needed)) is not None:
                 for edge, (x, y) in sorted(zip(labels, places.tolist(), strict=True)):
-                    for k, number in enumerate(() if math.isnan(x) else labels[edge]):
-                        at = QPointF(x, y + (k - (len(labels[edge]) - 1) / 2) * (size + 9))
-                        prefix = "" if number.given else _prefix(number)
-                        self._write(number, at, SMALL if k else size, prefix=prefix, bold=True, pill=True)
+                    if not math.isnan(x):
+                        self._label(labels[edge], QPointF(x, y), size)
                 return
 
-    def _labellings(self, layer: int) -> Iterator[tuple[Labels, int, Sizes, int]]:
+    def _label(self, numbers: list[Num], centre: QPointF, size: int) -> None:
+        for k, number in enumerate(numbers):
+            at = centre + QPointF(0, (k - (len(numbers) - 1) / 2) * (size + 9))
+            prefix, edit = _PREFIXES.get(_name(number), ""), self._edit(number.id)
+            self.canvas.number(
+                number, at, SMALL if k else size, prefix=prefix, bold=True, pill=True, edit=edit
+            )
+
+    def _labellings(self, layer: Layer) -> Iterator[tuple[Labels, int, Sizes, int]]:
         """Ways to label a layer's edges, the fullest first: the numbers, their type size, their room, and
         how many of them must fit."""
-        v, canvas = self.v, self.canvas
-        edges = [(j, i) for j in range(v.sizes[layer + 1]) for i in range(v.sizes[layer])]
-        usual = digits(self.frame, SMALL)
-        both = {edge: [v.w(layer, *edge), *self._later(layer, *edge)[-1:]] for edge in edges}
+        canvas, edges, usual = self.canvas, list(layer.w.indices()), digits(self.frame, SMALL)
+        both: Labels = {}  # the weight, and the latest number computed for it
+        for edge in edges:
+            known = [later.w[edge] for later in self._later(layer) if canvas.known(later.w[edge])]
+            both[edge] = [layer.w[edge], *(shortened(self.frame, number) for number in known[-1:])]
 
         def width(numbers: list[Num], size: int) -> float:
             """A computed number gets the usual room at least, so that it holds still as it changes."""
@@ -117,10 +124,10 @@ class Numbers:
             widest = max(widest, (usual + 16 + size) * self.target)
             yield both, size, ((widest, (1 + self.target) * (size + 10)),) * len(edges), len(edges)
         # Then one number each: the latest everywhere, or else only where the step is.
-        used = [edge for edge in edges if ("w", layer, *edge) in canvas.attention.step]
-        chosen = used or [edge for edge in edges if (layer, edge[0]) == self.focus]
+        used = [edge for edge in edges if layer.w[edge].id in canvas.attention.step]
+        chosen = used or [edge for edge in edges if (layer.index, edge[0]) == self.focus]
         latest = {edge: numbers[-1:] for edge, numbers in both.items()}
-        if self.frame.now.kind == "delta":  # the error flows back along the weights themselves
+        if self.frame.topic == "delta":  # the error flows back along the weights themselves
             latest |= {edge: both[edge][:1] for edge in used}
         few = {edge: latest[edge] for edge in chosen}
         mixed = few | {edge: numbers[:1] for edge, numbers in both.items() if edge not in few}
@@ -129,7 +136,7 @@ class Numbers:
             yield labels, SMALL, room, needed
 
     def _places(
-        self, layer: int, edges: tuple[tuple[int, int], ...], size: Sizes, needed: int
+        self, layer: int, edges: tuple[tuple[int, ...], ...], size: Sizes, needed: int
     ) -> Array | None:
         g, obstacles = self.geometry, []
         for column in (layer, layer + 1):
@@ -143,6 +150,5 @@ class Numbers:
         return label_places(tuple((*starts[i], *ends[j]) for j, i in edges), size, tuple(obstacles), needed)
 
 
-def _prefix(number: Num) -> str:
-    id: Any = number.id
-    return _PREFIXES[id[0]]
+def _name(number: Num) -> str:
+    return number.id.name if number.id else ""
