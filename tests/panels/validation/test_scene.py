@@ -2,6 +2,8 @@ import csv
 import io
 import itertools
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +11,14 @@ import pytest
 from nnviz import RESOURCES, cli
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.core.formula import Id
 from nnviz.core.scene import State
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import parse_table
 from nnviz.panels.boundary.scene import BoundaryScene
 from nnviz.panels.validation.scene import ValidationScene, division, study
+from nnviz.panels.validation.scene.frame import score_id
 from tests.support import check_arithmetic, scene_of, seek
 
 QUICK = {"epochs": 3, "size": 60}
@@ -92,10 +96,43 @@ def test_each_sweep_changes_the_training_and_can_be_sent_on(sweep):
     found = frame.numbers()
     assert found["mean_score"] == min(found["mean_scores"]) < max(found["mean_scores"])
     assert 2 * sent_on(scene)["test_loss"] == pytest.approx(found["test_score"])
-    for id in (("score", 4, 0), ("score", 1, 1), ("mean", 1, 0), ("mean", 1, 1), ("spread", 0)):
-        assert frame.explain(id)
-        check_arithmetic(frame.explain(id))
-    assert frame.explain(("score", 5, 0)) is frame.explain(("mean", 2, 0)) is None
+    for id in (score_id(4), score_id(1, 1), Id("mean", (1, 0)), Id("mean", (1, 1)), Id("spread", (0,))):
+        assert check_arithmetic(frame.explain(id))
+    assert frame.explain(score_id(5)) is frame.explain(Id("mean", (2, 0))) is None
+
+
+def saved_again(state):
+    saved = lesson_file.encode(Lesson(panels={"validation": Slide(state)}))
+    return ValidationScene(lesson_file.decode(saved, "saved").panels["validation"].state)
+
+
+@pytest.mark.parametrize("column", [study.SCORE, study.TRAIN_SCORE])
+@pytest.mark.parametrize("target", ["", "petal width (cm)"])
+def test_a_scores_formula_disagrees_with_a_wrong_score(target, column):
+    state = scene_of("validation", 1, dataset="iris", target=target, epochs=10).state()
+    assert check_arithmetic(saved_again(state).frame().explain(score_id(0, column)))
+    state.run.scores[0, column] /= 2
+    with pytest.raises(AssertionError, match="is shown as"):
+        check_arithmetic(saved_again(state).frame().explain(score_id(0, column)))
+
+
+@pytest.mark.parametrize("figure", ["mean", "spread"])
+def test_the_formula_over_many_folds_disagrees_with_a_wrong_figure(monkeypatch, figure):
+    frame = scene_of("validation", "end", scheme="leave-one-out", **QUICK).frame()
+    right = getattr(frame, figure)(0)
+    assert check_arithmetic(frame.explain(right.id))
+    monkeypatch.setattr(frame, figure, lambda *place: replace(right, value=right.value + 0.1))
+    with pytest.raises(AssertionError, match="is shown as"):
+        check_arithmetic(frame.explain(right.id))
+
+
+def test_a_score_saved_without_its_sum_shows_the_rule_alone():
+    lesson = lesson_file.read_lesson(Path(__file__).parents[2] / "data" / "format-1.nnviz")
+    state = next(slide.state for slide in lesson.slides if slide.panel.id == "validation")
+    frame = saved_again(seek(ValidationScene(state), 3).state()).frame()
+    [old] = frame.explain(score_id(1)).equations
+    assert old.formula is None and old.symbols and old.result.value == state.run.scores[1, study.SCORE]
+    assert check_arithmetic(frame.explain(score_id(2)))
 
 
 def test_a_rare_class_is_as_rare_in_boundary():
@@ -146,8 +183,7 @@ def test_stopping_saving_and_going_back_change_no_score():
     scene = scene_of("validation", 0, epochs=20)
     while scene.position < 3:
         list(itertools.islice(scene.seek(5), 2))
-    saved = lesson_file.encode(Lesson(panels={"validation": Slide(seek(scene, 1).state())}))
-    reopened = ValidationScene(lesson_file.decode(saved, "saved").panels["validation"].state)
+    reopened = saved_again(seek(scene, 1).state())
     assert len(reopened.frame().numbers()["scores"]) == 1
     assert not list(reopened.seek(3))
     assert np.array_equal(seek(reopened, 5).frame().numbers()["scores"], expected)
@@ -156,8 +192,7 @@ def test_stopping_saving_and_going_back_change_no_score():
 def test_a_lesson_keeps_a_tables_results_without_its_other_columns():
     people = table([f"name{row}" for row in range(20)], range(20), "ab" * 10, names="who,mark,group")
     scene = scene_of("validation", "end", people, epochs=3)
-    saved = lesson_file.encode(Lesson(panels={"validation": Slide(scene.state())}))
-    reopened = ValidationScene(lesson_file.decode(saved, "saved").panels["validation"].state)
+    reopened = saved_again(scene.state())
     assert [column.name for column in reopened.data.columns] == ["mark", "group"]
     assert reopened.export(".csv") == scene.export(".csv")
 
@@ -201,7 +236,8 @@ def test_a_large_table_scaled_as_needed_scores_as_a_small_one_does(monkeypatch, 
 
 
 @pytest.mark.parametrize(
-    ("part", "value"), [("networks", 0), ("networks", np.nan), ("scores", 2), ("scores", -np.inf)]
+    ("part", "value"),
+    [("networks", 0), ("networks", np.nan), ("scores", 2), ("scores", -np.inf), ("sums", -1)],
 )
 def test_impossible_saved_results_are_refused(part, value):
     scene = scene_of("validation", 2, epochs=1)

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.formats.table import parse_table
 from nnviz.panels.validation.view import ValuesEditor
@@ -55,7 +56,7 @@ def test_a_sweep_is_typed_browsed_and_sent_on(open_window):
     window.player.go(11)
     window.player.finish()
     assert {"Best value", "0.03"} <= set(written(window))
-    click(window, ("mean", 0, 0))
+    click(window, Id("mean", (0, 0)))
     assert "This value" in written(window)
     click(window, "Send to Decision boundary")
     assert window.store.panel == "boundary"
@@ -80,7 +81,10 @@ def many_classes():
 )
 def test_finished_results_fit_the_stage(changes):
     changes = {name: value() if callable(value) else value for name, value in changes.items()}
-    frame = scene_of("validation", "end", epochs=2, **changes).frame()
+    scene = scene_of("validation", "end", epochs=2, **changes)
+    assert not layout_faults(paint(scene.frame(), (740, 480))[0], (740, 480))
+    list(scene.polish())  # as the window does at rest; until then, a banner is “Looking for the cause…”
+    frame = scene.frame()
     for language, size in (("pt_BR", (740, 480)), ("pt_BR", (840, 660)), ("en", (1400, 900))):
         i18n.set_language(language)
         canvas, _image = paint(frame, size)

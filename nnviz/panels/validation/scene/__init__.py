@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.scene import State
 from nnviz.core.supervised.settings import TableScene
-from nnviz.formats.results import to_csv
+from nnviz.formats.table import Table
 from nnviz.i18n import N_
 from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.plan import Plan
@@ -24,38 +24,41 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
     exports: ClassVar[dict[str, str]] = {".csv": N_("Scores (CSV)")}
 
     def __init__(self, state: State) -> None:
-        settings: Any = state.settings
-        study = Study(Plan(settings, state.data), state.run)
-        self._shown = ValidationFrame(
-            settings, int(min(state.position, study.done)), state.data, study, False
-        )
-        self._frame = self._shown
+        assert isinstance(state.settings, ValidationSettings)
+        self._start(state.settings, state.data, state.run, state.position)
+
+    def _start(
+        self,
+        settings: ValidationSettings,
+        data: Table | None,
+        run: Results | None = None,
+        position: float = 0,
+    ) -> None:
+        study = Study(Plan(settings, data), run)
+        self._frame = ValidationFrame(settings, int(min(position, study.done)), data, study, False)
 
     def _show(self, settings: ValidationSettings, position: int, running: bool = False) -> None:
-        self._frame = self._shown = ValidationFrame(settings, position, self.data, self._shown.study, running)
+        self._frame = ValidationFrame(settings, position, self.data, self._frame.study, running)
 
     def state(self) -> State:
-        return State(self.settings, self.position, self.data, self._shown.study.results())
+        return State(self.settings, self.position, self.data, self._frame.study.results())
 
-    def edit(self, settings: ValidationSettings, data: Any) -> None:
+    def edit(self, settings: ValidationSettings, data: Table | None) -> None:
         if data is self.data and settings.only_looks_unlike(self.settings):
-            self._show(settings, self._shown.step)
+            self._show(settings, self._frame.step)
         else:
-            ValidationScene.__init__(self, State(settings, data=data))
+            self._start(settings, data)
 
     def restart(self) -> None:
-        ValidationScene.__init__(self, State(self.settings, data=self.data))
+        self._start(self.settings, self.data)
 
     def seek(self, position: float) -> Iterator[None]:
-        study, goal = self._shown.study, int(min(position, self.end))
+        study, goal = self._frame.study, int(min(position, self.end))
         yield from study.plan.division.prepare()
         while study.done < goal:
             self._show(self.settings, study.done, running=True)
             yield from study.advance()
         self._show(self.settings, goal)
-
-    def export(self, suffix: str) -> bytes:
-        return to_csv(self._shown.results())
 
 
 SCENE_TYPE = ValidationScene

@@ -142,5 +142,5 @@ _divided = lru_cache(maxsize=2)(Division)
 
 def division_of(settings: ValidationSettings, table: Table | None) -> Division:
     """The same object until a setting changes that it depends on."""
-    dividing = ValidationSettings(scaled=False, **{name: getattr(settings, name) for name in _DIVIDING})
+    dividing = ValidationSettings(scaled=False, **{name: settings.value_of(name) for name in _DIVIDING})
     return _divided(dividing, samples_of(settings, table))

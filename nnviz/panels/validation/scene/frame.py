@@ -1,22 +1,29 @@
 """The scores of the fits that have finished, their mean and spread, and where each figure comes from."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.core.frame import Notice
+from nnviz.core.quantity import Quantity
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.core.settings import Changes
 from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
 from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
 from nnviz.formats.table import Table, brief
 from nnviz.i18n import _
+from nnviz.model.arrays import Array
 from nnviz.panels.validation.scene.settings import SWEEPS, ValidationSettings
 from nnviz.panels.validation.scene.study import LOSS, SCORE, TRAIN_SCORE, Study
 
 _MOST_TERMS = 50  # beyond this, a formula gives only their sum
+_SUM, BEST = Id("sum"), Id("best")
+
+
+def score_id(fit: int, column: int = SCORE) -> Id:
+    return Id("score", (fit, column))
 
 
 class ValidationFrame(DivergingFrame[ValidationSettings]):
@@ -33,6 +40,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         self._measure_key = "accuracy" if self.classes else "mean_squared_error"
         self.table = study.table(position)
         self._scores = study.results().scores[:position]
+        self._diverged = np.flatnonzero(np.isnan(self._scores[:, SCORE]))  # fits
         self.best = study.best() if self.plan.values and position >= self.plan.final else None
         latest = min(position - (position > 0 and not running), self.plan.final - 1)
         self.value = latest // self.folds if self.best is None else self.best  # the candidate on show
@@ -82,27 +90,31 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         if fit >= self.step or self.diverged(fit):
             return None
         symbol = "s" if fit == self.plan.final else f"s_{{{fit % self.folds + 1}}}"
-        return Num(float(self._scores[fit, column]), symbol, ("score", fit, column))
+        return Num(float(self._scores[fit, column]), symbol, score_id(fit, column))
 
     def finished(self, value: int) -> int:
         """How many of a candidate's folds are done."""
         return min(max(self.step - value * self.folds, 0), self.folds)
 
+    def scores(self, value: int, column: int = SCORE) -> Array:
+        """Of a candidate's folds that are done."""
+        return self.table[value, : self.finished(value), column]
+
     def mean(self, value: int, column: int = SCORE) -> Num | None:
         """Of the folds that are done. There is none if one of them diverged."""
-        scores = self.table[value, : self.finished(value), column]
+        scores = self.scores(value, column)
         if not len(scores) or np.isnan(scores).any():
             return None
-        return Num(float(scores.mean()), "μ", ("mean", value, column))
+        return Num(float(scores.mean()), "μ", Id("mean", (value, column)))
 
     def spread(self, value: int) -> Num | None:
         if not self.mean(value) or self.finished(value) < 2:
             return None
         with np.errstate(all="ignore"):
-            return Num(float(self.table[value, : self.finished(value), SCORE].std()), "σ", ("spread", value))
+            return Num(float(self.scores(value).std()), "σ", Id("spread", (value,)))
 
-    def counts(self, fit: int) -> list[Num]:
-        return [Num(n, id=("count", fit, k), given=True) for k, n in enumerate(self.plan.balance(fit))]
+    def counts(self, fit: int) -> Quantity:
+        return Quantity("count", "", np.array(self.plan.balance(fit)), given=True, at=(fit,))
 
     def facts(self) -> str:
         """What the small maps show, and what must be known about the rows."""
@@ -123,21 +135,19 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
     def for_boundary(self) -> Changes:
         """The same data and network, with the best value of the sweep."""
         chosen = self.plan.candidates[self.value if self.best is None else self.best]
-        changes = {name: getattr(chosen, name) for name in SupervisedSettings.__struct_fields__}
+        changes = {name: chosen.value_of(name) for name in SupervisedSettings.__struct_fields__}
         return {**changes, "strokes": [("erase", row, 0, 0) for row in self.division.dropped.tolist()]}
 
     def _failed_values(self) -> list[int]:
         """The candidates that diverged in some fold."""
-        fits = np.flatnonzero(np.isnan(self._scores[: self.plan.final, SCORE]))
-        return sorted(set((fits // self.folds).tolist()))
+        return sorted({fit // self.folds for fit in self._diverged.tolist() if fit != self.plan.final})
 
     @property
     def diverged_at(self) -> float | None:
         """In a sweep, only if no value does well: otherwise the values are the cause."""
-        failed = np.flatnonzero(np.isnan(self._scores[:, SCORE]))
-        if not len(failed) or 0 < len(self._failed_values()) < len(self.plan.candidates):
+        if not len(self._diverged) or 0 < len(self._failed_values()) < len(self.plan.candidates):
             return None
-        return float(failed[0])
+        return float(self._diverged[0])
 
     @property
     def sound(self) -> bool:
@@ -148,14 +158,11 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         return bool(np.isfinite(losses).all() and typical(losses) <= 3 * guess)
 
     def suspects(self) -> list[Suspect]:
-        settings = self.settings
-        cause = _("Every value of the sweep is too extreme.")
-        usual = [Suspect(cause, _("the usual values"), {"values": ()})] * bool(
-            self.plan.values and settings.values
-        )
-        return [
-            suspect for suspect in suspects_among(settings) if settings.sweep not in suspect.changes
-        ] + usual
+        found = [one for one in suspects_among(self.settings) if self.settings.sweep not in one.changes]
+        if self.plan.values and self.settings.values:
+            cause = _("Every value of the sweep is too extreme.")
+            found.append(Suspect(cause, _("the usual values"), {"values": ()}))
+        return found
 
     def lower_rates(self) -> list[Suspect]:
         return [] if self.settings.sweep == "learning_rate" else long_steps(self.settings.learning_rate)
@@ -163,11 +170,8 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
     def notice(self) -> Notice | None:
         if self.diverged_at is not None:
             return self.divergence(_("Training diverged in some folds, so there is no mean."))
-        if (
-            (failed := self._failed_values())
-            and self.best is not None
-            and self.settings.sweep != "learning_rate"
-        ):
+        failed = self._failed_values()
+        if failed and self.best is not None and self.settings.sweep != "learning_rate":
             text = _("Training diverged with these values of the sweep, so they have no mean: {values}.")
             text = text.format(values=i18n.separator().join(map(self.value_text, failed)))
             others = [value for k, value in enumerate(self.plan.values) if k not in failed]
@@ -187,13 +191,13 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
     def explain(self, id: Id) -> Explanation | None:
         candidates = len(self.plan.candidates)
         match id:
-            case ("score", fit, column) if result := self.score(fit, column):
+            case Id("score", (fit, column)) if result := self.score(fit, column):
                 return self._explain_score(fit, column, result)
-            case ("mean", value, column) if value < candidates and (result := self.mean(value, column)):
+            case Id("mean", (value, column)) if value < candidates and (result := self.mean(value, column)):
                 return self._explain_mean(value, column, result)
-            case ("spread", value) if value < candidates and (result := self.spread(value)):
+            case Id("spread", (value,)) if value < candidates and (result := self.spread(value)):
                 return self._explain_spread(value, result)
-            case ("count", fit, k) if fit < self.plan.fits and k < len(self.classes):
+            case Id("count", (fit, k)) if fit < self.plan.fits and k < len(self.classes):
                 text = _(
                     "{count} of the {rows} rows held out here are “{name}”. In all the data, {share} are."
                 )
@@ -206,9 +210,9 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
                         share=i18n.percent(float((self.division.labels == k).mean())),
                     ),
                 )
-            case "sum":
+            case Id("sum"):
                 return Explanation(_("A sum."), _("It has one term for each row, or for each fold."))
-            case "best" if self.best is not None:
+            case Id("best") if self.best is not None:
                 text = _(
                     "Of the values tried for {setting}, it has the best mean score; a tie goes to the lower "
                     "loss. That score chose it, so it is optimistic. The final test is not."
@@ -220,12 +224,13 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         held = len(self.plan.held(fit))
         trained = len(self.division.pool) - held * (fit != self.plan.final)
         rows = held if column == SCORE else trained
+        found = self.study.sums.item(fit, column)
         if self.classes:
-            above = Num(round(result.value * rows), given=True)
-            rule = _("The score is the share that it gets right.")
+            above, rule = Num(found, given=True), math(r"\frac{1}{n} Σ_i [ŷ_i = y_i]")
+            meaning = _("The score is the share that it gets right.")
         else:
-            above = Num(result.value * rows, "Σ (ŷ − y)^2", "sum")
-            rule = _("The score is the mean squared error, so lower is better.")
+            above, rule = Num(found, "Σ (ŷ − y)^2", _SUM), math(r"\frac{1}{n} Σ_i (ŷ_i − y_i)^2")
+            meaning = _("The score is the mean squared error, so lower is better.")
         text = (
             _("A new network was trained on {trained} rows, and scored on {held} that it never saw.")
             if column == SCORE
@@ -233,17 +238,17 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         )
         share = math(r"\frac{#}{#}", above, Num(rows, "" if self.classes else "n", given=True))
         text = text.format(trained=i18n.integer(trained), held=i18n.integer(held))
-        return Explanation(f"{self.name(fit)}.", f"{text} {rule}", [Equation(result, share)])
+        equation = Equation(result, None, rule) if np.isnan(found) else Equation(result, share)
+        return Explanation(f"{self.name(fit)}.", f"{text} {meaning}", [equation])
 
-    def _terms(self, value: int, column: int) -> list[Num]:
-        scores = (self.score(value * self.folds + fold, column) for fold in range(self.finished(value)))
-        return [score for score in scores if score]
+    def _terms(self, value: int, column: int) -> Iterator[Num]:
+        fits = range(value * self.folds, value * self.folds + self.finished(value))
+        return filter(None, (self.score(fit, column) for fit in fits))
 
     def _explain_mean(self, value: int, column: int, result: Num) -> Explanation:
         count = self.finished(value)
-        above = (
-            Num(result.value * count, id="sum") if count > _MOST_TERMS else total(self._terms(value, column))
-        )
+        summed = Num(sum(self.scores(value, column).tolist()), id=_SUM)
+        above = summed if count > _MOST_TERMS else total(self._terms(value, column))
         formula = math(r"\frac{#}{#}", above, Num(count, "k", given=True))
         text = (
             _("Each score comes from rows that its network never saw. Their mean depends less on luck.")
@@ -258,11 +263,10 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
 
     def _explain_spread(self, value: int, result: Num) -> Explanation:
         count, mean = self.finished(value), self.mean(value) or result
-        above = (
-            Num(result.value * result.value * count, id="sum")
-            if count > _MOST_TERMS
-            else total((math("(# − #)^2", score, mean) for score in self._terms(value, SCORE)), most=3)
-        )
+        with np.errstate(all="ignore"):
+            summed = Num(float(np.square(self.scores(value) - mean.value).sum()), id=_SUM)
+        squares = (math("(# − #)^2", score, mean) for score in self._terms(value, SCORE))
+        above = summed if count > _MOST_TERMS else total(squares, most=3)
         formula = math(r"\sqrt{\frac{#}{#}}", above, Num(count, "k", given=True))
         text = _("The standard deviation of the scores: how far one split alone may be from the mean.")
         rule = math(r"\sqrt{\frac{1}{k} Σ_i (s_i − μ)^2}")
@@ -281,10 +285,10 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
             "measure": self._measure_key,
             "folds": list(plan.folds),
             "class_counts": [plan.balance(fold) for fold in range(self.folds)] if self.classes else None,
-            "scores": self.table[value, : self.finished(value), SCORE],
+            "scores": self.scores(value),
             "mean_score": plain(self.mean(value)),
             "std_score": plain(self.spread(value)),
-            "diverged": bool(np.isnan(self._scores[:, SCORE]).any()),
+            "diverged": len(self._diverged) > 0,
         }
         if plan.values:
             numbers |= {
@@ -297,19 +301,14 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
             }
         return numbers
 
-    def results(self) -> list[list[Any]]:
+    def results(self) -> Iterator[Sequence[str | float]]:
         """A heading, and a row for each finished fit."""
         plan, measure = self.plan, self._measure_key
         swept = [self.settings.sweep] * bool(plan.values)
-        table: list[list[Any]] = [
-            [*swept, "fold", "held_out_rows", *self.classes, measure, f"train_{measure}"]
-        ]
+        yield [*swept, "fold", "held_out_rows", *self.classes, measure, f"train_{measure}"]
         for fit, scores in enumerate(self._scores[:, [SCORE, TRAIN_SCORE]].tolist()):
             candidate = self.study.candidate(fit)
-            value = ["" if candidate is None else plan.values[candidate]] if swept else []
+            value = ["" if candidate is None else plan.values[candidate] for _heading in swept]
             fold = "test" if fit == plan.final else fit % self.folds + 1
             counts = plan.balance(fit) if self.classes else []
-            table.append(
-                [*value, fold, len(plan.held(fit)), *counts, *(["", ""] if self.diverged(fit) else scores)]
-            )
-        return table
+            yield [*value, fold, len(plan.held(fit)), *counts, *(["", ""] if self.diverged(fit) else scores)]

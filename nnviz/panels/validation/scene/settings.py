@@ -1,6 +1,6 @@
 """What `validation` adds to the supervised settings: the scheme, and the setting to sweep."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -45,12 +45,12 @@ _SHAPES = {"width": (1, MOST_NEURONS), "depth": (0, MOST_LAYERS)}
 GENERATED_CLASSES = ("xor", *datasets.MULTICLASS)
 
 
-def _by_folds(settings: Any) -> bool:
+def _by_folds(settings: "ValidationSettings") -> bool:
     return settings.scheme in ("kfold", "stratified")
 
 
-def _sets_aside(settings: Any) -> bool:
-    return bool(settings.scheme == "holdout" or settings.sweep != "none")
+def _sets_aside(settings: "ValidationSettings") -> bool:
+    return settings.scheme == "holdout" or settings.sweep != "none"
 
 
 _RARE = Control(

@@ -7,12 +7,14 @@ import numpy as np
 from msgspec import Struct
 
 from nnviz.core.runs.network import Fit
-from nnviz.core.runs.slices import SLICE, Job, work_on
+from nnviz.core.runs.network_slices import examples_at_once, forward_effort
+from nnviz.core.runs.slices import ELEMENT, SLICE, Job, work_on
 from nnviz.core.supervised.field import Field
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import trace
 from nnviz.model.data.features import Scaler
 from nnviz.model.network import Network
+from nnviz.model.training import Examples
 from nnviz.panels.validation.scene.plan import Plan
 
 SCORE, TRAIN_SCORE, LOSS = range(3)  # the columns of `Results.scores`
@@ -21,10 +23,15 @@ _MAP_WORK = 1e7  # parameters × grid points
 
 
 class Results(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
-    """`State.run`: a row of scores for each finished fit, NaN if it diverged, and the kept networks."""
+    """`State.run`: a row of scores for each finished fit, NaN if it diverged, and the kept networks.
+
+    `sums` has the right answers, or the summed squared errors, behind each SCORE and TRAIN_SCORE. Lessons
+    saved by 1.0.0 have none, and their fits keep NaN there.
+    """
 
     scores: Array
     networks: Array
+    sums: Array | None = None
 
 
 class Study:
@@ -43,17 +50,28 @@ class Study:
         self._starts = np.append(0, np.cumsum(room))
         self._networks = np.zeros(self._starts[-1])
         self._scores = np.full((plan.fits, 3), np.nan)
+        self.sums = np.full((plan.fits, 2), np.nan)
         self.done = 0
         self.fit: Fit | None = None  # the one in training
         self._job: Job[None] | None = None
         self.field = lru_cache(maxsize=32)(self._field)
         if saved:
-            self.done = len(saved.scores)
-            ours = self.results()
-            if (saved.scores.shape, saved.networks.shape) != (ours.scores.shape, ours.networks.shape):
-                raise ValueError("the results do not fit the settings")
-            ours.scores[...], ours.networks[...] = saved.scores, saved.networks
+            self._restore(saved)
             self._check()
+
+    def _restore(self, saved: Results) -> None:
+        self.done = len(saved.scores)
+        ours = self.results()
+        pairs = (
+            (ours.scores, saved.scores),
+            (ours.networks, saved.networks),
+            (self.sums[: self.done], saved.sums),
+        )
+        for room, values in pairs:
+            if values is not None:
+                if values.shape != room.shape:
+                    raise ValueError("the results do not fit the settings")
+                room[...] = values
 
     def _check(self) -> None:
         """Raises ValueError for saved results that no training could have left."""
@@ -62,12 +80,13 @@ class Study:
         highest = 1 if self.plan.samples.classes else np.inf
         deviations = (self._kept(fit)[self._columns : 2 * self._columns] for fit in scored.tolist())
         possible = ((scores >= 0) & (scores <= highest)).all() and np.isfinite(self._networks).all()
-        if not (possible and all((row > 0).all() for row in deviations)):
+        if (self.sums < 0).any() or not (possible and all((row > 0).all() for row in deviations)):
             raise ValueError("the results are impossible")
 
     def results(self) -> Results:
         """Views of what is finished, which later fits never touch."""
-        return Results(self._scores[: self.done], self._networks[: self._starts[self.done]])
+        done = self.done
+        return Results(self._scores[:done], self._networks[: self._starts[done]], self.sums[:done])
 
     def table(self, done: int) -> Array:
         """(candidates, folds, columns) after `done` fits, with NaN for those still to come."""
@@ -103,7 +122,11 @@ class Study:
         network, metrics = outcome
         if problem.samples.classes:
             self._scores[fit] = metrics.test_accuracy, metrics.train_accuracy, metrics.test_loss
-        else:  # the loss is half the squared error, of a target that each fold scaled in its own way
+            self.sums[fit, [TRAIN_SCORE, SCORE]] = [confusion.trace() for confusion in metrics.counts]
+        else:
+            for column, examples in zip((TRAIN_SCORE, SCORE), problem.parts, strict=True):
+                self.sums[fit, column] = yield from _squared_errors(network, examples, problem.target_scaler)
+            # The loss is half the squared error, of a target that each fold scaled in its own way.
             losses = np.array([metrics.test_loss, metrics.train_loss, metrics.test_loss])
             self._scores[fit] = 2 * losses * problem.target_scaler.deviation**2
         if len(kept := self._kept(fit)):
@@ -127,3 +150,14 @@ class Study:
         network = Network(architecture, parameters[: architecture.parameter_count]).copy(np.float32)
         work = trace(network, division.plane.inputs(rows))
         return Field(*division.ranges, work.z[-1], Scaler(mean[-1:], deviation[-1:]).invert(work.a[-1]))
+
+
+def _squared_errors(network: Network, examples: Examples, target_scaler: Scaler) -> Job[float]:
+    """Σ (ŷ − y)², in the target's units."""
+    total, size = 0.0, examples_at_once(network.architecture)
+    for start in range(0, len(examples), size):
+        x, y = examples.x[start : start + size], examples.y[start : start + size]
+        errors = (trace(network, x).a[-1].T - y) * target_scaler.deviation
+        total += float(np.square(errors).sum())
+        yield 2 * forward_effort(network.architecture, len(y)) + 25 * ELEMENT * x.size
+    return total

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import QRectF
 from PySide6.QtWidgets import QLineEdit
@@ -26,7 +26,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import N_, _
 from nnviz.panels.validation.scene.frame import ValidationFrame
-from nnviz.panels.validation.scene.settings import VALIDATION
+from nnviz.panels.validation.scene.settings import VALIDATION, ValidationSettings
 from nnviz.panels.validation.view.cards import card_count, draw_cards
 from nnviz.panels.validation.view.held_out import draw_rows, row_keys
 from nnviz.panels.validation.view.scores import (
@@ -36,6 +36,8 @@ from nnviz.panels.validation.view.scores import (
     score_keys,
     send_on,
 )
+
+_ONE_LINE_CHART, _TWO_ROWS_OF_CARDS = 130, 318  # heights
 
 
 class ValuesEditor(Column):
@@ -49,7 +51,7 @@ class ValuesEditor(Column):
         self.rows.addWidget(label(_("Values to try")))
         self.rows.addWidget(self.line)
 
-    def show_settings(self, settings: Any) -> None:
+    def show_settings(self, settings: ValidationSettings) -> None:
         self.line.setText("  ".join(map(i18n.typed, settings.tried())))
         self.line.setCursorPosition(0)
 
@@ -77,28 +79,21 @@ class ValidationView(SupervisedView[ValidationFrame]):
 
     def pictures(self, frame: ValidationFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
-        area, foot = rows(
-            area, 1, Fixed(facts + legend_height(_keys(LIGHT, frame, area.width()), area.width())), gap=6
-        )
-        verdict_width = 150 if area.width() < 900 else 170
-        card_width = area.width() / min(card_count(frame), area.width() // 116)
-        if frame.end == 1:
-            height = area.height() - 130
-        elif card_count(frame) > 8 and area.height() > 520:
-            height = 318  # two rows
-        else:
-            height = min(card_width + 50, (0.38 if compact and frame.plan.values else 0.46) * area.height())
-        top, cards = rows(area, 1, Fixed(height), gap=8)
-        chart, verdict = columns(top, 1, Fixed(verdict_width), gap=14)
+        legend = legend_height(_keys(LIGHT, frame, area.width()), area.width())
+        area, foot = rows(area, 1, Fixed(facts + legend), gap=6)
+        top, cards = rows(area, 1, Fixed(_cards_height(frame, area, compact)), gap=8)
+        chart, verdict = columns(top, 1, Fixed(150 if area.width() < 900 else 170), gap=14)
         scores = []
-        if frame.end > 1:
-            chart, rect = columns(chart, *((1, 2.1) if frame.plan.values else (1.5, 1)), gap=16)
-            draw = draw_curve if frame.plan.values else draw_fold_scores
-            scores = [Picture("scores", rect, partial(draw, host=self.host))]
+        if frame.plan.values:
+            chart, rect = columns(chart, 1, 2.1, gap=16)
+            scores = [Picture("scores", rect, draw_curve)]
+        elif frame.end > 1:
+            chart, rect = columns(chart, 1.5, 1, gap=16)
+            scores = [Picture("scores", rect, draw_fold_scores)]
         return [
-            Picture("rows", chart, partial(draw_rows, host=self.host)),
+            Picture("rows", chart, draw_rows),
             *scores,
-            Picture("verdict", verdict, partial(draw_verdict, host=self.host)),
+            Picture("verdict", verdict, draw_verdict),
             Picture("cards", cards, draw_cards),
             Picture("legend", foot, _draw_foot),
         ]
@@ -106,6 +101,16 @@ class ValidationView(SupervisedView[ValidationFrame]):
     def buttons(self) -> Sequence[Button]:
         send = Button(N_("Send to Decision boundary"), VALIDATION, partial(send_on, self.host))
         return (*super().buttons(), send)
+
+
+def _cards_height(frame: ValidationFrame, area: QRectF, compact: bool) -> float:
+    if frame.end == 1:
+        return area.height() - _ONE_LINE_CHART
+    if card_count(frame) > 8 and area.height() > 520:
+        return _TWO_ROWS_OF_CARDS
+    card_width = area.width() / min(card_count(frame), area.width() // 116)
+    share = 0.38 if compact and frame.plan.values else 0.46
+    return min(card_width + 50, share * area.height())
 
 
 def _keys(theme: Theme, frame: ValidationFrame, width: float) -> Sequence[Key]:

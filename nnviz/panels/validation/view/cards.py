@@ -18,10 +18,9 @@ from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, SMALL
 from nnviz.i18n import _
-from nnviz.panels.validation.scene.frame import ValidationFrame
-from nnviz.panels.validation.scene.study import SCORE
+from nnviz.panels.validation.scene.frame import ValidationFrame, score_id
 
-_MOST_CARDS, _MOST_POINTS = 12, 150
+_MOST_CARDS, _MOST_POINTS, _MOST_STANDING_OUT = 12, 150, 60
 _HEAD, _FOOT, _GAP = 28, 26, 8
 _NARROWEST, _SQUEEZED = 128, 108  # the second, if that leaves none out
 
@@ -57,11 +56,9 @@ def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, s
     theme, score, final = canvas.theme, frame.score(fit), fit == frame.plan.final
     chosen = not final and fit % frame.folds == frame.settings.shown_fold
     active = chosen or (frame.running and fit == frame.step)
-    outline = (
-        theme.accent if active else theme.ink if final or canvas.hovered(("score", fit, SCORE)) else None
-    )
-    canvas.box(rect, theme.panel, outline, LINE if active else HAIRLINE, 10)
-    canvas.add(Handle(rect, ("score", fit, SCORE), frame.name(fit)))
+    outline = theme.ink if final or canvas.hovered(score_id(fit)) else None
+    canvas.box(rect, theme.panel, theme.accent if active else outline, LINE if active else HAIRLINE, 10)
+    canvas.add(Handle(rect, score_id(fit), frame.name(fit)))
     wide, y = rect.width() > 175, rect.top() + _HEAD / 2 + 1
     right = QPointF(rect.right() - 8, y)
     if score:
@@ -75,9 +72,8 @@ def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, s
     area = rect.adjusted(6, _HEAD, -6, -_FOOT if frame.classes else -6)
     field = frame.study.field(fit) if score else None
     draw = partial(_draw_map, area=area, frame=frame, fit=fit, field=field)
-    canvas.cached(
-        f"card {slot}", (frame.division, -1 if final else fit % frame.folds, field), inset(area, -6), draw
-    )
+    key = frame.division, final, fit % frame.folds, field
+    canvas.cached(f"card {slot}", key, inset(area, -6), draw)
     if frame.diverged(fit):
         canvas.box(around(area.center(), 84, 24), theme.background, theme.negative, radius=12)
         canvas.text(_("diverged"), area.center(), SMALL, theme.negative, bold=True)
@@ -93,7 +89,10 @@ def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, fi
     rows, held = frame.plan.sample(fit, _MOST_POINTS)
     points, size = division.plane.plane(division.axes, rows), field_map.point_radius(plot, len(rows))
     small, large = (min(size, 3), min(size + 2, 5)) if area.width() < 300 else (size - 1, size + 1.5)
-    large = 7 if held.sum() == 1 else large if held.sum() <= 60 else small + 1
+    if held.sum() == 1:
+        large = 7
+    elif held.sum() > _MOST_STANDING_OUT:
+        large = small + 1
     if samples.classes:
         if field:
             field_map.draw_classes(plot, field, width=2)

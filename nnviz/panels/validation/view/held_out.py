@@ -4,21 +4,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.drawing.canvas import Canvas
+from nnviz.core.formula import Id
+from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.field_map import class_keys
-from nnviz.drawing.theme import BODY, LINE, SMALL, Theme, channels, packed
+from nnviz.drawing.theme import LINE, SMALL, Theme, channels, packed
 from nnviz.i18n import _
 from nnviz.panels.validation.scene.division import APART, TRAINING
-from nnviz.panels.validation.scene.frame import ValidationFrame
-from nnviz.panels.validation.scene.study import SCORE
+from nnviz.panels.validation.scene.frame import ValidationFrame, score_id
 
-TOP, FOOT = 28, 42  # as a plot's, so that each fold's score can stand level with its line
+_FOOT = 42  # as a plot's, so that each fold's score can stand level with its line
 _THICKEST = 44
 
 
@@ -40,14 +39,14 @@ def fold_at(frame: ValidationFrame, area: QRectF, at: QPointF) -> int:
     return min(max(int((at.y() - area.top()) / area.height() * frame.folds), 0), frame.folds - 1)
 
 
-def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     theme, plan = canvas.theme, frame.plan
     left = text_width(frame.name(frame.folds - 1), SMALL, True) + 12
-    area = rect.adjusted(left, TOP, 0, -FOOT)
+    area = rect.adjusted(left, TITLE, 0, -_FOOT)
     shown, uses = plan.division.chart(frame.settings.by_fold)
     pitch = area.height() / frame.folds
     thickness = min(0.78 * pitch, _THICKEST) if pitch >= 5 else pitch
-    canvas.text(_("Rows held out"), rect.topLeft() + QPointF(0, 11), BODY, bold=True, align="left")
+    canvas.title(_("Rows held out"), rect)
 
     def line(fold: int) -> QRectF:
         return QRectF(area.left(), area.top() + (fold + 0.5) * pitch - thickness / 2, area.width(), thickness)
@@ -73,7 +72,7 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) 
         at = QPointF(area.left() - 8, line(fold).center().y())
         canvas.text(frame.name(fold), at, SMALL, bold=fold == frame.settings.shown_fold, align="right")
     match canvas.attention.hovered:
-        case ("score", int(fit), _column) if fit < plan.final:
+        case Id("score", (fit, _column)) if fit < plan.final:
             canvas.box(inset(line(fit % frame.folds), -2), None, theme.ink, LINE, 3)
     if 0 <= frame.settings.shown_fold < frame.folds or frame.running:
         canvas.box(inset(line(frame.fold), -2), None, theme.accent, LINE, 3)
@@ -93,7 +92,7 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) 
         use = _("held out") if row in plan.folds[fold] else unscored
         kind = f" ({plan.division.plane.class_names()[plan.division.labels[row]]})" if frame.classes else ""
         name = f"{_('Row {number}').format(number=row + 1)}{kind}: {use}"
-        show = click_to_edit(host, shown_fold=fold)
-        return Handle(line(fold), ("score", frame.fit_of(fold), SCORE), name, click=show)
+        show = click_to_edit(canvas.host, shown_fold=fold)
+        return Handle(line(fold), score_id(frame.fit_of(fold)), name, click=show)
 
     canvas.add(Handle(area, name=_("Show a fold"), find=row_at))

@@ -1,12 +1,13 @@
 """The folds' scores with their mean and spread, the validation curve, and the verdict."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.formula import Num
+from nnviz.core.formula import Id, Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.handles import Handle
@@ -19,7 +20,8 @@ from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC, SQUARE
 from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK, THIN, Theme
 from nnviz.i18n import _
-from nnviz.panels.validation.scene.frame import ValidationFrame
+from nnviz.model.arrays import Array
+from nnviz.panels.validation.scene.frame import BEST, ValidationFrame, score_id
 from nnviz.panels.validation.scene.settings import SWEEPS
 from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
 from nnviz.panels.validation.view.held_out import fold_at
@@ -56,7 +58,7 @@ def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float)
     return Axis(low - room, high + room, label, ticks=ticks)
 
 
-def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     theme, scores = canvas.theme, frame.table[0, :, SCORE]
     across = _score_axis(frame, scores, frame.measure(), rect.width() / 60)
     plot = Plot(canvas, rect, across, Axis(frame.folds, 0, ticks={}), _("Scores"))
@@ -70,50 +72,47 @@ def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host:
     radius = min(max(round(0.3 * plot.area.height() / frame.folds), 3), 8)
     plot.markers(scores, np.arange(frame.folds) + 0.5, DISC, theme.ink, radius, outline=theme.ink)
     match canvas.attention.hovered:
-        case ("score", int(fit), column) if column == SCORE and (score := frame.score(fit)):
+        case Id("score", (fit, column)) if column == SCORE and (score := frame.score(fit)):
             canvas.circle(plot.point(score.value, fit + 0.5), radius + 4, None, theme.ink, LINE)
 
     def nearest(at: QPointF) -> Handle:
         distances = np.hypot(*(plot.pixels(scores, np.arange(frame.folds) + 0.5) - (at.x(), at.y())).T)
         near = np.nanmin(distances, initial=np.inf) < 12
         fold = int(np.nanargmin(distances)) if near else fold_at(frame, plot.area, at)
-        id = ("score", fold, SCORE)
-        return Handle(around(at, 12), id, frame.name(fold), click=click_to_edit(host, shown_fold=fold))
+        show = click_to_edit(canvas.host, shown_fold=fold)
+        return Handle(around(at, 12), score_id(fold), frame.name(fold), click=show)
 
     canvas.add(Handle(plot.area, name=_("Show a fold"), find=nearest))
 
 
-def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     """The values stand evenly apart, whatever their size: a sweep's usually grow by a factor."""
     theme, places = canvas.theme, np.arange(len(frame.plan.values))
 
-    def series(numbers: list[Num | None]) -> np.ndarray:
+    def series(figure: Callable[[int], Num | None]) -> Array:
+        """NaN for a value until all its folds are done."""
+        numbers = (figure(k) if frame.finished(k) == frame.folds else None for k in places.tolist())
         return np.array([number.value if number else np.nan for number in numbers])
 
-    complete = [value if frame.finished(value) == frame.folds else None for value in places.tolist()]
-    held, trained = (
-        series([None if value is None else frame.mean(value, column) for value in complete])
-        for column in (SCORE, TRAIN_SCORE)
-    )
-    spreads = np.nan_to_num(series([None if value is None else frame.spread(value) for value in complete]))
+    held, trained = series(frame.mean), series(partial(frame.mean, column=TRAIN_SCORE))
+    spreads = np.nan_to_num(series(frame.spread))
+    lows, highs = held - spreads, held + spreads
     ticks = {float(value): frame.value_text(value) for value in places.tolist()}
     across = Axis(-0.5, len(places) - 0.5, _(SWEEPS[frame.settings.sweep]), ticks=ticks)
-    up = _score_axis(frame, [held - spreads, held + spreads, trained], frame.measure(), rect.height() / 50)
+    up = _score_axis(frame, [lows, highs, trained], frame.measure(), rect.height() / 50)
     plot = Plot(canvas, rect, across, up, _("Validation curve"))
     for value in places.tolist():
         column = plot.region((value - 0.5, value + 0.5), (up.low, up.high))
         if value == frame.value:
             canvas.box(column, theme.highlight, alpha=0.45)
         if np.isfinite(held[value]):
-            band = plot.region(
-                (value - 0.16, value + 0.16), (held[value] - spreads[value], held[value] + spreads[value])
-            )
+            band = plot.region((value - 0.16, value + 0.16), (lows[value], highs[value]))
             canvas.box(band, theme.good, radius=3, alpha=0.18)
-        if diverged := complete[value] is not None and not np.isfinite(held[value]):
+        if diverged := frame.finished(value) == frame.folds and not np.isfinite(held[value]):
             canvas.marker(column.center(), CROSS, theme.negative, 8)
         name = _("diverged") if diverged else _("Show the folds of this value")
-        choose = click_to_edit(host, shown_value=value)
-        canvas.add(Handle(column, ("mean", value, SCORE), name, click=choose))
+        choose = click_to_edit(canvas.host, shown_value=value)
+        canvas.add(Handle(column, Id("mean", (value, SCORE)), name, click=choose))
     for scores, color, shape, column_id in (
         (trained, theme.ink, SQUARE, TRAIN_SCORE),
         (held, theme.good, DISC, SCORE),
@@ -121,7 +120,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host)
         plot.curve(places, scores, color, THICK if shape == DISC else LINE)
         plot.markers(places, scores, shape, color, 6.5 if shape == DISC else 4.5)
         for value in np.flatnonzero(np.isfinite(scores)).tolist():
-            at, id = plot.point(value, scores[value]), ("mean", value, column_id)
+            at, id = plot.point(value, scores[value]), Id("mean", (value, column_id))
             if canvas.hovered(id):
                 canvas.circle(at, 10, None, color, THIN)
             if column_id == TRAIN_SCORE:
@@ -130,21 +129,20 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host)
         canvas.circle(plot.point(frame.best, held[frame.best]), 12, None, theme.good, LINE)
 
 
-def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Host) -> None:
+def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     theme, plan, at = canvas.theme, frame.plan, rect.topLeft() + QPointF(0, 11)
     roomy = rect.height() > 205
 
-    def heading(text: str) -> QRectF:
-        return canvas.text(text, at, BODY, bold=True, align="left", width=rect.width())
+    def heading(text: str) -> None:
+        canvas.title(text, rect.translated(0, at.y() - rect.top() - 11))
 
-    def figure(number: Num | None, down: float, size: int, color: str, prefix: str = "") -> QRectF:
+    def figure(number: Num | None, down: float, size: int, color: str, prefix: str = "") -> None:
         where = at + QPointF(0, down)
         if number is None:
-            return canvas.text(prefix + "—", where, size, theme.muted, align="left")
+            canvas.text(prefix + "—", where, size, theme.muted, align="left")
+            return
         text = frame.worded(number)
-        return canvas.number(
-            number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left"
-        )
+        canvas.number(number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left")
 
     mean, spread = frame.mean(frame.value), frame.spread(frame.value)
     if plan.values:
@@ -153,7 +151,7 @@ def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Hos
         value = canvas.text(
             frame.value_text(frame.value), at + QPointF(0, 27), LARGE, bold=True, align="left"
         )
-        canvas.add(Handle(value, "best" if chosen else None))
+        canvas.add(Handle(value, BEST if chosen else None))
         figure(mean, 53, BODY, theme.good, _("validation") + " ")
         at += QPointF(0, 98 if roomy else 80)
         heading(_("Final test"))
@@ -165,19 +163,13 @@ def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame, host: Hos
         if spread:
             figure(spread, 74, HEADING, theme.ink, "± ")
         if spread and roomy:
-            scores = frame.table[0, : frame.step, SCORE]
-            for down, prefix, fold in (
-                (108, _("lowest"), scores.argmin()),
-                (130, _("highest"), scores.argmax()),
-            ):
-                figure(frame.score(int(fold)), down, BODY, theme.muted, prefix + " ")
-    _draw_action(
-        canvas, QPointF(rect.left(), rect.bottom() - (32 if roomy else 17)), rect.width(), frame, host
-    )
+            figure(frame.score(int(frame.scores(0).argmin())), 108, BODY, theme.muted, _("lowest") + " ")
+            figure(frame.score(int(frame.scores(0).argmax())), 130, BODY, theme.muted, _("highest") + " ")
+    _draw_action(canvas, QPointF(rect.left(), rect.bottom() - (32 if roomy else 17)), rect.width(), frame)
 
 
-def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFrame, host: Host) -> None:
-    theme = canvas.theme
+def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFrame) -> None:
+    theme, host = canvas.theme, canvas.host
     if frame.step == frame.end:
         send = partial(send_on, host)
         canvas.button(_("Use this network ›"), at, send, name=_("Send to Decision boundary"), align="left")
@@ -193,5 +185,5 @@ def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFra
 
 
 def send_on(host: Host) -> None:
-    frame = host.frame()
+    frame = host.frame_as(ValidationFrame)
     host.send("boundary", frame.for_boundary(), frame.data)
