@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -14,7 +14,7 @@ from nnviz.controls.view import Button, Editors, View
 from nnviz.core.settings import DATA, Changes
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.core.supervised.problem import iris
-from nnviz.core.supervised.settings import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES
+from nnviz.core.supervised.settings import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES, SupervisedSettings
 from nnviz.drawing.host import F, Host
 from nnviz.formats.table import Table
 from nnviz.i18n import N_, _
@@ -34,7 +34,7 @@ class HiddenEditor(Column):
         self.widths.editingFinished.connect(self._typed)
         self.rows.addWidget(labelled(_("Neurons"), self.widths))
 
-    def show_settings(self, settings: Any) -> None:
+    def show_settings(self, settings: SupervisedSettings) -> None:
         self._hidden = settings.hidden
         self.layers.show_value(len(settings.hidden))
         self.widths.setText("-".join(map(str, settings.hidden)))
@@ -55,7 +55,7 @@ def replay(host: Host) -> None:
 
 
 def reseed(host: Host, name: str) -> None:
-    host.edit(**{name: (getattr(host.frame().settings, name) + 1) % (LAST_SEED + 1)})
+    host.edit(**{name: (host.frame().settings.value_of(name) + 1) % (LAST_SEED + 1)})
 
 
 class SupervisedView(View[F]):
@@ -86,7 +86,7 @@ class SupervisedView(View[F]):
 
     def _choose_columns(self) -> None:
         frame = self.host.frame()
-        present = {name: getattr(frame.settings, name) for name in ("columns", "target", "task")}
-        table = iris() if frame.settings.dataset == "iris" else frame.data
+        present = {name: frame.settings.value_of(name) for name in ("columns", "target", "task")}
+        table = iris() if frame.settings.value_of("dataset") == "iris" else frame.data
         if chosen := self.choose(None, table, present):
             self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": PLAIN_FEATURES}))

@@ -9,11 +9,13 @@ from msgspec import Meta
 from nnviz import i18n
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
-from nnviz.core.runs.divergence import Suspect
+from nnviz.core.frame import Notice
+from nnviz.core.runs.divergence import DivergingFrame, Suspect
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.network_slices import examples_at_once, forward_effort
+from nnviz.core.runs.scene import TrainingFrame
 from nnviz.core.runs.slices import SLICE
-from nnviz.core.settings import LEARNING, NETWORK, Control, Group
+from nnviz.core.settings import LEARNING, NETWORK, Control, Group, S
 from nnviz.i18n import N_, _
 from nnviz.model.activations import ActivationName
 from nnviz.model.arrays import Array
@@ -182,6 +184,21 @@ def is_sound(run: NetworkRun) -> bool:
     """Whether its training loss ended at no more than twice what it began with."""
     first, last = run.history["train_loss"][[0, -1]]
     return bool(last <= 2 * first)
+
+
+class LearningFrame(TrainingFrame[S], DivergingFrame[S]):
+    """It has diverged as soon as one of its runs has."""
+
+    def notice(self) -> Notice | None:
+        return None if self.diverged_at is None else self.divergence(_("Training diverged."))
+
+    @property
+    def diverged_at(self) -> float | None:
+        return diverged_at(self.runs)
+
+    @property
+    def sound(self) -> bool:
+        return all(map(is_sound, self.runs))
 
 
 def heavy_dropout(keep: float) -> list[Suspect]:

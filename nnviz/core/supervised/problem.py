@@ -150,7 +150,7 @@ class Problem:
         return initialize(architecture, settings.init, settings.seed, deviation=settings.deviation)
 
     def recipe(self, settings: SupervisedSettings) -> Recipe:
-        return Recipe(*self.parts, **{name: getattr(settings, name) for name in _RECIPE_SETTINGS})
+        return Recipe(*self.parts, **{name: settings.value_of(name) for name in _RECIPE_SETTINGS})
 
     def column_names(self) -> list[str]:
         return [_(name) if self.dataset == "iris" else name for name in self.samples.inputs]

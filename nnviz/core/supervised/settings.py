@@ -53,11 +53,11 @@ PLAIN_FEATURES: tuple[FeatureName, ...] = ("x1", "x2")
 _DEFAULT_CHOICE: Changes = {"columns": (), "target": "", "task": "auto", "features": PLAIN_FEATURES}
 
 
-def _from_table(settings: Any) -> bool:
+def _from_table(settings: "SupervisedSettings") -> bool:
     return settings.dataset in TABLES
 
 
-def _drawn(settings: Any) -> bool:
+def _drawn(settings: "SupervisedSettings") -> bool:
     return settings.dataset not in ("xor-points", "iris", "blank", "table")
 
 
@@ -167,7 +167,8 @@ class TableScene(Scene[S, F_co]):
     @staticmethod
     def shareable(state: State) -> Table | None:
         """Only the columns in use: the others may name students."""
-        settings: Any = state.settings
+        settings = state.settings
+        assert isinstance(settings, SupervisedSettings)
         if settings.dataset != "table":
             return None
         inputs, target = default_choice(state.data, settings.target)

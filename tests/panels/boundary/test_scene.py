@@ -7,6 +7,7 @@ import pytest
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import parse_table
@@ -151,7 +152,7 @@ def test_the_typical_error_is_in_the_targets_units(scaled):
     frame = scene_of("boundary", 5, students(), **options).frame()
     problem, rows = frame.problem, np.flatnonzero(frame.problem.test)
     answers = problem.target_scaler.invert(trace(frame.network, problem.inputs_of(rows)).a[-1][0])
-    check_arithmetic(explanation := frame.explain(("error", "test")))
+    check_arithmetic(explanation := frame.explain(Id("error", (1,))))
     assert explanation.results()[0].value == pytest.approx(
         np.mean((answers - frame.samples.y[rows]) ** 2) ** 0.5
     )
@@ -169,7 +170,7 @@ def test_a_lesson_keeps_only_the_chosen_columns():
 def test_explain_this_point_gives_network_the_same_numbers():
     changes = {"activation": "prelu", "keep": 0.75, "dropout": "classic", "silenced": [(0, 1)]}
     frame = scene_of("boundary/iris", 5, **changes).frame()
-    explanation = frame.explain(("point", 70))
+    explanation = frame.explain(Id("point", (70,)))
     check_arithmetic(explanation)
     numbers = scene_of("network", **frame.for_network_panel(70)).frame().numbers()
     assert numbers["loss"] == pytest.approx(explanation.results()[0].value, rel=1e-12)

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 
 from nnviz.controls.table_chooser import TableChooser
+from nnviz.core.formula import Id
 from nnviz.formats.table import parse_table
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, type_over, written
 
@@ -56,7 +57,7 @@ def test_a_neuron_is_enlarged_and_silenced_and_a_bias_typed(open_window):
     found = (
         h.find(QPointF(h.rect.center().x(), h.rect.top() + 20)) for h in window.page.stage.handles if h.find
     )
-    neuron = next(handle for handle in found if handle and handle.id == ("neuron", 1, 0)).rect
+    neuron = next(handle for handle in found if handle and handle.id == Id("neuron", (1, 0))).rect
     hover(window, neuron.center())
     assert "Layer 1, neuron 1" in written(window)
     click(window, neuron.center())

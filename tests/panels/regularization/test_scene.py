@@ -65,9 +65,8 @@ def test_exercises_differ_and_their_arithmetic_holds(name):
         scene.edit(edited(scene.settings, scene.exercise(seed)), None)
         seen.add(scene.settings)
         frame = seek(scene, "end").frame()
-        for step in frame.steps:
-            for equation in step.each:
-                check_arithmetic(frame.explain(equation.result.id))
+        computed = frame.steps.numbers(*(id for step in frame.steps.order for id in step.computes))
+        assert computed and all(check_arithmetic(frame.explain(number.id)) for number in computed)
     assert len(seen) == 4
 
 

@@ -40,8 +40,8 @@ def test_a_click_drops_a_unit_and_the_button_draws_a_mask(open_window):
 
 def test_a_later_result_is_not_shown_early():
     scene = scene_of("regularization/l2-penalty", 3)
-    early = {number.id for number in paint(scene.frame())[0].numbers}
-    assert "penalty" in early and not {"total", ("gradient", 0), ("updated", 0), ("decayed", 0)} & early
+    early = {number.id.name for number in paint(scene.frame())[0].numbers}
+    assert "penalty" in early and not {"total", "gradient", "updated", "decayed"} & early
 
 
 def test_the_star_goes_back_to_the_best_epoch(open_window):
@@ -110,7 +110,7 @@ def test_another_activation_redraws_the_answers_of_the_same_start_weights(open_w
 def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
     frame = scene_of("regularization", 30, show_test=True).frame()
     labels = [label.text for label in paint(frame)[0].labels]
-    cards = [frame.explain(id) for id in (("best", 1), Id("loss", (1, 1)))]
+    cards = [frame.explain(id) for id in (Id("best", (1,)), Id("loss", (1, 1)))]
     assert "validation loss" in labels
     assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()
     large = frame.numbers()["networks"]["large"]

@@ -1,8 +1,8 @@
 """Decision boundary: a network learns points in the plane, or the user's table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, cast
+from typing import ClassVar
 
 import msgspec
 
@@ -33,10 +33,10 @@ class BoundaryScene(
     )
     exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
 
-    def networks(self, settings: BoundarySettings, data: Any) -> Sequence[Network]:
+    def networks(self, settings: BoundarySettings, data: object) -> Sequence[Network]:
         return [problem_of(settings, data).network(settings)]
 
-    def recipes(self, settings: BoundarySettings, data: Any) -> Sequence[Recipe]:
+    def recipes(self, settings: BoundarySettings, data: object) -> Sequence[Recipe]:
         problem = problem_of(settings, data)
         recipe = problem.recipe(settings)
         sizes = (problem.width, *settings.hidden, problem.outputs)
@@ -52,12 +52,8 @@ class BoundaryScene(
         stale = settings.nudges == self.settings.nudges
         return msgspec.structs.replace(settings, nudges=()) if stale else settings
 
-    def polish(self) -> Iterator[None]:
-        yield from cast(BoundaryFrame, self.frame()).refine()
-        yield from super().polish()
-
     def export(self, suffix: str) -> bytes:
-        frame = cast(BoundaryFrame, self.frame())
+        frame = self.frame()
         problem, samples = frame.problem, frame.samples
         if suffix == ".csv":
             return weights_csv(frame.network)

@@ -8,12 +8,13 @@ import numpy as np
 from nnviz import i18n
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
-from nnviz.core.frame import Notice
-from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
-from nnviz.core.runs.scene import Progress, TrainingFrame
+from nnviz.core.quantity import Quantity
+from nnviz.core.runs.divergence import Suspect, long_steps, set_by_hand
+from nnviz.core.runs.scene import Progress
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field
+from nnviz.core.supervised.learning import PARTS, Part
 from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
 from nnviz.core.supervised.settings import MOST_NEURONS, suspects_among
 from nnviz.formats.errors import InputError
@@ -38,7 +39,7 @@ _WORK = 5e7  # parameters × grid points in a live frame: a few milliseconds
 _LIVE_SIDES, _FINE_SIDE = (21, 97), 193
 
 
-class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySettings]):
+class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
     def __init__(
         self, settings: BoundarySettings, position: float, data: Table | None, progress: Progress
     ) -> None:
@@ -92,8 +93,8 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
     def field(self) -> Field:
         return self._fine or self._coarse
 
-    def refine(self) -> Iterator[None]:
-        """Computes a finer field, a few rows at a time."""
+    def polish(self) -> Iterator[None]:
+        """Computes a finer field, a few rows at a time, before it looks for the cause of any divergence."""
         if self._fine is None and len(self.samples.inputs) <= MOST_NEURONS:
             grid, scores, outputs = self.problem.grid(self.axes, _FINE_SIDE), [], []
             for piece in np.array_split(grid, int(2 * len(grid) * self._cost / _WORK) + 1):
@@ -102,6 +103,7 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
                 scores.append(work.z[-1])
                 outputs.append(work.a[-1])
             self._fine = Field(*self.ranges, np.hstack(scores), np.hstack(outputs))
+        yield from super().polish()
 
     def responses(self, column: int, stride: int = 1) -> Array:
         """(neurons, side, side): each one's output over the plane, scaled to ±1 if it has no such bounds."""
@@ -121,22 +123,26 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         values = self.problem.target_scaler.invert(values) if predicted else values
         return (values - (low + high) / 2) / ((high - low) / 2 or 1)
 
+    def has_weight(self, layer: int, j: int, i: int) -> bool:
+        sizes = self.run.architecture.sizes
+        return layer < len(sizes) - 1 and j < sizes[layer + 1] and i < sizes[layer]
+
     def weight(self, layer: int, j: int, i: int) -> Num:
         value = float(self.run.network.matrices[layer][j, i])
         symbol = f"b^{{({layer + 1})}}_{{{j + 1}}}" if i < 0 else f"w^{{({layer + 1})}}_{{{j + 1},{i + 1}}}"
-        return Num(value, symbol, ("w", layer, j, i), "signed")
+        return Num(value, symbol, Id("w", (layer, j, i)), "signed")
 
     def nudged(self, layer: int, j: int, i: int, value: float) -> Changes:
         return {"nudges": (*self.settings.nudges, (layer, j, i, value))}
 
     @property
-    def judged(self) -> str:
+    def judged(self) -> Part:
         """The rows of the confusion matrix: "test" if there are any, else "train"."""
         return "test" if len(self.run.recipe.test) else "train"
 
-    def confusion(self) -> Array | None:
-        counts: Array | None = getattr(self.run.metrics, f"{self.judged}_confusion")
-        return counts
+    def confusion(self) -> Quantity | None:
+        counts = learning.confusion(self.run, self.judged)
+        return None if counts is None else Quantity("count", "", counts, given=True)
 
     def confused(self, actual: int, predicted: int) -> Array:
         """The indices of the points on the map that one cell of the confusion matrix counts."""
@@ -146,13 +152,13 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         found: Array = rows[predicted_classes(outputs) == predicted]
         return found
 
-    def typical_error(self, part: str) -> Equation | None:
+    def typical_error(self, part: Part) -> Equation | None:
         """A regression's root mean squared error, in the target's units."""
         if self.samples.classes or not (loss := learning.score(self.run, part, "loss")):
             return None
         unit = Num(self.problem.target_scaler.deviation.item(), "σ_y", given=True)
         formula = math(r"\sqrt{2 × #}", loss)
-        error = Num(unit.value * (2 * loss.value) ** 0.5, "E", ("error", part))
+        error = Num(unit.value * (2 * loss.value) ** 0.5, "E", Id("error", (PARTS.index(part),)))
         return Equation(error, math("# × #", unit, formula) if self.problem.scaled else formula)
 
     def facts(self) -> str:
@@ -168,17 +174,6 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         elif problem.from_table:
             facts.append(_("not standardised"))
         return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
-
-    def notice(self) -> Notice | None:
-        return self.divergence(_("Training diverged.")) if self.run.diverged else None
-
-    @property
-    def diverged_at(self) -> float | None:
-        return learning.diverged_at(self.runs)
-
-    @property
-    def sound(self) -> bool:
-        return learning.is_sound(self.run)
 
     def suspects(self) -> list[Suspect]:
         by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})
@@ -196,11 +191,10 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         return index if index < len(self.problem.rows) and self.problem.rows[index] == row else None
 
     def explain(self, id: Id) -> Explanation | None:
-        sizes = self.run.architecture.sizes
         match id:
-            case ("point", row) if (index := self.index_of(row)) is not None:
+            case Id("point", (row,)) if (index := self.index_of(row)) is not None:
                 return self._explain_point(index)
-            case ("w", layer, j, i) if layer < len(sizes) - 1 and j < sizes[layer + 1] and i < sizes[layer]:
+            case Id("w", (layer, j, i)) if self.has_weight(layer, j, i):
                 text = _(
                     "It began at its start value, and every batch moves it against its gradient. Type over "
                     "it, or drag it."
@@ -208,22 +202,20 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
                 return Explanation(
                     _("A bias.") if i < 0 else _("A weight."), text, [Equation(self.weight(layer, j, i))]
                 )
-            case ("count", j, i) if max(j, i) < len(classes := self.problem.class_names()):
+            case Id("count", (j, i)) if max(j, i) < len(classes := self.problem.class_names()):
                 text = _(
                     "The number of rows that are “{actual}” and that the network takes for “{predicted}”."
                 )
                 return Explanation(_("A count."), text.format(actual=classes[j], predicted=classes[i]))
-            case ("error", part) if error := self.typical_error(part):
+            case Id("error", (part,)) if error := self.typical_error(PARTS[part]):
                 text = _(
                     "The root of the mean squared error, in the target’s own units. The loss L is half the "
                     "mean squared error, after any standardising."
                 )
                 return Explanation(_("The typical error."), text, [error])
-            case "slice" if len(self.samples.inputs) > 2:
-                pairs = enumerate(
-                    zip(self.problem.column_names(), self.problem.medians.tolist(), strict=True)
-                )
-                held = [f"{name} = {i18n.number(value)}" for k, (name, value) in pairs if k not in self.axes]
+            case Id("slice") if len(self.samples.inputs) > 2:
+                columns, medians = enumerate(self.problem.column_names()), self.problem.medians.tolist()
+                held = [f"{name} = {i18n.number(medians[k])}" for k, name in columns if k not in self.axes]
                 text = _(
                     "The colours are the network’s answer with the other inputs at their medians. A point "
                     "has its own values, so it may lie across the line and still be right."
@@ -233,7 +225,7 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
 
     def _explain_point(self, index: int) -> Explanation:
         test = self.problem.test
-        part, row = "test" if test[index] else "train", int((test[:index] == test[index]).sum())
+        part, row = PARTS[int(test[index])], int((test[:index] == test[index]).sum())
         y = self.samples.y[index]
         text = _("It lies at {place}, and its target is {target}.").format(
             place=i18n.vector(self.problem.plane(self.axes, np.array([index]))[0], 2),
@@ -247,11 +239,8 @@ class BoundaryFrame(TrainingFrame[BoundarySettings], DivergingFrame[BoundarySett
         network, example = self.network, self.problem.examples(np.array([index]))
         architecture = network.architecture
         if architecture.sizes[0] > MOST_NEURONS:
-            raise InputError(
-                _("Only networks of up to {most} inputs can be followed step by step.").format(
-                    most=MOST_NEURONS
-                )
-            )
+            message = _("Only networks of up to {most} inputs can be followed step by step.")
+            raise InputError(message.format(most=MOST_NEURONS))
         return {
             "input": example.x[0],
             "target": example.y[0],

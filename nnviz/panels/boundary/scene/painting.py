@@ -58,10 +58,11 @@ def _fair_share(rows: int) -> Array:
 _painted = lru_cache(maxsize=2)(PaintedProblem)
 
 
-def problem_of(settings: BoundarySettings, table: Table | None) -> PaintedProblem:
+def problem_of(settings: BoundarySettings, table: object) -> PaintedProblem:
     """The same object until a setting changes that it depends on."""
     names = ("dataset", "scaled", "test_share", "data_seed", "features", "strokes")
-    relevant = BoundarySettings(**{name: getattr(settings, name) for name in names})
+    relevant = BoundarySettings(**{name: settings.value_of(name) for name in names})
+    assert table is None or isinstance(table, Table)
     return _painted(relevant, samples_of(settings, table))
 
 

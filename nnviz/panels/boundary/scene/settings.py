@@ -1,6 +1,6 @@
 """What `boundary` adds to the supervised settings: painting, hand-set weights and pinned runs."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -47,8 +47,8 @@ class BoundarySettings(SupervisedSettings, frozen=True):
     pinned: Annotated[tuple[PinnedRun, ...], Meta(max_length=MOST_PINNED), COSMETIC] = ()
 
     def implied(self, changes: Changes) -> Changes:
-        following: dict[str, Any] = dict(SupervisedSettings.implied(self, changes))
-        changed = {name for name, value in changes.items() if value != getattr(self, name)}
+        following = dict(SupervisedSettings.implied(self, changes))
+        changed = {name for name, value in changes.items() if value != self.value_of(name)}
         if self.dataset == "blank" and self._paints_within(changes.get("classes")):
             changed.discard("classes")  # it has no rows but the painted ones, and they keep their classes
         if changed.intersection(_ROW_SETTINGS) or "columns" in changes:

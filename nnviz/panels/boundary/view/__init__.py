@@ -1,6 +1,6 @@
 """The view of `boundary`: the network, its map, and how well it is doing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -24,6 +24,15 @@ from nnviz.panels.boundary.view.keys import fits_under_map, plane_keys
 from nnviz.panels.boundary.view.plane import draw_plane
 from nnviz.panels.boundary.view.scores import draw_confusion, draw_facts, draw_losses, draw_scores
 
+_SHALLOW = 4  # hidden layers; more need the map's room
+_PAINTERS = {
+    "network": draw_diagram,
+    "losses": draw_losses,
+    "scores": draw_scores,
+    "confusion": draw_confusion,
+    "plane": draw_plane,
+}
+
 
 class BoundaryView(SupervisedView[BoundaryFrame]):
     hint = N_(
@@ -46,27 +55,16 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
             area, foot = rows(area, 1, Fixed(2 + 19 * len(wrapped(facts, area.width(), SMALL))), gap=4)
             feet.append(Picture("facts", foot, draw_facts))
         places = _layout(frame, area, compact)
-        if not fits_under_map(
-            plane_keys(LIGHT, frame, self.host, places["plane"].width() - 30), places["plane"]
-        ):
+        plane = places["plane"]
+        if not fits_under_map(plane_keys(LIGHT, frame, self.host, plane.width() - 30), plane):
             height = legend_height(plane_keys(LIGHT, frame, self.host, area.width()), area.width())
             area, foot = rows(area, 1, Fixed(height), gap=6)
-            feet.append(Picture("legend", foot, self._draw_legend))
+            feet.append(Picture("legend", foot, _draw_legend))
             places = _layout(frame, area, compact)
-        drawers: dict[str, Callable[..., None]] = {
-            "network": partial(draw_diagram, host=self.host),
-            "losses": partial(draw_losses, host=self.host),
-            "scores": draw_scores,
-            "confusion": draw_confusion,
-            "plane": partial(draw_plane, host=self.host),
-        }
         return [
-            *(Picture(name, places[name], draw) for name, draw in drawers.items() if name in places),
+            *(Picture(name, places[name], draw) for name, draw in _PAINTERS.items() if name in places),
             *feet,
         ]
-
-    def _draw_legend(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-        draw_legend(canvas, rect, plane_keys(canvas.theme, frame, self.host, rect.width()))
 
     def buttons(self) -> Sequence[Button]:
         host = self.host
@@ -74,7 +72,7 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
             *super().buttons(),
             Button(N_("Replay"), NETWORK, partial(replay, host), "activation"),
             Button(N_("New seed"), NETWORK, self._new_seed, "activation"),
-            Button(N_("Pin this run"), LEARNING, lambda: host.edit(**host.frame().pinned())),
+            Button(N_("Pin this run"), LEARNING, lambda: host.edit(**self.present().pinned())),
             Button(N_("Unpin"), LEARNING, lambda: host.edit(pinned=()), when=lambda s: bool(s.pinned)),
         )
 
@@ -83,36 +81,45 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         self.host.play()
 
 
+def _draw_legend(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    draw_legend(canvas, rect, plane_keys(canvas.theme, frame, canvas.host, rect.width()))
+
+
 def _layout(frame: BoundaryFrame, area: QRectF, compact: bool) -> dict[str, QRectF]:
     """On a low or a wide stage the map takes the whole height. Otherwise the scores go under it too."""
-    depth, classes = len(frame.settings.hidden), len(frame.samples.classes)
+    classes, deep = len(frame.samples.classes), len(frame.settings.hidden) > _SHALLOW
     wide = area.width() >= max(1100, 1.7 * area.height())
-    confusion = [max(96 + 40 * min(classes, 3), 46 + 24 * classes)] * (classes > 0 and (wide or not compact))
-    if depth <= 4 and (classes <= 3 if wide else compact):
-        side = min(area.height(), 0.48 * area.width(), area.width() - 650 * bool(confusion))
-        left, plane = columns(area, 1, Fixed(side), gap=22)
-        network, band = rows(left, 1, Fixed(max(140 if confusion else 116, 0.27 * area.height())), gap=8)
-        figures = columns(band, 1, Fixed(172), *map(Fixed, confusion), gap=8)
-        if not frame.problem.from_table:  # its map is square
-            plane = around(plane.center(), plane.width(), min(plane.height(), plane.width() + 44))
-    else:
-        least = min(68 + 18.5 * classes, 0.37 * area.height()) if confusion else 0
-        top, band = rows(area, 1, Fixed(max(128, least, 0.25 * area.height())), gap=8)
-        share = 0.42 if depth > 4 else 0.5 if frame.problem.from_table else 0.54
-        longest = 1.3 * top.height() if frame.problem.from_table else top.height() + 10
-        network, plane = columns(top, 1, Fixed(min(longest, share * top.width())), gap=24)
-        figures = columns(
-            band,
-            1,
-            Fixed(260 if band.width() - sum(confusion) > 780 else 215),
-            *map(Fixed, confusion),
-            gap=20,
-        )
-    return {
-        "network": network,
-        "plane": plane,
-        **dict(zip(("losses", "scores", "confusion"), figures, strict=False)),
-    }
+    has_confusion = classes > 0 and (wide or not compact)
+    confusion = max(96 + 40 * min(classes, 3), 46 + 24 * classes) if has_confusion else 0  # its width
+    full_height = not deep and (classes <= 3 if wide else compact)
+    rects = (_map_beside_scores if full_height else _map_over_scores)(frame, area, confusion)
+    return dict(zip(("network", "plane", "losses", "scores", "confusion"), rects, strict=False))
+
+
+def _map_beside_scores(frame: BoundaryFrame, area: QRectF, confusion: int) -> list[QRectF]:
+    least_width, least_height = (650, 140) if confusion else (0, 116)  # of the band of scores
+    side = min(area.height(), 0.48 * area.width(), area.width() - least_width)
+    left, plane = columns(area, 1, Fixed(side), gap=22)
+    network, band = rows(left, 1, Fixed(max(least_height, 0.27 * area.height())), gap=8)
+    if not frame.problem.from_table:  # its map is square
+        plane = around(plane.center(), plane.width(), min(plane.height(), plane.width() + 44))
+    return [network, plane, *_band(band, 172, confusion, gap=8)]
+
+
+def _map_over_scores(frame: BoundaryFrame, area: QRectF, confusion: int) -> list[QRectF]:
+    least = min(68 + 18.5 * len(frame.samples.classes), 0.37 * area.height()) if confusion else 0
+    top, band = rows(area, 1, Fixed(max(128, least, 0.25 * area.height())), gap=8)
+    share, longest = (0.5, 1.3 * top.height()) if frame.problem.from_table else (0.54, top.height() + 10)
+    if len(frame.settings.hidden) > _SHALLOW:
+        share = 0.42
+    network, plane = columns(top, 1, Fixed(min(longest, share * top.width())), gap=24)
+    roomy = band.width() - confusion > 780
+    return [network, plane, *_band(band, 260 if roomy else 215, confusion, gap=20)]
+
+
+def _band(rect: QRectF, scores: int, confusion: int, gap: int) -> list[QRectF]:
+    """The losses take what the scores and any confusion matrix leave."""
+    return columns(rect, 1, *(Fixed(width) for width in (scores, confusion) if width), gap=gap)
 
 
 VIEW_TYPE = BoundaryView

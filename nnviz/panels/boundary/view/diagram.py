@@ -1,18 +1,17 @@
 """The network, with each neuron as a thumbnail of its response."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import MOST_EDGES, Edges
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import LEADING, text_width, wrapped
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.field_map import class_pixels
@@ -26,15 +25,17 @@ from nnviz.panels.boundary.view.headings import draw_headings, headings_height
 
 _MAGNIFIED, _MOST_CAPTIONS = 190, 8
 _STRENGTH = 0.85
+# The greatest width and the opacity, for up to so many edges.
+_EDGE_LOOKS = (40.0, (5.5, 0.9)), (100.0, (3.0, 0.68)), (np.inf, (2.2, 0.68))
 
 
-def draw_diagram(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
-    _Diagram(canvas, rect, frame, host).draw()
+def draw_diagram(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    _Diagram(canvas, rect, frame).draw()
 
 
 class _Diagram:
-    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
-        self.canvas, self.rect, self.frame, self.host = canvas, rect, frame, host
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+        self.canvas, self.rect, self.frame, self.host = canvas, rect, frame, canvas.host
         self.network, self.settings = frame.run.network, frame.settings
         self.sizes = sizes = self.network.architecture.sizes
         self.last = len(sizes) - 1
@@ -46,26 +47,22 @@ class _Diagram:
         body.setRight(body.right() - 12 * bool(self.marked))
         self.captioned = sizes[0] <= min(_MOST_CAPTIONS, (body.height() - 60) / 38)
         widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
-        word = max(
-            (text_width(word, SMALL) + 4 for name in self.names[:_MOST_CAPTIONS] for word in name.split()),
-            default=0,
-        )
+        words = " ".join(self.names[:_MOST_CAPTIONS]).split()
+        word = max((text_width(word, SMALL) + 4 for word in words), default=0)
         room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
         self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
         body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
         body.setTop(rect.top() + headings_height(body.width(), sizes))
-        self.blocks = blocks(
-            sizes, (body.left(), body.top(), body.width(), body.height()), self.captioned and not self.beside
-        )
+        box = body.left(), body.top(), body.width(), body.height()
+        self.blocks = blocks(sizes, box, self.captioned and not self.beside)
         starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
-        self.edges = Edges(
-            self.network.weights, starts, [block.ports(block.rect.left()) for block in self.blocks[1:]]
-        )
-        self.thickest = 5.5 if self.edges.total <= 40 else 3 if self.edges.total <= 100 else 2.2
+        ends = [block.ports(block.rect.left()) for block in self.blocks[1:]]
+        self.edges = Edges(self.network.weights, starts, ends)
+        self.thickest, self.opacity = next(look for most, look in _EDGE_LOOKS if self.edges.total <= most)
 
     def draw(self) -> None:
         canvas, theme = self.canvas, self.canvas.theme
-        self.edges.draw(canvas, self.thickest, 0.9 if self.edges.total <= 40 else 0.68)  # under the neurons
+        self.edges.draw(canvas, self.thickest, self.opacity)  # under the neurons
         self.edges.add_handle(canvas, self.body, self._weight_handle)
         for column, block in enumerate(self.blocks):
             if column:  # the inputs hold still, as the captions do
@@ -78,7 +75,7 @@ class _Diagram:
             canvas.line(cell.topRight(), cell.bottomLeft(), theme.ink, THIN)
         problem, hovered = self.frame.problem, canvas.attention.hovered
         inputs = (problem, self.frame.axes) if problem.from_table else (self.frame.ranges, problem.features)
-        button = isinstance(hovered, tuple) and hovered[0].startswith("button") and hovered
+        button = hovered if hovered and hovered.name.startswith("button") else None
         key = self.network.architecture, inputs, button
         canvas.cached("captions", key, inset(self.rect, -10), self._captions)
         self._biases()
@@ -121,7 +118,7 @@ class _Diagram:
             return self._weight_handle(column - 1, int(near[0]), -1, QPointF(*block.biases[near[0]]))
         if (j := self.blocks[column].neuron_at(at)) is None:
             return None
-        cell, id = self.blocks[column].cell(j), ("neuron", column, j)
+        cell, id = self.blocks[column].cell(j), Id("neuron", (column, j))
         if not 0 < column < self.last:
             return Handle(cell, id)
         silenced = sorted({*self.settings.silenced} ^ {(column - 1, j)})
@@ -134,15 +131,15 @@ class _Diagram:
         )
         return Handle(around(at, 16), weight.id, edit=edit)
 
-    def _point_out(self, id: Any) -> None:
+    def _point_out(self, id: Id | None) -> None:
         canvas, sizes = self.canvas, self.sizes
         match id:
-            case ("neuron", column, j) if (
-                id == canvas.attention.hovered and column <= self.last and j < sizes[column]
+            case Id("neuron", (column, j)) if (
+                canvas.hovered(id) and column <= self.last and j < sizes[column]
             ):
                 canvas.box(self.blocks[column].cell(j), None, canvas.theme.ink, LINE)
                 canvas.overlays.append(partial(self._magnify, column, j))
-            case ("w", layer, j, i) if layer < self.last and j < sizes[layer + 1] and i < sizes[layer]:
+            case Id("w", (layer, j, i)) if self.frame.has_weight(layer, j, i):
                 at = QPointF(*self.blocks[layer + 1].biases[j]) + QPointF(0, 20)
                 if i >= 0:
                     self.edges.emphasise(canvas, layer, j, i, self.thickest + 1)
@@ -188,7 +185,7 @@ class _Diagram:
                 color = theme.muted if block.side > 20 else theme.border
                 canvas.lines(block.outlines, color, 1 / canvas.pixels_per_unit)
         above = QRectF(rect.topLeft(), QPointF(rect.right(), self.body.top()))
-        draw_headings(canvas, above, self.frame, self.blocks, self.host)
+        draw_headings(canvas, above, self.frame, self.blocks)
         for k in range(self.marked):
             cell = self.blocks[-1].cell(k)
             at = QPointF(cell.right() + 11, cell.center().y())

@@ -20,6 +20,7 @@ from nnviz.panels.boundary.scene.frame import BoundaryFrame
 from nnviz.panels.boundary.view.blocks import Block
 
 _ROW, _ROOMY = 24, 86  # a line's height; the spacing at which − and + fit beside a layer's width
+_FRAMED = 54  # the spacing at which they fit under it as buttons
 
 
 def headings_height(width: float, sizes: tuple[int, ...]) -> float:
@@ -27,11 +28,9 @@ def headings_height(width: float, sizes: tuple[int, ...]) -> float:
     return 4 + _ROW * (2 if (width - 90) / (len(sizes) - 1) >= _ROOMY or len(sizes) < 4 else 3)
 
 
-def draw_headings(
-    canvas: Canvas, rect: QRectF, frame: BoundaryFrame, blocks: list[Block], host: Host
-) -> None:
+def draw_headings(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, blocks: list[Block]) -> None:
     theme, hidden, architecture = canvas.theme, frame.settings.hidden, frame.run.architecture
-    stacked = rect.height() > 3 * _ROW
+    host, stacked = canvas.host, rect.height() > 3 * _ROW
     spacing, top = blocks[1].x - blocks[0].x, rect.top() + 12
 
     def write(text: str, x: float, line: int, name: str = "", menu: Menu = ()) -> QRectF:
@@ -61,6 +60,8 @@ def draw_headings(
     for start, end in (left, label.left() - 8), (label.right() + 8, right):
         if end - start > 8:
             canvas.line(QPointF(start, y), QPointF(end, y), theme.border, HAIRLINE)
+    framed = not stacked or spacing >= _FRAMED
+    apart = 12.5 if framed else min(8, spacing / 4)
     for layer, block in enumerate(blocks[1:-1]):
         at = QPointF(block.x, top + (_ROW - 2) * stacked)
         canvas.text(str(block.count), at, BODY, bold=True)
@@ -68,12 +69,8 @@ def draw_headings(
             possible = 1 <= block.count + step <= MOST_NEURONS
             resized = replaced(hidden, layer, block.count + step)
             name = wording.format(name=_("Layer {layer}").format(layer=layer + 1))
-            offset = (
-                QPointF(step * (12.5 if spacing >= 54 else min(8, spacing / 4)), _ROW)
-                if stacked
-                else QPointF(27 * step, 0)
-            )
-            if not stacked or spacing >= 54:
+            offset = QPointF(step * apart, _ROW) if stacked else QPointF(27 * step, 0)
+            if framed:
                 canvas.button(
                     sign, at + offset, partial(host.edit, hidden=resized) if possible else None, name=name
                 )

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW
 from nnviz.drawing.plots import field_map
@@ -28,19 +27,19 @@ _LONGEST_TICK = 90
 _REACH, _DAB, _ERASER_RADIUS = 7, 14, 16  # units: to pick a point, between painted points, and to erase
 
 
-def draw_plane(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
-    _Plane(canvas, rect, frame, host).draw()
+def draw_plane(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    _Plane(canvas, rect, frame).draw()
 
 
 class _Plane:
-    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
-        self.canvas, self.frame, self.host = canvas, frame, host
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+        self.canvas, self.frame, self.host = canvas, frame, canvas.host
         self.problem, self.settings, samples = frame.problem, frame.settings, frame.samples
         self.columns, self.brush = len(samples.inputs), frame.brush
         names = [*self.problem.column_names(), samples.target]
         if self.problem.from_table and self.problem.input_names() != names[:-1]:
             names = [f"x{i18n.subscript(k + 1)}: {name}" for k, name in enumerate(names)]
-        keys = plane_keys(canvas.theme, frame, host, rect.width() - 30)
+        keys = plane_keys(canvas.theme, frame, canvas.host, rect.width() - 30)
         keys = keys if fits_under_map(keys, rect) else ()
         if self.columns > 2:
             self._slice_heading(rect)
@@ -73,7 +72,7 @@ class _Plane:
         canvas, at = self.canvas, QPointF(rect.right() - 8, rect.top() + 10)
         text = _("A slice, with the other inputs at their medians")
         place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
-        canvas.add(Handle(place, "slice"))
+        canvas.add(Handle(place, Id("slice")))
 
     def _plot_column(self, side: int, column: int) -> None:
         axes = list(self.frame.axes)
@@ -88,7 +87,7 @@ class _Plane:
         elif self.columns > 1:
             field_map.draw_values(plot, frame.as_shade(field.image(field.outputs[0]), predicted=True))
         match canvas.attention.hovered or canvas.attention.selected:
-            case ("count", int(actual), int(predicted)) if frame.samples.classes:
+            case Id("count", (actual, predicted)) if frame.samples.classes:
                 radius = field_map.point_radius(plot, len(self.shown)) + 6
                 places = self._places(frame.confused(actual, predicted))
                 canvas.markers(places, DISC, canvas.theme.highlight, radius, outline=canvas.theme.ink)
@@ -118,7 +117,7 @@ class _Plane:
         else:
             field_map.draw_valued_points(plot, points, frame.as_shade(y), test)
 
-    def _places(self, indices: Any) -> Array:
+    def _places(self, indices: Array | int) -> Array:
         return self.plot.pixels(*self.problem.plane(self.frame.axes, np.atleast_1d(indices)).T)
 
     @cached_property
@@ -134,7 +133,7 @@ class _Plane:
             return None
         row, centre = int(self.problem.rows[self.shown[nearest]]), QPointF(x[nearest], y[nearest])
         menu = [(_("Explain this point"), partial(self._explain, row))]
-        id = ("point", row)
+        id = Id("point", (row,))
         handle = Handle(around(centre, 2 * _REACH), id, click=lambda at: self.host.select(id), menu=menu)
         if self.columns != 2:
             return handle
@@ -147,8 +146,8 @@ class _Plane:
             handle, drag=lambda start, now: stroke("move", centre + now - start), menu=[*menu, erase]
         )
 
-    def _mark(self, id: Any) -> None:
-        if not (isinstance(id, tuple) and id[0] == "point") or (index := self.frame.index_of(id[1])) is None:
+    def _mark(self, id: Id | None) -> None:
+        if id is None or id.name != "point" or (index := self.frame.index_of(*id.place)) is None:
             return
         canvas, area, at = self.canvas, self.plot.area, QPointF(*self._places(index)[0])
         canvas.circle(at, 11, None, canvas.theme.ink, LINE)
@@ -159,15 +158,15 @@ class _Plane:
                 min(max(at.x(), area.left() + half), area.right() - half),
                 at.y() + (32 if at.y() < area.center().y() else -32),
             )
-            canvas.button(label, place, partial(self._explain, id[1]), primary=True)
+            canvas.button(label, place, partial(self._explain, *id.place), primary=True)
 
     def _explain(self, row: int) -> None:
-        frame = self.host.frame()
+        frame = self.host.frame_as(BoundaryFrame)
         if (index := frame.index_of(row)) is not None:
             self.host.send("network", frame.for_network_panel(index))
 
     def dab(self, at: QPointF) -> None:
-        frame = self.host.frame()  # a drag goes on through many frames
+        frame = self.host.frame_as(BoundaryFrame)  # a drag goes on through many frames
         if self.brush == ERASER:
             problem = frame.problem
             offsets = self.plot.pixels(*problem.samples.x.T) - (at.x(), at.y())

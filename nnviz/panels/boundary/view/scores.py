@@ -4,16 +4,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.entries import Numbered
 from nnviz.core.formula import Num
-from nnviz.core.supervised.learning import score
+from nnviz.core.supervised.learning import PARTS, Part, score
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.plots.curves import Curve, draw_curves, run_curves
 from nnviz.drawing.tables.heatmap import Cells, Heatmap, Scale
-from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THIN
+from nnviz.drawing.theme import BODY, SMALL, THIN
 from nnviz.i18n import _
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
 from nnviz.panels.boundary.view.keys import roughly
@@ -21,7 +20,7 @@ from nnviz.panels.boundary.view.keys import roughly
 _PINNED_COLORS = (3, 4, 5, 8)  # among the classes'
 
 
-def draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) -> None:
+def draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     curves = []
     for pinned, k in zip(frame.settings.pinned, _PINNED_COLORS, strict=False):
         for label, values in ((pinned.label, pinned.train), ("", pinned.test)):
@@ -32,8 +31,8 @@ def draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, host: Host) 
     own = run_curves(canvas.theme, frame.run)
     # With no room for a legend, the scores beside the plot name its colours.
     curves += own if rect.width() >= 270 else [curve._replace(label="") for curve in own]
-    log = frame.settings.log_loss
-    draw_curves(canvas, rect, _("Loss"), curves, frame.position, frame.edits, host.go, end=frame.end, log=log)
+    go, log = canvas.host.go, frame.settings.log_loss
+    draw_curves(canvas, rect, _("Loss"), curves, frame.position, frame.edits, go, end=frame.end, log=log)
 
 
 def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
@@ -43,9 +42,9 @@ def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
             _("Pick a class, and paint some points on the map."), inset(rect, 0, 28), BODY, theme.muted
         )
     penalised = bool(frame.settings.l1 or frame.settings.l2)
-    size = LARGE if rect.width() >= 250 else HEADING if rect.width() >= 200 else BODY
+    size = type_within(rect.width() / 10.5)
     at = QPointF(rect.left(), rect.center().y() - (52 if penalised else 42))
-    for part, name, color in (("train", _("Training"), theme.ink), ("test", _("Test"), theme.good)):
+    for part, name, color in zip(PARTS, (_("Training"), _("Test")), (theme.ink, theme.good), strict=True):
         if not (loss := score(run, part, "loss")):
             continue
         title = canvas.text(name, at, size, color, bold=True, align="left")
@@ -62,7 +61,7 @@ def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         at += QPointF(0, 35)
 
 
-def _verdict(frame: BoundaryFrame, part: str) -> tuple[Num, str, str] | None:
+def _verdict(frame: BoundaryFrame, part: Part) -> tuple[Num, str, str] | None:
     """The accuracy or the typical error, in words and in short."""
     if accuracy := score(frame.run, part, "accuracy"):
         share = i18n.percent(accuracy.value)
@@ -75,16 +74,14 @@ def _verdict(frame: BoundaryFrame, part: str) -> tuple[Num, str, str] | None:
 
 def draw_confusion(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     """A row for each true class, and a column for each answer. The classes are named by their markers."""
-    if (counts := frame.confusion()) is None:
+    if (entries := frame.confusion()) is None:
         return
-    theme, classes, names = canvas.theme, len(counts), frame.problem.class_names()
+    theme, counts, classes, names = canvas.theme, entries.values, len(entries), frame.problem.class_names()
     cells = Cells(rect.adjusted(42, 64, 0, -2), classes, classes)
 
     def headings(layer: Canvas) -> None:
         title = _("Confusion, test") if frame.judged == "test" else _("Confusion, training")
-        layer.text(
-            title, rect.topRight() + QPointF(0, 11), BODY, bold=True, align="right", width=rect.width() + 16
-        )
+        layer.title(title, rect.adjusted(-16, 0, 0, 0), "right")
         middle = cells.rect.center()
         layer.text(_("predicted"), QPointF(middle.x(), rect.top() + 34), SMALL, theme.muted)
         layer.upward_text(
@@ -95,9 +92,6 @@ def draw_confusion(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
             for at in QPointF(cells.rect.left() - 11, middle.y()), QPointF(middle.x(), cells.rect.top() - 11):
                 layer.marker(at, j, theme.classes[j], min(5, round(cells.height / 2.4)))
 
-    def count(j: int, i: int) -> Num:
-        return Num(counts.item(j, i), id=("count", j, i), given=True)
-
     def numbers(layer: Canvas) -> None:
         """Right answers are green and wrong ones grey. A single mistake shows."""
         depths = np.where(counts, 0.25 + 0.75 * np.sqrt(counts / max(counts.max(), 1)), 0)
@@ -105,11 +99,10 @@ def draw_confusion(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
             entries,
             scale=Scale(1, theme.good, theme.muted),
             shades=depths * (2 * np.eye(classes) - 1),
-            tip=lambda j, i: f"{names[j]} → {names[i]}: {count(j, i).text(0)}",
+            tip=lambda j, i: f"{names[j]} → {names[i]}: {entries[j, i].text(0)}",
             largest=BODY,
         ).fill(layer, cells.rect)
 
-    entries = Numbered(counts, count, ("count",))
     key = counts.tobytes(), *names, *entries.places([canvas.attention.hovered])
     canvas.cached("confusion", (classes, frame.judged), rect.adjusted(-18, 0, 2, 0), headings)
     canvas.cached("counts", key, inset(cells.rect, -2), numbers)

@@ -1,23 +1,29 @@
 """Dropout by hand: one mask, both forms in training and at inference, and the mean over many masks."""
 
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
+from typing import ClassVar
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Num, Role, Row, column, math
+from nnviz.core.formula import Equation, Explanation, Id, Num, math
+from nnviz.core.quantity import EntryFormula, Quantity
 from nnviz.core.settings import Changes
-from nnviz.i18n import N_
+from nnviz.i18n import N_, _
 from nnviz.model.arrays import Array
 from nnviz.model.dropout import at_inference, draw_masks, in_training
 from nnviz.model.initializers import random_stream
 from nnviz.model.training import DropoutName
+from nnviz.panels.regularization.scene.entrywise import EntrywiseFrame, entrywise
 from nnviz.panels.regularization.scene.settings import RegularizationSettings
-from nnviz.panels.regularization.scene.stepped import Step, SteppedFrame
 
 FORMS: tuple[DropoutName, ...] = ("classic", "inverted")
-MASK, TRAINING, INFERENCE, MEAN = 1, 2, 4, 6  # the first step of each part
+INFERENCE, MEAN = 4, 6  # the first step of each
 DRAWS = (10, 100, 10_000)  # the masks that each step from MEAN on has drawn
+_MEAN_WORDS = (
+    N_("The mean over many masks."),
+    N_("Of n masks, k keep a unit. As k/n nears p, the mean in training nears the value at inference."),
+)
 
 
 @lru_cache(maxsize=2)
@@ -26,110 +32,93 @@ def _kept(units: int, keep: float, seed: int) -> Array:
     return draw_masks(DRAWS[-1], units, keep, seed).cumsum(axis=0)
 
 
-class DropoutFrame(SteppedFrame):
+class DropoutFrame(EntrywiseFrame):
     end = MEAN + len(DRAWS) - 1
+    words: ClassVar = {
+        "m": (
+            N_("Draw a mask."),
+            N_(
+                "Each unit gets a 1 with probability p, and otherwise a 0. Every training example gets a new "
+                "mask."
+            ),
+        ),
+        "classic training": (
+            N_("Training, classic."),
+            N_("A dropped unit gives 0, so the next layer cannot count on any one unit."),
+        ),
+        "inverted training": (
+            N_("Training, inverted."),
+            N_("The kept units are divided by p, to make up for the dropped ones straight away."),
+        ),
+        "classic inference": (
+            N_("Inference, classic."),
+            N_(
+                "No unit is dropped. Multiplying by p gives the next layer what it got on average in "
+                "training."
+            ),
+        ),
+        "inverted inference": (
+            N_("Inference, inverted."),
+            N_("No unit is dropped and nothing is scaled, which is why libraries prefer this form."),
+        ),
+        "classic mean": _MEAN_WORDS,
+        "inverted mean": _MEAN_WORDS,
+    }
 
-    def __init__(self, settings: RegularizationSettings, position: float, data: None = None) -> None:
-        super().__init__(settings, position, data)
-        h, p = np.array(settings.outputs), settings.keep
-        kept = _kept(len(h), p, settings.seed)
-        mask = np.array(settings.mask) if settings.mask else kept[0]
+    def calculate(self, settings: RegularizationSettings) -> None:
+        outputs, keep = np.array(settings.outputs) + 0.0, settings.keep
+        kept = _kept(len(outputs), keep, settings.seed)
+        mask = np.array(settings.mask or kept[0], float)
+        self.outputs = h = Quantity("h", r"\bold{h}", outputs, role="signed", given=True, entry="h_{#}")
+        self.mask = m = self.steps.define(Quantity("m", r"\bold{m}", mask, given=True, entry="m_{#}"))
+        self.keep = p = Num(keep, "p", Id("keep"), given=True)
+        self.steps.add(about=m.id)
+
+        formulas = entrywise("# ⊙ #", m, h), entrywise(r"\frac{1}{#} × # ⊙ #", p, m, h)
+        values = [in_training(outputs, mask, keep, form) for form in FORMS]
+        self.training = self._both_forms("training", "a", values, formulas)
+        formulas = entrywise("# × #", p, h), entrywise("#", h)
+        values = [at_inference(outputs, keep, form) for form in FORMS]
+        self.inference = self._both_forms("inference", "a", values, formulas)
+        for vector in (*self.training.values(), *self.inference.values()):
+            self.steps.add(vector)
+
         self.draws = DRAWS[self.step - MEAN] if self.step >= MEAN else DRAWS[-1]
         self.times = np.unique(np.geomspace(1, self.draws, 90).round().astype(int))
         shares = kept[self.times - 1] / self.times[:, None]  # the mean mask gives the mean output
-        self.paths = {form: in_training(h, shares, p, form).T for form in FORMS}
-
-        def entries(name: Any, symbol: str, values: Array, given: bool = False) -> list[Num]:
-            role: Role = "plain" if symbol in "mk" else "signed"
-            return [
-                Num(value + 0.0, f"{symbol}_{{{i + 1}}}", (name, i), role, given)
-                for i, value in enumerate(values.tolist())
-            ]
-
-        self.outputs, self.mask = entries("h", "h", h, True), entries("m", "m", mask, True)
-        self.kept = entries("kept", "k", kept[self.draws - 1], True)
-        self.keep = Num(p, "p", "keep", given=True)
-        self.training = {
-            form: entries(("training", form), "a", in_training(h, mask, p, form)) for form in FORMS
-        }
-        self.inference = {form: entries(("inference", form), "a", at_inference(h, p, form)) for form in FORMS}
-        self.means = {form: entries(("mean", form), "μ", self.paths[form][:, -1]) for form in FORMS}
-        self.steps = self._steps()
-
-    def _equations(
-        self, results: list[Num], symbol: str, rule: str, *operands: Any
-    ) -> tuple[list[Equation], list[Equation]]:
-        """The rule for the whole layer, and for each unit. An operand is a number, or (entries, symbol)."""
-
-        def formula(unit: int | None) -> Row:
-            if unit is None:
-                return math(rule, *(x if isinstance(x, Num) else column(*x) for x in operands))
-            return math(rule.replace("⊙", "×"), *(x if isinstance(x, Num) else x[0][unit] for x in operands))
-
-        each = [Equation(result, formula(unit)) for unit, result in enumerate(results)]
-        return [Equation(column(results, symbol), formula(None))], each
-
-    def _steps(self) -> list[Step]:
-        h, m, k = (self.outputs, r"\bold{h}"), (self.mask, r"\bold{m}"), (self.kept, r"\bold{k}")
-        p, n, a, mean = self.keep, Num(self.draws, "n", given=True), r"\bold{a}", r"\bold{μ}"
-        classic = self._equations(self.means["classic"], mean, r"\frac{1}{#} × # ⊙ #", n, k, h)
-        inverted = self._equations(self.means["inverted"], mean, r"\frac{1}{# × #} × # ⊙ #", n, p, k, h)
-        means = Step(
-            N_("The mean over many masks."),
-            N_(
-                "Of n masks, k keep a unit. As k/n nears p, the mean in training nears the value at "
-                "inference."
-            ),
-            classic[0],
-            classic[1] + inverted[1],
-            N_("This is the classic form. The inverted one also divides by p."),
+        self.paths = {form: in_training(outputs, shares, keep, form).T for form in FORMS}
+        n = Num(self.draws, "n", given=True)
+        k = Quantity("kept", r"\bold{k}", kept[self.draws - 1], given=True, entry="k_{#}")
+        formulas = (
+            entrywise(r"\frac{1}{#} × # ⊙ #", n, k, h),
+            entrywise(r"\frac{1}{# × #} × # ⊙ #", n, p, k, h),
         )
-        return [
-            Step(
-                N_("Dropout."),
-                N_(
-                    "In training, each unit is kept with probability p. At inference all are, and scaling "
-                    "by p makes up for it."
-                ),
-                [Equation(symbols=math("P(m_i = 1) = p"))],
-                note=N_("PyTorch and Keras ask for the probability of dropping, which is 1 − p."),
-            ),
-            Step(
-                N_("Draw a mask."),
-                N_(
-                    "Each unit gets a 1 with probability p, and otherwise a 0. Every training example gets "
-                    "a new mask."
-                ),
-                [Equation(column(*m))],
-            ),
-            Step(
-                N_("Training, classic."),
-                N_("A dropped unit gives 0, so the next layer cannot count on any one unit."),
-                *self._equations(self.training["classic"], a, "# ⊙ #", m, h),
-            ),
-            Step(
-                N_("Training, inverted."),
-                N_("The kept units are divided by p, to make up for the dropped ones straight away."),
-                *self._equations(self.training["inverted"], a, r"\frac{1}{#} × # ⊙ #", p, m, h),
-            ),
-            Step(
-                N_("Inference, classic."),
-                N_(
-                    "No unit is dropped. Multiplying by p gives the next layer what it got on average in "
-                    "training."
-                ),
-                *self._equations(self.inference["classic"], a, "# × #", p, h),
-            ),
-            Step(
-                N_("Inference, inverted."),
-                N_("No unit is dropped and nothing is scaled, which is why libraries prefer this form."),
-                *self._equations(self.inference["inverted"], a, "#", h),
-            ),
-            *[means] * len(DRAWS),
-        ]
+        self.means = self._both_forms("mean", "μ", [self.paths[form][:, -1] for form in FORMS], formulas)
+        for _draws in DRAWS:
+            self.steps.add(self.means["inverted"], self.means["classic"], gives_away=[self.means["inverted"]])
 
-    def pending(self, number: Num) -> bool:
-        return super().pending(number) and self.step < MEAN
+    def _both_forms(
+        self, name: str, letter: str, values: Sequence[Array], formulas: Sequence[EntryFormula]
+    ) -> dict[DropoutName, Quantity]:
+        symbol, entry = rf"\bold{{{letter}}}", letter + "_{#}"
+        return {
+            form: self.steps.define(
+                Quantity(f"{form} {name}", symbol, own + 0.0, formula, role="signed", entry=entry)
+            )
+            for form, own, formula in zip(FORMS, values, formulas, strict=True)
+        }
+
+    def overview(self) -> Explanation:
+        text = _(
+            "In training, each unit is kept with probability p. At inference all are, and scaling by p makes "
+            "up for it."
+        )
+        note = _("PyTorch and Keras ask for the probability of dropping, which is 1 − p.")
+        return Explanation(_("Dropout."), text, [Equation(symbols=math("P(m_i = 1) = p"))], note)
+
+    def note(self, id: Id) -> str:
+        is_mean = id == self.means["classic"].id
+        return _("This is the classic form. The inverted one also divides by p.") if is_mean else ""
 
     def toggled(self, unit: int) -> Changes:
         return {"mask": [int(entry.value) ^ (i == unit) for i, entry in enumerate(self.mask)]}
@@ -139,14 +128,14 @@ class DropoutFrame(SteppedFrame):
         columns = {"h": self.outputs, "mask": self.mask}
         for name, part in parts.items():
             columns |= {name: part["classic"], f"{name}_inverted": part["inverted"]}
-        return {name: [entry.value for entry in entries] for name, entries in columns.items()}
+        return {name: vector.values.tolist() for name, vector in columns.items()}
 
     def numbers(self) -> dict[str, object]:
         return {**self._columns(), "keep_probability": self.settings.keep, "masks": self.draws}
 
-    def results(self) -> list[list[Any]]:
+    def results(self) -> list[Sequence[str | float]]:
         columns = self._columns()
-        return [list(columns), *map(list, zip(*columns.values(), strict=True))]
+        return [list(columns), *zip(*columns.values(), strict=True)]
 
     def exercise(self, seed: int) -> Changes:
         random = random_stream(seed, "exercise")

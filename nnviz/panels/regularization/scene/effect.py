@@ -3,18 +3,17 @@
 The held-out points choose an epoch, so they are validation points. The runs hold them as their `test` rows.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num
-from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode
-from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, strong_penalty
-from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingFrame, TrainingScene
+from nnviz.core.runs.divergence import Suspect, long_steps, strong_penalty
+from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingScene
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field, Range
 from nnviz.core.supervised.problem import Problem
@@ -44,7 +43,7 @@ _SIDE, _BINS = 57, 30
 def rivals(settings: RegularizationSettings) -> dict[str, SupervisedSettings]:
     """The large ones share their start weights and their batches, and differ in the cure alone."""
     shared = ("activation", "seed", "optimizer", "learning_rate", "batch_size", "epochs", "dropout")
-    common = {name: getattr(settings, name) for name in shared}
+    common = {name: settings.value_of(name) for name in shared}
     common["init"] = "he" if "relu" in settings.activation else "xavier-normal"
     return {
         name: SupervisedSettings(
@@ -72,7 +71,7 @@ def problem_of(settings: RegularizationSettings) -> Problem:
 
 
 @lru_cache(maxsize=2)
-def _problem(name: Any, size: int, noise: float, seed: int) -> Problem:
+def _problem(name: datasets.DatasetName | Literal["wave"], size: int, noise: float, seed: int) -> Problem:
     """The validation points come first, so that more training points leave them as they were."""
     rows = VALIDATION_POINTS + size
     if name == "wave":
@@ -84,7 +83,7 @@ def _problem(name: Any, size: int, noise: float, seed: int) -> Problem:
     return _Noisy(SupervisedSettings(), samples, np.arange(rows) < VALIDATION_POINTS)
 
 
-class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[RegularizationSettings]):
+class EffectFrame(learning.LearningFrame[RegularizationSettings]):
     def __init__(
         self, settings: RegularizationSettings, position: float, data: None, progress: Progress
     ) -> None:
@@ -137,29 +136,15 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
         return float(np.clip(np.nan_to_num(min(highest, 2 * start), nan=1), 1e-6, LARGEST_LOSS))
 
     def squares(self, owner: int) -> Num:
-        return Num(
-            float(self.weights[owner] @ self.weights[owner]),
-            "Σ w^2",
-            Id("weight sum", (owner, 2)),
-            decimals=1,
-        )
+        weights = self.weights[owner]
+        return Num(float(weights @ weights), "Σ w^2", Id("weight sum", (owner, 2)), decimals=1)
 
     def best(self, owner: int) -> tuple[Num, Num]:
         """The epoch of the lowest validation loss so far, and that loss."""
         losses = self.runs[owner].history["test_loss"]
         epoch = int(np.fmin(losses, np.inf).argmin())  # fmin turns NaN into infinity
-        return Num(epoch, "t", ("best", owner), given=True), Num(float(losses[epoch]), "L", ("best", owner))
-
-    def notice(self) -> Notice | None:
-        return None if self.diverged_at is None else self.divergence(_("Training diverged."))
-
-    @property
-    def diverged_at(self) -> float | None:
-        return learning.diverged_at(self.runs)
-
-    @property
-    def sound(self) -> bool:
-        return all(map(learning.is_sound, self.runs))
+        id = Id("best", (owner,))
+        return Num(epoch, "t", id, given=True), Num(float(losses[epoch]), "L", id)
 
     def suspects(self) -> list[Suspect]:
         penalty = strong_penalty(self.settings.l2, self.settings.learning_rate)
@@ -169,22 +154,18 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
         return long_steps(self.settings.learning_rate)
 
     def explain(self, id: Id) -> Explanation | None:
-        match id:
-            case ("best", int(owner)) if owner < len(self.runs):
-                text = _(
-                    "The validation loss has been lowest at this epoch. Stopping there is a cure too. Click "
-                    "the star to go back to it."
-                )
-                note = _("These points chose the epoch, so a final score needs a separate test set.")
-                return Explanation(
-                    _("Stopping early."), text, [Equation(number) for number in self.best(owner)], note
-                )
-            case Id("loss", (owner, 1)) if owner < len(self.runs):
-                told = learning.explain_score(self.runs[owner], id)
-                return told and replace(told, title=_("Validation loss."))
-            case Id(_name, (owner, *_rest)) if owner < len(self.runs):
-                return learning.explain_score(self.runs[owner], id)
-        return None
+        if not id.place or (owner := id.place[0]) >= len(self.runs):
+            return None
+        if id.name == "best":
+            text = _(
+                "The validation loss has been lowest at this epoch. Stopping there is a cure too. Click the "
+                "star to go back to it."
+            )
+            note = _("These points chose the epoch, so a final score needs a separate test set.")
+            return Explanation(_("Stopping early."), text, list(map(Equation, self.best(owner))), note)
+        told = learning.explain_score(self.runs[owner], id)
+        held_out = id == Id("loss", (owner, learning.PARTS.index("test")))
+        return replace(told, title=_("Validation loss.")) if told and held_out else told
 
     def numbers(self) -> dict[str, object]:
         measures = (*_MEASURES, "train_accuracy", "test_accuracy")
@@ -199,12 +180,12 @@ class EffectFrame(TrainingFrame[RegularizationSettings], DivergingFrame[Regulari
         }
         return {"epoch": self.epoch, "networks": networks, "diverged": any(run.diverged for run in self.runs)}
 
-    def results(self) -> list[list[Any]]:
-        table: list[list[Any]] = [["network", "epoch", *_MEASURES]]
+    def results(self) -> Iterator[Sequence[str | float]]:
+        yield ["network", "epoch", *_MEASURES]
         for name, run in zip(self.names, self.runs, strict=True):
             history = run.history[list(_MEASURES)][: self.step + 1].tolist()
-            table += ([name, epoch, *measured] for epoch, measured in enumerate(history))
-        return table
+            for epoch, measured in enumerate(history):
+                yield [name, epoch, *measured]
 
 
 class EffectScene(TrainingScene[RegularizationSettings, EffectFrame]):
@@ -213,8 +194,8 @@ class EffectScene(TrainingScene[RegularizationSettings, EffectFrame]):
     exports: ClassVar = {".csv": N_("Results (CSV)")}
     continuing = frozenset({"l2", "keep", "dropout", "optimizer", "learning_rate", "batch_size", "epochs"})
 
-    def networks(self, settings: RegularizationSettings, data: Any) -> Sequence[Network]:
+    def networks(self, settings: RegularizationSettings, data: object) -> Sequence[Network]:
         return list(map(problem_of(settings).network, rivals(settings).values()))
 
-    def recipes(self, settings: RegularizationSettings, data: Any) -> Sequence[Recipe]:
+    def recipes(self, settings: RegularizationSettings, data: object) -> Sequence[Recipe]:
         return list(map(problem_of(settings).recipe, rivals(settings).values()))

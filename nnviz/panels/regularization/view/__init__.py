@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtCore import QRectF
 
@@ -10,19 +10,18 @@ from nnviz.controls.supervised import replay, reseed
 from nnviz.controls.view import Button, Picture, View
 from nnviz.core.settings import DATA, EXAMPLE, LEARNING, NETWORK, VIEW
 from nnviz.i18n import N_
-from nnviz.panels.regularization.scene.settings import CURES
+from nnviz.panels.regularization.scene.dropout import DropoutFrame
+from nnviz.panels.regularization.scene.effect import EffectFrame
+from nnviz.panels.regularization.scene.penalty import PenaltyFrame
+from nnviz.panels.regularization.scene.settings import CURES, RegularizationSettings
 from nnviz.panels.regularization.view.dropout import dropout_pictures
 from nnviz.panels.regularization.view.effect import effect_pictures
 from nnviz.panels.regularization.view.penalty import penalty_pictures
 
-_LAYOUTS: dict[str, Any] = {
-    "effect": effect_pictures,
-    "penalty": penalty_pictures,
-    "dropout": dropout_pictures,
-}
+AnyFrame = EffectFrame | PenaltyFrame | DropoutFrame
 
 
-class RegularizationView(View[Any]):
+class RegularizationView(View[AnyFrame]):
     hint = N_("Press Play, then change λ or p. Click any number to see where it comes from.")
     help = N_(
         "A network that is too large learns the noise in its training points: its training loss keeps "
@@ -35,9 +34,14 @@ class RegularizationView(View[Any]):
     card_height = 170
     groups: ClassVar = (EXAMPLE, CURES, DATA, NETWORK, LEARNING, VIEW)
 
-    def pictures(self, frame: Any, area: QRectF, compact: bool) -> Sequence[Picture]:
-        pictures: Sequence[Picture] = _LAYOUTS[frame.settings.mode](frame, area, compact, self.host)
-        return pictures
+    def pictures(self, frame: AnyFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        match frame:
+            case EffectFrame():
+                return effect_pictures(frame, area)
+            case PenaltyFrame():
+                return penalty_pictures(frame, area, compact)
+            case DropoutFrame():
+                return dropout_pictures(frame, area)
 
     def buttons(self) -> Sequence[Button]:
         return (
@@ -46,8 +50,8 @@ class RegularizationView(View[Any]):
         )
 
 
-def _trains(settings: Any) -> bool:
-    return bool(settings.mode == "effect")
+def _trains(settings: RegularizationSettings) -> bool:
+    return settings.mode == "effect"
 
 
 VIEW_TYPE = RegularizationView

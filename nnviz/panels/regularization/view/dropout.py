@@ -13,7 +13,6 @@ from nnviz.core import names
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit, editable_entry
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.legend import Key, draw_legend, legend_width
 from nnviz.drawing.plots.bars import Bar, draw_bars
@@ -32,21 +31,21 @@ _TITLES = {
 }
 
 
-def dropout_pictures(frame: DropoutFrame, area: QRectF, compact: bool, host: Host) -> Sequence[Picture]:
+def dropout_pictures(frame: DropoutFrame, area: QRectF) -> Sequence[Picture]:
     layer, table = columns(area, Fixed(200 if area.width() < 1000 else 240), 1, gap=18)
     parts = ["training", "inference", "mean"]
     if frame.step >= MEAN:
         parts = parts[1:] if table.width() > 620 else parts[2:]
     elif frame.step or table.width() < 760:
         parts = parts[:2]
-    pictures = [Picture("layer", layer, partial(_draw_layer, host=host))]
+    pictures = [Picture("layer", layer, _draw_layer)]
     for form, band in zip(FORMS, rows(table, 1, 1, gap=10), strict=True):
         pictures.append(Picture(form, band, partial(_draw_form, form=form, parts=parts)))
     return pictures
 
 
-def _draw_layer(canvas: Canvas, rect: QRectF, frame: DropoutFrame, host: Host) -> None:
-    theme, settings = canvas.theme, frame.settings
+def _draw_layer(canvas: Canvas, rect: QRectF, frame: DropoutFrame) -> None:
+    theme, settings, host = canvas.theme, frame.settings, canvas.host
     head, body, foot = rows(rect, Fixed(24), 1, Fixed(34), gap=2)
     h_x, unit_x, next_x = (rect.left() + share * rect.width() for share in (0.14, 0.47, 0.9))
     dropping = not INFERENCE <= frame.step < MEAN
@@ -58,7 +57,7 @@ def _draw_layer(canvas: Canvas, rect: QRectF, frame: DropoutFrame, host: Host) -
 
     for i, (h, m, cell) in enumerate(zip(frame.outputs, frame.mask, cells, strict=True)):
         centre, name = QPointF(unit_x, cell.center().y()), f"h{i18n.subscript(i + 1)}"
-        on = bool(m.value) or not dropping or canvas.hidden(m.id)
+        on = bool(m.value) or not dropping or not canvas.shows(m)
         color = theme.signed(h.value) if on else theme.muted
         for end in following:
             canvas.line(centre, end, color, LINE if on else THIN, dashed=not on)
@@ -82,13 +81,8 @@ def _draw_layer(canvas: Canvas, rect: QRectF, frame: DropoutFrame, host: Host) -
     edit = Editable(settings.keep, lambda value: host.edit(keep=min(max(value, 0.01), 1)))
     at, text = QPointF(foot.left(), foot.center().y()), i18n.number(round(settings.keep, 3))
     canvas.number(frame.keep, at + QPointF(4, 0), prefix="p = ", align="left", edit=edit, name="p", text=text)
-    canvas.button(
-        _("New mask"),
-        at + QPointF(foot.width(), 0),
-        partial(reseed, host, "seed"),
-        align="right",
-        primary=True,
-    )
+    draw_again = partial(reseed, host, "seed")
+    canvas.button(_("New mask"), at + QPointF(foot.width(), 0), draw_again, align="right", primary=True)
 
 
 def _reach(frame: DropoutFrame) -> float:
@@ -103,17 +97,13 @@ def _draw_form(
     side, rect = columns(rect, Fixed(28), 1, gap=12)
     canvas.box(side, theme.panel, radius=8)
     canvas.upward_text(_(names.DROPOUTS[form]), side.center(), HEADING, theme.ink, side.height())
-    labels = [f"a{i18n.subscript(i + 1)}" for i in range(len(outputs))]
     shares = (3.6 / (len(parts) - 1 or 1) if part == "mean" else 1 for part in parts)
     for part, cell in zip(parts, columns(rect, *shares, gap=28), strict=True):
         if part == "mean":
             _draw_mean(canvas, cell, frame, form)
             continue
         numbers = (frame.training if part == "training" else frame.inference)[form]
-        bars = [
-            Bar(number, label, pending=frame.pending(number))
-            for number, label in zip(numbers, labels, strict=True)
-        ]
+        bars = [Bar(number, f"a{i18n.subscript(i + 1)}") for i, number in enumerate(numbers)]
         reach = _reach(frame) / keep
         draw_bars(canvas, cell, bars, (-reach * (min(outputs) < 0), reach), title=_(_TITLES[part, form]))
 
@@ -127,13 +117,10 @@ def _draw_mean(canvas: Canvas, rect: QRectF, frame: DropoutFrame, form: DropoutN
     across = Axis(1, frame.draws, label, log=True, ticks=ticks)
     up = Axis(*span([h / max(frame.settings.keep, 0.5) for h in frame.settings.outputs], include=0))
     # The paths and their dashed goals would give the values at inference away.
-    pending = canvas.hidden(frame.inference[form][0].id)
-    labels = [f"μ{i18n.subscript(i + 1)}" for i in range(len(means))]
+    withheld = not canvas.shows(*frame.inference[form])
     title = _("Mean in training")
-    plot = draw_paths(
-        canvas, rect, (across, up), title, frame.times, frame.paths[form], means, labels, pending
-    )
-    if not pending:
+    plot = draw_paths(canvas, rect, (across, up), title, frame.times, frame.paths[form], means, "μ", withheld)
+    if not withheld:
         for target in frame.inference[form]:
             plot.rule(theme.ink, y=target.value)
         keys = [Key(_("inference"), theme.ink, "dashed")]

@@ -9,9 +9,10 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.controls.view import Picture
-from nnviz.core.formula import Num
+from nnviz.core.formula import Id, Num
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import type_to_fit
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, columns, inset, rows
@@ -31,19 +32,19 @@ _STAR = 5  # a marker
 _CROWD = 200  # points, which would hide a curve or a boundary under them
 
 
-def effect_pictures(frame: EffectFrame, area: QRectF, compact: bool, host: Host) -> Sequence[Picture]:
+def effect_pictures(frame: EffectFrame, area: QRectF) -> Sequence[Picture]:
     area, foot = rows(area, 1, Fixed(1 + legend_height(_keys(LIGHT, frame), area.width())), gap=4)
     tall = area.height() >= 520  # else the histograms make way
     upright = _cells(area, frame)[0].width() * (1 if frame.problem.samples.classes else 1.4) + _HEAD + 10
     height = min(upright, (area.height() - 4 * _LINE) * (0.52 if tall else 0.62))
     fits, losses, figures, *weights = rows(area, Fixed(height), 1.05, Fixed(4 * _LINE), *[0.72] * tall, gap=4)
     return [
-        Picture("fits", fits, partial(_draw_fits, host=host)),
-        Picture("losses", losses, partial(_draw_losses, host=host)),
+        Picture("fits", fits, _draw_fits),
+        Picture("losses", losses, _draw_losses),
         Picture("figures", figures, _draw_figures),
         *(Picture("weights", rect, _draw_weights) for rect in weights),
         Picture(
-            "legend", foot, lambda canvas, rect, frame: draw_legend(canvas, rect, _keys(canvas.theme, frame))
+            "legend", foot, lambda canvas, rect, _frame: draw_legend(canvas, rect, _keys(canvas.theme, frame))
         ),
     ]
 
@@ -56,15 +57,14 @@ def _keys(theme: Theme, frame: EffectFrame) -> list[Key]:
             Key(_("training point"), theme.positive, "marker"),
             Key(_("true curve"), theme.muted, "dashed"),
         ]
-    keys += [
-        Key(_("validation point"), theme.muted if classes else theme.good, "hollow")
-    ] * frame.settings.show_test
+    if frame.settings.show_test:
+        keys.append(Key(_("validation point"), theme.muted if classes else theme.good, "hollow"))
     keys += [
         Key(_("training"), theme.ink),
         Key(_("validation"), theme.good),
         Key(_("penalty"), theme.accent, "dashed"),
+        Key(_("best epoch"), theme.good, "marker", _STAR),
     ]
-    keys.append(Key(_("best epoch"), theme.good, "marker", _STAR))
     return keys + [Key(_("edit"), theme.accent, "marker", EDIT)] * bool(frame.edits)
 
 
@@ -95,16 +95,16 @@ def _plots(
     return plots
 
 
-def _draw_heading(canvas: Canvas, cell: QRectF, frame: EffectFrame, name: str, host: Host) -> None:
+def _draw_heading(canvas: Canvas, cell: QRectF, frame: EffectFrame, name: str) -> None:
     settings, at = frame.settings, QPointF(cell.center().x(), cell.top() + 10)
-    size = HEADING if cell.width() > 175 else BODY if cell.width() > 140 else SMALL
+    size = type_to_fit(map(_, TITLES.values()), 0.8 * cell.width(), HEADING, bold=True)
     canvas.text(_(TITLES[name]), at, size, bold=True)
     at += QPointF(0, 23)
 
     def offer(setting: str, prefix: str, text: str, step: float, tidy: Callable[[float], float]) -> None:
-        value = getattr(settings, setting)
-        edit = Editable(value, lambda value: host.edit(**{setting: tidy(value)}), step)
-        number = Num(value, id=("setting", setting), given=True)
+        value = settings.value_of(setting)
+        edit = Editable(value, lambda value: canvas.host.edit(**{setting: tidy(value)}), step)
+        number = Num(value, id=Id(f"setting {setting}"), given=True)
         canvas.number(
             number, at, SMALL, canvas.theme.muted, prefix=prefix, text=text, edit=edit, name=_(TITLES[name])
         )
@@ -120,9 +120,9 @@ def _draw_heading(canvas: Canvas, cell: QRectF, frame: EffectFrame, name: str, h
         canvas.text("λ, p", at, SMALL, canvas.theme.muted)
 
 
-def _draw_fits(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -> None:
+def _draw_fits(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
     for name, cell in zip(frame.names, _cells(rect, frame), strict=True):
-        _draw_heading(canvas, cell, frame, name, host)
+        _draw_heading(canvas, cell, frame, name)
     samples, ticks = frame.problem.samples, {mark: i18n.number(mark) for mark in (-2.0, 0.0, 2.0)}
     labels = (*samples.inputs, samples.target)
     x, y = (Axis(*ends, label, ticks=ticks) for ends, label in zip(frame.ranges, labels, strict=False))
@@ -169,7 +169,7 @@ def _draw_points(plot: Plot, frame: EffectFrame) -> None:
     plot.curve(frame.across, frame.truth, theme.muted, THIN, dashed=True)
 
 
-def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -> None:
+def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
     theme, last = canvas.theme, max(frame.end, *(run.reached for run in frame.runs))
     x, y = Axis(0, last, _("epoch"), whole=True), Axis(0, 1.05 * frame.highest_loss)
     plots = _plots(canvas, rect, frame, x, y, _("Loss"))
@@ -179,12 +179,12 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: EffectFrame, host: Host) -
             epochs = np.arange(len(penalties))
             curves.insert(0, Curve(epochs, penalties, theme.accent, dot=None, dashed=True, width=THIN + 0.5))
         cache = f"losses {owner}", (run, run.history[-1:].tobytes())
-        plot_curves(plot, curves, frame.position, frame.edits, host.go, cache=cache)
+        plot_curves(plot, curves, frame.position, frame.edits, canvas.host.go, cache=cache)
         epoch, loss = frame.best(owner)
         if len(run.history) > 1:
             star = plot.point(epoch.value, min(loss.value, y.high))
             canvas.marker(star, _STAR, theme.good, 10 if canvas.hovered(epoch.id) else 7.5)
-            go = partial(_go, host, epoch.value)
+            go = partial(_go, canvas.host, epoch.value)
             canvas.add(Handle(around(star, 20), epoch.id, _("Go to the best epoch"), click=go))
 
 
@@ -200,14 +200,11 @@ def _draw_figures(canvas: Canvas, rect: QRectF, frame: EffectFrame) -> None:
         cells = [Cell(number, color, main, size) if number else missing for number in numbers]
         return Row([Cell(label, color, main), *cells], name=label, fill=theme.panel if main else None)
 
+    penalties = [score(run, "train", "penalty", k) if run.recipe.l2 else None for k, run in runs]
     lines = [
         row(_("training loss"), theme.ink, [score(run, "train", "loss", k) for k, run in runs]),
         row(_("validation loss"), theme.good, [score(run, "test", "loss", k) for k, run in runs], main=True),
-        row(
-            _("penalty"),
-            theme.accent,
-            [score(run, "train", "penalty", k) if run.recipe.l2 else None for k, run in runs],
-        ),
+        row(_("penalty"), theme.accent, penalties),
         row(_("best epoch"), theme.muted, [frame.best(k)[0] for k, _run in runs]),
     ]
     under_plots = [Column(align="centre", width=cell.width()) for cell in _cells(rect, frame)]
