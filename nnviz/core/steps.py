@@ -32,6 +32,7 @@ class Steps:
         self.order = [Step(OVERVIEW)]
         self._quantities: dict[Id, Quantity] = {}
         self._computed_at: dict[Id, int] = {}
+        self._positions: dict[Id, int] = {}  # of the numbers looked up so far, since every paint asks again
         self._overview_ends: int | None = None
 
     def anew(self) -> "Steps":
@@ -66,6 +67,7 @@ class Steps:
     def add(self, *computes: Part, about: Id | None = None, gives_away: Iterable[Part] = ()) -> None:
         """The next step. By default it is about the last thing that it computes."""
         ids = _ids(computes)
+        self._positions.clear()
         for id in ids:
             self._computed_at.setdefault(id, len(self.order))
         self.order.append(Step(about or ids[-1], ids, _ids(gives_away)))
@@ -82,7 +84,10 @@ class Steps:
 
     def position_of(self, id: Id) -> int:
         """Of the step that computes this number, or 0 if none does."""
-        return next((self._computed_at[whole] for whole in id.wholes() if whole in self._computed_at), 0)
+        if id not in self._positions:
+            found = (self._computed_at[whole] for whole in id.wholes() if whole in self._computed_at)
+            self._positions[id] = next(found, 0)
+        return self._positions[id]
 
     def known(self, id: Id, position: int) -> bool:
         last = position or self._overview_ends

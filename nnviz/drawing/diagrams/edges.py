@@ -29,9 +29,6 @@ class Edges:
     def line(self, layer: int, j: int, i: int) -> tuple[QPointF, QPointF]:
         return QPointF(*self.starts[layer][i]), QPointF(*self.ends[layer][j])
 
-    def width(self, weight: float, thickest: float) -> float:
-        return 1 + (thickest - 1) * float(np.tanh(abs(weight) / 1.5))
-
     @property
     def count(self) -> int:
         """Of those drawn."""
@@ -57,7 +54,7 @@ class Edges:
         )
         lines = np.concatenate([lines for _kept, lines in self._drawn])
         crowded = len(values) > _CROWD
-        strength = np.abs(values) / (np.abs(values).max() or 1) if crowded else np.tanh(np.abs(values) / 1.5)
+        strength = np.abs(values) / (np.abs(values).max() or 1) if crowded else _strength(values)
         levels = (np.sign(values) * np.ceil(strength * _LEVELS)).astype(int)
         for level in sorted(set(levels.tolist()), key=abs):
             share = abs(level) / _LEVELS
@@ -69,7 +66,7 @@ class Edges:
 
     def emphasise(self, canvas: Canvas, layer: int, j: int, i: int, thickest: float) -> None:
         weight = float(self.weights[layer][j, i])
-        width = self.width(weight, thickest)
+        width = 1 + (thickest - 1) * float(_strength(np.asarray(weight)))
         canvas.line(*self.line(layer, j, i), canvas.theme.highlight, width + 1.4 * thickest)
         canvas.line(*self.line(layer, j, i), canvas.theme.signed(weight), width)
 
@@ -91,6 +88,11 @@ class Edges:
             return None
 
         canvas.add(Handle(rect, find=find))
+
+
+def _strength(weights: Array) -> Array:
+    """From 0 to 1, so that no weight is too thick to draw."""
+    return np.asarray(np.tanh(np.abs(weights) / 1.5))
 
 
 def weight_keys(theme: Theme) -> list[Key]:

@@ -1,12 +1,13 @@
 """One example's forward pass, backward pass and update, and the order of their steps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from nnviz.core.formula import Id, Num, Row, math, total
+from nnviz.core.quantity import Quantity
 from nnviz.core.steps import Steps
 from nnviz.model.backprop import Workspace, trace
 from nnviz.model.network import Network
@@ -37,7 +38,8 @@ class Calculation:
         self.after: list[Layer] = []
         if settings.target:
             self.y = vector("y", "y", np.array(settings.target))
-            self.loss = self.steps.number("loss", "L", self.trace.loss, self._loss(list(self.columns[-1])))
+            loss = Quantity("loss", "L", np.asarray(self.trace.loss), lambda: self._loss(self.columns[-1]))
+            self.loss = self.steps.define(loss)[()]
             self._backward()
             self._update()
 
@@ -49,7 +51,7 @@ class Calculation:
                 self.steps.define(quantity)
         return layers
 
-    def _loss(self, outputs: Sequence[Num]) -> Row:
+    def _loss(self, outputs: Iterable[Num]) -> Row:
         pairs = list(zip(outputs, self.y, strict=True))
         if self.settings.loss == "squared":
             squares = total((math("(# − #)^2", a, y) for a, y in pairs), most=4)
@@ -79,9 +81,13 @@ class Calculation:
             Optimizer("sgd", self.updated.parameters).update(self.trace.gradient.parameters, self.eta.value)
         work = trace(self.updated, settings.input, settings.target)
         self.after = self._forward(work, [own.descended(self.eta, self.updated) for own in self.errors], "′")
-        # A worksheet would list the new outputs as given if they had symbols, and ŷ′ is nearly ŷ.
-        formula = self._loss([replace(a, symbol="") for a in self.after[-1].a])
-        self.loss_after = steps.number("loss′", "L′", work.loss, formula, math("L(W′, b′)"))
+
+        def formula() -> Row:
+            """A worksheet would list the new outputs as given if they had symbols, and ŷ′ is nearly ŷ."""
+            return self._loss(replace(a, symbol="") for a in self.after[-1].a)
+
+        loss = Quantity("loss′", "L′", np.asarray(work.loss), formula, lambda: math("L(W′, b′)"))
+        self.loss_after = steps.define(loss)[()]
         steps.number("change", "ΔL", work.loss - self.loss.value, math("# − #", self.loss_after, self.loss))
 
 

@@ -4,17 +4,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
-from nnviz.drawing.fitting import brief
+from nnviz.drawing.fitting import brief, largest_type
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import ROW
-from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL
+from nnviz.drawing.theme import SMALL
 from nnviz.panels.network.scene.frame import NetworkFrame
 
 _HEADER, _FOOTER = 52, ROW + 6
 _LINE = 22  # of numbers above or below a neuron
 _LEAST_RADIUS, _MOST_RADIUS = 20, 48
-_TYPE = ((43, LARGE - 1), (36, HEADING), (30, BODY))  # by the radius
+_TYPE = 0.56  # the largest size of a neuron's number, as a share of its radius
 
 
 def digits(frame: NetworkFrame, size: int) -> float:
@@ -61,8 +61,7 @@ class Geometry:
         # A network too large for all its numbers may still have room for each neuron's own.
         self.valued = self.numbered or (self.radius >= 10 and self.spacing >= digits(frame, SMALL) + 50)
         widest = min(0.42 * self.spacing, 1.7 * margin, (margin + loss - 30) / 1.5 if target else np.inf) - 10
-        fitting = (size for least, size in _TYPE if self.radius > least and digits(frame, size) <= widest)
-        self.size = next(fitting, SMALL)
+        self.size = largest_type(lambda size: size <= _TYPE * self.radius and digits(frame, size) <= widest)
         self.width = max(2 * self.radius, (digits(frame, self.size) + 10) * self.valued)
         self.loss_width = digits(frame, self.size) + (22 if self.roomy else 10)
         self.loss_x = rect.right() - max(self.loss_width / 2, 50 * self.roomy)
