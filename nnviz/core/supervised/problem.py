@@ -75,6 +75,17 @@ def row_facts(rows: int, skipped: int) -> list[str]:
     return facts
 
 
+def value_range(samples: Samples) -> Range:
+    """Of a regression's target."""
+    return float(samples.y.min()), float(samples.y.max())
+
+
+def as_shade(values: Array, samples: Samples) -> Array:
+    """Values in the target's units, with the targets' range scaled to ±1."""
+    low, high = value_range(samples)
+    return (values - (low + high) / 2) / ((high - low) / 2 or 1)
+
+
 def held_out(settings: SupervisedSettings, samples: Samples) -> Array:
     """A mask. The four points of XOR are all needed for training."""
     share = 0 if settings.dataset == "xor-points" else settings.test_share
@@ -164,6 +175,10 @@ class Problem:
         return [
             name if self.from_table else _("class {name}").format(name=name) for name in self.samples.classes
         ]
+
+    def caption(self, facts: Sequence[str]) -> str:
+        """The facts on one line, and then the data's source if it has one."""
+        return "  ·  ".join([*facts, _(IRIS_CREDIT)] if self.dataset == "iris" else facts)
 
     def plane(self, axes: Sequence[int], rows: Array | slice = slice(None)) -> Array:
         """(rows, 2): where the rows are plotted."""

@@ -15,7 +15,7 @@ from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field
 from nnviz.core.supervised.learning import PARTS, Part
-from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
+from nnviz.core.supervised.problem import as_shade, row_facts
 from nnviz.core.supervised.settings import MOST_NEURONS, suspects_among
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Table
@@ -26,7 +26,7 @@ from nnviz.model.backprop import Workspace, trace
 from nnviz.model.evaluation import COLUMNS
 from nnviz.model.metrics import predicted_classes
 from nnviz.model.network import Network
-from nnviz.panels.boundary.scene.painting import problem_of, value_range
+from nnviz.panels.boundary.scene.painting import problem_of
 from nnviz.panels.boundary.scene.settings import (
     CURVE_POINTS,
     MOST_PINNED,
@@ -117,11 +117,9 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
     def response_side(self) -> int:
         return self._coarse.side
 
-    def as_shade(self, values: Array, predicted: bool = False) -> Array:
-        """A regression's targets, or its `predicted` outputs, with the targets' range scaled to ±1."""
-        low, high = value_range(self.problem.base)
-        values = self.problem.target_scaler.invert(values) if predicted else values
-        return (values - (low + high) / 2) / ((high - low) / 2 or 1)
+    def output_shades(self, outputs: Array) -> Array:
+        """A regression's, with the targets' range scaled to ±1."""
+        return as_shade(self.problem.target_scaler.invert(outputs), self.problem.base)
 
     def has_weight(self, layer: int, j: int, i: int) -> bool:
         sizes = self.run.architecture.sizes
@@ -173,7 +171,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             facts.append(_("inputs standardised on the training rows") if self.samples.classes else both)
         elif problem.from_table:
             facts.append(_("not standardised"))
-        return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
+        return problem.caption(facts)
 
     def suspects(self) -> list[Suspect]:
         by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})

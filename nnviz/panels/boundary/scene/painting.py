@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from nnviz.core.supervised.field import Range
-from nnviz.core.supervised.problem import Problem, held_out, ranges_around, samples_of
+from nnviz.core.supervised.problem import Problem, held_out, ranges_around, samples_of, value_range
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Samples, Table
 from nnviz.i18n import _
@@ -66,11 +66,6 @@ def problem_of(settings: BoundarySettings, table: object) -> PaintedProblem:
     return _painted(relevant, samples_of(settings, table))
 
 
-def value_range(samples: Samples) -> tuple[float, float]:
-    """Of a regression's target. Brush 0 paints its low end, and brush 1 its high end."""
-    return float(samples.y.min()), float(samples.y.max())
-
-
 def _applied(strokes: tuple[Stroke, ...], base: Samples) -> tuple[Array, Array, Array]:
     if len(base.inputs) != 2:
         raise InputError(_("Points can be painted only where there are exactly two input columns."))
@@ -80,6 +75,7 @@ def _applied(strokes: tuple[Stroke, ...], base: Samples) -> tuple[Array, Array, 
     if any(number >= (len(base.classes) or 2 if kind == "add" else rows) for kind, number, _x, _y in strokes):
         raise InputError(_("A stroke names a class or a row that this data does not have."))
     x = np.concatenate((base.x, np.reshape([stroke[2:] for stroke in added], (-1, 2))))
+    # In a regression, brush 0 paints the target's low end, and brush 1 its high end.
     y = np.concatenate((base.y, brushes if base.classes else np.array(value_range(base))[brushes]))
     kept = np.ones(rows, bool)
     for kind, row, *place in strokes:

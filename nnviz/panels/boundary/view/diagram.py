@@ -96,9 +96,8 @@ class _Diagram:
         outputs = field.image(field.outputs)[:, ::stride, ::stride]
         if len(outputs) > 1:
             return class_pixels(theme, np.arange(len(outputs))[:, None, None], outputs, _STRENGTH)
-        return theme.diverging(
-            2 * outputs - 1 if frame.samples.classes else frame.as_shade(outputs, True), _STRENGTH
-        )
+        shades = 2 * outputs - 1 if frame.samples.classes else frame.output_shades(outputs)
+        return theme.diverging(shades, _STRENGTH)
 
     def _biases(self) -> None:
         """All the layers at once, with one stroke of the brush for each shade and size."""

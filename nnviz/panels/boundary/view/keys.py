@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz import i18n
+from nnviz.core.supervised.problem import value_range
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.host import Host
@@ -14,7 +15,6 @@ from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH, class_
 from nnviz.drawing.theme import SMALL, Theme
 from nnviz.i18n import _
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
-from nnviz.panels.boundary.scene.painting import value_range
 from nnviz.panels.boundary.scene.settings import ERASER, NO_BRUSH
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.core.formula import Id
+from nnviz.core.supervised.problem import as_shade
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
@@ -85,7 +86,7 @@ class _Plane:
         if frame.samples.classes:
             field_map.draw_classes(plot, field, self.settings.thresholded)
         elif self.columns > 1:
-            field_map.draw_values(plot, frame.as_shade(field.image(field.outputs[0]), predicted=True))
+            field_map.draw_values(plot, frame.output_shades(field.image(field.outputs[0])))
         match canvas.attention.hovered or canvas.attention.selected:
             case Id("count", (actual, predicted)) if frame.samples.classes:
                 radius = field_map.point_radius(plot, len(self.shown)) + 6
@@ -115,7 +116,7 @@ class _Plane:
         elif self.columns == 1:
             field_map.draw_points(plot, points, np.full(len(y), DISC), test)
         else:
-            field_map.draw_valued_points(plot, points, frame.as_shade(y), test)
+            field_map.draw_valued_points(plot, points, as_shade(y, self.problem.base), test)
 
     def _places(self, indices: Array | int) -> Array:
         return self.plot.pixels(*self.problem.plane(self.frame.axes, np.atleast_1d(indices)).T)

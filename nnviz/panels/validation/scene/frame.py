@@ -10,7 +10,7 @@ from nnviz.core.frame import Notice
 from nnviz.core.quantity import Quantity
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.core.settings import Changes
-from nnviz.core.supervised.problem import IRIS_CREDIT, row_facts
+from nnviz.core.supervised.problem import row_facts
 from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
 from nnviz.formats.table import Table, brief
 from nnviz.i18n import _
@@ -130,7 +130,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         if self.division.plane.from_table:
             scaled = _("standardised on each fold’s training rows")
             facts.append(scaled if self.settings.scaled else _("not standardised"))
-        return "  ·  ".join([*facts, *[_(IRIS_CREDIT)] * (self.settings.dataset == "iris")])
+        return self.division.plane.caption(facts)
 
     def for_boundary(self) -> Changes:
         """The same data and network, with the best value of the sweep."""

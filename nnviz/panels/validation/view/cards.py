@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
 from nnviz.core.supervised.field import Field
+from nnviz.core.supervised.problem import as_shade
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
@@ -98,10 +99,9 @@ def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, fi
             field_map.draw_classes(plot, field, width=2)
         field_map.draw_points(plot, points, samples.y[rows], held, (small, large))
     elif len(samples.inputs) > 1:
-        middle, reach = (samples.y.max() + samples.y.min()) / 2, np.ptp(samples.y) / 2 or 1
         if field:
-            field_map.draw_values(plot, (field.image(field.outputs[0]) - middle) / reach)
-        field_map.draw_valued_points(plot, points, (samples.y[rows] - middle) / reach, held)
+            field_map.draw_values(plot, as_shade(field.image(field.outputs[0]), samples))
+        field_map.draw_valued_points(plot, points, as_shade(samples.y[rows], samples), held)
     else:
         plot.markers(points[~held, 0], points[~held, 1], DISC, theme.muted, small)
         plot.markers(points[held, 0], points[held, 1], DISC, theme.good, large, hollow=True)
