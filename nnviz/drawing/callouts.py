@@ -54,6 +54,7 @@ def draw_callout(
     within: QRectF,
     prefix: str = "",
     *,
+    unit: str = "",
     size: int = BODY,
     color: str | None = None,
     towards: tuple[float, float] = (0, -1),
@@ -62,10 +63,15 @@ def draw_callout(
     edit: Editable | None = None,
     name: str = "",
 ) -> None:
-    """The number on a rounded label near `at`."""
-    width = text_width(prefix + number.text(canvas.decimals), size, True) + size
+    """The number on a rounded label near `at`, once it is known."""
+    if not canvas.known(number):
+        return
+    text = number.text(canvas.decimals) + unit
+    width = text_width(prefix + text, size, True) + size
     place = free_place(canvas, at, (width, size + 10), within, towards, avoid, gap)
-    canvas.number(number, place, size, color, prefix=prefix, bold=True, pill=True, edit=edit, name=name)
+    canvas.number(
+        number, place, size, color, prefix=prefix, text=text, bold=True, pill=True, edit=edit, name=name
+    )
 
 
 def draw_node(

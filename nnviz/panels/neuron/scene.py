@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 
 from nnviz.core import names
-from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
+from nnviz.core.formula import Equation, Explanation, Id, Num, ids_of, math, total
 from nnviz.core.mode import Mode
 from nnviz.core.quantity import Quantity
 from nnviz.core.scene import Scene
@@ -125,13 +125,29 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
         self.angle = steps.number("angle", "θ", degrees(acos(cosine)), formula, decimals=1)
         steps.add(self.cosine, self.angle)
 
+        # With a zero vector there is no cosine to multiply by, and with a zero w no line to project on.
         along = dot.value / self.w_length.value if self.w_length.value else np.nan
-        formula = math("# × #", self.x_length, self.cosine)
+        by_angle, by_length = (
+            math("# × #", self.x_length, self.cosine),
+            math(r"\frac{#}{#}", dot, self.w_length),
+        )
+        formula = by_angle if self.has_angle else by_length
         self.projection = steps.number("projection", "p", along, formula, role="signed")
         steps.add(self.projection)
 
-        formula = math("# × #", self.w_length, self.projection)
+        formula = (
+            total(self.products, most=6) if isnan(along) else math("# × #", self.w_length, self.projection)
+        )
         steps.add(steps.number("geometric", _DOT, dot.value, formula, role="signed"), gives_away=[dot])
+
+    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
+        """With no bias z is w · x, and so is p if |w| is 1. Such a twin is hidden, unless it is needed."""
+        card = self.explanation()
+        if not (asked and card):
+            return asked
+        answers, needed = {number.text(self.decimals) for number in card.results()}, card.lit()
+        twins = (n for n in (self.dot, self.z, self.y, self.projection) if n.text(self.decimals) in answers)
+        return super().hidden_with(asked) | (ids_of(twins) - needed)
 
     def overview(self) -> Explanation:
         by_angle = math("# × # × #", self.w_length, self.x_length, self.cosine)

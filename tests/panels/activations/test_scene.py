@@ -14,7 +14,7 @@ def test_the_worked_examples(name):
     frame = scene_of(f"activations/{name}").frame()
     for key, expected in (EXAMPLES[name]["inputs"] | EXAMPLES[name]["expected"]).items():
         assert frame.numbers()[key] == pytest.approx(expected, abs=1e-10)
-    assert [row[2] for row in frame.table()] == pytest.approx(EXAMPLES[name]["expected"]["y"])
+    assert [row[2] for row in list(frame.results())[1:]] == pytest.approx(EXAMPLES[name]["expected"]["y"])
 
 
 @pytest.mark.parametrize("z", [-1.3, 0.7])
@@ -24,8 +24,10 @@ def test_every_slope_in_the_grid_is_the_measured_one(z):
     for name, (reading,) in at.readings.items():
         rise = after.readings[name][0].value.value - before.readings[name][0].value.value
         assert reading.slope.value == pytest.approx(rise / 2e-6, abs=1e-6)
-    for id in at.equations:
-        check_arithmetic(at.explain(id))
+        assert check_arithmetic(at.explain(reading.value.id))
+        assert check_arithmetic(at.explain(reading.slope.id))
+    for share in at.shares:
+        assert check_arithmetic(at.explain(share.id))
 
 
 def test_jumps_are_gaps_with_the_right_end_closed():
@@ -81,7 +83,7 @@ def test_a_lone_setting_brings_its_function_on_show():
 @pytest.mark.parametrize("name", ["sigmoid", "tanh", "leaky-relu", "prelu", "linear"])
 def test_each_function_learns_at_its_own_rate(name):
     frame = scene_of("activations/step-gradient", activation=name).frame()
-    assert frame.losses[name][-1].value < frame.losses[name][0].value
+    assert frame.losses[name].values[-1] < frame.losses[name].values[0]
     assert frame.notice() is None
 
 

@@ -1,7 +1,9 @@
 import pytest
 from PySide6.QtCore import QPointF
 
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
+from nnviz.panels.activations.scene.frame import place_of
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -19,7 +21,7 @@ def test_a_click_brings_the_probe_and_a_drag_moves_it(open_window):
     area = next(handle.rect for handle in window.page.stage.handles if handle.drag and handle.click)
     click(window, QPointF(area.center().x(), area.top() + 10))
     assert {"z = 0", "f(z) = 0.500", "f′(z) = 0.250"} <= set(written(window))
-    drag(window, ("z", 0), area.width() / 6, 0)
+    drag(window, Id("z", (0,)), area.width() / 6, 0)
     assert {"z = 2", "f(z) = 0.881"} <= set(written(window))
 
 
@@ -48,7 +50,7 @@ def test_a_kink_has_no_tangent(z, drawn):
 def test_a_name_in_the_grid_opens_its_function(open_window):
     window = open_window("activations/all")
     assert {"Softmax", "PReLU", "f = 0.905"} <= set(written(window))
-    click(window, ("function", "tanh"))
+    click(window, Id("function", place_of("tanh")))
     assert {"Derivative", "f(z) = 0.905"} <= set(written(window))
 
 
@@ -59,7 +61,7 @@ def test_pointing_at_a_row_fades_the_other_curves(open_window):
         return (pixels(window.page.stage.grab().toImage()) == channels(LIGHT.classes[2])).all(axis=2).sum()
 
     before = green()
-    hover(window, ("function", "sigmoid"))
+    hover(window, Id("function", place_of("sigmoid")))
     assert green() < before / 3
 
 

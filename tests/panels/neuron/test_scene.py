@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from nnviz.core.formula import Id
@@ -12,10 +12,10 @@ tenths = st.integers(-20, 20).map(lambda k: k / 10)
 
 
 def test_the_worked_example():
-    example, numbers = EXAMPLES["neuron"], scene_of("neuron/neuron").frame().numbers()
-    for name, expected in example["expected"].items():
+    worked, numbers = EXAMPLES["neuron"], scene_of("neuron/neuron").frame().numbers()
+    for name, expected in worked["expected"].items():
         assert numbers[name] == pytest.approx(expected, abs=1e-11)
-    assert [list(numbers["x"]), list(numbers["w"])] == [example["inputs"]["x"], example["inputs"]["w"]]
+    assert [list(numbers["x"]), list(numbers["w"])] == [worked["inputs"]["x"], worked["inputs"]["w"]]
 
 
 @pytest.mark.parametrize(("preset", "angle"), [("aligned", 0), ("perpendicular", 90), ("opposite", 180)])
@@ -24,6 +24,8 @@ def test_the_presets_have_their_angles(preset, angle):
 
 
 @given(st.lists(st.tuples(tenths, tenths), min_size=1, max_size=6), tenths)
+@example([(0.0, 0.5)], 0.0)
+@example([(0.5, 0.0)], 0.0)
 def test_the_plane_keeps_lengths_angles_and_the_output(pairs, bias):
     w, x = np.array(pairs).T
     frame = scene_of("neuron", weights=w, input=x, bias=bias, activation="tanh").frame()

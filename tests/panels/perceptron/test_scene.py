@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.panels.perceptron.scene.settings import GATES
 from tests.support import check_arithmetic, scene_of, seek
@@ -84,16 +85,15 @@ def test_training_says_when_it_is_stuck():
     for frame in frames:
         assert frame.notice().text.startswith("Solved") == (not frame.wrong.any())
         assert frame.notice().text.startswith("Stuck") == frame.stuck
-        check_arithmetic(frame.explain(("loss",)))
+        assert check_arithmetic(frame.explain(Id("loss")))
 
 
 @pytest.mark.parametrize("mode", ["single", "hidden", "training"])
 def test_no_points_and_stale_ids(mode):
     frame = scene_of("perceptron/points", "end", points=[], mode=mode).frame()
     assert frame.numbers()["mistakes"] == 0
-    assert [frame.explain(id) for id in (("z", 0, 0, 3), ("loss",), ("next", 0), ("w", 1, 1, 0), 7)] == [
-        None
-    ] * 5
+    stale = Id("z", (0, 0, 0, 3)), Id("loss"), Id("next", (0,)), Id("w", (0, 1, 1, 0)), Id("mistakes")
+    assert [frame.explain(id) for id in stale] == [None] * 5
 
 
 def test_the_table_is_exported():

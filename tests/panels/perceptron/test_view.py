@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QPushButton
 
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import click, drag, paint, pixels, scene_of, type_over, written
 
@@ -21,7 +22,7 @@ def test_a_target_and_a_weight_are_edited_in_place(open_window):
     click(window, "Change the target of example 4")
     assert window.store.scene.settings.gate == "xor"
     window.player.go(5)
-    type_over(window, ("w", 0, 0, 2, 4), "1,5")
+    type_over(window, Id("w", (4, 0, 0, 2)), "1,5")
     assert (window.store.scene.settings.bias, window.store.scene.position) == (1.5, 0)
 
 

@@ -23,10 +23,10 @@ def test_the_worked_examples(name):
 @given(st.lists(st.floats(-2000, 2000), min_size=2, max_size=10), st.sampled_from([0.01, 0.5, 1, 7]))
 def test_any_scores_give_the_right_probabilities_by_default(scores, temperature):
     frame = scene_of("softmax", scores=scores, temperature=temperature).frame()
-    assert frame.predicted == pytest.approx(softmax(np.array(scores) / temperature), abs=1e-9)
+    assert frame.probabilities.values == pytest.approx(softmax(np.array(scores) / temperature), abs=1e-9)
     assert np.isfinite(frame.loss.value)
-    for id in frame.equations:
-        check_arithmetic(frame.explain(id))
+    for id in (frame.whole.id, *(step.about for step in frame.steps.order[1:])):
+        assert check_arithmetic(frame.explain(id))
 
 
 def test_the_gradient_is_the_measured_one_at_any_temperature():
@@ -39,7 +39,7 @@ def test_the_gradient_is_the_measured_one_at_any_temperature():
 def test_scores_of_1000_overflow_until_the_maximum_is_subtracted():
     frame = scene_of("softmax/large-scores").frame()
     assert frame.numbers()["overflow"]
-    assert np.isnan(frame.predicted).all()
+    assert np.isnan(frame.probabilities.values).all()
     cured = numbers("softmax/large-scores", **frame.notice().cure)
     assert cured["y"] == pytest.approx(EXAMPLES["softmax"]["expected"]["y"])
     assert "Underflow" in scene_of("softmax/large-scores", scores=[-1000, -999]).frame().notice().text
@@ -47,7 +47,7 @@ def test_scores_of_1000_overflow_until_the_maximum_is_subtracted():
 
 def test_both_points_lie_on_their_curves():
     frame = scene_of("softmax/ten-classes").frame()
-    loss, squared = frame.loss_curves(frame.predicted[[frame.right]])
+    loss, squared = frame.loss_curves(frame.probabilities.values[[frame.right]])
     assert (loss.item(), squared.item()) == pytest.approx((frame.loss.value, frame.squared.value))
 
 

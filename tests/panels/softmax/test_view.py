@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from nnviz.core.formula import Id
 from tests.support import click, drag, paint, scene_of, type_over, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -10,9 +11,9 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 def test_dragging_a_score_takes_probability_from_the_others(open_window):
     window = open_window("softmax")
-    before = window.store.scene.frame().predicted
+    before = window.store.scene.frame().probabilities.values
     drag(window, "Score z₃", 100, 0)
-    after = window.store.scene.frame().predicted
+    after = window.store.scene.frame().probabilities.values
     assert list(after > before) == [False, False, True]
     assert f"{after[2]:.3f}" in written(window)
 
@@ -51,11 +52,11 @@ def test_a_probability_typed_among_the_controls_makes_the_later_ones_give_way(op
 
 def test_the_binary_chain_is_edited_on_the_picture(open_window):
     window = open_window("softmax/binary")
-    type_over(window, "z", "0")
+    type_over(window, Id("z"), "0")
     click(window, "Switch the target")
     assert {"0.693", "2.000", "0.250", "0.500"} <= set(written(window))
 
 
 def test_the_binary_steps_reveal_one_factor_at_a_time():
     shown = [{n.id for n in paint(scene_of("softmax/binary", step).frame())[0].numbers} for step in (2, 3, 4)]
-    assert [shown[1] - shown[0], shown[2] - shown[1]] == [{"outer"}, {"inner"}]
+    assert [shown[1] - shown[0], shown[2] - shown[1]] == [{Id("outer")}, {Id("inner")}]

@@ -85,6 +85,10 @@ class ActivationsSettings(Settings, frozen=True):
         return single if "activation" in changes else {}
 
     @property
+    def mode(self) -> str:
+        return self.show
+
+    @property
     def shown(self) -> tuple[ActivationName, ...]:
         if self.show == "training":
             return ("step", "sigmoid" if self.activation == "step" else self.activation)

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QRectF
 
 from nnviz.controls.view import Button, Picture, View
-from nnviz.core.worked import kind_of
 from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.activations.scene.frame import ActivationsFrame
@@ -29,27 +28,27 @@ class ActivationsView(View[ActivationsFrame]):
     card_height = 150
 
     def pictures(self, frame: ActivationsFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        host, show = self.host, frame.settings.show
+        show = frame.settings.show
         if show == "grid":
-            return [Picture("grid", area, partial(draw_grid, host=host))]
+            return [Picture("grid", area, draw_grid)]
         if show == "overlaid":
             plots, table = columns(area, 1, Fixed(max(370, 0.4 * area.width())), gap=20)
             top, bottom = rows(plots, 1.35, 1, gap=8)
             return [
-                Picture("function", top, partial(draw_overlay, host=host, derived=False)),
-                Picture("derivative", bottom, partial(draw_overlay, host=host, derived=True)),
-                Picture("table", table, partial(draw_table, host=host)),
+                Picture("function", top, partial(draw_overlay, derived=False)),
+                Picture("derivative", bottom, partial(draw_overlay, derived=True)),
+                Picture("table", table, draw_table),
             ]
         left, right = columns(area, 1, 1, gap=28)
         if show == "training":
             sides = zip(frame.settings.shown, (left, right), strict=True)
-            return [Picture(name, rect, partial(draw_training, host=host, name=name)) for name, rect in sides]
-        crowded = compact and (frame.step or len(frame.probes) > 1) and kind_of(frame.topic) != "slope"
+            return [Picture(name, rect, partial(draw_training, name=name)) for name, rect in sides]
+        crowded = compact and (frame.step or len(frame.probes) > 1) and frame.topic != "slope"
         if crowded or frame.step == 1:  # the first slope comes with step 2
-            return [Picture("function", area, partial(draw_alone, host=host, derived=False))]
+            return [Picture("function", area, partial(draw_alone, derived=False))]
         return [
-            Picture("function", left, partial(draw_alone, host=host, derived=False)),
-            Picture("derivative", right, partial(draw_alone, host=host, derived=True)),
+            Picture("function", left, partial(draw_alone, derived=False)),
+            Picture("derivative", right, partial(draw_alone, derived=True)),
         ]
 
     def buttons(self) -> Sequence[Button]:

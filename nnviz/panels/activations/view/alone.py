@@ -7,7 +7,6 @@ from nnviz.core.formula import Num, math
 from nnviz.drawing.callouts import draw_callout
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.host import Host
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.graphs import (
     centred_axis,
@@ -25,11 +24,15 @@ from nnviz.panels.activations.scene import facts
 from nnviz.panels.activations.scene.frame import ActivationsFrame
 from nnviz.panels.activations.view.parts import Probe, flat_keys, name_flat, reach_of, shade_flat
 
+_WIDE = 400  # a wider plot has large labels, however many probes there are
+
 
 def _slope_is_asked(canvas: Canvas, frame: ActivationsFrame) -> bool:
     """Now or in the next step. The shading and the derivative's graph would give it away."""
     readings = frame.readings[frame.settings.activation]
-    return frame.step == 1 or any(canvas.hidden(reading.slope.id) for reading in readings)
+    return frame.step == 1 or any(
+        canvas.known(slope) and not canvas.shows(slope) for _z, _value, slope in readings
+    )
 
 
 def _heading(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived: bool) -> QRectF:
@@ -51,7 +54,7 @@ def _heading(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived: boo
     return below
 
 
-def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host, derived: bool) -> None:
+def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived: bool) -> None:
     theme, name, telling = canvas.theme, frame.settings.activation, not _slope_is_asked(canvas, frame)
     slope, reach = frame.settings.slope(name), reach_of(frame, 6 if name == "sigmoid" else 4)
     graph = (curves.derivative_graph if derived else curves.function_graph)(name, slope, reach)
@@ -66,7 +69,7 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
     if telling:
         shade_flat(plot, name, slope)
     draw_origin(plot)
-    Probe(host, frame, frame.active).follow(plot)
+    Probe(canvas, frame).follow(plot)
     if telling or not derived:
         draw_graph(plot, graph, theme.gradient if derived else theme.ink)
     avoid, readings = trace(plot, graph.z, graph.values), frame.readings[name]
@@ -75,20 +78,20 @@ def draw_alone(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host
         tangent = draw_tangent(plot, z.value, value.value, gradient.value, plot.area.width() / 4)
         avoid = np.concatenate((avoid, tangent))
     results = {
-        Probe(host, frame, index): reading.slope if derived else reading.value
+        Probe(canvas, frame, index): reading.slope if derived else reading.value
         for index, reading in enumerate(readings)
         if not derived or index == frame.active or canvas.known(reading.slope)
     }
     points = [_mark(plot, frame, probe, result) for probe, result in results.items()]
     if telling:
         name_flat(plot, name, slope)
-    size = HEADING if plot.area.width() > 400 else BODY if len(readings) == 1 else SMALL
+    prefix, size = (f"{label} = ", BODY) if len(readings) == 1 else ("", SMALL)
+    if plot.area.width() > _WIDE:
+        size = HEADING
     _name_probes(plot, list(results), max(SMALL, size - 2))
     for result, point in zip(results.values(), points, strict=True):
-        if canvas.known(result):
-            written = canvas.fitted(result, plot.area.width() / (2 * len(results)))
-            prefix = f"{label} = " if len(readings) == 1 else ""
-            draw_callout(canvas, written, point, plot.area, prefix, size=size, avoid=avoid, gap=16)
+        written = canvas.fitted(result, plot.area.width() / (2 * len(results)))
+        draw_callout(canvas, written, point, plot.area, prefix, size=size, avoid=avoid, gap=16)
 
 
 def _mark(plot: Plot, frame: ActivationsFrame, probe: Probe, result: Num) -> QPointF:

@@ -4,10 +4,9 @@ from math import floor
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import math
+from nnviz.core.formula import Id, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import grid, inset
 from nnviz.drawing.legend import Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bars
@@ -18,31 +17,35 @@ from nnviz.i18n import integer
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName, OutputName
 from nnviz.panels.activations.scene import facts
-from nnviz.panels.activations.scene.frame import ActivationsFrame
+from nnviz.panels.activations.scene.frame import GridFrame, place_of
 from nnviz.panels.activations.scene.settings import ORDER
-from nnviz.panels.activations.view.parts import Probe, flat_keys, opener, reach_of, shade_flat
+from nnviz.panels.activations.view.parts import Probe, add_opener, flat_keys, reach_of, shade_flat
 
 
-def draw_grid(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host) -> None:
-    theme, probe = canvas.theme, Probe(host, frame, frame.active)
+def draw_grid(canvas: Canvas, rect: QRectF, frame: GridFrame) -> None:
+    theme, probe = canvas.theme, Probe(canvas, frame)
     keys = [Key("f(z)", theme.ink), Key("f′(z)", theme.gradient, "dashed"), *flat_keys(theme, frame, ORDER)]
     room = draw_legend(canvas, rect.adjusted(0, 0, -100, 0), keys)
     at = rect.bottomRight() - QPointF(10, 12)
-    probe.write(canvas, at, BODY, "right")
+    probe.write(at, BODY, "right")
     *cells, last = grid(room.adjusted(0, 0, 100, -4), 4, 2, gap=10 if rect.width() > 900 else 6)
     for name, cell in zip(ORDER, cells, strict=True):
         _curves(canvas, _card(canvas, cell, frame, name), frame, probe, name)
-        heading = QRectF(cell.left(), cell.top(), cell.width(), 30)
-        canvas.add(opener(host, heading, name))
+        add_opener(canvas, QRectF(cell.left(), cell.top(), cell.width(), 30), name)
     labels = ["z", *(score.text(canvas.decimals) for score in frame.scores[1:])]
     bars = [Bar(share, label, strong=label == "z") for share, label in zip(frame.shares, labels, strict=True)]
     draw_bars(canvas, inset(_card(canvas, last, frame, "softmax"), 4, 8), bars, (0, 1))
 
 
-def _card(canvas: Canvas, cell: QRectF, frame: ActivationsFrame, name: OutputName) -> QRectF:
+def _card(canvas: Canvas, cell: QRectF, frame: GridFrame, name: OutputName) -> QRectF:
     """The name, range and rules above, and the values at the foot. Returns the room between."""
     theme, inner, large = canvas.theme, inset(cell, 10 if cell.width() > 200 else 6, 6), cell.width() > 250
-    canvas.box(cell, None, theme.accent if canvas.hovered(("function", name)) else theme.border, radius=10)
+    canvas.box(
+        cell,
+        None,
+        theme.accent if canvas.hovered(Id("function", place_of(name))) else theme.border,
+        radius=10,
+    )
     size, line = (BODY, 22) if large else (SMALL, 19)
     y, extent = inner.top() + 12, facts.output_range(name, frame.settings.slope(name))
 
@@ -70,9 +73,7 @@ def _card(canvas: Canvas, cell: QRectF, frame: ActivationsFrame, name: OutputNam
     return QRectF(QPointF(inner.left() - 4, y + 2.5 * line), QPointF(inner.right() + 4, foot))
 
 
-def _curves(
-    canvas: Canvas, rect: QRectF, frame: ActivationsFrame, probe: Probe, name: ActivationName
-) -> None:
+def _curves(canvas: Canvas, rect: QRectF, frame: GridFrame, probe: Probe, name: ActivationName) -> None:
     theme, slope, reach = canvas.theme, frame.settings.slope(name), reach_of(frame, 5)
     z, value, gradient = (number.value for number in frame.readings[name][0])
     if name in ("step", "sigmoid", "tanh"):

@@ -5,7 +5,6 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.plots.graphs import centred_axis, draw_graph, draw_origin, draw_tangent
 from nnviz.drawing.plots.plot import Axis, Plot, span
@@ -14,9 +13,9 @@ from nnviz.i18n import _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
 from nnviz.panels.activations.scene import facts
-from nnviz.panels.activations.scene.frame import ActivationsFrame
+from nnviz.panels.activations.scene.frame import ActivationsFrame, place_of
 from nnviz.panels.activations.scene.settings import ORDER
-from nnviz.panels.activations.view.parts import Probe, opener, reach_of, shade_flat
+from nnviz.panels.activations.view.parts import Probe, add_opener, reach_of, shade_flat
 
 _HEADER = 36
 
@@ -28,12 +27,13 @@ def _look(canvas: Canvas, name: ActivationName) -> tuple[str, int]:
 
 def _is_hovered(canvas: Canvas, name: ActivationName) -> bool:
     id = canvas.attention.hovered
-    return isinstance(id, tuple) and name in id
+    return id is not None and id.name in ("function", "value", "slope") and id.place[:1] == place_of(name)
 
 
-def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host, derived: bool) -> None:
-    settings, probe, reach = frame.settings, Probe(host, frame, frame.active), reach_of(frame, 4)
-    heights = {name: frame.readings[name][0][2 if derived else 1].value for name in settings.shown}
+def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived: bool) -> None:
+    settings, probe, reach = frame.settings, Probe(canvas, frame), reach_of(frame, 4)
+    readings = {name: frame.readings[name][0] for name in settings.shown}
+    heights = {name: (r.slope if derived else r.value).value for name, r in readings.items()}
     low, high = span([*heights.values(), 0, 1] if derived else [*heights.values(), -1, 2], 0.1)
     if derived and "prelu" in heights:
         low = min(low, settings.prelu_slope - 0.1)
@@ -53,7 +53,7 @@ def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Ho
         dashed = name == "relu" and not chosen and bool({*heights} & {"leaky-relu", "prelu", "linear"})
         draw_graph(plot, sample(name, settings.slope(name), reach), color, THICK, dashed)
     if chosen and not derived and curves.has_tangent(chosen, probe.z.value, settings.slope(chosen)):
-        draw_tangent(plot, *(number.value for number in frame.readings[chosen][0]))
+        draw_tangent(plot, *(number.value for number in readings[chosen]))
     plot.rule(canvas.theme.accent, x=probe.z.value)
     for name, height in heights.items():
         color, shape = _look(canvas, name)
@@ -61,19 +61,19 @@ def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Ho
     probe.grip(plot, up.low, canvas.theme.accent)
 
 
-def draw_table(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host) -> None:
-    theme, shown, probe = canvas.theme, frame.settings.shown, Probe(host, frame, frame.active)
+def draw_table(canvas: Canvas, rect: QRectF, frame: ActivationsFrame) -> None:
+    theme, shown, probe = canvas.theme, frame.settings.shown, Probe(canvas, frame)
     pitch = min((rect.height() - _HEADER) / len(shown), 150)
     top = rect.center().y() - (pitch * len(shown) + _HEADER) / 2
     size = HEADING if pitch > 80 and rect.width() > 420 else BODY
     at = QPointF(rect.left() + 10, top + 15)
-    probe.write(canvas, at, HEADING, "left")
+    probe.write(at, HEADING, "left")
     for k, name in enumerate(shown):
         row = QRectF(rect.left(), top + _HEADER + k * pitch, rect.width(), pitch)
         canvas.line(row.topLeft(), row.topRight(), theme.border, HAIRLINE)
         if _is_hovered(canvas, name):
             canvas.box(inset(row, 0, 2), theme.panel, radius=8)
-        canvas.add(opener(host, row, name))
+        add_opener(canvas, row, name)
         line = min(pitch / 3 - 0.5, 29)
         first, second, third = (row.center().y() + offset * line for offset in (-1, 0, 1))
         color, shape = _look(canvas, name)

@@ -7,11 +7,12 @@ from itertools import compress
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz.core.formula import Id
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Align, Canvas
+from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Plot
@@ -19,7 +20,7 @@ from nnviz.drawing.theme import SMALL, Theme
 from nnviz.i18n import _, subscript
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
-from nnviz.panels.activations.scene.frame import ActivationsFrame
+from nnviz.panels.activations.scene.frame import ActivationsFrame, place_of
 
 _SNAP = 20  # a dragged probe stops at twentieths, so that it can land on zero
 
@@ -69,24 +70,24 @@ def name_flat(plot: Plot, name: ActivationName, slope: float) -> None:
             canvas.text(word, at, SMALL, canvas.theme.muted, bold=True)
 
 
-def opener(host: Host, rect: QRectF, name: ActivationName) -> Handle:
+def add_opener(canvas: Canvas, rect: QRectF, name: ActivationName) -> None:
     """A click there shows the function alone."""
-    return Handle(
-        rect, ("function", name), _("Show alone"), click=lambda at: host.edit(show="alone", activation=name)
-    )
+    show = click_to_edit(canvas.host, show="alone", activation=name)
+    canvas.add(Handle(rect, Id("function", place_of(name)), _("Show alone"), click=show))
 
 
 class Probe:
-    """The ways to move one probe."""
+    """The ways to move one probe: by default the active one."""
 
-    def __init__(self, host: Host, frame: ActivationsFrame, index: int) -> None:
-        self.host, self.settings, self.index, self.z = host, frame.settings, index, frame.probes[index]
+    def __init__(self, canvas: Canvas, frame: ActivationsFrame, index: int | None = None) -> None:
+        index = frame.active if index is None else index
+        self.canvas, self.settings, self.index, self.z = canvas, frame.settings, index, frame.probes[index]
         number = subscript(index + 1) if len(frame.probes) > 1 else ""
         self.symbol, self.name = f"z{number}", _("Probe z{index}").format(index=number)
         self.editable = Editable(self.z.value, self.set, 1 / _SNAP)
 
     def set(self, z: float) -> None:
-        self.host.edit(z=replaced(self.settings.z, self.index, z), probe=self.index)
+        self.canvas.host.edit(z=replaced(self.settings.z, self.index, z), probe=self.index)
 
     def move(self, z: float, _height: float = 0) -> None:
         self.set(round(z * _SNAP) / _SNAP + 0.0)
@@ -99,9 +100,9 @@ class Probe:
 
         plot.canvas.add(Handle(plot.area, name=self.name, click=bring, drag=lambda start, now: bring(now)))
 
-    def write(self, canvas: Canvas, at: QPointF, size: int, align: Align) -> None:
+    def write(self, at: QPointF, size: int, align: Align) -> None:
         edit, name = self.editable, self.name
-        canvas.number(
+        self.canvas.number(
             self.z, at, size, align=align, edit=edit, name=name, prefix="z = ", bold=True, pill=True
         )
 

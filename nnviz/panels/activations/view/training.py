@@ -8,7 +8,6 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.drawing.callouts import draw_callout
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.host import Host
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.graphs import centred_axis, draw_graph, draw_origin, padded_axis, trace
 from nnviz.drawing.plots.plot import Plot
@@ -18,16 +17,14 @@ from nnviz.i18n import _
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
 from nnviz.panels.activations.scene import facts
-from nnviz.panels.activations.scene.frame import UPDATES, ActivationsFrame
+from nnviz.panels.activations.scene.frame import UPDATES, TrainingFrame
 from nnviz.panels.activations.view.parts import Probe, flat_keys, reach_of, shade_flat
 
 
-def draw_training(
-    canvas: Canvas, rect: QRectF, frame: ActivationsFrame, host: Host, name: ActivationName
-) -> None:
-    theme, slope, probe = canvas.theme, frame.settings.slope(name), Probe(host, frame, frame.active)
+def draw_training(canvas: Canvas, rect: QRectF, frame: TrainingFrame, name: ActivationName) -> None:
+    theme, slope, probe = canvas.theme, frame.settings.slope(name), Probe(canvas, frame)
     readings, reach = frame.readings[name], reach_of(frame, 6)
-    done = next((k for k in range(UPDATES) if canvas.hidden(readings[k + 1].z.id)), frame.step or UPDATES)
+    done = next((k for k in range(UPDATES) if not canvas.shows(readings[k + 1].z)), UPDATES)
     graph = curves.loss_graph(name, slope, reach)
     canvas.text(facts.title_of(name), rect.topLeft() + QPointF(0, 13), LARGE, bold=True, align="left")
     at = rect.topRight() + QPointF(-8, 13)

@@ -1,13 +1,14 @@
 """The neuron from left to right: inputs, weights, their sum with the bias, the activation, the output."""
 
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from nnviz.core import names
-from nnviz.core.formula import Id
+from nnviz.core.formula import Id, Num
 from nnviz.drawing.callouts import draw_node
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import weight_keys
@@ -23,6 +24,22 @@ from nnviz.i18n import _, subscript
 from nnviz.panels.neuron.scene import MOST_INPUTS, NeuronFrame
 
 _HEADER = 32
+_WIDE = 520  # the least width for labels in full
+_STACKING = 62  # the least distance between inputs for a product to fit between their weights
+
+
+class _Spacing(NamedTuple):
+    """The places of the columns, as shares of the way from the inputs to the output."""
+
+    weights: float
+    bend: float  # where the edges turn towards the sum
+    sum: float
+    activation: float
+
+
+_STACKED = _Spacing(0.235, 0.335, 0.57, 0.79)  # each product is over or under its weight
+_IN_LINE = _Spacing(0.17, 0.395, 0.62, 0.81)  # it follows its weight
+_CRAMPED = _Spacing(0.24, 0.354, 0.62, 0.81)  # it is written only in its own step
 
 
 def draw_diagram(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
@@ -31,19 +48,18 @@ def draw_diagram(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
 
 class _Diagram:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
-        self.canvas, self.frame, self.host, self.settings = canvas, frame, canvas.host, frame.settings
-        self.rect, self.wide = rect, rect.width() >= 520
+        self.canvas, self.frame, self.rect = canvas, frame, rect
         body = draw_legend(canvas, rect, weight_keys(canvas.theme)).adjusted(0, _HEADER, 0, 0)
         self.middle = body.center().y()
         self.pitch = min(body.height() / len(frame.x), 0.26 * rect.width())
         self.radius = min(0.072 * rect.width(), 0.26 * body.height(), 56)
-        self.input_radius = min(self.radius, self.pitch / 2 - (5 if self.pitch > 58 else 1.5))
         self.size = type_within(min(rect.width() / 30, self.pitch / 2.2))
-        first, last = rect.left() + max(self.radius + 6, 38), rect.right() - self.radius - 8
-        self.roomy = self.pitch >= 62  # a product fits between one weight and the next
-        shares = (0, 0.235, 0.57, 0.79, 1) if self.roomy else (0, 0.17 if self.wide else 0.24, 0.62, 0.81, 1)
-        self.input_x, self.weight_x, self.sum_x, self.box_x, self.output_x = (
-            first + share * (last - first) for share in shares
+        self.wide, self.stacked = rect.width() >= _WIDE, self.pitch >= _STACKING
+        unstacked = _IN_LINE if self.wide else _CRAMPED
+        self.input_x, self.output_x = rect.left() + max(self.radius + 6, 38), rect.right() - self.radius - 8
+        self.weight_x, self.bend_x, self.sum_x, self.box_x = (
+            self.input_x + share * (self.output_x - self.input_x)
+            for share in (_STACKED if self.stacked else unstacked)
         )
 
     def draw(self) -> None:
@@ -54,17 +70,19 @@ class _Diagram:
             self._edge(i, y)
         for i, y in enumerate(heights.tolist()):
             self._input(i, y)
+            self._product(i, self._weight(i, y))
         self._bias()
         total = draw_node(canvas, QPointF(self.sum_x, self.middle), radius, frame.z)
         output = draw_node(canvas, QPointF(self.output_x, self.middle), radius, frame.y)
-        box = around(QPointF(self.box_x, self.middle), (1.5 if self.wide else 1.35) * radius)
+        box = around(QPointF(self.box_x, self.middle), 1.4 * radius)
         for start, end in ((total.right(), box.left()), (box.right(), output.left())):
             canvas.arrow(QPointF(start + 2, self.middle), QPointF(end - 2, self.middle), canvas.theme.ink)
         self._activation(box)
-        if canvas.known(frame.dot):
-            at = QPointF(self.sum_x + 12, total.top() - 20)
-            dot = canvas.fitted(frame.dot, 0.14 * self.rect.width())
-            canvas.number(dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
+        at, dot = QPointF(self.sum_x + 12, total.top() - 20), self._fitted(frame.dot, 0.14)
+        canvas.number(dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
+
+    def _fitted(self, number: Num, share: float, size: int = SMALL) -> Num:
+        return self.canvas.fitted(number, share * self.rect.width(), size)
 
     def _headers(self) -> None:
         canvas, count, y = self.canvas, len(self.frame.x), self.rect.top() + 11
@@ -76,7 +94,7 @@ class _Diagram:
             ("−", count - 1, -42, _("Remove an input")),
             ("+", count + 1, -14, _("Add an input")),
         ):
-            resize = partial(self.host.edit, **self.settings.resized(wanted))
+            resize = partial(self.canvas.host.edit, **self.frame.settings.resized(wanted))
             at = self.rect.bottomRight() + QPointF(offset, -12)
             canvas.button(sign, at, resize if 1 <= wanted <= MOST_INPUTS else None, name=name)
         if self.rect.width() > 420 and not canvas.attention.on_paper:
@@ -93,43 +111,44 @@ class _Diagram:
     def _edge(self, i: int, y: float) -> None:
         """Level as far as the weight and the product, then bending into the sum."""
         weight, product = self.frame.w[i], self.frame.products[i]
-        bend = self.weight_x + (0.5 if self.wide and not self.roomy else 0.3) * (self.sum_x - self.weight_x)
         end = QPointF(self.sum_x - 0.7 * self.radius, self.middle + (y - self.middle) * 0.14)
-        half = (bend + end.x()) / 2
+        half = (self.bend_x + end.x()) / 2
         path = QPainterPath(QPointF(self.input_x, y))
-        path.lineTo(bend, y)
+        path.lineTo(self.bend_x, y)
         path.cubicTo(QPointF(half, y), QPointF(half, end.y()), end)
         lit = self.canvas.hovered(weight.id) or self.canvas.lit(product.id)
         self._stroke(path, weight.value, lit)
 
     def _input(self, i: int, y: float) -> None:
-        canvas, frame, index = self.canvas, self.frame, subscript(i + 1)
-        entry, roomy = partial(editable_entry, self.host, self.settings), self.roomy
-        x = canvas.fitted(frame.x[i], (0.14 if roomy else 0.08) * self.rect.width())
-        name = _("Input x{index}").format(index=index)
-        draw_node(canvas, QPointF(self.input_x, y), self.input_radius, x, edit=entry("input", i), name=name)
-        pill = canvas.number(
-            canvas.fitted(frame.w[i], 0.09 * self.rect.width(), self.size),
+        x = self._fitted(self.frame.x[i], 0.14 if self.stacked else 0.08)
+        radius = min(self.radius, self.pitch / 2 - (5 if self.stacked else 1.5))
+        edit = editable_entry(self.canvas.host, self.frame.settings, "input", i)
+        name = _("Input x{index}").format(index=subscript(i + 1))
+        draw_node(self.canvas, QPointF(self.input_x, y), radius, x, edit, name)
+
+    def _weight(self, i: int, y: float) -> QRectF:
+        return self.canvas.number(
+            self._fitted(self.frame.w[i], 0.09, self.size),
             QPointF(self.weight_x, y),
             self.size,
-            prefix=f"w{index} = " if roomy and self.wide else "× ",
+            prefix=f"w{subscript(i + 1)} = " if self.stacked and self.wide else "× ",
             bold=True,
             pill=True,
-            edit=entry("weights", i),
-            name=_("Weight w{index}").format(index=index),
+            edit=editable_entry(self.canvas.host, self.frame.settings, "weights", i),
+            name=_("Weight w{index}").format(index=subscript(i + 1)),
         )
-        product = canvas.fitted(frame.products[i], self.rect.width() * (0.14 if roomy else 0.1))
-        cramped = text_width(product.text(canvas.decimals), SMALL) > 0.13 * self.rect.width()
-        fits = roomy or (self.wide and not cramped)
-        if not (canvas.known(product) and (fits or frame.now.about == product.id)):
-            return
-        if roomy:
-            side = -1 if self.wide and y < self.middle else 1  # a bare "=" is read after its weight
-            at = QPointF(self.weight_x + 8 * self.wide, y + side * (pill.height() / 2 + 13))
-            canvas.number(
-                product, at, min(self.size, BODY), prefix=f"w{index}x{index} = " if self.wide else "= "
-            )
-        else:
+
+    def _product(self, i: int, weight: QRectF) -> None:
+        canvas, index, y = self.canvas, subscript(i + 1), weight.center().y()
+        product = self._fitted(self.frame.products[i], 0.14 if self.stacked else 0.1)
+        size, below = min(self.size, BODY), weight.bottom() + 13
+        fits = self.wide and text_width(product.text(canvas.decimals), SMALL) <= 0.13 * self.rect.width()
+        if self.stacked and self.wide:
+            outside = weight.top() - 13 if y < self.middle - 1 else below
+            canvas.number(product, QPointF(self.weight_x + 8, outside), size, prefix=f"w{index}x{index} = ")
+        elif self.stacked:  # a bare "=" is read after its weight
+            canvas.number(product, QPointF(self.weight_x, below), size, prefix="= ")
+        elif fits or self.frame.now.about == product.id:
             at = QPointF(self.weight_x + 3 * self.size + 4, y)
             canvas.number(product, at, SMALL, prefix="= ", align="left", pill=True)
 
@@ -138,8 +157,8 @@ class _Diagram:
         path = QPainterPath(at)
         path.lineTo(self.sum_x, self.middle)
         self._stroke(path, bias.value, self.canvas.lit(bias.id))
-        edit = Editable(bias.value, lambda value: self.host.edit(bias=value))
-        bias = self.canvas.fitted(bias, 0.12 * self.rect.width())
+        edit = Editable(bias.value, lambda value: self.canvas.host.edit(bias=value))
+        bias = self._fitted(bias, 0.12)
         self.canvas.number(
             bias, at, self.size, prefix="b = ", bold=True, pill=True, edit=edit, name=_("Bias b")
         )
@@ -153,8 +172,8 @@ class _Diagram:
         across = np.interp(graph.z, (-5, 5), (inner.left(), inner.right()))
         down = np.interp(graph.values, span(graph.values, 0), (inner.bottom(), inner.top()))
         canvas.polyline(np.column_stack((across, down)), theme.ink, LINE)
-        label = f"{_(names.ACTIVATIONS[self.settings.activation])} ▾"
+        label = f"{_(names.ACTIVATIONS[self.frame.settings.activation])} ▾"
         at = QPointF(box.center().x() + 4, self.middle + self.radius + 4)
         written = canvas.text(label, at, SMALL, theme.muted)
-        menu = choice_menu(self.host, "activation", names.ACTIVATIONS)
+        menu = choice_menu(self.canvas.host, "activation", names.ACTIVATIONS)
         canvas.add(Handle(box.united(written), Id("activation"), _("Activation"), menu=menu))

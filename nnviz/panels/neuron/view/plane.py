@@ -1,16 +1,16 @@
 """w and x as arrows, over the output that the neuron would give at each point of their plane."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.formula import Id, Num
-from nnviz.drawing.callouts import free_place
+from nnviz.core.formula import Id
+from nnviz.drawing.callouts import draw_callout, free_place
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
@@ -24,6 +24,8 @@ from nnviz.panels.neuron.scene import LARGEST, NeuronFrame
 
 _STRENGTH = 0.5  # of the colours behind the arrows
 _CELLS = 96
+_ONE_ROW = 390  # the least width for the colour bar and the legend side by side
+_AXES = {1: ("x₁", ""), 2: ("x₁", "x₂")}  # by the count of inputs
 
 
 def draw_plane(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
@@ -46,14 +48,14 @@ class _Vector(NamedTuple):
 class _Plane:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
         self.canvas, self.frame, self.host, count = canvas, frame, canvas.host, len(frame.x)
-        foot = ROW * (2 if rect.width() < 390 and rect.height() > 340 else 1)
+        foot = ROW * (2 if rect.width() < _ONE_ROW and rect.height() > 340 else 1)
         above = rect.adjusted(0, 0, 0, -foot - 2)
         aspect = min(max((above.width() - 68) / max(above.height() - 70, 1), 0.6), 2.2)
         sides = np.array((aspect, 1)) / min(aspect, 1)  # the reach is that of the shorter side
         needed = float((np.abs((frame.w_arrow, frame.x_arrow)) / sides).max())
         self.reach = frame.settings.reach if needed <= 1.01 * frame.settings.reach else 1.2 * needed
         across, up = (self.reach * sides).tolist()
-        labels = ("x₁", "x₂") if count == 2 else ("x₁", "") if count == 1 else ("u", "v")
+        labels = _AXES.get(count, ("u", "v"))
         self.plot = Plot(
             canvas,
             above,
@@ -113,7 +115,7 @@ class _Plane:
 
     def _bar_width(self) -> float:
         width = self.foot.width()
-        return min(250, width - (190 if width >= 390 else 76))
+        return min(250, width - (190 if width >= _ONE_ROW else 76))
 
     def _zoom(self, _at: QPointF, factor: float) -> None:
         self.host.edit(reach=min(max(self.reach / factor, 0.1), 10 * LARGEST))
@@ -202,19 +204,17 @@ class _Plane:
     def _measures(self) -> None:
         canvas, frame, plot = self.canvas, self.frame, self.plot
         size = BODY if plot.area.height() > 260 else SMALL
+        write = partial(draw_callout, canvas, within=plot.area, size=size, avoid=self.strokes, gap=10)
         middle = self._turn(0.5)
-        at = self.origin + QPointF(*middle * self._arc_radius())
-        if canvas.known(frame.angle):
-            self._measure(frame.angle, "θ = ", "°", at, middle, size)
+        at, name = self.origin + QPointF(*middle * self._arc_radius()), _("The angle between w and x")
+        write(frame.angle, at, prefix="θ = ", unit="°", towards=tuple(middle), name=name)
         if canvas.shows(frame.projection):
-            at = plot.point(*frame.direction * frame.projection.value / 2)
-            away = self._turn(0.0)[::-1] * (1, -1)
+            at, name = (
+                plot.point(*frame.direction * frame.projection.value / 2),
+                _("The projection of x on w"),
+            )
+            across, down = self._turn(0.0)
+            normal = np.array((down, -across))
+            away = -normal if normal @ middle > 0 else normal
             projection = canvas.fitted(frame.projection, plot.area.width() / 4)
-            self._measure(projection, "p = ", "", at, -away if away @ middle > 0 else away, size)
-
-    def _measure(self, number: Num, prefix: str, unit: str, at: QPointF, towards: Array, size: int) -> None:
-        canvas, text = self.canvas, number.text(self.canvas.decimals) + unit
-        room = (text_width(prefix + text, size, True) + size, size + 10)
-        place = free_place(canvas, at, room, self.plot.area, tuple(towards), self.strokes, 10)
-        name = _("The angle between w and x") if unit else _("The projection of x on w")
-        canvas.number(number, place, size, prefix=prefix, text=text, bold=True, pill=True, name=name)
+            write(projection, at, prefix="p = ", towards=tuple(away), name=name)

@@ -1,7 +1,7 @@
 """Perceptron and XOR: one line, Rosenblatt's rule, and the hidden layer that XOR needs."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from typing import ClassVar
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes, edited
 from nnviz.core.sheet import MORPHING
 from nnviz.core.supervised.learning import LAST_SEED
-from nnviz.formats.results import to_csv
 from nnviz.i18n import N_
 from nnviz.model.initializers import random_stream
 from nnviz.panels.perceptron.scene.frame import PlaneFrame
@@ -31,12 +30,7 @@ class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
         "hidden": Mode(HiddenFrame, MORPHING),
         "training": Mode(TrainedFrame, Pacing(_BY_EPOCH)),
     }
-    exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table (CSV)")}
-
-    @property
-    def halted(self) -> bool:
-        """Training finds that it diverges only on getting there, and that is then its end."""
-        return isinstance(self._frame, TrainedFrame) and self._frame.diverged and self.position == self.end
+    exports: ClassVar = {".csv": N_("Table (CSV)")}
 
     def seek(self, position: float) -> Iterator[None]:
         yield from super().seek(position)
@@ -44,7 +38,7 @@ class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
             yield
             self._frame = TrainedFrame(self.settings, self.position)
 
-    def edit(self, settings: PerceptronSettings, data: Any) -> None:
+    def edit(self, settings: PerceptronSettings, data: object) -> None:
         """A line placed by hand is where the rule starts."""
         if settings.differences(self.settings) & {"weights", "bias"}:
             self._frame = self._frame_for(settings, 0, data)
@@ -68,9 +62,6 @@ class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
         """The steps that the rule takes from there. A start with no mistake teaches nothing."""
         frame = RuleFrame(edited(self.settings, start), 0)
         return frame.end if frame.wrong.any() else np.inf
-
-    def export(self, suffix: str) -> bytes:
-        return to_csv(self.frame().table())
 
 
 SCENE_TYPE = PerceptronScene

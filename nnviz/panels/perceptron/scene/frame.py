@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.core.frame import Frame
 from nnviz.core.names import activation_formula
+from nnviz.core.quantity import Quantity
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
 from nnviz.model.activations import OutputName
@@ -21,10 +22,18 @@ from nnviz.panels.perceptron.scene.settings import PerceptronSettings
 BIAS = 2  # its place in a neuron, after the two weights
 
 
-def network_of(layers: Sequence[Any], activations: Sequence[OutputName]) -> Network:
+def network_of(layers: Sequence[Sequence[Sequence[float]]], activations: Sequence[OutputName]) -> Network:
     """Each layer is a list of neurons, (w₁, w₂, b)."""
     matrices = [np.array(layer, float) for layer in layers]
     return Network.from_layers([m[:, :BIAS] for m in matrices], [m[:, BIAS] for m in matrices], activations)
+
+
+class Unit(NamedTuple):
+    """A neuron's (w₁, w₂, b), and its sum and its answer for each example."""
+
+    w: Quantity
+    z: Quantity
+    a: Quantity
 
 
 class PlaneFrame(Frame[PerceptronSettings]):
@@ -32,9 +41,9 @@ class PlaneFrame(Frame[PerceptronSettings]):
 
     network: Network
     editable = True  # whether the weights can be typed over and their lines dragged
-    moment: tuple[int, ...] = ()  # ends the id of each number that differs from step to step
+    moment = 0  # begins the place of each id, so that a number and its next value are told apart
 
-    def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: PerceptronSettings, position: float, data: object = None) -> None:
         super().__init__(settings, position, data)
         examples = np.array(settings.examples, float).reshape(-1, 3)
         self.x, self.y = examples[:, :2], examples[:, 2].astype(int)
@@ -72,72 +81,84 @@ class PlaneFrame(Frame[PerceptronSettings]):
     def with_neuron(self, layer: int, j: int, neuron: Sequence[float]) -> Changes:
         raise NotImplementedError
 
-    def weight(self, layer: int, j: int, i: int) -> Num:
+    @cached_property
+    def inputs(self) -> list[Quantity]:
+        return [Quantity("x", "x", self.x[:, i], given=True, entry=f"x_{i + 1}", at=(i,)) for i in range(2)]
+
+    @cached_property
+    def targets(self) -> Quantity:
+        return Quantity("y", "y", self.y, given=True, entry="y")
+
+    @cached_property
+    def hidden_units(self) -> list[Unit]:
+        return [
+            self._unit(
+                0,
+                j,
+                self.inputs,
+                (f"w_{{{j + 1}1}}", f"w_{{{j + 1}2}}", f"b_{j + 1}"),
+                f"z_{j + 1}",
+                f"h_{j + 1}",
+            )
+            for j in range(2 if self.last else 0)
+        ]
+
+    @cached_property
+    def output(self) -> Unit:
         if not self.last:
-            symbol = "b" if i == BIAS else f"w_{i + 1}"
-        elif layer:
-            symbol = "c" if i == BIAS else f"v_{i + 1}"
-        else:
-            symbol = f"b_{j + 1}" if i == BIAS else f"w_{{{j + 1}{i + 1}}}"
-        return Num(
-            float(self.neuron(layer, j)[i]), symbol, ("w", layer, j, i, *self.moment), "signed", self.editable
+            return self._unit(0, 0, self.inputs, ("w_1", "w_2", "b"), "z", "ŷ")
+        return self._unit(1, 0, [unit.a for unit in self.hidden_units], ("v_1", "v_2", "c"), "z", "ŷ")
+
+    def _unit(
+        self,
+        layer: int,
+        j: int,
+        inputs: Sequence[Quantity],
+        weights: Sequence[str],
+        z_symbol: str,
+        a_symbol: str,
+    ) -> Unit:
+        at, activation = (self.moment, layer, j), self.network.architecture.activations[layer]
+        w = Quantity(
+            "w", "w", self.neuron(layer, j), role="signed", given=self.editable, symbols=weights, at=at
         )
-
-    def input(self, i: int, row: int) -> Num:
-        return Num(float(self.x[row, i]), f"x_{i + 1}", ("x", i, row), given=True)
-
-    def target(self, row: int) -> Num:
-        return Num(int(self.y[row]), "y", ("y", row), given=True)
-
-    def z(self, layer: int, j: int, row: int) -> Num:
-        symbol = "z" if layer == self.last else f"z_{j + 1}"
-        return Num(float(self.values[2 * layer + 1][row, j]), symbol, ("z", layer, j, row, *self.moment))
-
-    def a(self, layer: int, j: int, row: int) -> Num:
-        symbol = "ŷ" if layer == self.last else f"h_{j + 1}"
-        places = 0 if self.network.architecture.activations[layer] == "step" else None
-        return Num(
-            float(self.values[2 * layer + 2][row, j]),
-            symbol,
-            ("a", layer, j, row, *self.moment),
-            decimals=places,
+        z = Quantity(
+            "z",
+            "z",
+            self.values[2 * layer + 1][:, j],
+            lambda row: math("# × # + # × # + #", w[0], inputs[0][row], w[1], inputs[1][row], w[BIAS]),
+            entry=z_symbol,
+            at=at,
         )
+        a = Quantity(
+            "a",
+            "a",
+            self.values[2 * layer + 2][:, j],
+            lambda row: activation_formula(activation, z[row], Num(0)),
+            decimals=0 if activation == "step" else None,
+            entry=a_symbol,
+            at=at,
+        )
+        return Unit(w, z, a)
 
     def mistakes(self) -> Num:
-        return Num(int(self.wrong.sum()), "", ("mistakes",), decimals=0)
-
-    def z_equation(self, layer: int, j: int, row: int) -> Equation:
-        first, second = (self.a(0, i, row) if layer else self.input(i, row) for i in range(2))
-        w1, w2, b = (self.weight(layer, j, i) for i in range(3))
-        return Equation(self.z(layer, j, row), math("# × # + # × # + #", w1, first, w2, second, b))
-
-    def a_equation(self, layer: int, j: int, row: int) -> Equation:
-        name = self.network.architecture.activations[layer]
-        return Equation(self.a(layer, j, row), activation_formula(name, self.z(layer, j, row), Num(0)))
+        return Num(int(self.wrong.sum()), "", Id("mistakes"), decimals=0)
 
     def explain(self, id: Id) -> Explanation | None:
-        match id:
-            case ("z" | "a" as kind, int(layer), int(j), int(row), *moment) if (
-                tuple(moment) == self.moment
-                and layer <= self.last
-                and j < len(self.network.matrices[layer])
-                and row < len(self.x)
-            ):
-                equations = [self.z_equation(layer, j, row), self.a_equation(layer, j, row)]
-                if kind == "z":
-                    return Explanation(
-                        _("Weighted sum."), _("Weigh the inputs and add the bias."), equations[:1]
-                    )
-                stepped = self.network.architecture.activations[layer] == "step"
-                text = _("The step function H is 1 from zero on, and 0 below.") if stepped else ""
-                return Explanation(_("The neuron’s answer."), text, equations)
-            case ("mistakes",) if len(self.x):
-                terms = (math("|# − #|", self.target(k), self.a(self.last, 0, k)) for k in range(len(self.x)))
-                equation = Equation(self.mistakes(), total(terms), math("Σ |y − ŷ|"))
+        for _w, z, a in (*self.hidden_units, self.output):
+            if row := z.index_of(id):
                 return Explanation(
-                    _("Mistakes."), _("The examples whose answer is not their target."), [equation]
+                    _("Weighted sum."), _("Weigh the inputs and add the bias."), [z.equation(*row)]
                 )
-        return None
+            if row := a.index_of(id):
+                stepped = a is self.output.a or self.settings.activation == "step"
+                text = _("The step function H is 1 from zero on, and 0 below.") if stepped else ""
+                return Explanation(_("The neuron’s answer."), text, [z.equation(*row), a.equation(*row)])
+        if id != Id("mistakes") or not len(self.x):
+            return None
+        terms = (math("|# − #|", *pair) for pair in zip(self.targets, self.output.a, strict=True))
+        equation = Equation(self.mistakes(), total(terms), math("Σ |y − ŷ|"))
+        return Explanation(_("Mistakes."), _("The examples whose answer is not their target."), [equation])
 
     def numbers(self) -> dict[str, object]:
         return {
@@ -149,8 +170,7 @@ class PlaneFrame(Frame[PerceptronSettings]):
             "separable": separable(self.x, self.y),
         }
 
-    def table(self) -> list[Sequence[str | float]]:
-        """For the CSV export."""
+    def results(self) -> list[Sequence[str | float]]:
         hidden = ("h1", "h2") if self.last else ()
         shown = [self.x, *self.values[2:-2], *self.values[-2:], self.y]
         return [("x1", "x2", *hidden, "z", "prediction", "target"), *np.column_stack(shown).tolist()]

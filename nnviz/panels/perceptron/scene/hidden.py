@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Explanation, math
+from nnviz.core.formula import Equation, Explanation, Id, math
 from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes, replaced
 from nnviz.core.sheet import Sheet, morphed, sheets
@@ -31,7 +30,7 @@ _BENDS = {
 class HiddenFrame(PlaneFrame):
     end = OUTPUT
 
-    def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: PerceptronSettings, position: float, data: object = None) -> None:
         super().__init__(settings, position, data)
         self.network = network_of([settings.hidden, [settings.output]], [settings.activation, "step"])
 
@@ -57,6 +56,15 @@ class HiddenFrame(PlaneFrame):
     def current(self) -> int | None:
         return min(self.settings.example, len(self.x) - 1) if self.step and len(self.x) else None
 
+    def known(self, id: Id) -> bool:
+        reached = int(self.stage) or OUTPUT
+        match id:
+            case Id("z" | "a", (_, 1, _, _)) | Id("mistakes"):
+                return reached == OUTPUT
+            case Id("a"):
+                return reached >= HIDDEN
+        return True
+
     def output_map(self) -> Array:
         """The output's z over the plane, (rows, columns), from the lowest x₂."""
         return trace(self.network, _PLANE).output.z.reshape(_MAP, _MAP)
@@ -76,12 +84,14 @@ class HiddenFrame(PlaneFrame):
             return Explanation(_("A hidden layer."), text, [Equation(symbols=math(rule)) for rule in rules])
         if self.step == SUMS:
             text = _("Weights stretch, turn or flatten the grid, but straight lines stay straight.")
-            return Explanation(_("Weighted sums."), text, [self.z_equation(0, j, row) for j in range(2)])
+            return Explanation(
+                _("Weighted sums."), text, [unit.z.equation(row) for unit in self.hidden_units]
+            )
         if self.step == HIDDEN:
             text = _(_BENDS.get(self.settings.activation, N_("The activation bends the grid.")))
-            return Explanation(_("Hidden space."), text, [self.a_equation(0, j, row) for j in range(2)])
+            return Explanation(_("Hidden space."), text, [unit.a.equation(row) for unit in self.hidden_units])
         text = _("The output is a perceptron again: one line, but in hidden space.")
-        return Explanation(_("One line."), text, [self.z_equation(1, 0, row), self.a_equation(1, 0, row)])
+        return Explanation(_("One line."), text, [self.output.z.equation(row), self.output.a.equation(row)])
 
     def notice(self) -> Notice | None:
         if self.settings.activation != "linear" or separable(self.x, self.y):

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Any
 
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, matrix
 from nnviz.core.frame import Notice
+from nnviz.core.quantity import Quantity
 from nnviz.core.settings import Changes
 from nnviz.i18n import _, separator
 from nnviz.model.arrays import Array
@@ -25,12 +25,11 @@ def _learn(start: Neuron, examples: tuple[tuple[float, float, int], ...], rate: 
 
 
 class RuleFrame(PlaneFrame):
-    def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: PerceptronSettings, position: float, data: object = None) -> None:
         super().__init__(settings, position, data)
         self.learning = _learn((*settings.weights, settings.bias), settings.examples, settings.learning_rate)
         self.end = len(self.learning.neurons) if len(self.x) else 0
-        self.visits = max(self.step - 1, 0)  # that are over
-        self.moment = (self.visits,) if self.visits else ()
+        self.moment = self.visits = max(self.step - 1, 0)  # that are over
         self.network = network_of([[self.learning.neurons[self.visits]]], ["step"])
 
     @property
@@ -66,18 +65,15 @@ class RuleFrame(PlaneFrame):
         message = _("Pass {epoch} · example {example}")
         return message.format(epoch=self.visits // len(self.x) + 1, example=self.current + 1)
 
+    @cached_property
+    def updated(self) -> Quantity:
+        return replace(self.output.w, values=self.following, at=(self.step, 0, 0))
+
     def _update(self, row: int) -> Equation:
-        before = [self.weight(0, 0, i) for i in range(3)]
-        after = [
-            replace(old, value=float(self.following[i]), id=("w", 0, 0, i, self.step))
-            for i, old in enumerate(before)
-        ]
-        rate = Num(self.settings.learning_rate, "η", given=True)
-        inputs = matrix([[self.input(0, row), self.input(1, row), Num(1, given=True)]], "x")
-        formula = math(
-            "# + # × (# − #) × #", matrix([before], "w"), rate, self.target(row), self.a(0, 0, row), inputs
-        )
-        return Equation(matrix([after], "w′"), formula)
+        rate, weights = Num(self.settings.learning_rate, "η", given=True), matrix([self.output.w], "w")
+        inputs = matrix([[*(x[row] for x in self.inputs), Num(1, given=True)]], "x")
+        formula = math("# + # × (# − #) × #", weights, rate, self.targets[row], self.output.a[row], inputs)
+        return Equation(matrix([self.updated], "w′"), formula)
 
     def explanation(self) -> Explanation | None:
         if self.finished:
@@ -90,7 +86,7 @@ class RuleFrame(PlaneFrame):
                 [Equation(symbols=math(rule)) for rule in rules],
                 _("The step function H is 1 from zero on, and 0 below."),
             )
-        answer = self.z_equation(0, 0, row), self.a_equation(0, 0, row)
+        answer = self.output.z.equation(row), self.output.a.equation(row)
         return Explanation(
             _("Example {number}.").format(number=row + 1),
             _("Compare the answer with the target, and update w = [w₁ w₂ b] with x = [x₁ x₂ 1]."),
@@ -100,9 +96,7 @@ class RuleFrame(PlaneFrame):
     def _verdict(self) -> Explanation:
         passes = self.visits // len(self.x)
         if self.learning.outcome == "converged":
-            line = math(
-                "# x_1 + # x_2 + # = 0", *(replace(self.weight(0, 0, i), symbol="") for i in range(3))
-            )
+            line = math("# x_1 + # x_2 + # = 0", *(replace(w, symbol="") for w in self.output.w))
             text = _("Pass {passes} had no mistake, so the weights will never change again. The line is:")
             return Explanation(_("Converged."), text.format(passes=passes), [Equation(formula=line)])
         if self.has_line:
@@ -142,7 +136,7 @@ class RuleFrame(PlaneFrame):
         return Notice(text, _("Add a hidden layer"), self.settings.with_hidden_layer(), restart=True)
 
     def explain(self, id: Id) -> Explanation | None:
-        if id in [("w", 0, 0, i, self.step) for i in range(3)] and (row := self.current) is not None:
+        if self.updated.index_of(id) and (row := self.current) is not None:
             return Explanation(
                 _("Rosenblatt’s rule."), _("Only a mistake changes the weights."), [self._update(row)]
             )

@@ -1,7 +1,6 @@
 """The network with a hidden layer, trained from random weights."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
@@ -62,7 +61,7 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
 
     editable = False
 
-    def __init__(self, settings: PerceptronSettings, position: float, data: Any = None) -> None:
+    def __init__(self, settings: PerceptronSettings, position: float, data: object = None) -> None:
         super().__init__(settings, position, data)
         epochs = settings.epochs if len(self.x) else 0
         descent = _Descent(
@@ -99,7 +98,7 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
         return bool(self.end >= 100 and self.losses[self.end] > (1 - _FLAT) * self.losses[self.end * 4 // 5])
 
     def loss(self) -> Num:
-        return Num(float(self.losses[self.step]), "L", ("loss",), decimals=max(self.decimals, 3))
+        return Num(float(self.losses[self.step]), "L", Id("loss"), decimals=max(self.decimals, 3))
 
     def kept(self) -> Changes:
         """The changes that make these weights editable."""
@@ -112,32 +111,35 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
         return None
 
     def explain(self, id: Id) -> Explanation | None:
-        match id:
-            case ("loss",) if len(self.x):
-                sums = [(self.z(1, 0, row), target) for row, target in enumerate(self.y)]
-                terms = total(math("ln(σ(#))" if y else "ln(σ(−#))", z) for z, y in sums)
-                formula = math(r"−\frac{1}{#} (#)", Num(len(sums), given=True), terms)
-                symbols = math(r"−\frac{1}{n} Σ ln p")
-                text = _(
-                    "Training needs a slope, so a sigmoid stands in for the step. p is the probability of "
-                    "the target."
-                )
-                return Explanation(_("Cross-entropy."), text, [Equation(self.loss(), formula, symbols)])
-            case ("w", 0 | 1 as layer, int(j), int(i)) if j < 2 - layer and i <= BIAS:
-                weight = self.weight(layer, j, i)
-                if not self.step:
-                    text = _("Drawn at random from a standard normal distribution. Biases start at zero.")
-                    return Explanation(_("Start weight."), text, [Equation(weight)])
-                place = self.step - 1, self.network.architecture.index(layer, j, -1 if i == BIAS else i)
-                old = Num(float(self.parameters[place]), weight.symbol, role="signed")
-                slope = Num(
-                    float(self.gradients[place]), math(r"\frac{∂L}{∂#}", weight.symbol), role="gradient"
-                )
-                formula = math("# − # × #", old, Num(self.settings.descent_rate, "η", given=True), slope)
-                return Explanation(
-                    _("Gradient descent."), _("This epoch’s update."), [Equation(weight, formula)]
-                )
+        if id == Id("loss") and len(self.x):
+            sums = zip(self.output.z, self.y, strict=True)
+            terms = total(math("ln(σ(#))" if y else "ln(σ(−#))", z) for z, y in sums)
+            formula = math(r"−\frac{1}{#} (#)", Num(len(self.x), given=True), terms)
+            equation = Equation(self.loss(), formula, math(r"−\frac{1}{n} Σ ln p"))
+            text = _(
+                "Training needs a slope, so a sigmoid stands in for the step. p is the probability of "
+                "the target."
+            )
+            return Explanation(_("Cross-entropy."), text, [equation])
+        for unit in (*self.hidden_units, self.output):
+            if index := unit.w.index_of(id):
+                return self._origin(unit.w[index], *id.place[1:])
         return super().explain(id)
+
+    def _origin(self, weight: Num, layer: int, j: int, i: int) -> Explanation:
+        if not self.step:
+            text = _("Drawn at random from a standard normal distribution. Biases start at zero.")
+            return Explanation(_("Start weight."), text, [Equation(weight)])
+        place = self.step - 1, self.network.architecture.index(layer, j, -1 if i == BIAS else i)
+        old = Num(float(self.parameters[place]), weight.symbol, role="signed")
+        slope = Num(float(self.gradients[place]), math(r"\frac{∂L}{∂#}", weight.symbol), role="gradient")
+        formula = math("# − # × #", old, Num(self.settings.descent_rate, "η", given=True), slope)
+        return Explanation(_("Gradient descent."), _("This epoch’s update."), [Equation(weight, formula)])
+
+    @property
+    def halted(self) -> bool:
+        """Training finds that it diverges only on getting there, and that is then its end."""
+        return self.diverged and self.step == self.end
 
     @property
     def diverged_at(self) -> float | None:
@@ -178,5 +180,4 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
         )
 
     def numbers(self) -> dict[str, object]:
-        diverged = self.diverged and self.step == self.end
-        return super().numbers() | {"loss": self.loss().value, "stuck": self.stuck, "diverged": diverged}
+        return super().numbers() | {"loss": self.loss().value, "stuck": self.stuck, "diverged": self.halted}

@@ -1,7 +1,6 @@
 """The view of `perceptron`: one or two planes, with the network and its examples beside them."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from PySide6.QtCore import QRectF
 
@@ -10,6 +9,7 @@ from nnviz.core.settings import DATA, NETWORK
 from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.perceptron.scene.frame import PlaneFrame
+from nnviz.panels.perceptron.scene.trained import TrainedFrame
 from nnviz.panels.perceptron.view.parts import draw_loss, draw_mistakes, draw_network
 from nnviz.panels.perceptron.view.plane import draw_hidden, draw_input, draw_single
 from nnviz.panels.perceptron.view.table import draw_table
@@ -36,20 +36,18 @@ class PerceptronView(View[PlaneFrame]):
             last = "loss" if frame.settings.mode == "training" else "table"
             narrow = compact and area.width() < 800 and area.height() < 470
             places = _narrow_places(area, last, frame.position > 0) if narrow else _hidden_places(area, last)
-        return [
-            Picture(name, rect, partial(_PAINTERS[name], host=self.host)) for name, rect in places.items()
-        ]
+        return [Picture(name, rect, _PAINTERS[name]) for name, rect in places.items()]
 
     def buttons(self) -> Sequence[Button]:
         host = self.host
 
         def add_layer() -> None:
-            host.edit(**(changes := host.frame().settings.with_hidden_layer()))
+            host.edit(**(changes := self.present().settings.with_hidden_layer()))
             if changes["mode"] == "training":
                 host.play()
 
         def train() -> None:
-            settings = host.frame().settings
+            settings = self.present().settings
             changes = dict(settings.reseeded()) if settings.mode == "training" else {"mode": "training"}
             host.edit(**changes, activation=settings.activation.replace("step", "sigmoid"))
             host.go(0)
@@ -73,7 +71,7 @@ class PerceptronView(View[PlaneFrame]):
             Button(
                 N_("Edit these weights"),
                 NETWORK,
-                lambda: host.edit(**host.frame().kept()),
+                lambda: host.edit(**host.frame_as(TrainedFrame).kept()),
                 when=lambda s: s.mode == "training",
             ),
         )

@@ -10,7 +10,6 @@ from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Align, Canvas
 from nnviz.drawing.diagrams.edges import Edges
 from nnviz.drawing.handles import Editable
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.plots.curves import Curve, draw_curves, plot_curves
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -22,10 +21,12 @@ from nnviz.panels.perceptron.scene.trained import TrainedFrame
 from nnviz.panels.perceptron.view.plane import hidden_color, is_asked
 
 HEADLINE = 32
+_CROSSING = 0.7  # how far along a slanting edge its weight is, so as to be past the crossing
 
 
-def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) -> None:
+def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame) -> None:
     theme, weights = canvas.theme, frame.network.weights
+    units = [frame.hidden_units, [frame.output]] if frame.last else [[frame.output]]
     rect = around(rect.center(), min(rect.width(), 440), min(rect.height(), 230))
     radius, size = min(24, rect.height() / 7.5, rect.width() / 14), BODY if rect.width() > 290 else SMALL
     inner = inset(rect, radius + 2, radius + (26 if frame.last else 6))
@@ -49,10 +50,10 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) ->
     level = 0.5 if inner.height() > 100 else 0.36  # a level edge's weight keeps clear of the crossing ones
 
     def write(layer: int, j: int, i: int, at: QPointF, prefix: str = "") -> None:
-        weight, neuron = frame.weight(layer, j, i), tuple(frame.neuron(layer, j).tolist())
+        weight, neuron = units[layer][j].w[i], tuple(frame.neuron(layer, j).tolist())
 
         def change(value: float) -> None:
-            host.edit(**frame.with_neuron(layer, j, replaced(neuron, i, value)))
+            canvas.host.edit(**frame.with_neuron(layer, j, replaced(neuron, i, value)))
 
         edit = Editable(weight.value, change, 0.05) if frame.editable else None
         name, short = _("Bias") if i == BIAS else _("Weight"), replace(weight, decimals=decimals)
@@ -62,8 +63,8 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host) ->
         for j in range(len(matrix)):
             for i in range(2):
                 start, end = edges.line(layer, j, i)
-                share = 0.5 if len(matrix) == 1 else level if i == j else 0.7
-                write(layer, j, i, start + (end - start) * share)
+                share = level if i == j else _CROSSING
+                write(layer, j, i, start + (end - start) * (0.5 if layer == frame.last else share))
             side = -1 if len(matrix) == 2 and not j else 1
             at = QPointF(*places[layer + 1][j]) + QPointF(0, side * (radius + 14))
             if layer:  # clear of the weights that lead to it
@@ -76,7 +77,7 @@ def draw_count(canvas: Canvas, frame: PlaneFrame, at: QPointF, align: Align = "r
     canvas.number(frame.mistakes(), at, HEADING, color, prefix=_("Mistakes:") + " ", bold=True, align=align)
 
 
-def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> None:
+def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame) -> None:
     history = frame.history[:-1] if is_asked(canvas) else frame.history
     x = Axis(0, max(frame.end - 1, 1), _("examples seen"), whole=True)
     plot = Plot(canvas, rect, x, Axis(0, max(len(frame.x), 1), _("mistakes"), whole=True))
@@ -84,7 +85,7 @@ def draw_mistakes(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) ->
     plot_curves(plot, [Curve(seen.repeat(2)[1:], history.repeat(2)[:-1], canvas.theme.accent)], len(seen))
 
 
-def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame, host: Host) -> None:
+def draw_loss(canvas: Canvas, rect: QRectF, frame: TrainedFrame) -> None:
     losses = frame.losses[: frame.step + 1]
     strip, at = rect.height() < 150, rect.topLeft() + QPointF(4, HEADLINE / 2)
     if len(frame.x):

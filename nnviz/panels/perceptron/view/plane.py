@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.core.settings import replaced
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -55,9 +55,7 @@ def _if_room(keys: list[Key], rect: QRectF) -> list[Key]:
     return keys if rect.height() > 240 or rect.width() > rect.height() + 100 else []
 
 
-def _input_plot(
-    canvas: Canvas, rect: QRectF, frame: PlaneFrame, host: Host, title: str, keys: list[Key]
-) -> Plot:
+def _input_plot(canvas: Canvas, rect: QRectF, frame: PlaneFrame, title: str, keys: list[Key]) -> Plot:
     ticks = {value: i18n.number(value) for value in (0.0, 0.5, 1.0)}
     x, y = (Axis(LOW, HIGH, f"x{subscript(i)}", ticks=ticks) for i in (1, 2))
     plot = square_plot(canvas, rect, x, y, title, _if_room(keys, rect))
@@ -65,32 +63,34 @@ def _input_plot(
 
     def add(at: QPointF) -> None:
         if len(settings.points) == MOST_POINTS:
-            host.complain(_("There is room for {most} points. Erase one first.").format(most=MOST_POINTS))
+            canvas.host.complain(
+                _("There is room for {most} points. Erase one first.").format(most=MOST_POINTS)
+            )
         else:
-            host.edit(points=(*settings.points, (*np.round(plot.value(at), 2), int(settings.click))))
+            canvas.host.edit(points=(*settings.points, (*np.round(plot.value(at), 2), int(settings.click))))
 
     if settings.dataset == "points" and settings.click != "erase":
         canvas.add(Handle(plot.area, name=_("Click to add a point"), click=add))
     return plot
 
 
-def draw_single(canvas: Canvas, rect: QRectF, frame: RuleFrame, host: Host) -> None:
+def draw_single(canvas: Canvas, rect: QRectF, frame: RuleFrame) -> None:
     theme = canvas.theme
     keys = [*_class_keys(theme), *_shade_keys(theme)]
     keys += [] if frame.current is None else [Key(_("next line"), theme.muted, "dashed")]
-    plot = _input_plot(canvas, rect, frame, host, "", keys)
+    plot = _input_plot(canvas, rect, frame, "", keys)
     _shade_sides(plot, frame.gliding())
     if frame.finished and not frame.has_line:
         _draw_hulls(plot, frame)
     if frame.current is not None and frame.wrong[frame.current] and not is_asked(canvas):
         _stroke(plot, _ends(plot, frame.following), theme.muted, LINE, dashed=True)
-    _draw_line(plot, frame, host, (0, 0), frame.gliding(), theme.ink, "w")
-    _draw_examples(plot, frame, frame.x, host, movable=True)
+    _draw_line(plot, frame, (0, 0), frame.gliding(), theme.ink, "w")
+    _draw_examples(plot, frame, frame.x, movable=True)
 
 
-def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> None:
+def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame) -> None:
     theme = canvas.theme
-    plot = _input_plot(canvas, rect, frame, host, _("Input space"), _class_keys(theme))
+    plot = _input_plot(canvas, rect, frame, _("Input space"), _class_keys(theme))
 
     def draw_boundary(layer: Canvas) -> None:
         z = frame.output_map() + 1e-9  # at 0 the answer is 1
@@ -104,11 +104,11 @@ def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> 
     draw_grid(plot, frame.sheets[0], straight=True)
     for j in range(2):
         label = f"h{subscript(j + 1)}"
-        _draw_line(plot, frame, host, (0, j), frame.neuron(0, j), hidden_color(theme, j), label)
-    _draw_examples(plot, frame, frame.x, host, movable=True, judged=frame.answered > 0.5)
+        _draw_line(plot, frame, (0, j), frame.neuron(0, j), hidden_color(theme, j), label)
+    _draw_examples(plot, frame, frame.x, movable=True, judged=frame.answered > 0.5)
 
 
-def draw_hidden(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) -> None:
+def draw_hidden(canvas: Canvas, rect: QRectF, frame: HiddenFrame) -> None:
     theme, sheet, stage = canvas.theme, frame.sheet, min(round(frame.stage), HIDDEN)
     titles = (_("Before the layer"), _("After W x + b"), _("Hidden space"))
     keys = [*_shade_keys(theme), Key(_("output"), theme.ink)]
@@ -127,8 +127,8 @@ def draw_hidden(canvas: Canvas, rect: QRectF, frame: HiddenFrame, host: Host) ->
         _draw_hulls(plot, frame)
     if arrived:
         with canvas.faded(arrived):
-            _draw_line(plot, frame, host, (1, 0), frame.neuron(1, 0), theme.ink, "v")
-    _draw_examples(plot, frame, sheet.points, host, movable=False, judged=arrived == 1)
+            _draw_line(plot, frame, (1, 0), frame.neuron(1, 0), theme.ink, "v")
+    _draw_examples(plot, frame, sheet.points, movable=False, judged=arrived == 1)
 
 
 def _box(plot: Plot, margin: float = 0) -> tuple[Sequence[float], Sequence[float]]:
@@ -161,7 +161,7 @@ def _draw_hulls(plot: Plot, frame: PlaneFrame) -> None:
 
 
 def _draw_line(
-    plot: Plot, frame: PlaneFrame, host: Host, which: tuple[int, int], neuron: Array, color: str, label: str
+    plot: Plot, frame: PlaneFrame, which: tuple[int, int], neuron: Array, color: str, label: str
 ) -> None:
     """The line, and an arrow to the side that answers 1. Its end grips turn it, and its middle moves it."""
     ends = _ends(plot, neuron)
@@ -183,7 +183,9 @@ def _draw_line(
         moved = through(first, second, neuron.tolist())
         size = np.hypot(moved[0], moved[1])
         if size:
-            host.edit(**frame.with_neuron(*which, np.round(moved, 2 if size > 0.3 else 5).tolist()))
+            plot.canvas.host.edit(
+                **frame.with_neuron(*which, np.round(moved, 2 if size > 0.3 else 5).tolist())
+            )
 
     turn, move = (
         name.format(name=label) for name in (_("Turn the line of {name}"), _("Move the line of {name}"))
@@ -194,7 +196,7 @@ def _draw_line(
         (middle, lambda *at: place(start + at - middle, end + at - middle), move),
     )
     for k, ((x, y), drag, name) in enumerate(grips):
-        plot.grip(x, y, color, drag, name, ("grip", which, k))
+        plot.grip(x, y, color, drag, name, Id("grip", (*which, k)))
 
 
 def _draw_direction(
@@ -220,14 +222,12 @@ def _draw_direction(
         canvas.text(label, named.center(), BODY, color, bold=True)
 
 
-def _draw_examples(
-    plot: Plot, frame: PlaneFrame, points: Array, host: Host, movable: bool, judged: bool = True
-) -> None:
+def _draw_examples(plot: Plot, frame: PlaneFrame, points: Array, movable: bool, judged: bool = True) -> None:
     canvas, theme, settings = plot.canvas, plot.canvas.theme, frame.settings
     radius = min(13, plot.area.width() / 26) * (1 if len(points) <= 4 else 0.68)
     places = [QPointF(*pixel) for pixel in plot.pixels(*points.T).tolist()]
     for row, at in enumerate(places):
-        hovered = canvas.hovered(("y", row))
+        hovered = canvas.hovered(Id("y", (row,)))
         if hovered or row == frame.current:
             canvas.circle(at, 1.5 * radius + 6, theme.highlight, theme.ink if hovered else None, THIN)
         if judged and frame.wrong[row] and not is_asked(canvas):
@@ -238,18 +238,18 @@ def _draw_examples(
 
     def move(row: int, at: QPointF, start: QPointF, now: QPointF) -> None:
         point = (*np.round(plot.value(at + now - start), 2), frame.y[row])
-        host.edit(points=replaced(settings.points, row, point))
+        canvas.host.edit(points=replaced(settings.points, row, point))
 
     def erase(row: int) -> None:
-        host.edit(points=settings.points[:row] + settings.points[row + 1 :])
+        canvas.host.edit(points=settings.points[:row] + settings.points[row + 1 :])
 
     def press(row: int, _at: QPointF) -> None:
         if not movable:
-            host.edit(example=row)
+            canvas.host.edit(example=row)
         elif free and settings.click == "erase":
             erase(row)
         else:
-            host.edit(**settings.flipped(row))
+            canvas.host.edit(**settings.flipped(row))
 
     free = movable and settings.dataset == "points"
     for row, at in enumerate(places):
@@ -257,7 +257,7 @@ def _draw_examples(
         canvas.add(
             Handle(
                 around(at, 2 * radius + 6),
-                ("y", row),
+                Id("y", (row,)),
                 name.format(number=row + 1),
                 click=partial(press, row),
                 drag=partial(move, row, at) if free else None,

@@ -1,20 +1,23 @@
 """One sigmoid output, and how its slope cancels against the cross-entropy's."""
 
-from typing import Any, ClassVar
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
-from nnviz.core.worked import WorkedFrame
+from nnviz.core.settings import Changes
+from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import N_, _
 from nnviz.model import losses
 from nnviz.model.activations import activate, derivative
 from nnviz.model.arrays import Array
-from nnviz.panels.softmax.scene.settings import SoftmaxSettings
+from nnviz.model.initializers import random_stream
+from nnviz.panels.softmax.scene.settings import HALVES, SoftmaxSettings
 
 
-class BinaryFrame(WorkedFrame[SoftmaxSettings]):
+class BinaryFrame(SteppedFrame[SoftmaxSettings]):
     words: ClassVar = {
         "z": (N_("A score."), N_("The output neuron’s sum. It may be any number.")),
         "p": (N_("Predict."), N_("The sigmoid turns the score into the probability that y is 1.")),
@@ -30,40 +33,31 @@ class BinaryFrame(WorkedFrame[SoftmaxSettings]):
         ),
     }
 
-    def __init__(self, settings: SoftmaxSettings, position: float, data: Any = None) -> None:
-        super().__init__(settings, position, data)
-        z = self.z = self.define(Num(settings.score, "z", "z", "signed", given=True))
+    def calculate(self, settings: SoftmaxSettings) -> None:
+        number, gradient = self.steps.number, partial(self.steps.number, role="gradient")
+        loss, squared = (curve.item() for curve in self.losses(np.array([settings.score])))
+        error, damped = (curve.item() for curve in self.gradients(np.array([settings.score])))
+        slope = float(derivative("sigmoid", settings.score))
+
+        z = self.z = number("z", "z", settings.score, role="signed", given=True)
         y = Num(settings.target, "y", given=True)
-        (loss, squared), (error, damped) = (
-            [curve.item() for curve in curves(np.array([z.value]))]
-            for curves in (self.losses, self.gradients)
+        p = self.p = number(
+            "p", "ŷ", float(activate("sigmoid", z.value)), names.activation_formula("sigmoid", z, z)
         )
-        slope = float(derivative("sigmoid", z.value))
-        p = self.p = self.define(
-            Num(float(activate("sigmoid", z.value)), "ŷ", "p"), names.activation_formula("sigmoid", z, z)
+        self.loss = number("loss", "L", loss, math("−[# × ln(#) + (1 − #) × ln(1 − #)]", y, p, y, p))
+        self.outer = gradient(
+            "outer", "∂L / ∂ŷ", error / slope, math(r"\frac{# − #}{# × (1 − #)}", p, y, p, p)
         )
-        self.loss = self.define(
-            Num(loss, "L", "loss"), math("−[# × ln(#) + (1 − #) × ln(1 − #)]", y, p, y, p)
-        )
-        self.outer = self.define(
-            Num(error / slope, "∂L / ∂ŷ", "outer", "gradient"), math(r"\frac{# − #}{# × (1 − #)}", p, y, p, p)
-        )
-        self.inner = self.define(
-            Num(slope, "∂ŷ / ∂z", "inner", "gradient"), names.derivative_formula("sigmoid", z, p, z)
-        )
-        self.chained = self.define(
-            Num(slope * self.outer.value, "∂L / ∂z", "chained", "gradient"),
-            math("# × #", self.inner, self.outer),
-            math(r"\frac{∂ŷ}{∂z} · \frac{∂L}{∂ŷ}"),
-        )
-        self.gradient = self.define(Num(error, "∂L / ∂z", "gradient", "gradient"), math("# − #", p, y))
-        self.squared = self.define(Num(squared, "", "squared"), math("½ (# − #)^2", p, y))
-        self.damped = self.define(
-            Num(damped, "", "damped", "gradient"), math("(# − #) × # × (1 − #)", p, y, p, p)
-        )
-        for number in (p, self.loss, self.outer, self.inner, self.chained, self.gradient):
-            self.add_step(number)
-        self.add_step(self.squared, self.damped)
+        self.inner = gradient("inner", "∂ŷ / ∂z", slope, names.derivative_formula("sigmoid", z, p, z))
+        product, rule = math("# × #", self.inner, self.outer), math(r"\frac{∂ŷ}{∂z} · \frac{∂L}{∂ŷ}")
+        self.chained = gradient("chained", "∂L / ∂z", slope * self.outer.value, product, rule)
+        self.gradient = gradient("gradient", "∂L / ∂z", error, math("# − #", p, y))
+        self.squared = number("squared", "", squared, math("½ (# − #)^2", p, y))
+        self.damped = gradient("damped", "", damped, math("(# − #) × # × (1 − #)", p, y, p, p))
+        for result in (p, self.loss, self.outer, self.inner, self.chained):
+            self.steps.add(result)
+        self.steps.add(self.gradient, gives_away=[self.chained])
+        self.steps.add(self.squared, self.damped)
 
     def losses(self, z: Array) -> tuple[Array, Array]:
         """Cross-entropy and squared error at each score."""
@@ -82,21 +76,31 @@ class BinaryFrame(WorkedFrame[SoftmaxSettings]):
         return Explanation(
             _("A matched pair."),
             _("The sigmoid’s slope cancels out, and leaves the plain error."),
-            [self.equations["gradient"], Equation(symbols=math("L = −[y ln ŷ + (1 − y) ln(1 − ŷ)]"))],
-            self.note("damped"),
+            [
+                *self.steps.equations(Id("gradient")),
+                Equation(symbols=math("L = −[y ln ŷ + (1 − y) ln(1 − ŷ)]")),
+            ],
+            self.note(Id("damped")),
         )
 
     def note(self, id: Id) -> str:
-        if id == "damped":
+        if id.name == "damped":
             return _(
                 "When it is sure and wrong, squared error hardly learns. Cross-entropy learns fastest there."
             )
         return ""
 
-    def results(self) -> list[tuple[str | float, ...]]:
-        return [tuple(self.numbers()), tuple(self.numbers().values())]
+    def exercise(self, seed: int) -> Changes:
+        random = random_stream(seed, "exercise")
+        return {"score": random.choice(HALVES), "target": int(random.integers(2))}
+
+    def results(self) -> list[list[str | float]]:
+        return [list(self._values()), list(self._values().values())]
 
     def numbers(self) -> dict[str, object]:
+        return {**self._values()}
+
+    def _values(self) -> dict[str, float]:
         return {
             "z": self.z.value,
             "target": self.settings.target,

@@ -1,21 +1,26 @@
 """Several classes: from scores to probabilities, then the two losses and the gradient."""
 
 from math import isinf, isnan
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
 from nnviz.core.formula import Explanation, Id, Num, Row, math, total
 from nnviz.core.frame import Notice
-from nnviz.core.worked import WorkedFrame, kind_of
+from nnviz.core.quantity import Quantity
+from nnviz.core.settings import Changes
+from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import N_, _
 from nnviz.model import losses
 from nnviz.model.arrays import Array
+from nnviz.model.initializers import random_stream
 from nnviz.model.probabilities import SAFE_EXPONENT, softmax_stages, surprise, with_probability
-from nnviz.panels.softmax.scene.settings import SoftmaxSettings
+from nnviz.panels.softmax.scene.settings import HALVES, SoftmaxSettings
 
 
-class ClassesFrame(WorkedFrame[SoftmaxSettings]):
+class ClassesFrame(SteppedFrame[SoftmaxSettings]):
+    """It starts from probabilities that are given."""
+
     words: ClassVar = {
         "z": (N_("A score."), N_("The last layer’s sum for one class. It may be any number.")),
         "given": (N_("A probability."), N_("Change it, and the others make room, so that they add up to 1.")),
@@ -29,129 +34,158 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
         "gradient": (N_("Cross-entropy’s gradient."), N_("It comes from the prediction minus the target.")),
     }
 
-    def __init__(self, settings: SoftmaxSettings, position: float, data: Any = None) -> None:
-        super().__init__(settings, position, data)
-        self.right = settings.right_class - 1
-        self.target = np.eye(settings.count)[self.right]
-        self.temperature = Num(settings.temperature if settings.mode == "scores" else 1, "T", given=True)
-        self.scores: list[Num] = []
-        self.exponents: list[Num] = []
-        self.subtracts = False
-        if settings.mode == "scores":
-            self._softmax(np.array(settings.scores))
-        else:
-            self.probabilities = [
-                self.define(Num(p, f"ŷ_{{{i + 1}}}", ("given", i), given=True))
-                for i, p in enumerate(settings.probabilities)
-            ]
-        self.predicted = np.array([p.value for p in self.probabilities])
-        self.broken = isnan(self.predicted.sum())
-        self.whole = self.define(
-            Num(float(self.predicted.sum()), "", "whole"), total(self.probabilities), math("Σ_j ŷ_j")
+    temperature = Num(1, "T", given=True)
+
+    def calculate(self, settings: SoftmaxSettings) -> None:
+        steps, self.right = self.steps, settings.right_class - 1
+        y = self.target = np.eye(settings.count)[self.right]
+        p = self.probabilities = self._predict()
+        self.whole = steps.number("whole", "", p.values.sum(), total(p), math("Σ_j ŷ_j"))
+        self.loss = steps.number("loss", "L", *self._cross_entropy())
+        steps.add(self.loss)
+
+        errors = [math("# − #", p[i], Num(y.item(i), f"y_{{{i + 1}}}", given=True)) for i in range(len(p))]
+        formula = math("½ [#]", total((math("(#)^2", error) for error in errors), most=4))
+        squared = float(losses.squared(p.values, y))
+        self.squared = steps.number("squared", "", squared, formula, math("½ Σ_j (ŷ_j − y_j)^2"))
+        steps.add(self.squared)
+
+        gradient = np.empty(len(p))
+        losses.output_error("cross-entropy", "softmax", p.values, y, gradient)
+        if self.temperature.value != 1:
+            gradient /= self.temperature.value
+            errors = [math("(#) / #", error, self.temperature) for error in errors]
+        self.gradients = steps.add_each(
+            Quantity("gradient", "∂L / ∂z", gradient, lambda i: errors[i], role="gradient")
         )
-        self._losses()
 
-    def _column(self, kind: str, values: Array, symbol: str, formulas: list[Row]) -> list[Num]:
-        """One number for each class, and a step for each."""
-        role: Any = {"gradient": "gradient", "exponent": "signed"}.get(kind, "plain")
-        numbers = [
-            self.define(Num(value, symbol.replace("#", f"{{{i + 1}}}"), (kind, i), role), formula)
-            for i, (value, formula) in enumerate(zip(values.tolist(), formulas, strict=True))
-        ]
-        for number in numbers:
-            self.add_step(number)
-        return numbers
+    def _predict(self) -> Quantity:
+        return self.steps.define(Quantity("given", "ŷ", np.array(self.settings.probabilities), given=True))
 
-    def _softmax(self, z: Array) -> None:
-        settings, temperature = self.settings, self.temperature
-        self.scores = [
-            self.define(Num(value, f"z_{{{i + 1}}}", ("z", i), "signed", True))
-            for i, value in enumerate(settings.scores)
-        ]
-        needed = abs(z.max()) / temperature.value > SAFE_EXPONENT
+    def _cross_entropy(self) -> tuple[float, Row]:
+        p = self.probabilities[self.right]
+        return float(surprise(p.value)), math("−ln(#)", p)
+
+    def overview(self) -> Explanation:
+        return self.card(Id("loss"), self.steps.equations(Id("loss")))
+
+    def note(self, id: Id) -> str:
+        match id.name:
+            case "loss" if isinf(self.loss.value):
+                return _("Calling the right class impossible costs an infinite loss.")
+            case "loss":
+                return _(
+                    "It is 0 for a sure, right answer, and grows without limit as that probability nears 0."
+                )
+            case "squared":
+                return _("It never passes 1, so it barely tells a bad answer from a terrible one.")
+            case "gradient":
+                return _(
+                    "Learning goes against the gradient: it raises the right score and lowers the others."
+                )
+        return ""
+
+    def loss_curves(self, p: Array) -> tuple[Array, Array]:
+        """Both losses if the right class had each probability `p`, and the others shared the rest as now."""
+        predicted = with_probability(np.nan_to_num(self.probabilities.values), self.right, p)
+        return surprise(p), losses.squared(predicted, self.target[:, np.newaxis])
+
+    def exercise(self, seed: int) -> Changes:
+        random, count = random_stream(seed, "exercise"), self.settings.count
+        return {"right_class": int(random.integers(count)) + 1, **self._drawn(random, count)}
+
+    def _drawn(self, random: np.random.Generator, count: int) -> Changes:
+        cuts = np.sort(random.choice(np.arange(1, 20), count - 1, replace=False))
+        return {"probabilities": np.diff(np.r_[0, cuts, 20]) / 20}
+
+    def _columns(self) -> dict[str, Quantity]:
+        return {"y": self.probabilities, "gradient": self.gradients}
+
+    def results(self) -> list[tuple[str | float, ...]]:
+        columns = self._columns()
+        rows = np.column_stack([self.target, *(column.values for column in columns.values())]).tolist()
+        return [("class", "target", *columns), *((i + 1, *row) for i, row in enumerate(rows))]
+
+    def numbers(self) -> dict[str, object]:
+        return {
+            "y": self.probabilities.values,
+            "target": self.target,
+            "loss": self.loss.value,
+            "squared_error": self.squared.value,
+            "gradient": self.gradients.values,
+        }
+
+
+class ScoresFrame(ClassesFrame):
+    """Softmax comes first. The `exponents` are the scores themselves, unless those are shifted or scaled."""
+
+    def _predict(self) -> Quantity:
+        steps, settings, z = self.steps, self.settings, np.array(self.settings.scores)
+        self.temperature = Num(settings.temperature, "T", given=True)
+        needed = abs(z.max()) / settings.temperature > SAFE_EXPONENT
         self.subtracts = {"always": True, "auto": bool(needed), "never": False}[settings.subtract_max]
-        stages = softmax_stages(z, temperature.value, self.subtracts)
-        if self.subtracts or temperature.value != 1:
-            largest = Num(float(z.max()), "max z", given=True)
-            self.preparation = self._prepared(Num(0, "z"), largest)
-            formulas = [self._prepared(score, largest) for score in self.scores]
-            self.exponents = self._column("exponent", stages.exponents, "u_#", formulas)
-        self.letter = "u" if self.exponents else "z"
-        self.powers = self._column(
-            "power", stages.powers, "", [math("e^{#}", u) for u in self.exponents or self.scores]
-        )
-        self.sum = self.define(
-            Num(stages.total, "S", "sum"), total(self.powers), math(f"Σ_j e^{{{self.letter}_j}}")
-        )
-        self.add_step(self.sum)
-        shares = [math(r"\frac{#}{#}", power, self.sum) for power in self.powers]
-        self.probabilities = self._column("p", stages.probabilities, "ŷ_#", shares)
-        for i, p in enumerate(self.probabilities):
-            self.define(p, shares[i], math(rf"\frac{{e^{{{self.letter}_{{{i + 1}}}}}}}{{S}}"))
+        stages = softmax_stages(z, settings.temperature, self.subtracts)
+        self.broken = isnan(stages.probabilities.sum())
 
-    def _prepared(self, score: Num, largest: Num) -> Row:
+        u = self.scores = steps.define(Quantity("z", "z", z, role="signed", given=True))
+        if self.subtracts or settings.temperature != 1:
+            u = steps.add_each(
+                Quantity(
+                    "exponent", "u", stages.exponents, lambda i: self.prepared(self.scores[i]), role="signed"
+                )
+            )
+        self.exponents = u
+        self.powers = steps.add_each(Quantity("power", "", stages.powers, lambda i: math("e^{#}", u[i])))
+        self.sum = steps.number("sum", "S", stages.total, total(self.powers), math(f"Σ_j e^{{{u.symbol}_j}}"))
+        steps.add(self.sum)
+        shares = Quantity(
+            "p",
+            "ŷ",
+            stages.probabilities,
+            lambda i: math(r"\frac{#}{#}", self.powers[i], self.sum),
+            lambda i: math(r"\frac{e^{#}}{S}", u[i].symbol),
+        )
+        return steps.add_each(shares)
+
+    def prepared(self, score: Num) -> Row:
+        largest = Num(max(self.settings.scores), "max z", given=True)
         if self.temperature.value == 1:
             return math("# − #", score, largest)
         if self.subtracts:
             return math("(# − #) / #", score, largest, self.temperature)
         return math("# / #", score, self.temperature)
 
-    def _losses(self) -> None:
-        p, temperature = self.probabilities[self.right], self.temperature
-        loss, formula = float(surprise(p.value)), math("−ln(#)", p)
-        if self.scores and not self.broken:
-            scaled = np.array(self.settings.scores) / temperature.value
-            loss = float(losses.categorical_cross_entropy(scaled, self.target))
-            if p.value < 1e-300:  # the probability has lost its digits, but its logarithm has not
-                formula = math("ln(#) − #", self.sum, (self.exponents or self.scores)[self.right])
-        self.loss = self.define(Num(loss, "L", "loss"), formula)
-        targets = [Num(y, f"y_{{{i + 1}}}", given=True) for i, y in enumerate(self.target.tolist())]
-        errors = [math("# − #", *pair) for pair in zip(self.probabilities, targets, strict=True)]
-        self.squared = self.define(
-            Num(float(losses.squared(self.predicted, self.target)), "", "squared"),
-            math("½ [#]", total((math("(#)^2", error) for error in errors), most=4)),
-            math("½ Σ_j (ŷ_j − y_j)^2"),
-        )
-        self.add_step(self.loss)
-        self.add_step(self.squared)
-        error = np.empty(len(errors))
-        losses.output_error("cross-entropy", "softmax", self.predicted, self.target, error)
-        if temperature.value != 1:
-            errors = [math("(#) / #", difference, temperature) for difference in errors]
-        self.gradients = self._column("gradient", error / temperature.value, "∂L / ∂z_#", errors)
+    def _cross_entropy(self) -> tuple[float, Row]:
+        loss, formula = super()._cross_entropy()
+        if self.broken:
+            return loss, formula
+        if self.probabilities[self.right].value < 1e-300:  # it has lost its digits, but its logarithm has not
+            formula = math("ln(#) − #", self.sum, self.exponents[self.right])
+        scaled = self.scores.values / self.temperature.value
+        return float(losses.categorical_cross_entropy(scaled, self.target)), formula
+
+    def known(self, id: Id) -> bool:
+        """The sum of the probabilities has no step: it comes with the last of them."""
+        return super().known(Id("p", (len(self.scores) - 1,)) if id.name == "whole" else id)
 
     def overview(self) -> Explanation:
-        if not self.scores:
-            title, text = self.words["loss"]
-            return Explanation(_(title), _(text), [self.equations["loss"]], self.note("loss"))
-        share = self.equations[self.probabilities[self.right].id]
+        share = self.probabilities.equation(self.right)
         if self.broken:
             text = _("The computer cannot hold these exponentials.")
-            return Explanation(_("Softmax."), text, [self.equations[self.powers[self.right].id], share])
+            return Explanation(_("Softmax."), text, [self.powers.equation(self.right), share])
+        text = _("It turns scores into probabilities. The loss is −ln of the right one.")
         return Explanation(
-            _("Softmax."),
-            _("It turns scores into probabilities. The loss is −ln of the right one."),
-            [share, self.equations["loss"]],
-            self.note(("exponent", 0)) if self.exponents else "",
+            _("Softmax."), text, [share, *self.steps.equations(Id("loss"))], self.note(self.exponents.id)
         )
 
     def note(self, id: Id) -> str:
-        kind = kind_of(id)
-        if kind == "exponent" and self.subtracts:
+        if id.name != "exponent":
+            return super().note(id)
+        if self.subtracts:
             return _(
                 "Subtracting the maximum changes no probability, and keeps every exponential at 1 or less."
             )
-        if kind == "exponent":
-            return _("A temperature above 1 evens the probabilities out; one below 1 sharpens them.")
-        if kind == "loss" and isinf(self.loss.value):
-            return _("Calling the right class impossible costs an infinite loss.")
-        if kind == "loss":
-            return _("It is 0 for a sure, right answer, and grows without limit as that probability nears 0.")
-        if kind == "squared":
-            return _("It never passes 1, so it barely tells a bad answer from a terrible one.")
-        if kind == "gradient":
-            return _("Learning goes against the gradient: it raises the right score and lowers the others.")
-        return ""
+        return _("A temperature above 1 evens the probabilities out; one below 1 sharpens them.")
 
     def notice(self) -> Notice | None:
         if not self.broken:
@@ -162,34 +196,17 @@ class ClassesFrame(WorkedFrame[SoftmaxSettings]):
             text = _("Underflow: every exponential is too small for the computer to divide by.")
         return Notice(text, _("Subtract the maximum"), {"subtract_max": "always"})
 
-    def loss_curves(self, p: Array) -> tuple[Array, Array]:
-        """Both losses if the right class had each probability `p`, and the others shared the rest as now."""
-        predicted = with_probability(np.nan_to_num(self.predicted), self.right, p)
-        return surprise(p), losses.squared(predicted, self.target[:, np.newaxis])
+    def _drawn(self, random: np.random.Generator, count: int) -> Changes:
+        return {"scores": random.choice(HALVES, count, replace=False)}
 
-    def results(self) -> list[tuple[str | float, ...]]:
-        columns = {"z": self.scores, "exp": self.powers} if self.scores else {}
-        columns |= {"y": self.probabilities, "gradient": self.gradients}
-        rows = [
-            (i + 1, y, *(numbers[i].value for numbers in columns.values()))
-            for i, y in enumerate(self.target.tolist())
-        ]
-        return [("class", "target", *columns), *rows]
+    def _columns(self) -> dict[str, Quantity]:
+        return {"z": self.scores, "exp": self.powers, **super()._columns()}
 
     def numbers(self) -> dict[str, object]:
-        found = {
-            "y": self.predicted,
-            "target": self.target,
-            "loss": self.loss.value,
-            "squared_error": self.squared.value,
-            "gradient": [gradient.value for gradient in self.gradients],
-        }
-        if not self.scores:
-            return found
-        return found | {
+        return super().numbers() | {
             "z": self.settings.scores,
             "subtracted": max(self.settings.scores) if self.subtracts else 0,
-            "exp_z": [power.value for power in self.powers],
+            "exp_z": self.powers.values,
             "exp_sum": self.sum.value,
             "overflow": self.broken,
         }

@@ -1,6 +1,6 @@
 """The scores or probabilities, and the right answer."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from msgspec import Meta
@@ -12,6 +12,7 @@ from nnviz.model import probabilities
 
 FEWEST, MOST = 2, 10
 FURTHEST = 12  # the binary score: further out, 1 − ŷ loses its digits
+HALVES = np.arange(-4, 7) / 2  # the scores of exercises
 _TOLERANCE = 0.0101  # so that thirds may be typed as 0.33
 SOFTMAX = Group(N_("Softmax"))
 _CLASSES = Meta(min_length=FEWEST, max_length=MOST)
@@ -84,7 +85,7 @@ class SoftmaxSettings(Settings, frozen=True):
         changed = probabilities.with_probability(given, count - 1, round(last, 4))
         return {"probabilities": probabilities.rounded(changed, given, count - 1)}
 
-    def with_probability(self, index: int, value: float, typed: bool = False) -> dict[str, Any]:
+    def with_probability(self, index: int, value: float, typed: bool = False) -> Changes:
         """The change that gives one class this probability."""
         if self.mode == "scores":
             scores = np.array(self.scores)

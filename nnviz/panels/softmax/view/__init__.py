@@ -1,6 +1,6 @@
 """The view of `softmax`: linked bars over the loss and its gradient, or the chain of one sigmoid."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -9,17 +9,16 @@ from PySide6.QtCore import QRectF
 from nnviz.controls.editors import VectorEditor
 from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import EXAMPLE, fields
-from nnviz.core.worked import kind_of
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.softmax.scene import SoftmaxFrame
 from nnviz.panels.softmax.scene.binary import BinaryFrame
-from nnviz.panels.softmax.scene.classes import ClassesFrame
+from nnviz.panels.softmax.scene.classes import ClassesFrame, ScoresFrame
 from nnviz.panels.softmax.scene.settings import FEWEST, MOST, SoftmaxSettings
 from nnviz.panels.softmax.view.binary import draw_against_score, draw_chain
 from nnviz.panels.softmax.view.loss import draw_loss
-from nnviz.panels.softmax.view.table import draw_gradient, draw_table
+from nnviz.panels.softmax.view.table import draw_given, draw_gradient, draw_softmax
 
 
 class _ProbabilitiesEditor(VectorEditor):
@@ -34,7 +33,8 @@ class _ProbabilitiesEditor(VectorEditor):
         assert isinstance(value, tuple)
         for index, (before, after) in enumerate(zip(self.value, value, strict=True)):
             if after != before and after is not None:
-                self.host.edit(**self.host.frame().settings.with_probability(index, after, typed=True))
+                settings = self.host.frame_as(ClassesFrame).settings
+                self.host.edit(**settings.with_probability(index, after, typed=True))
 
 
 class SoftmaxView(View[SoftmaxFrame]):
@@ -52,16 +52,16 @@ class SoftmaxView(View[SoftmaxFrame]):
     def pictures(self, frame: SoftmaxFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         compact = compact and area.height() < 520
         if isinstance(frame, BinaryFrame):
-            places = _binary_places(area, compact, frame.topic == "damped")
-        else:
-            places = _classes_places(area, compact, frame)
-        return [
-            Picture(name, rect, partial(_PAINTERS[name], host=self.host)) for name, rect in places.items()
-        ]
+            return _binary_pictures(area, compact, frame)
+        if compact and frame.topic == "gradient":
+            return [Picture("errors", area, partial(draw_gradient, whence=True))]
+        if isinstance(frame, ScoresFrame):
+            return _scores_pictures(area, compact, frame)
+        return _given_pictures(area, compact, frame)
 
     def buttons(self) -> Sequence[Button]:
         def resize(change: int) -> None:
-            settings = self.host.frame().settings
+            settings = self.present().settings
             self.host.edit(**settings.resized(settings.count + change))
 
         return (
@@ -80,38 +80,41 @@ class SoftmaxView(View[SoftmaxFrame]):
         )
 
 
-def _classes_places(area: QRectF, compact: bool, frame: ClassesFrame) -> dict[str, QRectF]:
-    topic, count = kind_of(frame.topic), frame.settings.count
-    if compact and topic == "gradient":
-        return {"errors": area}
-    if not frame.scores:
-        side, loss = columns(area, 1, 1.25, gap=28)
-        if compact or count * 40 + 110 > area.height():
-            return {"gradient" if topic == "gradient" else "table": side, "loss": loss}
-        table, gradient = rows(side, 1.15, 1)
-        return {"table": table, "gradient": gradient, "loss": loss}
+def _scores_pictures(area: QRectF, compact: bool, frame: ScoresFrame) -> list[Picture]:
+    if compact and frame.topic in ("loss", "squared"):
+        return [Picture("loss", area, draw_loss)]
     if compact:
-        return {"loss" if topic in ("loss", "squared") else "table": area}
-    table, below = rows(area, 0.8 + 0.035 * count, 1, gap=10)
+        return [Picture("table", area, draw_softmax)]
+    table, below = rows(area, 0.8 + 0.035 * frame.settings.count, 1, gap=10)
     loss, gradient = columns(below, 1.7, 1, gap=28)
-    return {"table": table, "loss": loss, "gradient": gradient}
+    return [
+        Picture("table", table, draw_softmax),
+        Picture("loss", loss, draw_loss),
+        Picture("gradient", gradient, draw_gradient),
+    ]
 
 
-def _binary_places(area: QRectF, compact: bool, comparing: bool) -> dict[str, QRectF]:
-    if compact and not comparing:
-        return {"chain": area}
+def _given_pictures(area: QRectF, compact: bool, frame: ClassesFrame) -> list[Picture]:
+    side, right = columns(area, 1, 1.25, gap=28)
+    loss, both_tables = Picture("loss", right, draw_loss), 40 * frame.settings.count + 110
+    if not compact and both_tables <= area.height():
+        table, gradient = rows(side, 1.15, 1)
+        return [Picture("table", table, draw_given), Picture("gradient", gradient, draw_gradient), loss]
+    if frame.topic == "gradient":
+        return [Picture("gradient", side, draw_gradient), loss]
+    return [Picture("table", side, draw_given), loss]
+
+
+def _binary_pictures(area: QRectF, compact: bool, frame: BinaryFrame) -> list[Picture]:
+    if compact and frame.topic != "damped":
+        return [Picture("chain", area, draw_chain)]
     chain, below = rows(area, 1, 1.05, gap=8)
-    losses, gradients = columns(area if compact else below, 1, 1, gap=28)
-    return {**({} if compact else {"chain": chain}), "losses": losses, "gradients": gradients}
+    left, right = columns(area if compact else below, 1, 1, gap=28)
+    plots = [
+        Picture("losses", left, partial(draw_against_score, derived=False)),
+        Picture("gradients", right, partial(draw_against_score, derived=True)),
+    ]
+    return plots if compact else [Picture("chain", chain, draw_chain), *plots]
 
 
-_PAINTERS: dict[str, Callable[..., None]] = {
-    "table": draw_table,
-    "loss": draw_loss,
-    "gradient": draw_gradient,
-    "errors": partial(draw_gradient, whence=True),
-    "chain": draw_chain,
-    "losses": partial(draw_against_score, derived=False),
-    "gradients": partial(draw_against_score, derived=True),
-}
 VIEW_TYPE = SoftmaxView

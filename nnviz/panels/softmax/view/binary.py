@@ -9,7 +9,6 @@ from nnviz.core.formula import Num, math
 from nnviz.drawing.callouts import draw_node
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Editable
-from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset, rows
 from nnviz.drawing.plots.graphs import centred_axis, draw_origin
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -21,18 +20,16 @@ from nnviz.panels.softmax.view.loss import draw_comparison, draw_readouts
 _SHARED = "ŷ (1 − ŷ)"
 
 
-def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> None:
+def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame) -> None:
     theme, target = canvas.theme, frame.settings.target
     above, below = rows(rect, 1, 1.25, gap=6)
     xs = [rect.left() + share * rect.width() for share in (0.11, 0.5, 0.89)]
     y, radius = above.center().y(), min(above.height() / 2 - 6, 52)
-    edit = Editable(frame.z.value, lambda z: host.edit(score=z), 0.05)
+    edit = Editable(frame.z.value, lambda z: canvas.host.edit(score=z), 0.05)
     nodes = [
         draw_node(canvas, QPointF(xs[0], y), radius, frame.z, edit, _("Score z")),
-        *(
-            draw_node(canvas, QPointF(x, y), radius, n)
-            for x, n in zip(xs[1:], (frame.p, frame.loss), strict=True)
-        ),
+        draw_node(canvas, QPointF(xs[1], y), radius, frame.p),
+        draw_node(canvas, QPointF(xs[2], y), radius, frame.loss),
     ]
     for k, (label, factor) in enumerate(((_("sigmoid"), frame.inner), (_("cross-entropy"), frame.outer))):
         left, right = nodes[k].right() + 10, nodes[k + 1].left() - 10
@@ -43,7 +40,7 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host) -> 
     canvas.button(
         f"{_('Target y')} = {target}",
         QPointF(xs[2], y + radius + 26),
-        lambda: host.edit(target=1 - target),
+        lambda: canvas.host.edit(target=1 - target),
         name=_("Switch the target"),
         printed=True,
     )
@@ -93,17 +90,17 @@ def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) 
         value(frame.gradient if cancelled else frame.chained, xs[0])
 
 
-def draw_against_score(canvas: Canvas, rect: QRectF, frame: BinaryFrame, host: Host, derived: bool) -> None:
+def draw_against_score(canvas: Canvas, rect: QRectF, frame: BinaryFrame, derived: bool) -> None:
     reach = max(6, ceil(abs(frame.z.value)))
     z = np.linspace(-reach, reach, 70)
     low = -1.1 if frame.settings.target else -0.25
     up = Axis(low, low + 1.35, _("gradient") + " ∂L/∂z") if derived else Axis(0, reach + 0.3, _("loss"))
     numbers = (frame.gradient, frame.damped) if derived else (frame.loss, frame.squared)
-    plot = Plot(canvas, draw_readouts(canvas, rect, frame, numbers), centred_axis(reach, _("score z")), up)
+    plot = Plot(canvas, draw_readouts(canvas, rect, numbers), centred_axis(reach, _("score z")), up)
     draw_origin(plot)
     curves = frame.gradients(z) if derived else frame.losses(z)
 
     def move(to: float, _height: float) -> None:
-        host.edit(score=round(to, 1) + 0.0)
+        canvas.host.edit(score=round(to, 1) + 0.0)
 
-    draw_comparison(plot, frame, z, curves, frame.z.value, numbers, move, _("Score z"))
+    draw_comparison(plot, z, curves, frame.z.value, numbers, move, _("Score z"))
