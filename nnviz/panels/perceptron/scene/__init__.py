@@ -16,7 +16,7 @@ from nnviz.panels.perceptron.scene.frame import PlaneFrame
 from nnviz.panels.perceptron.scene.hidden import HiddenFrame
 from nnviz.panels.perceptron.scene.rule import RuleFrame
 from nnviz.panels.perceptron.scene.settings import PerceptronSettings
-from nnviz.panels.perceptron.scene.trained import TrainedFrame
+from nnviz.panels.perceptron.scene.trained import Descent, TrainedFrame
 
 _TRIES = 12  # starts to choose an exercise from
 _BY_EXAMPLE = Speed(N_("slow"), 3000), Speed(N_("normal"), 900), Speed(N_("fast"), 60)
@@ -31,12 +31,20 @@ class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
         "training": Mode(TrainedFrame, Pacing(_BY_EPOCH)),
     }
     exports: ClassVar = {".csv": N_("Table (CSV)")}
+    _descent: Descent | None = None  # the last training, as far as it has gone
+
+    def _frame_for(self, settings: PerceptronSettings, position: float, data: object) -> PlaneFrame:
+        if settings.mode != "training":
+            return super()._frame_for(settings, position, data)
+        frame = TrainedFrame(settings, position, data, self._descent)
+        self._descent = frame.descent
+        return frame
 
     def seek(self, position: float) -> Iterator[None]:
         yield from super().seek(position)
         while isinstance(self._frame, TrainedFrame) and self._frame.behind:
             yield
-            self._frame = TrainedFrame(self.settings, self.position)
+            self._frame = self._frame_for(self.settings, self.position, self.data)
 
     def edit(self, settings: PerceptronSettings, data: object) -> None:
         """A line placed by hand is where the rule starts."""

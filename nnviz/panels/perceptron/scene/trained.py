@@ -1,7 +1,5 @@
 """The network with a hidden layer, trained from random weights."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from nnviz import i18n
@@ -10,7 +8,7 @@ from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
 from nnviz.core.settings import Changes
 from nnviz.i18n import _
-from nnviz.model.activations import ActivationName
+from nnviz.model.arrays import Array
 from nnviz.model.initializers import initialize
 from nnviz.model.losses import binary_cross_entropy
 from nnviz.model.network import Architecture, Network
@@ -23,21 +21,19 @@ _FLAT = 0.02  # a loss that fell by less than this share over the last fifth of 
 _AT_ONCE, _SLICE = 600, 100  # epochs: a usual training is whole at once, and a longer one grows on screen
 
 
-@lru_cache(maxsize=2)
-class _Descent:
+def _recipe(settings: PerceptronSettings) -> tuple[object, ...]:
+    return settings.examples, settings.activation, settings.seed, settings.descent_rate, settings.epochs
+
+
+class Descent:
     """Row t of each array is the state after t epochs. The first `rows` are filled in."""
 
-    def __init__(
-        self,
-        examples: tuple[tuple[float, float, int], ...],
-        activation: ActivationName,
-        seed: int,
-        rate: float,
-        epochs: int,
-    ) -> None:
-        start = initialize(Architecture((2, 2, 1), (activation, "sigmoid"), "cross-entropy"), "normal", seed)
-        table = np.array(examples, float).reshape(-1, 3)
-        self._epochs, self._targets = descend(start, table[:, :2], table[:, 2], rate), table[np.newaxis, :, 2]
+    def __init__(self, settings: PerceptronSettings, x: Array, y: Array, epochs: int) -> None:
+        self.recipe = _recipe(settings)
+        architecture = Architecture((2, 2, 1), (settings.activation, "sigmoid"), "cross-entropy")
+        start = initialize(architecture, "normal", settings.seed)
+        self._epochs = descend(start, x, y, settings.descent_rate)
+        self._targets = y[np.newaxis].astype(float)
         self.parameters, self.gradients = np.empty((2, epochs + 1, len(start.parameters)))
         self.losses, self.rows = np.empty(epochs + 1), 0
 
@@ -61,16 +57,23 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
 
     editable = False
 
-    def __init__(self, settings: PerceptronSettings, position: float, data: object = None) -> None:
+    def __init__(
+        self,
+        settings: PerceptronSettings,
+        position: float,
+        data: object = None,
+        descent: Descent | None = None,
+    ) -> None:
+        """It takes up an earlier frame's `descent`, if that is of the same training."""
         super().__init__(settings, position, data)
         epochs = settings.epochs if len(self.x) else 0
-        descent = _Descent(
-            settings.examples, settings.activation, settings.seed, settings.descent_rate, epochs
-        )
+        if descent is None or descent.recipe != _recipe(settings):
+            descent = Descent(settings, self.x, self.y, epochs)
+        self.descent = descent
         needed = int(min(position + 1, epochs)) + 1  # rows; the one after the position tells if it is the end
         within_reach = needed if position <= _AT_ONCE else min(needed, descent.rows + _SLICE)
         descent.run(max(within_reach, _SLICE))  # most that diverge do so early, and then their end is known
-        self.parameters, self.gradients, self.losses = descent.parameters, descent.gradients, descent.losses
+        self.parameters, self.losses = descent.parameters, descent.losses
         sound = np.abs(self.parameters[: descent.rows]).max(axis=1) <= LARGEST_WEIGHT
         self.diverged = not sound.all()
         self.end = int(sound.argmin()) - 1 if self.diverged else epochs
@@ -132,7 +135,9 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
             return Explanation(_("Start weight."), text, [Equation(weight)])
         place = self.step - 1, self.network.architecture.index(layer, j, -1 if i == BIAS else i)
         old = Num(float(self.parameters[place]), weight.symbol, role="signed")
-        slope = Num(float(self.gradients[place]), math(r"\frac{∂L}{∂#}", weight.symbol), role="gradient")
+        slope = Num(
+            float(self.descent.gradients[place]), math(r"\frac{∂L}{∂#}", weight.symbol), role="gradient"
+        )
         formula = math("# − # × #", old, Num(self.settings.descent_rate, "η", given=True), slope)
         return Explanation(_("Gradient descent."), _("This epoch’s update."), [Equation(weight, formula)])
 
