@@ -4,6 +4,7 @@ import numpy as np
 from gensim.models import Word2Vec
 from PySide6.QtCore import QPointF
 
+from nnviz.core.formula import Id
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.model.words.huffman import huffman, least_mean_length, zipf_counts
 from tests.benchmarks.harness import Row, alternate
@@ -23,12 +24,12 @@ def rows():
         yield limit(name, 1000 * seconds, FRAME)
 
     with window_on("huffman", counts={f"w{rank}": 1000 // rank for rank in range(1, 501)}) as window:
-        yield from drag_rows("huffman, a count among 500", window, ("weight", 0, False))
+        yield from drag_rows("huffman, a count among 500", window, Id("weight", (0,)))
     data = Tallies("zipf", Tally.of({f"w{rank}": count for rank, count in enumerate(counts.tolist())}))
     with window_on("huffman", data, zoom=4, search="w99999") as window:
         yield from drag_rows("huffman, panning 100,000 leaves", window, QPointF(200, 60), (-200, 0))
     with window_on("huffman", data, mode="softmax", target_word="w99999") as window:
-        yield from drag_rows("huffman, the input vector over 100,000 leaves", window, ("vector", -1, 0))
+        yield from drag_rows("huffman, the input vector over 100,000 leaves", window, Id("vector", (-1, 0)))
     million = Tallies("zipf", Tally.of({f"w{rank}": 10**6 // rank for rank in range(1, 10**6 + 1)}))
     list(million.words.prepare())  # as the process that reads the file does
     with window_on("huffman/encode") as window:
@@ -37,5 +38,5 @@ def rows():
         taken = milliseconds(edit, {"mode": "build", "search": "W999"})
         yield limit("Huffman, finding a symbol among 1,000,000", taken, 100)
         edit({"mode": "softmax"})
-        taken = milliseconds(window.player.go, window.store.scene.frame().mode_steps.total_step)
+        taken = milliseconds(window.player.go, window.store.scene.frame().steps.position_of(Id("total")))
         yield limit("Huffman, adding up 1,000,000 probabilities", taken, 100)

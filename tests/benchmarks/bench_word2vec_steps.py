@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QApplication
 
+from nnviz.core.formula import Id
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import drag_rows, limit, played, window_on
 
@@ -18,7 +19,7 @@ def rows():
             window.player.go(position)
             window.player.finish()
             QApplication.processEvents()
-            yield from drag_rows(name, window, ("v", 0, 0))
+            yield from drag_rows(name, window, Id("v", (0, 0)))
     with window_on("word2vec/skipgram-en", text=FIFTY_WORDS) as window:
         frames, _positions, stall = played(window, 3)
         yield Row("word2vec, 50 words, top speed", "frames/s", frames, 20)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -19,6 +19,7 @@ from nnviz.i18n import _, integer, language, subscript
 from nnviz.model.words.huffman import Tree
 
 _WIDEST = 9  # of a name, in type sizes
+_MOST_LAYOUTS = 32  # that are kept
 _NARROWEST = 26  # of any node, with its margins
 _TALLEST_LEVEL, _MOST_STRETCH = 165, 2.6
 
@@ -51,10 +52,7 @@ def node_name(k: int) -> str:
     return "n" + subscript(k)
 
 
-@lru_cache(maxsize=32)
-def _kept(key: Hashable) -> list[tuple[Tidy, list[int]]]:
-    """A place for the layout with this key, and the lengths of its numbers."""
-    return []
+Layouts = dict[Hashable, tuple[Tidy, list[int]]]  # each with the lengths of its numbers
 
 
 @dataclass
@@ -62,23 +60,25 @@ class TreeDiagram:
     """Nodes are numbered as in `model.huffman`: leaf i is word i, and inner node nₖ is V + k.
 
     The callables are asked only about the nodes that may be shown, so the tree can be of any size.
+    A number that is not known yet has its room kept for it.
     """
 
     tree: Tree
     names: Sequence[str]
     number: Callable[[int], Num | None] = lambda node: None  # written in the node
     branch: Callable[[int], Num | None] | None = None  # on the branch above it, in place of its bit
-    # Whether the number in a node, or on its branch, is computed yet. If not, its room is kept for it.
-    known: Callable[[int, bool], bool] = lambda node, on_branch: True
     path: int | None = None  # the way to this node is lit
     focus: int | None = None  # the way to this node is never folded; by default `path`
     marked: Collection[int] = ()  # outlined in the gradient's colour
     named: bool = True  # inner nodes show their nₖ
-    node_id: Callable[[int], Id] = lambda node: ("node", node)  # hovering it anywhere lights the way there
+    node_id: Callable[[int], Id] = lambda node: Id(
+        "node", (node,)
+    )  # hovering it anywhere lights the way there
     click: Callable[[int], object] | None = None
     edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
     roots: Sequence[int] = ()  # side by side, in place of the whole tree; the last are left out first
     key: Hashable = None  # stands for the names: while it and the numbers' lengths stay, so does the layout
+    layouts: Layouts = field(default_factory=dict)  # a view keeps them from one paint to the next
 
     def draw(self, canvas: Canvas, rect: QRectF) -> Placed:
         """Fills `rect`. To zoom, pan or glide, call `place` and `paint`."""
@@ -170,19 +170,21 @@ class TreeDiagram:
         return max(2, 1 + int((room.height() - look.height - 6) / self._least_drop(look)))
 
     def _layout(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
-        if self.key is None:
-            return self._fitted(room, look, decimals)
         shape = self.tree, tuple(self.roots), self._focus, self.named
-        kept = _kept((self.key, shape, room.toTuple(), look, decimals, language()))
+        key = self.key, shape, room.toTuple(), look, decimals, language()
 
         def lengths(layout: Tidy) -> list[int]:
             numbers = (number for node in layout.places for number in (self.number(node), self._above(node)))
             return [len(number.text(decimals)) for number in numbers if number]
 
-        if not kept or lengths(kept[0][0]) != kept[0][1]:
+        layout, measured = self.layouts.pop(key, (None, []))
+        if layout is None or lengths(layout) != measured:
             layout = self._fitted(room, look, decimals)
-            kept[:] = [(layout, lengths(layout))]
-        return kept[0][0]
+            measured = lengths(layout)
+        self.layouts[key] = layout, measured
+        if len(self.layouts) > _MOST_LAYOUTS:
+            del self.layouts[next(iter(self.layouts))]  # the one that was used longest ago
+        return layout
 
     def _fitted(self, room: QSizeF, look: Look, decimals: int) -> Tidy:
         label = cache(partial(self._label_width, look, decimals=decimals))
@@ -234,7 +236,7 @@ class TreeDiagram:
     ) -> None:
         theme, size = canvas.theme, _smaller(look)
         skipped = int(self.tree.depths[child] - self.tree.depths[parent])
-        if skipped == 1 and self.known(child, True) and (number := self._above(child)):
+        if skipped == 1 and (number := self._above(child)) and canvas.known(number):
             canvas.number(number, at, size, bold=lit, pill=True)
             return
         fill = theme.highlight if lit else theme.background
@@ -271,7 +273,7 @@ class TreeDiagram:
             Handle(box, id, name if is_leaf or unfolded else _("Folded: {name}").format(name=name), click)
         )
         title_at = number_at = at
-        number = number if number and self.known(node, False) else None
+        number = number if number and canvas.known(number) else None
         if title and number and look.stacked:
             title_at, number_at = (at + QPointF(0, side * (look.size / 2 + 2)) for side in (-1, 1))
         elif title and number:
@@ -281,7 +283,7 @@ class TreeDiagram:
             color = theme.ink if is_leaf or unfolded else theme.muted
             canvas.text(title, title_at, look.size, color, bold=is_leaf, on=fill)
         if number:
-            spot = canvas.text(canvas.written(number), number_at, look.size, theme.color_of(number), on=fill)
+            spot = canvas.text(canvas.written(number), number_at, look.size, canvas.color_of(number), on=fill)
             canvas.add(Handle(inset(spot, -3, -1), number.id, name, edit=self.edit(node)))
 
 

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.core.formula import Num
+from nnviz.core.formula import Id, Num
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.diagrams.tree import TreeDiagram
 from nnviz.drawing.theme import LIGHT
@@ -35,7 +35,7 @@ def drawn(counts, size=(800, 420), hovered=None, **options):
 
 
 def half(node):
-    return Num(0.5, id=("half", node))
+    return Num(0.5, id=Id("half", (node,)))
 
 
 @pytest.mark.parametrize("name", COUNTS)
@@ -46,7 +46,7 @@ def test_the_path_is_shown_and_nothing_overlaps(name, size, options):
     canvas, _, _ = drawn(COUNTS[name], size, path=last, **options)
     assert f"word{last}" in [label.text for label in canvas.labels]
     assert not layout_faults(canvas, size)
-    boxes = [handle.rect for handle in canvas.handles if handle.id[0] == "node"]
+    boxes = [handle.rect for handle in canvas.handles if handle.id.name == "node"]
     assert not [pair for pair in combinations(boxes, 2) if pair[0].intersects(pair[1])]
 
 
@@ -57,7 +57,7 @@ def test_folded_nodes_account_for_every_word():
 
 
 def test_hovering_a_leaf_lights_its_path_and_no_other():
-    _, image, placed = drawn(COUNTS["five"], hovered=("node", 3))
+    _, image, placed = drawn(COUNTS["five"], hovered=Id("node", (3,)))
     beside = {node: (at.x(), at.y() + 17) for node, at in placed.centres.items()}
     lit = {node for node, (x, y) in beside.items() if image.pixelColor(x, y).name() == LIGHT.highlight}
     assert lit == {3, 5, 7, 8}

@@ -8,6 +8,7 @@ import pytest
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.cli import main
+from nnviz.core.formula import Id
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import edited
 from nnviz.core.words.tally import Tallies, Tally
@@ -40,7 +41,7 @@ def test_the_worked_softmax_and_its_update():
     for name, value in EXAMPLES["hierarchical-softmax"]["expected"].items():
         assert np.allclose(found[name], value), name
     scene = scene_of(SOFTMAX)
-    scene.edit(edited(scene.settings, scene.frame().mode_steps.applied()), None)
+    scene.edit(edited(scene.settings, scene.frame().applied()), None)
     assert scene.frame().numbers()["loss"] == pytest.approx(found["loss_after"])
     assert found["loss_after"] < found["loss"]
 
@@ -126,7 +127,7 @@ def test_a_large_file_steps_within_the_player_and_reopens():
     data = Tallies("zipf", Tally.of({f"w{k}": c for k, c in enumerate(zipf_counts(100_000).round())}))
     scene = scene_of("huffman", "end", data=data, search="W99999")
     assert scene.end <= MOST_STEPS
-    assert scene.frame().mode_steps.found == 99_999
+    assert scene.frame().found == 99_999
     check_arithmetic(scene.frame().explain(scene.frame().code.mean.id))
     saved = lesson_file.encode(Lesson(panels={"huffman": Slide(scene.state())}, current="huffman"))
     reopened = HuffmanScene(lesson_file.decode(saved, "saved").panels["huffman"].state)
@@ -152,14 +153,7 @@ def test_the_csv_keeps_leading_zeros_and_text():
 
 def test_stale_ids_explain_nothing():
     frame = scene_of(SOFTMAX).frame()
-    stale = (
-        ("node", 99, False),
-        ("updated", 9, 0),
-        ("tree", "score", 7),
-        ("weight", 50, True),
-        ("node", 3),
-        "x",
-    )
+    stale = [Id("node", (99,)), Id("updated", (9, 0)), Id("z", (7,)), Id("balanced weight", (50,)), Id("x")]
     assert [frame.explain(id) for id in stale] == [None] * len(stale)
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QTableWidget
 
 from nnviz.app.document.presets import preset as slide_of
 from nnviz.app.export.handouts import variant
-from nnviz.core.formula import numbers_in
+from nnviz.core.formula import Id, numbers_in
 from nnviz.core.questions import asked, verdicts
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.drawing.theme import LIGHT
@@ -30,7 +30,7 @@ LARGE = Tallies("zipf", Tally.of({f"w{k}": c for k, c in enumerate(zipf_counts(1
 
 
 def node_box(window, node):
-    return next(handle.rect for handle in window.page.stage.handles if handle.id == ("node", node, False))
+    return next(handle.rect for handle in window.page.stage.handles if handle.id == Id("node", (node,)))
 
 
 def corner(window, node):
@@ -53,7 +53,7 @@ def test_hovering_a_leaf_lights_its_path(open_window):
 
 def test_typing_over_a_count_rebuilds_the_tree(open_window):
     window = open_window("huffman")
-    type_over(window, ("weight", 4, False), "500")
+    type_over(window, Id("weight", (4,)), "500")
     assert "650" in written(window)
     assert window.store.scene.frame().numbers()["codes"]["preto"] == "0"
 
@@ -86,18 +86,18 @@ def test_a_merge_glides_forwards_and_back(open_window, qtbot):
 
 def test_clicks_extend_the_message_and_flip_bits(open_window):
     window = open_window("huffman/encode")
-    leaf = [handle.rect for handle in window.page.stage.handles if handle.id == ("node", 0, False)][-1]
+    leaf = [handle.rect for handle in window.page.stage.handles if handle.id == Id("node", (0,))][-1]
     click(window, leaf.center())
     assert window.store.scene.settings.message.endswith("late gato")
     window = open_window("huffman/decode")
-    click(window, ("bit", 1))
+    click(window, Id("bit", (1,)))
     assert window.store.scene.frame().numbers()["decoded"][0] == "cachorro"
 
 
 def test_softmax_follows_a_dragged_vector_and_a_clicked_word(open_window):
     window = open_window("huffman/hierarchical-softmax")
     assert "0.228" in written(window)
-    drag(window, ("vector", 0, 0), 0, -60)
+    drag(window, Id("vector", (0, 0)), 0, -60)
     assert "0.228" not in written(window)
     click(window, corner(window, 3))
     assert window.store.scene.frame().numbers()["grad_node_scores"].nonzero()[0].tolist() == [0, 2, 3]
@@ -206,7 +206,7 @@ def test_the_class_is_asked_for_a_code_and_sees_neither_branch():
     assert verdicts(scene_of("huffman/encode", 2).frame(), "3") == [True]
     frame = scene_of("huffman/hierarchical-softmax", 1).frame()
     hidden = frame.hidden_with(frozenset(number.id for number in asked(frame)))
-    assert {frame.mode_steps.example.branch(node).id for node in frame.tree.children[0].tolist()} <= hidden
+    assert {frame.example.branch(node).id for node in frame.tree.children[0].tolist()} <= hidden
 
 
 def test_a_zoomed_tree_leaves_out_a_branch_number_that_its_edge_would_cut():

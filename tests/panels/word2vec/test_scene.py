@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 
 from nnviz.core.arithmetic import evaluate, value_of
-from nnviz.core.formula import math, numbers_in
+from nnviz.core.formula import Id, math, numbers_in
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.panels.word2vec.scene.matrices import Block, turned
-from nnviz.panels.word2vec.scene.values import KINDS
 from tests.examples import EXAMPLES
 from tests.support import check_arithmetic, scene_of, seek
 
@@ -63,28 +62,37 @@ def test_every_formula_gives_its_result(objective, order):
     changes = {"pairs": "a b a c\nd a", "negatives": 6, "dimensions": 3, "show": "matrices", "order": order}
     scene = scene_of("word2vec/cbow-en", objective=objective, **changes)
     frame, checked = scene.frame(), 0
-    strips = [frame.matrices.of(step) for step in frame.steps]
+    strips = [frame.matrices.of(step.about.name) for step in frame.steps.order]
     for strip in (*strips, *map(turned, strips)):
         if "=" in strip:
             parts = [part.entries if isinstance(part, Block) else part for part in strip[:-2]]
             known = {"− η": math("− #", frame.values.rate)}
-            known |= {"/ S": math("/ #", frame.values("exp sum"))}
+            if objective == "softmax":
+                known["/ S"] = math("/ #", frame.values.exp_sum[()])
             parts = [known.get(part, part) if isinstance(part, str) else part for part in parts]
             np.testing.assert_allclose(evaluate(math("#" * len(parts), *parts)), value_of(strip[-1].entries))
             checked += 1
     assert checked == 20
-    for kind in KINDS:
-        for place in np.ndindex(np.shape(frame.values.arrays[kind])):
-            check_arithmetic(frame.explain((kind, *place)))
+    frame = seek(scene, frame.period).frame()
+    numbers = frame.steps.numbers(*(id for step in frame.steps.order for id in step.computes))
+    assert sum(check_arithmetic(frame.explain(number.id)) for number in numbers) > 40
     for position in range(frame.period + 1):
         check_arithmetic(seek(scene, position).frame().explanation())
 
 
 def test_stale_ids_have_no_explanation():
     frame = scene_of("word2vec/negative-sampling").frame()
-    stale = [("v", 7, 0), ("h", 4), ("z", 0), ("exp sum",), ("tree", "score", 0), ("word", 1), "v", (), None]
+    stale = [
+        Id("v", (7, 0)),
+        Id("h", (4,)),
+        Id("z", (0,)),
+        Id("exp sum"),
+        Id("total"),
+        Id("word", (1,)),
+        Id("v"),
+    ]
     assert [frame.explain(id) for id in stale] == [None] * len(stale)
-    assert frame.explain(("z", 1))
+    assert frame.explain(Id("z", (1,)))
 
 
 def test_negatives_follow_the_counts_and_leave_out_the_true_word():
@@ -139,7 +147,7 @@ def test_changes_hold_from_the_present_example_on():
 def test_another_objective_keeps_the_example_and_the_step():
     scene = scene_of("word2vec/skipgram-en", 2 * 13 + 6)
     frame = edit(scene, objective="hierarchical")
-    assert (frame.turn, frame.now) == (2, "loss")
+    assert (frame.turn, frame.topic) == (2, "loss")
 
 
 def test_divergence_stops_and_has_a_cure():
@@ -187,12 +195,14 @@ def test_a_worksheet_is_one_example_and_gives_only_its_inputs(name):
         for equation in step.equations:
             assert all(number.given or number.id in worked for number in numbers_in(equation.formula))
             worked.add(equation.result.id)
-    assert {("loss",), ("nv", scene.frame().values.example.inputs[0], 1)} <= worked
+    assert {Id("loss"), Id("nv", (scene.frame().values.example.inputs[0], 1))} <= worked
 
 
 def test_an_equal_gradient_is_hidden_with_the_one_that_is_asked_for():
     frame = scene_of("word2vec/cbow-en", 12).frame()
-    assert frame.hidden_with(frozenset([("gv", 1, 0)])) == {("gv", r, i) for r in (1, 2) for i in (0, 1)}
+    assert frame.hidden_with(frozenset([Id("gv", (1, 0))])) == {
+        Id("gv", (r, i)) for r in (1, 2) for i in (0, 1)
+    }
 
 
 def test_an_opened_text_replaces_the_words_and_a_book_is_sent_to_embeddings(tmp_path):

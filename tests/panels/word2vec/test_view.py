@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, seek, type_over, written
 
@@ -57,14 +58,16 @@ def test_one_huge_weight_leaves_the_others_written():
 def test_exactly_the_changed_rows_are_lit_and_counted():
     frame = scene_of("word2vec/cbow-en", 15).frame()
     canvas, image = paint(frame)
-    lit = {word for row, word in enumerate(frame.tokenized.words) if is_lit(canvas, image, ("word", row))}
+    lit = {
+        word for row, word in enumerate(frame.tokenized.words) if is_lit(canvas, image, Id("word", (row,)))
+    }
     assert lit == {"cat", "drinks"}
     assert "2 of 11 rows change" in [label.text for label in canvas.labels]
 
 
 def test_later_steps_are_not_shown_early():
     scene = scene_of("word2vec/skipgram-en")
-    kinds = [{n.id[0] for n in paint(seek(scene, step).frame())[0].numbers if n.id} for step in (3, 4, 7)]
+    kinds = [{n.id.name for n in paint(seek(scene, step).frame())[0].numbers if n.id} for step in (3, 4, 7)]
     assert "z" in kinds[1] - kinds[0] and "delta" in kinds[2] - kinds[1] and "gu" not in kinds[2]
 
 
@@ -81,14 +84,14 @@ def test_a_large_vocabulary_shows_the_rows_involved():
     frame = scene_of("word2vec/cbow-en", 15 * 200 + 7, text=text_of(300)).frame()
     shown = {number.id for number in paint(frame)[0].numbers}
     for kind, rows in zip("vu", frame.values.times, strict=True):
-        assert {(kind, row, 0) for row in rows} <= shown
+        assert {Id(kind, (row, 0)) for row in rows} <= shown
 
 
 def test_typing_and_dragging_a_weight(open_window):
     window = open_window("word2vec/sol-dia-training-step")
-    type_over(window, ("v", 0, 0), "1")
+    type_over(window, Id("v", (0, 0)), "1")
     assert "0.3200" in written(window)  # 1 × 0.2 + 0.2 × 0.6
-    drag(window, ("u", 0, 0), 0, -30)
+    drag(window, Id("u", (0, 0)), 0, -30)
     assert window.store.scene.settings.output_vectors["sol"][0] == pytest.approx(0.5, abs=0.02)
 
 
@@ -98,7 +101,7 @@ def test_kept_layers_look_as_if_drawn_afresh(open_window, show):
     window.store.edit({"show": show})
     stage = window.page.stage
     moves = [partial(window.player.go, step) for step in (2, 5, 6, 13, 14, 17)]
-    moves += [partial(hover, window, ("u", 1, 0)), partial(window.store.edit, {"decimals": 2})]
+    moves += [partial(hover, window, Id("u", (1, 0))), partial(window.store.edit, {"decimals": 2})]
     for move in moves:
         move()
         kept = stage.grab().toImage()
@@ -112,7 +115,7 @@ def test_hovering_a_word_lights_its_row(open_window):
     before = pixels(stage.grab().toImage())
     hover(window, "Go to “milk”")
     changed = (pixels(stage.grab().toImage()) != before).any(axis=2)
-    for cell in (("v", 4, 0), ("u", 4, 0)):
+    for cell in (Id("v", (4, 0)), Id("u", (4, 0))):
         rect = next(handle.rect for handle in stage.handles if handle.id == cell)
         assert changed[int(rect.center().y() * stage.scale), int((rect.left() - 4) * stage.scale)]
 
@@ -161,4 +164,9 @@ def test_an_opened_text_is_shown_and_undone(open_window, tmp_path):
 @pytest.mark.parametrize(("step", "kind"), [(7, "delta"), (11, "gu")])
 def test_matrices_keep_their_numbers_on_a_narrow_stage(step, kind):
     canvas, _ = paint(scene_of("word2vec/sol-dia-training-step", step).frame(), (740, 480))
-    assert {number.id[1] for number in canvas.numbers if number.id and number.id[0] == kind} == {0, 1, 2, 3}
+    assert {number.id.place[0] for number in canvas.numbers if number.id and number.id.name == kind} == {
+        0,
+        1,
+        2,
+        3,
+    }

@@ -2,47 +2,77 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from nnviz.core.formula import Equation, Explanation, Id, Word, math
 from nnviz.core.frame import Notice
-from nnviz.core.words.tally import Tally
+from nnviz.core.settings import Changes
+from nnviz.core.words.tally import Tallies
 from nnviz.i18n import _, integer
-from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
+from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found
 from nnviz.panels.huffman.scene.settings import HuffmanSettings
 
 MOST_MERGES = 10_000  # that are steps; of a larger tree, these are the last
 QUEUE = 1
 
 
-class Building(ModeSteps):
-    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
-        super().__init__(settings, tally)
+class BuildingFrame(HuffmanFrame):
+    """With up to 10,000 merges, it works out what a step does from its number, and keeps no list."""
+
+    def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
+        super().__init__(settings, position, data)
         self.merges = self.tree.leaf_count - 1
         self.skipped = max(0, self.merges - MOST_MERGES)
         self.codes_step = QUEUE + self.merges - self.skipped + 1
         self.mean_step, self.end = self.codes_step + 1, self.codes_step + 2
-        self.found = tally.find(settings.search) if settings.search else None
+        self.found = self.tally.find(settings.search) if settings.search else None
 
-    def is_merging(self, step: int) -> bool:
-        return QUEUE <= step < self.codes_step
+    @property
+    def is_merging(self) -> bool:
+        return QUEUE <= self.step < self.codes_step
 
-    def merges_done(self, step: int) -> int:
-        return self.skipped + step - QUEUE if self.is_merging(step) else self.merges
+    @property
+    def merges_done(self) -> int:
+        return self.skipped + self.step - QUEUE if self.is_merging else self.merges
 
-    def new_node(self, step: int) -> int | None:
-        return 2 * self.merges + 1 - self.merges_done(step) if QUEUE < step < self.codes_step else None
+    @property
+    def new_node(self) -> int | None:
+        return 2 * self.merges + 1 - self.merges_done if QUEUE < self.step < self.codes_step else None
 
-    def lit(self, step: int) -> int | None:
-        return None if self.is_merging(step) else self.found
+    @property
+    def lit(self) -> int | None:
+        return None if self.is_merging else self.found
 
-    def explanation(self, step: int) -> Explanation:
-        code = self.code
+    def known(self, id: Id) -> bool:
+        since = {
+            "mean": self.mean_step,
+            "balanced mean": self.mean_step,
+            "fixed": self.mean_step,
+            "entropy": self.end,
+        }
+        return not 0 < self.step < since.get(id.name, 0)
+
+    def search_after(self, leaf: int) -> str:
+        """A click on a symbol searches for it, and a second click ends the search."""
+        symbol = self.tally.symbols[leaf]
+        return "" if symbol == self.settings.search else symbol
+
+    def progress(self) -> str:
+        if self.new_node is None:
+            return super().progress()
+        return _("Merge {done} of {all}").format(done=integer(self.merges_done), all=integer(self.merges))
+
+    def explanation(self) -> Explanation | None:
+        code, step = self.code, self.step
+        if not step:
+            return None
         if step == QUEUE:
             text = _("Each symbol starts as a tree of its own, which weighs its count.")
             if self.skipped:
                 text = _("The first {count} merges are already made.").format(count=integer(self.skipped))
             ties = _("Ties: a symbol goes before a merged node, a later symbol first, an older node first.")
             return Explanation(_("The queue."), text, note=ties)
-        if (node := self.new_node(step)) is not None:
+        if (node := self.new_node) is not None:
             text = _("The heavier goes left, with bit 0. The new node joins the queue.")
             if node == self.tree.root:
                 text = _("The heavier goes left, with bit 0. Only the root is left.")
@@ -56,8 +86,7 @@ class Building(ModeSteps):
                 _("Read the codes."), text, [Equation(symbols=math("# → #        # → #", *words))], note
             )
         if step == self.mean_step:
-            text = _("Each code's length ℓ counts as often as its symbol occurs.")
-            return Explanation(_("Mean length."), text, [code.mean_equation()])
+            return code.explain(Id("mean"))
         text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
         return Explanation(_("How good is that?"), text, [code.entropy_equation()])
 
@@ -78,13 +107,18 @@ class Building(ModeSteps):
 
     def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
         """The balanced tree's mean length is often the same."""
-        return asked | {("mean", 0, True)} if ("mean", 0, False) in asked else asked
+        return asked | {Id("balanced mean")} if Id("mean") in asked else asked
 
     def notice(self) -> Notice | None:
         if self.settings.search and self.found is None:
             return Notice(not_found(self.settings.search), _("Clear the search"), {"search": ""}, alarm=False)
         return None
 
-    def numbers(self, step: int) -> dict[str, object]:
-        tree, done = self.tree, self.merges_done(step)
-        return {"merges_done": done, "queue": tree.weights[tree.queue(done)]}
+    def exercise(self, seed: int) -> Changes:
+        counts = 5 * (1 + np.random.default_rng(seed).choice(12, len(self.frequent), replace=False))
+        symbols = (self.tally.symbols[leaf] for leaf in self.frequent)
+        return {"counts": dict(zip(symbols, counts.tolist(), strict=True))}
+
+    def numbers(self) -> dict[str, object]:
+        tree, done = self.tree, self.merges_done
+        return super().numbers() | {"merges_done": done, "queue": tree.weights[tree.queue(done)]}

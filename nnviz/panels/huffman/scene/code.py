@@ -27,8 +27,12 @@ class Code:
     def tree(self) -> Tree:
         return self.tally.balanced_tree if self.balanced else self.tally.tree
 
-    def node_id(self, node: int) -> Id:
-        return ("node", node, self.balanced and node >= self.tree.leaf_count)
+    def _id(self, name: str, *place: int) -> Id:
+        return Id(f"balanced {name}" if self.balanced else name, place)
+
+    def node_id(self, node: int, name: str = "node") -> Id:
+        """A leaf is the same thing in both trees."""
+        return Id(name, (node,)) if node < self.tree.leaf_count else self._id(name, node)
 
     def entry(self, leaf: int) -> tuple[str, str]:
         """A symbol and its code, short enough for a formula."""
@@ -38,7 +42,7 @@ class Code:
         tree = self.tree
         k = node - tree.leaf_count
         symbol = of_node("c(#)", self.tally.names[node] if k < 0 else k)
-        return Num(float(tree.weights[node]), symbol, ("weight", node, self.balanced and k >= 0), given=True)
+        return Num(float(tree.weights[node]), symbol, self.node_id(node, "weight"), given=True)
 
     def short_weight(self, node: int) -> Num:
         """As a picture has room for: a power of ten if it is huge. Formulas write it in full."""
@@ -47,7 +51,7 @@ class Code:
 
     def length(self, leaf: int) -> Num:
         symbol = of_node("ℓ(#)", self.tally.names[leaf])
-        return Num(int(self.tree.depths[leaf]), symbol, ("length", leaf, self.balanced), given=True)
+        return Num(int(self.tree.depths[leaf]), symbol, self._id("length", leaf), given=True)
 
     @property
     def occurrences(self) -> Num:
@@ -55,15 +59,15 @@ class Code:
 
     @property
     def mean(self) -> Num:
-        return Num(self.tree.mean_length, "L", ("mean", 0, self.balanced))
+        return Num(self.tree.mean_length, "L", self._id("mean"))
 
     @property
     def entropy(self) -> Num:
-        return Num(self.tree.entropy, "H", ("entropy", 0, False))
+        return Num(self.tree.entropy, "H", Id("entropy"))
 
     @property
     def fixed(self) -> Num:
-        return Num(self.tree.fixed_length, "F", ("fixed", 0, False), given=True)
+        return Num(self.tree.fixed_length, "F", Id("fixed"), given=True)
 
     def merge_equation(self, node: int) -> Equation:
         left, right = self.tree.children[node - self.tree.leaf_count].tolist()
@@ -96,9 +100,11 @@ class Code:
         return Equation(self.fixed, math("⌈log_2(#)⌉", Num(self.tree.leaf_count, "V", given=True)))
 
     def explain(self, id: Id) -> Explanation | None:
-        size = self.tree.leaf_count
-        match id:
-            case ("node" | "length", int(leaf), _) if 0 <= leaf < size:
+        size, name = self.tree.leaf_count, id.name.removeprefix("balanced ")
+        if id != self._id(name, *id.place):
+            return None
+        match Id(name, id.place):
+            case Id("node" | "length", (leaf,)) if 0 <= leaf < size:
                 code = self.tree.code(leaf)
                 text = _("Its code is the bits on the way from the root: {bits}.")
                 return Explanation(
@@ -107,16 +113,16 @@ class Code:
                     [Equation(self.length(leaf))],
                     uses=[self.node_id(leaf)],
                 )
-            case ("node" | "weight", int(node), _) if size <= node < 2 * size - 1:
+            case Id("node" | "weight", (node,)) if size <= node < 2 * size - 1:
                 text = _("It weighs as much as its two children together.")
                 return Explanation(_("An inner node."), text, [self.merge_equation(node)])
-            case ("mean", 0, _):
+            case Id("mean"):
                 text = _("Each code's length ℓ counts as often as its symbol occurs.")
                 return Explanation(_("Mean length."), text, [self.mean_equation()])
-            case ("entropy", 0, _):
+            case Id("entropy"):
                 text = _("No code for these counts has a shorter mean length.")
                 return Explanation(_("Entropy."), text, [self.entropy_equation()])
-            case ("fixed", 0, _):
+            case Id("fixed"):
                 text = _("So many bits are needed if all V symbols get codes of one length.")
                 return Explanation(_("Fixed length."), text, [self.fixed_equation()])
         return None

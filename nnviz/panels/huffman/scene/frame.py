@@ -1,29 +1,23 @@
-"""The frame of `huffman`: a tally, its tree, and one mode's steps."""
+"""What the frames of all four modes share: a tally and its tree."""
 
 import math
 import unicodedata
+from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import lru_cache
+from typing import Self
 
 from nnviz.core.formula import Explanation, Id
-from nnviz.core.frame import Frame, Notice
+from nnviz.core.frame import Frame
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.counts import Counts, Unit, count_text
 from nnviz.formats.errors import InputError
-from nnviz.i18n import _, integer
-from nnviz.panels.huffman.scene.building import Building
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
 from nnviz.panels.huffman.scene.code import Code
-from nnviz.panels.huffman.scene.messages import Decoding, Encoding
-from nnviz.panels.huffman.scene.mode_steps import ModeSteps
 from nnviz.panels.huffman.scene.settings import HuffmanSettings
-from nnviz.panels.huffman.scene.softmax import Softmax
 
-_WALKS: dict[str, type[ModeSteps]] = {
-    "build": Building,
-    "encode": Encoding,
-    "decode": Decoding,
-    "softmax": Softmax,
-}
+_BY_HAND = 8  # symbols in an exercise, at most
 _MOVING = 0.6  # the share of a step in which its nodes glide
 
 
@@ -53,16 +47,18 @@ def _tally(settings: HuffmanSettings, data: Tallies | None) -> Tally:
     return data.by(settings.unit)
 
 
+def not_found(symbol: str) -> str:
+    return _("“{symbol}” is not in the tree.").format(symbol=symbol[:40])
+
+
 class HuffmanFrame(Frame[HuffmanSettings]):
     def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
         super().__init__(settings, position, data)
         self.tally = _tally(settings, data)
         self.tree = self.tally.tree
         self.code, self.balanced = Code(self.tally), Code(self.tally, balanced=True)
-        self.mode_steps = _WALKS[settings.mode](settings, self.tally)
-        self.end = self.mode_steps.end
 
-    def at(self, position: float) -> "HuffmanFrame":
+    def at(self, position: float) -> Self:
         """The same work at another position, with all that was computed for it."""
         frame = copy(self)
         frame._position = position
@@ -79,30 +75,28 @@ class HuffmanFrame(Frame[HuffmanSettings]):
         share = min(1, (self.position - self.step + 1) / _MOVING)
         return share * share * (3 - 2 * share)
 
-    def search_after(self, leaf: int) -> str:
-        """A click on a symbol searches for it, and a second click ends the search."""
-        symbol = self.tally.symbols[leaf]
-        return "" if symbol == self.settings.search else symbol
+    @property
+    def lit(self) -> int | None:
+        """The node to which the way is lit."""
+        raise NotImplementedError
 
-    def progress(self) -> str:
-        mode_steps = self.mode_steps
-        if isinstance(mode_steps, Building) and mode_steps.new_node(self.step) is not None:
-            done = integer(mode_steps.merges_done(self.step))
-            return _("Merge {done} of {all}").format(done=done, all=integer(mode_steps.merges))
-        return super().progress()
+    @property
+    def frequent(self) -> Array:
+        """The leaves that an exercise may use."""
+        return self.tally.ranking[:_BY_HAND]
 
-    def explanation(self) -> Explanation | None:
-        return self.mode_steps.explanation(self.step) if self.step else None
+    def questions(self) -> list[Explanation] | None:
+        """Those of a worksheet, whose picture is step 1. Their notes go into its key."""
+        raise NotImplementedError
 
     def explain(self, id: Id) -> Explanation | None:
-        of_balanced = isinstance(id, tuple) and id[-1] is True
-        return self.mode_steps.explain(id) or (self.balanced if of_balanced else self.code).explain(id)
+        return self.code.explain(id) or self.balanced.explain(id)
 
-    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
-        return self.mode_steps.hidden_with(asked)
-
-    def notice(self) -> Notice | None:
-        return self.mode_steps.notice()
+    def results(self) -> Iterator[Sequence[str | float]]:
+        """Set apart, the bits stay text in a spreadsheet, which would read 011 as eleven."""
+        yield "symbol", "count", "code", "length"
+        rows = zip(self.tally.symbols, self.tally.counts.tolist(), self.tree.written_codes(), strict=True)
+        yield from ((symbol, count, " ".join(code), len(code)) for symbol, count, code in rows)
 
     def numbers(self) -> dict[str, object]:
         tree, size = self.tree, self.tree.leaf_count
@@ -119,5 +113,4 @@ class HuffmanFrame(Frame[HuffmanSettings]):
             "entropy_bits": tree.entropy,
             "fixed_code_length": tree.fixed_length,
             "balanced_mean_length": self.balanced.mean.value,
-            **self.mode_steps.numbers(self.step),
         }

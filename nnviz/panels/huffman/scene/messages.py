@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+import numpy as np
+
 from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
 from nnviz.core.frame import Notice
-from nnviz.core.words.tally import Tally
+from nnviz.core.settings import Changes
+from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.counts import Unit, symbols
 from nnviz.i18n import _, ngettext
 from nnviz.panels.huffman.scene.code import written_bits
-from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
-from nnviz.panels.huffman.scene.settings import MOST_BITS, HuffmanSettings
+from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found
+from nnviz.panels.huffman.scene.settings import LONGEST_MESSAGE, MOST_BITS, HuffmanSettings
 
 _LONGEST_PHRASE = 6  # words of a message that are tried as one symbol
 
@@ -54,14 +57,23 @@ def _leaves_of(tally: Tally, message: str) -> tuple[list[int], list[str]]:
     return [row for _part, row in found if row is not None], [part for part, row in found if row is None]
 
 
-class Message(ModeSteps):
-    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
-        super().__init__(settings, tally)
-        leaves, self.unknown = _leaves_of(tally, settings.message)
+class MessageFrame(HuffmanFrame):
+    bits: list[int]
+
+    def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
+        super().__init__(settings, position, data)
+        leaves, self.unknown = _leaves_of(self.tally, settings.message)
         self.leaves = [] if self.unknown else leaves
         if not (leaves or self.unknown):
-            frequent = tally.ranking[:5].tolist()
+            frequent = self.tally.ranking[:5].tolist()
             self.leaves = [frequent[0], *frequent[:0:-2], frequent[0]]
+
+    def pieces(self) -> list[Piece]:
+        raise NotImplementedError
+
+    def exercise(self, seed: int) -> Changes:
+        leaves = np.random.default_rng(seed).choice(self.frequent, 5).tolist()
+        return {"message": spelt(self.tally, leaves)[:LONGEST_MESSAGE], "bits": ""}
 
     def notice(self) -> Notice | None:
         if self.tree.leaf_count == 1:
@@ -71,13 +83,13 @@ class Message(ModeSteps):
         return None
 
 
-class Encoding(Message):
-    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
-        super().__init__(settings, tally)
+class EncodingFrame(MessageFrame):
+    def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
+        super().__init__(settings, position, data)
         self.bits = self.tree.encode(self.leaves)
         self.end = len(self.leaves) + 1 if self.leaves else 0
-        self.size = Num(len(self.bits), "B", "message bits", given=True)
-        self.fixed_size = Num(len(self.leaves) * self.tree.fixed_length, "B_F", "fixed bits", given=True)
+        self.size = Num(len(self.bits), "B", Id("message bits"), given=True)
+        self.fixed_size = Num(len(self.leaves) * self.tree.fixed_length, "B_F", Id("fixed bits"), given=True)
 
     def pieces(self) -> list[Piece]:
         pieces, start = [], 0
@@ -85,17 +97,27 @@ class Encoding(Message):
             pieces.append(Piece(start, start := start + int(self.tree.depths[leaf]), leaf))
         return pieces
 
-    def lit(self, step: int) -> int | None:
-        return self.leaves[step - 1] if 0 < step < self.end else None
+    @property
+    def lit(self) -> int | None:
+        return self.leaves[self.step - 1] if 0 < self.step < self.end else None
 
-    def explanation(self, step: int) -> Explanation:
-        if (leaf := self.lit(step)) is not None:
-            return Explanation(
-                _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
-                _("Write down the bits on the way from the root to its leaf."),
-                [self.code.length_equation(leaf)],
-                " → ".join(self.code.entry(leaf)),
-            )
+    def known(self, id: Id) -> bool:
+        return id not in (self.size.id, self.fixed_size.id) or self.step in (0, self.end)
+
+    def explanation(self) -> Explanation | None:
+        if self.lit is not None:
+            return self._encoding(self.lit)
+        return self._totals() if self.step else None
+
+    def _encoding(self, leaf: int) -> Explanation:
+        return Explanation(
+            _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
+            _("Write down the bits on the way from the root to its leaf."),
+            [self.code.length_equation(leaf)],
+            " → ".join(self.code.entry(leaf)),
+        )
+
+    def _totals(self) -> Explanation:
         count = Num(len(self.leaves), "n", given=True)
         equations = [
             Equation(self.size, total(map(self.code.length, self.leaves), most=6), math("Σ ℓ")),
@@ -105,23 +127,24 @@ class Encoding(Message):
         return Explanation(_("The whole message."), text, equations)
 
     def questions(self) -> list[Explanation] | None:
-        steps = [self.leaves.index(leaf) + 1 for leaf in dict.fromkeys(self.leaves)]
-        return [self.explanation(step) for step in (*steps, self.end)] if steps else None
+        return [*map(self._encoding, dict.fromkeys(self.leaves)), self._totals()] if self.leaves else None
 
     def explain(self, id: Id) -> Explanation | None:
-        return self.explanation(self.end) if self.end and id in (self.size.id, self.fixed_size.id) else None
+        return (
+            self._totals() if self.end and id in (self.size.id, self.fixed_size.id) else super().explain(id)
+        )
 
-    def numbers(self, step: int) -> dict[str, object]:
-        return {
+    def numbers(self) -> dict[str, object]:
+        return super().numbers() | {
             "message": [self.tally.symbols[leaf] for leaf in self.leaves],
             "unknown_symbols": self.unknown,
             "bits": None if self.unknown else "".join(map(str, self.bits)),
         }
 
 
-class Decoding(Message):
-    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
-        super().__init__(settings, tally)
+class DecodingFrame(MessageFrame):
+    def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
+        super().__init__(settings, position, data)
         typed = [int(bit) for bit in "".join(settings.bits.split())]
         if typed:
             self.unknown = []
@@ -133,23 +156,25 @@ class Decoding(Message):
         """Where each bit leads."""
         return list(self.tree.decode(self.bits))
 
-    def pieces(self, step: int) -> list[Piece]:
+    def pieces(self) -> list[Piece]:
         """The symbols that are read by this step, or at step 0 by the end, and then the other bits."""
         pieces, start = [], 0
-        for stop, node in enumerate(self._nodes[: step or self.end], 1):
+        for stop, node in enumerate(self._nodes[: self.step or len(self.bits)], 1):
             if node < self.tree.leaf_count:
                 pieces.append(Piece(start, start := stop, node))
-        return pieces + ([Piece(start, self.end, None)] if start < self.end else [])
+        return pieces + ([Piece(start, len(self.bits), None)] if start < self.end else [])
 
     def flipped(self, index: int) -> str:
         return "".join(str(bit ^ (place == index)) for place, bit in enumerate(self.bits))
 
-    def lit(self, step: int) -> int | None:
-        return self._nodes[step - 1] if step else None
+    @property
+    def lit(self) -> int | None:
+        return self._nodes[self.step - 1] if self.step else None
 
-    def explanation(self, step: int) -> Explanation:
-        node = self._nodes[step - 1]
-        title = _("Bit 1: go right.") if self.bits[step - 1] else _("Bit 0: go left.")
+    def explanation(self) -> Explanation | None:
+        if (node := self.lit) is None:
+            return None
+        title = _("Bit 1: go right.") if self.bits[self.step - 1] else _("Bit 0: go left.")
         is_leaf = node < self.tree.leaf_count
         text = (
             _("This is a leaf: write its symbol, and start again at the root.")
@@ -160,7 +185,7 @@ class Decoding(Message):
         return Explanation(title, text, [Equation(symbols=math("# → #", Word(bits), Word(symbol)))])
 
     def notice(self) -> Notice | None:
-        if left := self._left_over(self.end):
+        if left := self._left_over(len(self.bits)):
             text = ngettext(
                 "The last bit ends within a code, so it gives no symbol.",
                 "The last {count} bits end within a code, so they give no symbol.",
@@ -170,7 +195,7 @@ class Decoding(Message):
         return super().notice()
 
     def questions(self) -> list[Explanation] | None:
-        read = [piece.leaf for piece in self.pieces(0) if piece.leaf is not None]
+        read = [node for node in self._nodes if node < self.tree.leaf_count]
         blanks = [Equation(symbols=math(f"w_{{{place + 1}}}")) for place in range(len(read))]
         key = "  ·  ".join(self.tally.names[leaf] for leaf in read)
         return (
@@ -179,13 +204,15 @@ class Decoding(Message):
             else None
         )
 
-    def _left_over(self, step: int) -> int:
-        return sum((step or self.end) - piece.start for piece in self.pieces(step) if piece.leaf is None)
+    def _left_over(self, read: int) -> int:
+        """How many of the first `read` bits come after the last whole code."""
+        node = self._nodes[read - 1] if read else 0
+        return 0 if node < self.tree.leaf_count else int(self.tree.depths[node])
 
-    def numbers(self, step: int) -> dict[str, object]:
-        return {
+    def numbers(self) -> dict[str, object]:
+        return super().numbers() | {
             "bits": "".join(map(str, self.bits)),
             "unknown_symbols": self.unknown,
-            "decoded": [self.tally.symbols[p.leaf] for p in self.pieces(step) if p.leaf is not None],
-            "bits_left_over": self._left_over(step),
+            "decoded": [self.tally.symbols[p.leaf] for p in self.pieces() if p.leaf is not None],
+            "bits_left_over": self._left_over(self.step or len(self.bits)),
         }

@@ -1,5 +1,6 @@
 """The settings of `huffman`."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -41,7 +42,7 @@ Vector = Annotated[tuple[Number, ...], Meta(max_length=MOST_DIMENSIONS)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-def _in_mode(*modes: str) -> Any:
+def _in_mode(*modes: str) -> Callable[["HuffmanSettings"], bool]:
     return lambda settings: settings.mode in modes
 
 

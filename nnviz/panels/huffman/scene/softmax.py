@@ -1,20 +1,23 @@
 """The steps of hierarchical softmax: down the true word's path, to the loss, and back to an update."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, math, matrix, total
+from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, Row, math, matrix, total
 from nnviz.core.frame import Notice
+from nnviz.core.quantity import Quantity
 from nnviz.core.settings import Changes, replaced
-from nnviz.core.words.tally import Tally
-from nnviz.core.words.tree_softmax import TreeSoftmax
-from nnviz.i18n import _, integer, number
+from nnviz.core.steps import SteppedFrame
+from nnviz.core.words.tree_softmax import LEFT_BRANCHES, PROBABILITIES, RIGHT_BRANCHES, TOTAL, TreeSoftmax
+from nnviz.i18n import N_, _, integer, number
 from nnviz.model.arrays import Array
 from nnviz.model.word2vec.example import Example, block_of_one, forks, trace
 from nnviz.model.word2vec.objectives import Tables
-from nnviz.panels.huffman.scene.mode_steps import ModeSteps, not_found
+from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found
 from nnviz.panels.huffman.scene.settings import MOST_VECTORS, HuffmanSettings
 
 _MOST_DRAWN = 100_000  # vectors, which then repeat: drawing a million would stall the window
@@ -27,43 +30,111 @@ def _seeded(count: int, dimensions: int) -> Array:
     return np.resize(drawn, (count, dimensions))
 
 
-class Softmax(ModeSteps):
-    def __init__(self, settings: HuffmanSettings, tally: Tally) -> None:
-        super().__init__(settings, tally)
-        self.found = tally.find(settings.target_word)
-        self.target = int(tally.ranking[0]) if self.found is None else self.found
-        self.vectors = _seeded(len(self.tree.children), settings.dimensions)
+class Vector(NamedTuple):
+    """h, or the vector of an inner node."""
+
+    old: Quantity
+    gradient: Quantity
+    new: Quantity
+
+
+class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
+    """There may be a million nodes, so the quantities of each are defined when they are first asked for."""
+
+    words = {  # noqa: RUF012
+        "loss": (N_("The loss."), N_("It is small when the true word is likely.")),
+        "error": (
+            N_("A node's error."),
+            N_("It is σ(s) minus the label y, which is 1 if the path goes left and 0 if right."),
+        ),
+        "gradient": (N_("The gradient of a node's vector."), N_("It is the node's error times h.")),
+        "hidden gradient": (
+            N_("The gradient of h."),
+            N_("Each node on the path adds its vector, times its error."),
+        ),
+        "updated": (N_("The update."), N_("Each number takes a small step against its gradient.")),
+    }
+
+    def calculate(self, settings: HuffmanSettings) -> None:
+        tree, steps = self.tree, self.steps
+        self.found = self.tally.find(settings.target_word)
+        self.target = int(self.tally.ranking[0]) if self.found is None else self.found
+        self.path = tree.path(self.target)
+        self.vectors = _seeded(len(tree.children), settings.dimensions)
         if given := settings.node_vectors[: len(self.vectors)]:
             self.vectors = np.concatenate((given, self.vectors[len(given) :]))
         tables = Tables(np.array([settings.input_vector], float), self.vectors)
-        block = block_of_one(tables, Example((0,), self.target), "hierarchical", tree=self.tree)
+        block = block_of_one(tables, Example((0,), self.target), "hierarchical", tree=tree)
         self.trace = trace(tables, block, settings.learning_rate)
-        self.example = TreeSoftmax(
-            self.tree, tally.names, self.target, self.trace, self.vectors, self.hidden, self.vector
+        self.rate = Num(settings.learning_rate, "η", given=True, decimals=8)
+        self.vector, self.error = cache(self._node_vector), cache(self._error)
+        self.h = self._input_vector()
+        self.example = example = TreeSoftmax(
+            tree, self.tally.names, self.h.old, self.vectors, lambda k, j: self.vector(k).old[j]
         )
-        self.path, self.way = self.example.path, self.example.way(self.target)
-        depth = len(self.path)
-        self.product_step, self.total_step, self.loss_step = depth + 1, depth + 2, depth + 3
-        self.input_step = self.loss_step + depth + 1  # after one step for each node's gradient
-        self.update_step = self.end = self.input_step + 1
 
-    def hidden(self, j: int) -> Num:
-        return self.vector(INPUT, j)
+        for k in self.path:
+            steps.add(Id(LEFT_BRANCHES.name, (k,)), Id(RIGHT_BRANCHES.name, (k,)), about=Id("fork", (k,)))
+        steps.add(probability := example.probability(self.target))
+        steps.add(LEFT_BRANCHES, RIGHT_BRANCHES, PROBABILITIES, TOTAL)
+        self.loss = steps.number("loss", "L", self.trace.loss, math("−ln(#)", probability))
+        steps.add(self.loss)
+        for k in self.path:
+            steps.add(Id("error", (k,)), Id("gradient", (k,)))
+        steps.add(self.h.gradient)
+        steps.add(Id("updated"))
 
-    def vector(self, k: int, j: int) -> Num:
-        value = self.settings.input_vector[j] if k == INPUT else float(self.vectors[k, j])
-        symbol = f"h_{j + 1}" if k == INPUT else f"v′_{{{k},{j + 1}}}"
-        return Num(value, symbol, ("vector", k, j), "signed", given=True)
+    def _input_vector(self) -> Vector:
+        def slope(j: int) -> Row:
+            terms = [math("# × #", self.error(k), self.vector(k).old[j]) for k in self.path]
+            return total(terms, most=4) if terms else math("0")
 
-    def gradient(self, k: int, j: int) -> Num:
-        return self.example.hidden_gradient(j) if k == INPUT else self.example.vector_gradient(k, j)
+        values, slopes = self.trace.hidden, self.trace.hidden_gradient
+        old = Quantity("vector", r"\bold{h}", values, role="signed", given=True, entry="h_#", at=(INPUT,))
+        symbol, entry = _slope(old.symbol), _slope("h_#")
+        gradient = Quantity("hidden gradient", symbol, slopes, slope, role="gradient", entry=entry)
+        return self._with_update(old, gradient, self.trace.inputs.new[0])
 
-    def updated(self, k: int, j: int) -> Num:
-        old = self.vector(k, j)
-        value = self.trace.inputs.new[0, j] if k == INPUT else old.value
+    def _node_vector(self, k: int) -> Vector:
+        values, slopes, entry = self.vectors[k], np.zeros(self.settings.dimensions), f"v′_{{{k},#}}"
+        old = Quantity(
+            "vector", rf"\bold{{v}}′_{{{k}}}", values, role="signed", given=True, entry=entry, at=(k,)
+        )
         if k in self.path:
-            value = self.trace.outputs.new[self.path.index(k), j]
-        return Num(float(value), math("#^{+}", old.symbol), ("updated", k, j), "signed")
+            place = self.path.index(k)
+            slopes, values = self.trace.output_gradients[place], self.trace.outputs.new[place]
+        gradient = Quantity(
+            "gradient",
+            _slope(old.symbol),
+            slopes,
+            lambda j: math("# × #", self.error(k), self.h.old[j]),
+            role="gradient",
+            entry=_slope(entry),
+            at=(k,),
+        )
+        return self._with_update(old, gradient, values)
+
+    def _with_update(self, old: Quantity, gradient: Quantity, values: Array) -> Vector:
+        def descent(j: int) -> Row:
+            return math("# − # × #", old[j], self.rate, gradient[j])
+
+        symbol, entry = f"{old.symbol}^{{+}}", f"{old.entry}^{{+}}"
+        new = Quantity("updated", symbol, values, descent, role="signed", entry=entry, at=old.at)
+        return Vector(old, self.steps.define(gradient), self.steps.define(new))
+
+    def _error(self, k: int) -> Num:
+        """∂L/∂sₖ."""
+        value, formula, rule = 0, math("0"), None
+        if k in self.path:
+            place = self.path.index(k)
+            label = Num(float(self.trace.labels[place]), f"y_{{{k}}}", given=True)
+            value = self.trace.score_gradients[place]
+            formula = math("# − #", self.example.branch(int(self.tree.children[k, 0])), label)
+            rule = math(r"\frac{∂L}{∂#} = #", self.example.score(k), formula)
+        error = Quantity(
+            "error", f"δ_{{{k}}}", np.asarray(value), lambda: formula, lambda: rule, role="gradient", at=(k,)
+        )
+        return self.steps.define(error)[()]
 
     def can_change(self, k: int) -> bool:
         return k < MOST_VECTORS
@@ -82,65 +153,48 @@ class Softmax(ModeSteps):
         vectors = self.trace.outputs.applied_to(self.vectors[:kept])
         return {"input_vector": self.trace.inputs.new[0], "node_vectors": vectors}
 
-    def has_branches(self, k: int, step: int) -> bool:
-        return not 0 < step < self.total_step or k in self.path[:step]
-
-    def has_probability(self, leaf: int, step: int) -> bool:
-        return not 0 < step < (self.product_step if leaf == self.target else self.total_step)
-
-    def has_gradient(self, k: int, step: int) -> bool:
-        if k == INPUT:
-            return not 0 < step < self.input_step
-        return k in (self.path[: max(0, step - self.loss_step)] if step else self.path)
-
-    def present_node(self, step: int) -> int | None:
+    @property
+    def present_node(self) -> int | None:
         """k of the node whose branches or whose gradient this step computes."""
-        index = step - 1 if step < self.product_step else step - self.loss_step - 1
-        return self.path[index] if 0 <= index < len(self.path) else None
+        return self.now.about.place[0] if self.topic in ("fork", "gradient") else None
 
-    def lit(self, step: int) -> int | None:
-        return self.way[step - 1] if 0 < step < self.product_step else self.target
+    @property
+    def lit(self) -> int:
+        return self.example.way(self.target)[self.step - 1] if self.topic == "fork" else self.target
 
-    def explanation(self, step: int) -> Explanation:
-        example, k = self.example, self.present_node(step)
-        if k is not None and step < self.product_step:
-            below, goes_left = self.way[step - 1], self.trace.labels[step - 1]
-            text = (
-                _("The true word is to the left, which has the probability σ(s).")
-                if goes_left
-                else _("The true word is to the right, which has the probability σ(−s).")
-            )
-            equations = [example.score_equation(k), example.branch_equation(below)]
-            return Explanation(_("Left or right?"), text, equations)
-        if k is not None:
-            text = _("Its error δ is σ(s) minus the label y, which is 1 for left and 0 for right.")
-            gradient = self._row(self.gradient, k, rf"\frac{{∂L}}{{∂\bold{{v}}′_{{{k}}}}}")
-            product = math("# × #", example.error(k), self._row(self.vector, INPUT, r"\bold{h}"))
-            equations = [example.error_equation(k), Equation(gradient, product)]
-            return Explanation(_("The gradient of a node's vector."), text, equations)
-        if step == self.input_step:
-            text = _("Each node on the path adds its vector, times its error.")
-            terms = [math("# × #", example.error(k), self._row(self.vector, k, "")) for k in self.path]
-            gradient = self._row(self.gradient, INPUT, r"\frac{∂L}{∂\bold{h}}")
-            formula = total(terms, most=3) if terms else None
-            equation = Equation(gradient, formula, math(r"Σ_k δ_k \bold{v}′_k"))
-            return Explanation(_("The gradient of h."), text, [equation])
-        if step == self.update_step:
-            text = _("Besides h, only {count} of the {all} node vectors move.")
-            note = _("The loss goes from {before} to {after}.")
-            before, after = (
-                number(n, self.settings.decimals) for n in (self.trace.loss, self.trace.loss_after)
-            )
-            return Explanation(
-                _("The update."),
-                text.format(count=len(self.path), all=integer(len(self.vectors))),
-                [self._update()],
-                note.format(before=before, after=after),
-            )
-        if step == self.total_step:
-            return example.explain(example.total.id) or Explanation("")
-        result = example.probability(self.target) if step == self.product_step else example.loss
-        return example.explain(result.id) or Explanation("")
+    def explanation(self) -> Explanation | None:
+        return self._step_card(self.now.about) if self.step else None
+
+    def _step_card(self, about: Id) -> Explanation | None:
+        example, h = self.example, self.h
+        match about:
+            case Id("fork", (k,)):
+                text = (
+                    _("The true word is to the left, which has the probability σ(s).")
+                    if self.trace.labels[self.path.index(k)]
+                    else _("The true word is to the right, which has the probability σ(−s).")
+                )
+                equations = [example.score_equation(k), example.branch_equation(self.lit)]
+                return Explanation(_("Left or right?"), text, equations)
+            case Id("gradient", (k,)):
+                text = _("Its error δ is σ(s) minus the label y, which is 1 for left and 0 for right.")
+                product = Equation(_row(self.vector(k).gradient), math("# × #", self.error(k), _row(h.old)))
+                equations = [*self.steps.equations(Id("error", (k,))), product]
+                return Explanation(_("The gradient of a node's vector."), text, equations)
+            case Id("hidden gradient"):
+                terms = [math("# × #", self.error(k), matrix([self.vector(k).old])) for k in self.path]
+                formula = total(terms, most=3) if terms else None
+                return self.card(about, [Equation(_row(h.gradient), formula, math(r"Σ_k δ_k \bold{v}′_k"))])
+            case Id("updated"):
+                text = _("Besides h, only {count} of the {all} node vectors move.")
+                before, after = (number(n, self.decimals) for n in (self.trace.loss, self.trace.loss_after))
+                return Explanation(
+                    _("The update."),
+                    text.format(count=len(self.path), all=integer(len(self.vectors))),
+                    [Equation(_row(h.new), math("# − # × #", _row(h.old), self.rate, _row(h.gradient)))],
+                    _("The loss goes from {before} to {after}.").format(before=before, after=after),
+                )
+        return example.explain(about) or self.card(about, self.steps.equations(about))
 
     def questions(self) -> list[Explanation]:
         """Both branches of each node, since δ needs σ(s), and none of the other words."""
@@ -148,37 +202,28 @@ class Softmax(ModeSteps):
         for k in self.path:
             branches = map(example.branch_equation, self.tree.children[k].tolist())
             asked.append(Explanation(_("Left or right?"), equations=[example.score_equation(k), *branches]))
-        steps = range(self.product_step, self.end + 1)
-        return asked + [self.explanation(step) for step in steps if step != self.total_step]
+        later = (step.about for step in self.steps.order[1 + len(self.path) :] if step.about != TOTAL)
+        return [*asked, *filter(None, map(self._step_card, later))]
 
     def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
         """A node's two branches sum to 1."""
-        pairs = ({self.example.branch(node).id for node in self.tree.children[k].tolist()} for k in self.path)
-        return asked.union(*(pair for pair in pairs if pair & asked)) if asked else asked
-
-    def _row(self, entry: Callable[[int, int], Num], k: int, symbol: str) -> Matrix:
-        return matrix([[entry(k, j) for j in range(self.settings.dimensions)]], symbol)
-
-    @property
-    def _rate(self) -> Num:
-        return Num(self.settings.learning_rate, "η", given=True, decimals=8)
-
-    def _update(self) -> Equation:
-        old = self._row(self.vector, INPUT, r"\bold{h}")
-        slope = self._row(self.gradient, INPUT, r"\frac{∂L}{∂\bold{h}}")
-        new = self._row(self.updated, INPUT, r"\bold{h}^{+}")
-        return Equation(new, math("# − # × #", old, self._rate, slope))
+        return asked.union(self.now.computes) if asked and self.topic == "fork" else asked
 
     def explain(self, id: Id) -> Explanation | None:
         match id:
-            case ("updated", int(k), int(j)) if k < len(self.vectors) and j < self.settings.dimensions:
-                step = math("# − # × #", self.vector(k, j), self._rate, self.gradient(k, j))
-                text = _("Each number takes a small step against its gradient.")
-                return Explanation(_("The update."), text, [Equation(self.updated(k, j), step)])
-            case ("node", int(node), _) if node < len(self.tree.weights):
+            case Id("node", (node,)):
                 k = node - self.tree.leaf_count
-                id = (self.example.probability(node) if k < 0 else self.example.score(k)).id
-        return self.example.explain(id)
+                id = Id("probability", (node,)) if k < 0 else Id("z", (k,))
+            case Id("error" | "gradient" | "updated", (k, *_)) if 0 <= k < len(self.vectors):
+                self.vector(k), self.error(k)  # which defines their quantities
+        return self.example.explain(id) or super().explain(id)
+
+    def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:
+        card = super().card(about, equations)
+        if about.name in ("error", "gradient") and about.place[0] not in self.path:
+            text = _("This node is not on the true word's path, so the loss does not depend on it.")
+            return replace(card, text=text)
+        return card
 
     def notice(self) -> Notice | None:
         if self.found is None and self.settings.target_word:
@@ -187,11 +232,17 @@ class Softmax(ModeSteps):
             return Notice(f"{not_found(self.settings.target_word)} {instead}", alarm=False)
         return None
 
-    def numbers(self, step: int) -> dict[str, object]:
+    def exercise(self, seed: int) -> Changes:
+        random, shape = np.random.default_rng(seed), (min(self.tree.leaf_count, 50), self.settings.dimensions)
+        first, *others = (random.choice(np.r_[-5:0, 1:6], shape) / 10).tolist()
+        target = self.tally.symbols[random.choice(self.frequent)]
+        return {"input_vector": first, "node_vectors": others, "target_word": target}
+
+    def numbers(self) -> dict[str, object]:
         result = self.trace
         errors, gradients = np.zeros(len(self.vectors)), np.zeros_like(self.vectors)
         errors[self.path], gradients[self.path] = result.score_gradients, result.output_gradients
-        return {
+        return super().numbers() | {
             "target_word": self.tally.symbols[self.target],
             "node_scores": forks(result.hidden, self.vectors)[0],
             "path_scores": result.scores,
@@ -207,3 +258,11 @@ class Softmax(ModeSteps):
             "updated_node_vectors": result.outputs.applied_to(self.vectors),
             "loss_after": result.loss_after,
         }
+
+
+def _slope(symbol: str) -> str:
+    return rf"\frac{{∂L}}{{∂{symbol}}}"
+
+
+def _row(vector: Quantity) -> Matrix:
+    return matrix([vector], vector.symbol)

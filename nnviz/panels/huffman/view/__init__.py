@@ -14,11 +14,10 @@ from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.legend import ROW
 from nnviz.drawing.tables.table import HEADER
 from nnviz.i18n import N_, _, integer
-from nnviz.panels.huffman.scene.building import Building
+from nnviz.panels.huffman.scene.building import BuildingFrame
 from nnviz.panels.huffman.scene.frame import HuffmanFrame
-from nnviz.panels.huffman.scene.messages import Decoding, Encoding
 from nnviz.panels.huffman.scene.settings import HuffmanSettings
-from nnviz.panels.huffman.scene.softmax import Softmax
+from nnviz.panels.huffman.scene.softmax import SoftmaxFrame
 from nnviz.panels.huffman.view import ribbon, tables, vectors
 from nnviz.panels.huffman.view.editors import MOST_ROWS, CountsEditor
 from nnviz.panels.huffman.view.queue import draw_queue
@@ -46,43 +45,33 @@ class HuffmanView(View[HuffmanFrame]):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.trees = Trees(host)
+        self.trees = Trees()
 
     def pictures(self, frame: HuffmanFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        mode_steps = frame.mode_steps
-        if isinstance(mode_steps, Building):
-            return self._building(frame, mode_steps, area, compact)
-        if isinstance(mode_steps, Softmax):
+        if isinstance(frame, BuildingFrame):
+            return self._building(frame, area, compact)
+        if isinstance(frame, SoftmaxFrame):
             width = 90 + frame.settings.dimensions * (38 + 10 * max(frame.decimals, 3))
             left, side = columns(area, 1, Fixed(min(max(width - 30 * compact, 260), area.width() / 2)))
-            tree, results = rows(
-                left, 1, Fixed(ROW if compact and frame.step else vectors.RESULTS), gap=4 if compact else 12
-            )
+            below = ROW if compact and frame.step else vectors.RESULTS
+            tree, results = rows(left, 1, Fixed(below), gap=4 if compact else 12)
             return [
-                Picture("tree", tree, partial(self.trees.draw_softmax, mode_steps=mode_steps)),
-                Picture("results", results, partial(vectors.draw_results, mode_steps=mode_steps)),
-                Picture(
-                    "vectors", side, partial(vectors.draw_vectors, mode_steps=mode_steps, host=self.host)
-                ),
+                Picture("tree", tree, self.trees.draw_softmax),
+                Picture("results", results, vectors.draw_results),
+                Picture("vectors", side, vectors.draw_vectors),
             ]
-        assert isinstance(mode_steps, Encoding | Decoding)
         line, tree = rows(area, Fixed(ribbon.HEIGHT), 1, gap=10)
-        return [
-            Picture("message", line, partial(ribbon.draw_ribbon, mode_steps=mode_steps, host=self.host)),
-            Picture("tree", tree, partial(self.trees.draw_code, code=frame.code)),
-        ]
+        return [Picture("message", line, ribbon.draw_ribbon), Picture("tree", tree, self.trees.draw_message)]
 
-    def _building(
-        self, frame: HuffmanFrame, mode_steps: Building, area: QRectF, compact: bool
-    ) -> Sequence[Picture]:
+    def _building(self, frame: BuildingFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         size = frame.tree.leaf_count
-        if mode_steps.is_merging(frame.step):
+        if frame.is_merging:
             forest, side = columns(area, 1, Fixed(min(0.27 * area.width(), 290)), gap=20)
             return [
-                Picture("tree", forest, partial(self.trees.draw_forest, mode_steps=mode_steps)),
-                Picture("queue", side, partial(draw_queue, mode_steps=mode_steps)),
+                Picture("tree", forest, self.trees.draw_forest),
+                Picture("queue", side, draw_queue),
             ]
-        lengths = partial(tables.draw_lengths, mode_steps=mode_steps)
+        lengths = tables.draw_lengths
         if frame.settings.compare:
             both, strip = rows(area, 1, Fixed(tables.LENGTHS_ACROSS), gap=8)
             left, right = columns(both, 1, 1)
@@ -94,12 +83,12 @@ class HuffmanView(View[HuffmanFrame]):
             ]
         width = 265 if frame.tally.by_character else min(0.42 * area.width(), 350 if size < 100 else 400)
         whole = partial(self.trees.draw_code, code=frame.code)
-        codes = partial(tables.draw_codes, mode_steps=mode_steps, host=self.host)
+        codes = tables.draw_codes
         if compact and frame.step:
             tree, side = columns(area, 1, Fixed(width), gap=20)
             beside = (
                 Picture("lengths", side, lengths)
-                if frame.step == mode_steps.end
+                if frame.step == frame.end
                 else Picture("codes", side, codes)
             )
             return [Picture("tree", tree, whole), beside]
@@ -133,13 +122,13 @@ class HuffmanView(View[HuffmanFrame]):
         )
 
     def _apply(self) -> None:
-        if (changes := self.host.frame().mode_steps.applied()) is None:
+        if (changes := self.host.frame_as(SoftmaxFrame).applied()) is None:
             self.host.complain(_("This word's path is too deep in the tree for its vectors to be kept."))
         else:
             self.host.edit(**changes)
 
     def _tabulate(self) -> None:
-        tally = self.host.frame().tally
+        tally = self.present().tally
         if len(tally.symbols) > MOST_ROWS:
             self.host.complain(_("The table takes up to {most} symbols.").format(most=integer(MOST_ROWS)))
         else:

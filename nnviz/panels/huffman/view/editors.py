@@ -1,7 +1,6 @@
 """The editable table of counts."""
 
 from itertools import islice
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
@@ -11,6 +10,7 @@ from nnviz.controls.editors import Column
 from nnviz.controls.fields import label
 from nnviz.drawing.host import Host
 from nnviz.i18n import C_, _
+from nnviz.panels.huffman.scene.settings import HuffmanSettings
 
 MOST_ROWS = 500  # that the table offers to edit
 _VISIBLE_ROWS = 7
@@ -36,7 +36,7 @@ class CountsEditor(Column):
         self.rows.addWidget(self.table)
         self.rows.addWidget(label(_("The last row adds a symbol. Erase a symbol to remove it."), "note"))
 
-    def show_settings(self, settings: Any) -> None:
+    def show_settings(self, settings: HuffmanSettings) -> None:
         self.table.setEnabled(len(settings.counts) <= MOST_ROWS)
         if settings.counts is not self._counts:
             self._counts = settings.counts

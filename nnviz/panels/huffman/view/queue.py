@@ -9,25 +9,25 @@ from nnviz.drawing.plots.bars import Bar
 from nnviz.drawing.tables.table import NAME_AND_NUMBER, Cell, Row, Table
 from nnviz.drawing.theme import SMALL
 from nnviz.i18n import _, integer
-from nnviz.panels.huffman.scene.building import Building
+from nnviz.panels.huffman.scene.building import BuildingFrame
 from nnviz.panels.huffman.scene.frame import HuffmanFrame
-from nnviz.panels.huffman.view.tables import LEAST_ROW, TALLEST_ROW, draw_heading
+from nnviz.panels.huffman.view.tables import LEAST_ROW, TALLEST_ROW
 
 _MOST_SPELT = 4  # characters that name a node
 
 
-def draw_queue(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Building) -> None:
+def draw_queue(canvas: Canvas, rect: QRectF, frame: BuildingFrame) -> None:
     """The two that this step takes, and under them those that wait. Each row glides to its place."""
-    tree, theme, step = mode_steps.tree, canvas.theme, frame.step
-    new, queue = mode_steps.new_node(step), tree.queue(mode_steps.merges_done(step))
+    tree, theme = frame.tree, canvas.theme
+    new, queue = frame.new_node, tree.queue(frame.merges_done)
     taken = [] if new is None else tree.children[new - tree.leaf_count, ::-1].tolist()
     free = rect.height() - 2 * TITLE - 8
     height = min(max(free / (tree.leaf_count + 2), LEAST_ROW), TALLEST_ROW)
     fitting = int(free / height + 0.01) - 2
     waiting = queue[: fitting if len(queue) <= fitting else fitting - 1].tolist()
     start = rect.top() + 2 * TITLE + 2 * height + 8
-    draw_heading(canvas, rect, _("The two lightest"))
-    draw_heading(canvas, rect, _("The queue, lightest first"), start - TITLE)
+    canvas.title(_("The two lightest"), rect)
+    canvas.title(_("The queue, lightest first"), QRectF(rect.left(), start - TITLE, rect.width(), TITLE))
     for slot in range(2):
         outline = QRectF(rect.left(), rect.top() + TITLE + slot * height, rect.width(), height)
         canvas.box(inset(outline, 0, 1.5), None, theme.border, radius=6, dashed=True)

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF
 
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
@@ -13,28 +14,26 @@ from nnviz.drawing.layout import around, inset
 from nnviz.drawing.theme import BODY, FORMULA, LARGE, SMALL
 from nnviz.i18n import C_, _
 from nnviz.panels.huffman.scene.frame import HuffmanFrame
-from nnviz.panels.huffman.scene.messages import Decoding, Encoding, Piece
+from nnviz.panels.huffman.scene.messages import DecodingFrame, EncodingFrame, MessageFrame, Piece
 
 HEIGHT = 84
 _LONGEST_NAME, _TOTALS = 200, 140
 
 
-def draw_ribbon(
-    canvas: Canvas, rect: QRectF, frame: HuffmanFrame, mode_steps: Encoding | Decoding, host: Host
-) -> None:
+def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
     """What is given goes above, and what is worked out below."""
-    theme, step, decoding = canvas.theme, frame.step, isinstance(mode_steps, Decoding)
-    pieces = mode_steps.pieces(step) if isinstance(mode_steps, Decoding) else mode_steps.pieces()
+    theme, step, decoding = canvas.theme, frame.step, isinstance(frame, DecodingFrame)
+    pieces = frame.pieces()
     upper, lower = rect.top() + 23, rect.bottom() - 23
     bits_y, names_y = (upper, lower) if decoding else (lower, upper)
     titles = {names_y: _("Message"), bits_y: _("Bits")}
     for y, title in titles.items():
         canvas.text(title, QPointF(rect.left(), y), BODY, theme.muted, align="left")
     line = rect.adjusted(max(text_width(title, BODY) for title in titles.values()) + 14, 0, 0, 0)
-    if isinstance(mode_steps, Encoding) and mode_steps.end:
+    if isinstance(frame, EncodingFrame) and frame.end:
         line.setRight(line.right() - _TOTALS)
-        if step in (0, mode_steps.end):
-            _draw_totals(canvas, rect, mode_steps)
+        if canvas.known(frame.size):
+            _draw_totals(canvas, rect, frame)
 
     size, names, widths = _fitted(frame, pieces, line.width(), decoding)
     digit = _digit(size, decoding)
@@ -43,7 +42,7 @@ def draw_ribbon(
         now = next((i for i, piece in enumerate(pieces) if piece.start < step <= piece.stop), None)
         followed = 0 if now is None else lefts[now] + (step - pieces[now].start) * digit
     else:
-        now = step - 1 if 0 < step < mode_steps.end else None
+        now = step - 1 if 0 < step < frame.end else None
         followed = sum(widths[:step])
     origin = line.left() - max(0, min(followed - 0.6 * line.width(), sum(widths) - line.width()))
 
@@ -62,11 +61,11 @@ def draw_ribbon(
                 if whole.contains(around(at, text_width(name, size, True), 1)):
                     canvas.text(name, at, size, bold=True)
             asked = (
-                piece.leaf is not None and index == now and canvas.hidden(frame.code.length(piece.leaf).id)
+                piece.leaf is not None and index == now and not canvas.shows(frame.code.length(piece.leaf))
             )
             if not decoding and (0 < step <= index or asked):
                 continue
-            _draw_bits(canvas, whole, mode_steps, host, piece, QPointF(box.center().x(), bits_y), size, step)
+            _draw_bits(canvas, whole, frame, piece, QPointF(box.center().x(), bits_y), size)
 
 
 def _digit(size: int, decoding: bool) -> float:
@@ -94,15 +93,14 @@ def _fitted(
 def _draw_bits(
     canvas: Canvas,
     line: QRectF,
-    mode_steps: Encoding | Decoding,
-    host: Host,
+    frame: MessageFrame,
     piece: Piece,
     at: QPointF,
     size: int,
-    step: int,
 ) -> None:
     """Those of one piece, around `at`, as far as they lie on the line."""
-    theme, digit = canvas.theme, _digit(size, isinstance(mode_steps, Decoding))
+    theme, digit = canvas.theme, _digit(size, isinstance(frame, DecodingFrame))
+    step = frame.step
     first = at.x() - (piece.stop - piece.start - 1) * digit / 2
     skipped = max(0, int((line.left() - first) / digit))
     for place in range(piece.start + skipped, piece.stop):
@@ -112,22 +110,24 @@ def _draw_bits(
         if spot.left() < line.left():
             continue
         color = theme.accent
-        if isinstance(mode_steps, Decoding):
-            if place == step - 1 or canvas.hovered(("bit", place)):
+        if isinstance(frame, DecodingFrame):
+            if place == step - 1 or canvas.hovered(Id("bit", (place,))):
                 canvas.box(spot, theme.highlight, theme.ink, radius=4)
             canvas.add(
-                Handle(spot, ("bit", place), _("Flip this bit"), partial(_flip, host, mode_steps, place))
+                Handle(
+                    spot, Id("bit", (place,)), _("Flip this bit"), partial(_flip, canvas.host, frame, place)
+                )
             )
             color = theme.muted if 0 < step <= place else theme.accent
-        canvas.text(str(mode_steps.bits[place]), spot.center(), size, color)
+        canvas.text(str(frame.bits[place]), spot.center(), size, color)
 
 
-def _draw_totals(canvas: Canvas, rect: QRectF, mode_steps: Encoding) -> None:
+def _draw_totals(canvas: Canvas, rect: QRectF, frame: EncodingFrame) -> None:
     muted, left = canvas.theme.muted, rect.right() - _TOTALS + 14
     canvas.text(_("Bits in all"), QPointF(left, rect.top() + 12), SMALL, bold=True, align="left")
     for y, label, number in (
-        (39, _("Huffman"), mode_steps.size),
-        (67, _(C_("code", "fixed")), mode_steps.fixed_size),
+        (39, _("Huffman"), frame.size),
+        (67, _(C_("code", "fixed")), frame.fixed_size),
     ):
         canvas.text(label, QPointF(left, rect.top() + y), SMALL, muted, align="left")
         at = QPointF(rect.right() - 3, rect.top() + y)
@@ -136,5 +136,5 @@ def _draw_totals(canvas: Canvas, rect: QRectF, mode_steps: Encoding) -> None:
         )
 
 
-def _flip(host: Host, mode_steps: Decoding, place: int, at: QPointF) -> None:
-    host.edit(bits=mode_steps.flipped(place))
+def _flip(host: Host, frame: DecodingFrame, place: int, at: QPointF) -> None:
+    host.edit(bits=frame.flipped(place))

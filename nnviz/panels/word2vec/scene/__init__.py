@@ -1,6 +1,6 @@
 """word2vec, step by step: from a sentence to one example's gradients, and on through the text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -12,16 +12,12 @@ from nnviz.core.runs.word_examples import ExampleRun
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.files import MEGABYTE
-from nnviz.formats.results import to_csv
 from nnviz.formats.text import TEXTS, corpus_of, read_corpus
 from nnviz.i18n import N_
-from nnviz.model.initializers import random_stream, tenths
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.narration import questions
 from nnviz.panels.word2vec.scene.settings import LOGS, VECTORS, Word2vecSettings
-from nnviz.panels.word2vec.scene.steps import ORDER, StepName
 from nnviz.panels.word2vec.scene.tokenized import recipe_of, start_tables, text_of, tokenize, too_long
-from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT
 
 _TRAINING = {"learning_rate", "edits", "picks"}  # these hold from the present example on
 _HARMLESS = {"epochs", "show", "order", "decimals"}
@@ -40,13 +36,14 @@ class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
         assert isinstance(state.settings, Word2vecSettings)
         self._begin(state.settings)
 
-    def _begin(self, settings: Word2vecSettings, example: int = 0, now: StepName = "start") -> None:
-        """From the start vectors, to this step of an example of the first epoch."""
+    def _begin(self, settings: Word2vecSettings, example: int = 0, passed: Collection[str] = ()) -> None:
+        """From the start vectors, to the last of the `passed` steps in an example of the first epoch."""
         tokenized = tokenize(settings)
         self._run = ExampleRun(recipe_of(settings, tokenized), start_tables(settings, tokenized))
         self._frame = frame = Word2vecFrame(settings, 0, tokenized, self._run)
-        if step := sum(ORDER.index(step) <= ORDER.index(now) for step in frame.steps):
-            list(self._reach(settings, example * frame.period + step))
+        stages = (k for k in range(frame.period, 0, -1) if frame.steps.order[k].about.name in passed)
+        if stage := next(stages, 0):
+            list(self._reach(settings, example * frame.period + stage))
 
     @property
     def pacing(self) -> Pacing:
@@ -61,24 +58,21 @@ class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
         turns = self.end // period if self._frame.tokenized.has_targets else 1
         return Pacing(speeds, default_speed=0 if turns == 1 else 1 if turns < 100 else 2)
 
-    @property
-    def halted(self) -> bool:
-        return self._frame.diverged
-
-    def edit(self, settings: Word2vecSettings, data: Any) -> None:
+    def edit(self, settings: Word2vecSettings, data: object) -> None:
         """A new rate or a changed number holds from this example on. Anything else starts again."""
         frame, changed = self._frame, settings.differences(self.settings)
-        anew = "earlier_rates" in changed or (frame.diverged and "learning_rate" in changed)
+        anew = "earlier_rates" in changed or (frame.halted and "learning_rate" in changed)
         if changed <= _TRAINING | _HARMLESS and not anew:
             self._continue(settings, changed)
             return
         settings = _without(settings, set(LOGS) - changed)
-        if anew or (frame.turn >= frame.examples and frame.now == "result"):
+        if anew or (frame.turn >= frame.examples and frame.topic == "result"):
             self._begin(settings)
             return
         example = frame.turn % frame.examples
         stays = tokenize(settings) is frame.tokenized and example <= _QUICK_REPLAY
-        self._begin(settings, example if stays else 0, frame.now)
+        passed = [step.about.name for step in frame.steps.order[: frame.stage + 1]]
+        self._begin(settings, example if stays else 0, passed)
 
     def _continue(self, settings: Word2vecSettings, changed: set[str]) -> None:
         frame, turn, before = self._frame, self._frame.turn, self.settings
@@ -123,28 +117,11 @@ class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
 
     def opened(self, data: str) -> Changes:
         """The text becomes a setting, so that it can be edited. Nothing stays of the words before."""
-        by_word: dict[str, Any] = {name: {} for name in (*VECTORS, "counts")}
+        by_word: Changes = {name: {} for name in (*VECTORS, "counts")}
         return {"learn_from": "text", "text": data, "vocabulary": "", "drawn": "", **by_word}
 
     def questions(self) -> list[Explanation] | None:
         return questions(self._frame.values) if self._frame.tokenized.has_targets else None
-
-    def exercise(self, seed: int) -> Changes:
-        random, values = random_stream(seed, "exercise"), self._frame.values
-        return {
-            name: dict(zip(names, tenths(random, table.shape), strict=True))
-            for name, names, table in zip(VECTORS, values.names, values.old, strict=True)
-        }
-
-    def export(self, suffix: str) -> bytes:
-        frame, values = self._frame, self._frame.values
-        rows: list[list[Any]] = [["table", "word", *(f"d{i + 1}" for i in range(values.dimensions))]]
-        for table, title in ((INPUT, "input"), (OUTPUT, "output")):
-            vectors = values.arrays[frame.kind_of(table)].tolist()
-            rows += [
-                [title, name, *vector] for name, vector in zip(values.names[table], vectors, strict=True)
-            ]
-        return to_csv(rows)
 
 
 def _without(settings: Word2vecSettings, logs: set[str]) -> Word2vecSettings:

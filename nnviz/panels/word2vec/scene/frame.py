@@ -1,28 +1,30 @@
 """word2vec at one step of one example: which numbers are known by now, and where each comes from."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.formula import Explanation, Id
+from nnviz.core.formula import Equation, Explanation, Id
 from nnviz.core.frame import MOST_STEPS, Notice
+from nnviz.core.quantity import Quantity
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_by_hand
 from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
 from nnviz.core.settings import Changes
+from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.model.initializers import random_stream, tenths
 from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.panels.word2vec.scene.matrices import Matrices
-from nnviz.panels.word2vec.scene.narration import explain, narrate
+from nnviz.panels.word2vec.scene.narration import card, narrate
 from nnviz.panels.word2vec.scene.settings import LOGS, MOST_NEGATIVES, VECTORS, Word2vecSettings
-from nnviz.panels.word2vec.scene.steps import ORDER, StepName, steps
 from nnviz.panels.word2vec.scene.tokenized import TokenizedText, output_names
-from nnviz.panels.word2vec.scene.values import INPUT, KINDS, NEW, OLD, OUTPUT, ExampleValues
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, ExampleValues
 
 LEGIBLE = 50  # words
 
@@ -36,28 +38,37 @@ class Chart(NamedTuple):
     trails: Array  # (checkpoints, V, 2): where they have been
 
 
-class Word2vecFrame(DivergingFrame[Word2vecSettings]):
+class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSettings]):
     def __init__(
         self, settings: Word2vecSettings, position: float, tokenized: TokenizedText, run: ExampleRun
     ) -> None:
         """`run` stands at the position's turn."""
-        super().__init__(settings, position)
         self.tokenized, self.turn = tokenized, run.turn
-        self.steps = steps(settings.objective, tokenized.averages, tokenized.has_targets)
-        self.period, self.examples = len(self.steps), len(tokenized.occurrences)
-        self.wanted_turns = self.examples * (settings.epochs if tokenized.has_targets else 1)
-        self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
-        self.now: StepName = self.steps[(self.step - 1) % self.period] if self.step else "start"
-        overview: StepName = "loss" if tokenized.has_targets else "lookup"  # it shows the whole forward pass
-        self._reached = set(ORDER[: ORDER.index(self.now if self.step else overview) + 1])
-        self.occurrence = tokenized.occurrence(self.turn)
+        self.examples, self.occurrence = len(tokenized.occurrences), tokenized.occurrence(self.turn)
         names = tokenized.words, output_names(settings, tokenized)
-        self.values = ExampleValues(run.recipe.examples, run.tables, self.turn, names)
+        self.values = ExampleValues(run.recipe.examples, run.tables, self.turn, names, tokenized.averages)
         self._planes, self._losses = run.past()
         self._told: dict[str, Explanation] = {}
+        super().__init__(settings, position)
+
+    def calculate(self, settings: Word2vecSettings) -> None:
+        """Lone words are only looked up, so their steps end at h."""
+        v, trains = self.values, self.tokenized.has_targets
+        self.steps = v.steps
+        self._overview_ends = v.steps.position_of(v.loss.id if trains else v.h.id)
+        self.period = len(v.steps.order) - 1 if trains else self._overview_ends
+        self.wanted_turns = self.examples * (settings.epochs if trains else 1)
+        self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
+
+    @property
+    def stage(self) -> int:
+        return self.step and (self.step - 1) % self.period + 1
+
+    def known(self, id: Id) -> bool:
+        return self.steps.known(id, self.stage or self._overview_ends)
 
     def progress(self) -> str:
-        place = {"step": self.step and (self.step - 1) % self.period + 1, "end": self.period}
+        place = {"step": self.stage, "end": self.period}
         if self.end == self.period:
             return _("Step {step} of {end}").format(**place)
         epoch, example = divmod(self.turn, self.examples)
@@ -74,20 +85,12 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             return None
         return (self.turn - self.turn % self.examples + index) * self.period + 1
 
-    def reached(self, step: StepName) -> bool:
-        return step in self._reached
+    def is_updated(self, table: int) -> bool:
+        return self.known(self.values.updated[table].id)
 
-    def knows(self, kind: str) -> bool:
-        several = kind == "h" and len(self.values.example.inputs) > 1
-        return self.reached("mean" if several else KINDS[kind].step)
-
-    def shows(self, id: Any) -> bool:
-        """Whether a number of the matrices is known by now."""
-        return id is None or self.knows(id[0] if id[0] in KINDS else "z")
-
-    def kind_of(self, table: int) -> str:
-        """Whether a table shows its old numbers or, by now, its new ones."""
-        return NEW[table] if self.knows(NEW[table]) else OLD[table]
+    def table(self, table: int) -> Quantity:
+        """Its old numbers or, by now, its new ones."""
+        return (self.values.updated if self.is_updated(table) else self.values.vectors)[table]
 
     @cached_property
     def matrices(self) -> Matrices:
@@ -97,31 +100,33 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         return Matrices(self.values, by_rows, max(8 if by_rows else 12, len(self.values.times[INPUT])))
 
     @cached_property
-    def diverged(self) -> bool:
-        return self.now == "result" and not all(np.abs(table).max() <= DIVERGED for table in self.values.new)
+    def halted(self) -> bool:
+        return self.topic == "result" and not all(
+            np.abs(table).max() <= DIVERGED for table in self.values.new
+        )
 
     @cached_property
     def chart(self) -> Chart:
         old = self.values.old.inputs
         plane = pca(old, self._planes[-1])
         before = plane(old)
-        points = plane(self.values.new.inputs) if self.knows("nv") else before
+        points = plane(self.values.new.inputs) if self.is_updated(INPUT) else before
         return Chart(plane, before, points, np.array([past.points for past in self._planes]))
 
     @cached_property
     def epoch_losses(self) -> Array:
         """The mean loss of each finished epoch."""
-        losses = [*self._losses, self.values.trace.loss] if self.now == "result" else self._losses
+        losses = [*self._losses, self.values.trace.loss] if self.topic == "result" else self._losses
         whole = len(losses) - len(losses) % self.examples
         return np.asarray(np.reshape(losses[:whole], (-1, self.examples)).mean(axis=1))
 
     def explanation(self) -> Explanation:
         if i18n.language() not in self._told:
-            strip = self.matrices.of(self.now)
+            strip = self.matrices.of(self.topic)
             told = narrate(self.values, self.now, strip, self.tokenized.has_targets)
-            if self.diverged:
+            if self.halted:
                 told = replace(told, note="")
-            elif self.now == "result" and len(self.epoch_losses) > 1:
+            elif self.topic == "result" and len(self.epoch_losses) > 1:
                 first, last = (i18n.number(loss, self.decimals) for loss in self.epoch_losses[[0, -1]])
                 note = _("Mean loss: {first} in the first epoch, {last} in the latest.")
                 told = replace(told, note=f"{told.note} {note.format(first=first, last=last)}".strip())
@@ -129,25 +134,18 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         return self._told[i18n.language()]
 
     def explain(self, id: Id) -> Explanation | None:
-        if self.values.has(id):
-            return explain(self.values, *id)
-        return self.values.tree.explain(id) if self.settings.objective == "hierarchical" else None
+        v = self.values
+        if v.objective == "hierarchical" and (of_tree := v.tree.explain(id)):
+            return of_tree
+        unscored = id.name in v.by_score and not v.times[OUTPUT].keys() >= set(id.place)
+        return None if unscored else super().explain(id)
 
-    def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
-        """The rest of each vector, whose entries may be equal or have a known sum."""
-        v, kinds = self.values, {id[0] for id in asked if isinstance(id, tuple)}
-        rest: list[Id] = [
-            (kind, place)
-            for kind in kinds & {"h", "noise", "z", "p", "delta", "gh"}
-            for place in range(len(v.arrays[kind]))
-        ]
-        if "gv" in kinds:
-            rest += [("gv", row, i) for row in v.times[INPUT] for i in range(v.dimensions)]
-        return asked.union(rest)
+    def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:
+        return card(self.values, about, equations)
 
     @property
     def diverged_at(self) -> float | None:
-        return self.position if self.diverged else None
+        return self.position if self.halted else None
 
     @property
     def sound(self) -> bool:
@@ -155,7 +153,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
 
     def suspects(self) -> list[Suspect]:
         settings = self.settings
-        given = [value for name in VECTORS for vector in getattr(settings, name).values() for value in vector]
+        given = [value for name in VECTORS for vector in settings.value_of(name).values() for value in vector]
         edited = [value for *_place, value in settings.edits]
         return set_by_hand(given, {name: {} for name in VECTORS}) or set_by_hand(edited, {})
 
@@ -166,7 +164,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         return dict.fromkeys(LOGS, ())
 
     def notice(self) -> Notice | None:
-        if self.diverged:
+        if self.halted:
             return self.divergence(_("The vectors diverged."))
         if self.tokenized.has_targets and self.values.rate.value != self.settings.learning_rate:
             text = _("This example was trained with η = {rate}, before you changed it.")
@@ -182,7 +180,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
         """The edit that gives some rows these numbers: from the start, or from this example on."""
         if self.turn == 0 or not self.tokenized.has_targets:
             named = {self.values.names[table][row]: vector for row, vector in vectors.items()}
-            return {VECTORS[table]: {**getattr(self.settings, VECTORS[table]), **named}}
+            return {VECTORS[table]: {**self.settings.value_of(VECTORS[table]), **named}}
         log = {edit[:4]: edit[4] for edit in self.settings.edits if edit[0] <= self.turn}
         for row, vector in vectors.items():
             log |= {(self.turn, table, row, i): float(value) for i, value in enumerate(vector)}
@@ -196,20 +194,33 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             return {"drawn": " ".join(self.tokenized.words[other] for other in rows)}
         return {"picks": [*(pick for pick in self.settings.picks if pick[0] < self.turn), (self.turn, rows)]}
 
+    def exercise(self, seed: int) -> Changes:
+        random, v = random_stream(seed, "exercise"), self.values
+        return {
+            name: dict(zip(names, tenths(random, table.shape), strict=True))
+            for name, names, table in zip(VECTORS, v.names, v.old, strict=True)
+        }
+
+    def results(self) -> Iterator[Sequence[str | float]]:
+        yield ["table", "word", *(f"d{i + 1}" for i in range(self.values.dimensions))]
+        for table, title in ((INPUT, "input"), (OUTPUT, "output")):
+            for name, vector in zip(self.values.names[table], self.table(table).values.tolist(), strict=True):
+                yield [title, name, *vector]
+
     def numbers(self) -> dict[str, object]:
         v, tokenized = self.values, self.tokenized
-        trace, arrays, words = v.trace, v.arrays, tokenized.words
-        found: dict[str, Any] = {
+        trace, words = v.trace, tokenized.words
+        found: dict[str, object] = {
             "step": self.step,
-            "stage": self.now,
+            "stage": self.topic if self.step else "start",
             "epoch": self.turn // self.examples + 1,
             "example": self.turn % self.examples + 1,
             "examples": self.examples,
             "vocabulary": words,
-            "counts": arrays["count"],
+            "counts": v.counts.values,
             "input_words": [words[row] for row in v.example.inputs],
             "index": v.example.inputs[0],
-            "one_hot": arrays["x"],
+            "one_hot": v.x.values,
             "input_vectors": v.old.inputs,
             "embedding": trace.input_vectors[0],
             "h": trace.hidden,
@@ -224,7 +235,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             "labels": trace.labels,
             "learning_rate": v.rate.value,
             "loss": trace.loss,
-            "grad_input_vectors": arrays["gv"],
+            "grad_input_vectors": v.gradients[INPUT].values,
             "new_input_vectors": v.new.inputs,
             "output_vectors": trace.outputs.old,
             "grad_output_vectors": trace.outputs.gradients,
@@ -234,13 +245,13 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             "loss_after": trace.loss_after,
             "epoch_losses": self.epoch_losses,
             "map": self.chart.points,
-            "diverged": self.diverged,
+            "diverged": self.halted,
         }
         if v.objective == "softmax":
             return found | {
                 "z": trace.scores,
                 "exp_z": trace.exponentials,
-                "exp_sum": v("exp sum").value,
+                "exp_sum": v.exp_sum[()].value,
                 "y": trace.predictions,
                 "delta_output": trace.score_gradients,
                 "delta_hidden": trace.hidden_gradient,
@@ -256,7 +267,7 @@ class Word2vecFrame(DivergingFrame[Word2vecSettings]):
             "new_input_vector": trace.inputs.new[0],
         }
         if v.objective == "negative":
-            return found | {"noise_distribution": arrays["noise"]}
+            return found | {"noise_distribution": v.noise.values}
         return found | {
             "code": v.recipe.tree.code(v.example.target),
             "path_probabilities": trace.label_probabilities,

@@ -1,11 +1,11 @@
 """Each step as an equation of matrices, with vectors as rows (z = h W) or as columns (z = W h)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from nnviz.core.formula import Matrix, Num, matrix, transposed
-from nnviz.panels.word2vec.scene.steps import StepName
+from nnviz.core.formula import Matrix, Num, column, matrix, transposed
+from nnviz.core.quantity import Quantity
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, ExampleValues
 
 
@@ -34,12 +34,16 @@ def turned(strip: Strip) -> Strip:
     return [*parts[2::-1], *parts[3:]] if "·" in parts else parts
 
 
+def some_rows(table: Quantity, rows: Sequence[int]) -> Matrix:
+    return matrix(([table[row, i] for i in range(table.shape[1])] for row in rows), table.symbol)
+
+
 def one_hots(v: ExampleValues, rows: Sequence[int]) -> Block:
     """Every word's one-hot vector, one to a row. The example's is x."""
     names, alone = [v.names[INPUT][row] for row in rows], len(v.example.inputs) == 1
 
     def entry(row: int, place: int) -> Num:
-        return v("x", place) if alone and row in v.times[INPUT] else Num(int(row == place), given=True)
+        return v.x[place] if alone and row in v.times[INPUT] else Num(int(row == place), given=True)
 
     return Block(matrix([entry(row, place) for place in rows] for row in rows), names, names)
 
@@ -54,15 +58,14 @@ class Matrices:
     def _names(self, table: int) -> list[str]:
         return [self.v.names[table][row] for row in self.shown[table]]
 
-    def _vector(self, kind: str, symbol: str, table: int | None = None) -> Block:
+    def _vector(self, vector: Quantity, table: int | None = None) -> Block:
         places = range(self.v.dimensions) if table is None else self.shown[table]
         names = () if table is None else self._names(table)
-        block = Block(matrix(([self.v(kind, place)] for place in places), symbol), names)
+        block = Block(column((vector[place] for place in places), vector.symbol), names)
         return block.turned("") if self.by_rows else block
 
-    def _table(self, kind: str, symbol: str, table: int) -> Block:
-        entries = ([self.v(kind, row, i) for i in range(self.v.dimensions)] for row in self.shown[table])
-        block = Block(matrix(entries, symbol.replace("W", f"W^{{({table + 1})}}")), self._names(table))
+    def _table(self, tables: Sequence[Quantity], table: int) -> Block:
+        block = Block(some_rows(tables[table], self.shown[table]), self._names(table))
         return block.turned("") if self.by_rows and table == OUTPUT else block
 
     def _product(self, vector: Block, factor: Block) -> Strip:
@@ -71,52 +74,44 @@ class Matrices:
     def _outer(self, left: Block, right: Block) -> Strip:
         return [left.turned(), "·", right] if self.by_rows else [left, "·", right.turned()]
 
-    def of(self, step: StepName) -> Strip:
+    def of(self, step: str) -> Strip:
         """Nothing, for a step that is not an equation of matrices."""
-        v, vector, table = self.v, self._vector, self._table
-        size = len(v.example.inputs)
-        share = [f"/ {size}"] if size > 1 else []
-        x, z = partial(vector, "x", "x", INPUT), partial(vector, "z", v.score, OUTPUT)
-        h, gh = partial(vector, "h", "h"), partial(vector, "gh", "∂L/∂h")
-        predicted, delta = partial(vector, "p", "ŷ", OUTPUT), partial(vector, "delta", "δ", OUTPUT)
-
-        def lookup() -> Strip:
-            inputs = table("v", "W", INPUT)
-            return [*self._product(x(), inputs if self.by_rows else inputs.turned()), *share, "=", h()]
-
-        def errors() -> Strip:
-            error: Strip = [predicted(), "−", vector("y", "y", OUTPUT)]
-            if max(v.times[OUTPUT].values()) > 1:
-                times = Block(
-                    matrix(([Num(v.times[OUTPUT][r], given=True)] for r in self.shown[OUTPUT]), "m")
-                )
-                error = [times.turned("") if self.by_rows else times, "⊙ (", *error, ")"]
-            return [*error, "=", delta()]
-
-        def update(kind: str, side: int) -> Strip:
-            gradient, new = table("g" + kind, "∂L/∂W", side), table("n" + kind, "{W}^+", side)
-            return [table(kind, "W", side), "− η", gradient, "=", new]
-
-        def predictions() -> Strip:
-            if v.objective == "softmax" and not v.overflows:
-                return [vector("exp", "e^z", OUTPUT), "/ S", "=", predicted()]
-            return ["softmax(" if v.objective == "softmax" else "σ(", z(), ")", "=", predicted()]
-
-        makers: dict[StepName, Callable[[], Strip]] = {
-            "lookup": lookup,
-            "mean": lookup,
-            "scores": lambda: [*self._product(h(), table("u", "W", OUTPUT)), "=", z()],
-            "predictions": predictions,
-            "errors": errors,
-            "output gradients": lambda: [
-                *(self._outer(h(), delta()) if self.by_rows else self._outer(delta(), h())),
-                *("=", table("gu", "∂L/∂W", OUTPUT)),
-            ],
-            "hidden gradient": lambda: [*self._product(delta(), table("u", "W", OUTPUT).turned()), "=", gh()],
-            "input gradients": lambda: [*self._outer(x(), gh()), *share, "=", table("gv", "∂L/∂W", INPUT)],
-            "output update": lambda: update("u", OUTPUT),
-            "input update": lambda: update("v", INPUT),
-            "loss": lambda: [predicted(), "↔", vector("y", "y", OUTPUT)],
-            "result": lambda: [predicted(), "→", vector("p after", "ŷ^+", OUTPUT)],
-        }
-        return makers[step]() if step in makers else []
+        v, vector, table, product = self.v, self._vector, self._table, self._product
+        share = [f"/ {len(v.example.inputs)}"] if len(v.example.inputs) > 1 else []
+        scored = partial(vector, table=OUTPUT)
+        match step:
+            case "lookup" | "mean":
+                inputs = table(v.vectors, INPUT)
+                factors = product(vector(v.x, INPUT), inputs if self.by_rows else inputs.turned())
+                return [*factors, *share, "=", vector(v.h)]
+            case "scores":
+                return [*product(vector(v.h), table(v.vectors, OUTPUT)), "=", scored(v.z)]
+            case "predictions" if v.objective == "softmax" and not v.overflows:
+                return [scored(v.exp), "/ S", "=", scored(v.p)]
+            case "predictions":
+                return ["softmax(" if v.objective == "softmax" else "σ(", scored(v.z), ")", "=", scored(v.p)]
+            case "loss":
+                return [scored(v.p), "↔", scored(v.y)]
+            case "errors":
+                error: Strip = [scored(v.p), "−", scored(v.y)]
+                if max(v.times[OUTPUT].values()) > 1:
+                    times = Block(
+                        column((Num(v.times[OUTPUT][r], given=True) for r in self.shown[OUTPUT]), "m")
+                    )
+                    error = [times.turned("") if self.by_rows else times, "⊙ (", *error, ")"]
+                return [*error, "=", scored(v.delta)]
+            case "output gradients":
+                h, delta = vector(v.h), scored(v.delta)
+                factors = self._outer(h, delta) if self.by_rows else self._outer(delta, h)
+                return [*factors, "=", table(v.gradients, OUTPUT)]
+            case "hidden gradient":
+                return [*product(scored(v.delta), table(v.vectors, OUTPUT).turned()), "=", vector(v.gh)]
+            case "input gradients":
+                factors = self._outer(vector(v.x, INPUT), vector(v.gh))
+                return [*factors, *share, "=", table(v.gradients, INPUT)]
+            case "output update" | "input update":
+                side = INPUT if step == "input update" else OUTPUT
+                return [table(v.vectors, side), "− η", table(v.gradients, side), "=", table(v.updated, side)]
+            case "result":
+                return [scored(v.p), "→", scored(v.p_after)]
+        return []

@@ -1,21 +1,20 @@
 """What the card says, at each step and about each number. Results are given away only in the notes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, Matrix, Num, Word, math, matrix, numbers_in
+from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, Word, math, matrix, numbers_in, total
+from nnviz.core.quantity import Quantity
+from nnviz.core.steps import Step
 from nnviz.i18n import N_, _, ngettext
-from nnviz.panels.word2vec.scene.equations import equation, lookup
 from nnviz.panels.word2vec.scene.matrices import Block, Strip
-from nnviz.panels.word2vec.scene.steps import StepName
-from nnviz.panels.word2vec.scene.values import INPUT, KINDS, OUTPUT, ExampleValues
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, ExampleValues
 
 _MOST_ASKED = 13  # scores on a worksheet. Those of a larger vocabulary are given
 # A title and a sentence, for a step or for a step under one objective.
-_TEXTS: dict[StepName | tuple[StepName, str], tuple[str, str]] = {
-    "start": (
+_TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
+    "overview": (
         N_("Two tables of vectors."),
         N_(
             "Each word has a row in the first table. Training moves the rows until they predict the "
@@ -84,10 +83,12 @@ _TEXTS: dict[StepName | tuple[StepName, str], tuple[str, str]] = {
     "input update": (N_("Update the input vectors."), N_("These are the embeddings that word2vec keeps.")),
     "result": (N_("Did it help?"), N_("The same example again, with the new vectors.")),
 }
-_WORKED: dict[StepName, str] = {  # the kind of number that each step works out in full
-    **{KINDS[kind].step: kind for kind in ("noise", "z", "p", "loss", "delta", "loss after")},
-    **{KINDS[kind].step: kind for kind in ("gu", "gh", "gv", "nu", "nv")},
-    "mean": "h",
+_TYPE_OVER = N_("Click it and type, or drag it up and down. Training goes on from your number.")
+_GIVEN = {
+    "v": (N_("An input vector’s number."), _TYPE_OVER),
+    "u": (N_("An output vector’s number."), _TYPE_OVER),
+    "y": (N_("A label."), N_("It is 1 for the true word, or where the path goes left. Otherwise it is 0.")),
+    "count": _TEXTS["draw"],
 }
 
 
@@ -95,18 +96,20 @@ def _quoted(v: ExampleValues, rows: list[int]) -> str:
     return ", ".join(f"“{v.names[INPUT][row][:30]}”" for row in rows)
 
 
-def _texts(v: ExampleValues, step: StepName) -> tuple[str, str]:
+def _texts(v: ExampleValues, step: str) -> tuple[str, str]:
     title, text = _TEXTS.get((step, v.objective)) or _TEXTS[step]
     inputs, target = _quoted(v, list(v.example.inputs)), _quoted(v, [v.example.target])
     return _(title), _(text).format(inputs=inputs, target=target)
 
 
-def _worked(v: ExampleValues, kind: str) -> Equation:
-    """The number of this kind that stands for them all: the true word's, in the first dimension."""
-    row = v.example.inputs[0] if KINDS[kind].table == INPUT else v.focus
-    if kind == "noise":
-        row = int(v.trace.output_rows[-1])
-    return equation(v, kind, *(row, 0)[KINDS[kind].table is None :][: v.arrays[kind].ndim])
+def _lookup(v: ExampleValues) -> Equation:
+    """The first word's one-hot vector times the table's first column. The 1 is never among the dots."""
+    table, word, rows = v.vectors[INPUT], v.example.inputs[0], v.rows(INPUT, 12)
+    rows = rows if len(rows) <= 5 else [word, *(row for row in rows if row != word)]
+    cells = (table[row, 0] if row == word else replace(table[row, 0], id=None) for row in rows)
+    terms = [math("# × #", Num(int(cell.id is not None), given=True), cell) for cell in cells]
+    result = v.h[0] if len(v.example.inputs) == 1 else Num(table[word, 0].value)
+    return Equation(result, total(terms), math("Σ_w x_w v_{w,1}"))
 
 
 def _in_symbols(v: ExampleValues, strip: Strip) -> Equation:
@@ -114,79 +117,93 @@ def _in_symbols(v: ExampleValues, strip: Strip) -> Equation:
     *factors, _equals, result = (part.entries if isinstance(part, Block) else part for part in strip)
     symbols = " ".join(f"{{{part.symbol}}}" if isinstance(part, Matrix) else part for part in factors)
     assert isinstance(result, Matrix)
-    ids: list[tuple[Any, Num]] = [(number.id, number) for number in numbers_in(result)]
-    used = (number for id, number in ids if id[0] not in ("gv", "nv") or id[1] in v.times[INPUT])
+    used = [number for number in numbers_in(result) if not _is_idle(v, number)]
     return Equation(
         matrix([used], result.symbol), None, math(symbols.replace("( ", "(").replace(" )", ")")), brief=True
     )
 
 
-def narrate(v: ExampleValues, step: StepName, strip: Strip, has_target: bool) -> Explanation:
-    title, text = _texts(v, step)
-    first, size = v.example.inputs[0], len(v.example.inputs)
+def _is_idle(v: ExampleValues, number: Num) -> bool:
+    """Whether it is a result in the row of a word that was not looked up."""
+    match number.id:
+        case Id("gv" | "nv", (row, _)):
+            return row not in v.times[INPUT]
+    return False
+
+
+def _worked(v: ExampleValues, step: Step) -> list[Equation]:
+    """The entry that stands for all that the step computes."""
+    return v.steps.equations(Id(step.computes[-1].name, step.about.place))
+
+
+def _equations(v: ExampleValues, step: Step) -> list[Equation]:
     target, *inputs = (Word(v.names[INPUT][row]) for row in (v.example.target, *v.example.inputs))
-    equations = [_worked(v, _WORKED[step])] if step in _WORKED else []
-    if step in ("start", "example") and has_target:
-        chance = math(f"P(# | {', '.join('#' * size)})", target, *inputs)
-        equations = [Equation(symbols=chance)] if step == "example" else [_worked(v, "loss")]
-        if step == "start" and v.objective == "hierarchical":  # the picture does not show this product
-            equations.insert(0, v.tree.probability_equation(v.example.target))
-    elif step == "start":
-        title, text = _texts(v, "lookup")
-        equations = [lookup(v, first, v("h", 0))]
-    elif step == "example":
-        title, text = _("One word."), _("A network takes numbers. How does {word} get in?")
-        text = text.format(word=_quoted(v, [first]))
-    elif step == "one-hot":
-        rows = v.rows(INPUT, 50)
-        x = matrix([[v("x", row) for row in rows]], "x")
-        added = math(" + ".join([r"\text{one-hot}(#)"] * size), *inputs)
-        equations = [Equation(x, None, added, brief=len(rows) > 5)]
-    elif step == "lookup":
-        equations = [lookup(v, first, v("h", 0) if size == 1 else Num(v("v", first, 0).value))]
-    elif step == "path":
-        bits = "".join(map(str, v.recipe.tree.code(v.example.target)))
-        equations = [Equation(symbols=math("# → #", target, Word(bits)))]
-    elif step == "product":
-        equations = [v.tree.probability_equation(v.example.target)]
-    elif step == "predictions" and v.objective == "softmax" and equations[0].formula:
-        equations.insert(0, equation(v, "exp sum"))
-    if "=" in strip and not (step == "lookup" and size > 1):
+    match step.about.name:
+        case "overview" if v.objective == "hierarchical":  # the picture does not show this product
+            return [v.tree.probability_equation(v.example.target), v.loss.equation()]
+        case "overview":
+            return [v.loss.equation()]
+        case "example":
+            return [Equation(symbols=math("P(# | #)", target, math(", ".join("#" * len(inputs)), *inputs)))]
+        case "one-hot":
+            rows = v.rows(INPUT, 50)
+            added = math(" + ".join([r"\text{one-hot}(#)"] * len(inputs)), *inputs)
+            return [Equation(matrix([[v.x[row] for row in rows]], "x"), None, added, brief=len(rows) > 5)]
+        case "lookup":
+            return [_lookup(v)]
+        case "path":
+            bits = "".join(map(str, v.recipe.tree.code(v.example.target)))
+            return [Equation(symbols=math("# → #", target, Word(bits)))]
+        case "product":
+            return [v.tree.probability_equation(v.example.target)]
+        case "predictions" if v.objective == "softmax" and not v.overflows:
+            return [v.exp_sum.equation(), *_worked(v, step)]
+        case "result":
+            before = Equation(symbols=math("L = #", replace(v.loss[()], symbol="")))
+            return [before, *(_worked(v, step) if v.objective == "softmax" else [Equation(v.loss_after[()])])]
+    return _worked(v, step)
+
+
+def narrate(v: ExampleValues, step: Step, strip: Strip, has_target: bool) -> Explanation:
+    name = step.about.name
+    looked_up = [Id("v", (row, i)) for row in v.times[INPUT] for i in range(v.dimensions)]
+    if name == "overview" and not has_target:
+        return Explanation(*_texts(v, "lookup"), [_lookup(v)], uses=looked_up)
+    if name == "example" and not has_target:
+        text = _("A network takes numbers. How does {word} get in?")
+        return Explanation(_("One word."), text.format(word=_quoted(v, list(v.example.inputs))))
+    equations = _equations(v, step)
+    if "=" in strip and not (name == "lookup" and len(v.example.inputs) > 1):
         equations.insert(0, _in_symbols(v, strip))
-    if step == "result":
-        before = Equation(symbols=math("L = #", replace(v("loss"), symbol="")))
-        equations = [before, equations[0] if v.objective == "softmax" else Equation(v("loss after"))]
-    looked_up = [("v", row, i) for row in v.times[INPUT] for i in range(v.dimensions)]
-    looks_up = step in ("lookup", "mean") or (step == "start" and not has_target)
-    return Explanation(title, text, equations, _note(v, step), looked_up if looks_up else ())
+    uses = looked_up if name in ("lookup", "mean") else ()
+    return Explanation(*_texts(v, name), equations, _note(v, name), uses)
 
 
 def questions(v: ExampleValues) -> list[Explanation]:
     """The whole example by hand: every number that a later one needs, and the update of two rows."""
-    columns, scored = range(v.dimensions), v.rows_in_use(OUTPUT, _MOST_ASKED)
-    word, size = v.example.inputs[0], len(v.example.inputs)
+    scored, target = v.rows_in_use(OUTPUT, _MOST_ASKED), v.example.target
 
-    def of(kind: str, places: Iterable[int], *row: int) -> list[Equation]:
-        return [equation(v, kind, *row, place) for place in places]
+    def of(quantity: Quantity, *rows: int) -> list[Equation]:
+        return v.steps.equations(*(Id(quantity.name, (row,)) for row in rows))
 
-    asked: dict[StepName, list[Equation]] = {"mean" if size > 1 else "lookup": of("h", columns)}
+    asked = {"mean" if len(v.example.inputs) > 1 else "lookup": v.steps.equations(v.h.id)}
     if v.objective == "negative" and not v.picked:
-        asked["draw"] = [equation(v, "power sum"), *of("noise", scored[1:])]
-    asked["scores"] = of("z", scored)
-    asked["predictions"] = [equation(v, "exp sum")] if v.objective == "softmax" else []
-    asked["predictions"] += of("p", scored)
+        asked["draw"] = [v.power_sum.equation(), *of(v.noise, *scored[1:])]
+    asked["scores"] = of(v.z, *scored)
+    asked["predictions"] = [v.exp_sum.equation()] if v.objective == "softmax" else []
+    asked["predictions"] += of(v.p, *scored)
     if v.objective == "hierarchical":
-        lefts = set(map(v.left_of, scored))
-        rights = [v.tree.branch_equation(node) for node in v.tree.way(v.example.target) if node not in lefts]
-        asked["product"] = [*rights, v.tree.probability_equation(v.example.target)]
+        lefts = v.recipe.tree.children[scored, 0].tolist()
+        rights = [v.tree.branch_equation(node) for node in v.tree.way(target) if node not in lefts]
+        asked["product"] = [*rights, v.tree.probability_equation(target)]
     asked |= {
-        "loss": [equation(v, "loss")],
-        "errors": of("delta", scored),
-        "output gradients": of("gu", columns, v.focus),
-        "hidden gradient": of("gh", columns),
-        "input gradients": of("gv", columns, word),
-        "output update": of("nu", columns, v.focus),
-        "input update": of("nv", columns, word),
+        "loss": [v.loss.equation()],
+        "errors": of(v.delta, *scored),
+        "output gradients": of(v.gradients[OUTPUT], v.focus),
+        "hidden gradient": v.steps.equations(v.gh.id),
+        "input gradients": of(v.gradients[INPUT], v.example.inputs[0]),
+        "output update": of(v.updated[OUTPUT], v.focus),
+        "input update": of(v.updated[INPUT], v.example.inputs[0]),
     }
     return [Explanation(_texts(v, step)[0], equations=equations) for step, equations in asked.items()]
 
@@ -197,7 +214,7 @@ def changed_rows(v: ExampleValues, table: int) -> str:
     return wording.format(count=i18n.integer(count), rows=i18n.integer(len(v.old[table])))
 
 
-def _note(v: ExampleValues, step: StepName) -> str:
+def _note(v: ExampleValues, step: str) -> str:
     size = len(v.example.inputs)
     if step == "one-hot" and size > 1:
         return _("x adds up the one-hot vectors of the context.")
@@ -233,14 +250,9 @@ def _note(v: ExampleValues, step: StepName) -> str:
     return ""
 
 
-def explain(v: ExampleValues, kind: str, *place: int) -> Explanation:
-    """One number."""
-    if kind in ("v", "u"):
-        text = _("Click it and type, or drag it up and down. Training goes on from your number.")
-        title = _("An input vector’s number.") if kind == "v" else _("An output vector’s number.")
-        return Explanation(title, text, [equation(v, kind, *place)])
-    if kind == "y":
-        text = _("It is 1 for the true word, or where the path goes left. Otherwise it is 0.")
-        return Explanation(_("A label."), text, [equation(v, kind, *place)])
-    step = "mean" if kind == "h" and len(v.example.inputs) > 1 else KINDS[kind].step
-    return Explanation(*_texts(v, "draw" if kind == "count" else step), [equation(v, kind, *place)])
+def card(v: ExampleValues, number: Id, equations: Sequence[Equation]) -> Explanation:
+    """A computed number has the words of its step."""
+    if number.name in _GIVEN:
+        title, text = _GIVEN[number.name]
+        return Explanation(_(title), _(text), equations)
+    return Explanation(*_texts(v, v.steps.order[v.steps.position_of(number)].about.name), equations)

@@ -125,7 +125,7 @@ def start_tables(settings: Word2vecSettings, tokenized: TokenizedText) -> Tables
     for setting, names in zip(VECTORS, (tokenized.words, output_names(settings, tokenized)), strict=True):
         random = random_stream(settings.seed, setting)
         table = random.integers(-80, 81, (len(names), settings.dimensions)) / 100
-        given = {fold(name): vector for name, vector in getattr(settings, setting).items()}
+        given = {fold(name): vector for name, vector in settings.value_of(setting).items()}
         for row, name in enumerate(names):
             if name in given:
                 table[row] = given[name]

@@ -1,82 +1,333 @@
-"""One example's numbers, each with its symbol and its id: a kind, and then a row, a column or both."""
+"""One example by hand: its quantities with their formulas, and the steps that work them out."""
 
 from collections import Counter
-from functools import cached_property, lru_cache, partial
-from typing import NamedTuple
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from nnviz.core.formula import Num, Role, Row, Word, math
-from nnviz.core.words.tree_softmax import TreeSoftmax
+from nnviz.core.formula import Id, Node, Num, Role, Row, Word, math, total
+from nnviz.core.quantity import EntryFormula, Quantity
+from nnviz.core.steps import Steps
+from nnviz.core.words.tree_softmax import PROBABILITIES, RIGHT_BRANCHES, TreeSoftmax
 from nnviz.model.arrays import Array
 from nnviz.model.projection import analogy_plane, pca
 from nnviz.model.word2vec.example import trace
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.recipe import ExampleRecipe
 from nnviz.model.word2vec.sampling import POWER, noise_distribution
-from nnviz.panels.word2vec.scene.steps import StepName
 
 INPUT, OUTPUT = 0, 1  # the two tables
+SCORED_ROWS = Id("scored rows")  # which output vectors take part: known from the draw, the path or the scores
+_MOST_TERMS, _LONGEST_SUM = 4, 300
 
 
-class Kind(NamedTuple):
-    symbol: str  # @ is the row's name, and $ the column's number
-    step: StepName  # the one that computes it
-    table: int | None = None  # whose rows it goes with
-    role: Role = "plain"
-    given: bool = False
+@dataclass(frozen=True, eq=False)
+class _Table(Quantity):
+    """Nothing is worked out for a row that the example does not use, so it has no trailing zeros."""
+
+    used: Collection[int] = ()
+
+    def __getitem__(self, index: int | tuple[int, ...]) -> Num:
+        number = super().__getitem__(index)
+        idle = isinstance(index, tuple) and index[0] not in self.used
+        return replace(number, given=True) if idle and not self.given else number
 
 
-KINDS = {
-    "v": Kind("v_{@,$}", "start", INPUT, "signed", True),
-    "u": Kind("v′_{@,$}", "start", OUTPUT, "signed", True),
-    "x": Kind("x_{@}", "one-hot", INPUT, given=True),
-    "h": Kind("h_$", "lookup", None, "signed"),
-    "count": Kind("n_{@}", "start", INPUT, given=True),
-    "power sum": Kind("Z", "draw"),
-    "noise": Kind("P(@)", "draw", INPUT),
-    "z": Kind("s_{@}", "scores", OUTPUT),
-    "exp": Kind("e^{z_{@}}", "predictions", OUTPUT),
-    "exp sum": Kind("S", "predictions"),
-    "p": Kind("ŷ_{@}", "predictions", OUTPUT),
-    "y": Kind("y_{@}", "start", OUTPUT, given=True),
-    "loss": Kind("L", "loss"),
-    "delta": Kind("δ_{@}", "errors", OUTPUT, "gradient"),
-    "gu": Kind("∂L/∂v′_{@,$}", "output gradients", OUTPUT, "gradient"),
-    "gh": Kind("∂L/∂h_$", "hidden gradient", None, "gradient"),
-    "gv": Kind("∂L/∂v_{@,$}", "input gradients", INPUT, "gradient"),
-    "nu": Kind("v′^+_{@,$}", "output update", OUTPUT, "signed"),
-    "nv": Kind("v^+_{@,$}", "input update", INPUT, "signed"),
-    "p after": Kind("ŷ^+_{@}", "result", OUTPUT),
-    "loss after": Kind("L^+", "result"),
-}
-OLD, GRADIENT, NEW = ("v", "u"), ("gv", "gu"), ("nv", "nu")  # each table's kinds
+def _times(count: int, term: Node) -> Node:
+    return term if count == 1 else math(f"{count} × #", term)
 
 
-@lru_cache(maxsize=8192)
-def _symbol(template: str, name: str, column: int) -> Row:
-    return math(template.replace("$", f"{{{column + 1}}}").replace("@", "#"), Word(name))
+def _sum(places: Collection[int], term: Callable[[int], Node]) -> Row | None:
+    """Over a large vocabulary the Σ stands alone, since making its terms would stall the window."""
+    return total(map(term, places), most=_MOST_TERMS) if len(places) <= _LONGEST_SUM else None
 
 
 class ExampleValues:
-    """Arrays have a row for every word or node. One that was drawn twice counts twice in its δ."""
+    """Arrays have a row for every word or node. One that was drawn twice counts twice in its δ.
+
+    A step is about `Id(its name, the entry that its card works out in full)`.
+    """
 
     def __init__(
-        self, recipe: ExampleRecipe, tables: Tables, turn: int, names: tuple[tuple[str, ...], ...]
+        self,
+        recipe: ExampleRecipe,
+        tables: Tables,
+        turn: int,
+        names: tuple[tuple[str, ...], ...],
+        averages: bool,
     ) -> None:
         self.recipe, self.names, self.objective = recipe, names, recipe.objective
         self.example = recipe.example(turn)
         self.picked = bool(recipe.picked(turn))
-        self.rate = Num(recipe.rate_at(turn), "η", ("rate",), given=True)
+        self.rate = Num(recipe.rate_at(turn), "η", Id("rate"), given=True)
         self.trace = found = trace(tables, recipe.block(tables, turn), self.rate.value)
         self.old = Tables(tables.inputs.copy(), tables.outputs.copy())
         self.new = Tables(found.inputs.applied_to(tables.inputs), found.outputs.applied_to(tables.outputs))
         self.times = Counter(found.input_rows.tolist()), Counter(found.output_rows.tolist())  # rows in use
         self.dimensions: int = tables.inputs.shape[1]
-        self.score = "z" if self.objective == "softmax" else "s"
         # The row that the card works out in full: the true word's, or the root.
         self.focus = 0 if self.objective == "hierarchical" else self.example.target
-        self._made: dict[tuple[object, ...], Num] = {}
+
+        self.steps = Steps()
+        self.vectors = (
+            self._table(INPUT, "v", "W^{(1)}", "v_{#,#}", self.old.inputs),
+            self._table(OUTPUT, "u", "W^{(2)}", "v′_{#,#}", self.old.outputs),
+        )
+        self.counts = self.steps.define(
+            Quantity("count", "n", recipe.counts, given=True, axes=(names[INPUT],))
+        )
+        self.y = self._per_score("y", "y", found.labels, given=True)
+        self._look_up(averages)
+        {"softmax": self._softmax, "negative": self._sample, "hierarchical": self._descend}[self.objective]()
+        self._backward()
+        self._update()
+
+    def _look_up(self, averages: bool) -> None:
+        steps, inputs, v = self.steps, self.example.inputs, self.vectors[INPUT]
+        ones = np.bincount(inputs, minlength=len(v))
+        self.x = steps.define(Quantity("x", "x", ones, given=True, axes=(self.names[INPUT],)))
+
+        def mean(i: int) -> Row:
+            terms = total((v[row, i] for row in inputs), most=_MOST_TERMS)
+            return terms if len(inputs) == 1 else math(f"(#) / {len(inputs)}", terms)
+
+        def rule(i: int) -> Row | None:
+            return None if len(inputs) == 1 else math(f"(Σ_w v_{{w,{i + 1}}}) / C")
+
+        self.h = steps.define(Quantity("h", "h", self.trace.hidden, mean, rule, role="signed"))
+        steps.add(about=Id("example"))
+        steps.add(self.x, about=Id("one-hot"))
+        steps.add(*([self.h] if len(inputs) == 1 else []), about=Id("lookup"), gives_away=[self.h])
+        if averages:
+            steps.add(self.h, about=Id("mean", (0,)), gives_away=[self.h])
+
+    def _score(self, symbol: str, labels: tuple[str, ...]) -> None:
+        h, u = self.h, self.vectors[OUTPUT]
+        self.z = self._per_score(
+            "z",
+            symbol,
+            self.trace.scores,
+            lambda row: _sum(range(len(h)), lambda i: math("# × #", h[i], u[row, i])),
+            lambda row: math("h · v′_{#}", Word(self.names[OUTPUT][row])),
+            labels=labels,
+        )
+        self.steps.add(SCORED_ROWS, self.z, about=Id("scores", (self.focus,)), gives_away=[self.z])
+
+    def _softmax(self) -> None:
+        steps, words = self.steps, self.names[OUTPUT]
+        self._score("z", words)
+        z, powers = self.z, self.trace.exponentials
+        self.exp = self._per_score(
+            "exp", "e^z", powers, lambda row: math("exp(#)", z[row]), entry="e^{z_{#}}"
+        )
+        with np.errstate(over="ignore"):
+            self.exp_sum = steps.define(
+                Quantity(
+                    "exp sum",
+                    "S",
+                    np.asarray(powers.sum()),
+                    lambda: _sum(range(len(z)), lambda row: math("e^{#}", z[row])),
+                    lambda: math("Σ_w e^{z_w}"),
+                )
+            )
+        self.p = self._per_score(
+            "p",
+            "ŷ",
+            self.trace.predictions,
+            lambda row: None if self.overflows else math("e^{#} / #", z[row], self.exp_sum[()]),
+            lambda row: math("softmax(z)_{#}", Word(words[row])) if self.overflows else None,
+        )
+        steps.add(self.exp, self.exp_sum, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        self._lose(lambda: math("−ln(#)", self.p[self.focus]))
+
+    def _sample(self) -> None:
+        steps, target, counts = self.steps, self.example.target, self.counts
+
+        def power(row: int) -> Row:
+            return math(f"#^{{{POWER}}}", counts[row])
+
+        self.power_sum = steps.define(
+            Quantity(
+                "power sum",
+                "Z",
+                np.asarray(np.sum(np.delete(counts.values, target) ** POWER)),
+                lambda: _sum([row for row in range(len(counts)) if row != target], power),
+                lambda: math(f"Σ_w n_w^{{{POWER}}}"),
+            )
+        )
+        self.noise = steps.define(
+            Quantity(
+                "noise",
+                "P",
+                noise_distribution(counts.values, target),
+                lambda row: None if row == target else math("# / #", power(row), self.power_sum[()]),
+                lambda row: None if row == target else math(f"# / Σ_w n_w^{{{POWER}}}", power(row)),
+                entry="P(#)",
+                axes=(self.names[INPUT],),
+            )
+        )
+        draw = Id("draw", (int(self.trace.output_rows[-1]),))
+        steps.add(SCORED_ROWS, self.power_sum, self.noise, about=draw, gives_away=[self.noise])
+        self._score("s", self.names[OUTPUT])
+        self.p = self._per_score(
+            "p",
+            "ŷ",
+            self.trace.predictions,
+            lambda row: math("1 / (1 + e^{−#})", self.z[row]),
+            lambda row: math("σ(#)", self.z[row]),
+        )
+        steps.add(self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        self._lose(lambda: self._cross_entropy(self.p), self._cross_entropy_rule)
+
+    def _descend(self) -> None:
+        """Its scores and predictions have the ids and the symbols of those in the tree."""
+        steps, nodes = self.steps, tuple(name.removeprefix("n") for name in self.names[OUTPUT])
+        steps.add(SCORED_ROWS, about=Id("path"))
+        self._score("s", nodes)
+        self.p = self._per_score(
+            "p",
+            "ŷ",
+            self.trace.predictions,
+            lambda k: math(r"\frac{1}{1 + e^{−#}}", self.z[k]),
+            entry="σ(s_{#})",
+            labels=nodes,
+        )
+        steps.add(RIGHT_BRANCHES, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        steps.add(PROBABILITIES, about=Id("product"))
+        self._lose(lambda: math("−ln(#)", self.tree.probability(self.example.target)))
+
+    def _lose(self, formula: EntryFormula, rule: EntryFormula | None = None) -> None:
+        self.loss = self.steps.add_each(Quantity("loss", "L", np.asarray(self.trace.loss), formula, rule))
+
+    def _cross_entropy(self, predictions: Quantity) -> Row | None:
+        if max(self.trace.loss, self.trace.loss_after) > 20:  # 1 − ŷ would be lost in rounding
+            return None
+        terms = (
+            _times(count, math("ln(#)" if self.y[row].value else "ln(1 − #)", predictions[row]))
+            for row, count in self.times[OUTPUT].items()
+        )
+        return math("−(#)", total(terms, most=_MOST_TERMS))
+
+    @staticmethod
+    def _cross_entropy_rule() -> Row:
+        return math("−Σ_{y=1} ln ŷ − Σ_{y=0} ln(1 − ŷ)")
+
+    def _backward(self) -> None:
+        steps, found, u = self.steps, self.trace, self.vectors[OUTPUT]
+        (inputs, outputs), size = self.times, len(self.example.inputs)
+
+        def error(row: int) -> Row:
+            difference = math("# − #", self.p[row], self.y[row])
+            return difference if outputs[row] == 1 else math(f"{outputs[row]} × (#)", difference)
+
+        def output_gradient(row: int, i: int) -> Row | None:
+            return math("# × #", delta[row], self.h[i]) if row in outputs else None
+
+        def input_gradient(row: int, i: int) -> Row | None:
+            share = "#" if size == 1 else f"# / {size}"
+            return math(share, _times(inputs[row], self.gh[i])) if row in inputs else None
+
+        errors = found.score_gradients * [outputs[row] for row in found.output_rows.tolist()]
+        self.delta = delta = self._per_score("delta", "δ", errors, error, role="gradient")
+        self.gh = steps.define(
+            Quantity(
+                "gh",
+                "∂L/∂h",
+                found.hidden_gradient,
+                lambda i: _sum(outputs, lambda row: math("# × #", delta[row], u[row, i])),
+                lambda i: math(f"Σ_j δ_j v′_{{j,{i + 1}}}"),
+                role="gradient",
+            )
+        )
+        slopes = Tables(np.zeros(self.old.inputs.shape), np.zeros(self.old.outputs.shape))
+        slopes.inputs[found.inputs.rows] = found.inputs.gradients
+        slopes.outputs[found.outputs.rows] = found.outputs.gradients
+        self.gradients = gv, gu = (
+            self._table(INPUT, "gv", "∂L/∂W^{(1)}", "∂L/∂v_{#,#}", slopes.inputs, input_gradient, "gradient"),
+            self._table(
+                OUTPUT, "gu", "∂L/∂W^{(2)}", "∂L/∂v′_{#,#}", slopes.outputs, output_gradient, "gradient"
+            ),
+        )
+        steps.add(delta, about=Id("errors", (self.focus,)), gives_away=[delta])
+        steps.add(gu, about=Id("output gradients", (self.focus, 0)))
+        steps.add(self.gh, about=Id("hidden gradient", (0,)), gives_away=[self.gh])
+        alike = [Id("gv", (row,)) for row in inputs]
+        steps.add(gv, about=Id("input gradients", (self.example.inputs[0], 0)), gives_away=alike)
+
+    def _update(self) -> None:
+        steps, found, is_softmax = self.steps, self.trace, self.objective == "softmax"
+
+        def descent(table: int) -> EntryFormula:
+            old, gradient = self.vectors[table], self.gradients[table]
+            return lambda *place: math("# − # × #", old[place], self.rate, gradient[place])
+
+        self.updated = (
+            self._table(INPUT, "nv", "{W^{(1)}}^+", "v^+_{#,#}", self.new.inputs, descent(INPUT)),
+            self._table(OUTPUT, "nu", "{W^{(2)}}^+", "v′^+_{#,#}", self.new.outputs, descent(OUTPUT)),
+        )
+        rule = "softmax(z^+)_{#}" if is_softmax else "σ(h^+ · v′^+_{#})"
+        self.p_after = after = self._per_score(
+            "p after",
+            "ŷ^+",
+            found.predictions_after,
+            rule=lambda row: math(rule, Word(self.names[OUTPUT][row])),
+        )
+        self.loss_after = steps.define(
+            Quantity(
+                "loss after",
+                "L^+",
+                np.asarray(found.loss_after),
+                lambda: math("−ln(#)", after[self.focus]) if is_softmax else self._cross_entropy(after),
+                None if is_softmax else self._cross_entropy_rule,
+            )
+        )
+        steps.add(self.updated[OUTPUT], about=Id("output update", (self.focus, 0)))
+        steps.add(self.updated[INPUT], about=Id("input update", (self.example.inputs[0], 0)))
+        steps.add(after, self.loss_after, about=Id("result"))
+
+    def _table(
+        self,
+        table: int,
+        name: str,
+        symbol: str,
+        entry: str,
+        values: Array,
+        formula: EntryFormula | None = None,
+        role: Role = "signed",
+    ) -> Quantity:
+        axes, used = (self.names[table],), self.times[table]
+        return self.steps.define(
+            _Table(
+                name, symbol, values, formula, role=role, given=not formula, entry=entry, axes=axes, used=used
+            )
+        )
+
+    def _per_score(
+        self,
+        name: str,
+        symbol: str,
+        values: Array,
+        formula: EntryFormula | None = None,
+        rule: EntryFormula | None = None,
+        *,
+        role: Role = "plain",
+        given: bool = False,
+        entry: str | None = None,
+        labels: tuple[str, ...] = (),
+    ) -> Quantity:
+        """A vector with a place for each output row, and `values` in those that are scored."""
+        whole, axes = np.zeros(len(self.old.outputs)), (labels or self.names[OUTPUT],)
+        whole[self.trace.output_rows] = values
+        return self.steps.define(
+            Quantity(name, symbol, whole, formula, rule, role=role, given=given, entry=entry, axes=axes)
+        )
+
+    @cached_property
+    def by_score(self) -> dict[str, Quantity]:
+        """Those that mean something only in the rows that are scored."""
+        return {vector.name: vector for vector in (self.z, self.p, self.y, self.delta, self.p_after)}
 
     @cached_property
     def changed(self) -> list[set[int]]:
@@ -85,53 +336,14 @@ class ExampleValues:
         return [set(np.flatnonzero((old != new).any(axis=1)).tolist()) for old, new in pairs]
 
     @cached_property
-    def arrays(self) -> dict[str, Array]:
-        found, counts = self.trace, self.recipe.counts
-
-        def spread(table: int, rows: Array, values: Array, summed: bool = False) -> Array:
-            whole = np.zeros((len(self.old[table]), *values.shape[1:]))
-            if summed:
-                np.add.at(whole, rows, values)
-            else:
-                whole[rows] = values
-            return whole
-
-        by_score = {
-            "z": found.scores,
-            "exp": found.exponentials,
-            "p": found.predictions,
-            "y": found.labels,
-            "p after": found.predictions_after,
-        }
-        with np.errstate(over="ignore"):
-            exp_sum = found.exponentials.sum()
-        return {
-            **{kind: spread(OUTPUT, found.output_rows, values) for kind, values in by_score.items()},
-            **dict(zip((*OLD, *NEW), (*self.old, *self.new), strict=True)),
-            "x": np.bincount(found.input_rows, minlength=len(counts)),
-            "h": found.hidden,
-            "count": counts,
-            "power sum": np.sum(np.delete(counts, self.example.target) ** POWER),
-            "noise": noise_distribution(counts, self.example.target),
-            "exp sum": exp_sum,
-            "loss": np.array(found.loss),
-            "delta": spread(OUTPUT, found.output_rows, found.score_gradients, summed=True),
-            "gh": found.hidden_gradient,
-            "gv": spread(INPUT, found.inputs.rows, found.inputs.gradients),
-            "gu": spread(OUTPUT, found.outputs.rows, found.outputs.gradients),
-            "loss after": np.array(found.loss_after),
-        }
-
-    @cached_property
     def tree(self) -> TreeSoftmax:
-        hidden, vector = partial(self, "h"), partial(self, "u")
-        tree, words = self.recipe.tree, self.names[INPUT]
-        return TreeSoftmax(tree, words, self.example.target, self.trace, self.old.outputs, hidden, vector)
+        u = self.vectors[OUTPUT]
+        return TreeSoftmax(self.recipe.tree, self.names[INPUT], self.h, u.values, lambda k, j: u[k, j])
 
     @cached_property
     def frequencies(self) -> Array:
         """Each word's chance to be drawn if the counts were not raised to a power."""
-        counts = np.where(self.arrays["noise"] > 0, self.recipe.counts, 0)
+        counts = np.where(self.noise.values > 0, self.recipe.counts, 0)
         return np.asarray(counts / counts.sum())
 
     @property
@@ -143,36 +355,7 @@ class ExampleValues:
         """In a plane that holds h: h itself, these output vectors, and where a step with η = 1 takes them."""
         hidden, vectors = self.trace.hidden, self.old.outputs[rows]
         plane = pca(vectors) if self.dimensions <= 2 else analogy_plane(vectors[0], 0 * hidden, hidden)
-        return plane(hidden), plane(vectors), plane(vectors - self.arrays["gu"][rows])
-
-    def left_of(self, node: int) -> int:
-        return int(self.recipe.tree.children[node, 0])
-
-    def __call__(self, kind: str, *place: int) -> Num:
-        if self.objective == "hierarchical" and kind in ("z", "p"):  # the very numbers that the tree shows
-            return self.tree.score(*place) if kind == "z" else self.tree.branch(self.left_of(*place))
-        if (id := (kind, *place)) not in self._made:
-            about = KINDS[kind]
-            name = "" if about.table is None else self.names[about.table][place[0]]
-            template = self.score + about.symbol[1:] if kind == "z" else about.symbol
-            symbol = _symbol(template, name, place[-1] if "$" in template else 0)
-            idle = about.table is not None and len(place) == 2 and place[0] not in self.times[about.table]
-            self._made[id] = Num(float(self.arrays[kind][place]), symbol, id, about.role, about.given or idle)
-        return self._made[id]
-
-    def has(self, id: object) -> bool:
-        """Whether `id` names one of this example's numbers."""
-        if not (isinstance(id, tuple) and id and id[0] in KINDS):
-            return False
-        kind, *place = id
-        shape = np.shape(self.arrays[kind])
-        if len(place) != len(shape) or not all(
-            k in range(size) for k, size in zip(place, shape, strict=True)
-        ):
-            return False
-        only = {"noise": "negative", "power sum": "negative", "exp": "softmax", "exp sum": "softmax"}
-        scored = KINDS[kind].table != OUTPUT or len(place) > 1 or place[0] in self.times[OUTPUT]
-        return scored and only.get(kind, self.objective) == self.objective
+        return plane(hidden), plane(vectors), plane(vectors - self.gradients[OUTPUT].values[rows])
 
     def rows(self, table: int, most: int) -> list[int]:
         """At most `most` rows to show, in order: first those in use, or the softmax's likeliest words."""

@@ -19,14 +19,13 @@ from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.settings import START
 from nnviz.panels.word2vec.scene.values import INPUT
 from nnviz.panels.word2vec.view import maps, objectives, text
-from nnviz.panels.word2vec.view.actions import Actions
 from nnviz.panels.word2vec.view.chain import BOTH, Parts, draw_chain, widths
 from nnviz.panels.word2vec.view.matrices import draw_gradients, draw_matrices, strips
 from nnviz.panels.word2vec.view.tables import draw_table
 
 _LEAST_SIDE = 290  # units, for the picture beside the network
 _USES = {  # the numbers beside the output table that each step cannot do without
-    "start": ("p",),
+    "overview": ("p",),
     "scores": ("z",),
     "predictions": ("z", "p"),
     "loss": ("p", "y"),
@@ -50,37 +49,36 @@ class Word2vecView(View[Word2vecFrame]):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.actions = Actions(host)
         self._labels: defaultdict[str, WordMap] = defaultdict(WordMap)
 
     def pictures(self, frame: Word2vecFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         line, area = rows(area, Fixed(text.HEIGHT), 1, gap=6)
         shown = self._arrange(frame, area)
-        return [Picture("text", line, partial(text.draw_text, actions=self.actions)), *shown]
+        return [Picture("text", line, text.draw_text), *shown]
 
     def _arrange(self, frame: Word2vecFrame, area: QRectF) -> list[Picture]:
-        show, actions = frame.settings.show, self.actions
+        show = frame.settings.show
         if show == "tables":
             sides = BOTH[: 1 + frame.tokenized.has_targets]
             return [
-                Picture(f"table {table}", place, partial(draw_table, actions=actions, table=table))
+                Picture(f"table {table}", place, partial(draw_table, table=table))
                 for table, place in zip(sides, columns(area, *[1] * len(sides)), strict=True)
             ]
         if show == "matrices" and strips(frame):
-            return [Picture("matrices", area, partial(draw_matrices, actions=actions))]
+            return [Picture("matrices", area, draw_matrices)]
         side, needed = _side(frame)
-        if show != "network" or frame.now in ("path", "product"):
+        if show != "network" or frame.topic in ("path", "product"):
             return [self._picture("map" if show == "map" else side, area)]
 
         def chain(parts: Parts, rect: QRectF) -> Picture:
-            return Picture("network", rect, partial(draw_chain, actions=actions, parts=parts))
+            return Picture("network", rect, partial(draw_chain, parts=parts))
 
         choices, least = _choices(frame, side, needed)
         for parts, beside in choices:
             need = sum(widths(frame, parts).values())
             spare = area.width() - need - (GAP + _LEAST_SIDE) * beside
             if spare >= 0 and beside:
-                share = 0.2 if side == "tree" or frame.now == "result" else 0.6
+                share = 0.2 if side == "tree" or frame.topic == "result" else 0.6
                 left, right = columns(area, Fixed(need + share * spare), 1)
                 return [chain(parts, left), self._picture(side, right)]
             if spare >= 0:
@@ -88,12 +86,12 @@ class Word2vecView(View[Word2vecFrame]):
         return [self._picture(side, area) if needed else chain(least, area)]
 
     def _picture(self, name: str, rect: QRectF) -> Picture:
-        labels, actions = self._labels[name], self.actions
+        labels = self._labels[name]
         draw: dict[str, Callable[[Canvas, QRectF, Word2vecFrame], object]] = {
-            "map": partial(maps.draw_map, actions=actions, labels=labels),
+            "map": partial(maps.draw_map, labels=labels),
             "forces": partial(maps.draw_forces, labels=labels),
             "distribution": partial(objectives.draw_distribution, labels=labels),
-            "noise": partial(objectives.draw_noise, actions=actions),
+            "noise": objectives.draw_noise,
             "sigmoids": objectives.draw_sigmoids,
             "tree": objectives.draw_tree,
             "gradients": draw_gradients,
@@ -117,7 +115,7 @@ class Word2vecView(View[Word2vecFrame]):
                 N_("New random vectors"),
                 START,
                 lambda: host.edit(
-                    input_vectors={}, output_vectors={}, seed=(host.frame().settings.seed + 1) % LAST_SEED
+                    input_vectors={}, output_vectors={}, seed=(self.present().settings.seed + 1) % LAST_SEED
                 ),
             ),
         )
@@ -126,12 +124,12 @@ class Word2vecView(View[Word2vecFrame]):
 def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[Parts, bool]], Parts]:
     """How much of the network to show, and whether beside the side picture: the best first. And the least."""
     whole = Parts(BOTH[: 1 + frame.tokenized.has_targets])
-    if frame.now == "start":
+    if frame.topic == "overview":
         whole = whole._replace(kinds=("z", "p", "y"))
-    elif frame.now == "result":
+    elif frame.topic == "result":
         whole = Parts(BOTH, () if frame.turn else ("p", "p after"))
-    lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.now, ())))
-    tables = (INPUT if frame.now in _ON_THE_WAY_IN else whole.tables[-1],)
+    lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.topic, ())))
+    tables = (INPUT if frame.topic in _ON_THE_WAY_IN else whole.tables[-1],)
     wholes, halves = (whole, lean), (whole._replace(tables=tables), lean._replace(tables=tables))
     if side == "tree":  # it needs the room of half the network
         order = [(halves, True)] if needed else [(halves, True), (wholes, False), (halves, False)]
@@ -146,7 +144,7 @@ def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[
 
 def _side(frame: Word2vecFrame) -> tuple[str, bool]:
     """The picture that goes with the step, and whether it matters more than half of the network."""
-    objective, now = frame.settings.objective, frame.now
+    objective, now = frame.settings.objective, frame.topic
     if now in ("path", "product", "predictions", "loss") and objective == "hierarchical":
         return "tree", now != "predictions"
     if now in ("predictions", "loss"):

@@ -7,23 +7,23 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import Num
+from nnviz.core.formula import Id, Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import Edges, weight_keys
-from nnviz.drawing.fitting import brief
+from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.fitting import brief, largest_type
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.heatmap import least_cell
-from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
-from nnviz.panels.word2vec.scene.values import INPUT, OLD, OUTPUT
-from nnviz.panels.word2vec.view import tables
-from nnviz.panels.word2vec.view.actions import Actions
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
+from nnviz.panels.word2vec.view import actions, tables
 
 BOTH = (INPUT, OUTPUT)
 _FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
@@ -59,8 +59,8 @@ def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, f
 
 
 class _Chain:
-    def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts):
-        self.canvas, self.actions, self.parts = canvas, actions, parts
+    def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, parts: Parts):
+        self.canvas, self.parts = canvas, parts
         self.frame, self.v = frame, frame.values
         self.rect, self.roomy = rect, rect.height() > 300
         above = draw_legend(canvas, rect, self._keys(), 1) if self.roomy else rect
@@ -71,26 +71,29 @@ class _Chain:
             most = min(most, max(_FEW, sampled))
         self.rows = {table: self.v.rows(table, most) for table in parts.tables}
         self.pitch = min(self.body.height() / max(map(len, self.rows.values())), tables.MOST_PITCH)
-        fitting = (
-            size
-            for size in (LARGE, HEADING, BODY)
-            if least_cell("", size).height() <= self.pitch
-            and sum(widths(frame, parts, size).values()) <= rect.width()
+        self.size = largest_type(
+            lambda size: (
+                least_cell("", size).height() <= self.pitch
+                and sum(widths(frame, parts, size).values()) <= rect.width()
+            )
         )
-        self.size = next(fitting, SMALL)
         self.number_width = tables.number_width(frame, self.size)
         self.columns = self._columns()
         self.hidden_pitch = min(self.body.height() / self.v.dimensions, self.columns["h"].width() + 50)
         self.counts = QRectF(rect.left(), self._foot(), rect.width(), 0)  # what is left of their line
         # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
         self.round = self.hidden_pitch >= self.columns["h"].width() + self.size + 12
-        self.backward = not self.round and frame.now in ("hidden gradient", "input gradients", "input update")
+        self.backward = not self.round and frame.topic in (
+            "hidden gradient",
+            "input gradients",
+            "input update",
+        )
 
     def _keys(self) -> list[Key]:
         theme = self.canvas.theme
-        if self.frame.knows("nu"):
+        if self.frame.is_updated(OUTPUT):
             return [*weight_keys(theme), Key(_("changed row"), theme.highlight, "patch")]
-        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.knows("delta") else []
+        backward = [Key(_("gradient"), theme.gradient, "patch")] if self.frame.known(self.v.delta.id) else []
         return [*weight_keys(theme), *backward]
 
     def _columns(self) -> dict[str, QRectF]:
@@ -123,8 +126,8 @@ class _Chain:
         self._draw_headings()
 
     def _draw_edges(self, table: int, hidden_levels: Array) -> None:
-        canvas, rows, kind = self.canvas, self.rows[table], self.frame.kind_of(table)
-        weights = self.v.arrays[kind][rows]
+        canvas, rows, numbers = self.canvas, self.rows[table], self.frame.table(table)
+        weights = numbers.values[rows]
         radius = min(self.pitch / 2 - 1, self.size * (0.65 if table else 1))
         outer = self.columns["neuron" if table else "x"].center().x() + (-radius if table else radius + 2)
         inner = self.columns["h"].center().x() + self.columns["h"].width() * (0.3 if table else -0.3)
@@ -137,8 +140,8 @@ class _Chain:
             return Edges([weights[kept]], [hidden], [words[kept]])
 
         def handle(shown: list[int], layer: int, j: int, i: int, at: QPointF) -> Handle:
-            number = self.v(kind, *((shown[i], j) if table == INPUT else (shown[j], i)))
-            edit = self.actions.editable(self.frame, number.id)
+            number = numbers[shown[i], j] if table == INPUT else numbers[shown[j], i]
+            edit = actions.editable(canvas.host, self.frame, number.id)
             return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
 
         used = np.array([tables.in_use(self.frame, table, row) for row in rows])
@@ -158,21 +161,21 @@ class _Chain:
                 self.columns["out" if table else "in"],
                 partial(handle, np.array(rows)[strong].tolist()),
             )
-        match canvas.attention.hovered:
-            case (name, int(row), int(i)) if name == kind and row in rows and i < self.v.dimensions:
+        match numbers.index_of(canvas.attention.hovered):
+            case (row, i) if row in rows:
                 place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
                 edges(slice(None)).emphasise(canvas, 0, *place, _THICKEST)
 
     def _draw_table(self, table: int) -> None:
         rows, levels, column = self.rows[table], self._levels(table), self.columns["u" if table else "v"]
         cells = around(column.center(), column.width(), self.pitch * len(rows))
-        tables.draw_rows(self.canvas, cells, self.frame, self.actions, table, rows, self.size)
+        tables.draw_rows(self.canvas, cells, self.frame, table, rows, self.size)
         left = self.columns["name" if table else "word"].left()
         count = tables.draw_count(self.canvas, self.counts, left, self.frame, table, len(rows))
         self.counts.setLeft(count.right() + 14)
         if len(rows) < len(self.v.old[table]):
-            name, host = _("Show the whole tables"), self.actions.host
-            self.canvas.add(Handle(count, name=name, click=lambda at: host.edit(show="tables")))
+            show = click_to_edit(self.canvas.host, show="tables")
+            self.canvas.add(Handle(count, name=_("Show the whole tables"), click=show))
         for row, y in zip(rows, levels.tolist(), strict=True):
             (self._draw_output if table else self._draw_input)(row, y)
 
@@ -181,64 +184,60 @@ class _Chain:
         return self.body.center().y() + tallest / 2 + 14
 
     def _draw_input(self, row: int, y: float) -> None:
-        canvas, theme, x = self.canvas, self.canvas.theme, self.v("x", row)
+        canvas, theme, x = self.canvas, self.canvas.theme, self.v.x[row]
         at, radius = QPointF(self.columns["x"].center().x() + 2, y), min(self.pitch / 2 - 0.5, self.size)
-        on = self.frame.knows("x") and x.value > 0 and not canvas.hidden(x.id)
+        on = canvas.shows(x) and x.value > 0
         fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
         canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
-        if self.frame.knows("x"):
+        if canvas.known(x):
             color = theme.background if on else theme.muted
             canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
             canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
 
     def _draw_hidden(self, i: int, at: QPointF, pitch: float) -> None:
         canvas, theme, frame, size = self.canvas, self.canvas.theme, self.frame, self.size
-        h, gradient = (brief(self.v(kind, i), canvas.decimals) for kind in ("h", "gh"))
+        h, gradient = brief(self.v.h[i], canvas.decimals), brief(self.v.gh[i], canvas.decimals)
         width, roomy = self.columns["h"].width(), self.round
         number = gradient if self.backward else h
         box = around(at, width, width if roomy else min(pitch - 2, 2.2 * size))
-        shown = frame.knows("h") and not canvas.hidden(number.id)
-        fill = theme.shade(h.value, 0.35) if shown else theme.background
+        known = canvas.known(h)
+        fill = theme.shade(h.value, 0.35) if canvas.shows(h) else theme.background
         if canvas.lit(number.id):
             canvas.box(inset(box, -4), theme.highlight, radius=box.height() / 2 + 4)
         outline = LINE if canvas.hovered(number.id) else THIN
         canvas.box(box, fill, theme.ink, outline, box.height() / 2)
         if roomy:
-            canvas.text(
-                "h" + subscript(i + 1), at - QPointF(0, 0.75 * size * frame.knows("h")), size, on=fill
-            )
-        if frame.knows("h") and pitch >= size:
+            canvas.text("h" + subscript(i + 1), at - QPointF(0, 0.75 * size * known), size, on=fill)
+        if known and pitch >= size:
             color = theme.gradient if number is gradient else theme.ink
             place = at + QPointF(0, 0.5 * size * roomy)
             canvas.text(canvas.written(number), place, size, color, bold=True, on=fill)
-        if frame.knows("h"):
+        if known:
             canvas.add(Handle(box, number.id, "h" + subscript(i + 1)))
-        if roomy and frame.knows("gh") and frame.now != "result":
+        if roomy and frame.topic != "result":
             under = QPointF(at.x(), box.bottom() + 0.5 * size + 8)
             canvas.number(gradient, under, size, bold=True, pill=True)
 
     def _draw_output(self, row: int, y: float) -> None:
         canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
         scored = row in v.times[OUTPUT]
-        chance = v("p", row) if scored and frame.knows("p") else None
-        shown = chance.value if chance and not canvas.hidden(chance.id) else 0
-        fill = theme.shade(shown, 1) if shown else theme.background
+        chance = v.p[row].value if scored and canvas.shows(v.p[row]) else 0
+        fill = theme.shade(chance, 1) if chance else theme.background
         outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.tint(theme.muted, 0.35)
         at = QPointF(self.columns["neuron"].center().x(), y)
         canvas.circle(at, min(self.pitch / 2 - 1, 0.65 * self.size), fill, outline, THIN)
-        if not (scored and (v.objective == "softmax" or frame.reached("draw"))):
+        if not (scored and (v.objective == "softmax" or frame.known(SCORED_ROWS))):
             return
-        own, number_width = bool(v.arrays["y"][row]), self.number_width
+        own, number_width = bool(v.y.values[row]), self.number_width
         for kind in self.parts.kinds:
             column = QRectF(self.columns[kind])
             if kind == "p":
                 left = column.left() + number_width + 1
                 track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
                 color = theme.good if own and v.objective != "hierarchical" else theme.positive
-                draw_bar(canvas, track, Bar(v("p", row), color=color, pending=not chance))
+                draw_bar(canvas, track, Bar(v.p[row], color=color))
                 column.setWidth(number_width)
-            if frame.knows(kind):
-                self._write(v(kind, row), QPointF(column.right() - 5, y), own, column.width())
+            self._write(v.by_score[kind][row], QPointF(column.right() - 5, y), own, column.width())
 
     def _write(self, number: Num, at: QPointF, bold: bool, room: float) -> None:
         number = brief(number, self.canvas.decimals)
@@ -249,25 +248,16 @@ class _Chain:
         canvas, frame, v, columns = self.canvas, self.frame, self.v, self.columns
         y = 2 * self.body.center().y() - self._foot()
         size = max(self.size, HEADING)
-        symbols = {
-            "x": "x",
-            "h": "∂L/∂h" if self.backward else "h",
-            "z": v.score,
-            "p": "ŷ",
-            "y": "y",
-            "delta": "δ",
-            "p after": "ŷ^+",
-        }
-        for name in symbols.keys() & columns.keys():
-            column = columns[name]
+        vectors = {**v.by_score, "x": v.x, "h": v.gh if self.backward else v.h}
+        for name in vectors.keys() & columns.keys():
+            column, vector = columns[name], vectors[name]
             x = column.left() + self.number_width / 2 if name == "p" else column.center().x()
-            color = canvas.theme.gradient if "∂" in symbols[name] or name == "delta" else None
-            canvas.formula(
-                symbols[name], QPointF(x + 2, y), size, color if frame.knows(name) else canvas.theme.muted
-            )
+            color = canvas.theme.gradient if vector.role == "gradient" else None
+            color = color if frame.known(Id(name)) else canvas.theme.muted
+            canvas.formula(vector.symbol, QPointF(x + 2, y), size, color)
         for table in self.parts.tables:
             cells = columns["u" if table else "v"]
-            symbol = f"W^{{({table + 1})}}" + "{}^+" * (frame.kind_of(table) != OLD[table])
+            symbol = f"W^{{({table + 1})}}" + "{}^+" * frame.is_updated(table)
             shape = rf"  \text{{ ({len(v.old[table])} × {v.dimensions})}}"
             canvas.formula(symbol + shape, QPointF(cells.center().x(), y), size, width=cells.width() + 18)
             if self.roomy:
@@ -277,5 +267,5 @@ class _Chain:
                 canvas.text(title, at, BODY, bold=True)
 
 
-def draw_chain(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, parts: Parts) -> None:
-    _Chain(canvas, rect, frame, actions, parts).draw()
+def draw_chain(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, parts: Parts) -> None:
+    _Chain(canvas, rect, frame, parts).draw()

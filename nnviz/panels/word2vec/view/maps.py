@@ -7,7 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import largest_type
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, columns, inset
 from nnviz.drawing.legend import Key
@@ -15,16 +17,16 @@ from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, to_scale
 from nnviz.drawing.shapes import SQUARE
-from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THICK
+from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, THICK
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT
-from nnviz.panels.word2vec.view.actions import Actions
 from nnviz.panels.word2vec.view.tables import row_id, row_name
 
 _TRAIL = 24  # points
 _LEAST_ROOM = 4000  # square units for each label
+_ROOM_FOR = {HEADING: 12_000, BODY: 5000}  # the same, for larger type
 
 
 def _axes(points: Array, room: QRectF, labels: tuple[str, str]) -> tuple[tuple[Axis, Axis], float]:
@@ -41,7 +43,7 @@ def _dimension_labels() -> tuple[str, str]:
     return _("dimension {number}").format(number=1), _("dimension {number}").format(number=2)
 
 
-def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, labels: WordMap) -> None:
+def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: WordMap) -> None:
     theme, chart, v = canvas.theme, frame.chart, frame.values
     if frame.end > frame.period * frame.examples and rect.width() > 680:
         rect, curve = columns(rect, 2.6, 1)
@@ -65,15 +67,16 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Action
     area = plot.area.width() * plot.area.height()
     most = min(LEGIBLE, int(area / _LEAST_ROOM))
     room = area / min(len(chart.points), LEGIBLE)
-    size = HEADING if room > 12_000 else BODY if room > 5000 else SMALL
+    size = largest_type(lambda size: room > _ROOM_FOR[size], HEADING)
     placed = labels.draw(plot, frame.tokenized.words, chart.points, marks=marks, size=size, most=most)
 
     def drag(row: int, start: QPointF, now: QPointF) -> None:
-        actions.move(frame, row, np.subtract(plot.value(now), plot.value(start)))
+        moved = v.old.inputs[row] + np.subtract(plot.value(now), plot.value(start)) @ chart.plane.axes
+        canvas.host.edit(**frame.with_vectors(INPUT, {row: moved.round(2)}))
 
     for row, label in placed.items():
         for place in (label, around(plot.point(*chart.points[row]), 16)):
-            canvas.add(Handle(place, ("word", row), frame.tokenized.words[row], drag=partial(drag, row)))
+            canvas.add(Handle(place, Id("word", (row,)), frame.tokenized.words[row], drag=partial(drag, row)))
 
 
 def _draw_losses(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
@@ -97,10 +100,10 @@ def draw_forces(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: Word
     plot.arrow((0, 0), hidden.tolist(), theme.accent, THICK)
     shafts = along(plot.point(0, 0), plot.point(*hidden))
     for row, point, tip in zip(used, points.tolist(), tips.tolist(), strict=True):
-        if not canvas.hidden((error := v("delta", row)).id):
+        if canvas.shows(error := v.delta[row]):
             plot.arrow(point, tip, theme.gradient, LINE if error.value > 0 else THICK, dashed=error.value > 0)
             shafts += along(plot.point(*point), plot.point(*tip))
-    marks = {j: Mark(theme.good, SQUARE, radius=6) for j, row in enumerate(used) if v("y", row).value}
+    marks = {j: Mark(theme.good, SQUARE, radius=6) for j, row in enumerate(used) if v.y[row].value}
     words = [row_name(frame, OUTPUT, row) for row in used]
     labels.draw(
         plot,

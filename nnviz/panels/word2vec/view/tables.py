@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import Id, matrix
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import node_name
 from nnviz.drawing.fonts import text_width
@@ -19,9 +19,10 @@ from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
 from nnviz.drawing.theme import BODY, HEADING, SMALL, THICK, THIN
 from nnviz.i18n import _, integer
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
+from nnviz.panels.word2vec.scene.matrices import some_rows
 from nnviz.panels.word2vec.scene.narration import changed_rows
-from nnviz.panels.word2vec.scene.values import INPUT, NEW, OUTPUT
-from nnviz.panels.word2vec.view.actions import Actions
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
+from nnviz.panels.word2vec.view import actions
 
 LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
 _WIDEST_NAME = 130
@@ -42,7 +43,7 @@ def is_nodes(frame: Word2vecFrame, table: int) -> bool:
 
 
 def row_id(frame: Word2vecFrame, table: int, row: int) -> Id:
-    return ("node", len(frame.tokenized.words) + row) if is_nodes(frame, table) else ("word", row)
+    return Id("node", (len(frame.tokenized.words) + row,)) if is_nodes(frame, table) else Id("word", (row,))
 
 
 def row_name(frame: Word2vecFrame, table: int, row: int) -> str:
@@ -73,7 +74,7 @@ def draw_signs(canvas: Canvas, rect: QRectF) -> None:
 
 def in_use(frame: Word2vecFrame, table: int, row: int) -> bool:
     """Rows are greyed from the step that shows which of them take part."""
-    chosen = frame.reached("one-hot" if table == INPUT else "draw")
+    chosen = frame.known(frame.values.x.id if table == INPUT else SCORED_ROWS)
     return row in frame.values.times[table] or not chosen
 
 
@@ -86,9 +87,9 @@ def title_of(frame: Word2vecFrame, table: int) -> str:
 def _look(frame: Word2vecFrame, table: int, row: int) -> _Row:
     v = frame.values
     own = row in v.times[INPUT] if table == INPUT else row == v.example.target and not is_nodes(frame, table)
-    times = v.times[OUTPUT][row] if table == OUTPUT and frame.reached("draw") else 1
+    times = v.times[OUTPUT][row] if table == OUTPUT and frame.known(SCORED_ROWS) else 1
     name = row_name(frame, table, row) + f" ×{times}" * (times > 1)
-    changed = frame.tokenized.has_targets and frame.kind_of(table) == NEW[table] and row in v.changed[table]
+    changed = frame.is_updated(table) and row in v.changed[table]
     return _Row(row_id(frame, table, row), name, own, in_use(frame, table, row), changed)
 
 
@@ -96,25 +97,24 @@ def draw_rows(
     canvas: Canvas,
     cells: QRectF,
     frame: Word2vecFrame,
-    actions: Actions,
     table: int,
     rows: Sequence[int],
     size: int,
     part: int = 0,
 ) -> None:
     """The cells, with each row's name to the left of them. They are drawn again only if they change."""
-    v, kind, attention = frame.values, frame.kind_of(table), canvas.attention
+    numbers, attention = frame.table(table), canvas.attention
     pitch, room = cells.height() / len(rows), name_width(frame, table, size)
     looks = {row: _look(frame, table, row) for row in rows}
 
-    def is_cell(id: Any) -> bool:
-        return isinstance(id, tuple) and id[0] == kind and id[1] in looks
+    def is_cell(id: Id) -> bool:
+        return id.name == numbers.name and id.place[0] in looks
 
     def draw(canvas: Canvas) -> None:
-        entries = matrix([v(kind, row, i) for i in range(v.dimensions)] for row in rows)
+        entries = some_rows(numbers, rows)
         Heatmap(
             entries,
-            edit=lambda j, i: actions.editable(frame, entries[j, i].id),
+            edit=lambda j, i: actions.editable(canvas.host, frame, entries[j, i].id),
             mask=np.array([[not look.used] for look in looks.values()]),
             places=canvas.decimals,
             largest=size,
@@ -123,11 +123,11 @@ def draw_rows(
             line = QRectF(cells.left(), cells.top() + j * pitch, cells.width(), pitch)
             _draw_name(canvas, line, room, look, table, size, row == pointed)
 
-    hovered: Any = attention.hovered
-    pointed = hovered[1] if is_cell(hovered) else next((r for r in rows if looks[r].id == hovered), None)
-    marked = (frozenset(filter(is_cell, ids)) for ids in (attention.step, attention.hidden, [hovered]))
-    numbers = kind, v.arrays[kind][list(rows)].tobytes(), tuple(v.times[table]), canvas.decimals
-    key = numbers, *looks.values(), *marked, pointed, size, room
+    hovered = attention.hovered
+    cell = hovered if hovered and is_cell(hovered) else None
+    pointed = cell.place[0] if cell else next((row for row in rows if looks[row].id == hovered), None)
+    values = numbers.name, numbers.values[list(rows)].tobytes(), tuple(frame.values.times[table])
+    key = values, *looks.values(), frozenset(filter(is_cell, attention.step)), cell, pointed, size, room
     canvas.cached(f"table {table}, part {part}", key, cells.adjusted(-room - 2, -4, 4, 4), draw)
 
 
@@ -150,22 +150,22 @@ def draw_count(
     """How many rows the update changes, and how many are left out: from `start`, as far as `line` allows."""
     v, parts = frame.values, []
     height = len(v.old[table])
-    if frame.tokenized.has_targets and (frame.now == "start" or frame.reached("output gradients")):
+    if frame.tokenized.has_targets and (frame.topic == "overview" or frame.known(v.gradients[OUTPUT].id)):
         parts.append(changed_rows(v, table))
     if shown < height:
         parts.append(_("{count} not shown").format(count=integer(height - shown)))
-    lit = frame.kind_of(table) == NEW[table]
+    lit = frame.is_updated(table)
     text, color = " · ".join(parts), None if lit else canvas.theme.muted
     left = max(line.left(), min(start, line.right() - text_width(text, SMALL, lit)))
     at = QPointF(left, line.center().y())
     return canvas.text(text, at, SMALL, color, bold=lit, align="left", width=line.right() - left + 1)
 
 
-def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions, table: int) -> None:
+def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, table: int) -> None:
     """A whole table, in as many columns as it takes."""
-    v, body = frame.values, rect.adjusted(0, 28, 0, -24)
+    v = frame.values
     title = f"{title_of(frame, table)}   {len(v.old[table])} × {v.dimensions}"
-    canvas.text(title, rect.topLeft() + QPointF(0, 12), BODY, bold=True, align="left")
+    body = canvas.title(title, rect).adjusted(0, 0, 0, -24)
     draw_signs(canvas, rect)
     count = min(len(v.old[table]), LEGIBLE)
     for size in (HEADING, BODY, SMALL):
@@ -181,6 +181,6 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Acti
     for block, place in enumerate(columns(body, *[1] * blocks, gap=2)):
         if some := rows[block * down : (block + 1) * down]:
             cells = QRectF(place.left() + names, place.top(), place.width() - names, pitch * len(some))
-            draw_rows(canvas, cells, frame, actions, table, some, size, block)
+            draw_rows(canvas, cells, frame, table, some, size, block)
     line = QRectF(rect.left(), body.top() + pitch * down + 15, rect.width(), 0)
     draw_count(canvas, line, line.left(), frame, table, len(rows))

@@ -7,16 +7,17 @@ from itertools import accumulate, pairwise
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import _
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS
 from nnviz.panels.word2vec.scene.tokenized import TokenizedText
-from nnviz.panels.word2vec.view.actions import Actions
 
 HEIGHT = 54
 _WIDEST, _PADDING, _APART = 170, 20, 24  # of a word, around it, and between sentences
@@ -44,19 +45,19 @@ def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
     return range(first, bisect_right(lefts, lefts[first] + width) - 1)
 
 
-def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
+def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     more = min(MOST_EPOCHS, frame.settings.epochs + 50)
     finished = frame.step == frame.end and not frame.notice()
     if finished and frame.tokenized.has_targets and more > frame.settings.epochs:
-        at, train = rect.bottomRight() - QPointF(0, 18), partial(actions.train_on, more)
+        at, train = rect.bottomRight() - QPointF(0, 18), partial(_train_on, canvas.host, frame.position, more)
         rect = rect.adjusted(0, 0, -8 - canvas.button(_("Train on"), at, train, align="right").width(), 0)
     hovered = canvas.attention.hovered
-    word = hovered if isinstance(hovered, tuple) and hovered[0] == "word" else None
+    word = hovered if hovered and hovered.name == "word" else None
     key = frame.tokenized, frame.occurrence, word
-    canvas.cached("text", key, inset(rect, -6), lambda layer: _draw_line(layer, rect, frame, actions))
+    canvas.cached("text", key, inset(rect, -6), lambda layer: _draw_line(layer, rect, frame))
 
 
-def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Actions) -> None:
+def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     theme, tokenized, found = canvas.theme, frame.tokenized, frame.occurrence
     inputs, targets = found.context, (found.center,) if tokenized.has_targets else ()
     if frame.settings.learn_from == "text" and frame.settings.model == "skipgram":
@@ -78,13 +79,15 @@ def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, actions: Acti
     for place, box in boxes.items():
         row = tokenized.tokens[place]
         fill = theme.accent if place in inputs else theme.background if place in targets else None
-        outline = theme.good if place in targets else theme.ink if canvas.hovered(("word", row)) else None
+        outline = (
+            theme.good if place in targets else theme.ink if canvas.hovered(Id("word", (row,))) else None
+        )
         canvas.box(box, fill, outline, LINE if place in targets else THIN, 8)
         color = theme.background if place in inputs else theme.ink if place in found.window else theme.muted
         word = tokenized.words[row]
         canvas.text(word, box.center(), size, color, bold=bool(fill), width=_WIDEST, on=fill)
         name = _("Go to “{word}”").format(word=word)
-        canvas.add(Handle(box, ("word", row), name, click=partial(actions.go_to, place)))
+        canvas.add(Handle(box, Id("word", (row,)), name, click=partial(_go_to, canvas.host, place)))
     for source in inputs:
         for target in targets:
             if source in boxes and target in boxes:
@@ -111,3 +114,14 @@ def _draw_arc(canvas: Canvas, source: QRectF, target: QRectF) -> None:
     path.cubicTo(start + rise, end + rise + QPointF(-12 * side, 0), end + QPointF(-3 * side, -5))
     canvas.path(path, None, canvas.theme.accent, 2)
     canvas.arrow(end + QPointF(-6 * side, -9), end, canvas.theme.accent, THIN)
+
+
+def _train_on(host: Host, position: float, epochs: int) -> None:
+    host.edit(epochs=epochs)
+    host.go(position)
+    host.play()
+
+
+def _go_to(host: Host, token: int, at: QPointF) -> None:
+    if (position := host.frame_as(Word2vecFrame).position_of(token)) is not None:
+        host.go(position)
