@@ -73,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Until Qt is known to load, it cannot be asked for the system's language.
         i18n.set_language(options.lang or ("pt_BR" if os.environ.get("LANG", "").startswith("pt") else "en"))
         require_system_libraries(window=not command)
-        from nnviz.app.shell.preferences import Preferences, system_language
+        from nnviz.app.preferences import Preferences, system_language
 
         i18n.set_language(options.lang or (system_language() if command else Preferences().language))
         return {"list": _list, "export": _export, "": _window}[command](options)

@@ -35,7 +35,7 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch):
 
     from nnviz.app import application
     from nnviz.app.document import sources
-    from nnviz.app.shell.preferences import Preferences
+    from nnviz.app.preferences import Preferences
     from nnviz.app.shell.window import Window
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))

@@ -16,8 +16,8 @@ from nnviz import RESOURCES, __version__
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import data_folder
 from nnviz.app.export.figures import encode_png
+from nnviz.app.preferences import Preferences
 from nnviz.app.shell.file_events import FileEvents
-from nnviz.app.shell.preferences import Preferences
 from nnviz.app.shell.window import Window
 from nnviz.controls import style
 from nnviz.formats.errors import InputError

@@ -34,7 +34,7 @@ from nnviz.app import application
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course
-from nnviz.app.shell.preferences import Preferences
+from nnviz.app.preferences import Preferences
 from nnviz.app.shell.progress import Progress
 from nnviz.app.shell.window import Window
 from nnviz.drawing.theme import THEMES

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.app import application
 from nnviz.app.document import sources
-from nnviz.app.shell.preferences import Preferences
+from nnviz.app.preferences import Preferences
 from nnviz.app.shell.window import Window
 from tests.benchmarks.harness import Row
 from tests.support import LEFT, NO_KEYS, place

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import RESOURCES
-from nnviz.app.shell.preferences import Preferences
+from nnviz.app.preferences import Preferences
 from nnviz.controls.dialogs import confirm
 from nnviz.i18n import _
 

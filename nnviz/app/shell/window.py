@@ -14,16 +14,16 @@ from nnviz.app.document.player import Player
 from nnviz.app.document.presets import course_lesson, course_number
 from nnviz.app.document.recovery import Recovery
 from nnviz.app.document.store import Store
+from nnviz.app.preferences import Preferences
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.presenter import Presenter
-from nnviz.app.presenting.presenting_page import PresentingPage
 from nnviz.app.presenting.slides import Slides
 from nnviz.app.shell.exports import Exports
 from nnviz.app.shell.files import Files, local_files
 from nnviz.app.shell.keys import Keys
 from nnviz.app.shell.menus import Menus
 from nnviz.app.shell.page import Page
-from nnviz.app.shell.preferences import Preferences
+from nnviz.app.shell.presenting_page import PresentingPage
 from nnviz.app.shell.qt_words import QtWords
 from nnviz.app.shell.sidebar import SideBar
 from nnviz.app.shell.welcome import Welcome
