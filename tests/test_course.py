@@ -14,8 +14,8 @@ from nnviz import RESOURCES, i18n
 from nnviz.app.document.lesson_file import read_lesson
 from nnviz.app.document.presets import presets
 from nnviz.app.export.figures import painting_of
+from nnviz.app.look import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
-from nnviz.controls.sizes import SMALLEST_TYPE
 from nnviz.core.questions import asked
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited, fields

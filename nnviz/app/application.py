@@ -50,13 +50,13 @@ def run(
     """
     application = start()
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nnviz.svg")))
-    window = Window(lesson, Preferences(), theme, path)
+    window = Window(lesson, preferences := Preferences(), theme, path)
     sys.excepthook = partial(report, window)
     if sys.platform == "darwin":
         FileEvents(window, window.files.open)
-    if bare and not window.preferences.get("welcomed", False):
-        window.preferences.set("welcomed", True)
-        window.welcome()
+    if bare and not preferences.get("welcomed", False):
+        preferences.set("welcomed", True)
+        window.workspace.welcome()
     window.show()
 
     def begin() -> None:
@@ -101,7 +101,7 @@ def report(
 ) -> None:
     """Logs an unexpected error and shows it. The lesson is immutable values, so it is still whole."""
     if isinstance(error, InputError):  # raised by a view's own action, and meant for the user
-        window.complain(str(error))
+        window.message.complain(str(error))
         return
     if isinstance(error, KeyboardInterrupt):
         window.close()
@@ -109,7 +109,9 @@ def report(
     log = data_folder() / "errors.log"
     window.player.halt()
     message = _("Something went wrong: {error}. Your work is still here. The details are in {log}.")
-    if window.complain(message.format(error=f"{kind.__name__}: {error}"[:200], log=log), lasting=True):
+    if window.message.complain(
+        message.format(error=f"{kind.__name__}: {error}"[:200], log=log), lasting=True
+    ):
         window.recovery.keep()  # first, since the log may be what cannot be written
         log.parent.mkdir(parents=True, exist_ok=True)
         logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)

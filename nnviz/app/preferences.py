@@ -1,12 +1,13 @@
 """What nnviz remembers between runs, apart from lessons."""
 
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QLocale, QSettings
 
 from nnviz import i18n
 
+T = TypeVar("T")
 _MOST_RECENT = 8
 
 
@@ -25,9 +26,10 @@ class Preferences:
             else None
         )
 
-    def get(self, key: str, default: Any) -> Any:
+    def get(self, key: str, default: T) -> T:
         """The saved value, of the same type as `default`."""
-        return self._file.value(key, default, type(default)) if self._file else default
+        saved = self._file.value(key, default, type(default)) if self._file else default
+        return saved if isinstance(saved, type(default)) else default
 
     def set(self, key: str, value: object) -> None:
         if self._file:
@@ -35,7 +37,7 @@ class Preferences:
 
     @property
     def language(self) -> str:
-        saved: str = self.get("language", "")
+        saved = self.get("language", "")
         return saved if saved in i18n.LANGUAGES else system_language()
 
     @property

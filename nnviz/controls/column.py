@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from nnviz.controls.editors import WordsEditor, editor_for
-from nnviz.controls.fields import button, tab_stops
+from nnviz.controls.fields import button, named, tab_stops
+from nnviz.controls.layouts import Scrolling, hbox, vbox
 from nnviz.controls.view import Button, Editor, View
 from nnviz.core.settings import Group, Settings, fields
 from nnviz.i18n import _
@@ -17,13 +18,14 @@ from nnviz.i18n import _
 _ROW = 21  # characters of two buttons that fit side by side
 _LOW = 4  # lines of text: a taller control needs a column
 _APART = 32  # pixels between the controls of a strip
+_MARGINS = (13, 10, 11, 14)
 _UNLIMITED = 2**24 - 1  # Qt's largest widget
 
 
 class _Entry(NamedTuple):
     name: str  # the field's, or the one that a button follows
     make: Callable[[], QWidget]
-    when: Callable[[Any], bool]
+    when: Callable[[Settings], bool]
 
 
 class _Section(QWidget):
@@ -35,18 +37,13 @@ class _Section(QWidget):
         self.widgets: list[QWidget] = []
         self._title = _(group.title).upper()
         self._wanted: list[bool] = []
-        self._settings: Any = None
-        self.heading = QPushButton()
+        self._settings = Settings()
+        self.heading = named(QPushButton(), _(group.title), "heading")
+        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.setCheckable(True)
         self.heading.setChecked(not group.folded)
-        self.heading.setObjectName("heading")
-        self.heading.setAccessibleName(_(group.title))
-        self.heading.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.heading.toggled.connect(lambda: self.show_settings(self._settings, self._wanted))
-        self._rows = QVBoxLayout(self)
-        self._rows.setContentsMargins(0, 0, 0, 0)
-        self._rows.setSpacing(6)
-        self._rows.addWidget(self.heading)
+        self._rows = vbox(self, self.heading, margins=0, spacing=6)
 
     def lay(self, across: bool, width: int) -> None:
         self.heading.setHidden(across)
@@ -55,7 +52,7 @@ class _Section(QWidget):
         for widget in self.widgets:
             widget.setMinimumWidth(width * across)
 
-    def show_settings(self, settings: Any, wanted: list[bool]) -> None:
+    def show_settings(self, settings: Settings, wanted: list[bool]) -> None:
         self._settings, self._wanted = settings, wanted
         unfolded = self.heading.isChecked()
         self.heading.setText(f"{'▾' if unfolded else '▸'} {self._title}")
@@ -70,23 +67,13 @@ class _Section(QWidget):
                 widget.show_settings(settings)
 
 
-class Controls(QScrollArea):
+class Controls(Scrolling):
     def __init__(self, view: View[Any], kind: type[Settings]) -> None:
-        super().__init__(widgetResizable=True)
-        self.setObjectName("controls")
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.only: Collection[str] | None = None  # the fields to offer, if not all
         self.sections = [_Section(group, entries) for group, entries in _entries(view, kind).items()]
-        body = QWidget()
-        self._layout = layout = QVBoxLayout(body)
-        layout.setContentsMargins(13, 10, 11, 14)
-        layout.setSpacing(10)
-        for section in self.sections:
-            layout.addWidget(section)
-        layout.addStretch()
-        self.setWidget(body)
+        self._layout = vbox(body := QWidget(), *self.sections, None, margins=_MARGINS, spacing=10)
+        super().__init__(body)
+        self.setObjectName("controls")
+        self.only: Collection[str] | None = None  # the fields to offer, if not all
 
     def fit_a_strip(self, room: int, width: int) -> bool:
         """Whether a slide leaves so few that a column would be all but empty, and they fit in `room`."""
@@ -108,7 +95,7 @@ class Controls(QScrollArea):
             section.lay(across, width)
         self._layout.setDirection(_direction(across))
         self._layout.setSpacing(_APART if across else 10)
-        self._layout.setContentsMargins(*(20, 6, 18, 6) if across else (13, 10, 11, 14))
+        self._layout.setContentsMargins(*(20, 6, 18, 6) if across else _MARGINS)
         if across:
             height = max(self._heights()) + 14
             self.setMinimumSize(0, height)
@@ -174,8 +161,5 @@ def _rows(offers: Sequence[Button]) -> list[list[Button]]:
 
 
 def _buttons(offers: list[Button]) -> QWidget:
-    layout = QHBoxLayout(row := QWidget())
-    layout.setContentsMargins(0, 0, 0, 0)
-    for offer in offers:
-        layout.addWidget(button(_(offer.label), offer.action))
+    hbox(row := QWidget(), *(button(_(offer.label), offer.action) for offer in offers), margins=0)
     return row

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPlainTextEdit,
-    QVBoxLayout,
     QWidget,
 )
 
-from nnviz.controls.fields import label, labelled
+from nnviz.controls.fields import label, labelled, named
+from nnviz.controls.layouts import vbox
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
@@ -34,11 +34,7 @@ class Dialog(QDialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(lambda: self.done(0))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._press_ok)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 16, 18, 16)
-        layout.setSpacing(10)
-        for widget in (*widgets, self.verdict, self.buttons):
-            layout.addWidget(widget)
+        vbox(self, *widgets, self.verdict, self.buttons, margins=(18, 16, 18, 16), spacing=10)
 
     def check(self, describe: Callable[[], str]) -> None:
         """Shows what `describe` says. If it raises `InputError`, shows that and disables OK."""
@@ -97,8 +93,7 @@ def ask_for_count(parent: QWidget, title: str, prompt: str, usual: int, most: in
             raise InputError(_("Type a whole number from 1 to {most}.").format(most=most))
         return ""
 
-    box = QLineEdit(str(usual), maxLength=6)
-    box.setObjectName("number")
+    box = named(QLineEdit(str(usual), maxLength=6), prompt, "number")
     box.selectAll()
     dialog = Dialog(parent, title, labelled(prompt, box))
     box.textChanged.connect(lambda: dialog.check(describe))
@@ -108,8 +103,7 @@ def ask_for_count(parent: QWidget, title: str, prompt: str, usual: int, most: in
 
 def ask_for_text(title: str, prompt: str, text: str, describe: Callable[[str], str]) -> str | None:
     """Several lines of text, checked by `describe` as they are typed."""
-    box = QPlainTextEdit(text, tabChangesFocus=True)
-    box.setAccessibleName(prompt)
+    box = named(QPlainTextEdit(text, tabChangesFocus=True), prompt)
     dialog = Dialog(None, title, label(prompt), box)
     box.textChanged.connect(lambda: dialog.check(lambda: describe(box.toPlainText())))
     box.textChanged.emit()

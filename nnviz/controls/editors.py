@@ -6,23 +6,23 @@ from typing import Any
 
 from msgspec import inspect
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QGridLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QSizePolicy,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
-from nnviz.controls.fields import Choice, NumberField, Slider, Stepper, label, labelled
+from nnviz.controls.fields import (
+    Choice,
+    NumberField,
+    Slider,
+    Stepper,
+    label,
+    labelled,
+    named,
+)
+from nnviz.controls.layouts import vbox
 from nnviz.controls.view import Editor
-from nnviz.core.settings import Control, Field, replaced
+from nnviz.core.settings import Control, Field, Settings, replaced
 from nnviz.drawing.host import Host
 from nnviz.i18n import _, subscript
 
-_NUMBERS = (inspect.FloatType, inspect.IntType)
 _TYPING_PAUSE = 400  # milliseconds
 
 
@@ -31,9 +31,11 @@ class Column(Editor):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.rows = QVBoxLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.setSpacing(4)
+        self.rows = vbox(self, margins=0, spacing=4)
+
+    def add(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self.rows.addWidget(widget)
 
     def clear(self) -> None:
         while item := self.rows.takeAt(0):
@@ -56,12 +58,12 @@ class NumberRow(Column):
         self.field.entered.connect(
             lambda value: set(round(value / 100, 12) if control.percent and value else value)
         )
-        self.rows.addWidget(labelled(text, self.field))
+        self.add(labelled(text, self.field))
         self.slider = Slider(host, *control.slider, control.log, whole) if control.slider else None
         if self.slider:
             self.slider.setAccessibleName(text)
             self.slider.slid.connect(set)
-            self.rows.addWidget(self.slider)
+            self.add(self.slider)
 
     def show_value(self, value: float | None) -> None:
         self.field.show_value(round(100 * value, 9) if self._percent and value else value)
@@ -73,6 +75,7 @@ class FieldEditor(Column):
     def __init__(self, host: Host, field: Field, control: Control) -> None:
         super().__init__(host)
         self.field, self.control, self.text = field, control, _(control.label)
+        self.empty = control.empty and _(control.empty)
         self.value: Any = None
         self.build()
 
@@ -82,8 +85,8 @@ class FieldEditor(Column):
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
-    def show_settings(self, settings: Any) -> None:
-        self.value = getattr(settings, self.field.name)
+    def show_settings(self, settings: Settings) -> None:
+        self.value = settings.value_of(self.field.name)
         self.show_value(self.value)
 
     def set(self, value: object) -> None:
@@ -95,7 +98,7 @@ class NumberEditor(FieldEditor):
         self._zero_is_empty = bool(self.control.empty) and not self.field.optional
         whole = isinstance(self.field.type, inspect.IntType)
         self.row = NumberRow(self.host, self.text, self.control, whole, self._entered)
-        self.rows.addWidget(self.row)
+        self.add(self.row)
 
     def _entered(self, value: float | None) -> None:
         self.set(value or 0 if self._zero_is_empty else value)
@@ -106,10 +109,11 @@ class NumberEditor(FieldEditor):
 
 class CountEditor(FieldEditor):
     def build(self) -> None:
-        limits: Any = self.field.type
-        self.stepper = Stepper(self.text, limits.ge, limits.le)
+        limits = self.field.type
+        assert isinstance(limits, inspect.IntType)
+        self.stepper = Stepper(self.text, limits.ge or 0, limits.le or 0)
         self.stepper.stepped.connect(self.set)
-        self.rows.addWidget(labelled(self.text, self.stepper))
+        self.add(labelled(self.text, self.stepper))
 
     def show_value(self, value: int) -> None:
         self.stepper.show_value(value)
@@ -136,7 +140,7 @@ class VectorEditor(FieldEditor):
         entry = NumberRow(
             self.host, text, self.control, False, lambda v: self.set(replaced(self.value, index, v))
         )
-        self.rows.addWidget(entry)
+        self.add(entry)
         if entry.slider and count > self._MOST_SLIDERS:
             entry.slider.hide()
         return entry
@@ -147,15 +151,13 @@ class ChoiceEditor(FieldEditor):
 
     def build(self) -> None:
         labels = {value: _(text) for value, text in (self.control.choices or {}).items()}
-        self.choice = Choice(labels)
-        self.choice.setAccessibleName(self.text)
+        self.choice = named(Choice(labels), self.text)
         self.choice.chosen.connect(self.set)
         if max(map(len, self.text.split())) + max(map(len, labels.values())) <= self._SHORT - 4:
-            self.rows.addWidget(labelled(self.text, self.choice))
+            self.add(labelled(self.text, self.choice))
         else:
             self.choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            self.rows.addWidget(label(self.text))
-            self.rows.addWidget(self.choice)
+            self.add(label(self.text), self.choice)
 
     def show_value(self, value: object) -> None:
         self.choice.show_value(value)
@@ -165,8 +167,7 @@ class SubsetEditor(FieldEditor):
     """A check box for each choice."""
 
     def build(self) -> None:
-        self.rows.addWidget(label(self.text))
-        self.rows.addWidget(boxes := QWidget())
+        self.add(label(self.text), boxes := QWidget())
         layout = QGridLayout(boxes)
         layout.setContentsMargins(0, 0, 0, 0)
         self.boxes = {value: QCheckBox(_(text)) for value, text in (self.control.choices or {}).items()}
@@ -186,7 +187,7 @@ class SwitchEditor(FieldEditor):
     def build(self) -> None:
         self.box = QCheckBox()
         self.box.clicked.connect(self.set)
-        self.rows.addWidget(labelled(self.text, self.box))
+        self.add(labelled(self.text, self.box))
 
     def show_value(self, value: bool) -> None:
         self.box.setChecked(value)
@@ -208,11 +209,9 @@ class LineEditor(WordsEditor):
     """One line of text, taken on Enter."""
 
     def build(self) -> None:
-        self.line = QLineEdit(placeholderText=self.control.empty and _(self.control.empty))
-        self.line.setAccessibleName(self.text)
+        self.line = named(QLineEdit(placeholderText=self.empty), self.text)
         self.line.editingFinished.connect(lambda: self.set(self.line.text()))
-        self.rows.addWidget(label(self.text))
-        self.rows.addWidget(self.line)
+        self.add(label(self.text), self.line)
 
     def show_value(self, value: str) -> None:
         if value != self._shown:
@@ -226,17 +225,13 @@ class TextEditor(WordsEditor):
     """Several lines of text, taken whenever the typing pauses."""
 
     def build(self) -> None:
-        self.box = QPlainTextEdit(
-            placeholderText=self.control.empty and _(self.control.empty), tabChangesFocus=True
-        )
-        self.box.setAccessibleName(self.text)
+        self.box = named(QPlainTextEdit(placeholderText=self.empty, tabChangesFocus=True), self.text)
         self.box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE)
         self._pause.timeout.connect(lambda: self.set(self.box.toPlainText()))
         self.box.textChanged.connect(self._pause.start)
         self.box.installEventFilter(self)
-        self.rows.addWidget(label(self.text))
-        self.rows.addWidget(self.box)
+        self.add(label(self.text), self.box)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut and self._pause.isActive():
@@ -265,7 +260,7 @@ def editor_for(field: Field, control: Control) -> Callable[[Host], Editor]:
         kind = TextEditor if control.lines > 1 else LineEditor
     elif isinstance(info, inspect.IntType) and (info.le or 0) <= 12 and not (control.slider or control.empty):
         kind = CountEditor
-    elif isinstance(info, _NUMBERS):
+    elif isinstance(info, inspect.FloatType | inspect.IntType):
         kind = NumberEditor
     else:
         raise TypeError(f"the view needs an editor for {field.name}")

@@ -1,19 +1,20 @@
 """The small input widgets that all controls are made of. None of them answers to the mouse wheel, so
 that scrolling the controls never changes a value."""
 
+import html
 import math
 from collections.abc import Callable, Mapping
 from functools import cmp_to_key
-from typing import Any
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtCore import QPoint, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
-    QHBoxLayout,
     QLabel,
     QLineEdit,
     QListView,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QSlider,
@@ -24,8 +25,18 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import i18n
+from nnviz.controls.layouts import hbox
 from nnviz.drawing.host import Host
 from nnviz.i18n import _
+
+W = TypeVar("W", bound=QWidget)
+
+
+def named(widget: W, name: str, look: str = "") -> W:
+    """A screen reader says its `name`, and the style sheet has its `look`."""
+    widget.setAccessibleName(name)
+    widget.setObjectName(look)
+    return widget
 
 
 def label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
@@ -35,27 +46,31 @@ def label(text: str = "", name: str = "", wrap: bool = True) -> QLabel:
     return made
 
 
-def button(text: str, action: Callable[[], object], name: str = "") -> QPushButton:
+def button(text: str, action: Callable[[], object] | QMenu, name: str = "", look: str = "") -> QPushButton:
     """`name` says what a button does where its text is only a sign."""
-    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
-    made.clicked.connect(lambda: action())
-    made.setAccessibleName(name or text)
+    made = named(QPushButton(text.replace("&", "&&"), autoDefault=False), name or text, look)
+    if isinstance(action, QMenu):
+        made.setMenu(action)
+    else:
+        made.clicked.connect(lambda: action())
     made.setToolTip(name)
-    made.setProperty("sign", len(text) <= 1)
+    made.setProperty("sign", len(text) == 1)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, Space still plays
+    return made
+
+
+def toggle(text: str, action: Callable[[], object], name: str = "", look: str = "") -> QPushButton:
+    """A button that can stay down."""
+    made = button(text, action, name, look)
+    made.setCheckable(True)
     return made
 
 
 def labelled(text: str, *widgets: QWidget) -> QWidget:
     """A row with a label on the left and the widgets on the right."""
-    row = QWidget()
-    layout = QHBoxLayout(row)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(4)
-    layout.addWidget(label(text), 1)
     for widget in widgets:
         widget.setAccessibleName(widget.accessibleName() or text)
-        layout.addWidget(widget)
+    hbox(row := QWidget(), words := label(text), *widgets, margins=0, spacing=4, grow=words)
     return row
 
 
@@ -77,6 +92,31 @@ def tab_stops(part: QWidget) -> list[QWidget]:
         return apart.x() if -one.height() < apart.y() < other.height() else apart.y()
 
     return sorted(stops, key=cmp_to_key(order))
+
+
+class Shortened(QLabel):
+    """One line that gives way to its neighbours. What does not fit is whole in the tooltip."""
+
+    def __init__(self, name: str = "", steady: bool = False) -> None:
+        """A `steady` one only grows, so that its neighbours hold still under the pointer."""
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(name)
+        self._steady, self._widest = steady, 0.0
+
+    def sizeHint(self) -> QSize:
+        hint, line = super().sizeHint(), self.fontMetrics().height()
+        self._widest = max(self._widest * self._steady, hint.width() / line)
+        return QSize(round(self._widest * line), hint.height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(3 * self.fontMetrics().height(), self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        whole = " ".join(self.text().splitlines())
+        text = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, self.width() + 1)
+        self.setToolTip("" if text == whole else f"<p>{html.escape(whole)}</p>")
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()), text)
 
 
 class NumberField(QLineEdit):
@@ -179,9 +219,8 @@ class Slider(Track):
             return
         low, high, value = self._low, self._high, min(max(value, self._low), self._high)
         share = math.log(value / low, high / low) if self._log else (value - low) / (high - low)
-        self.blockSignals(True)
-        self.setValue(round(share * self.maximum()))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            self.setValue(round(share * self.maximum()))
 
 
 class Choice(QComboBox):
@@ -218,8 +257,7 @@ class Choice(QComboBox):
         option.currentText = self.fontMetrics().elidedText(
             self.currentText() or self.placeholderText(), Qt.TextElideMode.ElideRight, field.width()
         )
-        painter = QStylePainter(self)
-        with painter:
+        with (painter := QStylePainter(self)):
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
@@ -243,11 +281,7 @@ class Stepper(QWidget):
         self._count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.fewer = button("−", lambda: self._step(-1), _("{name}: fewer").format(name=name))
         self.more = button("+", lambda: self._step(1), _("{name}: more").format(name=name))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for widget in (self.fewer, self._count, self.more):
-            layout.addWidget(widget)
+        hbox(self, self.fewer, self._count, self.more, margins=0, spacing=0)
 
     def show_value(self, value: int) -> None:
         self._value = value

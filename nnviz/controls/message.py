@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from nnviz.controls.fields import button, label
+from nnviz.controls.layouts import hbox
 from nnviz.i18n import _
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
-READING, GLANCE = 15_000, 3000  # milliseconds
+_READING, _GLANCE = 15_000, 3000  # milliseconds
 
 
 class Message(QFrame):
@@ -19,16 +20,21 @@ class Message(QFrame):
         self.label = label()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
-        self.offer = button("", self._take_offer)
-        self.offer.setObjectName("offer")
-        self.offer.setProperty("sign", False)
+        self.offer = button("", self._take_offer, look="offer")
         self._offered: Offer | None = None
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(16, 10, 8, 10)
-        layout.addWidget(self.label, 1)
-        layout.addWidget(self.offer)
-        layout.addWidget(button("×", self.hide, _("Close the message")))
+        close = button("×", self.hide, _("Close the message"))
+        hbox(self, self.label, self.offer, close, margins=(16, 10, 8, 10), grow=self.label)
         self.hide()
+
+    def complain(self, text: str, lasting: bool = False) -> bool:
+        """Says whether the complaint is a new one."""
+        new = self.isHidden() or self.label.text() != text
+        if new:
+            self.say(text, None if lasting else _READING)
+        return new
+
+    def tell(self, news: str, offer: Offer | None = None) -> None:
+        self.say(news, _READING if offer else _GLANCE, offer)
 
     def say(self, text: str, milliseconds: int | None, offer: Offer | None = None) -> None:
         """Without `milliseconds`, it stays until it is closed."""

@@ -1,15 +1,19 @@
-"""Dresses Qt's own widgets in a theme."""
+"""Dresses Qt's own widgets in a theme and a language."""
 
 import re
 from dataclasses import asdict
 from string import Template
 
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 from PySide6.QtGui import QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
-from nnviz import RESOURCES
+from nnviz import RESOURCES, i18n
 from nnviz.drawing import fonts
 from nnviz.drawing.theme import LIGHT, Theme, mix, qcolor
+from nnviz.i18n import N_, _
+
+_LACKING = (N_("&Look in:"), N_("Files of &type:"))  # from Qt's Portuguese
 
 
 def palette(theme: Theme) -> QPalette:
@@ -39,6 +43,20 @@ def style_sheet(theme: Theme, scale: float) -> str:
         icons=(RESOURCES / "icons").as_posix(),
     )
     return re.sub(r"\b(\d+)px", lambda size: f"{round(int(size[1]) * scale)}px", sheet)
+
+
+class QtWords(QTranslator):
+    """The words of Qt's own dialogs and menus, in the present language."""
+
+    def renew(self) -> None:
+        QCoreApplication.removeTranslator(self)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if i18n.language() != "en" and self.load(f"qtbase_{i18n.language()}", folder):
+            QCoreApplication.installTranslator(self)
+
+    def translate(self, context: str, text: str, /, meaning: str | None = None, n: int = -1) -> str:
+        # None, unlike an empty text, leaves the English.
+        return _(text) if text in _LACKING else super().translate(context, text, meaning, n) or None  # type: ignore[return-value]
 
 
 def prepare(application: QApplication) -> None:

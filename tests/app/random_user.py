@@ -207,12 +207,12 @@ class RandomUser:
 
     def course(self):
         """Opens one of its slides, tries something there, and changes the language."""
-        self.store.mark_saved()
+        self.store.mark_saved(self.store.path, self.store.revision)
         self.window.files.open_course(str(self.random.randint(1, len(course()))))
         self.store.open_slide(self.random.randrange(len(self.store.slides)))
         self._spin()
         self.random.choice((self.drag, self.keyboard, self.play))()
-        self.window.set_language(self.random.choice(list(i18n.LANGUAGES)))
+        self.window.workspace.set_language(self.random.choice(list(i18n.LANGUAGES)))
 
     def strip(self):
         strip = self.window.side_bar.strip
@@ -222,9 +222,9 @@ class RandomUser:
 
     def look(self):
         if self.random.random() < 0.5:
-            self.window.set_theme(self.random.choice(list(THEMES)))
+            self.window.look.set_theme(self.random.choice(list(THEMES)))
         else:
-            self.window.set_language(self.random.choice(list(i18n.LANGUAGES)))
+            self.window.workspace.set_language(self.random.choice(list(i18n.LANGUAGES)))
 
     def resize(self):
         self.window.resize(*self.random.choice(SIZES))
@@ -329,7 +329,7 @@ class RandomUser:
     def _state(self):
         """What is on show once the player rests, or None if that takes long."""
         player, store, deadline = self.window.player, self.store, time.perf_counter() + 0.4
-        if player.playing or player.destination != store.scene.position:
+        if player.playing or store.destination != store.scene.position:
             player.pause()
         while player.working and time.perf_counter() < deadline:
             QApplication.processEvents()

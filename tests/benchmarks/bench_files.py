@@ -30,7 +30,7 @@ from nnviz.panels.registry import PANELS
 from tests.benchmarks.screen import window_on
 with window_on("neuron") as window:
     for panel in PANELS:
-        window.switch(panel)
+        window.workspace.switch(panel)
         window.player.go(1)
         window.player.finish()
         QApplication.processEvents()

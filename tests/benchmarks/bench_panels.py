@@ -15,11 +15,13 @@ def rows():
     with window_on("network") as window:
         for panel in PANELS:
             yield limit(
-                f"{panel}: its first showing, with its imports", milliseconds(window.switch, panel), 100
+                f"{panel}: its first showing, with its imports",
+                milliseconds(window.workspace.switch, panel),
+                100,
             )
-            window.switch("neuron" if panel != "neuron" else "network")
+            window.workspace.switch("neuron" if panel != "neuron" else "network")
             QApplication.processEvents()
-            yield limit(f"{panel}: returning to it", milliseconds(window.switch, panel), 100)
+            yield limit(f"{panel}: returning to it", milliseconds(window.workspace.switch, panel), 100)
             window.player.finish()
             steps = [milliseconds(window.player.step, 1) for _ in range(3)]
             yield limit(f"{panel}: a step, median", statistics.median(steps), 100)

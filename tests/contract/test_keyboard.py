@@ -42,7 +42,7 @@ def show(window, slide):
 def state(window):
     return (
         window.store.scene.settings,
-        window.player.destination,
+        window.store.destination,
         window.page.stage.painting.attention.selected,
     )
 

@@ -4,7 +4,6 @@ import hashlib
 import io
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -24,24 +23,24 @@ class Packer:
     def __init__(self) -> None:
         self.files: dict[str, tuple[bytes, memoryview]] = {}  # each one's header and numbers
         self.parts: dict[bytes, int] = {}  # each JSON's place in the document
-        self._known: dict[int, tuple[object, Any]] = {}  # by identity: an array's name, or a part's place
+        self._known: dict[int, tuple[object, str]] = {}  # by identity: an array's name, or a part's place
 
     def add(self, value: object) -> Iterator[None]:
         if value is None or id(value) in self._known:
             return
-        arrays: list[Any] = []
+        arrays: list[object] = []
         msgspec.json.encode(value, enc_hook=arrays.append)
         for array in arrays:
             if isinstance(array, np.ndarray) and id(array) not in self._known:
                 yield from self._attach(array)
         place = self.parts.setdefault(msgspec.json.encode(value, enc_hook=self._name), len(self.parts))
-        self._known[id(value)] = value, Raw(str(place))
+        self._known[id(value)] = value, str(place)
 
     def place(self, value: object) -> Raw:
         """What stands for a value that was added."""
-        return NOTHING if value is None else self._known[id(value)][1]
+        return NOTHING if value is None else Raw(self._known[id(value)][1])
 
-    def _name(self, value: Any) -> Any:
+    def _name(self, value: object) -> object:
         return value.item() if isinstance(value, np.generic) else self._known[id(value)][1]
 
     def _attach(self, array: Array) -> Iterator[None]:
@@ -60,10 +59,10 @@ class Unpacker:
 
     def __init__(self, parts: Sequence[Raw], files: Mapping[str, memoryview]) -> None:
         self._parts, self._files = parts, files
-        self._values: dict[tuple[bytes, Any], Any] = {}
+        self._values: dict[tuple[bytes, type], object] = {}
         self._arrays: dict[str, Array] = {}
 
-    def value(self, packed: Raw, kind: Any) -> Any:
+    def value(self, packed: Raw, kind: type) -> object:
         """From a part's place, or from the part itself. Raises on anything but a `kind` or None."""
         if (text := bytes(packed)) == b"null":
             return None
@@ -72,7 +71,7 @@ class Unpacker:
             self._values[text, kind] = msgspec.json.decode(part, type=kind, dec_hook=self._array)
         return self._values[text, kind]
 
-    def _array(self, kind: Any, name: Any) -> Array:
+    def _array(self, kind: type, name: object) -> Array:
         if not isinstance(name, str) or name not in self._files:
             raise ValueError("an attachment is missing")
         if name not in self._arrays:

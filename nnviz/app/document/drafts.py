@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QWidget
 
 from nnviz.app.document.lesson import Lesson
 from nnviz.controls.dialogs import Dialog
-from nnviz.controls.fields import label
+from nnviz.controls.fields import label, named
 from nnviz.i18n import _
 
 
@@ -53,8 +53,7 @@ def draft_dialog(parent: QWidget, draft: Draft) -> Dialog:
     """Hands a draft back. Its text counts as typed, so that Esc asks before it is dropped."""
     widgets: list[QWidget] = [label(_("You were typing this when nnviz closed. Copy what you want to keep."))]
     for name, text in draft.boxes.items():
-        box = QPlainTextEdit(tabChangesFocus=True)
-        box.setAccessibleName(name)
+        box = named(QPlainTextEdit(tabChangesFocus=True), name)
         box.insertPlainText(text)
         widgets += [label(name, "note"), box]
     dialog = Dialog(parent, draft.title, *widgets)

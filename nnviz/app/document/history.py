@@ -1,7 +1,8 @@
 """Undo and redo, as two stacks of immutable snapshots within a budget of bytes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields, is_dataclass
-from typing import Any
+from enum import Enum, auto
 
 import msgspec
 import numpy as np
@@ -12,16 +13,21 @@ _BUDGET = 100_000_000  # bytes of arrays that the entries may hold, besides thos
 _MOST_ENTRIES = 200
 
 
+class Showing(Enum):
+    PANEL = auto()  # a panel's working state
+    SLIDE = auto()  # a slide as it was saved, at any step
+    EXPERIMENT = auto()  # a slide that has been edited or trained since
+
+
 @dataclass(frozen=True, eq=False)
 class Moment:
     """What an edit replaced."""
 
-    shown: Slide | None  # None if only the slides or the answers changed
-    on_slide: bool  # it was an experiment on a slide, not a panel's working state
     slides: tuple[Slide, ...]
     answers: tuple[Answer, ...]
-    student: str = ""
-    experimented: bool = False  # `shown` differed from its slide
+    student: str
+    shown: Slide | None = None  # None if only the above changed
+    showing: Showing = Showing.PANEL
 
 
 class History:
@@ -44,9 +50,9 @@ class History:
                 break
 
 
-def _array_sizes(value: Any, sizes: dict[int, int]) -> dict[int, int]:
+def _array_sizes(value: object, sizes: dict[int, int]) -> dict[int, int]:
     """The bytes of each array within `value`, by its identity, since snapshots share most of theirs."""
-    parts: Any = ()
+    parts: Iterable[object] = ()
     if isinstance(value, np.ndarray):
         sizes[id(value)] = value.nbytes
     elif isinstance(value, msgspec.Struct):

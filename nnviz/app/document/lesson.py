@@ -36,7 +36,7 @@ class Slide:
     def words(self) -> tuple[str, str]:
         """The title and the caption to show. A preset's are translated."""
         title, caption = (_(self.title), _(self.caption)) if self.name else (self.title, self.caption)
-        written = getattr(self.state.settings, "title", "") if self.of_words else ""
+        written = self.state.settings.value_of("title") if self.of_words else ""
         return title or written or _(self.panel.title), caption
 
     def copy(self) -> "Slide":
@@ -45,9 +45,12 @@ class Slide:
         title = title if self.name else self.title
         return replace(self, title=title, caption=caption, name="", language="", key=object())
 
-    def after_edit(self) -> "Slide":
-        """A preset's words, or an exercise's number, may no longer be true."""
-        return Slide(self.state, ask=self.ask) if self.name else replace(self, exercise=None)
+    def after_edit(self, exercise: int | None = None) -> "Slide":
+        """A preset's words may no longer be true, nor, in a new `exercise`, the figures in a caption."""
+        if self.name:
+            return Slide(self.state, ask=self.ask, exercise=exercise)
+        stale = exercise and any(map(str.isdecimal, self.caption))
+        return replace(self, exercise=exercise, caption="" if stale else self.caption)
 
 
 @dataclass(frozen=True, eq=False)

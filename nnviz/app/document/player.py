@@ -3,8 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -19,23 +18,25 @@ _REST = 150  # milliseconds without a move, after which a drag is taken to have 
 _GLIDE = Speed("", 16, 1 / 24)
 
 
-class _Motion(NamedTuple):
-    """Playing, or the glide of one step: one leg after another, a stride long, until it stops."""
+@dataclass(frozen=True)
+class _Activity:
+    """All that the player is doing. A jump is one leg; playing or gliding is a leg for each stride."""
 
-    pace: Speed
-    stop: float
-
-
-@dataclass
-class _Leg:
-    """The way to one position: a jump, or one stride of a motion."""
-
-    goal: float = 0
-    slices: Iterator[None] | None = None  # until it is there
+    pace: Speed | None = None  # while it plays or glides
+    stop: float = 0  # and where that ends
+    goal: float = 0  # of the present leg
+    slices: Iterator[None] | None = None  # the leg's work, until it is done
     asked_for: bool = False  # by the user, so that what it trains is new work to save
-    began: float = field(default_factory=time.perf_counter)
+    began: float = 0  # the time at which the leg began
     rested: float = 0  # the time after its last slice
     reached: float = 0  # and the position
+
+    @property
+    def destination(self) -> float | None:
+        """Of a glide or a jump."""
+        if self.pace:
+            return self.stop if self.pace is _GLIDE else None
+        return self.goal if self.slices else None
 
 
 class Player(QObject):
@@ -46,8 +47,7 @@ class Player(QObject):
         self._store = store
         self.animated = True
         self._speeds: dict[object, int] = {}  # by panel, and by the speeds that its present mode offers
-        self._motion: _Motion | None = None
-        self._leg = _Leg()
+        self._now = _Activity()
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._refining = Chore(self, _FRAME)
@@ -56,12 +56,12 @@ class Player(QObject):
 
     @property
     def playing(self) -> bool:
-        return self._motion is not None and self._motion.pace is not _GLIDE
+        return self._now.pace is not None and self._now.pace is not _GLIDE
 
     @property
     def working(self) -> bool:
         """Whether it is still on its way to a position."""
-        return self._leg.slices is not None
+        return self._now.slices is not None
 
     @property
     def busy(self) -> bool:
@@ -70,11 +70,6 @@ class Player(QObject):
     @property
     def speed(self) -> int:
         return self._speeds.get(self._mode(), self._store.scene.pacing.default_speed)
-
-    @property
-    def destination(self) -> float:
-        """Where a glide or a jump will end, or else the position."""
-        return self._store.scene.position if self._store.bound_for is None else self._store.bound_for
 
     def set_speed(self, index: int) -> None:
         self._speeds[self._mode()] = index
@@ -85,7 +80,7 @@ class Player(QObject):
         scene = self._store.scene
         if scene.position >= scene.end and not scene.pacing.endless:
             self.rewind()
-        self._move(_Motion(self._pace(), until or self._next_end()))
+        self._move(self._pace(), until or self._next_end())
 
     def pause(self) -> None:
         self.go(self._store.scene.position)
@@ -103,7 +98,7 @@ class Player(QObject):
 
     def halt(self) -> None:
         """Stops without asking anything more of the scene."""
-        self._motion, self._leg, self._store.bound_for = None, _Leg(), None
+        self._become(_Activity())
         self._timer.stop()
         self._refining.stop()
 
@@ -112,12 +107,12 @@ class Player(QObject):
         scene = self._store.scene
         if direction < 0 and not scene.pacing.scrubs:
             return
-        if self._motion and not self.playing:
-            self.go(self._motion.stop)
+        if self._now.pace is _GLIDE:
+            self.go(self._now.stop)
         fine |= scene.pacing.speeds[self.speed].stride == scene.pacing.fine_stride
         goal = scene.beside(direction * (scene.pacing.fine_stride if fine else 1))
         if scene.pacing.glides and self.animated and goal <= scene.end:
-            self._move(_Motion(_GLIDE, goal))
+            self._move(_GLIDE, goal)
         else:
             self.go(goal)
 
@@ -126,8 +121,8 @@ class Player(QObject):
         self.go(position, asked_for=False)
 
     def go(self, position: float, asked_for: bool = True) -> None:
-        scrubbing = self.working and not self._motion
-        self._motion, self._leg = None, self._leg_to(position, asked_for)
+        scrubbing = self.working and not self._now.pace
+        self._become(self._leg_to(position, asked_for))
         self._work(_BRIEF_WORK if scrubbing else _LEAST_WORK)
 
     def finish(self) -> None:
@@ -152,72 +147,65 @@ class Player(QObject):
         scene = self._store.scene
         return min(scene.beside(scene.end), MOST_STEPS) if scene.pacing.endless and scene.end else scene.end
 
-    def _leg_to(self, position: float, asked_for: bool = True) -> _Leg:
+    def _become(self, now: _Activity) -> None:
+        self._now = now
+        self._store.head_for(now.destination)
+
+    def _leg_to(self, position: float, asked_for: bool = True) -> _Activity:
         scene = self._store.scene
         goal = min(max(position, 0), MOST_STEPS if scene.pacing.endless else scene.end)
-        return _Leg(goal, scene.seek(goal), asked_for)
+        return _Activity(goal=goal, slices=scene.seek(goal), asked_for=asked_for, began=time.perf_counter())
 
-    def _move(self, motion: _Motion) -> None:
-        self._motion, self._leg = motion, _Leg()
+    def _move(self, pace: Speed, stop: float) -> None:
+        self._become(_Activity(pace, stop))
         self._tick()
 
     def _resume(self) -> None:
         """After an edit, which may have restarted the scene or moved its end."""
-        if self.playing:
-            self._motion = _Motion(self._pace(), self._next_end())
-        scene, leg = self._store.scene, self._leg
-        goes_on = self.working and not (
-            scene.pacing.scrubs and (self.playing or scene.position != leg.reached)
-        )
-        self._leg = self._leg_to(leg.goal if goes_on else scene.position, leg.asked_for)
-        if self._motion:
-            self._leg.began = leg.began  # or a drag would put off the next stride for as long as it lasts
+        scene, now = self._store.scene, self._now
+        pace, stop = (self._pace(), self._next_end()) if self.playing else (now.pace, now.stop)
+        interrupted = scene.pacing.scrubs and (self.playing or scene.position != now.reached)
+        leg = self._leg_to(now.goal if self.working and not interrupted else scene.position, now.asked_for)
+        # A stride keeps its start, or a drag would put off the next one for as long as it lasts.
+        self._become(replace(leg, pace=pace, stop=stop, began=now.began) if pace else leg)
         self._work(_BRIEF_WORK)
 
     def _tick(self) -> None:
-        scene, painting = self._store.scene, time.perf_counter() - self._leg.rested
-        if not self._motion and 1000 * (time.perf_counter() - self._leg.began) < _REST:
+        scene, now = self._store.scene, self._now
+        painting = time.perf_counter() - now.rested
+        if not now.pace and 1000 * (time.perf_counter() - now.began) < _REST:
             self._work(_BRIEF_WORK)  # the hand may move again, and must not wait
             return
-        if self._motion and not self.working:
-            (pace, stop), painting = self._motion, 0.3 * _FRAME
-            if stop >= scene.position:
-                self._leg = self._leg_to(min(scene.beside(pace.stride), stop))
+        if now.pace and not self.working:
+            painting = 0.3 * _FRAME
+            if now.stop >= scene.position:
+                goal = min(scene.beside(now.pace.stride), now.stop)
             else:
-                self._leg = self._leg_to(max(scene.beside(-pace.stride), stop))
+                goal = max(scene.beside(-now.pace.stride), now.stop)
+            self._become(replace(self._leg_to(goal), pace=now.pace, stop=now.stop))
         # Work that cannot be scrubbed is waited for, not watched, so it gets three quarters of the time.
         least = _LEAST_WORK if scene.pacing.scrubs else min(3 * painting, _MOST_WORK)
         self._work(max(least, _FRAME - painting))
 
     def _work(self, seconds: float) -> None:
-        self._timer.stop()
-        self._refining.stop()
-        scene, leg = self._store.scene, self._leg
+        """Does a slice, and plans what follows: another, the next stride, or rest."""
+        scene, now = self._store.scene, self._now
         before, deadline = scene.position, time.perf_counter() + seconds
-        slices, leg.slices = leg.slices, None  # for good, if a slice raises
-        if any(time.perf_counter() >= deadline for _slice in slices or ()):
-            leg.slices = slices
-        leg.rested, leg.reached = time.perf_counter(), scene.position
-        if leg.asked_for and scene.run_type is not None and scene.position > before:
-            self._store.touch()
-        self._plan()
-        self.moved.emit()
-
-    def _plan(self) -> None:
-        """What follows a slice: another, the next stride, or rest."""
-        scene, leg, motion = self._store.scene, self._leg, self._motion
-        over = not motion or leg.goal == motion.stop or (self.playing and scene.position >= motion.stop)
-        if self.working:
+        self.halt()  # for good, if a slice raises
+        unfinished = any(time.perf_counter() >= deadline for _slice in now.slices or ())
+        now = replace(now, rested=time.perf_counter(), reached=scene.position)
+        if now.asked_for and scene.run_type is not None and scene.position > before:
+            self._store.mark_shown_changed()
+        over = now.goal == now.stop or (now.pace is not _GLIDE and scene.position >= now.stop)
+        if unfinished:
+            self._become(now)
             self._timer.start(0)
-        elif motion and not (over or scene.halted):
-            self._timer.start(max(0, round(motion.pace.milliseconds - 1000 * (leg.rested - leg.began))))
+        elif now.pace and not (over or scene.halted):
+            self._become(replace(now, slices=None))
+            self._timer.start(max(0, round(now.pace.milliseconds - 1000 * (now.rested - now.began))))
         else:
-            self._motion = None
             self._refining.start(self._refine(), _REST)
-        if self._motion:
-            self._store.bound_for = None if self.playing else self._motion.stop
-        else:
-            self._store.bound_for = leg.goal if self.working else None
+        self.moved.emit()
 
     def _refine(self) -> Iterator[None]:
         yield from self._store.scene.polish()

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
@@ -68,12 +67,12 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
     return scene
 
 
-def _assignment(kind: type[Settings], text: str) -> tuple[str, Any]:
+def _assignment(kind: type[Settings], text: str) -> tuple[str, object]:
     """KEY=VALUE, where the value is JSON, a bare word, or the lone entry of a list."""
     name, equals, word = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(_("--set takes KEY=VALUE, not “{text}”.").format(text=text[:60]))
-    value: Any = word
+    value: object = word
     with suppress(json.JSONDecodeError, RecursionError):
         value = json.loads(word, object_pairs_hook=_object, parse_int=_integer)
     for reading in (value, word, word.lower(), [value]):
@@ -82,7 +81,7 @@ def _assignment(kind: type[Settings], text: str) -> tuple[str, Any]:
     return name, checked(kind, name, value)  # raises the field's own message
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     for key, count in Counter(key for key, _value in pairs).most_common(1):
         if count > 1:
             raise InputError(_("--set gives “{name}” twice in one object.").format(name=key[:40]))

@@ -42,7 +42,7 @@ def image_of(painting: Painting, frame: Frame[Settings], size: QSize) -> QImage:
 
 
 def encode_png(picture: QImage) -> bytes:
-    buffer = _buffer()
+    buffer = QBuffer()
     picture.save(buffer, "PNG", 75)  # type: ignore[call-overload]  # light compression: twice as quick
     return bytes(buffer.data().data())
 
@@ -51,7 +51,7 @@ def svg(frame: Frame[Settings], theme: Theme, size: QSize) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # 1.1 can clip
-    generator.setOutputDevice(buffer := _buffer())
+    generator.setOutputDevice(buffer := QBuffer())
     generator.setResolution(96)
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
@@ -64,9 +64,3 @@ def pdf(frame: Frame[Settings], theme: Theme, size: QSize) -> bytes:
     with Pages(QSizeF(size), theme) as pages:
         pages.figure(painting_of(frame, theme), frame)
     return pages.content()
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer

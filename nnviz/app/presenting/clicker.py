@@ -1,17 +1,13 @@
 """Going forwards and back as a clicker does: through a slide's steps, and then through the slides."""
 
 from contextlib import nullcontext
-from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 
 from nnviz.app.document.presets import course_number
+from nnviz.app.workspace import Workspace
 from nnviz.core.questions import asked
-from nnviz.i18n import _
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
 
 _MOST_CLICKS = 40  # a longer process is played instead
 
@@ -20,13 +16,14 @@ class Clicker(QObject):
     """It also keeps the class's question: while asking, going forwards first reveals the step's results."""
 
     changed = Signal()
+    ended = Signal()  # it was asked to go past the last slide
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window, self._store, self._player = window, window.store, window.player
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace, self._store, self._player = workspace, workspace.store, workspace.player
         self._revealed: object = None  # the settings and the step whose results are showing
         self._played = False  # it has itself moved this slide on
-        self._last = self._store.heading.key  # of the slide that was last on show
+        self._last = self._store.heading  # the slide that was last on show
         self._store.replaced.connect(self._forget)
 
     @property
@@ -40,7 +37,7 @@ class Clicker(QObject):
         return self.hiding and bool(asked(self._store.scene.frame()))
 
     def toggle_asking(self) -> None:
-        self._store.heading = replace(self._store.heading, ask=not self._store.heading.ask)
+        self._store.toggle_asking()
         self._revealed = None
         self.changed.emit()
 
@@ -56,8 +53,8 @@ class Clicker(QObject):
             self._player.step(direction, fine)
 
     def forward(self) -> None:
-        scene, (first, last) = self._store.scene, self._span()
-        unfinished = self._player.destination < last
+        scene, (first, last) = self._store.scene, self.span()
+        unfinished = self._store.destination < last
         if self.question:
             self.reveal()
         elif unfinished and self._stepwise(first, last):
@@ -70,34 +67,41 @@ class Clicker(QObject):
             self.turn(1)
 
     def back(self) -> None:
-        first, last = self._span()
-        if self._player.destination <= first or not self._store.scene.pacing.scrubs:
-            if self.turn(-1) and self._stepwise(*self._span()):
-                self._player.go(self._span()[1])
+        first, last = self.span()
+        if self._store.destination <= first or not self._store.scene.pacing.scrubs:
+            if self.turn(-1) and self._stepwise(*self.span()):
+                self._player.go(self.span()[1])
         elif self._stepwise(first, last):
             self.step(-1)
         else:
             self._played = False
             self._player.go(first)
 
+    def follow(self, key: QKeyEvent) -> bool:
+        """Some clickers send Down or Enter, and Up. Says whether this key, which nothing took, is such."""
+        forward = key.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (self._workspace.look.presenting and (forward or key.key() == Qt.Key.Key_Up)):
+            return False
+        self._workspace.act(self.forward if forward else self.back)
+        return True
+
     def beside(self, direction: int) -> int:
         """The index of the next slide or the previous one, which may lie just past either end."""
         if self._store.index is not None:
             return self._store.index + direction
-        keys = [slide.key for slide in self._store.slides]
-        if self._last in keys:  # from a panel, back to where the lesson was left
-            return keys.index(self._last)
+        if (left := self._store.index_of(self._last)) is not None:
+            return left  # from a panel, back to where the lesson was left
         return 0 if direction > 0 else -1
 
     def turn(self, direction: int) -> bool:
         """To the next slide or the previous one, as it was saved. Says whether there is one."""
         index = self.beside(direction)
         if 0 <= index < len(self._store.slides):
-            with self._window.slides.leaving() if self._preparing() else nullcontext():
+            with self._workspace.leaving() if self._preparing() else nullcontext():
                 self._store.open_slide(index)
             return True
         if index > 0:
-            self._end()
+            self.ended.emit()
         return False
 
     def _preparing(self) -> bool:
@@ -106,7 +110,7 @@ class Clicker(QObject):
         A class or a student tries something on nearly every slide, and an offer at each would be noise.
         """
         store = self._store
-        if store.index is None or not store.experimented or self._window.presenter.active or store.answers:
+        if store.index is None or not store.experimented or self._workspace.look.presenting or store.answers:
             return False
         saved = store.slides[store.index].state
         only_played = (
@@ -114,16 +118,8 @@ class Clicker(QObject):
         )
         return not only_played and not course_number(store.slides)
 
-    def _end(self) -> None:
-        window = self._window
-        if window.presenter.active:
-            window.tell(_("That was the last slide. Esc leaves."))
-        elif self._store.answers:
-            window.tell(_("That was the last slide."), (_("My answers…"), window.exports.review_work))
-        else:
-            window.tell(_("That was the last slide."), (_("The course…"), window.welcome))
-
-    def _span(self) -> tuple[float, float]:
+    def span(self) -> tuple[float, float]:
+        """The positions at which it enters and leaves what is on show."""
         store = self._store
         first = store.slides[store.index].state.position if store.index is not None else 0
         until = store.heading.until
@@ -138,4 +134,4 @@ class Clicker(QObject):
     def _forget(self) -> None:
         self._revealed, self._played = None, False
         if self._store.index is not None:
-            self._last = self._store.heading.key
+            self._last = self._store.heading

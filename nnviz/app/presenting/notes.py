@@ -1,57 +1,40 @@
 """What the teacher sees on the laptop while presenting: the notes, and the next slide."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QSize, Qt, QTime, QTimer
 from PySide6.QtGui import QKeyEvent, QPixmap
-from PySide6.QtWidgets import (
-    QGridLayout,
-    QHBoxLayout,
-    QLabel,
-    QPlainTextEdit,
-    QPushButton,
-    QSizePolicy,
-    QWidget,
-)
+from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from nnviz.app.document.chore import Chore
 from nnviz.app.export import figures
+from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.strip import reaching
+from nnviz.app.workspace import Workspace
 from nnviz.controls import style
-from nnviz.controls.fields import button, label
+from nnviz.controls.fields import button, label, named
+from nnviz.controls.layouts import hbox
 from nnviz.core.scene import open_scene
-from nnviz.drawing.theme import THEMES
 from nnviz.i18n import _
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
 
 
 class Notes(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self, workspace: Workspace, clicker: Clicker, blank: Callable[[], None], stop: Callable[[], None]
+    ) -> None:
         super().__init__()
-        self._window, self._store = window, window.store
+        self._store, self._clicker, self._theme = workspace.store, clicker, workspace.look.theme
         self.setWindowTitle(_("Notes") + " – nnviz")
-        self.setStyleSheet(style.style_sheet(THEMES[window.theme], 1.4))
-        self.addActions(window.actions())  # the clicker works whichever display has the focus
+        self.setStyleSheet(style.style_sheet(self._theme, 1.4))
         self.title, self.coming = label(name="title"), label(name="note")
         self._clock = label(name="title", wrap=False)
-        self.text = QPlainTextEdit(readOnly=True)
+        self.text = named(QPlainTextEdit(readOnly=True), _("Notes"))
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.text.setAccessibleName(_("Notes"))
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignTop)
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        buttons = QHBoxLayout()
-        for text, action in (
-            ("‹ " + _("Back"), window.clicker.back),
-            (_("Next") + " ›", window.clicker.forward),
-            (_("Blank the screen"), window.presenter.blank),
-            (_("Stop presenting"), window.presenter.stop),
-        ):
-            buttons.addWidget(button(text, action))
-        buttons.addStretch()
-        buttons.addWidget(self._clock)
+        moves = button("‹ " + _("Back"), clicker.back), button(_("Next") + " ›", clicker.forward)
+        pauses = button(_("Blank the screen"), blank), button(_("Stop presenting"), stop)
+        buttons = hbox(None, *moves, *pauses, None, self._clock)
         layout = QGridLayout(self)
         layout.setContentsMargins(24, 18, 24, 18)
         layout.setSpacing(16)
@@ -74,7 +57,7 @@ class Notes(QWidget):
         focused = self.focusWidget()
         if isinstance(focused, QPushButton) and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             focused.click()
-        elif not self._window.presenter.follow_clicker(event):
+        elif not self._clicker.follow(event):
             super().keyPressEvent(event)
 
     def _tick(self) -> None:
@@ -88,7 +71,7 @@ class Notes(QWidget):
         self._previewing.start(self._show_next(), 120)  # the class's screen is painted first
 
     def _show_next(self) -> Iterator[None]:
-        following = self._store.slides[self._window.clicker.beside(1) :]
+        following = self._store.slides[self._clicker.beside(1) :]
         self.preview.clear()
         if not following:
             self.coming.setText(_("This is the last slide."))
@@ -97,7 +80,7 @@ class Notes(QWidget):
         self.coming.setText(_("Next: {title}").format(title=slide.words()[0]))
         yield from reaching(scene := open_scene(slide.state), slide.state.position)
         size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        painting = figures.painting_of(scene.frame(), THEMES[self._window.theme], slide)
+        painting = figures.painting_of(scene.frame(), self._theme, slide)
         image = figures.image_of(painting, scene.frame(), size * self.devicePixelRatio())
         image.setDevicePixelRatio(self.devicePixelRatio())
         self.preview.setPixmap(QPixmap.fromImage(image))

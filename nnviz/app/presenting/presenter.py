@@ -1,16 +1,16 @@
 """Presenting: the window full screen on one display, and the teacher's notes on another."""
 
-from typing import TYPE_CHECKING
-
-from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QScreen
+from PySide6.QtCore import QByteArray, QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.notes import Notes
 from nnviz.app.presenting.slide_dialog import SlideDialog
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
+from nnviz.app.workspace import Workspace
+from nnviz.controls.layouts import Bar
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
 
 
 def _on_wayland() -> bool:
@@ -19,66 +19,71 @@ def _on_wayland() -> bool:
 
 
 class Presenter(QObject):
-    def __init__(self, window: "Window") -> None:
+    started = Signal()
+
+    def __init__(self, window: QWidget, workspace: Workspace, clicker: Clicker) -> None:
         super().__init__(window)
-        self._window = window
-        self.active = False
+        self._window, self._workspace, self._clicker = window, workspace, clicker
         self.notes: Notes | None = None
         self._geometry = QByteArray()
-        self.curtain = QWidget(window)
+        self.curtain = Bar("curtain", window)
         self.curtain.setStyleSheet("background: black")
-        self.curtain.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.curtain.hide()
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
         for signal in (application.screenAdded, application.screenRemoved):
             signal.connect(self._screens_changed)
 
+    @property
+    def active(self) -> bool:
+        return self._workspace.look.presenting
+
     def screens(self) -> list[QScreen]:
         return QGuiApplication.screens()
 
     def projector(self) -> QScreen:
         """The display that was chosen, if it is there, or else the last that is not the main one."""
-        chosen = self._window.preferences.get("display", "")
+        chosen = self._workspace.preferences.get("display", "")
         screens = self.screens()
         return next((screen for screen in screens if screen.name() == chosen), screens[-1])
 
     def choose(self, name: str) -> None:
-        self._window.preferences.set("display", name)
+        self._workspace.preferences.set("display", name)
         self._place()
 
     def start(self, full_screen: bool = True, here: bool = False) -> None:
         """From the first slide if there is one or, with `here`, from what is on show."""
-        window = self._window
+        workspace = self._workspace
         if self.active:
             return
-        window.commit_typing()
-        self.active, self._geometry = True, window.saveGeometry()
-        if window.store.slides and not here and window.store.index != 0:
-            with window.slides.leaving():
-                window.store.open_slide(0)
-        window.rebuild()
+        workspace.acting.emit()
+        self._geometry = self._window.saveGeometry()
+        with workspace.look.changing(presenting=True):
+            if workspace.store.slides and not here and workspace.store.index != 0:
+                workspace.open_slide(0)
         if full_screen:
             self._place()
-            window.page.show_tools()  # so that the teacher sees where they are
+            self.started.emit()
 
     def stop(self) -> None:
         if self.active:
-            self._window.commit_typing()
-            self.active = False
-            self.curtain.hide()
-            self._close_notes()
-            self._window.showNormal()
-            self._window.restoreGeometry(self._geometry)
-            self._window.rebuild()
+            self._workspace.acting.emit()
+            with self._workspace.look.changing(presenting=False):
+                self.curtain.hide()
+                self._close_notes()
+                self._window.showNormal()
+                self._window.restoreGeometry(self._geometry)
 
-    def follow_clicker(self, key: QKeyEvent) -> bool:
-        """Some clickers send Down or Enter, and Up. Says whether this key, which nothing took, is such."""
-        forward = key.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (self.active and (forward or key.key() == Qt.Key.Key_Up)):
-            return False
-        self._window.act(self._window.clicker.forward if forward else self._window.clicker.back)
-        return True
+    def new_notes(self) -> Notes:
+        notes = Notes(self._workspace, self._clicker, self.blank, self.stop)
+        notes.addActions(self._window.actions())  # the clicker works whichever display has the focus
+        return notes
+
+    def dialog_parent(self) -> QWidget:
+        """For a dialog that only the teacher may see."""
+        if self.active and not self.notes:
+            raise InputError(_("Stop presenting first, or the class would see your notes."))
+        return self.notes or self._window
 
     def blank(self) -> None:
         self.curtain.setGeometry(self._window.rect())
@@ -92,7 +97,7 @@ class Presenter(QObject):
 
     def _open_notes(self, laptop: QScreen) -> None:
         self._close_notes()
-        self.notes = Notes(self._window)
+        self.notes = self.new_notes()
         self.notes.setScreen(laptop)
         self.notes.setGeometry(laptop.availableGeometry())
         if _on_wayland():

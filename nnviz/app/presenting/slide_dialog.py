@@ -5,20 +5,12 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHBoxLayout,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QPlainTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from nnviz.app.document.drafts import LessonDialog
 from nnviz.app.document.lesson import LONGEST_TEXT, Lesson, Slide
-from nnviz.controls.fields import label, labelled
+from nnviz.controls.fields import label, labelled, named
+from nnviz.controls.layouts import hbox, vbox
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
@@ -42,40 +34,30 @@ class SlideDialog(LessonDialog):
         self.until.setObjectName("number")
         self.all_controls = QCheckBox(_("Offer every control"))
         self.all_controls.setChecked(slide.controls is None)
-        self.controls = QListWidget()
-        self.controls.setAccessibleName(_("The controls that stay visible"))
+        self.controls = named(QListWidget(), _("The controls that stay visible"))
         self.controls.setEnabled(slide.controls is not None)
         self.all_controls.toggled.connect(self.controls.setDisabled)
+        self._items: dict[str, QListWidgetItem] = {}
         for name, field in fields(type(settings)).items():
-            if field.control and (field.control.when(settings) or name in (slide.controls or ())):
-                item = QListWidgetItem(_(field.control.label).format(index=""), self.controls)
-                item.setData(Qt.ItemDataRole.UserRole, name)
-                item.setCheckState(
-                    Qt.CheckState.Checked if name in (slide.controls or ()) else Qt.CheckState.Unchecked
+            kept = name in (slide.controls or ())
+            if field.control and (kept or field.control.when(settings)):
+                item = self._items[name] = QListWidgetItem(
+                    _(field.control.label).format(index=""), self.controls
                 )
+                item.setCheckState(Qt.CheckState.Checked if kept else Qt.CheckState.Unchecked)
 
-        words, behaviour = QVBoxLayout(), QVBoxLayout(side := QWidget())
+        words = vbox(None)
         parts = (
             (_("Title"), self.title),
             (_("Caption, for the class"), self.caption),
             (_("Notes, for you alone"), self.notes),
         )
         for text, box in parts[::2] if slide.of_words else parts:
-            box.setAccessibleName(text)
             words.addWidget(label(text))
-            words.addWidget(box)
-        behaviour.setContentsMargins(12, 0, 0, 0)
-        for widget in (
-            self.all_controls,
-            self.controls,
-            self.ask,
-            labelled(_("The clicker goes on to the next slide after step"), self.until),
-        ):
-            behaviour.addWidget(widget)
-        body = QHBoxLayout(content := QWidget())
-        body.setContentsMargins(0, 0, 0, 0)
-        body.addLayout(words, 1)
-        body.addWidget(side, 1)
+            words.addWidget(named(box, text))
+        until = labelled(_("The clicker goes on to the next slide after step"), self.until)
+        vbox(side := QWidget(), self.all_controls, self.controls, self.ask, until, margins=(12, 0, 0, 0))
+        hbox(content := QWidget(), words, margins=0, grow=words).addWidget(side, 1)
         if slide.of_words:
             side.hide()
             self.all_controls.setText(_("Show the boxes for writing on this slide"))
@@ -108,11 +90,8 @@ class SlideDialog(LessonDialog):
         return replace(self._slide, **self._choices())
 
     def _choices(self) -> dict[str, Any]:
-        items = map(self.controls.item, range(self.controls.count()))
         ticked = tuple(
-            item.data(Qt.ItemDataRole.UserRole)
-            for item in items
-            if item.checkState() == Qt.CheckState.Checked
+            name for name, item in self._items.items() if item.checkState() == Qt.CheckState.Checked
         )
         return {
             "title": self.title.text().strip(),

@@ -4,7 +4,6 @@ import html
 import time
 from collections.abc import Container, Iterator
 from itertools import takewhile
-from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRectF, QSize, Qt
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
@@ -22,24 +22,23 @@ from nnviz import i18n
 from nnviz.app.document.chore import Chore, Slices
 from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
+from nnviz.app.presenting.slides import Slides
+from nnviz.app.workspace import Workspace
 from nnviz.core.scene import AnyScene, State, open_scene
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.fonts import wrapped
 from nnviz.drawing.layout import inset
-from nnviz.drawing.theme import THEMES, Theme
+from nnviz.drawing.theme import Theme
 from nnviz.i18n import _
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
 
 _SIZE = QSize(480, 270)
 _TYPE, _LINE, _MOST_LINES = 13, 16, 3  # of a title
 _TRAINING = 0.8  # seconds, at most, that an untrained slide trains for its thumbnail
-_made: WeakKeyDictionary[State, tuple[object, QImage]] = WeakKeyDictionary()
+_thumbnails: WeakKeyDictionary[State, tuple[object, QImage]] = WeakKeyDictionary()
 
 
 def thumbnail(slide: Slide, theme: Theme) -> QImage | None:
-    look, image = _made.get(slide.state, (None, None))
+    look, image = _thumbnails.get(slide.state, (None, None))
     return image if look == (theme, i18n.language(), slide.ask) else None
 
 
@@ -54,23 +53,27 @@ def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:
     yield from reaching(scene := open_scene(slide.state), slide.state.position)
     painting = figures.painting_of(scene.frame(), theme)
     painting.asking = slide.ask
-    _made[slide.state] = (theme, i18n.language(), slide.ask), figures.image_of(painting, scene.frame(), _SIZE)
+    _thumbnails[slide.state] = (
+        (theme, i18n.language(), slide.ask),
+        figures.image_of(painting, scene.frame(), _SIZE),
+    )
 
 
 class Strip(QListWidget):
     """A click or Enter shows a slide. Thumbnails in view are drawn while the player rests."""
 
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, workspace: Workspace, slides: Slides, menu: QMenu) -> None:
         super().__init__()
         self.setObjectName("strip")
         self.setAccessibleName(_("Slides"))
-        self._window, self._store, self.theme = window, window.store, THEMES[window.theme]
+        self._workspace, self._store, self.theme = workspace, workspace.store, workspace.look.theme
+        self._slides, self._menu = slides, menu
         self._keys: list[object] = []
         self._pressed: QPoint | None = None
         self.place: int | None = None  # while dragging, the slide before which the selected ones would go
         self._wanted: dict[object, Slide] = {}
         self._drawing = Chore(self)
-        self.setItemDelegate(_Cards(self))
+        self.setItemDelegate(_SlideDelegate(self))
         self.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.setDragEnabled(True)  # so that pressing one of several selected slides keeps them all
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
@@ -78,7 +81,7 @@ class Strip(QListWidget):
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.itemClicked.connect(self._open)
-        self.itemDoubleClicked.connect(lambda: window.act(window.slides.edit))
+        self.itemDoubleClicked.connect(lambda: workspace.act(slides.edit))
         self._store.rearranged.connect(self._fill)
         self._store.replaced.connect(self._follow)
         self._fill()
@@ -127,15 +130,14 @@ class Strip(QListWidget):
 
     def _open(self) -> None:
         if len(self.selected()) == 1 and self.selected() != [self._store.index]:
-            with self._window.slides.leaving():
-                self._window.act(self._store.open_slide, self.selected()[0])
+            self._workspace.open_slide(self.selected()[0])
 
     def _draw_thumbnails(self) -> Slices:
         while self._wanted:
             slide = self._wanted.pop(next(iter(self._wanted)))
             for _slice in () if thumbnail(slide, self.theme) else make_thumbnail(slide, self.theme):
                 yield None
-                while self._window.player.busy:
+                while self._workspace.player.busy:
                     yield 200
             self.viewport().update()
             yield None
@@ -144,14 +146,14 @@ class Strip(QListWidget):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._open()
         elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self._window.act(self._window.slides.delete)
+            self._workspace.act(self._slides.delete)
         elif event.matches(QKeySequence.StandardKey.Copy):
-            self._window.act(self._window.slides.copy)
+            self._workspace.act(self._slides.copy)
         else:
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._window.menus.slides.popup(event.globalPos())
+        self._menu.popup(event.globalPos())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = event.position().toPoint() if self.itemAt(event.position().toPoint()) else None
@@ -162,10 +164,8 @@ class Strip(QListWidget):
         at = event.position().toPoint()
         if self._pressed is None or not event.buttons() & Qt.MouseButton.LeftButton:
             return
-        if (
-            self.place is not None
-            or (at - self._pressed).manhattanLength() > QApplication.startDragDistance()
-        ):
+        far = (at - self._pressed).manhattanLength() > QApplication.startDragDistance()
+        if far or self.place is not None:
             bar = self.verticalScrollBar()
             bar.setValue(bar.value() + at.y() - min(max(at.y(), 0), self.viewport().height()))
             middles = (self.visualItemRect(self.item(row)).center().y() for row in range(self.count()))
@@ -177,7 +177,7 @@ class Strip(QListWidget):
         if place is None:
             super().mouseReleaseEvent(event)
         else:
-            self._window.act(self._window.slides.move_to, self.selected(), place)
+            self._workspace.act(self._slides.move_to, self.selected(), place)
             self.viewport().update()
 
 
@@ -187,7 +187,7 @@ def _lines(title: str, width: float) -> list[str]:
     return list(filter(None, [*lines[: _MOST_LINES - 1], " ".join(lines[_MOST_LINES - 1 :])]))
 
 
-class _Cards(QStyledItemDelegate):
+class _SlideDelegate(QStyledItemDelegate):
     def __init__(self, strip: Strip) -> None:
         super().__init__(strip)
         self._strip = strip
@@ -202,7 +202,9 @@ class _Cards(QStyledItemDelegate):
             width, round(self._scale() * (inner * 9 / 16 + 18 + _LINE * len(_lines(index.data(), inner))))
         )
 
-    def paint(self, painter: QPainter, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
         image, on_show = self._strip.card(index.row())
         theme, scale = self._strip.theme, self._scale()
         painter.save()

@@ -1,11 +1,12 @@
 """The About box: the version, the credits, and the licences of what nnviz is made with."""
 
 from PySide6.QtGui import QFontDatabase, QIcon
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTabWidget, QWidget
 
 from nnviz import RESOURCES, __version__
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import label
+from nnviz.controls.layouts import hbox
 from nnviz.i18n import _
 
 
@@ -28,11 +29,8 @@ def _heading() -> QWidget:
     icon.setPixmap(QIcon(str(RESOURCES / "icons" / "nnviz.svg")).pixmap(72))
     purpose = _("See how neural networks work, from one neuron to word2vec.")
     licence = _("Free software, under the MIT licence.")
-    row = QHBoxLayout(heading := QWidget())
-    row.setContentsMargins(0, 0, 0, 0)
-    row.setSpacing(16)
-    row.addWidget(icon)
-    row.addWidget(label(f"nnviz {__version__}\n{purpose}\n{licence}"), 1)
+    words = label(f"nnviz {__version__}\n{purpose}\n{licence}")
+    hbox(heading := QWidget(), icon, words, margins=0, spacing=16, grow=words)
     return heading
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QChildEvent, QEvent, QObject, QRect, QSize, QStandardPaths, QStorageInfo, QUrl
 from PySide6.QtGui import QIcon
@@ -24,6 +24,7 @@ from nnviz.app.preferences import Preferences
 from nnviz.controls.dialogs import confirm
 from nnviz.i18n import _
 
+T = TypeVar("T")
 _Place = QStandardPaths.StandardLocation
 _PLACES = (_Place.DocumentsLocation, _Place.DesktopLocation, _Place.DownloadLocation)
 _NOT_IN_NAMES = re.compile(r'[\s\\/:*?"<>|]+')
@@ -61,7 +62,7 @@ class FileChooser(QObject):
     def _folder(self) -> Path:
         return Path(self._preferences.get("folder", str(Path.home())))
 
-    def _ask(self, dialog: Callable[..., Any], title: str, start: Path, kinds: str) -> Any:
+    def _ask(self, dialog: Callable[..., tuple[T, str]], title: str, start: Path, kinds: str) -> T:
         self._window.installEventFilter(self)
         answer, _kind = dialog(self._window, title, str(start), kinds)
         self._window.removeEventFilter(self)
@@ -73,11 +74,11 @@ class FileChooser(QObject):
             event.child().installEventFilter(self)
         elif isinstance(watched, QFileDialog) and event.type() == QEvent.Type.Show:
             watched.removeEventFilter(self)
-            _dress(watched, self._window.geometry())
+            _restyle(watched, self._window.geometry())
         return False
 
 
-def _dress(dialog: Any, window: QRect) -> None:
+def _restyle(dialog: Any, window: QRect) -> None:
     if (files := dialog.findChild(QTreeView, "treeView")) is None:
         return  # it is the system's
     line = dialog.fontMetrics().height()

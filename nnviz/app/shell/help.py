@@ -4,25 +4,21 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QMenu, QScrollArea, QWidget
 
 from nnviz.controls.dialogs import Dialog
-from nnviz.controls.fields import label
+from nnviz.controls.fields import label, named
+from nnviz.controls.layouts import vbox
 from nnviz.i18n import _
 
 Groups = dict[str, list[tuple[str, str]]]  # under each heading, keys and what they do
 
 
 def help_dialog(parent: QWidget, title: str, text: str, actions: Iterable[QAction]) -> Dialog:
-    layout = QVBoxLayout(body := QWidget())
-    layout.addWidget(label(title, "title"))
-    layout.addWidget(label(text.replace("\n", "\n\n")))
-    layout.addLayout(_columns(_own_keys()))
-    layout.addLayout(_columns(_menu_keys(actions)))
-    layout.addStretch()
-    area = QScrollArea(widgetResizable=True)
+    words = label(title, "title"), label(text.replace("\n", "\n\n"))
+    vbox(body := QWidget(), *words, _columns(_own_keys()), _columns(_menu_keys(actions)), None)
+    area = named(QScrollArea(widgetResizable=True), title)
     area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setAccessibleName(title)
     area.setWidget(body)
     dialog = Dialog(parent, _("Help"), area)
     dialog.only_close()
@@ -31,7 +27,7 @@ def help_dialog(parent: QWidget, title: str, text: str, actions: Iterable[QActio
     return dialog
 
 
-def _native(keys: str) -> str:
+def _native(keys: str | QKeySequence) -> str:
     """As this system writes them. On a Mac, what Qt calls Ctrl is ⌘."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -64,12 +60,8 @@ def _menu_keys(actions: Iterable[QAction]) -> Groups:
     groups: Groups = {}
     for action in actions:
         if action.shortcuts() and isinstance(menu := action.parent(), QMenu):
-            keys = " / ".join(
-                key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()
-            )
-            groups.setdefault(menu.title().replace("&", "") or _("In class"), []).append(
-                (keys, action.text().removesuffix("…"))
-            )
+            group = groups.setdefault(menu.title().replace("&", "") or _("In class"), [])
+            group.append((" / ".join(map(_native, action.shortcuts())), action.text().removesuffix("…")))
     return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
 
 

@@ -1,6 +1,6 @@
 """The keys that no menu has, and the keys that a focused control keeps though a menu has them."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -14,10 +14,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nnviz.app.presenting.clicker import Clicker
+from nnviz.app.shell.page import Page
+from nnviz.app.shell.sidebar import SideBar
+from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import tab_stops
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
 
 Key = Qt.Key
 _SIDEWAYS, _ENDS = (Key.Key_Left, Key.Key_Right), (Key.Key_Home, Key.Key_End)
@@ -38,23 +39,26 @@ def _takes(widget: QWidget | None, key: QKeyEvent) -> bool:
 class Keys(QObject):
     """Filters the window's events, where a key arrives only if the focused widget left it alone."""
 
-    def __init__(self, window: "Window") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(
+        self, workspace: Workspace, clicker: Clicker, parts: Callable[[], tuple[Page, SideBar]]
+    ) -> None:
+        super().__init__(workspace)
+        self._workspace, self._clicker, self._parts = workspace, clicker, parts
         self._before: QWidget | None = None  # had the focus when the present key went down
-        self._slide = window.store.index
-        window.store.replaced.connect(self._arrive)
+        self._slide = workspace.store.index
+        workspace.store.replaced.connect(self._arrive)
 
     def _arrive(self) -> None:
         """A control that was used on the slide before must not catch what is typed on this one."""
-        window, before, self._slide = self._window, self._slide, self._window.store.index
-        if self._slide not in (before, None) and window.focusWidget() is not window.side_bar.strip:
-            window.page.stage.setFocus()
+        page, side_bar = self._parts()
+        before, self._slide = self._slide, self._workspace.store.index
+        if self._slide not in (before, None) and page.window().focusWidget() is not side_bar.strip:
+            page.stage.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
-        focused, page = QApplication.focusWidget(), self._window.page
+        focused, page = QApplication.focusWidget(), self._parts()[0]
         answering = event.text() in _NUMBER_STARTS and page.questions.open
         if event.type() == QEvent.Type.ShortcutOverride:
             self._before = focused
@@ -65,13 +69,14 @@ class Keys(QObject):
         stayed, self._before = focused is self._before, None
         direction = -1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
         enter = stayed and event.key() in (Key.Key_Return, Key.Key_Enter)
+        on_stage = focused is page.stage
         if enter and isinstance(focused, QAbstractButton):
             focused.click()
-        elif enter and focused is page.stage and page.questions.isVisible():
-            self._window.act(page.questions.check)
-        elif stayed and focused is page.stage and self._window.presenter.follow_clicker(event):
+        elif enter and on_stage and page.questions.isVisible():
+            self._workspace.act(page.questions.check)
+        elif stayed and on_stage and self._clicker.follow(event):
             pass
-        elif focused is page.stage and event.key() in (Key.Key_Up, Key.Key_Down):
+        elif on_stage and event.key() in (Key.Key_Up, Key.Key_Down):
             page.stage.next_grip()
         elif answering:
             page.questions.begin_answer(event.text())
@@ -85,8 +90,8 @@ class Keys(QObject):
 
     def _next_part(self, focused: QWidget | None, direction: int) -> None:
         """Goes round the parts of the window, which Tab takes dozens of presses to cross."""
-        window, page = self._window, self._window.page
-        parts = (page.stage, window.message, page.controls, page.questions, page.playbar, window.side_bar)
+        page, side_bar = self._parts()
+        parts = (page.stage, self._workspace.message, page.controls, page.questions, page.playbar, side_bar)
         stops = [found for part in parts if (found := tab_stops(part))]
         here = next((index for index, found in enumerate(stops) if focused in found), -1)
         found = stops[(here + direction) % len(stops)]

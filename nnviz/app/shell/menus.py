@@ -1,99 +1,109 @@
 """The menu bar, as a table of actions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nnviz import i18n
 from nnviz.app.export import formats as export
+from nnviz.app.presenting.clicker import Clicker
+from nnviz.app.presenting.presenter import Presenter
+from nnviz.app.presenting.slides import Slides
 from nnviz.app.shell.about import show_about
+from nnviz.app.shell.exports import Exports
+from nnviz.app.shell.files import Files
 from nnviz.app.shell.help import help_dialog
+from nnviz.app.shell.page import Page
+from nnviz.app.workspace import Workspace
 from nnviz.drawing.theme import THEMES
 from nnviz.i18n import _
 from nnviz.panels.registry import PANELS
 
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
-
+T = TypeVar("T")
 Command = tuple[str, str, Callable[[], object]]  # its text, its keys, and what it does
 Entry = Command | QAction | QMenu | None  # None is a rule
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        workspace: Workspace,
+        files: Files,
+        exports: Exports,
+        slides: Slides,
+        presenter: Presenter,
+        clicker: Clicker,
+        page: Callable[[], Page],
+    ) -> None:
         super().__init__(window)
-        self._window = window
-        slides, presenter = window.slides, window.presenter
-        self.export = self._changing(_("Export"), self._exports)
+        self._workspace, self._store, self._look = workspace, workspace.store, workspace.look
+        self._files, self._exports, self._presenter, self._page = files, exports, presenter, page
+        self.export = self._changing(_("Export"), self._formats)
         self.panels = self._changing(_("&Panel"), self._panels)
-        self.slides = QMenu(_("&Slides"), self)
-        self._fill(
-            self.slides,
-            [
-                (_("Add slide"), "Ctrl+M", slides.add),
-                (_("Add a slide of words"), "Ctrl+Shift+M", slides.add_text),
-                (_("Update slide"), "Ctrl+U", slides.update),
-                (_("Edit the title, caption and notes…"), "F2", slides.edit),
-                None,
-                (_("Duplicate"), "Ctrl+D", slides.duplicate),
-                (_("Copy slides"), "Ctrl+C", slides.copy),
-                (_("Move up"), "Alt+Up", partial(slides.move, -1)),
-                (_("Move down"), "Alt+Down", partial(slides.move, 1)),
-                (_("Delete"), "", slides.delete),
-                None,
-                (_("Present"), "F5", presenter.start),
-                (_("Present from here"), "Shift+F5", partial(presenter.start, here=True)),
-                self._changing(_("Present on"), self._displays),
-            ],
+        self.slides = self._menu(
+            _("&Slides"),
+            (_("Add slide"), "Ctrl+M", slides.add),
+            (_("Add a slide of words"), "Ctrl+Shift+M", slides.add_text),
+            (_("Update slide"), "Ctrl+U", slides.update),
+            (_("Edit the title, caption and notes…"), "F2", slides.edit),
+            None,
+            (_("Duplicate"), "Ctrl+D", slides.duplicate),
+            (_("Copy slides"), "Ctrl+C", slides.copy),
+            (_("Move up"), "Alt+Up", partial(slides.move, -1)),
+            (_("Move down"), "Alt+Down", partial(slides.move, 1)),
+            (_("Delete"), "", slides.delete),
+            None,
+            (_("Present"), "F5", presenter.start),
+            (_("Present from here"), "Shift+F5", partial(presenter.start, here=True)),
+            self._changing(_("Present on"), self._displays),
         )
-        self.classroom = QMenu(self)
-        self._fill(
-            self.classroom,
-            [
-                (_("Enlarge one picture"), "Z", lambda: window.page.stage.enlarge_next()),
-                (_("Pen"), "P", lambda: window.page.stage.toggle_pen()),
-                (_("Erase the pen’s marks"), "E", lambda: window.page.stage.erase_ink()),
-                (_("Show or hide the controls"), "C", lambda: window.page.toggle_controls()),
-                (_("Blank the screen"), "B; .", presenter.blank),
-            ],
+        self.classroom = self._menu(
+            "",
+            (_("Enlarge one picture"), "Z", lambda: page().stage.enlarge_next()),
+            (_("Pen"), "P", lambda: page().stage.toggle_pen()),
+            (_("Erase the pen’s marks"), "E", lambda: page().stage.erase_ink()),
+            (_("Show or hide the controls"), "C", lambda: page().toggle_controls()),
+            (_("Blank the screen"), "B; .", presenter.blank),
         )
         self.classroom.actions()[-1].setEnabled(presenter.active)
-        for title, entries in self._bar().items():
-            self.addMenu(menu := QMenu(title, self) if isinstance(title, str) else title)
-            self._fill(menu, entries)
+        for menu in self._bar(clicker):
+            self.addMenu(menu)
             window.addActions(menu.actions())  # so that the keys work while the bar is hidden
         self._fill(self.classroom, [None, (_("Stop presenting"), "", presenter.stop)])
 
-    def _bar(self) -> dict[str | QMenu, list[Entry]]:
-        window, presenter = self._window, self._window.presenter
-        files, store, player, clicker = window.files, window.store, window.player, window.clicker
-        return {
-            _("&File"): [
+    def _bar(self, clicker: Clicker) -> list[QMenu]:
+        files, presenter, store, player = self._files, self._presenter, self._store, self._workspace.player
+        return [
+            self._menu(
+                _("&File"),
                 (_("New"), "Ctrl+N", files.new),
                 (_("New window"), "Ctrl+Shift+N", files.new_window),
                 (_("Open…"), "Ctrl+O", files.ask_to_open),
                 self._changing(_("Open recent"), self._recent),
-                (_("The course…"), "Ctrl+L", window.welcome),
+                (_("The course…"), "Ctrl+L", self._workspace.welcome),
                 None,
                 (_("Save"), "Ctrl+S", files.save),
                 (_("Save as…"), "Ctrl+Shift+S", partial(files.save, renaming=True)),
                 self.export,
                 None,
-                (_("Quit"), "Ctrl+Q", window.close),
-            ],
-            _("&Edit"): [
+                (_("Quit"), "Ctrl+Q", self.window().close),
+            ),
+            self._menu(
+                _("&Edit"),
                 (_("Undo"), "Ctrl+Z", store.undo),
                 (_("Redo"), "Ctrl+Shift+Z; Ctrl+Y", store.redo),
                 None,
-                (_("Copy the picture"), "Ctrl+Shift+C", window.exports.copy_picture),
+                (_("Copy the picture"), "Ctrl+Shift+C", self._exports.copy_picture),
                 (_("Paste"), "Ctrl+V", files.paste),
-            ],
-            self.panels: [],
-            self.slides: [],
-            _("P&lay"): [
+            ),
+            self.panels,
+            self.slides,
+            self._menu(
+                _("P&lay"),
                 (_("Play or pause"), "Space", player.toggle),
                 (_("Step"), "Right", clicker.forward if presenter.active else partial(clicker.step, 1)),
                 (_("Back"), "Left", clicker.back if presenter.active else partial(clicker.step, -1)),
@@ -108,53 +118,52 @@ class Menus(QMenuBar):
                 (_("Previous slide"), "Ctrl+PgUp", partial(clicker.turn, -1)),
                 None,
                 (_("Ask the class"), "A", clicker.toggle_asking),
-                (_("My answers…"), "Ctrl+Shift+A", window.exports.review_work),
-            ],
-            _("&View"): [
+                (_("My answers…"), "Ctrl+Shift+A", self._exports.review_work),
+            ),
+            self._menu(
+                _("&View"),
                 self._changing(_("Theme"), self._themes),
                 self._changing(_("Language"), self._languages),
                 self._changing(_("Motion"), self._motion),
-                (_("Larger text"), "Ctrl++; Ctrl+=", partial(window.change_text_size, 1)),
-                (_("Smaller text"), "Ctrl+-", partial(window.change_text_size, -1)),
+                (_("Larger text"), "Ctrl++; Ctrl+=", partial(self._look.change_text_size, 1)),
+                (_("Smaller text"), "Ctrl+-", partial(self._look.change_text_size, -1)),
                 None,
                 *self.classroom.actions(),
                 (_("Stop presenting"), "Esc", self._escape),
-            ],
-            _("&Help"): [
+            ),
+            self._menu(
+                _("&Help"),
                 (_("This panel, and the keys"), "F1", self._help),
-                (_("About nnviz"), "", partial(show_about, window)),
-            ],
-        }
+                (_("About nnviz"), "", partial(show_about, self.window())),
+            ),
+        ]
 
     def _escape(self) -> None:
         """Leaves one thing at a time: a blank screen, the pen, a card, an enlargement, presenting."""
-        presenter = self._window.presenter
+        presenter = self._presenter
         if presenter.curtain.isVisible():
             presenter.blank()
-        elif self._window.welcome_page:
-            self._window.welcome(False)
-        elif not self._window.page.stage.back_out():
+        elif self._workspace.welcoming:
+            self._workspace.welcome(False)
+        elif not self._page().stage.back_out():
             presenter.stop()
 
     def _help(self) -> None:
-        window = self._window
-        help_dialog(
-            window, _(window.store.heading.panel.title), _(window.page.view.help), window.actions()
-        ).run()
+        title, window = _(self._store.heading.panel.title), self.window()
+        help_dialog(window, title, _(self._page().view.help), window.actions()).run()
 
     def _displays(self, menu: QMenu) -> None:
-        presenter = self._window.presenter
+        presenter = self._presenter
         labels = {
             s.name(): f"{s.name()} ({s.size().width()} × {s.size().height()})" for s in presenter.screens()
         }
         self._one_of(menu, labels, presenter.projector().name(), presenter.choose)
 
     def _motion(self, menu: QMenu) -> None:
-        present = str(self._window.player.animated)
-        labels = {"True": _("Animate steps"), "False": _("No animation")}
-        self._one_of(menu, labels, present, lambda chosen: self._window.set_motion(chosen == "True"))
+        labels = {True: _("Animate steps"), False: _("No animation")}
+        self._one_of(menu, labels, self._workspace.player.animated, self._workspace.set_motion)
 
-    def _fill(self, menu: QMenu, entries: list[Entry]) -> list[QAction]:
+    def _fill(self, menu: QMenu, entries: Iterable[Entry]) -> list[QAction]:
         actions = []
         for entry in entries:
             if entry is None:
@@ -167,8 +176,12 @@ class Menus(QMenuBar):
                 text, keys, act = entry
                 actions.append(action := menu.addAction(text.replace("&", "&&")))
                 action.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
-                action.triggered.connect(lambda _checked=False, act=act: self._window.act(act))
+                action.triggered.connect(lambda _checked=False, act=act: self._workspace.act(act))
         return actions
+
+    def _menu(self, title: str, *entries: Entry) -> QMenu:
+        self._fill(menu := QMenu(title, self), entries)
+        return menu
 
     def _changing(self, title: str, fill: Callable[[QMenu], object]) -> QMenu:
         """A menu that is filled anew each time it opens."""
@@ -178,7 +191,7 @@ class Menus(QMenuBar):
         return menu
 
     def _one_of(
-        self, menu: QMenu, labels: dict[str, str], present: str, choose: Callable[[str], object]
+        self, menu: QMenu, labels: Mapping[T, str], present: T, choose: Callable[[T], object]
     ) -> None:
         actions = self._fill(menu, [(text, "", partial(choose, value)) for value, text in labels.items()])
         for action, value in zip(actions, labels, strict=True):
@@ -186,22 +199,20 @@ class Menus(QMenuBar):
             action.setChecked(value == present)
 
     def _panels(self, menu: QMenu) -> None:
-        store = self._window.store
-        self._one_of(
-            menu, {id: _(panel.title) for id, panel in PANELS.items()}, store.panel, self._window.switch
-        )
+        labels = {id: _(panel.title) for id, panel in PANELS.items()}
+        self._one_of(menu, labels, self._store.panel, self._workspace.switch)
 
     def _themes(self, menu: QMenu) -> None:
         labels = {name: _(theme.label) for name, theme in THEMES.items()}
-        self._one_of(menu, labels, self._window.theme, self._window.set_theme)
+        self._one_of(menu, labels, self._look.theme_name, self._look.set_theme)
 
     def _languages(self, menu: QMenu) -> None:
-        self._one_of(menu, i18n.LANGUAGES, i18n.language(), self._window.set_language)
+        self._one_of(menu, i18n.LANGUAGES, i18n.language(), self._workspace.set_language)
 
-    def _exports(self, menu: QMenu) -> None:
-        exports, formats = self._window.exports, export.formats(self._window.store.scene)
+    def _formats(self, menu: QMenu) -> None:
+        exports, formats = self._exports, export.formats(self._store.scene)
         del formats[".nnviz"]  # Save writes the whole lesson
-        if not self._window.store.scene.end:
+        if not self._store.scene.end:
             del formats[".gif"]
         self._fill(
             menu,
@@ -217,7 +228,7 @@ class Menus(QMenuBar):
         )
 
     def _recent(self, menu: QMenu) -> None:
-        paths = self._window.preferences.recent
-        self._fill(menu, [(path.name, "", partial(self._window.files.open, [path])) for path in paths])
+        paths = self._workspace.preferences.recent
+        self._fill(menu, [(path.name, "", partial(self._files.open, [path])) for path in paths])
         if not paths:
             menu.addAction(_("Nothing yet")).setEnabled(False)

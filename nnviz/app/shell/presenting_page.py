@@ -1,17 +1,19 @@
 """A panel as the class sees it: the stage alone, with tools that appear at the top of the screen."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMenu
 
 from nnviz.app.export.figures import heading_of
-from nnviz.app.shell.page import Page
-from nnviz.controls.fields import button, label
+from nnviz.app.look import CONTROLS_WIDTH, SMALLEST_TYPE
+from nnviz.app.presenting.clicker import Clicker
+from nnviz.app.shell.page import Action, Page
+from nnviz.app.workspace import Workspace
+from nnviz.controls.fields import button, label, toggle
+from nnviz.controls.layouts import Bar, hbox
 from nnviz.controls.painting import SMALLEST
-from nnviz.controls.sizes import CONTROLS_WIDTH, SMALLEST_TYPE
 from nnviz.drawing.theme import SMALL
 from nnviz.i18n import _
 
@@ -22,32 +24,35 @@ _LINGER = 2000  # milliseconds that the tools stay
 class PresentingPage(Page):
     """The tools are one row over the title, so that they never hide a picture or a formula."""
 
-    def arrange(self) -> None:
-        window = self._window
-        self.tools = QWidget(self)
-        self.tools.setObjectName("tools")
-        self.tools.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self.counter = label(wrap=False)
-        self._pen = button(_("Pen"), self.stage.toggle_pen)
-        self._pen.setCheckable(True)
-        more = button("≡", lambda: None, _("More"))
-        more.setMenu(window.menus.classroom)
+    def __init__(
+        self,
+        workspace: Workspace,
+        clicker: Clicker,
+        open_data: Action,
+        review: Action,
+        more: QMenu,
+        clicked: Action,
+    ) -> None:
+        """`clicked` shows the tools of whichever page is then on show, so that clicking can go on."""
+        super().__init__(workspace, clicker, open_data, review)
+
+        def click(move: Action) -> None:
+            workspace.act(move)
+            clicked()
+
+        self.tools, self.counter = Bar("tools", self), label(wrap=False)
+        self._pen = toggle(_("Pen"), self.stage.toggle_pen)
         self.playbar.make_brief()
-        row = QHBoxLayout(self.tools)
-        row.setContentsMargins(10, 4, 10, 5)
-        row.addWidget(button("‹", partial(self._click, window.clicker.back), _("Back")))
-        row.addWidget(self.counter)
-        row.addWidget(button("›", partial(self._click, window.clicker.forward), _("Next")))
-        row.addWidget(self.playbar, 1)
-        row.addStretch()
-        row.addWidget(self._pen)
-        row.addWidget(more)
+        back = button("‹", partial(click, clicker.back), _("Back"))
+        forward = button("›", partial(click, clicker.forward), _("Next"))
+        parts = back, self.counter, forward, self.playbar, None, self._pen, button("≡", more, _("More"))
+        hbox(self.tools, *parts, margins=(10, 4, 10, 5), grow=self.playbar)
         for part in (self.stage, self.controls, self.questions):
             part.setParent(self)
         self.tools.raise_()
         self.tools.hide()
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
-        self._linger.timeout.connect(self._retire_tools)
+        self._linger.timeout.connect(self._hide_tools)
         self._pointer = QCursor.pos()
         self.stage.installEventFilter(self)
 
@@ -55,40 +60,32 @@ class PresentingPage(Page):
         return self._store.heading.controls or None
 
     def toggle_controls(self) -> None:
-        self._drawer = self.controls.isHidden()
+        self._opened = self.controls.isHidden()
         self.refresh()
 
-    def fit(self, narrow: bool) -> None:
-        self._place()
-
-    def _place(self) -> None:
+    def fit(self) -> None:
         """A slide's controls show if the type can stay large. Opened by hand, they shrink the stage."""
         self.stage.least_scale = SMALLEST_TYPE * self.height() / SMALL
         spare = self.width() - round(SMALLEST.width() * self.stage.least_scale + 0.5)
-        side = round(CONTROLS_WIDTH * self._window.scale)
+        side = round(CONTROLS_WIDTH * self._look.scale)
         roomy = spare >= _SQUEEZE * side
         side = min(side, spare) if roomy else side
-        shown = bool(self.offered()) and roomy if self._drawer is None else self._drawer
+        shown = bool(self.offered()) and roomy if self._opened is None else self._opened
         self.controls.setVisible(shown)
         self.controls.setGeometry(self.width() - side, 0, side, self.height())
         self.stage.setGeometry(0, 0, self.width() - side * shown, self.height())
         self.tools.setGeometry(0, 0, self.width(), self.tools.sizeHint().height())
 
-    def refresh_frame(self) -> None:
+    def _refresh_surroundings(self) -> None:
         store = self._store
         self.stage.painting.heading = heading_of(store.heading)
         self.counter.setText("" if store.index is None else f"{store.index + 1} / {len(store.slides)}")
-        self.playbar.setVisible(store.scene.end > 0)
-        self._place()
+        self.fit()
 
     def show_tools(self) -> None:
         self._pen.setChecked(self.stage.ink.active)
         self.tools.show()
         self._linger.start()
-
-    def _click(self, move: Callable[[], None]) -> None:
-        self._window.act(move)
-        self._window.page.show_tools()  # on the next slide's page too, so that clicking can go on
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.panel == self._store.panel:
@@ -100,7 +97,7 @@ class PresentingPage(Page):
             self.show_tools()
         return False
 
-    def _retire_tools(self) -> None:
+    def _hide_tools(self) -> None:
         """Unless they are in use. A pointer that merely rests on them must not keep the title covered."""
         at, self._pointer = self._pointer, QCursor.pos()
         moving = at != self._pointer and self.tools.geometry().contains(self.mapFromGlobal(self._pointer))

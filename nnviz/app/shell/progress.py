@@ -1,6 +1,6 @@
 """The dialog that shows long work, and stops it."""
 
-from collections.abc import Callable
+from contextlib import closing
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QWidget
@@ -24,25 +24,30 @@ class Progress(Dialog):
         self.setMinimumWidth(24 * parent.fontMetrics().height())
 
 
-def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bool:
-    """Calls `work` again and again until it returns 1, and says whether it got there or was stopped.
+def run_job(parent: QWidget, text: str, job: Work[T]) -> T | None:
+    """The job's result, or None if it is stopped. What it raises is raised here."""
+    with closing(job):
+        result = advanced(job)[1]
+        return _wait_for(Progress(parent, text), job) if result is None else result
 
-    `work` gives its progress, or None if it cannot tell. What it raises is raised here.
-    """
-    dialog, quietly = Progress(parent, text), QEventLoop()
-    timer, errors = QTimer(dialog, singleShot=True, interval=1), []
+
+def _wait_for(dialog: Progress, job: Work[T]) -> T | None:
+    """Runs the job between events. The dialog shows only once the wait is noticed."""
+    result: T | None = None
+    errors: list[Exception] = []
+    quietly, timer = QEventLoop(), QTimer(dialog, singleShot=True, interval=1)
 
     def turn() -> None:
+        nonlocal result
         try:
-            progress = work()
+            progress, result = advanced(job)
         except Exception as error:
             errors.append(error)
-            progress = 1
-        if progress == 1:
+        if errors or result is not None:
             dialog.accept()
             quietly.quit()
             return
-        if progress:
+        if progress:  # else it cannot tell
             dialog.bar.setMaximum(_NOTCHES)
             dialog.bar.setValue(max(dialog.bar.value(), int(_NOTCHES * progress)))
         timer.start()
@@ -51,23 +56,10 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], float | None]) -> bo
     timer.start()
     QTimer.singleShot(_UNNOTICED, dialog, quietly.quit)
     quietly.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    finished = bool(dialog.result() or dialog.exec())
+    if not dialog.result():
+        dialog.exec()
     timer.stop()
     dialog.deleteLater()
     if errors:
         raise errors[0]
-    return finished
-
-
-def run_job(parent: QWidget, text: str, job: Work[T]) -> T | None:
-    """The job's result, or None if it is stopped. A quick job shows no dialog."""
-    results = [advanced(job)[1]]
-
-    def work() -> float:
-        progress, results[0] = advanced(job)
-        return min(progress, 0.999) if results[0] is None else 1
-
-    try:
-        return results[0] if results[0] is not None or wait_for(parent, text, work) else None
-    finally:
-        job.close()
+    return result

@@ -1,50 +1,46 @@
 """Under the stage while asking: where a student types an answer, and gets new numbers."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from nnviz.app.document.lesson import Answer
-from nnviz.controls.fields import NumberField, button, label
+from nnviz.app.presenting.clicker import Clicker
+from nnviz.app.workspace import Workspace
+from nnviz.controls.fields import NumberField, button, label, named
+from nnviz.controls.layouts import Bar
+from nnviz.controls.stage import Stage
 from nnviz.core.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
 
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
-    from nnviz.drawing.host import Host
-
 _LAST_EXERCISE = 999_999
 
 
-class QuestionBar(QWidget):
-    def __init__(self, window: "Window", host: "Host") -> None:
-        super().__init__()
-        self.setObjectName("questions")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._window, self._store = window, window.store
+class QuestionBar(Bar):
+    def __init__(
+        self, workspace: Workspace, clicker: Clicker, stage: Stage, review: Callable[[], None]
+    ) -> None:
+        super().__init__("questions")
+        self._workspace, self._store, self._clicker, self._stage = workspace, workspace.store, clicker, stage
         self._question: object = None
-        self.answer = QLineEdit(maxLength=2000, placeholderText=_("Your answer"))
-        self.answer.setAccessibleName(_("Your answer"))
-        self.answer.returnPressed.connect(lambda: window.act(self.check))
+        self.answer = named(QLineEdit(maxLength=2000, placeholderText=_("Your answer")), _("Your answer"))
+        self.answer.returnPressed.connect(lambda: workspace.act(self.check))
         self.verdict = label(name="verdict")
-        self.buttons = [button(_("Check"), self.check), button(_("Reveal"), window.clicker.reveal)]
-        self.exercise = NumberField(host, whole=True, empty=_("no."))
+        self.buttons = [button(_("Check"), self.check), button(_("Reveal"), clicker.reveal)]
+        self.exercise = NumberField(stage.host, whole=True, empty=_("no."))
         self.exercise.setAccessibleName(_("Exercise number"))
         self.exercise.setToolTip(_("Exercise number"))
         self.exercise.entered.connect(self.set_exercise)
-        self.fresh = button(
-            _("New numbers"), lambda: self.set_exercise((self._store.heading.exercise or 0) + 1)
-        )
+        self.fresh = button(_("New numbers"), self._next_exercise)
         layout = QGridLayout(self)
         layout.setContentsMargins(18, 8, 18, 8)
         layout.setVerticalSpacing(2)
         for column, widget in enumerate((self.answer, *self.buttons, self.fresh, self.exercise)):
             layout.addWidget(widget, 0, column)
         layout.addWidget(self.verdict, 1, 0, 1, 3)
-        layout.addWidget(button(_("My answers…"), window.exports.review_work), 1, 3, 1, 2)
+        layout.addWidget(button(_("My answers…"), review), 1, 3, 1, 2)
         layout.setColumnStretch(0, 1)
 
     @property
@@ -54,13 +50,13 @@ class QuestionBar(QWidget):
 
     def refresh(self) -> None:
         scene, heading = self._store.scene, self._store.heading
-        shown = heading.ask and not self._window.presenter.active
-        if not shown and self.isAncestorOf(self._window.focusWidget() or self._window):
-            self._window.page.stage.setFocus()
+        shown = heading.ask and not self._workspace.look.presenting
+        if not shown and self.isAncestorOf(self.window().focusWidget() or self._stage):
+            self._stage.setFocus()
         self.setVisible(shown)
         if not shown:
             return
-        waiting = self._window.clicker.question
+        waiting = self._clicker.question
         if (question := (scene.settings, int(scene.position), waiting)) != self._question:
             self._question = question
             self._show_question(waiting)
@@ -124,7 +120,7 @@ class QuestionBar(QWidget):
 
     def check(self) -> None:
         """Checks the answer and keeps it in the lesson. With the result showing, Enter steps on instead."""
-        store, clicker, typed = self._store, self._window.clicker, self.answer.text().strip()
+        store, clicker, typed = self._store, self._clicker, self.answer.text().strip()
         if not clicker.question:
             clicker.forward()
             return
@@ -138,13 +134,14 @@ class QuestionBar(QWidget):
         else:
             self.answer.selectAll()
 
+    def _next_exercise(self) -> None:
+        self.set_exercise((self._store.heading.exercise or 0) + 1)
+
     def set_exercise(self, seed: int | None) -> None:
-        if seed is not None and (
-            changes := self._store.scene.exercise(seed := min(max(seed, 1), _LAST_EXERCISE))
-        ):
-            with self._window.guarded():
-                caption = self._store.heading.words()[1]
-                stale = any(map(str.isdecimal, caption))  # its figures are those of the old numbers
-                self._store.edit(changes, exercise=seed, **({"caption": ""} if stale else {}))
-                index = self._store.index
-                self._window.player.go(0 if index is None else self._store.slides[index].state.position)
+        if seed is None:
+            return
+        store, seed = self._store, min(max(seed, 1), _LAST_EXERCISE)
+        if changes := store.scene.exercise(seed):
+            with self._workspace.guarded():
+                store.edit(changes, exercise=seed)
+                self._workspace.player.go(self._clicker.span()[0])

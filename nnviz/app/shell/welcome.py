@@ -2,23 +2,22 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
 
 from nnviz import i18n
 from nnviz.app.document.presets import covers
+from nnviz.app.shell.files import Files
+from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import button, label, tab_stops
+from nnviz.controls.layouts import hbox, vbox
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.diagrams import drawings
-from nnviz.drawing.theme import THEMES, Theme
+from nnviz.drawing.theme import Theme
 from nnviz.i18n import _
 from nnviz.panels.text.scene import TextSettings
-
-if TYPE_CHECKING:
-    from nnviz.app.shell.window import Window
 
 _ACROSS = 3
 _MOVES = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -_ACROSS, Qt.Key.Key_Down: _ACROSS}
@@ -40,46 +39,39 @@ class _Drawing(QWidget):
 
 
 class Welcome(QWidget):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, workspace: Workspace, files: Files) -> None:
         super().__init__()
-        self._window = window
+        self._workspace, self._preferences, self._files = workspace, workspace.preferences, files
         self.lessons = [self._card(number, cover) for number, cover in enumerate(covers(), 1)]
         cards = QGridLayout()
         cards.setSpacing(14)
         for index, card in enumerate(self.lessons):
             cards.addWidget(card, *divmod(index, _ACROSS))
-        self.explore = button(_("Just explore") + "  →", self._explore)
-        self.explore.setObjectName("primary")
-        foot = QHBoxLayout()
-        foot.setSpacing(10)
-        foot.addWidget(self.explore)
-        last = next((path for path in window.preferences.recent if path.is_file()), None)
-        if last and not window.store.slides:
+        self.explore = button(_("Just explore") + "  →", self._explore, look="primary")
+        foot = hbox(None, self.explore, spacing=10)
+        last = next((path for path in workspace.preferences.recent if path.is_file()), None)
+        if last and not workspace.store.slides:
             text = _("Go on with “{name}”").format(name=last.stem[:30])
             foot.addWidget(first := button(text, partial(self._go_on, last)))
         else:
-            first = self._present_card()
+            first = self._current_card()
         self._first = first
         keys = label(_("Page Down goes through a lesson, and F1 lists every key."), "note")
         keys.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         foot.addWidget(keys, 1)
         for language, name in i18n.LANGUAGES.items():
             if language != i18n.language():
-                foot.addWidget(button(name, partial(window.set_language, language)))
+                foot.addWidget(button(name, partial(workspace.set_language, language)))
         invitation = _("Follow the course, from one neuron to word2vec. Every picture in it is live.")
-        self._layout = layout = QVBoxLayout(self)
-        layout.setSpacing(12)
-        layout.addWidget(label(_("How do neural networks work?"), "welcome"))
-        layout.addWidget(label(invitation, "note"))
-        layout.addLayout(cards, 1)
-        layout.addLayout(foot)
+        words = label(_("How do neural networks work?"), "welcome"), label(invitation, "note")
+        self._layout = vbox(self, *words, cards, foot, spacing=12, grow=cards)
         for stop in self.findChildren(QPushButton):
             stop.installEventFilter(self)
 
-    def _present_card(self) -> QPushButton:
+    def _current_card(self) -> QPushButton:
         """That of the open lesson or, at its end, of the next. With none open, that of the last one."""
-        store, titles = self._window.store, [card.accessibleName() for card in self.lessons]
-        index: int = self._window.preferences.get("lesson", 1) - 1
+        store, titles = self._workspace.store, [card.accessibleName() for card in self.lessons]
+        index = self._preferences.get("lesson", 1) - 1
         if store.slides and (title := store.slides[0].words()[0]) in titles:
             index = titles.index(title)
         index += store.index == len(store.slides) - 1
@@ -89,36 +81,29 @@ class Welcome(QWidget):
         self._first.setFocus()  # not as a focus proxy, which Tab would then skip
 
     def _card(self, number: int, cover: TextSettings) -> QPushButton:
-        card = button("", partial(self._open, number), cover.title)
-        card.setObjectName("card")
-        card.setProperty("sign", False)
+        card = button("", partial(self._open, number), cover.title, "card")
         card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        inside = QVBoxLayout(card)
-        inside.setContentsMargins(16, 14, 16, 14)
-        inside.setSpacing(4)
-        for part in (
-            label(_("Lesson {number}").format(number=number).upper(), "kicker"),
-            label(cover.title, "cardTitle"),
-            label(cover.text, "note"),
-            picture := _Drawing(cover.drawing, THEMES[self._window.theme]),
-        ):
-            inside.addWidget(part, part is picture)
+        kicker = label(_("Lesson {number}").format(number=number).upper(), "kicker")
+        picture = _Drawing(cover.drawing, self._workspace.look.theme)
+        parts = kicker, label(cover.title, "cardTitle"), label(cover.text, "note"), picture
+        vbox(card, *parts, margins=(16, 14, 16, 14), spacing=4, grow=picture)
+        for part in parts:
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         return card
 
     def _open(self, number: int) -> None:
         """The next start offers the course again, until the user chooses just to explore."""
-        self._window.preferences.set("welcomed", False)
-        self._window.preferences.set("lesson", number)
-        self._window.files.open_course(str(number))
+        self._preferences.set("welcomed", False)
+        self._preferences.set("lesson", number)
+        self._files.open_course(str(number))
 
     def _go_on(self, path: Path) -> None:
-        self._window.preferences.set("welcomed", False)
-        self._window.files.open([path])
+        self._preferences.set("welcomed", False)
+        self._files.open([path])
 
     def _explore(self) -> None:
-        self._window.preferences.set("welcomed", True)
-        self._window.welcome(False)
+        self._preferences.set("welcomed", True)
+        self._workspace.welcome(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         line = self.fontMetrics().height()

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QPlainTe
 
 from nnviz.app.document.drafts import LessonDialog
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
-from nnviz.controls.fields import label
+from nnviz.controls.fields import label, named
 from nnviz.i18n import _
 
 
@@ -29,8 +29,7 @@ class WorkDialog(LessonDialog):
         widgets: list[QWidget] = []
         parts = {_("Your name"): self.student, _("Your answers"): self.list, _("Comment"): self.comment}
         for text, widget in parts.items():
-            widget.setAccessibleName(text)
-            widgets += [label(text), widget]
+            widgets += [label(text), named(widget, text)]
         super().__init__(parent, _("My answers"), *widgets)
         self.only_close()
         export = self.buttons.addButton(_("Export as PDF…"), QDialogButtonBox.ButtonRole.ActionRole)

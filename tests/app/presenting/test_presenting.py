@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.document.lesson import Lesson, Slide
-from nnviz.app.presenting.notes import Notes
 from nnviz.controls.fields import NumberField
 from tests.support import drag, pixels, scene_of, written
 
@@ -105,7 +104,7 @@ def test_no_text_is_under_a_fortieth_of_the_screen(window, size):
 
 
 def test_the_laptop_shows_the_notes_and_the_next_slide(window, qtbot):
-    window.presenter.notes = notes = Notes(window)
+    window.presenter.notes = notes = window.presenter.new_notes()
     notes.resize(1000, 600)
     notes.show()
     qtbot.waitUntil(lambda: not notes.preview.pixmap().isNull())
@@ -113,7 +112,7 @@ def test_the_laptop_shows_the_notes_and_the_next_slide(window, qtbot):
 
 
 def test_unplugging_a_display_loses_nothing(window, qtbot):
-    window.presenter.notes = Notes(window)
+    window.presenter.notes = window.presenter.new_notes()
     window.store.edit({"input": [2, 2]})
     QGuiApplication.instance().screenRemoved.emit(window.screen())
     qtbot.waitUntil(window.isFullScreen)
@@ -125,7 +124,7 @@ def test_unplugging_a_display_keeps_the_notes_being_typed(window, qtbot):
         QApplication.activeModalWidget().notes.insertPlainText(", and more")
         QGuiApplication.instance().screenRemoved.emit(window.screen())
 
-    window.presenter.notes = Notes(window)
+    window.presenter.notes = window.presenter.new_notes()
     QTimer.singleShot(0, type_and_unplug)
     window.slides.edit(0)
     assert window.presenter.notes is None and window.store.slides[0].notes == "Private note, and more"
@@ -152,7 +151,7 @@ def test_with_motion_off_a_step_is_not_animated(open_window):
     window.player.step(1)
     assert 0 < window.store.scene.position < 1
     window.player.go(0)
-    window.set_motion(False)
+    window.workspace.set_motion(False)
     window.player.step(1)
     assert window.store.scene.position == 1
 
@@ -168,7 +167,7 @@ def test_f5_starts_at_the_first_slide_and_with_shift_here(window, modifier, inde
 
 @pytest.mark.parametrize("size", SCREENS[:3])
 def test_the_tools_fit_and_cover_only_the_title(window, size):
-    window.set_language("pt_BR")
+    window.workspace.set_language("pt_BR")
     window.resize(*size)
     window.store.open_slide(1)
     written(window)
@@ -186,15 +185,15 @@ def test_the_previous_slide_opens_as_it_was_saved(window):
 
 def test_from_a_panel_the_clicker_returns_to_the_slide_that_was_left(window):
     window.store.open_slide(1)
-    window.switch("neuron")
+    window.workspace.switch("neuron")
     window.clicker.turn(1)
     assert window.store.index == 1
 
 
 def test_from_a_panel_the_laptop_previews_the_slide_that_the_clicker_returns_to(window, qtbot):
     window.store.open_slide(1)
-    window.switch("neuron")
-    window.presenter.notes = notes = Notes(window)
+    window.workspace.switch("neuron")
+    window.presenter.notes = notes = window.presenter.new_notes()
     qtbot.waitUntil(lambda: bool(notes.coming.text()))
     assert "Training" in notes.coming.text()
 
@@ -203,7 +202,7 @@ def test_from_a_panel_the_laptop_previews_the_slide_that_the_clicker_returns_to(
 @pytest.mark.parametrize("focus", ["projector", "laptop"])
 def test_a_clicker_may_send_down_or_enter_and_up(window, key, focus):
     if focus == "laptop":
-        window.presenter.notes = notes = Notes(window)
+        window.presenter.notes = notes = window.presenter.new_notes()
         notes.show()
         notes.activateWindow()
         assert QTest.qWaitForWindowActive(notes)
@@ -248,7 +247,7 @@ def test_outside_presenting_down_goes_into_the_picture(window):
 @pytest.mark.parametrize(("platform", "full_screen"), [("wayland", True), ("xcb", False)])
 def test_on_wayland_the_notes_fill_their_display(window, platform, full_screen, monkeypatch):
     monkeypatch.setattr(QGuiApplication, "platformName", lambda: platform)
-    window.presenter.notes = Notes(window)
+    window.presenter.notes = window.presenter.new_notes()
     window.presenter.renew_notes()
     assert window.presenter.notes.isFullScreen() == full_screen
 

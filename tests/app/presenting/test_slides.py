@@ -38,7 +38,7 @@ def lesson(open_window):
     """Three slides, and the first on show."""
     window = open_window("network")
     for panel in ("network", "softmax", "neuron"):
-        window.switch(panel)
+        window.workspace.switch(panel)
         window.store.edit({"decimals": 2})
         QTest.mouseClick(window.page.header.add, LEFT)
     window.store.open_slide(0)
@@ -81,7 +81,7 @@ def test_experimenting_changes_a_slide_only_on_update(lesson):
 
 
 def test_looking_at_slides_leaves_a_panels_own_work_alone(lesson):
-    lesson.switch("network")
+    lesson.workspace.switch("network")
     lesson.store.edit({"input": [2, 2]})
     lesson.store.open_slide(0)
     lesson.store.edit({"input": [3, 3]})
@@ -171,7 +171,7 @@ def test_unsaved_work_is_asked_about(lesson, monkeypatch, saving_to):
     answer_with(monkeypatch, QMessageBox.StandardButton.Save)
     lesson.files.new()
     assert not lesson.store.slides and len(lesson_file.read_lesson(saving_to).slides) == 3
-    assert lesson.preferences.recent == [saving_to]
+    assert lesson.workspace.preferences.recent == [saving_to]
 
 
 def test_two_windows_do_not_overwrite_each_others_file(lesson, open_window, monkeypatch, saving_to):
@@ -196,11 +196,11 @@ def test_a_damaged_lesson_leaves_the_open_one_alone(lesson, monkeypatch, tmp_pat
 
 
 def test_language_and_theme_change_without_a_restart(lesson):
-    lesson.set_language("pt_BR")
-    lesson.set_theme("dark")
+    lesson.workspace.set_language("pt_BR")
+    lesson.look.set_theme("dark")
     assert "0,58" in written(lesson) and lesson.page.header.edit_slide.text() == "Editar…"
     assert pixels(lesson.grab().toImage()).mean() < 70
-    assert (lesson.preferences.language, i18n.language()) == ("pt_BR", "pt_BR")
+    assert (lesson.workspace.preferences.language, i18n.language()) == ("pt_BR", "pt_BR")
 
 
 def test_clicking_away_from_a_changed_slide_offers_to_keep_the_changes(lesson):
@@ -214,7 +214,7 @@ def test_clicking_away_from_a_changed_slide_offers_to_keep_the_changes(lesson):
 
 def test_the_offer_to_keep_changes_never_outlives_the_order_of_the_slides(lesson):
     lesson.store.edit({"input": [0, 0]})
-    lesson.switch("huffman")
+    lesson.workspace.switch("huffman")
     assert lesson.message.offer.isVisible()
     lesson.slides.move(1)
     assert not lesson.message.offer.isVisible()
@@ -239,7 +239,7 @@ def test_training_on_a_slide_survives_an_undo_of_something_earlier(earlier, open
         store.undo()
         while store.history.future:
             store.redo()
-    assert (store.index, window.player.destination) == (0, 7)
+    assert (store.index, window.store.destination) == (0, 7)
 
 
 def test_asking_on_a_slide_can_be_kept(lesson):

@@ -51,14 +51,14 @@ def faint_widgets(top):
 @pytest.mark.parametrize("theme", THEMES)
 def test_the_text_of_widgets_can_be_read(theme, open_window):
     window = open_window("network", (2400, 1400))
-    window.magnification = 1.15  # strokes as wide as a pixel show their whole colour
-    window.set_theme(theme)
+    window.look.magnification = 1.15  # strokes as wide as a pixel show their whole colour
+    window.look.set_theme(theme)
     window.clicker.toggle_asking()
-    window.complain("A message")
+    window.message.complain("A message")
     for focused in (window.page.playbar.play, window.page.header.add, window.side_bar.buttons["network"]):
         focused.setFocus()
         assert not list(faint_widgets(window))
-    window.welcome()
+    window.workspace.welcome()
     window.welcome_page.lessons[0].setFocus()
     (dialog := help_dialog(window, "Title", "Text", window.actions())).show()
     assert not [*faint_widgets(window), *faint_widgets(dialog)]

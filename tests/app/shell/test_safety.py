@@ -94,10 +94,10 @@ def test_a_large_table_is_read_in_another_process(open_window, tmp_path):
 def test_undo_keeps_within_its_bytes_but_counts_shared_arrays_once():
     history, shared = History(), np.zeros(60_000_000, np.uint8)
     for data in [shared] * 5:
-        history.record(Moment(Slide(State(None, data=data)), False, (), ()))
+        history.record(Moment((), (), "", Slide(State(None, data=data))))
     assert len(history.past) == 5
     for _ in range(3):
-        history.record(Moment(Slide(State(None, data=np.zeros_like(shared))), False, (), ()))
+        history.record(Moment((), (), "", Slide(State(None, data=np.zeros_like(shared)))))
     assert len(history.past) == 2
 
 

@@ -12,7 +12,6 @@ from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export import handouts
-from nnviz.app.presenting.notes import Notes
 from nnviz.app.presenting.slide_dialog import SlideDialog
 from nnviz.cli import main
 from nnviz.controls.fields import Slider
@@ -46,12 +45,12 @@ def reopened(window):
 def test_what_is_still_training_to_its_position_keeps_that_position(open_window):
     window = open_window("boundary")
     window.store.show(Slide(State(window.store.scene.settings, 50_000)))
-    window.store.mark_saved()
+    window.store.mark_saved(window.store.path, window.store.revision)
     QTest.qWait(30)
     assert window.player.working and not window.store.unsaved
     window.store.edit({"learning_rate": 0.01})
     window.slides.add()
-    window.switch("neuron")
+    window.workspace.switch("neuron")
     saved = reopened(window)
     assert saved.slides[0].state.position == saved.panels["boundary"].state.position == 50_000
 
@@ -67,13 +66,13 @@ def test_undoing_and_redoing_everything_passes_through_the_same_slides(window):
     moves = (
         *(window.slides.add, window.slides.add_text, window.slides.duplicate, window.slides.delete),
         *(window.slides.update, lambda: window.slides.move(1), lambda: window.clicker.turn(-1)),
-        lambda: window.switch(chance.choice(("network", "neuron"))),
+        lambda: window.workspace.switch(chance.choice(("network", "neuron"))),
         *[lambda: store.edit({"title": str(chance.random())} if store.panel == "text" else {"decimals": 1})]
         * 2,
     )
     orders = [store.slides]
     for move in chance.choices(moves, k=60):
-        window.act(move)
+        window.workspace.act(move)
         orders.append(store.slides)
     orders = [order for order, _same in groupby(orders)]
     for travel, stack, expected in ((store.undo, "past", orders[::-1]), (store.redo, "future", orders)):
@@ -94,7 +93,7 @@ def test_training_by_a_jump_is_unsaved_work(open_window):
 def test_a_drag_that_is_cut_short_does_not_swallow_later_undo_entries(window):
     window.store.gesture(True)
     window.store.edit({"input": [2, 2]})
-    window.switch("network")
+    window.workspace.switch("network")
     for value in (3, 4):
         window.store.edit({"input": [value, value]})
     window.store.undo()
@@ -104,7 +103,7 @@ def test_a_drag_that_is_cut_short_does_not_swallow_later_undo_entries(window):
 def test_undo_brings_back_an_experiment_that_was_saved_or_deleted_with_its_slide(window):
     store = window.store
     store.edit({"input": [2, 2]})
-    store.mark_saved()
+    store.mark_saved(store.path, store.revision)
     for leave in (lambda: store.open_slide(1), window.slides.delete):
         leave()
         store.undo()
@@ -165,7 +164,7 @@ def test_enter_in_a_field_never_presses_the_button_that_gets_the_focus_next(wind
 
 def test_a_student_goes_from_the_welcome_to_an_answer_by_keyboard(open_window):
     window = open_window("neuron", (1024, 768))
-    window.welcome()
+    window.workspace.welcome()
     QApplication.processEvents()
     press(Key.Key_Return)
     for _ in range(40):
@@ -179,9 +178,9 @@ def test_a_student_goes_from_the_welcome_to_an_answer_by_keyboard(open_window):
 def test_late_timers_find_no_deleted_widgets(window, qtbot):
     window.store.edit({"input": [2, 2]})
     window.presenter.start(full_screen=False)
-    window.presenter.notes = Notes(window)
+    window.presenter.notes = window.presenter.new_notes()
     window.player.play()
-    window.set_theme("dark")
+    window.look.set_theme("dark")
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert window.presenter.notes.actions() == window.actions()
     window.store.open_slide(1)
@@ -221,7 +220,7 @@ def test_the_recovery_copy_is_written_in_slices_and_dropped_on_saving(window, qt
     assert not window.recovery.path.exists()
     qtbot.waitUntil(window.recovery.path.exists)
     assert lesson_file.read_lesson(window.recovery.path).shown.state.settings.input == (2, 2)
-    window.store.mark_saved()
+    window.store.mark_saved(window.store.path, window.store.revision)
     window.recovery.keep()
     assert not list(window.recovery.path.parent.iterdir())
 
@@ -235,8 +234,8 @@ def test_a_formula_keeps_its_brackets_in_proportion_and_cannot_hang():
 @pytest.mark.parametrize("size", [1, 1.75])
 def test_the_bars_fit_a_small_window_in_portuguese(window, size):
     window.resize(1024, 768)
-    window.magnification = size
-    window.set_language("pt_BR")
+    window.look.magnification = size
+    window.workspace.set_language("pt_BR")
     window.store.edit({"input": [2, 2]})
     window.clicker.toggle_asking()
     QTest.qWait(20)

@@ -111,7 +111,7 @@ def test_a_stepper_at_its_limit_keeps_the_keyboard(open_window):
 
 def test_the_welcome_offers_the_next_lesson_and_tab_reaches_all_of_it(at_slide):
     window = at_slide(1, 13)
-    window.welcome()
+    window.workspace.welcome()
     QApplication.processEvents()
     welcome = window.welcome_page
     assert welcome.lessons[1].hasFocus()
@@ -123,7 +123,7 @@ def test_the_welcome_offers_the_next_lesson_and_tab_reaches_all_of_it(at_slide):
     welcome.lessons[1].setFocus()
     press(Key.Key_PageUp, Key.Key_Down, Key.Key_Return)
     assert window.store.slides[0].words()[0] == "Words as vectors"
-    assert not window.preferences.get("welcomed", True)
+    assert not window.workspace.preferences.get("welcomed", True)
 
 
 def test_escape_keeps_a_comment(at_slide):
@@ -181,14 +181,14 @@ def test_undo_leaves_the_cursor_and_the_enlarged_picture(open_window):
 def test_the_course_follows_the_language_and_keeps_the_students_work(at_slide):
     window = at_slide(1, 2)
     store = window.store
-    window.set_language("pt_BR")
+    window.workspace.set_language("pt_BR")
     assert "Uma ideia emprestada do cérebro" in written(window) and store.index == 1 and not store.unsaved
     store.open_slide(3)
     window.player.finish()
     QApplication.processEvents()
     press(".", "4", Key.Key_Return)
     store.edit({"bias": 7})
-    window.set_language("en")
+    window.workspace.set_language("en")
     assert window.page.header.title.text() == course_lesson("1").slides[3].title
     assert store.scene.settings.bias == 7 and store.experimented and len(store.answers) == 1
 
@@ -197,7 +197,7 @@ def test_a_course_that_the_teacher_has_changed_keeps_its_words(at_slide):
     window = at_slide(1, 1)
     slides = window.store.slides
     window.store.arrange(mine := (*slides[:-1], replace(slides[-1], notes="Mine")))
-    window.set_language("pt_BR")
+    window.workspace.set_language("pt_BR")
     assert window.store.slides == mine
 
 
@@ -206,7 +206,7 @@ def test_the_caption_of_the_old_numbers_stays_away(at_slide):
     window.page.questions.fresh.click()
     window.store.hand_in("A student", ())
     assert not window.store.heading.caption
-    window.set_language("pt_BR")
+    window.workspace.set_language("pt_BR")
     assert not window.store.heading.caption and window.store.slides[5].caption
 
 
@@ -222,7 +222,7 @@ def test_stepping_through_arithmetic_is_not_work_to_save(open_window):
     window.player.go(3)
     assert not window.store.unsaved
     window.store.edit({"mode": "effect"})
-    window.store.mark_saved()
+    window.store.mark_saved(window.store.path, window.store.revision)
     window.player.go(3)
     window.player.finish()
     assert window.store.unsaved

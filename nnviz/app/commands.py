@@ -1,0 +1,149 @@
+"""What the commands do. Widgets are slow to import, so only a command that draws imports them."""
+
+import json
+import os
+import re
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from nnviz.app.document import sources
+from nnviz.app.document.jobs import Job, drained
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.presets import preset, presets
+from nnviz.app.document.saving import write_file, write_output
+from nnviz.app.export import formats as export
+from nnviz.core.frame import MOST_STEPS
+from nnviz.core.scene import AnyScene
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+from nnviz.panels.registry import PANELS
+
+_Size = tuple[int, int]
+_SIDES = range(100, 8193)  # of an exported picture, in pixels
+
+
+def list_panels(options: Namespace) -> int:
+    if options.json:
+        lines = [json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS])]
+    else:
+        lines = ["\n    ".join([panel, *(f"{panel}/{name}" for name in presets(panel))]) for panel in PANELS]
+    write_output("".join(f"{line}\n" for line in lines).encode())
+    return 0
+
+
+def _opened(options: Namespace) -> tuple[Lesson, AnyScene, float]:
+    """The lesson, the scene that the options ask for, and the position to bring it to."""
+    lesson, files = sources.open_source(options.source, options.slide)
+    slide = lesson.shown or preset(lesson.current)
+    scene = sources.adjusted(slide, files + options.data, options.set)
+    same = scene.data is slide.state.data and scene.settings.only_looks_unlike(slide.state.settings)
+    if options.set or options.data or options.step or lesson.slide is None:
+        lesson = lesson.showing(slide if same else slide.after_edit())
+    if options.step is None:
+        return lesson, scene, 0 if files or options.data else slide.state.position
+    if options.step == "end":
+        return lesson, scene, scene.end
+    # Training that cannot scrub has ended with its rate at zero, so any later epoch is the same.
+    last = MOST_STEPS if scene.pacing.endless or (scene.end and not scene.pacing.scrubs) else int(scene.end)
+    if not re.fullmatch(r"[0-9]{1,9}", options.step) or int(options.step) > last:
+        raise InputError(_("--step must be “end”, or a whole number from 0 to {last}.").format(last=last))
+    return lesson, scene, int(options.step)
+
+
+def _with_scene(lesson: Lesson, scene: AnyScene, position: float) -> Lesson:
+    """The lesson with this scene on show, unless it shows a slide just as it was saved."""
+    if lesson.shown is None or (lesson.slide is not None and not lesson.experiment):
+        return lesson
+    return lesson.showing(replace(lesson.shown, state=replace(scene.state(), position=position)))
+
+
+def export_file(options: Namespace) -> int:
+    suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
+    size = options.size and _size(options.size)
+    _check_combination(options, suffix)
+    _spare_inputs(options, suffix)
+    lesson, scene, position = _opened(options)
+    export.check_format(scene, suffix)
+    for _slice in scene.seek(position):
+        pass
+    lesson = _with_scene(lesson, scene, scene.position)
+    content = _content(
+        options, lesson.for_students() if options.for_students else lesson, scene, suffix, size
+    )
+    if options.output == "-":
+        write_output(content)
+    else:
+        write_file(Path(options.output), content)
+    return 0
+
+
+def _content(options: Namespace, lesson: Lesson, scene: AnyScene, suffix: str, size: _Size | None) -> bytes:
+    theme = options.theme or "light"
+    if suffix in export.PICTURES:
+        from nnviz.app import application
+
+        application.start(offscreen=True)
+        if options.window:
+            return application.window_picture(lesson, theme, size or export.SIZE, options.present)
+        if suffix == ".pdf" and (handout := _handout(options, lesson, theme, size or export.SIZE)):
+            return drained(handout)
+    return drained(export.exporting(scene, lesson, suffix, theme, size))
+
+
+def _check_combination(options: Namespace, suffix: str) -> None:
+    needs = (
+        ("--window", options.window, "-o OUT.png", suffix == ".png"),
+        ("--present", options.present, "--window", options.window),
+        ("--worksheet", options.worksheet is not None, "-o OUT.pdf", suffix == ".pdf"),
+        ("--answers", options.answers, "-o OUT.pdf", suffix == ".pdf"),
+        ("--for-students", options.for_students, "-o OUT.nnviz", suffix == ".nnviz"),
+        ("--key", options.key, "--worksheet N", options.worksheet is not None),
+    )
+    for option, given, other, present in needs:
+        if given and not present:
+            raise InputError(_("{option} needs {other}.").format(option=option, other=other))
+
+
+def _spare_inputs(options: Namespace, suffix: str) -> None:
+    """Only a whole lesson may be written over what it was read from."""
+    out, whole = Path(options.output), suffix == ".nnviz" and not options.for_students
+    for path in [*options.data, *([] if whole else [Path(options.source)])]:
+        if os.path.isfile(out) and os.path.isfile(path) and out.samefile(path):  # noqa: PTH113  # never raises
+            raise InputError(_("{name} is also an input. Choose another name.").format(name=out.name))
+
+
+def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job | None:
+    """The PDF of several pages that the options ask for, if they do."""
+    from PySide6.QtCore import QSizeF
+
+    from nnviz.app.export import handouts
+    from nnviz.drawing.theme import THEMES
+
+    if options.worksheet is not None and lesson.shown:
+        return handouts.worksheet_pdf(lesson.shown, options.worksheet, options.key)
+    if options.answers:
+        return handouts.work_pdf(lesson.student, lesson.answers)
+    whole = lesson.slides and not (options.slide or options.set or options.data or options.step)
+    return handouts.slides_pdf(lesson.slides, THEMES[theme], QSizeF(*size)) if whole else None
+
+
+def _size(text: str) -> _Size:
+    sides = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text)
+    if not sides or int(sides[1]) not in _SIDES or int(sides[2]) not in _SIDES:
+        message = _("--size must be like 1920x1080, with sides from {low} to {high}.")
+        raise InputError(message.format(low=_SIDES[0], high=_SIDES[-1]))
+    return int(sides[1]), int(sides[2])
+
+
+def open_window(options: Namespace) -> int:
+    from nnviz.app import application
+
+    # A file alone is opened by the window, which can show progress, a preview, or what is wrong with it.
+    path, bare = Path(options.source), not (options.source or options.data or options.set or options.present)
+    alone = path.suffix and not (options.data or options.set or options.step or options.slide)
+    options.source = "" if alone else options.source
+    saved = path if path.suffix.lower() == ".nnviz" and not alone else None
+    return application.run(
+        _with_scene(*_opened(options)), options.theme, saved, path if alone else None, options.present, bare
+    )
