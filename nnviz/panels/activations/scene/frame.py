@@ -171,7 +171,9 @@ class AloneFrame(ActivationsFrame):
         name = self.settings.activation
         value, slope = (Id(kind, (*place_of(name), self.active)) for kind in ("value", "slope"))
         note = self.note(slope) or self.note(value)
-        return Explanation(f"{title_of(name)}.", _(REMARKS[name]), self.steps.equations(value, slope), note)
+        output, gradient = self.steps.equations(value, slope)
+        equations = output, replace(gradient, symbols=None)  # the rule is already over the graph
+        return Explanation(f"{title_of(name)}.", _(REMARKS[name]), equations, note)
 
 
 class GridFrame(ActivationsFrame):
