@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nnviz.model.arrays import Array
-from nnviz.model.words.embedding_space import unit
+from nnviz.model.arrays import Array, unit
 
 MOST_ROWS_FITTED = 2000  # of more vectors, evenly spaced ones fix the plane
 

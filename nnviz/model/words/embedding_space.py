@@ -4,21 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from nnviz.model.arrays import Array
+from nnviz.model.arrays import Array, lengths, unit
 from nnviz.model.words.lexicon import Lexicon
 
 _PIECE = 2_000_000  # numbers between two pauses
-
-
-def lengths(vectors: Array) -> Array:
-    """The length of each vector along the last axis, without a squared copy of them all."""
-    return np.asarray(np.sqrt(np.einsum("...d,...d->...", vectors, vectors)))
-
-
-def unit(vectors: Array) -> Array:
-    """Each vector at length 1. A zero vector has no direction and stays zero, so its cosines are 0."""
-    sizes = lengths(vectors)[..., None]
-    return np.asarray(vectors / np.where(sizes > 0, sizes, 1))
 
 
 def similarity_matrix(vectors: Array) -> Array:

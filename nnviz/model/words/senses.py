@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnviz.model.arrays import Array
+from nnviz.model.arrays import Array, lengths, unit
 from nnviz.model.projection import principal_axes
 from nnviz.model.words.corpus import Corpus
-from nnviz.model.words.embedding_space import Space, lengths, unit
+from nnviz.model.words.embedding_space import Space
 
 _FEWEST_USES = 10  # in each group
 _APART = 0.9  # of the variance across the cut is between the groups; for one bell curve, 0.64 is

@@ -14,10 +14,10 @@ from nnviz.core.settings import Changes
 from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
-from nnviz.model.arrays import Array
+from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.model.word2vec.options import Options
-from nnviz.model.words.embedding_space import Space, unit
+from nnviz.model.words.embedding_space import Space
 from nnviz.panels.embeddings.scene.settings import WORDS_OF, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import Source
 from nnviz.panels.embeddings.scene.vectors import Vectors

@@ -10,9 +10,8 @@ from nnviz.core.formula import Explanation, Id, Row, math
 from nnviz.core.settings import Changes
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.i18n import N_, _
-from nnviz.model.arrays import Array
+from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import Projection, analogy_plane, pair_axes
-from nnviz.model.words.embedding_space import unit
 from nnviz.model.words.senses import occurrences, sense_groups, telling_words
 from nnviz.panels.embeddings.scene.frame import RANKED, ExploringFrame
 from nnviz.panels.embeddings.scene.words import WordGroup

@@ -5,8 +5,8 @@ import numpy as np
 from nnviz.core.formula import Equation, Explanation, Id, Matrix, Num, Row, Word, math, matrix, total
 from nnviz.core.quantity import EntryFormula, Quantity
 from nnviz.i18n import N_, _
-from nnviz.model.arrays import Array
-from nnviz.model.words.embedding_space import Space, angle, cosine, lengths, similarity_matrix
+from nnviz.model.arrays import Array, lengths
+from nnviz.model.words.embedding_space import Space, angle, cosine, similarity_matrix
 
 _LONGEST = 40  # characters of a word in a formula
 _WEIGHT = N_("A weight of the network: it starts at random, and training moves it. Alone it means nothing.")
