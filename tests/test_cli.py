@@ -178,3 +178,8 @@ def test_any_set_gives_a_frame_or_one_line(panel, data, value):
         assert 0 < len(str(error)) < 1000
     else:
         assert scene.frame().numbers()
+
+
+def test_numpy_is_not_imported_before_its_threads_are_limited():
+    code = "import sys, nnviz.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=RESOURCES.parent).returncode == 0

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QWidget
 
 from nnviz import RESOURCES, __version__, i18n
 from nnviz.app import libraries
+from nnviz.app.application import FileEvents
 from nnviz.app.shell.about import show_about
-from nnviz.app.shell.file_events import FileEvents
 from nnviz.formats.errors import InputError
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt brings all that it needs")

@@ -4,12 +4,13 @@ import gc
 import logging
 import os
 import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
@@ -17,7 +18,6 @@ from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import data_folder
 from nnviz.app.export.figures import encode_png
 from nnviz.app.preferences import Preferences
-from nnviz.app.shell.file_events import FileEvents
 from nnviz.app.shell.window import Window
 from nnviz.controls import style
 from nnviz.formats.errors import InputError
@@ -117,3 +117,29 @@ def report(
         logging.basicConfig(filename=log, encoding="utf-8", format="%(asctime)s %(message)s", force=True)
         logging.error("nnviz %s, in %s", __version__, window.store.panel, exc_info=(kind, error, trace))
         logging.shutdown()
+
+
+class FileEvents(QObject):
+    """macOS passes a double-clicked file as an event. This opens such files, as long as `parent` lives.
+
+    It sees every event of the application, which takes time, so make one on macOS only.
+    """
+
+    def __init__(self, parent: QObject, open_files: Callable[[Sequence[Path]], None]) -> None:
+        super().__init__(parent)
+        self._open_files = open_files
+        self._paths: list[Path] = []
+        if application := QApplication.instance():
+            application.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QFileOpenEvent) or not event.file():
+            return False
+        if not self._paths:  # files dropped together come one event each, and are opened together
+            QTimer.singleShot(0, self, self._open)
+        self._paths.append(Path(event.file()))
+        return True
+
+    def _open(self) -> None:
+        paths, self._paths = self._paths, []
+        self._open_files(paths)

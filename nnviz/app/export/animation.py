@@ -41,7 +41,7 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
     for position in np.unique(positions).tolist():
         for _slice in scene.seek(position):
             yield position / last
-        picture = figures.image_of(figures.painting_of(scene.frame(), theme), scene.frame(), size)
+        picture = figures.image_of(scene.frame(), theme, size)
         yield position / last
         frame = _paletted(picture)
         yield position / last

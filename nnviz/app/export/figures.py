@@ -35,8 +35,11 @@ def _draw(device: QPaintDevice, painting: Painting, frame: Frame[Settings], size
         painting.paint(painter, QSizeF(size) / scale, frame)
 
 
-def image_of(painting: Painting, frame: Frame[Settings], size: QSize) -> QImage:
-    picture = QImage(size, QImage.Format.Format_RGB32)
+def image_of(
+    frame: Frame[Settings], theme: Theme, size: QSize, slide: Slide | None = None, asking: bool = False
+) -> QImage:
+    painting, picture = painting_of(frame, theme, slide), QImage(size, QImage.Format.Format_RGB32)
+    painting.asking |= asking
     _draw(picture, painting, frame, size)
     return picture
 

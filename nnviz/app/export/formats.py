@@ -48,7 +48,7 @@ def exporting(
         frame, pixels = scene.frame(), QSize(*(size or SIZE))
         if suffix != ".png":
             return (figures.svg if suffix == ".svg" else figures.pdf)(frame, THEMES[theme], pixels)
-        picture = figures.image_of(figures.painting_of(frame, THEMES[theme]), frame, pixels)
+        picture = figures.image_of(frame, THEMES[theme], pixels)
         yield 0.7  # compressing takes as long as drawing
         return figures.encode_png(picture)
     if suffix == ".json":

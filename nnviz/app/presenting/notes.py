@@ -80,7 +80,6 @@ class Notes(QWidget):
         self.coming.setText(_("Next: {title}").format(title=slide.words()[0]))
         yield from reaching(scene := open_scene(slide.state), slide.state.position)
         size = QSize(16, 9).scaled(self.preview.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        painting = figures.painting_of(scene.frame(), self._theme, slide)
-        image = figures.image_of(painting, scene.frame(), size * self.devicePixelRatio())
+        image = figures.image_of(scene.frame(), self._theme, size * self.devicePixelRatio(), slide)
         image.setDevicePixelRatio(self.devicePixelRatio())
         self.preview.setPixmap(QPixmap.fromImage(image))

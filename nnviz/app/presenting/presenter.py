@@ -38,13 +38,10 @@ class Presenter(QObject):
     def active(self) -> bool:
         return self._workspace.look.presenting
 
-    def screens(self) -> list[QScreen]:
-        return QGuiApplication.screens()
-
     def projector(self) -> QScreen:
         """The display that was chosen, if it is there, or else the last that is not the main one."""
         chosen = self._workspace.preferences.get("display", "")
-        screens = self.screens()
+        screens = QGuiApplication.screens()
         return next((screen for screen in screens if screen.name() == chosen), screens[-1])
 
     def choose(self, name: str) -> None:
@@ -109,7 +106,7 @@ class Presenter(QObject):
         QTimer.singleShot(0, self, self._place)  # once Qt has moved its windows off a display that is gone
 
     def _place(self) -> None:
-        if not (self.active and self.screens()):
+        if not (self.active and QGuiApplication.screens()):
             return
         window, projector = self._window, self.projector()
         self._close_notes()
@@ -120,9 +117,8 @@ class Presenter(QObject):
         window.setGeometry(projector.geometry())
         window.showFullScreen()
         # A display that mirrors the projector is no place for notes.
-        apart = (
-            screen for screen in self.screens() if not screen.geometry().intersects(projector.geometry())
-        )
+        screens, taken = QGuiApplication.screens(), projector.geometry()
+        apart = (screen for screen in screens if not screen.geometry().intersects(taken))
         if laptop := next(apart, None):
             self._open_notes(laptop)
         window.activateWindow()

@@ -28,10 +28,8 @@ class SlideDialog(LessonDialog):
             written.moveCursor(QTextCursor.MoveOperation.End)
         self.ask = QCheckBox(_("Ask the class: hide each result until it is revealed"))
         self.ask.setChecked(slide.ask)
-        self.until = QLineEdit(
-            "" if slide.until is None else str(int(slide.until)), placeholderText=_("the end"), maxLength=6
-        )
-        self.until.setObjectName("number")
+        step = "" if slide.until is None else str(int(slide.until))
+        self.until = named(QLineEdit(step, placeholderText=_("the end"), maxLength=6), "", "number")
         self.all_controls = QCheckBox(_("Offer every control"))
         self.all_controls.setChecked(slide.controls is None)
         self.controls = named(QListWidget(), _("The controls that stay visible"))

@@ -31,6 +31,7 @@ from nnviz.drawing.layout import inset
 from nnviz.drawing.theme import Theme
 from nnviz.i18n import _
 
+_Index = QModelIndex | QPersistentModelIndex
 _SIZE = QSize(480, 270)
 _TYPE, _LINE, _MOST_LINES = 13, 16, 3  # of a title
 _TRAINING = 0.8  # seconds, at most, that an untrained slide trains for its thumbnail
@@ -51,12 +52,8 @@ def reaching(scene: AnyScene, position: float) -> Iterator[None]:
 def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:
     yield
     yield from reaching(scene := open_scene(slide.state), slide.state.position)
-    painting = figures.painting_of(scene.frame(), theme)
-    painting.asking = slide.ask
-    _thumbnails[slide.state] = (
-        (theme, i18n.language(), slide.ask),
-        figures.image_of(painting, scene.frame(), _SIZE),
-    )
+    image = figures.image_of(scene.frame(), theme, _SIZE, asking=slide.ask)
+    _thumbnails[slide.state] = (theme, i18n.language(), slide.ask), image
 
 
 class Strip(QListWidget):
@@ -195,16 +192,13 @@ class _SlideDelegate(QStyledItemDelegate):
     def _scale(self) -> float:
         return self._strip.fontMetrics().height() / 18
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
         width = self._strip.viewport().width()
         inner = width / self._scale() - 12
-        return QSize(
-            width, round(self._scale() * (inner * 9 / 16 + 18 + _LINE * len(_lines(index.data(), inner))))
-        )
+        height = inner * 9 / 16 + 18 + _LINE * len(_lines(index.data(), inner))
+        return QSize(width, round(self._scale() * height))
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         image, on_show = self._strip.card(index.row())
         theme, scale = self._strip.theme, self._scale()
         painter.save()

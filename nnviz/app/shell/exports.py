@@ -36,10 +36,10 @@ class Exports:
         self._write(store.panel, suffix, _(export.formats(store.scene)[suffix]), job)
 
     def copy_picture(self) -> None:
-        frame = self._store.scene.frame()
-        painting = figures.painting_of(frame, self._look.theme)
-        painting.asking = self._clicker.hiding
-        QApplication.clipboard().setImage(figures.image_of(painting, frame, QSize(*export.SIZE)))
+        frame, asking = self._store.scene.frame(), self._clicker.hiding
+        QApplication.clipboard().setImage(
+            figures.image_of(frame, self._look.theme, QSize(*export.SIZE), asking=asking)
+        )
 
     def lesson(self) -> None:
         lesson, stem = self._store.lesson().for_students(), _("{name} for students").format(name=self._stem())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nnviz import i18n
@@ -153,11 +153,9 @@ class Menus(QMenuBar):
         help_dialog(window, title, _(self._page().view.help), window.actions()).run()
 
     def _displays(self, menu: QMenu) -> None:
-        presenter = self._presenter
-        labels = {
-            s.name(): f"{s.name()} ({s.size().width()} × {s.size().height()})" for s in presenter.screens()
-        }
-        self._one_of(menu, labels, presenter.projector().name(), presenter.choose)
+        sizes = {screen.name(): screen.size() for screen in QGuiApplication.screens()}
+        labels = {name: f"{name} ({size.width()} × {size.height()})" for name, size in sizes.items()}
+        self._one_of(menu, labels, self._presenter.projector().name(), self._presenter.choose)
 
     def _motion(self, menu: QMenu) -> None:
         labels = {True: _("Animate steps"), False: _("No animation")}

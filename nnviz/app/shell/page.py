@@ -5,33 +5,81 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
 
+from nnviz.app.document.lesson import Slide
 from nnviz.app.look import CONTROLS_WIDTH
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.header import Header
-from nnviz.app.shell.host import WindowHost
 from nnviz.app.shell.playbar import PlayBar
 from nnviz.app.shell.question_bar import QuestionBar
 from nnviz.app.workspace import Workspace
 from nnviz.controls.column import Controls
-from nnviz.controls.keyboard import KeyboardStage
 from nnviz.controls.painting import SMALLEST
-from nnviz.core.settings import Settings
+from nnviz.controls.stage import Stage
+from nnviz.core.formula import Id
+from nnviz.core.frame import Frame
+from nnviz.core.scene import State, open_scene
+from nnviz.core.settings import Changes, Settings, edited
+from nnviz.drawing.host import Host
+from nnviz.panels.registry import panel_named
 from nnviz.panels.views import view_type
 
 Action = Callable[[], None]
 
 
+class _PageHost(Host):
+    """Does what one panel's view asks. An edit that comes after another panel took its place is dropped."""
+
+    def __init__(self, workspace: Workspace, select: Callable[[Id | None], None], open_data: Action) -> None:
+        self._workspace, self._store, self._panel = workspace, workspace.store, workspace.store.panel
+        self._select, self._open_data = select, open_data
+
+    def edit(self, **changes: object) -> None:
+        if self._store.panel == self._panel:
+            self._workspace.message.dismiss()
+            with self._workspace.guarded():
+                self._store.edit(changes)
+
+    def gesture(self, active: bool) -> None:
+        self._store.gesture(active)
+
+    def complain(self, message: str) -> None:
+        self._workspace.message.complain(message)
+
+    def select(self, id: Id | None) -> None:
+        self._select(id)
+
+    def go(self, position: float) -> None:
+        self._workspace.player.go(position)
+
+    def play(self) -> None:
+        self._workspace.player.play()
+
+    def restart(self) -> None:
+        self._store.restart()
+
+    def send(self, panel: str, changes: Changes, data: object = None) -> None:
+        with self._workspace.guarded(), self._workspace.leaving():
+            state = State(edited(panel_named(panel).scene.settings_type(), changes), data=data)
+            self._store.show(Slide(open_scene(state).state()))
+
+    def open_data(self) -> None:
+        self._open_data()
+
+    def frame(self) -> Frame[Settings]:
+        return self._store.scene.frame()
+
+
 class Page(QWidget):
     """The parts of a panel, kept in step with the store. A subclass lays them out."""
 
-    stage: KeyboardStage
+    stage: Stage
 
     def __init__(self, workspace: Workspace, clicker: Clicker, open_data: Action, review: Action) -> None:
         super().__init__()
         self._store, self._look, self._clicker = workspace.store, workspace.look, clicker
         self.panel = self._store.panel
-        self.view = view_type(self.panel)(WindowHost(workspace, lambda id: self.stage.select(id), open_data))
-        self.stage = KeyboardStage(self.view, self._look.theme)
+        self.view = view_type(self.panel)(_PageHost(workspace, lambda id: self.stage.select(id), open_data))
+        self.stage = Stage(self.view, self._look.theme)
         self.playbar = PlayBar(self._store, workspace.player, clicker)
         self.questions = QuestionBar(workspace, clicker, self.stage, review)
         self.controls = Controls(self.view, self._store.scene.settings_type)

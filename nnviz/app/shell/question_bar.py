@@ -82,10 +82,10 @@ class QuestionBar(Bar):
                 count,
             )
             self.verdict.setText(prompt.format(count=count))
+        elif count:
+            self.verdict.setText(_("Page Down goes on."))
         else:
-            self.verdict.setText(
-                _("Page Down goes on.") if count else _("Nothing to work out here. Page Down goes on.")
-            )
+            self.verdict.setText(_("Nothing to work out here. Page Down goes on."))
         for widget in (self.fresh, self.exercise):
             widget.setEnabled(scene.exercise(1) is not None)
 
