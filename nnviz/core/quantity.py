@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import product
+from operator import lt
 
 from nnviz.core.formula import Equation, Id, Matrix, Num, Role, Row, Word, math
 from nnviz.model.arrays import Array
@@ -58,7 +59,7 @@ class Quantity:
 
     def has(self, index: tuple[int, ...]) -> bool:
         sizes = self.values.shape
-        return len(index) == len(sizes) and all(0 <= k < size for k, size in zip(index, sizes, strict=True))
+        return len(index) == len(sizes) and all(map(lt, index, sizes)) and min((0, *index)) == 0
 
     def indices(self, start: tuple[int, ...] = ()) -> Iterator[tuple[int, ...]]:
         """Of every entry whose indices begin with `start`, row by row."""
@@ -89,8 +90,11 @@ class Quantity:
     def _symbol(self, index: tuple[int, ...]) -> str | Row:
         if self.symbols:
             return self.symbols[index[0]]
-        labels = tuple(names[k] if (names := self.names(axis)) else k + 1 for axis, k in enumerate(index))
-        return _entry_symbol(self.symbol, self.entry, labels)
+        labels: list[str | int] = [k + 1 for k in index]
+        for axis, names in enumerate(self.axes[: len(index)]):
+            if names:
+                labels[axis] = names[index[axis]]
+        return _entry_symbol(self.symbol, self.entry, tuple(labels))
 
 
 @lru_cache(maxsize=16384)

@@ -20,7 +20,6 @@ from nnviz.panels.huffman.scene.settings import HuffmanSettings
 from nnviz.panels.huffman.scene.softmax import SoftmaxFrame
 from nnviz.panels.huffman.view import ribbon, tables, vectors
 from nnviz.panels.huffman.view.editors import MOST_ROWS, CountsEditor
-from nnviz.panels.huffman.view.queue import draw_queue
 from nnviz.panels.huffman.view.trees import Trees
 
 
@@ -69,7 +68,7 @@ class HuffmanView(View[HuffmanFrame]):
             forest, side = columns(area, 1, Fixed(min(0.27 * area.width(), 290)), gap=20)
             return [
                 Picture("tree", forest, self.trees.draw_forest),
-                Picture("queue", side, draw_queue),
+                Picture("queue", side, tables.draw_queue),
             ]
         lengths = tables.draw_lengths
         if frame.settings.compare:

@@ -55,17 +55,20 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
         """Lone words are only looked up, so their steps end at h."""
         v, trains = self.values, self.tokenized.has_targets
         self.steps = v.steps
-        self._overview_ends = v.steps.position_of(v.loss.id if trains else v.h.id)
-        self.period = len(v.steps.order) - 1 if trains else self._overview_ends
+        shown_at_first = v.steps.position_of(v.loss.id if trains else v.h.id)  # the forward pass
+        self.period = len(v.steps.order) - 1 if trains else shown_at_first
         self.wanted_turns = self.examples * (settings.epochs if trains else 1)
         self.end = self.period * min(self.wanted_turns, MOST_STEPS // self.period)
+        computed = (id for step in v.steps.order for id in step.computes)
+        self._to_come = {id.name for id in computed if not v.steps.known(id, self.stage or shown_at_first)}
 
     @property
     def stage(self) -> int:
         return self.step and (self.step - 1) % self.period + 1
 
     def known(self, id: Id) -> bool:
-        return self.steps.known(id, self.stage or self._overview_ends)
+        """Each step computes whole quantities, so the name is enough."""
+        return id.name not in self._to_come
 
     def progress(self) -> str:
         place = {"step": self.stage, "end": self.period}

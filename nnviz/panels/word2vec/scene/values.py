@@ -21,6 +21,7 @@ from nnviz.model.word2vec.sampling import POWER, noise_distribution
 INPUT, OUTPUT = 0, 1  # the two tables
 SCORED_ROWS = Id("scored rows")  # which output vectors take part: known from the draw, the path or the scores
 _MOST_TERMS, _LONGEST_SUM = 4, 300
+_CROSS_ENTROPY = "−Σ_{y=1} ln ŷ − Σ_{y=0} ln(1 − ŷ)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,19 +120,15 @@ class ExampleValues:
         steps, words = self.steps, self.names[OUTPUT]
         self._score("z", words)
         z, powers = self.z, self.trace.exponentials
+
+        def sum_of_powers() -> Row | None:
+            return _sum(range(len(z)), lambda row: math("e^{#}", z[row]))
+
         self.exp = self._per_score(
             "exp", "e^z", powers, lambda row: math("exp(#)", z[row]), entry="e^{z_{#}}"
         )
         with np.errstate(over="ignore"):
-            self.exp_sum = steps.define(
-                Quantity(
-                    "exp sum",
-                    "S",
-                    np.asarray(powers.sum()),
-                    lambda: _sum(range(len(z)), lambda row: math("e^{#}", z[row])),
-                    lambda: math("Σ_w e^{z_w}"),
-                )
-            )
+            self.exp_sum = self._single("exp sum", "S", powers.sum(), sum_of_powers, "Σ_w e^{z_w}")
         self.p = self._per_score(
             "p",
             "ŷ",
@@ -148,15 +145,11 @@ class ExampleValues:
         def power(row: int) -> Row:
             return math(f"#^{{{POWER}}}", counts[row])
 
-        self.power_sum = steps.define(
-            Quantity(
-                "power sum",
-                "Z",
-                np.asarray(np.sum(np.delete(counts.values, target) ** POWER)),
-                lambda: _sum([row for row in range(len(counts)) if row != target], power),
-                lambda: math(f"Σ_w n_w^{{{POWER}}}"),
-            )
-        )
+        def sum_of_powers() -> Row | None:
+            return _sum([row for row in range(len(counts)) if row != target], power)
+
+        whole = np.sum(np.delete(counts.values, target) ** POWER)
+        self.power_sum = self._single("power sum", "Z", whole, sum_of_powers, f"Σ_w n_w^{{{POWER}}}")
         self.noise = steps.define(
             Quantity(
                 "noise",
@@ -179,7 +172,7 @@ class ExampleValues:
             lambda row: math("σ(#)", self.z[row]),
         )
         steps.add(self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
-        self._lose(lambda: self._cross_entropy(self.p), self._cross_entropy_rule)
+        self._lose(lambda: self._cross_entropy(self.p), _CROSS_ENTROPY)
 
     def _descend(self) -> None:
         """Its scores and predictions have the ids and the symbols of those in the tree."""
@@ -198,8 +191,9 @@ class ExampleValues:
         steps.add(PROBABILITIES, about=Id("product"))
         self._lose(lambda: math("−ln(#)", self.tree.probability(self.example.target)))
 
-    def _lose(self, formula: EntryFormula, rule: EntryFormula | None = None) -> None:
-        self.loss = self.steps.add_each(Quantity("loss", "L", np.asarray(self.trace.loss), formula, rule))
+    def _lose(self, formula: EntryFormula, rule: str = "") -> None:
+        self.loss = self._single("loss", "L", self.trace.loss, formula, rule)
+        self.steps.add(self.loss)
 
     def _cross_entropy(self, predictions: Quantity) -> Row | None:
         if max(self.trace.loss, self.trace.loss_after) > 20:  # 1 − ŷ would be lost in rounding
@@ -209,10 +203,6 @@ class ExampleValues:
             for row, count in self.times[OUTPUT].items()
         )
         return math("−(#)", total(terms, most=_MOST_TERMS))
-
-    @staticmethod
-    def _cross_entropy_rule() -> Row:
-        return math("−Σ_{y=1} ln ŷ − Σ_{y=0} ln(1 − ŷ)")
 
     def _backward(self) -> None:
         steps, found, u = self.steps, self.trace, self.vectors[OUTPUT]
@@ -274,18 +264,20 @@ class ExampleValues:
             found.predictions_after,
             rule=lambda row: math(rule, Word(self.names[OUTPUT][row])),
         )
-        self.loss_after = steps.define(
-            Quantity(
-                "loss after",
-                "L^+",
-                np.asarray(found.loss_after),
-                lambda: math("−ln(#)", after[self.focus]) if is_softmax else self._cross_entropy(after),
-                None if is_softmax else self._cross_entropy_rule,
-            )
-        )
+
+        def loss() -> Row | None:
+            return math("−ln(#)", after[self.focus]) if is_softmax else self._cross_entropy(after)
+
+        rule_of_loss = "" if is_softmax else _CROSS_ENTROPY
+        self.loss_after = self._single("loss after", "L^+", found.loss_after, loss, rule_of_loss)
         steps.add(self.updated[OUTPUT], about=Id("output update", (self.focus, 0)))
         steps.add(self.updated[INPUT], about=Id("input update", (self.example.inputs[0], 0)))
         steps.add(after, self.loss_after, about=Id("result"))
+
+    def _single(self, name: str, symbol: str, value: float, formula: EntryFormula, rule: str) -> Quantity:
+        """Unlike `Steps.number`, it makes its formula only on demand: a sum may be long."""
+        in_symbols = math(rule) if rule else None
+        return self.steps.define(Quantity(name, symbol, np.asarray(value), formula, lambda: in_symbols))
 
     def _table(
         self,

@@ -23,7 +23,7 @@ from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
-from nnviz.panels.word2vec.view import actions, tables
+from nnviz.panels.word2vec.view import tables
 
 BOTH = (INPUT, OUTPUT)
 _FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
@@ -141,7 +141,7 @@ class _Chain:
 
         def handle(shown: list[int], layer: int, j: int, i: int, at: QPointF) -> Handle:
             number = numbers[shown[i], j] if table == INPUT else numbers[shown[j], i]
-            edit = actions.editable(canvas.host, self.frame, number.id)
+            edit = tables.editable(canvas.host, self.frame, number.id)
             return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
 
         used = np.array([tables.in_use(self.frame, table, row) for row in rows])

@@ -15,8 +15,7 @@ from nnviz.i18n import _, integer
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.matrices import Block, Strip, one_hots, some_rows, turned
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT
-from nnviz.panels.word2vec.view import actions
-from nnviz.panels.word2vec.view.tables import LEAST_PITCH, draw_signs, row_name
+from nnviz.panels.word2vec.view.tables import LEAST_PITCH, draw_signs, editable, row_name
 
 _BEFORE = {  # the step whose result each one uses
     "scores": "lookup",
@@ -78,7 +77,7 @@ def _fitted(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, strip: Strip) ->
 def _heatmap(canvas: Canvas, block: Block, frame: Word2vecFrame, places: int) -> Heatmap:
     return Heatmap(
         *block,
-        edit=lambda j, i: actions.editable(canvas.host, frame, block.entries[j, i].id),
+        edit=lambda j, i: editable(canvas.host, frame, block.entries[j, i].id),
         blank=np.array([[not canvas.known(number) for number in row] for row in block.entries.rows]),
         places=places,
     )

@@ -1,7 +1,7 @@
 """The rows of a table of vectors: their names, their cells, and how many of them change."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -12,17 +12,19 @@ from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import node_name
 from nnviz.drawing.fonts import text_width
-from nnviz.drawing.handles import Handle
+from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import columns, inset
 from nnviz.drawing.legend import draw_color_bar
 from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
 from nnviz.drawing.theme import BODY, HEADING, SMALL, THICK, THIN
+from nnviz.formats.errors import InputError
+from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _, integer
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
 from nnviz.panels.word2vec.scene.matrices import some_rows
 from nnviz.panels.word2vec.scene.narration import changed_rows
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
-from nnviz.panels.word2vec.view import actions
 
 LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
 _WIDEST_NAME = 130
@@ -114,7 +116,7 @@ def draw_rows(
         entries = some_rows(numbers, rows)
         Heatmap(
             entries,
-            edit=lambda j, i: actions.editable(canvas.host, frame, entries[j, i].id),
+            edit=lambda j, i: editable(canvas.host, frame, entries[j, i].id),
             mask=np.array([[not look.used] for look in looks.values()]),
             places=canvas.decimals,
             largest=size,
@@ -184,3 +186,39 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, table: int) -
             draw_rows(canvas, cells, frame, table, some, size, block)
     line = QRectF(rect.left(), body.top() + pitch * down + 15, rect.width(), 0)
     draw_count(canvas, line, line.left(), frame, table, len(rows))
+
+
+def editable(host: Host, frame: Word2vecFrame, id: Id | None) -> Editable | None:
+    """How to change this number, if it is one of a table's own.
+
+    The change is made to the frame of that moment, since handles are kept with a table's pixels.
+    """
+    for table in (INPUT, OUTPUT):
+        if place := frame.values.vectors[table].index_of(id):
+            row, column = place
+            change, paste = partial(_set, host, table, row, column), partial(_paste, host, table, row)
+            return Editable(frame.values.old[table].item(place), change, paste=paste)
+    return None
+
+
+def _set(host: Host, table: int, row: int, column: int, value: float) -> None:
+    frame = host.frame_as(Word2vecFrame)
+    vector = frame.values.old[table][row].copy()
+    vector[column] = value
+    host.edit(**frame.with_vectors(table, {row: vector}))
+
+
+def _paste(host: Host, table: int, first: int, text: str) -> None:
+    """Whole vectors, from this row down."""
+    frame = host.frame_as(Word2vecFrame)
+    height, width = frame.values.old[table].shape
+    try:
+        vectors = parse_matrix(text, width)
+    except InputError as error:
+        host.complain(str(error))
+        return
+    if len(vectors[0]) != width or first + len(vectors) > height:
+        message = _("There is room here for {rows} rows of {columns} numbers.")
+        host.complain(message.format(rows=height - first, columns=width))
+    else:
+        host.edit(**frame.with_vectors(table, dict(enumerate(vectors, first))))
