@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, Q
 from nnviz.app.document import lesson_file, recovery
 from nnviz.app.document.lesson import LONGEST_TEXT
 from nnviz.controls.dialogs import ask_for_text
-from nnviz.panels.network.scene.typed import Part
-from nnviz.panels.network.view.form import Form
+from nnviz.panels.network.scene.reshaping import Part
+from nnviz.panels.network.view.actions import Form
 
 Button = QMessageBox.StandardButton
 

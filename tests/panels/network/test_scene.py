@@ -13,7 +13,7 @@ from nnviz.core.questions import asked
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.panels.network.scene import reshaping
-from nnviz.panels.network.scene.typed import Part, with_typed
+from nnviz.panels.network.scene.reshaping import Part, with_typed
 from tests.examples import EXAMPLES
 from tests.support import check_arithmetic, scene_of, seek
 

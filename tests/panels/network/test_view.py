@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 from nnviz import i18n
 from nnviz.controls import dialogs
 from nnviz.core.formula import Id
-from nnviz.panels.network.scene.typed import Part
-from nnviz.panels.network.view.form import Form
+from nnviz.panels.network.scene.reshaping import Part
+from nnviz.panels.network.view.actions import Form
 from tests.support import (
     click,
     drag,

@@ -10,8 +10,7 @@ from nnviz.core.formula import Id
 from nnviz.i18n import N_, _
 from nnviz.model.backprop import numerical_gradient
 from nnviz.model.curves import BENT
-from nnviz.panels.network.scene.calculation import Calculation
-from nnviz.panels.network.scene.layer import LayerErrors
+from nnviz.panels.network.scene.calculation import Calculation, LayerErrors
 
 _ARTICLE = "“Transformers - Redes Neurais Artificiais: Fundamentos” (Frank Alcantara, 2025)"
 _TYPE_OVER = N_("Type over it, or drag it. Tab goes on to the next. Here is the sum that uses it.")

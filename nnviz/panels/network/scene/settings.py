@@ -105,9 +105,7 @@ class NetworkSettings(Settings, frozen=True):
             raise InputError(_("Cross-entropy needs probabilities: give the output a sigmoid or a softmax."))
         if self.loss == "cross-entropy" and not all(0 <= y <= 1 for y in self.target or ()):
             raise InputError(_("With cross-entropy, a target is a probability from 0 to 1."))
-        if any(
-            layer >= len(self.weights) or j >= sizes[layer + 1] for _what, layer, j, _figure in self.printed
-        ):
+        if any(layer + 1 >= len(sizes) or j >= sizes[layer + 1] for _what, layer, j, _figure in self.printed):
             raise InputError(_("A printed figure belongs to no neuron of this network."))
 
     def implied(self, changes: Changes) -> Changes:

@@ -11,14 +11,12 @@ from nnviz.core.settings import EXAMPLE, VIEW
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns
 from nnviz.i18n import N_
-from nnviz.panels.network.scene.frame import NetworkFrame
-from nnviz.panels.network.scene.typed import Part
-from nnviz.panels.network.view.actions import Actions
-from nnviz.panels.network.view.geometry import has_room_for_numbers
+from nnviz.panels.network.scene import NetworkFrame
+from nnviz.panels.network.scene.reshaping import Part
+from nnviz.panels.network.view.actions import Actions, LayersEditor
 from nnviz.panels.network.view.graph import draw_graph
-from nnviz.panels.network.view.layers import LayersEditor
-from nnviz.panels.network.view.matrices import draw_matrices
-from nnviz.panels.network.view.tables import draw_comparison, draw_neuron
+from nnviz.panels.network.view.matrices import draw_comparison, draw_matrices, draw_neuron
+from nnviz.panels.network.view.numbers import has_room_for_numbers
 
 
 class NetworkView(View[NetworkFrame]):

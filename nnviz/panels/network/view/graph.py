@@ -1,5 +1,6 @@
 """The network as neurons and edges, with its numbers on them where there is room."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,11 +19,10 @@ from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.tables.heatmap import Heatmap
 from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import _
-from nnviz.panels.network.scene.frame import BACKWARD, UPDATE, NetworkFrame
+from nnviz.panels.network.scene import BACKWARD, UPDATE, NetworkFrame
 from nnviz.panels.network.scene.settings import MOST_NEURONS
 from nnviz.panels.network.view.actions import Actions
-from nnviz.panels.network.view.geometry import Geometry, shortened
-from nnviz.panels.network.view.numbers import Numbers
+from nnviz.panels.network.view.numbers import Geometry, Numbers, shortened
 
 _TINY = 6  # neurons with a smaller radius are the cells of a strip
 
@@ -71,12 +71,10 @@ class _Graph:
             canvas.cached("edges", key, self.rect, partial(self.edges.draw, thickest=thickest))
         self.edges.add_handle(canvas, self.rect, self._edge_handle)
         for ids in (canvas.attention.step, [canvas.attention.hovered]):
-            edges = sorted(
-                {id.place for id in ids if id and id.name in ("w", "dw", "w′") and len(id.place) == 3}
-            )
+            edges = {id.place for id in ids if id and id.name in ("w", "dw", "w′") and len(id.place) == 3}
             # The edges of one neuron stand out. A whole layer's would only blot one another out.
             if len({j for _layer, j, _i in edges}) == 1 or len({i for _layer, _j, i in edges}) == 1:
-                for layer, j, i in edges:
+                for layer, j, i in sorted(edges):
                     if layer < len(layers) and layers[layer].w.has((j, i)):
                         self.edges.emphasise(canvas, layer, j, i, thickest)
 
@@ -86,16 +84,14 @@ class _Graph:
         return Handle(around(at, 20), weight.id, self.canvas.written(weight), edit=edit)
 
     def _headers(self, canvas: Canvas) -> None:
-        for column in range(len(self.calculation.sizes)):
-            self._header(canvas, column)
+        for column, size in enumerate(self.calculation.sizes):
+            self._header(canvas, column, size)
 
-    def _header(self, canvas: Canvas, column: int) -> None:
-        depth, size = self.calculation.depth, self.calculation.sizes[column]
+    def _header(self, canvas: Canvas, column: int, size: int) -> None:
         at = QPointF(self.xs[column], self.rect.top() + 12)
-        name = _("Input") if column == 0 else _("Output") if column == depth else _("Hidden")
+        name = _("Input") if column == 0 else _("Output") if column == self.calculation.depth else _("Hidden")
         if self.spacing >= 78:
-            wide = self.spacing >= 175
-            text, points = (name, HEADING) if wide else (str(size), BODY)
+            text, points = (name, HEADING) if self.spacing >= 175 else (str(size), BODY)
             half = text_width(text, points, True) / 2 + 24
             centre = min(max(at.x(), self.rect.left() + half), self.rect.right() - half)
             title = canvas.text(text, QPointF(centre, at.y()), points, bold=True)
@@ -153,9 +149,7 @@ class _Graph:
         width = THIN if self.radius > 8 else HAIRLINE / canvas.pixels_per_unit
         if off:
             fill, self.any_off = theme.grid, True
-        canvas.box(
-            shape, fill, outline, LINE + 1 if chosen else width, self.radius, dashed=off and not chosen
-        )
+        canvas.box(shape, fill, outline, LINE + 1 if chosen else width, self.radius, off and not chosen)
         tip = canvas.written(a) if known and not valued else ""
         canvas.add(Handle(shape, a.id, tip, edit=self.actions.editable(self.settings, a.id)))
         if self.numbered and known:
@@ -185,10 +179,8 @@ class _Graph:
             written = canvas.written(shortened(self.frame, loss))
             canvas.text(written, box.center() + QPointF(0, 0.65 * size), size, bold=True, on=fill)
         if canvas.known(self.calculation.loss_after):
-            prefix, after = (
-                "L′ = " if self.numbered else "→ ",
-                shortened(self.frame, self.calculation.loss_after),
-            )
+            prefix = "L′ = " if self.numbered else "→ "
+            after = shortened(self.frame, self.calculation.loss_after)
             reach = text_width(prefix + canvas.written(after), SMALL, True) / 2
             at = QPointF(min(box.center().x(), self.rect.right() + 12 - reach), box.top() - 14)
             canvas.number(after, at, SMALL, prefix=prefix, bold=True)
@@ -227,7 +219,8 @@ def draw_next_action(canvas: Canvas, rect: QRectF, frame: NetworkFrame, actions:
     """After the last step, a button to go on, at the foot of `rect`. Returns its left edge."""
     if frame.step < frame.end:
         return rect.right()
-    label, action = _("Repeat from the new weights"), actions.repeat
+    action: Callable[[], object]
+    label, action = _("Repeat from the new weights"), lambda: canvas.host.edit(**frame.repeated())
     if not frame.settings.target:
         label, action = _("Give a target"), actions.give_target
     at = rect.bottomRight() - QPointF(0, 15)

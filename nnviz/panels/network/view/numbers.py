@@ -1,26 +1,95 @@
-"""The numbers around the graph's neurons and on its edges."""
+"""Where the graph's neurons go, and the numbers around them and on its edges."""
 
 import math
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Num
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import brief, largest_type
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.layout import around
+from nnviz.drawing.legend import ROW
 from nnviz.drawing.theme import BODY, SMALL
 from nnviz.model.arrays import Array
-from nnviz.panels.network.scene.frame import NetworkFrame
-from nnviz.panels.network.scene.layer import Layer, Parameters
+from nnviz.panels.network.scene import NetworkFrame
+from nnviz.panels.network.scene.calculation import Layer, Parameters
 from nnviz.panels.network.view.actions import Actions
-from nnviz.panels.network.view.geometry import Geometry, digits, shortened
-from nnviz.panels.network.view.placing import Sizes, label_places
 
+_HEADER, _FOOTER = 52, ROW + 6
+_LINE = 22  # of numbers above or below a neuron
+_LEAST_RADIUS, _MOST_RADIUS = 20, 48
+_TYPE = 0.56  # the largest size of a neuron's number, as a share of its radius
 Labels = dict[tuple[int, ...], list[Num]]  # by an edge's neuron and input
 _PREFIXES = {"b": "b = ", "z": "z = ", "delta": "δ = ", "dw": "← ", "db": "← ", "w′": "→ ", "b′": "→ "}
 _ALONE = {"db": "∂L/∂b = ", "b′": "b′ = "}  # without the bias before them
 _BESIDE = 13  # from a neuron's edge to the middle of its line of numbers
+Four = tuple[float, ...]
+Sizes = tuple[tuple[float, float], ...]
+_SHARES = np.linspace(0.06, 0.94, 45)
+_ATTEMPTS = 12
+
+
+def digits(frame: NetworkFrame, size: int) -> float:
+    """The width of a usual number."""
+    return text_width("−0." + "0" * max(frame.decimals, 3), size, True)
+
+
+def shortened(frame: NetworkFrame, number: Num) -> Num:
+    """From 100 on, a computed number gives up decimals to stay near that width. The card has them all."""
+    return number if number.given or abs(number.value) < 100 else brief(number, frame.decimals)
+
+
+def has_room_for_numbers(frame: NetworkFrame, rect: QRectF) -> bool:
+    sizes = frame.settings.sizes
+    pitch = (rect.height() - _HEADER - _FOOTER) / max(sizes)
+    margins = 220 if frame.settings.target else 130
+    spacing = (rect.width() - margins) / (len(sizes) - 1)
+    return pitch >= 2 * _LEAST_RADIUS + _LINE and spacing >= 2 * digits(frame, SMALL) + 62
+
+
+class Geometry:
+    def __init__(self, frame: NetworkFrame, rect: QRectF) -> None:
+        sizes, target = frame.settings.sizes, bool(frame.settings.target)
+        self.rect, self.numbered = rect, has_room_for_numbers(frame, rect)
+        body = rect.adjusted(0, _HEADER, 0, -_FOOTER)
+        pitch = min(body.height() / max(sizes), 210)
+        self.roomy = self.numbered and rect.width() / len(sizes) > 210
+        number = digits(frame, SMALL)
+        if self.roomy:
+            margin, loss = 76.0, max(min(0.17 * rect.width(), 190), number + 30)
+        elif self.numbered:
+            margin, loss = 48 if target else 58, number + 42
+        else:
+            margin, loss = max(40, 0.6 * number), number + 18
+        self.xs = np.linspace(rect.left() + margin * 0.85, rect.right() - margin - loss * target, len(sizes))
+        self.spacing = float(self.xs[1] - self.xs[0])
+        # With room for two lines between neurons, δ is written above each. Else it shares the line below.
+        self.two_lines = target and pitch >= 2 * (_LEAST_RADIUS + 4 + _LINE)
+        if self.numbered:
+            free = pitch - _LINE * (1 + self.two_lines) - 4
+            self.radius = min(max(free / 2, _LEAST_RADIUS), _MOST_RADIUS, self.spacing / 5.5)
+        else:
+            self.radius = max(1.5, min(0.4 * pitch, 18))
+        # A network too large for all its numbers may still have room for each neuron's own.
+        self.valued = self.numbered or (self.radius >= 10 and self.spacing >= digits(frame, SMALL) + 50)
+        widest = min(0.42 * self.spacing, 1.7 * margin, (margin + loss - 30) / 1.5 if target else np.inf) - 10
+        self.size = largest_type(lambda size: size <= _TYPE * self.radius and digits(frame, size) <= widest)
+        self.width = max(2 * self.radius, (digits(frame, self.size) + 10) * self.valued)
+        self.loss_width = digits(frame, self.size) + (22 if self.roomy else 10)
+        self.loss_x = rect.right() - max(self.loss_width / 2, 50 * self.roomy)
+        middle = body.center().y() - (_LINE / 2 if self.numbered and not self.two_lines else 0)
+        self.centres = []
+        for x, size in zip(self.xs, sizes, strict=True):
+            spread = pitch if self.numbered else min(body.height() / size, max(pitch, 46))
+            heights = middle + (np.arange(size) - (size - 1) / 2) * spread
+            self.centres.append(np.column_stack((np.full(size, x), heights)))
+
+    def shape(self, column: int, j: int) -> QRectF:
+        return around(QPointF(*self.centres[column][j]), self.width, 2 * self.radius)
 
 
 class Numbers:
@@ -30,10 +99,8 @@ class Numbers:
         self._edit = partial(actions.editable, frame.settings)
         self.focus = actions.focus(frame, canvas.attention.selected)
         # Two numbers under each neuron, unless they would crowd the weights.
-        sparse, width = (
-            all(layer.w.values.size <= 4 for layer in self.calculation.layers),
-            self._caption_width(True),
-        )
+        sparse = all(layer.w.values.size <= 4 for layer in self.calculation.layers)
+        width = self._caption_width(True)
         self.paired = geometry.spacing >= (width + 20 if sparse else 2 * width - 90)
 
     def draw(self) -> None:
@@ -83,9 +150,8 @@ class Numbers:
         canvas.box(QRectF(at.x() - 3, at.y() - 9, length + 6, 18), theme.background, alpha=0.85)
         for prefix, number, width in zip(prefixes, numbers, widths, strict=True):
             color = theme.muted if _name(number) == "z" else None
-            canvas.number(
-                number, at, size, color, prefix=prefix, align="left", bold=bold, edit=self._edit(number.id)
-            )
+            edit = self._edit(number.id)
+            canvas.number(number, at, size, color, prefix=prefix, align="left", bold=bold, edit=edit)
             at = at + QPointF(width + 10, 0)
 
     def _weights(self, layer: Layer) -> None:
@@ -152,3 +218,40 @@ class Numbers:
 
 def _name(number: Num) -> str:
     return number.id.name if number.id else ""
+
+
+@lru_cache(maxsize=64)
+def label_places(
+    edges: tuple[Four, ...], sizes: Sizes, obstacles: tuple[Four, ...], needed: int
+) -> Array | None:
+    """Centres (edges, 2) for labels of these sizes, or None if the first `needed` do not fit.
+
+    Any later one that does not fit is NaN.
+    An edge is x, y, x, y. An obstacle is a box: centre x, centre y, width, height.
+    """
+    start, end = np.hsplit(np.array(edges), 2)
+    spots = start[:, None] + _SHARES[:, None] * (end - start)[:, None]  # (edges, shares, 2)
+    boxes, size = np.array(obstacles), np.array(sizes)[:, None]
+    covering = np.abs(spots[:, :, None] - boxes[:, :2]) < (boxes[:, 2:] + size[:, None]) / 2
+    free = ~covering.all(axis=-1).any(axis=-1)
+    if not free[:needed].any(axis=1).all():
+        return None
+    # A label near another edge could belong to either, so such places come last.
+    heights = start[:, 1, None] + _SHARES * (end - start)[:, 1, None]
+    nearness = np.maximum(0, 1 - np.abs(heights[:, None] - heights) / (sizes[0][1] + 40)) ** 2
+    cost = nearness.sum(axis=0) + 0.3 * np.abs(_SHARES - 0.49)
+    order = list(range(len(spots)))
+    for attempt in range(_ATTEMPTS):
+        if attempt == _ATTEMPTS // 2:  # pack them from the ends instead
+            cost = np.broadcast_to(-np.abs(_SHARES - 0.5), cost.shape)
+        places, left = np.full((len(spots), 2), np.nan), free.copy()
+        for edge in order:
+            if left[edge].any():
+                places[edge] = spots[edge, np.where(left[edge], cost[edge], np.inf).argmin()]
+                left &= ~(np.abs(spots - places[edge]) < (size + size[edge]) / 2).all(axis=-1)
+            elif edge < needed:
+                order.insert(0, order.pop(order.index(edge)))  # it chooses first next time
+                break
+        else:
+            return places
+    return None
