@@ -106,12 +106,15 @@ _PARTS = {"_": 1, "^": 1, r"\frac": 2, r"\sqrt": 1, r"\hat": 1, r"\bold": 1, r"\
 
 
 def math(template: str, *values: Node) -> Row:
-    return _row(iter(_TOKEN.findall(template)), iter(values)) if values else _markup(template)
+    return _row(iter(_tokens(template)), iter(values)) if values else _markup(template)
+
+
+_tokens = lru_cache(maxsize=4096)(_TOKEN.findall)
 
 
 @lru_cache(maxsize=4096)
 def _markup(template: str) -> Row:
-    return _row(iter(_TOKEN.findall(template)), iter(()))
+    return _row(iter(_tokens(template)), iter(()))
 
 
 def _row(tokens: Iterator[str], values: Iterator[Node]) -> Row:

@@ -10,12 +10,13 @@ from tests.support import pixels
 SIZE = (400, 240)
 
 
-def drawn_by(draw, *arguments, hidden=(), hovered=None, **options):
+def drawn_by(draw, *arguments, hidden=(), hovered=None, later=(), **options):
     """The canvas, what `draw(canvas, rect, ...)` returned, and the pixels."""
     image = QImage(*SIZE, QImage.Format.Format_RGB32)
     image.fill(LIGHT.background)
     with QPainter(image) as painter:
-        canvas = Canvas(painter, LIGHT, 2, Attention(hovered, hidden=frozenset(hidden)))
+        attention = Attention(hovered, known=lambda id: id not in later, hidden=frozenset(hidden))
+        canvas = Canvas(painter, LIGHT, 2, attention)
         result = draw(canvas, QRectF(0, 0, *SIZE), *arguments, **options)
     return canvas, result, pixels(image)
 

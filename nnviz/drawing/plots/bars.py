@@ -28,12 +28,8 @@ class Bar(NamedTuple):
     name: str = ""  # for the tooltip; by default the label
     mark: float | None = None  # a tick across the bar: a target, or an earlier value
     strong: bool = False  # in bold, as the right answer is
-    pending: bool = False  # a later step computes it, so only its empty track is drawn
     typed: Callable[[float], object] | None = None  # takes a change to the number, in place of `set`
     parts: Sequence["Bar"] = ()  # that add up to it, drawn end to end
-
-    def shown(self, canvas: Canvas) -> bool:
-        return not self.pending and canvas.shows(self.number)
 
 
 def stretch(track: QRectF, limits: Range, start: float, end: float) -> QRectF:
@@ -48,14 +44,14 @@ def draw_bar(canvas: Canvas, track: QRectF, bar: Bar, limits: Range = (0, 1), st
     """One bar, with no text. It grows from zero. A drag stays within `limits`, and snaps to `step`."""
     theme, number = canvas.theme, bar.number
     color = bar.color or (theme.gradient if number.role == "gradient" else theme.signed(number.value))
-    if canvas.hovered(number.id) and canvas.known(number) and not bar.pending:
+    if canvas.hovered(number.id) and canvas.known(number):
         canvas.box(inset(track, -3), theme.highlight, radius=6)
     canvas.box(track, theme.panel, radius=4)
-    if number.id is not None and canvas.known(number) and not bar.pending:
+    if number.id is not None and canvas.known(number):
         canvas.add(Handle(track, number.id, bar.name or bar.label))
-    if bar.parts and math.isfinite(number.value) and all(one.shown(canvas) for one in (bar, *bar.parts)):
+    if bar.parts and math.isfinite(number.value) and canvas.shows(*(one.number for one in (bar, *bar.parts))):
         _draw_parts(canvas, track, bar.parts, limits)
-    elif bar.shown(canvas):
+    elif canvas.shows(bar.number):
         canvas.box(stretch(track, limits, 0, number.value), color, radius=3)
     if limits[0] < 0 < limits[1]:
         zero = inset(stretch(track, limits, 0, 0), 0, -3)
@@ -63,7 +59,7 @@ def draw_bar(canvas: Canvas, track: QRectF, bar: Bar, limits: Range = (0, 1), st
     if bar.mark is not None:
         tick = inset(stretch(track, limits, bar.mark, bar.mark), 0, -4)
         canvas.line(tick.topLeft(), tick.bottomLeft(), theme.ink, LINE)
-    if not (bar.set and bar.shown(canvas)):
+    if not (bar.set and canvas.shows(bar.number)):
         return
     change, (low, high) = bar.set, limits
 
@@ -107,7 +103,7 @@ def draw_bars(
         rect = canvas.title(title, rect)
     if not bars:
         return []
-    values = [bar.number.value for bar in bars if bar.shown(canvas) and math.isfinite(bar.number.value)]
+    values = [bar.number.value for bar in bars if canvas.shows(bar.number) and math.isfinite(bar.number.value)]
     limits = limits or (min([0.0, *values]), max([0.0, *values]))
     texts, labels = [bar.number.text(canvas.decimals) for bar in bars], [bar.label for bar in bars]
     pitch = rect.height() / len(bars)
@@ -125,10 +121,9 @@ def draw_bars(
         if bar.label:
             at = QPointF(rect.left() + before - 10, y)
             canvas.text(bar.label, at, label_size, bold=bar.strong, align="right", width=before - 10)
-        if not bar.pending:
-            at = QPointF(rect.right() - 3, y)
-            edit = Editable(bar.number.value, bar.typed or bar.set, step) if bar.set else None
-            canvas.number(bar.number, at, size, bold=bar.strong, align="right", edit=edit, name=name)
+        at = QPointF(rect.right() - 3, y)
+        edit = Editable(bar.number.value, bar.typed or bar.set, step) if bar.set else None
+        canvas.number(bar.number, at, size, bold=bar.strong, align="right", edit=edit, name=name)
     return tracks
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from nnviz import i18n
-from nnviz.core.entries import Entries
+from nnviz.core.formula import Matrix
+from nnviz.core.quantity import Quantity
 from nnviz.core.formula import Id, Num, Row, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fitting import brief
@@ -100,7 +101,7 @@ class Heatmap:
     `mask` and `blank` broadcast against the entries, and `edit` and `tip` take an entry's indices.
     """
 
-    entries: Entries  # its symbol is the title, and a vector is a column
+    entries: Quantity | Matrix  # its symbol is the title, and a vector is a column
     row_names: Sequence[str] = ()
     column_names: Sequence[str] = ()
     _: KW_ONLY

@@ -32,7 +32,6 @@ class Cell(NamedTuple):
     size: int | None = None  # by default the table's
     text: str | None = None  # words the number another way
     edit: Editable | None = None
-    pending: bool = False  # a later step computes it, so it only keeps its room
     draw: Callable[[QRectF, int], object] | None = None  # in place of a text, given its room and type size
 
 
@@ -111,7 +110,7 @@ class Table:
         band, fill = inset(place, 0, 1.5), theme.highlight if canvas.lit(row.id) else row.fill
         if fill or row.bar:
             canvas.box(band, fill or theme.panel, radius=5)
-        if row.bar and row.bar.shown(canvas):
+        if row.bar and canvas.shows(row.bar.number):
             value, track = row.bar.number.value, band.adjusted(0, 0, -self.rooms[-1] - self.size, 0)
             shade = theme.muted if fill else row.bar.color or theme.signed(value)
             fill = mix(fill or theme.background, shade, 0.2)
@@ -127,9 +126,7 @@ class Table:
         for x, room, (title, align, _width), cell in zip(
             self.xs, self.rooms, self.columns, row.cells, strict=True
         ):
-            content, color, bold, size, text, edit, pending, draw = cell
-            if pending:
-                continue
+            content, color, bold, size, text, edit, draw = cell
             at, size = QPointF(x, top + self.pitch / 2), size or self.size
             if isinstance(content, Num):
                 name = title if title and isinstance(title, str) else row.name

@@ -25,9 +25,9 @@ def test_lengths_are_in_proportion_and_signs_have_their_colours():
     assert not layout_faults(canvas, SIZE)
 
 
-def test_hidden_and_pending_numbers_show_no_bar_and_do_not_set_the_scale():
-    bars = [Bar(Num(9, id="a")), Bar(Num(8, id="b"), pending=True), Bar(Num(-1, id="c")), Bar(Num(math.nan))]
-    canvas, tracks, image = drawn(bars, hidden=["a"])
+def test_hidden_and_later_numbers_show_no_bar_and_do_not_set_the_scale():
+    bars = [Bar(Num(9, id="a")), Bar(Num(8, id="b")), Bar(Num(-1, id="c")), Bar(Num(math.nan))]
+    canvas, tracks, image = drawn(bars, hidden=["a"], later=["b"])
     assert length(image, LIGHT.positive) == 0
     assert length(image, LIGHT.negative) == pytest.approx(tracks[2].width(), abs=2)
     assert [label.text for label in canvas.labels] == ["?", "−1.00", "—"]

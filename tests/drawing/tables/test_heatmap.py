@@ -7,7 +7,6 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.core.entries import Numbered
 from nnviz.core.formula import Id, Num, math, matrix
 from nnviz.core.quantity import Quantity
 from nnviz.drawing.canvas import Attention, Canvas
@@ -83,19 +82,15 @@ def test_the_picture_is_the_same_whatever_a_hidden_answer_is(side):
 
 
 def test_a_large_array_makes_only_the_number_that_is_pointed_at():
-    values, made = np.zeros((64, 784)), []
+    values = np.zeros((64, 784))
     values[40, 500] = -1
-
-    def number(j, i):
-        made.append((j, i))
-        return Num(values[j, i], id=("w", j, i))
-
-    heatmap = Heatmap(Numbered(values, number, ("w",)), show_shape=False)
-    drawn = painted(heatmap.draw, (784, 384), step={("w", 3, i) for i in range(784)})
+    w = Quantity("w", "", values)
+    heatmap, made = Heatmap(w, show_shape=False), w._numbers
+    drawn = painted(heatmap.draw, (784, 384), step={Id("w", (3, i)) for i in range(784)})
     assert not made and drawn.color(40, 500) == tint(LIGHT.negative, 0.9)
     assert drawn.pixels[17:20, 300].min() < 60  # the outline of the row that is lit
     found = handle_at(drawn.canvas.handles, drawn.cells.cell(40, 500).center())
-    assert (found.id, found.name, made) == (("w", 40, 500), "−1.00", [(40, 500)])
+    assert (found.id, found.name, [*made]) == (Id("w", (40, 500)), "−1.00", [(40, 500)])
 
 
 def test_an_arranged_cell_keeps_its_own_number_and_edit():

@@ -52,12 +52,12 @@ def test_a_row_bar_is_as_long_as_its_number_unless_that_is_asked_for():
     assert texts(canvas) == ["a", "?", "b", "−0.30"]
 
 
-def test_a_pending_cell_is_blank_but_keeps_its_room():
-    def table(pending):
-        cells = Cell("a"), Cell(Num(5)), Cell(Num(123456), pending=pending)
-        return drawn([Row(cells)], [Column()] * 3)[0].labels
+def test_a_cell_of_a_later_step_is_blank_but_keeps_its_room():
+    def table(later):
+        cells = Cell("a"), Cell(Num(5)), Cell(Num(123456, id="c"))
+        return drawn([Row(cells)], [Column()] * 3, later=later)[0].labels
 
-    assert table(pending=True) == table(pending=False)[:2]
+    assert table(later=["c"]) == table(later=[])[:2]
 
 
 def test_a_row_lights_up_and_its_number_lies_over_it():
