@@ -5,10 +5,10 @@ from itertools import chain
 
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import Command, Equation, Explanation, Row, math
+from nnviz.core.formula import Command, Equation, Explanation, Matrix, Node, Num, Row, math
 from nnviz.core.frame import Notice
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import LEADING, text_width, wrapped
+from nnviz.drawing.fonts import LEADING, paragraph_height, text_width, wrapped
 from nnviz.drawing.layout import inset
 from nnviz.drawing.theme import BODY, FORMULA, SMALL
 from nnviz.drawing.typeset import Box, Style, pieces, typeset
@@ -31,7 +31,7 @@ class Card:
         self.text_height = (
             len(wrapped(explanation.text, inner - 20, BODY, False, self.indent)) * LEADING * BODY
         )
-        self.note_height = len(wrapped(self.note, inner, SMALL)) * LEADING * SMALL if self.note else 0
+        self.note_height = paragraph_height(self.note, inner, SMALL) if self.note else 0
         equations = [_sides(equation, style) for equation in explanation.equations]
         around = self.text_height + self.note_height + 26 + (8 if equations else 0)
         for self.scale in _SCALES:
@@ -93,9 +93,11 @@ def _sides(equation: Equation, style: Style) -> list[Side]:
     return sides
 
 
-def _has_symbols(node: object) -> bool:
-    inside = getattr(node, "items", None) or getattr(node, "parts", ())
-    return bool(getattr(node, "symbol", "")) or any(map(_has_symbols, inside))
+def _has_symbols(node: Node | None) -> bool:
+    match node:
+        case Row(parts) | Command(_, parts):
+            return any(map(_has_symbols, parts))
+    return isinstance(node, Num | Matrix) and bool(node.symbol)
 
 
 def _lines(equations: list[list[Side]], width: float) -> list[Box]:
@@ -138,7 +140,7 @@ def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> float:
     width = (
         area.width() - 2 * _PADDING - (text_width(notice.button, SMALL, True) + 36 if notice.button else 0)
     )
-    text_height = len(wrapped(notice.text, width, SMALL)) * LEADING * SMALL
+    text_height = paragraph_height(notice.text, width, SMALL)
     rect = QRectF(area.left(), area.top(), area.width(), max(text_height + 16, 42 if notice.button else 0))
     canvas.box(rect, theme.tint(color, 0.1), theme.tint(color, 0.6), radius=10)
     canvas.paragraph(

@@ -103,7 +103,9 @@ def draw_bars(
         rect = canvas.title(title, rect)
     if not bars:
         return []
-    values = [bar.number.value for bar in bars if canvas.shows(bar.number) and math.isfinite(bar.number.value)]
+    values = [
+        bar.number.value for bar in bars if canvas.shows(bar.number) and math.isfinite(bar.number.value)
+    ]
     limits = limits or (min([0.0, *values]), max([0.0, *values]))
     texts, labels = [bar.number.text(canvas.decimals) for bar in bars], [bar.label for bar in bars]
     pitch = rect.height() / len(bars)

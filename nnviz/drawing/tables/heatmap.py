@@ -10,9 +10,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from nnviz import i18n
-from nnviz.core.formula import Matrix
+from nnviz.core.formula import Id, Matrix, Num, Row, math
 from nnviz.core.quantity import Quantity
-from nnviz.core.formula import Id, Num, Row, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fitting import brief
 from nnviz.drawing.fonts import text_width
