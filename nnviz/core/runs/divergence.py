@@ -72,7 +72,7 @@ class DivergingFrame(Frame[S]):
         return []
 
     def lower_rates(self) -> list[Suspect]:
-        raise NotImplementedError
+        return long_steps(self.settings.value_of("learning_rate"))
 
     def afresh(self) -> Changes:
         """What every trial changes, to leave the old run behind."""

@@ -15,8 +15,7 @@ from nnviz.i18n import N_, _
 from nnviz.model.network import Network
 from nnviz.model.training import Recipe
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
-from nnviz.panels.boundary.scene.painting import problem_of
-from nnviz.panels.boundary.scene.settings import BoundarySettings
+from nnviz.panels.boundary.scene.settings import BoundarySettings, problem_of
 
 
 class BoundaryScene(

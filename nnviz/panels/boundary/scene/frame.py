@@ -8,8 +8,7 @@ import numpy as np
 from nnviz import i18n
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
-from nnviz.core.quantity import Quantity
-from nnviz.core.runs.divergence import Suspect, long_steps, set_by_hand
+from nnviz.core.runs.divergence import Suspect, set_by_hand
 from nnviz.core.runs.scene import Progress
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
@@ -26,13 +25,13 @@ from nnviz.model.backprop import Workspace, trace
 from nnviz.model.evaluation import COLUMNS
 from nnviz.model.metrics import predicted_classes
 from nnviz.model.network import Network
-from nnviz.panels.boundary.scene.painting import problem_of
 from nnviz.panels.boundary.scene.settings import (
     CURVE_POINTS,
     MOST_PINNED,
     NO_BRUSH,
     BoundarySettings,
     PinnedRun,
+    problem_of,
 )
 
 _WORK = 5e7  # parameters × grid points in a live frame: a few milliseconds
@@ -71,10 +70,6 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         return network
 
     @cached_property
-    def _single(self) -> Network:
-        return self.network.copy(np.float32)
-
-    @cached_property
     def _cost(self) -> int:
         """Of one point of the grid. An input costs far more than a neuron, since it must be made first."""
         sizes = self.run.architecture.sizes
@@ -83,7 +78,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
     @cached_property
     def _live(self) -> Workspace:
         side = int(np.clip((_WORK / self._cost) ** 0.5, *_LIVE_SIDES)) // 4 * 4 + 1
-        return trace(self._single, self.problem.grid(self.axes, side))
+        return trace(self.network.copy(np.float32), self.problem.grid(self.axes, side))
 
     @cached_property
     def _coarse(self) -> Field:
@@ -97,9 +92,10 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         """Computes a finer field, a few rows at a time, before it looks for the cause of any divergence."""
         if self._fine is None and len(self.samples.inputs) <= MOST_NEURONS:
             grid, scores, outputs = self.problem.grid(self.axes, _FINE_SIDE), [], []
+            network = self.network.copy(np.float32)
             for piece in np.array_split(grid, int(2 * len(grid) * self._cost / _WORK) + 1):
                 yield
-                work = trace(self._single, piece)
+                work = trace(network, piece)
                 scores.append(work.z[-1])
                 outputs.append(work.a[-1])
             self._fine = Field(*self.ranges, np.hstack(scores), np.hstack(outputs))
@@ -130,17 +126,10 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         symbol = f"b^{{({layer + 1})}}_{{{j + 1}}}" if i < 0 else f"w^{{({layer + 1})}}_{{{j + 1},{i + 1}}}"
         return Num(value, symbol, Id("w", (layer, j, i)), "signed")
 
-    def nudged(self, layer: int, j: int, i: int, value: float) -> Changes:
-        return {"nudges": (*self.settings.nudges, (layer, j, i, value))}
-
     @property
     def judged(self) -> Part:
         """The rows of the confusion matrix: "test" if there are any, else "train"."""
         return "test" if len(self.run.recipe.test) else "train"
-
-    def confusion(self) -> Quantity | None:
-        counts = learning.confusion(self.run, self.judged)
-        return None if counts is None else Quantity("count", "", counts, given=True)
 
     def confused(self, actual: int, predicted: int) -> Array:
         """The indices of the points on the map that one cell of the confusion matrix counts."""
@@ -177,9 +166,6 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})
         return (by_hand or learning.changed_midway(self.edits)) + suspects_among(self.settings)
 
-    def lower_rates(self) -> list[Suspect]:
-        return long_steps(self.settings.learning_rate)
-
     def afresh(self) -> Changes:
         return {"nudges": ()}
 
@@ -197,9 +183,8 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                     "It began at its start value, and every batch moves it against its gradient. Type over "
                     "it, or drag it."
                 )
-                return Explanation(
-                    _("A bias.") if i < 0 else _("A weight."), text, [Equation(self.weight(layer, j, i))]
-                )
+                title = _("A bias.") if i < 0 else _("A weight.")
+                return Explanation(title, text, [Equation(self.weight(layer, j, i))])
             case Id("count", (j, i)) if max(j, i) < len(classes := self.problem.class_names()):
                 text = _(
                     "The number of rows that are “{actual}” and that the network takes for “{predicted}”."

@@ -103,14 +103,8 @@ def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], capti
     sides = [min(side, shared) for side in sides]
     ends = [(fold * 1.1 - 0.1) * side / 2 for fold, side in zip(folds, sides, strict=True)]
     centres = np.linspace(rect.left() + max(ends[0], 22), rect.right() - max(ends[-1], 28), len(sizes))
-    return [
-        Block(
-            count,
-            fold,
-            side,
-            1.1 * side if fold > 1 else min(rect.height() / count, 1.65 * side + caption / 2),
-            x,
-            rect.center().y() - caption / 2,
-        )
-        for count, fold, side, caption, x in zip(sizes, folds, sides, captions, centres.tolist(), strict=True)
-    ]
+    placed = []
+    for count, fold, side, caption, x in zip(sizes, folds, sides, captions, centres.tolist(), strict=True):
+        pitch = 1.1 * side if fold > 1 else min(rect.height() / count, 1.65 * side + caption / 2)
+        placed.append(Block(count, fold, side, pitch, x, rect.center().y() - caption / 2))
+    return placed

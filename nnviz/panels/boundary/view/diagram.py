@@ -1,4 +1,4 @@
-"""The network, with each neuron as a thumbnail of its response."""
+"""The network: each neuron as a thumbnail of its response, under the buttons and menus that reshape it."""
 
 from functools import partial
 
@@ -6,34 +6,38 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
+from nnviz.controls.supervised import with_depth
+from nnviz.core import names
 from nnviz.core.formula import Id
+from nnviz.core.settings import replaced
+from nnviz.core.supervised.settings import FEATURE_NAMES, MOST_LAYERS, MOST_NEURONS
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import MOST_EDGES, Edges
-from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.edits import choice_menu, click_to_edit
 from nnviz.drawing.fonts import LEADING, text_width, wrapped
-from nnviz.drawing.handles import Editable, Handle
+from nnviz.drawing.handles import Editable, Handle, Menu
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.field_map import class_pixels
 from nnviz.drawing.shapes import SQUARE
-from nnviz.drawing.theme import LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, HAIRLINE, LINE, SMALL, THIN
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
-from nnviz.panels.boundary.view.blocks import blocks
-from nnviz.panels.boundary.view.headings import draw_headings, headings_height
+from nnviz.panels.boundary.view.blocks import Block, blocks
 
 _MAGNIFIED, _MOST_CAPTIONS = 190, 8
 _STRENGTH = 0.85
 # The greatest width and the opacity, for up to so many edges.
 _EDGE_LOOKS = (40.0, (5.5, 0.9)), (100.0, (3.0, 0.68)), (np.inf, (2.2, 0.68))
+_ROW, _ROOMY = 24, 86  # a line's height; the spacing at which − and + fit beside a layer's width
+_FRAMED = 54  # the spacing at which they fit under it as buttons
 
 
-def draw_diagram(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    _Diagram(canvas, rect, frame).draw()
+class Diagram:
+    """Draws itself, and lives on in its handles."""
 
-
-class _Diagram:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         self.canvas, self.rect, self.frame, self.host = canvas, rect, frame, canvas.host
         self.network, self.settings = frame.run.network, frame.settings
@@ -52,18 +56,20 @@ class _Diagram:
         room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
         self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
         body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
-        body.setTop(rect.top() + headings_height(body.width(), sizes))
+        narrow = (body.width() - 90) / self.last < _ROOMY and self.last > 2  # its − and + need a third line
+        body.setTop(rect.top() + 4 + _ROW * (3 if narrow else 2))
         box = body.left(), body.top(), body.width(), body.height()
         self.blocks = blocks(sizes, box, self.captioned and not self.beside)
         starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
         ends = [block.ports(block.rect.left()) for block in self.blocks[1:]]
         self.edges = Edges(self.network.weights, starts, ends)
-        self.thickest, self.opacity = next(look for most, look in _EDGE_LOOKS if self.edges.total <= most)
-
-    def draw(self) -> None:
-        canvas, theme = self.canvas, self.canvas.theme
-        self.edges.draw(canvas, self.thickest, self.opacity)  # under the neurons
+        self.thickest, opacity = next(look for most, look in _EDGE_LOOKS if self.edges.total <= most)
+        self.edges.draw(canvas, self.thickest, opacity)  # under the neurons
         self.edges.add_handle(canvas, self.body, self._weight_handle)
+        self._draw_neurons()
+
+    def _draw_neurons(self) -> None:
+        canvas, theme = self.canvas, self.canvas.theme
         for column, block in enumerate(self.blocks):
             if column:  # the inputs hold still, as the captions do
                 self._thumbnails(canvas, column)
@@ -124,11 +130,11 @@ class _Diagram:
         return Handle(cell, id, click=click_to_edit(self.host, silenced=silenced))
 
     def _weight_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
-        weight, frame = self.frame.weight(layer, j, i), self.frame
-        edit = Editable(
-            round(weight.value, 4), lambda value: self.host.edit(**frame.nudged(layer, j, i, value)), 0.02
-        )
-        return Handle(around(at, 16), weight.id, edit=edit)
+        def nudge(value: float) -> None:
+            self.host.edit(nudges=(*self.settings.nudges, (layer, j, i, value)))
+
+        weight = self.frame.weight(layer, j, i)
+        return Handle(around(at, 16), weight.id, edit=Editable(round(weight.value, 4), nudge, 0.02))
 
     def _point_out(self, id: Id | None) -> None:
         canvas, sizes = self.canvas, self.sizes
@@ -156,9 +162,8 @@ class _Diagram:
         card = QRectF(cell.right() + 14, top, side + 16, side + 56)
         canvas.box(card.translated(0, 3), theme.ink, radius=10, alpha=0.15)
         canvas.box(card, theme.background, theme.muted, radius=10)
-        canvas.image(
-            picture := QRectF(card.left() + 8, card.top() + 28, side, side), self._tiles(column, 1)[j, ::-1]
-        )
+        picture = QRectF(card.left() + 8, card.top() + 28, side, side)
+        canvas.image(picture, self._tiles(column, 1)[j, ::-1])
         canvas.box(picture, None, theme.border)
         title, foot = self._words_for(column, j)
         canvas.text(title, QPointF(card.center().x(), card.top() + 15), SMALL, bold=True, width=side)
@@ -184,7 +189,7 @@ class _Diagram:
                 color = theme.muted if block.side > 20 else theme.border
                 canvas.lines(block.outlines, color, 1 / canvas.pixels_per_unit)
         above = QRectF(rect.topLeft(), QPointF(rect.right(), self.body.top()))
-        draw_headings(canvas, above, self.frame, self.blocks)
+        _draw_headings(canvas, above, self.frame, self.blocks)
         for k in range(self.marked):
             cell = self.blocks[-1].cell(k)
             at = QPointF(cell.right() + 11, cell.center().y())
@@ -197,17 +202,87 @@ class _Diagram:
                 box = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
                 canvas.paragraph(name, box, SMALL, theme.muted, align="right")
             else:
-                canvas.text(
-                    name, QPointF(cell.center().x(), cell.bottom() + 11), SMALL, theme.muted, width=60
-                )
+                at = QPointF(cell.center().x(), cell.bottom() + 11)
+                canvas.text(name, at, SMALL, theme.muted, width=60)
         keys = [
             Key(_("positive"), theme.positive),
             Key(_("negative"), theme.negative),
             Key(_("bias"), theme.muted, "hollow", SQUARE),
         ]
         if self.edges.count < self.edges.total:
-            text = _("the strongest {drawn} of {total}").format(
-                drawn=i18n.integer(self.edges.count), total=i18n.integer(self.edges.total)
+            drawn, total = map(i18n.integer, (self.edges.count, self.edges.total))
+            keys.append(
+                Key(_("the strongest {drawn} of {total}").format(drawn=drawn, total=total), theme.border)
             )
-            keys.append(Key(text, theme.border))
         draw_legend(canvas, rect, keys, self.legend_lines)
+
+
+def _draw_headings(canvas: Canvas, rect: QRectF, frame: BoundaryFrame, blocks: list[Block]) -> None:
+    theme, hidden, architecture = canvas.theme, frame.settings.hidden, frame.run.architecture
+    host, stacked = canvas.host, rect.height() > 3 * _ROW
+    spacing, top = blocks[1].x - blocks[0].x, rect.top() + 12
+
+    def write(text: str, x: float, line: int, name: str = "", menu: Menu = ()) -> QRectF:
+        size, text = SMALL if line or stacked else BODY, text + " ▾" * bool(menu)
+        half = text_width(text, size, not line) / 2
+        at = QPointF(min(max(x, rect.left() + half - 8), rect.right() - half + 8), top + line * _ROW)
+        label = canvas.text(text, at, size, theme.muted if line else theme.ink, bold=not line)
+        if menu:
+            canvas.add(Handle(inset(label, -5), name=name, menu=menu))
+        return label
+
+    first = write(_("Input"), blocks[0].x, 0, _("Input features"), _features(frame, host))
+    last = write(_("Output"), blocks[-1].x, 0)
+    if spacing >= 56:
+        write(_(names.OUTPUTS[architecture.activations[-1]]), blocks[-1].x, 1)
+    if not hidden:
+        add = partial(host.edit, hidden=with_depth(hidden, 1))
+        canvas.button(_("Add a layer"), QPointF((blocks[0].x + blocks[-1].x) / 2, top + _ROW), add)
+        return
+    # The hidden layers share one activation, so it is written once, on a rule that spans them.
+    middle, y = (blocks[1].x + blocks[-2].x) / 2, top + _ROW * (not stacked)
+    activation = _(names.ACTIVATIONS[frame.settings.activation])
+    label = write(activation, middle, 0 if stacked else 1, _("Hidden layers"), _layers(hidden, host))
+    left, right = blocks[1].x - 20, blocks[-2].x + 20
+    if stacked:
+        left, right = max(left, first.right() + 10), min(right, last.left() - 10)
+    for start, end in (left, label.left() - 8), (label.right() + 8, right):
+        if end - start > 8:
+            canvas.line(QPointF(start, y), QPointF(end, y), theme.border, HAIRLINE)
+    framed = not stacked or spacing >= _FRAMED
+    apart = 12.5 if framed else min(8, spacing / 4)
+    for layer, block in enumerate(blocks[1:-1]):
+        at = QPointF(block.x, top + (_ROW - 2) * stacked)
+        canvas.text(str(block.count), at, BODY, bold=True)
+        for sign, step, wording in (("−", -1, _("{name}: fewer")), ("+", 1, _("{name}: more"))):
+            possible = 1 <= block.count + step <= MOST_NEURONS
+            resized = replaced(hidden, layer, block.count + step)
+            name = wording.format(name=_("Layer {layer}").format(layer=layer + 1))
+            offset = QPointF(step * apart, _ROW) if stacked else QPointF(27 * step, 0)
+            if framed:
+                resize = partial(host.edit, hidden=resized)
+                canvas.button(sign, at + offset, resize if possible else None, name=name)
+            elif possible and not canvas.attention.on_paper:  # no room for a frame around the sign
+                canvas.text(sign, at + offset, BODY, theme.accent, bold=True)
+                place = around(at + offset, 2 * abs(offset.x()), _ROW)
+                canvas.add(Handle(place, name=name, click=click_to_edit(host, hidden=resized)))
+
+
+def _features(frame: BoundaryFrame, host: Host) -> Menu:
+    """Each input feature, to switch on or off."""
+    chosen = set(frame.problem.features or ())
+    return [
+        (
+            _(label) + "  ✓" * (name in chosen),
+            partial(host.edit, features=[other for other in FEATURE_NAMES if other in chosen ^ {name}]),
+        )
+        for name, label in FEATURE_NAMES.items()
+        if chosen and chosen != {name}
+    ]
+
+
+def _layers(hidden: tuple[int, ...], host: Host) -> Menu:
+    menu = list(choice_menu(host, "activation", names.ACTIVATIONS))
+    if len(hidden) < MOST_LAYERS:
+        menu.append((_("Add a layer"), partial(host.edit, hidden=with_depth(hidden, len(hidden) + 1))))
+    return [*menu, (_("Remove the last layer"), partial(host.edit, hidden=hidden[:-1]))]

@@ -1,5 +1,6 @@
-"""The map of the network's answer, with the points to paint, move and erase."""
+"""The map of the network's answer, with the points to paint, move and erase, and its legend of brushes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -8,33 +9,32 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.core.formula import Id
-from nnviz.core.supervised.problem import as_shade
+from nnviz.core.supervised.problem import as_shade, value_range
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import text_width
+from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, inset
-from nnviz.drawing.legend import ROW
+from nnviz.drawing.host import Host
+from nnviz.drawing.layout import around, clamped, inset
+from nnviz.drawing.legend import ROW, Key, draw_color_bar, legend_height
 from nnviz.drawing.plots import field_map
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import LINE, SMALL, THICK
+from nnviz.drawing.theme import LINE, SMALL, THICK, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
 from nnviz.panels.boundary.scene.settings import ERASER, NO_BRUSH
-from nnviz.panels.boundary.view.keys import draw_value_bar, fits_under_map, plane_keys
 
 _LONGEST_TICK = 90
 _REACH, _DAB, _ERASER_RADIUS = 7, 14, 16  # units: to pick a point, between painted points, and to erase
 
 
-def draw_plane(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    _Plane(canvas, rect, frame).draw()
+class Plane:
+    """Draws itself, and lives on in its handles."""
 
-
-class _Plane:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         self.canvas, self.frame, self.host = canvas, frame, canvas.host
+        self._last_dab: QPointF | None = None
         self.problem, self.settings, samples = frame.problem, frame.settings, frame.samples
         self.columns, self.brush = len(samples.inputs), frame.brush
         names = [*self.problem.column_names(), samples.target]
@@ -43,10 +43,13 @@ class _Plane:
         keys = plane_keys(canvas.theme, frame, canvas.host, rect.width() - 30)
         keys = keys if fits_under_map(keys, rect) else ()
         if self.columns > 2:
-            self._slice_heading(rect)
+            text = _("A slice, with the other inputs at their medians")
+            at = rect.topRight() + QPointF(-8, 10)
+            place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
+            canvas.add(Handle(place, Id("slice")))
             rect = rect.adjusted(0, 20, 0, 0)
         if not samples.classes and self.columns > 1:
-            draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
+            _draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
             rect = rect.adjusted(0, 0, 0, -ROW)
         ticks: dict[float, str] | None = None
         if self.columns == 1 and samples.classes:  # long names are left to the legend
@@ -68,12 +71,7 @@ class _Plane:
             for side, place in enumerate(places):
                 menu = [(name, partial(self._plot_column, side, k)) for k, name in enumerate(names[:-1])]
                 canvas.add(Handle(place, name=_("Choose the column of this axis"), menu=menu))
-
-    def _slice_heading(self, rect: QRectF) -> None:
-        canvas, at = self.canvas, QPointF(rect.right() - 8, rect.top() + 10)
-        text = _("A slice, with the other inputs at their medians")
-        place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
-        canvas.add(Handle(place, Id("slice")))
+        self._draw()
 
     def _plot_column(self, side: int, column: int) -> None:
         axes = list(self.frame.axes)
@@ -81,7 +79,7 @@ class _Plane:
         axes[side] = column
         self.host.edit(axes=[self.frame.samples.inputs[k] for k in axes])
 
-    def draw(self) -> None:
+    def _draw(self) -> None:
         canvas, plot, frame, field = self.canvas, self.plot, self.frame, self.frame.field
         if frame.samples.classes:
             field_map.draw_classes(plot, field, self.settings.thresholded)
@@ -101,7 +99,7 @@ class _Plane:
             plot.curve(np.linspace(*field.across, field.side), fit, canvas.theme.ink, THICK)
         if self.brush != NO_BRUSH:
             name = _("Erase points") if self.brush == ERASER else _("Add points")
-            canvas.add(Handle(plot.area, name=name, click=self.dab, drag=_Trail(self).extend))
+            canvas.add(Handle(plot.area, name=name, click=self._dab, drag=self._paint))
         if self.brush != ERASER and len(self.shown):
             canvas.add(Handle(plot.area, find=self._point_at))
         for id in (canvas.attention.hovered, canvas.attention.selected):
@@ -155,10 +153,7 @@ class _Plane:
         if id == canvas.attention.selected:
             label = _("Explain this point")
             half = text_width(label, SMALL, True) / 2 + 14
-            place = QPointF(
-                min(max(at.x(), area.left() + half), area.right() - half),
-                at.y() + (32 if at.y() < area.center().y() else -32),
-            )
+            place = clamped(at + QPointF(0, 32 if at.y() < area.center().y() else -32), inset(area, half, 0))
             canvas.button(label, place, partial(self._explain, *id.place), primary=True)
 
     def _explain(self, row: int) -> None:
@@ -166,7 +161,7 @@ class _Plane:
         if (index := frame.index_of(row)) is not None:
             self.host.send("network", frame.for_network_panel(index))
 
-    def dab(self, at: QPointF) -> None:
+    def _dab(self, at: QPointF) -> None:
         frame = self.host.frame_as(BoundaryFrame)  # a drag goes on through many frames
         if self.brush == ERASER:
             problem = frame.problem
@@ -179,18 +174,54 @@ class _Plane:
         self.host.select(None)
         self.host.edit(strokes=(*frame.settings.strokes, *new))
 
+    def _paint(self, start: QPointF, now: QPointF) -> None:
+        """A drag of the brush: a dab at its start, and another whenever the pointer has moved far enough."""
+        for at in (now,) if self._last_dab else (start, now):
+            moved = self._last_dab is None or QLineF(self._last_dab, at).length() >= _DAB
+            if moved and self.plot.area.contains(at):
+                self._last_dab = at
+                self._dab(at)
 
-class _Trail:
-    """One drag of the brush: a dab at its start, and another whenever the pointer has moved far enough."""
 
-    def __init__(self, plane: _Plane) -> None:
-        self._plane = plane
-        self._last: QPointF | None = None
+def plane_keys(theme: Theme, frame: BoundaryFrame, host: Host, width: float) -> Sequence[Key]:
+    """On three lines of `width` at most."""
+    columns, classes = len(frame.samples.inputs), frame.problem.class_names()
+    test = Key(_("test"), theme.muted, "hollow")
+    if classes:
+        keys = field_map.class_keys(theme, classes)
+    elif columns == 1:
+        keys, test = [Key(_("prediction"), theme.ink)], test._replace(color=theme.positive)
+    else:
+        ends = [Key(_("low"), theme.negative, "marker"), Key(_("high"), theme.positive, "marker")]
+        keys, test = ends * (columns == 2), test._replace(shape=field_map.DIAMOND)
 
-    def extend(self, start: QPointF, now: QPointF) -> None:
-        for at in (now,) if self._last else (start, now):
-            if self._plane.plot.area.contains(at) and (
-                self._last is None or QLineF(self._last, at).length() >= _DAB
-            ):
-                self._last = at
-                self._plane.dab(at)
+    def brush(key: Key, number: int) -> Key:
+        chosen = frame.brush == number
+        return key._replace(choose=partial(host.edit, brush=NO_BRUSH if chosen else number), chosen=chosen)
+
+    if columns == 2:
+        keys = [brush(key, number) for number, key in enumerate(keys)]
+        keys.append(brush(Key(_("eraser"), theme.muted, "marker", field_map.CROSS), ERASER))
+    keys += [test] * (frame.settings.show_test and frame.judged == "test")
+    return field_map.shortened(keys, width, 3 if width > 650 else 12)
+
+
+def fits_under_map(keys: Sequence[Key], rect: QRectF) -> bool:
+    """If not, the legend goes across the foot of the stage, and leaves the map its height."""
+    return rect.width() > 680 or legend_height(keys, rect.width() - 30) <= 2 * ROW
+
+
+def _draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    """What the colours of a regression stand for."""
+    theme, (low, high) = canvas.theme, map(roughly, value_range(frame.problem.base))
+    negative, positive = (
+        theme.tint(color, field_map.VALUE_STRENGTH) for color in (theme.negative, theme.positive)
+    )
+    name = elided(frame.samples.target, max(30, rect.width() - text_width(low + high, SMALL) - 80), SMALL)
+    draw_color_bar(canvas, rect, (negative, theme.background, positive), low, high, name)
+
+
+def roughly(value: float) -> str:
+    """To three significant digits."""
+    value = float(f"{value:.3g}")
+    return i18n.integer(round(value)) if 1000 <= abs(value) < 1e7 else i18n.number(value)

@@ -10,7 +10,7 @@ import numpy as np
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, Row, math
 from nnviz.core.frame import Notice
-from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
+from nnviz.core.runs.divergence import DivergingFrame, Suspect
 from nnviz.core.runs.scene import TrainingFrame
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
@@ -98,9 +98,6 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         if not (found and found.cure):
             return others
         return [Suspect(found.text, "", found.cure.changes), *others]
-
-    def lower_rates(self) -> list[Suspect]:
-        return long_steps(self.settings.learning_rate)
 
     def afresh(self) -> Changes:
         return {"compare": False}

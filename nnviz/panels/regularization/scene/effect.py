@@ -12,7 +12,7 @@ import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num
 from nnviz.core.mode import Mode
-from nnviz.core.runs.divergence import Suspect, long_steps, strong_penalty
+from nnviz.core.runs.divergence import Suspect, strong_penalty
 from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingScene
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field, Range
@@ -149,9 +149,6 @@ class EffectFrame(learning.LearningFrame[RegularizationSettings]):
     def suspects(self) -> list[Suspect]:
         penalty = strong_penalty(self.settings.l2, self.settings.learning_rate)
         return learning.changed_midway(self.edits) + penalty + learning.heavy_dropout(self.settings.keep)
-
-    def lower_rates(self) -> list[Suspect]:
-        return long_steps(self.settings.learning_rate)
 
     def explain(self, id: Id) -> Explanation | None:
         if not id.place or (owner := id.place[0]) >= len(self.runs):

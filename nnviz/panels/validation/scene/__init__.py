@@ -9,8 +9,8 @@ from nnviz.core.scene import State
 from nnviz.core.supervised.settings import TableScene
 from nnviz.formats.table import Table
 from nnviz.i18n import N_
+from nnviz.panels.validation.scene.division import Plan
 from nnviz.panels.validation.scene.frame import ValidationFrame
-from nnviz.panels.validation.scene.plan import Plan
 from nnviz.panels.validation.scene.settings import ValidationSettings
 from nnviz.panels.validation.scene.study import Results, Study
 
@@ -25,17 +25,9 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
 
     def __init__(self, state: State) -> None:
         assert isinstance(state.settings, ValidationSettings)
-        self._start(state.settings, state.data, state.run, state.position)
-
-    def _start(
-        self,
-        settings: ValidationSettings,
-        data: Table | None,
-        run: Results | None = None,
-        position: float = 0,
-    ) -> None:
-        study = Study(Plan(settings, data), run)
-        self._frame = ValidationFrame(settings, int(min(position, study.done)), data, study, False)
+        study = Study(Plan(state.settings, state.data), state.run)
+        position = int(min(state.position, study.done))
+        self._frame = ValidationFrame(state.settings, position, state.data, study, False)
 
     def _show(self, settings: ValidationSettings, position: int, running: bool = False) -> None:
         self._frame = ValidationFrame(settings, position, self.data, self._frame.study, running)
@@ -47,10 +39,10 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
         if data is self.data and settings.only_looks_unlike(self.settings):
             self._show(settings, self._frame.step)
         else:
-            self._start(settings, data)
+            self._frame = ValidationFrame(settings, 0, data, Study(Plan(settings, data)), False)
 
     def restart(self) -> None:
-        self._start(self.settings, self.data)
+        self._frame = ValidationFrame(self.settings, 0, self.data, Study(self._frame.plan), False)
 
     def seek(self, position: float) -> Iterator[None]:
         study, goal = self._frame.study, int(min(position, self.end))

@@ -1,18 +1,21 @@
-"""Which rows each fold holds out, and which are kept apart from them all."""
+"""Which rows each fold holds out, which are kept apart from them all, and the networks to train on them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from nnviz import i18n
+from nnviz.core.runs.slices import CALL, ELEMENT, Job
 from nnviz.core.supervised.problem import Problem, held_out, samples_of, spaced
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Samples, Table
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.data import datasets, folds
+from nnviz.model.data.features import Scaler, moments
 from nnviz.panels.validation.scene.settings import GENERATED_CLASSES, MOST_FOLDS, ValidationSettings
 
 TRAINING, APART = -1, -2  # in `chart`, where a held-out row has its class's number
@@ -140,7 +143,47 @@ class Division:
 _divided = lru_cache(maxsize=2)(Division)
 
 
-def division_of(settings: ValidationSettings, table: Table | None) -> Division:
-    """The same object until a setting changes that it depends on."""
-    dividing = ValidationSettings(scaled=False, **{name: settings.value_of(name) for name in _DIVIDING})
-    return _divided(dividing, samples_of(settings, table))
+class Plan:
+    """Fit number `value * len(folds) + fold` trains one candidate without one fold.
+
+    A sweep's last fit trains the best candidate on the whole pool, and alone is scored on the rows apart.
+    """
+
+    def __init__(self, settings: ValidationSettings, table: Table | None) -> None:
+        # The division is the same object until a setting changes that it depends on.
+        dividing = ValidationSettings(scaled=False, **{name: settings.value_of(name) for name in _DIVIDING})
+        self.settings, self.division = settings, _divided(dividing, samples_of(settings, table))
+        self.samples, self.folds = self.division.samples, self.division.folds
+        self.values = settings.tried()
+        changes = [settings.choice(value) for value in self.values] or [{}]
+        self.candidates = [msgspec.structs.replace(settings, **change) for change in changes]
+        self.final = len(self.candidates) * len(self.folds)  # the last fit's number, if there is a sweep
+        self.fits = self.final + bool(self.values)
+
+    def held(self, fit: int) -> Array:
+        """The rows that a fit is scored on."""
+        return self.division.apart if fit == self.final else self.folds[fit % len(self.folds)]
+
+    def sample(self, fit: int, most: int) -> tuple[Array, Array]:
+        """Up to `most` training rows and as many held-out ones, and a mask of the latter."""
+        is_held = np.zeros(len(self.samples.y), bool)
+        is_held[self.held(fit)] = True
+        some = spaced(self.division.pool, most)
+        rows = np.append(some[~is_held[some]], spaced(self.held(fit), most))
+        return rows, is_held[rows]
+
+    def problem(self, fit: int) -> Job[Problem]:
+        """Its scaling is fitted on this fit's training rows alone, a column at a time."""
+        test, train = np.zeros((2, len(self.samples.y)), bool)
+        test[self.held(fit)] = train[self.division.pool] = True
+        train &= ~test
+        rows, fitted = np.flatnonzero(train), []
+        for k in range(len(self.samples.inputs)):
+            fitted.append(moments(self.samples.column(k, rows)))
+            yield 10 * CALL + 8 * ELEMENT * len(rows)
+        return Problem(self.settings, self.samples, test, train, Scaler(*np.transpose(fitted)))
+
+    def balance(self, fit: int) -> list[int]:
+        """How many of the held-out rows each class has."""
+        labels = self.division.labels[self.held(fit)]
+        return list(np.bincount(labels, minlength=len(self.samples.classes)).tolist())

@@ -7,8 +7,7 @@ import numpy as np
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.core.frame import Notice
-from nnviz.core.quantity import Quantity
-from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
+from nnviz.core.runs.divergence import DivergingFrame, Suspect
 from nnviz.core.settings import Changes
 from nnviz.core.supervised.problem import row_facts
 from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
@@ -113,9 +112,6 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         with np.errstate(all="ignore"):
             return Num(float(self.scores(value).std()), "σ", Id("spread", (value,)))
 
-    def counts(self, fit: int) -> Quantity:
-        return Quantity("count", "", np.array(self.plan.balance(fit)), given=True, at=(fit,))
-
     def facts(self) -> str:
         """What the small maps show, and what must be known about the rows."""
         samples = self.plan.samples
@@ -165,7 +161,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         return found
 
     def lower_rates(self) -> list[Suspect]:
-        return [] if self.settings.sweep == "learning_rate" else long_steps(self.settings.learning_rate)
+        return [] if self.settings.sweep == "learning_rate" else super().lower_rates()
 
     def notice(self) -> Notice | None:
         if self.diverged_at is not None:
@@ -201,15 +197,10 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
                 text = _(
                     "{count} of the {rows} rows held out here are “{name}”. In all the data, {share} are."
                 )
-                return Explanation(
-                    _("Class balance."),
-                    text.format(
-                        count=self.plan.balance(fit)[k],
-                        rows=len(self.plan.held(fit)),
-                        name=self.division.plane.class_names()[k],
-                        share=i18n.percent(float((self.division.labels == k).mean())),
-                    ),
-                )
+                counts, name = self.plan.balance(fit), self.division.plane.class_names()[k]
+                share = i18n.percent(float((self.division.labels == k).mean()))
+                text = text.format(count=counts[k], rows=sum(counts), name=name, share=share)
+                return Explanation(_("Class balance."), text)
             case Id("sum"):
                 return Explanation(_("A sum."), _("It has one term for each row, or for each fold."))
             case Id("best") if self.best is not None:
@@ -250,16 +241,13 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         summed = Num(sum(self.scores(value, column).tolist()), id=_SUM)
         above = summed if count > _MOST_TERMS else total(self._terms(value, column))
         formula = math(r"\frac{#}{#}", above, Num(count, "k", given=True))
-        text = (
-            _("Each score comes from rows that its network never saw. Their mean depends less on luck.")
-            if column == SCORE
-            else _(
+        text = _("Each score comes from rows that its network never saw. Their mean depends less on luck.")
+        if column == TRAIN_SCORE:
+            text = _(
                 "Each score comes from the rows that its network learned from, so it flatters the network."
             )
-        )
-        return Explanation(
-            _("The mean score."), text, [Equation(result, formula, math(r"\frac{1}{k} Σ_i s_i"))]
-        )
+        equation = Equation(result, formula, math(r"\frac{1}{k} Σ_i s_i"))
+        return Explanation(_("The mean score."), text, [equation])
 
     def _explain_spread(self, value: int, result: Num) -> Explanation:
         count, mean = self.finished(value), self.mean(value) or result

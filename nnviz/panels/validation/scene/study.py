@@ -15,7 +15,7 @@ from nnviz.model.backprop import trace
 from nnviz.model.data.features import Scaler
 from nnviz.model.network import Network
 from nnviz.model.training import Examples
-from nnviz.panels.validation.scene.plan import Plan
+from nnviz.panels.validation.scene.division import Plan
 
 SCORE, TRAIN_SCORE, LOSS = range(3)  # the columns of `Results.scores`
 KEPT_NUMBERS = 1_000_000  # of all the networks that are kept for their maps
@@ -57,24 +57,17 @@ class Study:
         self.field = lru_cache(maxsize=32)(self._field)
         if saved:
             self._restore(saved)
-            self._check()
 
     def _restore(self, saved: Results) -> None:
+        """Raises ValueError for results that no training could have left."""
         self.done = len(saved.scores)
         ours = self.results()
-        pairs = (
-            (ours.scores, saved.scores),
-            (ours.networks, saved.networks),
-            (self.sums[: self.done], saved.sums),
-        )
-        for room, values in pairs:
+        rooms = ours.scores, ours.networks, self.sums[: self.done]
+        for room, values in zip(rooms, (saved.scores, saved.networks, saved.sums), strict=True):
             if values is not None:
                 if values.shape != room.shape:
                     raise ValueError("the results do not fit the settings")
                 room[...] = values
-
-    def _check(self) -> None:
-        """Raises ValueError for saved results that no training could have left."""
         scored = np.flatnonzero(~np.isnan(self._scores[:, SCORE]))
         scores = self._scores[scored][:, [SCORE, TRAIN_SCORE]]
         highest = 1 if self.plan.samples.classes else np.inf

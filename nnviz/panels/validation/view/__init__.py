@@ -27,8 +27,7 @@ from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import N_, _
 from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.settings import VALIDATION, ValidationSettings
-from nnviz.panels.validation.view.cards import card_count, draw_cards
-from nnviz.panels.validation.view.held_out import draw_rows, row_keys
+from nnviz.panels.validation.view.folds import card_count, draw_cards, draw_rows, row_keys
 from nnviz.panels.validation.view.scores import (
     draw_curve,
     draw_fold_scores,

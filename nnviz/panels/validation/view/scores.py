@@ -24,7 +24,7 @@ from nnviz.model.arrays import Array
 from nnviz.panels.validation.scene.frame import BEST, ValidationFrame, score_id
 from nnviz.panels.validation.scene.settings import SWEEPS
 from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
-from nnviz.panels.validation.view.held_out import fold_at
+from nnviz.panels.validation.view.folds import fold_at
 
 
 def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
@@ -32,10 +32,8 @@ def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
     points = [Key(_("held-out point"), theme.muted, "hollow")]
     if not frame.classes and len(frame.plan.samples.inputs) > 1:
         shades = ((_("low"), theme.negative), (_("high"), theme.positive))
-        points = [
-            points[0]._replace(shape=DIAMOND),
-            *(Key(name, theme.tint(color, VALUE_STRENGTH), "patch") for name, color in shades),
-        ]
+        points = [points[0]._replace(shape=DIAMOND)]
+        points += [Key(name, theme.tint(color, VALUE_STRENGTH), "patch") for name, color in shades]
     if frame.end == 1:
         return points
     if not frame.plan.values:
@@ -52,9 +50,8 @@ def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float)
     high = min(np.ceil(20 * values.max() + 0.2) / 20, 1)
     low = max(min(np.floor(20 * values.min() - 0.2) / 20, high - 0.1), 0)
     high, room = max(high, low + 0.1), 0.05 * (high - low)
-    ticks = {
-        mark / 100: i18n.percent(mark / 100) for mark in Axis(100 * low, 100 * high, whole=True).marks(most)
-    }
+    marks = Axis(100 * low, 100 * high, whole=True).marks(most)
+    ticks = {mark / 100: i18n.percent(mark / 100) for mark in marks}
     return Axis(low - room, high + room, label, ticks=ticks)
 
 
@@ -66,9 +63,8 @@ def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> No
         if spread := frame.spread(0):
             band = plot.region((mean.value - spread.value, mean.value + spread.value), (0, frame.folds))
             canvas.box(band, theme.good, alpha=0.3 if canvas.hovered(spread.id) else 0.18)
-        plot.curve(
-            (mean.value, mean.value), (0, frame.folds), theme.good, THICK if canvas.hovered(mean.id) else LINE
-        )
+        width = THICK if canvas.hovered(mean.id) else LINE
+        plot.curve(mean.value, (0, frame.folds), theme.good, width)
     radius = min(max(round(0.3 * plot.area.height() / frame.folds), 3), 8)
     plot.markers(scores, np.arange(frame.folds) + 0.5, DISC, theme.ink, radius, outline=theme.ink)
     match canvas.attention.hovered:
@@ -148,9 +144,8 @@ def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     if plan.values:
         chosen = frame.value == frame.best
         heading(_("Best value") if chosen else _("This value"))
-        value = canvas.text(
-            frame.value_text(frame.value), at + QPointF(0, 27), LARGE, bold=True, align="left"
-        )
+        text = frame.value_text(frame.value)
+        value = canvas.text(text, at + QPointF(0, 27), LARGE, bold=True, align="left")
         canvas.add(Handle(value, BEST if chosen else None))
         figure(mean, 53, BODY, theme.good, _("validation") + " ")
         at += QPointF(0, 98 if roomy else 80)
@@ -165,22 +160,18 @@ def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
         if spread and roomy:
             figure(frame.score(int(frame.scores(0).argmin())), 108, BODY, theme.muted, _("lowest") + " ")
             figure(frame.score(int(frame.scores(0).argmax())), 130, BODY, theme.muted, _("highest") + " ")
-    _draw_action(canvas, QPointF(rect.left(), rect.bottom() - (32 if roomy else 17)), rect.width(), frame)
-
-
-def _draw_action(canvas: Canvas, at: QPointF, width: float, frame: ValidationFrame) -> None:
-    theme, host = canvas.theme, canvas.host
+    at = QPointF(rect.left(), rect.bottom() - (32 if roomy else 17))
     if frame.step == frame.end:
-        send = partial(send_on, host)
+        send = partial(send_on, canvas.host)
         canvas.button(_("Use this network ›"), at, send, name=_("Send to Decision boundary"), align="left")
         return
     if frame.running:
-        button = canvas.button(_("Stop"), at, partial(host.go, frame.step), align="left")
+        button = canvas.button(_("Stop"), at, partial(canvas.host.go, frame.step), align="left")
     else:
-        button = canvas.button(_("Train"), at, host.play, align="left", primary=True)
+        button = canvas.button(_("Train"), at, canvas.host.play, align="left", primary=True)
     share = (frame.step + frame.trained) / frame.end
-    canvas.text(i18n.percent(share), QPointF(at.x() + width, at.y() - 7), SMALL, theme.muted, align="right")
-    track = QRectF(button.right() + 10, at.y() + 4, at.x() + width - button.right() - 10, 8)
+    canvas.text(i18n.percent(share), QPointF(rect.right(), at.y() - 7), SMALL, theme.muted, align="right")
+    track = QRectF(button.right() + 10, at.y() + 4, rect.right() - button.right() - 10, 8)
     draw_bar(canvas, track, Bar(Num(share), color=theme.accent))
 
 
