@@ -93,7 +93,7 @@ def _sides(equation: Equation, style: Style) -> list[Side]:
     return sides
 
 
-def _has_symbols(node: Node | None) -> bool:
+def _has_symbols(node: "Node | None") -> bool:
     match node:
         case Row(parts) | Command(_, parts):
             return any(map(_has_symbols, parts))
