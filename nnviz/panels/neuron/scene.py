@@ -98,9 +98,8 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
         terms = total((math("# #", *pair) for pair in zip(w, x, strict=True)), most=4)
         self.dot = steps.number("dot", _DOT, dot, total(self.products, most=6), terms, role="signed")
         self.z = steps.number("z", "z", z, math("# + #", self.dot, self.b), role="signed")
-        activation = names.activation_formula(
-            settings.activation, self.z, Num(settings.slope, "α", given=True)
-        )
+        slope = Num(settings.slope, "α", given=True)
+        activation = names.activation_formula(settings.activation, self.z, slope)
         self.y = steps.number("y", "y", float(activate(settings.activation, z, settings.slope)), activation)
         for number in (self.dot, self.z, self.y):
             steps.add(number)
@@ -108,12 +107,11 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
     def _length(self, vector: Quantity) -> Num:
         letter, squares = vector.name, total((math("#^2", entry) for entry in vector), most=4)
         formula, rule = math(r"\sqrt{#}", squares), math(rf"\sqrt{{Σ {letter}_i^2}}")
-        return self.steps.number(
-            f"{letter} length", rf"|\bold{{{letter}}}|", hypot(*vector.values), formula, rule
-        )
+        symbol = rf"|\bold{{{letter}}}|"
+        return self.steps.number(f"{letter} length", symbol, hypot(*vector.values), formula, rule)
 
     def _geometry(self) -> None:
-        steps, dot = self.steps, self.dot
+        steps, dot, products = self.steps, self.dot, total(self.products, most=6)
         self.w_length, self.x_length = lengths = self._length(self.w), self._length(self.x)
         steps.add(*lengths, about=Id("length"))
 
@@ -127,17 +125,12 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
 
         # With a zero vector there is no cosine to multiply by, and with a zero w no line to project on.
         along = dot.value / self.w_length.value if self.w_length.value else np.nan
-        by_angle, by_length = (
-            math("# × #", self.x_length, self.cosine),
-            math(r"\frac{#}{#}", dot, self.w_length),
-        )
-        formula = by_angle if self.has_angle else by_length
+        by_length = math(r"\frac{#}{#}", dot, self.w_length)
+        formula = math("# × #", self.x_length, self.cosine) if self.has_angle else by_length
         self.projection = steps.number("projection", "p", along, formula, role="signed")
         steps.add(self.projection)
 
-        formula = (
-            total(self.products, most=6) if isnan(along) else math("# × #", self.w_length, self.projection)
-        )
+        formula = products if isnan(along) else math("# × #", self.w_length, self.projection)
         steps.add(steps.number("geometric", _DOT, dot.value, formula, role="signed"), gives_away=[dot])
 
     def hidden_with(self, asked: frozenset[Id]) -> frozenset[Id]:
@@ -193,6 +186,10 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
         """The weights or inputs whose arrow ends at this point of the plane."""
         return np.clip(self.basis @ (across, up), -LARGEST, LARGEST).round(2) + 0.0
 
+    def exercise(self, seed: int) -> Changes:
+        x, w, b = tenths(random_stream(seed, "exercise"), (3, len(self.x)))
+        return {"input": x, "weights": w, "bias": b[0]}
+
     def numbers(self) -> dict[str, object]:
         settings = self.settings
         found: dict[str, object] = {
@@ -200,15 +197,9 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
             "w": settings.weights,
             "b": settings.bias,
             "products": self.products.values,
-            "dot": self.dot.value,
-            "z": self.z.value,
-            "y": self.y.value,
-            "w_length": self.w_length.value,
-            "x_length": self.x_length.value,
-            "cosine": self.cosine.value,
-            "angle": self.angle.value,
-            "projection": self.projection.value,
         }
+        for name in ("dot", "z", "y", "w length", "x length", "cosine", "angle", "projection"):
+            found[name.replace(" ", "_")] = self.steps.numbers(Id(name))[0].value
         if settings.activation == "sigmoid":
             with np.errstate(over="ignore"):
                 found["exp_neg_z"] = float(np.exp(-self.z.value))
@@ -218,10 +209,6 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
 class NeuronScene(Scene[NeuronSettings, NeuronFrame]):
     settings_type = NeuronSettings
     modes = Mode(NeuronFrame)
-
-    def exercise(self, seed: int) -> Changes:
-        x, w, b = tenths(random_stream(seed, "exercise"), (3, len(self.settings.input)))
-        return {"input": x, "weights": w, "bias": b[0]}
 
 
 SCENE_TYPE = NeuronScene

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from nnviz.panels.activations.scene.frame import place_of
+from nnviz.panels.activations.scene import place_of
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -15,6 +15,17 @@ REMARKS = {
     "prelu": N_("Like leaky ReLU, but the network learns the slope α, as it does a weight."),
     "linear": N_("It changes nothing, so any number of linear layers amounts to one."),
 }
+_Rule = str | tuple[str, str, str]  # markup; or a value, the condition for it, and the value otherwise
+_RULES: dict[OutputName, tuple[_Rule, _Rule]] = {
+    "step": (("1", "z ≥ 0", "0"), "0"),
+    "sigmoid": ("1 / (1 + e^{−z})", "f(z) (1 − f(z))"),
+    "tanh": ("tanh(z)", "1 − f(z)^2"),
+    "relu": ("max(0, z)", ("1", "z > 0", "0")),
+    "leaky-relu": (("z", "z > 0", "αz"), ("1", "z > 0", "α")),
+    "prelu": (("z", "z > 0", "αz"), ("1", "z > 0", "α")),
+    "linear": ("z", "1"),
+    "softmax": ("e^{z_i} / Σ e^{z_j}", "f_i (1 − f_i)"),
+}
 
 
 def title_of(name: OutputName) -> str:
@@ -22,36 +33,12 @@ def title_of(name: OutputName) -> str:
     return label if name == "tanh" else label[0].upper() + label[1:]
 
 
-def _either(one: str, condition: str, other: str) -> Row:
+def rule(name: OutputName, derived: bool = False) -> Row:
+    written = _RULES[name][derived]
+    if isinstance(written, str):
+        return math(written)
+    one, condition, other = written
     return math("# # #, # #", one, Word(_("if")), condition, Word(_("else")), other)
-
-
-def rule(name: OutputName) -> Row:
-    if name == "step":
-        return _either("1", "z ≥ 0", "0")
-    if name in ("leaky-relu", "prelu"):
-        return _either("z", "z > 0", "αz")
-    rules = {
-        "sigmoid": "1 / (1 + e^{−z})",
-        "tanh": "tanh(z)",
-        "relu": "max(0, z)",
-        "linear": "z",
-        "softmax": "e^{z_i} / Σ e^{z_j}",
-    }
-    return math(rules[name])
-
-
-def derivative_rule(name: OutputName) -> Row:
-    if name in BENT:
-        return _either("1", "z > 0", "0" if name == "relu" else "α")
-    rules = {
-        "step": "0",
-        "sigmoid": "f(z) (1 − f(z))",
-        "tanh": "1 − f(z)^2",
-        "linear": "1",
-        "softmax": "f_i (1 − f_i)",
-    }
-    return math(rules[name])
 
 
 def output_range(name: OutputName, slope: float) -> str:

@@ -68,10 +68,9 @@ class ActivationsSettings(Settings, frozen=True):
     def implied(self, changes: Changes) -> Changes:
         """Training has a rate that suits its function, until the user sets another."""
         following = dict(self._showing(changes))
+        activation = {**following, **changes}.get("activation", self.activation)
         if self.learning_rate == usual_rate(self.activation):
-            following["learning_rate"] = usual_rate(
-                {**following, **changes}.get("activation", self.activation)
-            )
+            following["learning_rate"] = usual_rate(activation)
         return following
 
     def _showing(self, changes: Changes) -> Changes:

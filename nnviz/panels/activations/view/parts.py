@@ -15,12 +15,13 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around
 from nnviz.drawing.legend import Key
+from nnviz.drawing.plots.graphs import draw_origin
 from nnviz.drawing.plots.plot import Plot
 from nnviz.drawing.theme import SMALL, Theme
 from nnviz.i18n import _, subscript
 from nnviz.model import curves
 from nnviz.model.activations import ActivationName
-from nnviz.panels.activations.scene.frame import ActivationsFrame, place_of
+from nnviz.panels.activations.scene import ActivationsFrame, place_of
 
 _SNAP = 20  # a dragged probe stops at twentieths, so that it can land on zero
 
@@ -41,29 +42,31 @@ def flat_keys(
     return list(compress(keys, (saturated, dead)))
 
 
-def shade_flat(plot: Plot, name: ActivationName, slope: float) -> None:
-    canvas, theme, height = plot.canvas, plot.canvas.theme, (plot.y.low, plot.y.high)
-    dead = curves.dead(name, slope)
-    for stretch in (*curves.saturated(name), *dead):
-        band = plot.region(stretch, height)
+def draw_ground(plot: Plot, name: ActivationName | None, slope: float) -> None:
+    """The axes through zero, over the shading of this function's flat stretches. Dead ones are hatched."""
+    canvas, theme = plot.canvas, plot.canvas.theme
+    for band, dead in _flat_bands(plot, name, slope) if name else ():
         canvas.box(band, theme.muted, alpha=0.13)
         if dead:
             feet = np.arange(band.left() - band.height(), band.right(), 22)
-            ends = np.column_stack(
-                (feet, feet * 0 + band.bottom(), feet + band.height(), feet * 0 + band.top())
-            )
+            ends = np.outer(feet, (1, 0, 1, 0)) + np.array((0, band.bottom(), band.height(), band.top()))
             with canvas.clipped(band):
                 canvas.lines(ends, theme.tint(theme.muted, 0.45), 1 / canvas.pixels_per_unit)
+    draw_origin(plot)
+
+
+def _flat_bands(plot: Plot, name: ActivationName, slope: float) -> list[tuple[QRectF, bool]]:
+    """Each with whether it is dead, rather than saturated."""
+    dead, height = curves.dead(name, slope), (plot.y.low, plot.y.high)
+    return [(plot.region(stretch, height), bool(dead)) for stretch in (*curves.saturated(name), *dead)]
 
 
 def name_flat(plot: Plot, name: ActivationName, slope: float) -> None:
     """A word on each shaded stretch that has room. It goes over the probes' lines."""
-    canvas, dead = plot.canvas, curves.dead(name, slope)
-    word = _("dead") if dead else _("saturated")
-    width = text_width(word, SMALL, True) + 6
-    for stretch in (*curves.saturated(name), *dead):
-        band = plot.region(stretch, (plot.y.low, plot.y.high))
-        if width < band.width():
+    canvas = plot.canvas
+    for band, dead in _flat_bands(plot, name, slope):
+        word = _("dead") if dead else _("saturated")
+        if (width := text_width(word, SMALL, True) + 6) < band.width():
             x = min(band.center().x(), band.left() + plot.area.width() / 4)
             at = QPointF(x, band.center().y() - 0.08 * band.height())
             canvas.box(around(at, width, SMALL + 6), canvas.theme.tint(canvas.theme.muted, 0.13))

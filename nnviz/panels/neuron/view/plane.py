@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -38,13 +37,6 @@ def _round_up(value: float) -> float:
     return max(1, math.ceil(value / unit)) * unit
 
 
-class _Vector(NamedTuple):
-    letter: str
-    setting: str
-    tip: Array
-    color: str
-
-
 class _Plane:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
         self.canvas, self.frame, self.host, count = canvas, frame, canvas.host, len(frame.x)
@@ -67,8 +59,14 @@ class _Plane:
         )
         self.foot = QRectF(rect.left(), self.plot.area.bottom() + 44, rect.width(), foot)
         self.origin = self.plot.point(0, 0)
-        tips = (frame.w_arrow, frame.x_arrow)
-        self.strokes = np.concatenate([self.plot.pixels(*np.linspace((0, 0), tip, 16).T) for tip in tips])
+        self.strokes = np.vstack([self._along((0, 0), tip) for tip in (frame.w_arrow, frame.x_arrow)])
+        self.arc_radius = min(52, self.plot.area.width() / 7, self.plot.area.height() / 7)
+        self.shadow_color = canvas.theme.tint(canvas.theme.signed(frame.projection.value), 0.68)
+        self.bar_width = min(250, rect.width() - (190 if rect.width() >= _ONE_ROW else 76))
+
+    def _along(self, start: Array | tuple[float, float], end: Array, count: int = 16) -> Array:
+        """Stage points along a line, for labels to keep clear of."""
+        return self.plot.pixels(*np.linspace(start, end, count).T)
 
     def draw(self) -> None:
         canvas, theme, frame, plot = self.canvas, self.canvas.theme, self.frame, self.plot
@@ -77,25 +75,24 @@ class _Plane:
         draw_origin(plot)
         canvas.add(Handle(plot.area, name=_("Scroll to zoom"), zoom=self._zoom))
         divide = self._divide()
-        w = _Vector("w", "weights", frame.w_arrow, theme.ink)
-        x = _Vector("x", "input", frame.x_arrow, theme.good)
+        tips, colors = {"w": frame.w_arrow, "x": frame.x_arrow}, {"w": theme.ink, "x": theme.good}
         if frame.has_angle:
             self._arc()
-        for vector in (w, x):
-            length = Id(f"{vector.letter} length")
+        for letter, tip in tips.items():
+            length = Id(f"{letter} length")
             if canvas.hovered(length) or (frame.step and canvas.lit(length)):
-                self._band(vector.tip, theme.highlight, 14)
+                self._band(tip, theme.highlight, 14)
         if frame.has_angle:
             self._shadow()
-        for vector in sorted((w, x), key=lambda vector: -math.hypot(*vector.tip)):
-            self._arrow(vector)
-        if frame.angle.value > 35 and self._arc_radius() > 30 and not canvas.known(frame.angle):
-            canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self._arc_radius()), HEADING)
+        for letter in sorted(tips, key=lambda letter: -math.hypot(*tips[letter])):
+            self._arrow(letter, tips[letter], colors[letter])
+        if frame.angle.value > 35 and self.arc_radius > 30 and not canvas.known(frame.angle):
+            canvas.formula("θ", self.origin + QPointF(*self._turn(0.5) * 0.62 * self.arc_radius), HEADING)
         avoid = np.vstack((divide, self.strokes))
-        for vector, turn in ((w, 1 + 1j), (x, 1 - 1j)):  # each name goes to one side, clear of w's line
-            end, beside = plot.point(*vector.tip), complex(vector.tip[0], -vector.tip[1]) * turn
+        for letter, turn in (("w", 1 + 1j), ("x", 1 - 1j)):  # each name goes to one side, clear of w's line
+            end, beside = plot.point(*tips[letter]), complex(*tips[letter]).conjugate() * turn
             at = free_place(canvas, end, (20, 24), plot.area, (beside.real, beside.imag), avoid, 15)
-            canvas.formula(rf"\bold{{{vector.letter}}}", at, FORMULA, vector.color)
+            canvas.formula(rf"\bold{{{letter}}}", at, FORMULA, colors[letter])
         if frame.has_angle:
             self._measures()
 
@@ -105,17 +102,13 @@ class _Plane:
         keys, points = [], np.empty((0, 2))
         if canvas.shows(frame.z) and frame.w_length.value:
             self._line(ends := frame.zero_line(4 * self.reach), canvas.theme.muted, LINE, dashed=True)
-            points = self.plot.pixels(*np.linspace(ends[0], ends[1], 120).T)
+            points = self._along(ends[0], ends[1], 120)
             keys.append(Key("z = 0", canvas.theme.muted, "dashed"))
         if frame.has_angle and canvas.shows(frame.projection):
-            keys.append(Key(_("projection p"), self._shadow_color(), "patch"))
-        left = self._bar_width() if self.foot.height() == ROW else 0  # beside the colour bar, or under it
+            keys.append(Key(_("projection p"), self.shadow_color, "patch"))
+        left = self.bar_width if self.foot.height() == ROW else 0  # beside the colour bar, or under it
         draw_legend(canvas, self.foot.adjusted(left, 0, 0, 0), keys, 1)
         return points
-
-    def _bar_width(self) -> float:
-        width = self.foot.width()
-        return min(250, width - (190 if width >= _ONE_ROW else 76))
 
     def _zoom(self, _at: QPointF, factor: float) -> None:
         self.host.edit(reach=min(max(self.reach / factor, 0.1), 10 * LARGEST))
@@ -136,14 +129,13 @@ class _Plane:
         else:
             plot.image(colormap((outputs - low) / (top - low), colors))
         plot.outline(theme.border)
-        bar = QRectF(self.foot.left(), self.foot.top(), self._bar_width() - 20, ROW)
-        draw_color_bar(
-            canvas, bar, colors, i18n.number(low), i18n.number(top), _("output y") if top < 1000 else "y"
-        )
+        bar = QRectF(self.foot.left(), self.foot.top(), self.bar_width - 20, ROW)
+        label = _("output y") if top < 1000 else "y"
+        draw_color_bar(canvas, bar, colors, i18n.number(low), i18n.number(top), label)
 
     def _shadow(self) -> None:
         """The projection of x on the line of w."""
-        canvas, frame, plot = self.canvas, self.frame, self.plot
+        canvas, frame = self.canvas, self.frame
         self._line(np.outer((-4 * self.reach, 4 * self.reach), frame.direction), canvas.theme.muted, HAIRLINE)
         if not canvas.shows(frame.projection):
             return
@@ -151,14 +143,10 @@ class _Plane:
         if canvas.lit(frame.projection.id):
             self._band(foot, canvas.theme.highlight, 28)
         self._band(foot, canvas.theme.background, 17)  # or it is lost on the same colour behind
-        self._band(foot, self._shadow_color(), 14)
+        self._band(foot, self.shadow_color, 14)
         self._line(np.array((frame.x_arrow, foot)), canvas.theme.good, THIN, dashed=True)
-        drop = plot.pixels(*np.linspace(frame.x_arrow, foot, 12).T)
-        self.strokes = np.concatenate((self.strokes, drop, plot.pixels(*np.linspace((0, 0), foot, 12).T)))
-
-    def _shadow_color(self) -> str:
-        theme = self.canvas.theme
-        return theme.tint(theme.signed(self.frame.projection.value), 0.68)
+        drop, shadow = self._along(frame.x_arrow, foot, 12), self._along((0, 0), foot, 12)
+        self.strokes = np.vstack((self.strokes, drop, shadow))
 
     def _line(self, ends: Array, color: str, width: float, dashed: bool = False) -> None:
         self.plot.curve(ends[:, 0], ends[:, 1], color, width, dashed)
@@ -175,22 +163,19 @@ class _Plane:
 
     def _arc(self) -> None:
         canvas, centre = self.canvas, (self.origin.x(), self.origin.y())
-        points = centre + self._turn(np.linspace(0, 1, 24)) * self._arc_radius()
+        points = centre + self._turn(np.linspace(0, 1, 24)) * self.arc_radius
         if self.frame.cosine.value == 0:  # the mark of a right angle
             points = (
-                centre + self._turn(np.array((0, 0.5, 1))) * np.c_[[1, 2**0.5, 1]] * 0.85 * self._arc_radius()
+                centre + self._turn(np.array((0, 0.5, 1))) * np.c_[[1, 2**0.5, 1]] * 0.85 * self.arc_radius
             )
         lit = canvas.lit(self.frame.angle.id) or canvas.hovered(self.frame.cosine.id)
         fill = canvas.theme.highlight if lit else canvas.theme.background
         canvas.polygon(np.vstack((centre, points)), fill, alpha=1 if lit else 0.8)
         canvas.polyline(points, canvas.theme.ink, THIN)
 
-    def _arc_radius(self) -> float:
-        return min(52, self.plot.area.width() / 7, self.plot.area.height() / 7)
-
-    def _arrow(self, arrow: _Vector) -> None:
+    def _arrow(self, letter: str, tip: Array, color: str) -> None:
         canvas, plot, frame = self.canvas, self.plot, self.frame
-        letter, setting, tip, color = arrow
+        setting = "weights" if letter == "w" else "input"
         end, id = plot.point(*tip), Id(f"{letter} length")
         canvas.circle(end, 17 if canvas.hovered(id) else 14, color, alpha=0.18)
         canvas.arrow(self.origin, end, color, THICK + (letter == "x"))
@@ -206,15 +191,12 @@ class _Plane:
         size = BODY if plot.area.height() > 260 else SMALL
         write = partial(draw_callout, canvas, within=plot.area, size=size, avoid=self.strokes, gap=10)
         middle = self._turn(0.5)
-        at, name = self.origin + QPointF(*middle * self._arc_radius()), _("The angle between w and x")
+        at, name = self.origin + QPointF(*middle * self.arc_radius), _("The angle between w and x")
         write(frame.angle, at, prefix="θ = ", unit="°", towards=tuple(middle), name=name)
         if canvas.shows(frame.projection):
-            at, name = (
-                plot.point(*frame.direction * frame.projection.value / 2),
-                _("The projection of x on w"),
-            )
+            at = plot.point(*frame.direction * frame.projection.value / 2)
             across, down = self._turn(0.0)
             normal = np.array((down, -across))
             away = -normal if normal @ middle > 0 else normal
             projection = canvas.fitted(frame.projection, plot.area.width() / 4)
-            write(projection, at, prefix="p = ", towards=tuple(away), name=name)
+            write(projection, at, prefix="p = ", towards=tuple(away), name=_("The projection of x on w"))

@@ -19,9 +19,8 @@ from nnviz.drawing.theme import BODY, LARGE, LINE, THICK, THIN, Theme, colormap
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.model.perceptron.separation import cut, through
-from nnviz.panels.perceptron.scene.frame import PlaneFrame
-from nnviz.panels.perceptron.scene.hidden import HIDDEN, OUTPUT, SUMS, HiddenFrame
-from nnviz.panels.perceptron.scene.rule import RuleFrame
+from nnviz.panels.perceptron.scene import HIDDEN, OUTPUT, SUMS, HiddenFrame
+from nnviz.panels.perceptron.scene.frame import PlaneFrame, RuleFrame
 from nnviz.panels.perceptron.scene.settings import HIGH, LOW, MOST_POINTS
 
 _GRIPS = 0.1  # how far inside the plot a line's grips lie, as a share of its side
@@ -63,9 +62,8 @@ def _input_plot(canvas: Canvas, rect: QRectF, frame: PlaneFrame, title: str, key
 
     def add(at: QPointF) -> None:
         if len(settings.points) == MOST_POINTS:
-            canvas.host.complain(
-                _("There is room for {most} points. Erase one first.").format(most=MOST_POINTS)
-            )
+            message = _("There is room for {most} points. Erase one first.")
+            canvas.host.complain(message.format(most=MOST_POINTS))
         else:
             canvas.host.edit(points=(*settings.points, (*np.round(plot.value(at), 2), int(settings.click))))
 
@@ -103,8 +101,7 @@ def draw_input(canvas: Canvas, rect: QRectF, frame: HiddenFrame) -> None:
             canvas.cached("boundary", key, plot.area, draw_boundary)
     draw_grid(plot, frame.sheets[0], straight=True)
     for j in range(2):
-        label = f"h{subscript(j + 1)}"
-        _draw_line(plot, frame, (0, j), frame.neuron(0, j), hidden_color(theme, j), label)
+        _draw_line(plot, frame, (0, j), frame.neuron(0, j), hidden_color(theme, j), f"h{subscript(j + 1)}")
     _draw_examples(plot, frame, frame.x, movable=True, judged=frame.answered > 0.5)
 
 
@@ -181,22 +178,18 @@ def _draw_line(
 
     def place(first: Sequence[float], second: Sequence[float]) -> None:
         moved = through(first, second, neuron.tolist())
-        size = np.hypot(moved[0], moved[1])
-        if size:
-            plot.canvas.host.edit(
-                **frame.with_neuron(*which, np.round(moved, 2 if size > 0.3 else 5).tolist())
-            )
+        if size := np.hypot(moved[0], moved[1]):
+            rounded = np.round(moved, 2 if size > 0.3 else 5).tolist()
+            plot.canvas.host.edit(**frame.with_neuron(*which, rounded))
 
-    turn, move = (
-        name.format(name=label) for name in (_("Turn the line of {name}"), _("Move the line of {name}"))
-    )
+    turn, move = _("Turn the line of {name}"), _("Move the line of {name}")
     grips = (
         (start, lambda *at: place(at, end), turn),
         (end, lambda *at: place(start, at), turn),
         (middle, lambda *at: place(start + at - middle, end + at - middle), move),
     )
     for k, ((x, y), drag, name) in enumerate(grips):
-        plot.grip(x, y, color, drag, name, Id("grip", (*which, k)))
+        plot.grip(x, y, color, drag, name.format(name=label), Id("grip", (*which, k)))
 
 
 def _draw_direction(
@@ -252,15 +245,9 @@ def _draw_examples(plot: Plot, frame: PlaneFrame, points: Array, movable: bool, 
             canvas.host.edit(**settings.flipped(row))
 
     free = movable and settings.dataset == "points"
+    name = _("Example {number}: click to change its target") if movable else _("Follow example {number}")
     for row, at in enumerate(places):
-        name = _("Example {number}: click to change its target") if movable else _("Follow example {number}")
-        canvas.add(
-            Handle(
-                around(at, 2 * radius + 6),
-                Id("y", (row,)),
-                name.format(number=row + 1),
-                click=partial(press, row),
-                drag=partial(move, row, at) if free else None,
-                menu=[(_("Erase this point"), partial(erase, row))] if free else (),
-            )
-        )
+        rect, click = around(at, 2 * radius + 6), partial(press, row)
+        drag = partial(move, row, at) if free else None
+        menu = [(_("Erase this point"), partial(erase, row))] if free else []
+        canvas.add(Handle(rect, Id("y", (row,)), name.format(number=row + 1), click, drag, menu=menu))

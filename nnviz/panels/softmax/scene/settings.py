@@ -72,10 +72,8 @@ class SoftmaxSettings(Settings, frozen=True):
         modes |= {"target": "binary", "temperature": "scores", "subtract_max": "scores"}
         mode = changes.get("mode") or next((modes[name] for name in modes if name in changes), self.mode)
         field = "probabilities" if mode == "probabilities" else "scores"
-        return {
-            "mode": mode,
-            "right_class": min(self.right_class, len(changes.get(field, getattr(self, field)))),
-        }
+        count = len(changes.get(field, self.value_of(field)))
+        return {"mode": mode, "right_class": min(self.right_class, count)}
 
     def resized(self, count: int) -> Changes:
         if self.mode == "scores":
