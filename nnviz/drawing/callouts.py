@@ -85,7 +85,7 @@ def draw_node(
     """A disc with the number's symbol over its value, shaded by that value. A small one has them in a row."""
     theme, known = canvas.theme, canvas.known(number)
     size = type_within(0.53 * radius)
-    if text_width(number.text(canvas.decimals), size, True) > 2 * radius - 8:
+    if text_width(number.text(canvas.decimals), size, True) > min(2 * radius - 8, 1.7 * radius):
         size = max(SMALL, size - 4)
         number = canvas.fitted(number, max(2 * radius, 50), size)
     stacked, length = radius >= 24, text_width(number.text(canvas.decimals), size, True)

@@ -119,13 +119,14 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: PlaneFrame) -> None:
         for gate, cell in zip(_COMMON, columns(gates, *[1] * len(_COMMON), gap=0), strict=True):
             choose = partial(canvas.host.edit, gate=gate)
             canvas.button(_(GATES[gate]), cell.center(), choose, primary=gate == settings.gate)
-    shown = min(count, max(1, int((rect.height() - HEADLINE - HEADER) / _LEAST_ROW)))
+    gap = 8 if rect.height() > 200 else 0  # under the headline
+    shown = min(count, max(1, int((rect.height() - HEADLINE - gap - HEADER) / _LEAST_ROW)))
     rect = around(rect.center(), rect.width(), min(rect.height(), HEADLINE + HEADER + _TALLEST_ROW * shown))
     first = min(max((frame.current or 0) - shown // 2, 0), count - shown)
     title = _(GATES[settings.gate]) if settings.dataset == "table" else _("Points")
     if shown < count:
         title = _("{first}–{last} of {count}").format(first=first + 1, last=first + shown, count=count)
-    headline, body = rows(rect, Fixed(HEADLINE), 1, gap=0)
+    headline, body = rows(rect, Fixed(HEADLINE), 1, gap=gap)
     canvas.text(title, QPointF(rect.left(), headline.center().y()), bold=True, align="left")
     if not is_asked(canvas):
         draw_count(canvas, frame, QPointF(rect.right() - 4, headline.center().y()))
