@@ -10,7 +10,7 @@ from nnviz import i18n
 from nnviz.core.arithmetic import evaluate
 from nnviz.core.formula import Num
 from nnviz.formats.expression import FUNCTIONS, LONGEST, MOST_PIECES, FormulaError, read_expression
-from nnviz.panels.descent.scene.writing import written
+from nnviz.panels.descent.scene.update import written
 
 X, Y = 0.7, -1.3
 

@@ -102,9 +102,8 @@ class Fit:
     def __init__(self, network: Network, recipe: Recipe) -> None:
         self.architecture, self.recipe = network.architecture, recipe
         start = network.copy(self.architecture.training_type).parameters
-        self.state = Checkpoint(
-            0.0, start, np.zeros((len(MEMORY[recipe.optimizer]), len(start)), start.dtype), 0
-        )
+        memory = np.zeros((len(MEMORY[recipe.optimizer]), len(start)), start.dtype)
+        self.state = Checkpoint(0.0, start, memory, 0)
 
     def work(self) -> Job[tuple[Network, Metrics] | None]:
         """Gives the network as used for prediction, or None if it diverged."""

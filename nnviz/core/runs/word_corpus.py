@@ -193,6 +193,7 @@ def _train_epoch(state: _Progress, corpus: Corpus, plan: Plan, epoch: int) -> It
     all_steps = options.epochs * pieces * plan.piece_runs // plan.step_runs
     every = min(_LOSS_EVERY, 1 + all_steps // (_LOSS_STEPS * HISTORY))
     pool: Pool | None = None
+    work: Iterator[TrainingStep | None]
     for piece in range(state.piece, pieces):
         middle = epoch + (piece + 0.5) / pieces
         decay = scheduled_rate("linear", 1.0, middle, options.epochs)
@@ -205,9 +206,7 @@ def _train_epoch(state: _Progress, corpus: Corpus, plan: Plan, epoch: int) -> It
                 pool = yield from sorted_pairs(plan, plan.layout, text, starts(first, count), random)
                 yield
             yield from _own_tables(state)
-            work: Iterator[TrainingStep | None] = path_steps(
-                plan, state.tables, scales, pool.part(share, count)
-            )
+            work = path_steps(plan, state.tables, scales, pool.part(share, count))
         else:
             random = random_stream(options.seed, f"piece {piece}", epoch)
             yield from _own_tables(state)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from nnviz.panels.descent.view.editors import OwnEditor, SurfaceEditor
+from nnviz.panels.descent.view import OwnEditor, SurfaceEditor
 from tests.support import NO_KEYS, click, drag, layout_faults, paint, pixels, place, scene_of, written
 
 MAP = "The map: drag to pan, scroll to zoom"

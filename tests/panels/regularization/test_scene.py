@@ -5,7 +5,7 @@ from nnviz.core.runs.network import Fit
 from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
-from nnviz.panels.regularization.scene.effect import problem_of, rivals
+from nnviz.panels.regularization.scene import problem_of, rivals
 from tests.examples import EXAMPLES
 from tests.support import check_arithmetic, scene_of, seek
 

@@ -8,12 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, Role, math
-from nnviz.core.mode import Mode
 from nnviz.core.names import activation_formula
 from nnviz.core.quantity import Quantity
-from nnviz.core.scene import Scene
 from nnviz.core.settings import Changes
-from nnviz.core.sheet import MORPHING, Sheet, morphed, sheets
+from nnviz.core.sheet import Sheet, morphed, sheets
 from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import N_, _
 from nnviz.model.activations import default_slope
@@ -143,9 +141,3 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
             "biases": numbers[4:6],
             "input": numbers[6].clip(-1, 1),
         }
-
-
-class CollapseScene(Scene[DepthSettings, CollapseFrame]):
-    settings_type = DepthSettings
-    modes: ClassVar = {"collapse": Mode(CollapseFrame, MORPHING)}
-    exports: ClassVar = {".csv": N_("Table (CSV)")}

@@ -85,25 +85,20 @@ def _better_start(settings: DepthSettings) -> Cure | None:
 
 def start_suspects(settings: DepthSettings) -> list[Suspect]:
     """What may make the signals too large from the start."""
-    found = []
-    if (
-        settings.gain > 1
-        or settings.init == "normal"
-        or (settings.init, settings.activation) == ("he", "linear")
-    ):
+    found, unsuited = [], (settings.init, settings.activation) == ("he", "linear")
+    if settings.gain > 1 or settings.init == "normal" or unsuited:
         init = "he" if settings.activation in BENT else "xavier-normal"
         cause = _("The start weights are too large for so many layers.")
         found.append(Suspect(cause, _("smaller weights"), {"init": init, "gain": 1.0}))
     if settings.share > 1 / settings.layers:
         cause = _("With α = {alpha}, the residual layers add up to too much.")
-        found.append(
-            Suspect(cause.format(alpha=i18n.number(settings.share)), _("α = 1/layers"), {"alpha": None})
-        )
+        alpha = i18n.number(settings.share)
+        found.append(Suspect(cause.format(alpha=alpha), _("α = 1/layers"), {"alpha": None}))
     if settings.bias > 0:
-        cause = _("The start bias of {bias} adds up from layer to layer.")
-        found.append(
-            Suspect(cause.format(bias=i18n.number(settings.bias)), _("biases of zero"), {"bias": 0.0})
+        cause = _("The start bias of {bias} adds up from layer to layer.").format(
+            bias=i18n.number(settings.bias)
         )
+        found.append(Suspect(cause, _("biases of zero"), {"bias": 0.0}))
     return found
 
 

@@ -8,13 +8,12 @@ from typing import Literal
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, Id, Num, Row, math
+from nnviz.core.formula import Equation, Explanation, Id, Num, math
 from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect
 from nnviz.core.runs.scene import TrainingFrame
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
-from nnviz.core.supervised.learning import explain_score
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT, SATURATED
@@ -36,13 +35,8 @@ _KEYS: dict[Measure, str] = {
 
 def measured(survey: Survey, measure: Measure) -> Array:
     """For each layer."""
-    arrays = {
-        "std": survey.std,
-        "gradient": survey.gradient,
-        "stuck": survey.stuck,
-        "distinct": survey.distinct,
-    }
-    return arrays[measure]
+    values: Array = getattr(survey, measure)
+    return values
 
 
 class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
@@ -77,7 +71,8 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             text = _("Compare A and B, and make a guess. Then Play, and the verdict appears here.")
             return Notice(text, alarm=False)
         if self.runs[0].diverged and self._refuted():
-            return self._tried_notice()
+            notice = self.divergence("A · " * self.settings.compare + _("Training diverged."))
+            return replace(notice, cure=notice.cure and self.settings.cured(notice.cure))
         which, found = next((pair for pair in findings if pair[1].cure), findings[0])
         text = f"{LETTERS[which]} · {found.text}" if self.settings.compare else found.text
         if which or not found.cure or self._is_cured_in_b(found.cure.changes):
@@ -95,9 +90,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
     def suspects(self) -> list[Suspect]:
         """First what the layers suggest, so that its cure is put to the test too."""
         found, others = self.finding(0), start_suspects(self.settings)
-        if not (found and found.cure):
-            return others
-        return [Suspect(found.text, "", found.cure.changes), *others]
+        return [Suspect(found.text, "", found.cure.changes), *others] if found and found.cure else others
 
     def afresh(self) -> Changes:
         return {"compare": False}
@@ -107,10 +100,6 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         found, culprits = self.finding(0), self.culprits()
         offered = [found.cure.changes] if found and found.cure else None
         return culprits is not None and [suspect.changes for suspect in culprits] != offered
-
-    def _tried_notice(self) -> Notice:
-        notice = self.divergence("A · " * self.settings.compare + _("Training diverged."))
-        return replace(notice, cure=notice.cure and self.settings.cured(notice.cure))
 
     def _is_cured_in_b(self, cure: Changes) -> bool:
         """Then the button would only swap the two networks."""
@@ -172,20 +161,43 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
     def explain(self, id: Id) -> Explanation | None:
         match id:
             case Id("std" | "gradient" | "stuck" | "distinct" as measure, (which, layer)):
-                if result := self.figure(measure, which, layer):
-                    text, formula = _working(measure, result.value, self.networks[which])
-                    text = text.format(
-                        width=self.settings.width, points=POINTS, share=i18n.percent(SATURATED)
-                    )
-                    title = _("Layer {layer}.").format(layer=layer + 1)
-                    return Explanation(title, text, [Equation(result, formula)])
+                return self._explain_figure(measure, which, layer)
             case Id("start", (which,)) if which < len(self.runs):
                 return self._explain_start(which)
             case Id("share", (which,)) if which < len(self.runs) and self.networks[which].residual:
                 return self._explain_share(which)
             case Id(_name, (which, *_rest)) if which < len(self.runs):
-                return explain_score(self.runs[which], id)
+                return learning.explain_score(self.runs[which], id)
         return None
+
+    def _explain_figure(self, measure: Measure, which: int, layer: int) -> Explanation | None:
+        if not (result := self.figure(measure, which, layer)):
+            return None
+        own, formula = self.networks[which], None
+        count, square = own.width * POINTS, result.value * result.value
+        if measure == "distinct":
+            text = _("Of its {width} neurons, this many differ in some weight or in their bias.")
+        elif measure == "std":
+            text = _(
+                "The standard deviation of what its {width} neurons give for the {points} points. m is the "
+                "mean."
+            )
+            squares = Num(square * count, "Σ (h − m)^2", decimals=places(square * count) + 1)
+            formula = math(r"\sqrt{\frac{#}{#}}", squares, Num(count, "n", given=True))
+        elif measure == "gradient":
+            text = _(
+                "The length of the gradient of the mean loss over the {points} points, before any clipping."
+            )
+            formula = math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
+        else:
+            text = _("The share of its values where the slope is at most {share} of the steepest.")
+            if own.activation in BENT:
+                text, count = _("The share of its neurons whose z is not above 0 for any point."), own.width
+            formula = math(
+                r"\frac{#}{#}", Num(round(result.value * count), given=True), Num(count, given=True)
+            )
+        text = text.format(width=own.width, points=POINTS, share=i18n.percent(SATURATED))
+        return Explanation(_("Layer {layer}.").format(layer=layer + 1), text, [Equation(result, formula)])
 
     def _explain_start(self, which: int) -> Explanation:
         text = _("Each is drawn from a normal distribution with mean 0 and deviation σ.")
@@ -222,23 +234,3 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             layers = zip(*(measured(survey, measure).tolist() for measure in _KEYS), strict=True)
             rows += [(LETTERS[which], layer, *values) for layer, values in enumerate(layers, 1)]
         return rows
-
-
-def _working(measure: str, value: float, own: DepthSettings) -> tuple[str, Row | None]:
-    """What a layer's figure means, with its counts still to be filled in, and the formula that gives it."""
-    count, square = own.width * POINTS, value * value
-    if measure == "distinct":
-        return _("Of its {width} neurons, this many differ in some weight or in their bias."), None
-    if measure == "std":
-        text = _(
-            "The standard deviation of what its {width} neurons give for the {points} points. m is the mean."
-        )
-        squares = Num(square * count, "Σ (h − m)^2", decimals=places(square * count) + 1)
-        return text, math(r"\sqrt{\frac{#}{#}}", squares, Num(count, "n", given=True))
-    if measure == "gradient":
-        text = _("The length of the gradient of the mean loss over the {points} points, before any clipping.")
-        return text, math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
-    text = _("The share of its values where the slope is at most {share} of the steepest.")
-    if own.activation in BENT:
-        text, count = _("The share of its neurons whose z is not above 0 for any point."), own.width
-    return text, math(r"\frac{#}{#}", Num(round(value * count), given=True), Num(count, given=True))

@@ -4,20 +4,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.controls.view import Picture, View
+from nnviz.core import names
 from nnviz.core.frame import Frame
+from nnviz.core.quantity import Quantity
 from nnviz.core.settings import LEARNING, NETWORK, VIEW, Settings
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.edits import choice_menu, editable_entry
 from nnviz.drawing.layout import Fixed, around, columns, inset, rows
-from nnviz.i18n import N_
+from nnviz.drawing.legend import Key
+from nnviz.drawing.plots.sheet import draw_grid, sheet_plot
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.tables.heatmap import Heatmap
+from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL
+from nnviz.i18n import N_, _
 from nnviz.model.survey import SATURATING
-from nnviz.panels.depth.scene.collapse import CollapseFrame
+from nnviz.panels.depth.scene.collapse import ACTIVATION, REACH, SECOND, SINGLE, CollapseFrame
 from nnviz.panels.depth.scene.frame import LayersFrame, Measure
 from nnviz.panels.depth.scene.settings import COMPARISON
-from nnviz.panels.depth.view.collapse import draw_factors, draw_product, draw_sheet
-from nnviz.panels.depth.view.layers import draw_distribution, draw_loss, draw_measure
-from nnviz.panels.depth.view.networks import draw_networks
+from nnviz.panels.depth.view.layers import draw_distribution, draw_loss, draw_measure, draw_networks
+
+_BELOW = QPointF(0, 20)
 
 
 class DepthView(View[Frame[Settings]]):
@@ -41,16 +51,6 @@ class DepthView(View[Frame[Settings]]):
         return _collapse(area) if isinstance(frame, CollapseFrame) else ()  # none while it is waiting
 
 
-def _collapse(area: QRectF) -> Sequence[Picture]:
-    grids, *places = _collapse_places(area)
-    two, one = columns(grids, 1, 1)
-    return [
-        *map(Picture, ("factors", "product"), places, (draw_factors, draw_product)),
-        Picture("two", two, partial(draw_sheet, single=False)),
-        Picture("one", one, partial(draw_sheet, single=True)),
-    ]
-
-
 def _layers(frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
     settings = frame.settings
     violins = [f"activations {which}" for which in range(len(frame.networks))]
@@ -68,24 +68,12 @@ def _layers(frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture
     header = 58 if settings.compare or area.width() < 900 else 38
     head, *strips = rows(area, Fixed(header), *[1] * len(lines), gap=8)
     pictures = [Picture("networks", head, draw_networks)]
-    for names, strip in zip(lines, strips, strict=True):
+    for line, strip in zip(lines, strips, strict=True):
         cells = columns(strip, *[1] * max(map(len, lines)))
-        if len(names) < len(cells):  # the plots still line up with those below
+        if len(line) < len(cells):  # the plots still line up with those below
             cells = [cells[0].united(cells[1]), cells[2]]
-        pictures += [Picture(name, cell, drawings[name]) for name, cell in zip(names, cells, strict=True)]
+        pictures += [Picture(name, cell, drawings[name]) for name, cell in zip(line, cells, strict=True)]
     return pictures
-
-
-def _collapse_places(area: QRectF) -> Sequence[QRectF]:
-    """Of the grids and, if there is room for the matrices, of the factors and of their product."""
-    if area.width() > max(880, 2 * area.height() + 100):  # matrices at the sides then leave the larger grids
-        factors, grids, product = columns(inset(area, 6, 0), Fixed(156), 1, Fixed(162), gap=10)
-        return grids, factors, product
-    if area.height() <= 380:
-        return (area,)
-    grids, foot = rows(area.adjusted(0, 0, 0, -5), 1, Fixed(100), gap=0)
-    foot = around(foot.center(), min(foot.width() - 12, 860), foot.height())
-    return grids, *columns(foot, 3, 2, gap=44)
 
 
 def _is_stuck(frame: LayersFrame, third: Measure) -> bool:
@@ -103,6 +91,95 @@ def _presented(frame: LayersFrame, violins: list[str], third: Measure) -> list[s
         return [*violins, first, "gradient"]
     saturating = first == "stuck" and frame.settings.activation in SATURATING
     return [*violins, third] if saturating else [first, "gradient"]
+
+
+def _collapse(area: QRectF) -> Sequence[Picture]:
+    grids, *places = _collapse_places(area)
+    two, one = columns(grids, 1, 1)
+    return [
+        *map(Picture, ("factors", "product"), places, (_draw_factors, _draw_product)),
+        Picture("two", two, partial(_draw_sheet, single=False)),
+        Picture("one", one, partial(_draw_sheet, single=True)),
+    ]
+
+
+def _collapse_places(area: QRectF) -> Sequence[QRectF]:
+    """Of the grids and, if there is room for the matrices, of the factors and of their product."""
+    if area.width() > max(880, 2 * area.height() + 100):  # matrices at the sides then leave the larger grids
+        factors, grids, product = columns(inset(area, 6, 0), Fixed(156), 1, Fixed(162), gap=10)
+        return grids, factors, product
+    if area.height() <= 380:
+        return (area,)
+    grids, foot = rows(area.adjusted(0, 0, 0, -5), 1, Fixed(100), gap=0)
+    foot = around(foot.center(), min(foot.width() - 12, 860), foot.height())
+    return grids, *columns(foot, 3, 2, gap=44)
+
+
+def _draw_sheet(canvas: Canvas, rect: QRectF, frame: CollapseFrame, single: bool) -> None:
+    theme, sheet, near = canvas.theme, frame.sheet(single), round(frame.position)
+    letter = ("y′" if near == SINGLE else "x") if single else "xzhy"[min(near, SECOND)]
+    key = Key(_("the example"), theme.ink, "marker")
+    if single and near == SINGLE:
+        key = Key(_("two layers"), theme.ink, "dashed")
+    # Their height then decides the squares' size, so they match whatever their ticks say.
+    rect = around(rect.center(), min(rect.width(), rect.height() + 40), min(rect.height(), rect.width() + 24))
+    plot = sheet_plot(canvas, rect, sheet, letter, _("One layer") if single else _("Two layers"), [key])
+    if canvas.known(first := frame.example[letter][0]) and not canvas.shows(first):
+        canvas.text("?", plot.area.center(), LARGE, theme.muted, bold=True)
+        return
+    straight = single or frame.position <= ACTIVATION - 1 or frame.settings.activation == "linear"
+    draw_grid(plot, sheet, straight)
+    x, y = sheet.points[1:].T
+    with canvas.clipped(plot.area):
+        canvas.polygon(plot.pixels(x, y), theme.accent, theme.accent, alpha=0.55)
+    if single and frame.step == SINGLE:
+        x, y = frame.sheet(False).points[1:].T
+        plot.curve(x, y, theme.ink, LINE, dashed=True)
+    x, y = sheet.points[0]
+    if letter == "x":
+
+        def move(*at: float) -> None:
+            canvas.host.edit(input=np.clip(at, -REACH, REACH).round(1))
+
+        plot.grip(x, y, theme.ink, move, _("Move the example"))
+    else:
+        plot.markers(x, y, DISC, theme.ink, 8)
+
+
+def _parts(rect: QRectF, *sizes: float) -> list[QRectF]:
+    """Side by side in a wide place, and one above another in a tall one."""
+    if rect.width() > rect.height():
+        return columns(rect, *sizes, gap=6)
+    return rows(around(rect.center(), rect.width(), min(rect.height(), 130 * len(sizes))), *sizes)
+
+
+def _draw_layer(canvas: Canvas, rect: QRectF, frame: CollapseFrame, layer: tuple[Quantity, Quantity]) -> None:
+    places = columns(rect, 2, 1, gap=6)
+    for quantity, setting, place in zip(layer, ("weights", "biases"), places, strict=True):
+        heatmap = Heatmap(quantity, blank=not frame.known(quantity.id), show_shape=False, largest=BODY)
+        if quantity.given:
+            heatmap.edit = partial(
+                editable_entry, canvas.host, frame.settings, setting, *quantity.at, step=0.05
+            )
+        heatmap.draw(canvas, place)
+
+
+def _draw_factors(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
+    first, between, second = _parts(rect, 1, 0.9, 1)
+    for layer, place in zip(frame.factors, (first, second), strict=True):
+        _draw_layer(canvas, place, frame, layer)
+    canvas.text(_("Activation"), between.center() - _BELOW / 2, SMALL, canvas.theme.muted)
+    menu = choice_menu(canvas.host, "activation", names.ACTIVATIONS)
+    label = _(names.ACTIVATIONS[frame.settings.activation]) + " ▾"
+    canvas.button(label, between.center() + _BELOW, name=_("Choose the activation"), menu=menu)
+
+
+def _draw_product(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
+    place, gap = _parts(rect, 1, 0.7)
+    _draw_layer(canvas, place, frame, frame.product)
+    if frame.step == SINGLE and canvas.shows(*frame.example["y′"]):
+        canvas.formula(frame.gap.symbol, gap.center() - _BELOW / 2, HEADING)
+        canvas.number(frame.gap, gap.center() + _BELOW, LARGE, bold=True)
 
 
 VIEW_TYPE = DepthView

@@ -1,4 +1,4 @@
-"""The plots that run along the layers, and the loss."""
+"""The plots that run along the layers, the loss, and each network's description, which is their legend."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,27 +7,83 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.formula import Num
+from nnviz.core import names
+from nnviz.core.formula import Id, Num, math
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import TITLE, Canvas
+from nnviz.drawing.edits import choice_menu
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import Fixed, around, rows
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
-from nnviz.drawing.theme import BODY, LINE, SMALL, colormap
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.theme import BODY, LINE, SMALL, Theme, colormap
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT
 from nnviz.model.survey import BINS, Survey
 from nnviz.panels.depth.scene.diagnosis import short
 from nnviz.panels.depth.scene.frame import LETTERS, LayersFrame, Measure, measured
-from nnviz.panels.depth.view.networks import SHAPES, color_of
 
+_SHAPES = (DISC, 2)  # of A and B
 _ROW = 22
 _NARROWEST = 12  # of a violin
 _EXTREME = 1e140  # of a log axis, so that the ratio of its ends is finite
 _BOUNDS = {"sigmoid": (0, 1), "step": (0, 1), "tanh": (-1, 1)}
+
+
+def _color(theme: Theme, which: int) -> str:
+    return (theme.accent, theme.good)[which]
+
+
+def draw_networks(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
+    for which, cell in enumerate(columns(rect, *[1] * len(frame.networks))):
+        _draw_network(canvas, cell, frame, which)
+
+
+def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
+    own, color, inner = frame.networks[which], _color(canvas.theme, which), inset(rect, 12, 3)
+    canvas.box(rect, canvas.theme.panel, radius=10)
+    first, second = rows(inner, 1, 1, gap=0) if rect.width() < 900 else columns(inner, 1, 1)
+
+    def offer(written: QRectF, field: str, labels: dict[str, str], name: str) -> float:
+        """Gives the text a menu, and returns where the next may begin."""
+        setting = f"other_{field}" if which else field
+        menu = choice_menu(canvas.host, setting, labels)
+        name = f"{name} ({LETTERS[which]})"
+        canvas.add(Handle(inset(written, -3), Id(f"choice {setting}"), name, menu=menu))
+        return written.right() + 10
+
+    y = first.center().y()
+    canvas.marker(QPointF(first.left() + 6, y), _SHAPES[which], color, 6)
+    letter = f"{LETTERS[which]} · " if frame.settings.compare else ""
+    text = f"{letter}{own.layers} × {own.width} {_(names.ACTIVATIONS[own.activation])} ▾"
+    written = canvas.text(text, QPointF(first.left() + 20, y), BODY, color, bold=True, align="left")
+    left = offer(written, "activation", names.ACTIVATIONS, _("Activation"))
+    if own.residual:
+        prefix = _("residual") + " α = "
+        written = canvas.number(frame.share(which), QPointF(left, y), SMALL, prefix=prefix, align="left")
+        left = written.right() + 6
+    extras = [_("clipped at {limit}").format(limit=i18n.number(own.clip))] if own.clip else []
+    if frame.settings.other_learning_rate is not None:
+        extras.append(f"η = {i18n.number(own.learning_rate)}")
+    if extras and left + text_width(" · ".join(extras), SMALL) < rect.right():
+        canvas.text(" · ".join(extras), QPointF(left, y), SMALL, align="left")
+
+    y = second.center().y()
+    text = f"{_(names.INITS[own.init])} ▾"
+    written = canvas.text(text, QPointF(second.left(), y), SMALL, bold=True, align="left")
+    at = QPointF(offer(written, "init", names.INITS, _("Start weights")), y + 1)
+    start = frame.start(which)
+    if own.init == "zeros" or not (start.result and start.formula):
+        canvas.formula("W = 0", at, BODY, align="left")
+        return
+    roomy = second.right() - at.x() > 370
+    rule = math("# = # = ", start.result, start.formula) if roomy else math("# = ", start.result)
+    at.setX(canvas.formula(rule, at, BODY, align="left", symbolic=True).right())
+    worked = math("# = #", start.formula, start.result)
+    canvas.formula(worked, at, BODY, align="left", width=second.right() - at.x())
 
 
 def _readout(
@@ -43,10 +99,10 @@ def _readout(
     size = BODY if line.width() > 300 else SMALL
     for which, number in reversed(list(enumerate(numbers))):
         if number:
-            color, text = color_of(canvas.theme, which), word(number.value) if word else None
+            color, text = _color(canvas.theme, which), word(number.value) if word else None
             at = QPointF(right, y)
             right = canvas.number(number, at, size, color, text=text, bold=True, align="right").left()
-            canvas.marker(QPointF(right - 6, y), SHAPES[which], color, 4)
+            canvas.marker(QPointF(right - 6, y), _SHAPES[which], color, 4)
             right -= 20
     size, color = (BODY, canvas.theme.ink) if bold else (SMALL, canvas.theme.muted)
     if text_width(label, size, bold) < right - line.left() + 6:
@@ -74,7 +130,7 @@ def _layer_plot(canvas: Canvas, rect: QRectF, frame: LayersFrame, y: Axis, marke
 
 def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
     """A violin for each layer, as wide as the square root of the count: else ReLU shows only zeros."""
-    survey, own, color = frame.surveys[which], frame.networks[which], color_of(canvas.theme, which)
+    survey, own, color = frame.surveys[which], frame.networks[which], _color(canvas.theme, which)
     named = _("Activations of {network}").format(network=LETTERS[which])
     title = named if frame.settings.compare else _("Activations")
     bounds = () if own.residual else _BOUNDS.get(own.activation, ())
@@ -162,15 +218,15 @@ def draw_measure(canvas: Canvas, rect: QRectF, frame: LayersFrame, measure: Meas
         plot.rule(canvas.theme.muted, y=divide)
     radius = min(5, max(3, round(plot.area.width() / frame.depth / 3)))
     for which, values in series.items():
-        color, layers = color_of(canvas.theme, which), np.arange(1, len(values) + 1)
+        color, layers = _color(canvas.theme, which), np.arange(1, len(values) + 1)
         shown = np.where(values == 0, np.nan, values) if y.log else values
         covers = which > 0 and np.array_equal(values, series.get(0, ()))  # then B leaves gaps to see A by
         plot.curve(layers, shown, color, LINE, dashed=covers)
         apart = 1 + int(frame.depth * 11 / plot.area.width())
         every = slice(None, None, apart * (1 + covers))
-        plot.markers(layers[every], shown[every], SHAPES[which], color, radius)
+        plot.markers(layers[every], shown[every], _SHAPES[which], color, radius)
         if zeros:
-            plot.markers(layers[values == 0], floor, SHAPES[which], color, radius, hollow=True)
+            plot.markers(layers[values == 0], floor, _SHAPES[which], color, radius, hollow=True)
 
 
 def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
@@ -179,9 +235,7 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
     accuracies = [score(run, "train", "accuracy", which) for which, run in enumerate(frame.runs)]
     _readout(canvas, first, _("Loss"), losses, short, bold=True)
     _readout(canvas, second, _("accuracy"), accuracies, i18n.percent)
-    curves = [
-        Curve(*frame.losses(k), color_of(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))
-    ]
+    curves = [Curve(*frame.losses(k), _color(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))]
     far = any(curve.values.max() > 5 for curve in curves)
     area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, canvas.host.go, log=far).area
     if frame.untrained and not canvas.attention.on_paper:

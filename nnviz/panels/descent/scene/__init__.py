@@ -12,16 +12,15 @@ from nnviz.core.settings import Changes
 from nnviz.i18n import N_
 from nnviz.model.descent.surfaces import ANCHOR
 from nnviz.model.initializers import random_stream
-from nnviz.panels.descent.scene import narration
-from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene.frame import DescentFrame, questions_from
 from nnviz.panels.descent.scene.settings import DescentSettings
+
+_SPEEDS = Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2)
 
 
 class DescentScene(Scene[DescentSettings, DescentFrame]):
     settings_type = DescentSettings
-    modes = Mode(
-        DescentFrame, Pacing((Speed(N_("slow"), 800), Speed(N_("normal"), 80), Speed(N_("fast"), 16, 2)))
-    )
+    modes = Mode(DescentFrame, Pacing(_SPEEDS))
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Paths (CSV)")}
 
     def seek(self, position: float) -> Iterator[None]:
@@ -41,7 +40,7 @@ class DescentScene(Scene[DescentSettings, DescentFrame]):
 
     def questions(self) -> list[Explanation]:
         list(self.seek(0))
-        return narration.questions(self._frame.start)
+        return questions_from(self._frame.start)
 
     def export(self, suffix: str) -> bytes | Iterator[bytes]:
         list(self.seek(self.position))

@@ -3,7 +3,6 @@
 import ast
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -22,6 +21,7 @@ from nnviz.panels.descent.scene.settings import BATCHES, BatchName, DescentSetti
 _AT_ONCE, _SLICE = 50_000, 12_000
 _LOOKS = {"sgd": 0, "momentum": 1, "adam": 2, "nesterov": 3, "rmsprop": 4, "adagrad": 5}
 _SPARE_LOOKS = (2, 1, 3, 4, 5, 0, 8, 10)
+_Entrant = tuple[str, int, Walker, BatchName | None]  # a `Runner` before it has a path
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +50,6 @@ def walker_for(settings: DescentSettings, name: OptimizerName, batch: BatchName 
     )
 
 
-class _Entrant(NamedTuple):
-    """A runner before it has a path."""
-
-    key: str
-    look: int
-    walker: Walker
-    batch: BatchName | None
-
-
 def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list[_Entrant]:
     """Each optimiser with the first kind of batch. The first optimiser also runs the further kinds."""
     first, *further = dict.fromkeys(batches)
@@ -68,7 +59,7 @@ def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list
     named, entrants = bool(further) or first != "full", []
     for name, batch in kinds:
         key, look = (name, _LOOKS[name]) if batch == first else (f"{name}/{batch}", next(spare))
-        entrants.append(_Entrant(key, look, walker_for(settings, name, batch), batch if named else None))
+        entrants.append((key, look, walker_for(settings, name, batch), batch if named else None))
     return entrants
 
 
@@ -77,7 +68,7 @@ class Comparison:
         self.settings = s = settings
         self.objective = Objective(s.surface, s.slope, s.points, s.l2)
         self._entrants = _entrants(s, s.batches if self.objective.fit else ("full",))
-        self._walkers = [entrant.walker for entrant in self._entrants]
+        self._walkers = [walker for _key, _look, walker, _batch in self._entrants]
         self._race = Race(s.start, self._walkers, s.steps, s.schedule, s.clip)
         self.advance(_AT_ONCE)
 
@@ -89,11 +80,7 @@ class Comparison:
     def advance(self, work: int = _SLICE) -> None:
         """Runs more of the race, and brings the `runners` up to date."""
         s, race, fit, surface = self.settings, self._race, self.objective.fit, self.objective.surface
-        typed = (
-            0
-            if self.objective.landscape.name
-            else sum(1 for _node in ast.walk(read_expression(s.surface).tree))
-        )
+        typed = 0 if self.objective.landscape.name else len(list(ast.walk(read_expression(s.surface).tree)))
         per_step = (12 if s.clip else 7) * len(self._walkers) + (40 if fit else 10) + 1.2 * typed
         rows = range(race.rows, min(race.rows + int(work / per_step) + 1, s.steps + 1))
         if rows and fit:
@@ -101,8 +88,8 @@ class Comparison:
             race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
         elif rows:
             race.run(rows.stop, surface.loss, lambda θ, t: tuple(surface.gradient(*θ)))
-        paths = zip(self._entrants, race.paths(), strict=True)
-        self.runners = {entrant.key: Runner(*entrant, path) for entrant, path in paths}
+        runners = (Runner(*entrant, path) for entrant, path in zip(self._entrants, race.paths(), strict=True))
+        self.runners = {runner.key: runner for runner in runners}
 
     def shares(self, walker: Walker, steps: range) -> Array:
         return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)

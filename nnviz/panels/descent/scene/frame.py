@@ -1,16 +1,16 @@
-"""The race after some number of updates. Position 0 shows every path whole."""
+"""The race after some number of updates, and what the card says of it. Position 0 shows every path whole."""
 
 from collections.abc import Iterator, Sequence
 
 import msgspec
 import numpy as np
 
-from nnviz.core.formula import Explanation, Id
+from nnviz import i18n
+from nnviz.core.formula import Equation, Explanation, Id, math
 from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
 from nnviz.core.settings import Changes
 from nnviz.i18n import N_, _, integer
-from nnviz.panels.descent.scene import narration
 from nnviz.panels.descent.scene.comparison import Runner, comparison_for
 from nnviz.panels.descent.scene.settings import DescentSettings, Own
 from nnviz.panels.descent.scene.update import Point, Update
@@ -21,6 +21,24 @@ _OUTCOMES = {
     "diverged": N_("{optimizer} diverged after step {step}."),
     "bottomless": N_("{optimizer} ran off after step {step}: the surface falls without end."),
     "undefined": N_("{optimizer} stopped at step {step}: beyond it the formula is undefined."),
+}
+_UPDATES_ASKED = 2
+_RULES = {
+    "sgd": N_("The gradient points uphill, so the step goes against it."),
+    "momentum": N_("The velocity v keeps a share β of itself, and adds the gradient g."),
+    "nesterov": N_("Momentum that looks ahead: g, plus β times the new v."),
+    "adagrad": N_("s adds up every squared gradient, so steep parameters slow down for good."),
+    "rmsprop": N_("s is a running mean of g², so each parameter moves by about η, steep or flat."),
+    "adam": N_("m and s are running means of g and g². A hat corrects their start at zero."),
+}
+_MEANINGS = {
+    "theta": N_("The new value of a parameter."),
+    "velocity": N_("What is remembered of the gradients."),
+    "squares": N_("What is remembered of the squared gradients."),
+    "mean": N_("The mean, corrected for its start at zero."),
+    "mean square": N_("The mean, corrected for its start at zero."),
+    "rate": N_("Linear decay: the rate falls with t, the number of updates already made."),
+    "clipped": N_("The gradient is longer than c, so it is shortened and keeps its direction."),
 }
 
 
@@ -52,16 +70,18 @@ class DescentFrame(DivergingFrame[DescentSettings]):
 
     def explanation(self) -> Explanation:
         if self.update:
-            return narration.of_update(self.update, self.settings.coordinate)
-        if self.step:
-            return narration.of_stop(self.reached(self.followed))
-        return narration.at_start(self.start)
+            return _of_update(self.update, self.settings.coordinate)
+        if not self.step:
+            return _at_start(self.start)
+        title = _("{optimizer} stopped at step {step}.")
+        title = title.format(optimizer=self.followed.label, step=self.followed.path.last)
+        return Explanation(title, _("It has no next point with a finite loss within reach."))
 
     def explain(self, id: Id) -> Explanation | None:
         runners = {runner.look: runner for runner in self.runners}
         match id.place:
             case (look, t, *_parameter) if look in runners and 0 <= t <= runners[look].path.last:
-                return narration.of_number(Point(self.comparison, runners[look], t), id)
+                return _of_number(Point(self.comparison, runners[look], t), id)
         return None
 
     def notice(self) -> Notice | None:
@@ -150,3 +170,69 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         for runner in self.runners:
             for t, row in enumerate(np.column_stack((runner.path.points, runner.path.losses)).tolist()):
                 yield runner.key, t, *row
+
+
+def _title(point: Point) -> str:
+    return _("{optimizer}, step {step}.").format(optimizer=point.runner.label, step=point.t)
+
+
+def _at_start(point: Point) -> Explanation:
+    equations = [Equation(symbols=math(r"θ ← θ − η \frac{∂L}{∂θ}"))]
+    if len(point.parameters) == 1:
+        text = _("The tangent shows which way is uphill. Each step goes the other way.")
+        equations.append(point.gradient.equation(0))
+    else:
+        theta = f"({i18n.separator().join(point.parameters)})"
+        text = _("θ is {theta}. Above are the whole paths, and their final losses.").format(theta=theta)
+        equations += [Equation(point.theta.matrix()), Equation(point.loss), Equation(point.gradient.matrix())]
+    return Explanation(_("The start."), text, equations, _source(point))
+
+
+def _source(point: Point) -> str:
+    """How the gradient was found, where that is not plain."""
+    name, count = point.objective.landscape.name, len(point.settings.points)
+    if name == "neuron" and len(point.batch) < count:
+        text = _("This gradient uses {size} of the {count} points.")
+        return text.format(size=len(point.batch), count=count)
+    return "" if name else _("The gradient of a typed formula is numerical: a central difference.")
+
+
+def _of_update(update: Update, coordinate: int) -> Explanation:
+    flat = len(update.g) == 1
+    text, notes = _(_RULES[update.name]), [_source(update.before)]
+    if flat and update.name == "sgd" and (slope := update.g[0].value):
+        grows, shrinks = _("The slope is negative, so θ grows."), _("The slope is positive, so θ shrinks.")
+        notes.append(grows if slope < 0 else shrinks)
+    if update.is_clipped:
+        limit = i18n.number(update.after.settings.clip)
+        notes.append(_("The gradient was clipped to length {limit}.").format(limit=limit))
+    equations = list(update.equations(0 if flat else coordinate if update.adaptive else None))
+    return Explanation(_title(update.after), text, equations, " ".join(filter(None, notes)))
+
+
+def questions_from(start: Point) -> list[Explanation]:
+    """The first updates, number by number: only one, where the next would need new givens."""
+    by_hand, asked = bool(start.objective.landscape.slopes), []
+    updates = _UPDATES_ASKED if by_hand and start.settings.schedule == "constant" else 1
+    for t in range(1, min(updates, start.path.last) + 1):
+        update = Update(Point(start.comparison, start.runner, t))
+        title, quantities = _title(update.after).removesuffix("."), update.quantities.values()
+        shared = [update.before.gradient.equation(i) for i in range(len(start.parameters)) if by_hand]
+        shared += [quantity.equation() for quantity in quantities if not quantity.shape]
+        for i, parameter in enumerate(start.parameters):
+            own = [quantity.equation(i) for quantity in quantities if quantity.shape]
+            asked.append(Explanation(f"{title}: {parameter}", equations=own if i else shared + own))
+    return asked
+
+
+def _of_number(point: Point, id: Id) -> Explanation | None:
+    if id == point.loss.id:
+        return Explanation(_title(point), _("The loss at this point."), [point.loss_equation()])
+    if index := point.gradient.index_of(id):
+        text = _("How fast the loss grows with {parameter} at this point.")
+        text = text.format(parameter=point.parameters[index[0]])
+        return Explanation(_title(point), text, [point.gradient.equation(*index)], _source(point))
+    for quantity in Update(point).quantities.values() if point.t else ():
+        if (index := quantity.index_of(id)) is not None:
+            return Explanation(_title(point), _(_MEANINGS[id.name]), [quantity.equation(*index)])
+    return None

@@ -1,21 +1,25 @@
 """One update of one optimiser: its quantities, the formulas that give them, and its arrows."""
 
-from collections.abc import Callable, Iterator
+import ast
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Matrix, Num, Row, math, total
+from nnviz.core.formula import Equation, Matrix, Node, Num, Row, math, total
 from nnviz.core.quantity import EntryFormula, Quantity
+from nnviz.formats.expression import read_expression
 from nnviz.model.arrays import Array
 from nnviz.model.descent import surfaces
 from nnviz.model.optimizers import EPSILON, MEMORY, norm, scheduled_rate
 from nnviz.panels.descent.scene.comparison import Comparison, Runner
-from nnviz.panels.descent.scene.writing import written
 
 Index = int | None  # one parameter, or all of them as a column
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)  # how tightly each binds
+_DEEPEST = 40
+_CALLS = {"sqrt": r"\sqrt{#}", "log2": "log_2(#)", "log10": "log_{10}(#)"}
 
 
 class Arrow(NamedTuple):
@@ -54,9 +58,8 @@ class Point:
 
     @property
     def squares(self) -> Quantity:
-        return replace(
-            self.quantity("squares", f"s_{{{self.t}}}", self.path.squares[self.t]), given=not self.t
-        )
+        squares = self.quantity("squares", f"s_{{{self.t}}}", self.path.squares[self.t])
+        return replace(squares, given=not self.t)
 
     @property
     def loss(self) -> Num:
@@ -96,11 +99,8 @@ class Point:
                 inputs = (Num(x, given=True) for x in fit.x[self.batch])
                 terms = [math("# × #", *pair) for pair in zip(terms, inputs, strict=True)]
             mean = math(r"\frac{#}{#}", total(terms, most=3), Num(len(terms), given=True))
-            return (
-                math("# + # × #", mean, Num(fit.l2, given=True), self.theta[0])
-                if of_weight and fit.l2
-                else mean
-            )
+            penalised = math("# + # × #", mean, Num(fit.l2, given=True), self.theta[0])
+            return penalised if of_weight and fit.l2 else mean
         if slopes := self.objective.landscape.slopes:
             return self._written(slopes[i])
         here, parameter = self.theta.values, self.parameters[i]
@@ -146,13 +146,9 @@ class Update:
         settings, first, made = self.after.settings, self.after.walker.rate, self.before.t
         if settings.schedule == "constant":
             return Num(first, "η", given=True, decimals=8)
-        rate = np.asarray(scheduled_rate(settings.schedule, first, made, settings.steps))
-        given = (
-            Num(first, "η_0", given=True),
-            Num(made, "t", given=True),
-            Num(settings.steps, "T", given=True),
-        )
-        formula = math(r"# × (1 − \frac{#}{#})", *given)
+        steps, given = settings.steps, partial(Num, given=True)
+        rate = np.asarray(scheduled_rate(settings.schedule, first, made, steps))
+        formula = math(r"# × (1 − \frac{#}{#})", given(first, "η_0"), given(made, "t"), given(steps, "T"))
         return self._define(self.after.quantity("rate", "η", rate), lambda: formula)[()]
 
     def _gradient(self) -> Quantity:
@@ -164,38 +160,30 @@ class Update:
         limit = Num(after.settings.clip, "c", given=True)
         shrinking = math(r"\frac{#}{\sqrt{#}}", limit, total(math("(#)^2", slope) for slope in slopes))
         clipped = after.quantity("clipped", "g", after.path.clipped[self.before.t])
-        return self._define(
-            replace(clipped, role="gradient", symbols=symbols), lambda i: math("# × #", slopes[i], shrinking)
-        )
+        clipped = replace(clipped, role="gradient", symbols=symbols)
+        return self._define(clipped, lambda i: math("# × #", slopes[i], shrinking))
 
     def _direction(self) -> Callable[..., Row]:
         """What η multiplies: each optimiser's rule."""
-        g, beta, beta2, before, after = self.g, self.beta, self.beta2, self.before, self.after
+        g, beta, beta2, define = self.g, self.beta, self.beta2, self._define
         if self.name == "sgd":
             return lambda i: math("#", _at(g, i))
+        old_v, old_s, after = self.before.velocity, self.before.squares, self.after
         if self.name in ("momentum", "nesterov"):
-            v = self._define(
-                after.velocity, lambda i: math("# × # + #", beta, _at(before.velocity, i), _at(g, i))
-            )
+            v = define(after.velocity, lambda i: math("# × # + #", beta, _at(old_v, i), _at(g, i)))
             if self.name == "momentum":
                 return lambda i: math("#", _at(v, i))
             return lambda i: math("(# + # × #)", _at(g, i), beta, _at(v, i))
         m = g
         if self.name == "adam":
-            m = self._define(
-                after.velocity, lambda i: math("# × # + (1 − #) × #", beta, before.velocity[i], beta, g[i])
-            )
+            m = define(after.velocity, lambda i: math("# × # + (1 − #) × #", beta, old_v[i], beta, g[i]))
         if self.name == "adagrad":
-            s = self._define(after.squares, lambda i: math("# + #^2", before.squares[i], g[i]))
+            s = define(after.squares, lambda i: math("# + #^2", old_s[i], g[i]))
         else:
-            s = self._define(
-                after.squares, lambda i: math("# × # + (1 − #) × #^2", beta2, before.squares[i], beta2, g[i])
-            )
+            s = define(after.squares, lambda i: math("# × # + (1 − #) × #^2", beta2, old_s[i], beta2, g[i]))
         if self.name == "adam":
-            m, s = (
-                self._corrected("mean", r"\hat{m}", m, beta),
-                self._corrected("mean square", r"\hat{s}", s, beta2),
-            )
+            m = self._corrected("mean", r"\hat{m}", m, beta)
+            s = self._corrected("mean square", r"\hat{s}", s, beta2)
         epsilon = Num(after.walker.epsilon, "ε", given=True)
         return lambda i: math(r"\frac{#}{\sqrt{#} + #}", m[i], s[i], epsilon)
 
@@ -228,3 +216,43 @@ class Update:
         ratio = norm(step.vector) / max(*(norm(part.vector) for part in parts), 1e-100)
         scale = 1.0 if 1 / 3 < ratio < 3 or not ratio > 0 else float(f"{ratio:.0e}")
         return [step, *(part._replace(vector=part.vector * scale, scale=scale) for part in parts)]
+
+
+def _is_coefficient(left: ast.expr, right: ast.expr) -> bool:
+    """Whether a product reads well with no sign, as 2x and 10y² do."""
+    base = right.left if isinstance(right, ast.BinOp) and isinstance(right.op, ast.Pow) else right
+    return isinstance(left, ast.Constant) and isinstance(base, ast.Name)
+
+
+def written(text: str, variables: Mapping[str, Node]) -> Row:
+    """A typed formula as the card and the titles show it, with live numbers for its variables."""
+
+    def write(node: ast.expr, least: int, depth: int) -> Row:
+        row, binding = parts(node, depth + 1) if depth < _DEEPEST else (math("⋯"), _ATOM)
+        return row if binding >= least else math("(#)", row)
+
+    def parts(node: ast.expr, depth: int) -> tuple[Row, int]:
+        match node:
+            case ast.Constant(float(value)):
+                return math("#", Num(value, given=True, decimals=8)), _ATOM if value < 1e7 else _PRODUCT
+            case ast.Name(name):
+                return math("#", variables.get(name, name)), _ATOM
+            case ast.UnaryOp(sign, operand):
+                template = "−#" if isinstance(sign, ast.USub) else "#"
+                return math(template, write(operand, _PRODUCT, depth)), _SUM
+            case ast.BinOp(base, ast.Pow(), exponent) | ast.Call(ast.Name("pow"), [base, exponent]):
+                return math("#^{#}", write(base, _ATOM, depth), write(exponent, _SUM, depth)), _POWER
+            case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
+                template = "# + #" if isinstance(sign, ast.Add) else "# − #"
+                return math(template, write(left, _SUM, depth), write(right, _PRODUCT, depth)), _SUM
+            case ast.BinOp(left, sign, right):
+                template = "# × #" if isinstance(sign, ast.Mult) else "#/#"
+                if isinstance(sign, ast.Mult) and not variables and _is_coefficient(left, right):
+                    template = "##"
+                binding = _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT
+                return math(template, write(left, binding, depth), write(right, _POWER, depth)), binding
+        assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
+        template = _CALLS.get(node.func.id, f"{node.func.id}({', '.join('#' * len(node.args))})")
+        return math(template, *(write(argument, _SUM, depth) for argument in node.args)), _ATOM
+
+    return write(read_expression(text).tree, _SUM, 0)

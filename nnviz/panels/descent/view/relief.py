@@ -17,9 +17,8 @@ from nnviz.drawing.theme import HAIRLINE, SMALL, THIN, channels, packed
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene.frame import DescentFrame
-from nnviz.panels.descent.scene.terrain import Terrain, terrain_of
+from nnviz.panels.descent.scene.landscapes import Terrain, terrain_of
 from nnviz.panels.descent.view import paths
-from nnviz.panels.descent.view.framing import draw_reset, look_at, start_mover, window_of
 
 _TILES = 32  # along each side
 _MOST_FAINT = 1000  # points of a path; translucent lines are slow
@@ -40,9 +39,8 @@ class _Camera:
         across = (rect.width() - 130) / 2.83
         down = (rect.height() - 30) / (2.83 * math.sin(e) + _TALL * math.cos(e))
         down = max(1, min(down, across))
-        self._screen = np.stack(
-            (right * max(1, min(across, 1.5 * down)), -np.cross(self.eye, right) * down), -1
-        )
+        across = max(1, min(across, 1.5 * down))
+        self._screen = np.stack((right * across, -np.cross(self.eye, right) * down), -1)
         self.heights = _TALL * terrain.height(terrain.values)
 
     def box(self, points: Array, losses: Array) -> Array:
@@ -77,26 +75,22 @@ class _Camera:
 def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     s, body = frame.settings, rect.adjusted(0, TITLE, 0, -20)
     paths.draw_title(canvas, rect, frame)
-    window, stretched = window_of(frame)
+    window, stretched = paths.window_of(frame)
     camera = _Camera(terrain_of(frame.objective, window, 2 * _TILES + 1), body, s.turn, s.tilt)
     key = (frame.objective, window, s.turn, s.tilt)
     canvas.cached("relief", key, body, partial(_draw_surface, camera=camera, parameters=frame.parameters))
     note = _("Height is the loss, on a log scale.") if camera.terrain.knee else _("Height is the loss.")
-    at = QPointF(rect.left(), rect.bottom() - 9)
-    canvas.text(
-        f"{note} {_('Drag to turn.')}", at, SMALL, canvas.theme.muted, align="left", width=rect.width()
-    )
+    at, note = QPointF(rect.left(), rect.bottom() - 9), f"{note} {_('Drag to turn.')}"
+    canvas.text(note, at, SMALL, canvas.theme.muted, align="left", width=rect.width())
 
     def turn(start: QPointF, now: QPointF) -> None:
-        moved = (now - start) * 0.4
-        canvas.host.edit(
-            turn=(s.turn - moved.x() + 180) % 360 - 180, tilt=min(max(s.tilt + moved.y(), 5), 90)
-        )
+        sideways, down = 0.4 * (now - start).x(), 0.4 * (now - start).y()
+        canvas.host.edit(turn=(s.turn - sideways + 180) % 360 - 180, tilt=min(max(s.tilt + down, 5), 90))
 
     def zoom(at: QPointF, factor: float) -> None:
         edges = np.reshape(window, (2, 2))
         centres = edges.mean(axis=1, keepdims=True)
-        look_at(canvas.host, *(centres + (edges - centres) / factor).tolist())
+        paths.look_at(canvas.host, *(centres + (edges - centres) / factor).tolist())
 
     canvas.add(Handle(body, None, _("The surface: drag to turn it"), drag=turn, zoom=zoom))
     for end in paths.shown(canvas, frame):
@@ -111,7 +105,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     start = camera.box(np.array([s.start]), frame.followed.path.losses[:1])
     if np.isfinite(start).all():
         at = QPointF(*camera.project(start[0]))
-        move = start_mover(canvas.host, window, stretched)
+        move = paths.start_mover(canvas.host, window, stretched)
         canvas.circle(at, 15 if canvas.hovered(paths.START) else 12, canvas.theme.ink, alpha=0.22)
         canvas.circle(at, 7, canvas.theme.ink, canvas.theme.background, 2)
 
@@ -119,7 +113,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
             move(*camera.under(at + now - pressed))
 
         canvas.add(Handle(around(at, 30), paths.START, _("The start"), drag=slide))
-    draw_reset(canvas, body, frame)
+    paths.draw_reset(canvas, body, frame)
 
 
 def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) -> None:
@@ -148,9 +142,8 @@ def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) 
         places = np.zeros((len(ticks) + 1, 3))
         places[1:, i] = np.interp(list(ticks), values[[0, -1]], (-1, 1))
         places[:, 1 - i] = math.copysign(1, camera.eye[1 - i]) * np.array([1.4, *[1.14] * len(ticks)])
-        for text, place in zip(
-            (parameters[i], *ticks.values()), camera.project(places).tolist(), strict=True
-        ):
+        texts = parameters[i], *ticks.values()
+        for text, place in zip(texts, camera.project(places).tolist(), strict=True):
             write(text, QPointF(*place), theme.ink if text == parameters[i] else theme.muted)
 
 

@@ -66,13 +66,10 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         canvas.box(chip, fill, color if followed else theme.border, THIN if followed else HAIRLINE, _CHIP / 2)
         y = chip.center().y()
         canvas.marker(QPointF(chip.left() + 18, y), runner.look, color, 6.5)
-        title = canvas.text(
-            runner.label, QPointF(chip.left() + 32, y), BODY, color, bold=True, align="left", on=fill
-        )
-        name = _("Follow {optimizer}").format(optimizer=runner.label)
-        canvas.add(
-            Handle(chip, Id("runner", (runner.look,)), name, click_to_edit(canvas.host, follow=runner.key))
-        )
+        at = QPointF(chip.left() + 32, y)
+        title = canvas.text(runner.label, at, BODY, color, bold=True, align="left", on=fill)
+        name, id = _("Follow {optimizer}").format(optimizer=runner.label), Id("runner", (runner.look,))
+        canvas.add(Handle(chip, id, name, click_to_edit(canvas.host, follow=runner.key)))
         if chips.with_loss:
             _write_loss(canvas, ends[runner], QPointF(chip.right() - 12, y), title.right() + 8, fill)
 
@@ -137,9 +134,8 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     if keys and plot.area.width() > 150:
         draw_legend(canvas, QRectF(plot.area.left() + 6, plot.area.top(), plot.area.width() - 6, ROW), keys)
     if len(points) < MOST_POINTS:
-        canvas.add(
-            Handle(plot.area, None, _("Add a point"), lambda at: edit(points=(*points, plot.value(at))))
-        )
+        name = _("Add a point")
+        canvas.add(Handle(plot.area, None, name, lambda at: edit(points=(*points, plot.value(at)))))
     edges = np.array([x.low, x.high])
     for end in paths.shown(canvas, frame):
         w, b = end.path.points[end.t]
@@ -178,11 +174,8 @@ def _key(canvas: Canvas, arrow: Arrow, update: Update) -> Key:
         "momentum": _("momentum: −η m̂") if update.adaptive else _("momentum: −η β v"),
     }
     label = names[arrow.kind] + ("" if arrow.scale == 1 else f" × {i18n.number(arrow.scale)}")
-    return Key(
-        label,
-        _color(canvas, arrow.kind, update.after.runner),
-        "dashed" if arrow.kind == "momentum" else "arrow",
-    )
+    color = _color(canvas, arrow.kind, update.after.runner)
+    return Key(label, color, "dashed" if arrow.kind == "momentum" else "arrow")
 
 
 def draw_update(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
@@ -193,12 +186,10 @@ def draw_update(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     inner, arrows = inset(rect, 12, 8), update.arrows()
     corner = QPointF(inner.right(), inner.top() + 11)
     for i in (1, 0) if update.adaptive else ():
-        name = _("Work the rule out for {parameter}").format(parameter=frame.parameters[i])
-        chosen = i == frame.settings.coordinate
+        label, chosen = frame.parameters[i], i == frame.settings.coordinate
+        name = _("Work the rule out for {parameter}").format(parameter=label)
         choose = partial(canvas.host.edit, coordinate=i)
-        canvas.button(
-            frame.parameters[i], corner, choose, name=name, align="right", primary=chosen, printed=chosen
-        )
+        canvas.button(label, corner, choose, name=name, align="right", primary=chosen, printed=chosen)
         corner -= QPointF(28, 0)
     canvas.title(_("Close-up"), QRectF(inner.topLeft(), corner))
     keys, body = [_key(canvas, arrow, update) for arrow in arrows], inner.adjusted(0, TITLE, 0, 0)

@@ -35,11 +35,13 @@ _STARTS: dict[str, Changes] = {
 _Entries = Annotated[
     tuple[Annotated[float, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=MOST_ENTRIES)
 ]
+_WEIGHTS, _OUTPUTS = (0.5, -0.2, 1.0, -1.5), (0.6, 0.2, 0.8, 0.4)
 _Width = Annotated[int, Meta(ge=1, le=MOST_NEURONS)]
 
 
 def _control(label: str, group: Group, *modes: str, **options: Any) -> Control:
-    return Control(label, group, when=lambda settings: settings.mode in modes, **options)
+    """It shows in these `modes`, or by default with the effect on training."""
+    return Control(label, group, when=lambda settings: settings.mode in (modes or ("effect",)), **options)
 
 
 class RegularizationSettings(Settings, frozen=True):
@@ -54,16 +56,11 @@ class RegularizationSettings(Settings, frozen=True):
         Meta(ge=0.01, le=1),
         _control(N_("Dropout: chance p of keeping a unit"), CURES, "effect", "dropout", slider=(0.2, 1)),
     ] = 0.8
-    dropout: Annotated[DropoutName, _control(N_("Dropout form"), CURES, "effect", choices=names.DROPOUTS)] = (
-        "inverted"
-    )
-    both: Annotated[bool, _control(N_("Add a network with both"), CURES, "effect")] = False
+    dropout: Annotated[DropoutName, _control(N_("Dropout form"), CURES, choices=names.DROPOUTS)] = "inverted"
+    both: Annotated[bool, _control(N_("Add a network with both"), CURES)] = False
 
     weights: Annotated[_Entries, _control(N_("Weight w{index}"), EXAMPLE, "penalty", slider=(-2, 2))] = (
-        0.5,
-        -0.2,
-        1.0,
-        -1.5,
+        _WEIGHTS
     )
     data_loss: Annotated[
         float, Meta(ge=0, le=1000), _control(N_("Loss on the data, L"), EXAMPLE, "penalty")
@@ -74,43 +71,36 @@ class RegularizationSettings(Settings, frozen=True):
         _control(N_("Updates t"), LEARNING, "penalty", slider=(1, 10_000), log=True),
     ] = 2000
     outputs: Annotated[_Entries, _control(N_("Output h{index}"), EXAMPLE, "dropout", slider=(-1, 1))] = (
-        0.6,
-        0.2,
-        0.8,
-        0.4,
+        _OUTPUTS
     )
     # With no mask, the seed draws one.
     mask: Annotated[tuple[Annotated[int, Meta(ge=0, le=1)], ...], Meta(max_length=MOST_ENTRIES)] = ()
 
     dataset: Annotated[
         Literal["wave", "circle", "moons", "xor", "spirals"],
-        _control(N_("Data set"), DATA, "effect", choices=_DATASETS),
+        _control(N_("Data set"), DATA, choices=_DATASETS),
     ] = "wave"
-    noise: Annotated[float, Meta(ge=0, le=1), _control(N_("Noise"), DATA, "effect", slider=(0, 1))] = 0.6
-    size: Annotated[int, Meta(ge=4, le=2000), _control(N_("Training points"), DATA, "effect")] = 24
+    noise: Annotated[float, Meta(ge=0, le=1), _control(N_("Noise"), DATA, slider=(0, 1))] = 0.6
+    size: Annotated[int, Meta(ge=4, le=2000), _control(N_("Training points"), DATA)] = 24
     data_seed: Annotated[int, Meta(ge=0, le=LAST_SEED)] = 1
-    small: Annotated[_Width, _control(N_("Small network: neurons"), NETWORK, "effect")] = 1
-    width: Annotated[_Width, _control(N_("Large: neurons per layer"), NETWORK, "effect")] = 32
-    layers: Annotated[int, Meta(ge=1, le=4), _control(N_("Large: hidden layers"), NETWORK, "effect")] = 2
-    activation: Annotated[
-        ActivationName, _control(N_("Activation"), NETWORK, "effect", choices=names.ACTIVATIONS)
-    ] = "tanh"
-    seed: Annotated[int, Meta(ge=0, le=LAST_SEED), _control(N_("Seed"), NETWORK, "effect")] = 1
-    optimizer: Annotated[
-        OptimizerName, _control(N_("Optimiser"), LEARNING, "effect", choices=names.OPTIMIZERS)
-    ] = "adam"
+    small: Annotated[_Width, _control(N_("Small network: neurons"), NETWORK)] = 1
+    width: Annotated[_Width, _control(N_("Large: neurons per layer"), NETWORK)] = 32
+    layers: Annotated[int, Meta(ge=1, le=4), _control(N_("Large: hidden layers"), NETWORK)] = 2
+    activation: Annotated[ActivationName, _control(N_("Activation"), NETWORK, choices=names.ACTIVATIONS)] = (
+        "tanh"
+    )
+    seed: Annotated[int, Meta(ge=0, le=LAST_SEED), _control(N_("Seed"), NETWORK)] = 1
+    optimizer: Annotated[OptimizerName, _control(N_("Optimiser"), LEARNING, choices=names.OPTIMIZERS)] = (
+        "adam"
+    )
     learning_rate: Annotated[
         float,
         Meta(ge=0, le=1000),
         _control(N_("Learning rate η"), LEARNING, "effect", "penalty", slider=(1e-4, 10), log=True),
     ] = 0.01
-    batch_size: Annotated[
-        int, Meta(ge=0, le=2000), _control(N_("Batch size"), LEARNING, "effect", empty=N_("all"))
-    ] = 0
-    epochs: Annotated[int, Meta(ge=1, le=MOST_STEPS), _control(N_("Stop at epoch"), LEARNING, "effect")] = (
-        1500
-    )
-    show_test: Annotated[bool, _control(N_("Show the validation points"), VIEW, "effect")] = False
+    batch_size: Annotated[int, Meta(ge=0, le=2000), _control(N_("Batch size"), LEARNING, empty=N_("all"))] = 0
+    epochs: Annotated[int, Meta(ge=1, le=MOST_STEPS), _control(N_("Stop at epoch"), LEARNING)] = 1500
+    show_test: Annotated[bool, _control(N_("Show the validation points"), VIEW)] = False
     decimals: Annotated[int, Meta(ge=0, le=8), _control(N_("Decimals"), VIEW, "penalty", "dropout")] = 4
 
     def implied(self, changes: Changes) -> Changes:
@@ -129,6 +119,5 @@ class RegularizationSettings(Settings, frozen=True):
 
     def __post_init__(self) -> None:
         if self.mask and len(self.mask) != len(self.outputs):
-            raise InputError(
-                _("The mask needs a 0 or a 1 for each of the {count} units.").format(count=len(self.outputs))
-            )
+            message = _("The mask needs a 0 or a 1 for each of the {count} units.")
+            raise InputError(message.format(count=len(self.outputs)))
