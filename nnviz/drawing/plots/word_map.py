@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import elided, text_width
+from nnviz.drawing.fonts import elided, paragraph_height, text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.plots.occupancy import Occupancy, Offsets
@@ -21,6 +21,7 @@ from nnviz.drawing.theme import BODY, HAIRLINE
 from nnviz.model.arrays import Array
 
 _WIDEST = 220  # of a label
+_WIDEST_TIP = 380
 _REACH = 12  # of the pointer, around a point
 # Where a label may go, best first: beside its point, then ever further off, at the end of a thin line.
 _TURNS = (0, 180, 270, 90, 320, 40, 220, 140, 340, 20, 200, 160, 295, 65, 245, 115)
@@ -199,16 +200,17 @@ def along(start: QPointF, end: QPointF) -> list[QRectF]:
     return [around(start + (end - start) * (step / count), 3) for step in range(1, count + 1)]
 
 
-def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF) -> None:
+def draw_tip(canvas: Canvas, text: str, at: QPointF, within: QRectF, size: int = BODY) -> None:
     """Rings the point `at` and names it, on top of whatever is there."""
-    theme = canvas.theme
-    width = min(text_width(text, BODY, True) + 20, within.width())
+    width = min(text_width(text, size, True) + 22, _WIDEST_TIP, within.width())
+    height = paragraph_height(text, width - 20, size, True) + 8
     x = min(max(at.x(), within.left() + width / 2), within.right() - width / 2)
-    rect = around(QPointF(x, at.y() + (26 if at.y() < within.top() + 44 else -26)), width, 28)
+    side = 1 if at.y() < within.top() + height + 16 else -1
+    rect = around(QPointF(x, at.y() + side * (12 + height / 2)), width, height)
     canvas.cover(rect)
-    canvas.circle(at, 8, None, theme.ink)
-    canvas.box(rect, theme.highlight, theme.ink, radius=7)
-    canvas.text(text, rect.center(), bold=True, width=width - 18, on=theme.highlight)
+    canvas.circle(at, 8, None, canvas.theme.ink)
+    canvas.box(rect, canvas.theme.highlight, canvas.theme.ink, radius=7)
+    canvas.paragraph(text, inset(rect, 10, 4), size, bold=True, align="centre")
 
 
 @lru_cache(maxsize=1024)

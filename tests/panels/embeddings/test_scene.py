@@ -65,7 +65,7 @@ class TestWhatThePresetsClaim:
     def test_the_groups_stand_apart_on_the_map_only_after_training(self, suffix):
         def separation(scene):
             chart = scene.frame().chart
-            groups = [chart.points[group.rows] for group in chart.groups]
+            groups = [chart.points[[*map(chart.rows.index, group.rows)]] for group in scene.frame().groups]
             gaps = [
                 np.linalg.norm(a[:, None] - b, axis=-1).min() for a, b in itertools.combinations(groups, 2)
             ]
@@ -87,8 +87,9 @@ class TestWhatThePresetsClaim:
         assert table[kinds[:, None] == kinds].min() > table[kinds[:, None] != kinds].max()
 
     def test_the_axes_sort_words_that_did_not_define_them(self, suffix):
-        chart = trained("axes", suffix).frame().chart
-        male, female = (chart.points[group.rows] for group in chart.groups)
+        frame = trained("axes", suffix).frame()
+        chart = frame.chart
+        male, female = (chart.points[[*map(chart.rows.index, group.rows)]] for group in frame.groups)
         assert male[:, 0].max() < 0 < female[:, 0].min()
         assert male[:2, 1].min() > male[2:, 1].max()  # king and prince
 

@@ -2,11 +2,10 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import ClassVar
 
 import numpy as np
@@ -24,11 +23,13 @@ from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for
 from nnviz.model.words.embedding_space import Space
 from nnviz.model.words.lexicon import Lexicon
-from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, ExploringFrame, Training
+from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, Training
 from nnviz.panels.embeddings.scene.modes import FRAMES
 from nnviz.panels.embeddings.scene.settings import NO_WORDS, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import VECTORS, Source, read_source
 from nnviz.panels.embeddings.scene.words import CHECKED, Words
+
+Origin = CorpusTrainer | Space  # what gives the vectors
 
 _QUICK = 1_000_000  # numbers in a table that is made ready sooner than anyone would notice
 _LONG_RUN = 5_000_000  # words in all epochs: such training is slow enough to watch as it is
@@ -36,7 +37,6 @@ _LEAST_REST = 0.15  # seconds between two looks at the vectors, in the middle of
 _REST_RATIO = 15  # and at least this many times as long as a look takes
 _MOST_CELLS = 10_000_000  # of a CSV file
 _PIECE = 10_000  # numbers exported between two pauses
-_SAME_PLANE = {"query", "zoom", "decimals"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
     data_type = Source
     run_type = TrainedVectors
     opens = (*TEXTS, *VECTORS)
+    read = staticmethod(read_source)
     exports: ClassVar[Mapping[str, str]] = {
         ".vec": N_("Vectors (word2vec text)"),
         ".bin": N_("Vectors (word2vec binary)"),
@@ -70,42 +71,24 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         self._plane: PrincipalPlane | None = run.plane if run else None
 
     def _start(
-        self,
-        settings: EmbeddingsSettings,
-        data: Source | None,
-        origin: CorpusTrainer | Space,
-        lexicon: Lexicon,
+        self, settings: EmbeddingsSettings, data: Source | None, origin: Origin, lexicon: Lexicon
     ) -> None:
         self._origin, self._lexicon = origin, lexicon
         self._trainer = origin if isinstance(origin, CorpusTrainer) else None
         self._preparing: Iterator[None] | None = _prepare(origin, lexicon)
         self._timings: deque[tuple[float, int]] = deque(maxlen=30)  # the clock, and the words done by then
         self._snapshot = self._plane = None
-        self._explored: ExploringFrame | None = None
-        self._stale = self._midway = False
-        self._due = 0.0
-        self._take(settings, data)
+        self._stale, self._midway = True, False  # stale: the frame must look at the vectors again
+        self._due = 0.0  # when it next may, midway through a stretch of training
+        self._take(EmbeddingsFrame(settings, data, self._training()))
 
-    def _take(self, settings: EmbeddingsSettings, data: Source | None) -> None:
-        self._settings, self._data = settings, data
-        self._shown: EmbeddingsFrame | None = None
-        self.read = partial(read_source, most=settings.max_words)  # type: ignore[method-assign]
-
-    @property
-    def settings(self) -> EmbeddingsSettings:
-        return self._settings
-
-    @property
-    def data(self) -> Source | None:
-        return self._data
+    def _take(self, frame: EmbeddingsFrame) -> None:
+        self._frame = frame
+        self.read = partial(read_source, most=frame.settings.max_words)
 
     @property
     def position(self) -> float:
         return self._trainer.position if self._trainer else 0
-
-    @property
-    def end(self) -> float:
-        return self._trainer.options.epochs if self._trainer else 0
 
     @property
     def halted(self) -> bool:
@@ -124,22 +107,18 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         dimensions = origin.vectors.shape[1] if isinstance(origin, Space) else origin.options.dimensions
         if self._preparing and len(self._lexicon.words) * max(dimensions, 50) <= _QUICK:
             list(self.seek(self.position))
-        began, now = time.perf_counter(), (self.settings, self.data, self._training())
-        if self._stale and not (self._midway and began < self._due):
-            self._explored = None
-        if self._explored is None and not self._preparing:
+        began = time.perf_counter()
+        if self._stale and not self._preparing and not (self._midway and began < self._due):
             words = Words(self._lexicon, self._trainer.corpus if self._trainer else None)
-            self._shown = self._explored = FRAMES[self.settings.mode](*now, self._space(), words, self._plane)
-            self._plane, self._stale = self._explored.plane, False
+            now = self.settings, self.data, self._training()
+            self._frame = frame = FRAMES[self.settings.mode](*now, self._space(), words, self._plane)
+            self._plane, self._stale = frame.plane, False
             self._due = began + max(_LEAST_REST, _REST_RATIO * (time.perf_counter() - began))
-        if self._shown is None:
-            self._shown = self._explored.updated(*now) if self._explored else EmbeddingsFrame(*now)
-        return self._shown
+        return self._frame
 
     def state(self) -> State:
         """Takes a snapshot only if training has moved the tables since the last one."""
-        has_trained = bool(self._timings)
-        if self._trainer and self._snapshot is None and has_trained:
+        if self._trainer and self._snapshot is None and self._timings:
             self._snapshot, self._stale = self._trainer.snapshot(), True
         run = TrainedVectors(self._snapshot, self._plane) if self._snapshot else None
         return State(self.settings, self.position, self.data, run)
@@ -159,10 +138,10 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
             self._start(settings, data, origin, lexicon)
             return
         if changed - {"zoom", "decimals"}:
-            self._explored = None
-        if changed - _SAME_PLANE:
+            self._stale, self._due = True, 0.0
+        if changed - {"query", "zoom", "decimals"}:
             self._plane = None
-        self._take(settings, data)
+        self._take(self._frame.updated(settings, data, self._training()))
 
     def restart(self) -> None:
         self._start(self.settings, self.data, *_origin(self.settings, self.data, None))
@@ -205,15 +184,12 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         return origin if isinstance(origin, Space) else Space(origin.words, origin.vectors, self._lexicon)
 
     @staticmethod
-    def read(paths: Sequence[Path]) -> Source:
-        return read_source(paths)
-
-    @staticmethod
     def parse(text: str) -> Source:
         return Source(corpus_of(text))
 
-    def opened(self, data: Source) -> Changes:
-        return new_source(data)
+    @staticmethod
+    def opened(data: Source) -> Changes:
+        return {**NO_WORDS, "text": "vectors" if data.published else "own", "zoom": None}
 
     def export(self, suffix: str) -> Iterator[bytes]:
         """From a snapshot, since training may go on between two pieces."""
@@ -227,15 +203,10 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         return iter(lambda: b"".join(islice(lines, 1 + _PIECE // vectors.shape[1])), b"")
 
 
-def new_source(data: Source) -> Changes:
-    """The settings that put it on show."""
-    return {**NO_WORDS, "text": "vectors" if data.published else "own", "zoom": None}
-
-
 def _origin(
     settings: EmbeddingsSettings, data: Source | None, snapshot: CorpusSnapshot | None
-) -> tuple[CorpusTrainer | Space, Lexicon]:
-    """What gives the vectors. It costs next to nothing until it is prepared. Raises `InputError`."""
+) -> tuple[Origin, Lexicon]:
+    """It costs next to nothing until it is prepared. Raises `InputError`."""
     if settings.text == "vectors":
         space = (data or Source()).space(settings.max_words)
         return space, space.lexicon
@@ -248,7 +219,7 @@ def _origin(
     return trainer, Lexicon(trainer.words)
 
 
-def _prepare(origin: CorpusTrainer | Space, lexicon: Lexicon) -> Iterator[None]:
+def _prepare(origin: Origin, lexicon: Lexicon) -> Iterator[None]:
     yield from lexicon.prepare()
     yield from origin.prepare() if isinstance(origin, Space) else origin.run(0)
 

@@ -191,11 +191,8 @@ class ExploringFrame(EmbeddingsFrame):
             return Notice(f"{error} {_('Other words stand in.')}", alarm=False)
         if self.unknown:
             return Notice(self.words.complaint(self.unknown[0]), alarm=False)
-        if (
-            not self.training
-            and self.data.published.has_more
-            and self.settings.max_words > self.data.read_up_to
-        ):
+        has_more = not self.training and self.data.published.has_more
+        if has_more and self.settings.max_words > self.data.read_up_to:
             return Notice(_("Open the file again to read more of its words."), alarm=False)
         return None
 

@@ -14,7 +14,6 @@ from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import Projection, analogy_plane, pair_axes
 from nnviz.model.words.senses import occurrences, sense_groups, telling_words
 from nnviz.panels.embeddings.scene.frame import RANKED, ExploringFrame
-from nnviz.panels.embeddings.scene.words import WordGroup
 
 _MOST_FITTED = 500  # words that fix the map's plane
 _MOST_AVERAGED = 1_700_000  # numbers in the contexts of the occurrences that are plotted
@@ -29,25 +28,12 @@ class Chart(NamedTuple):
     words: list[str]
     points: Array  # (n, 2)
     framed: Array  # (m, 2): the points that the whole map must hold
-    groups: Sequence[WordGroup] = ()  # their rows are indices into `words`
 
 
-def _chart(
-    frame: ExploringFrame,
-    plane: Projection,
-    rows: list[int],
-    framed: list[int],
-    groups: Sequence[WordGroup] = (),
-) -> Chart:
+def _chart(frame: ExploringFrame, plane: Projection, rows: list[int], framed: list[int]) -> Chart:
     places = {row: index for index, row in enumerate(dict.fromkeys(rows + framed))}
-    points = plane(frame.directions(list(places)))
-    return Chart(
-        list(places),
-        [frame.space.words[row] for row in places],
-        points,
-        points[[places[row] for row in framed]],
-        [WordGroup(name, [places[row] for row in members]) for name, members in groups],
-    )
+    words, points = [frame.space.words[row] for row in places], plane(frame.directions(list(places)))
+    return Chart(list(places), words, points, points[[places[row] for row in framed]])
 
 
 class MapFrame(ExploringFrame):
@@ -58,13 +44,13 @@ class MapFrame(ExploringFrame):
 
     def _place(self, plane: Projection | None, ends: list[int]) -> None:
         frequent = list(range(min(self.settings.map_words, len(self.space.words))))
-        groups, self.unknown = self.words.groups(self.settings.groups)
-        grouped = [row for group in groups for row in group.rows]
+        self.groups, self.unknown = self.words.groups(self.settings.groups)
+        grouped = [row for group in self.groups for row in group.rows]
         self.fits_groups = len(grouped) > 3
         fitted = grouped if self.fits_groups else frequent
         plane = plane or self.fit_plane(self.directions(fitted[:_MOST_FITTED]))
         near = self.rank()
-        self.chart = _chart(self, plane, frequent + near, fitted + grouped + near[:1] + ends, groups)
+        self.chart = _chart(self, plane, frequent + near, fitted + grouped + near[:1] + ends)
 
 
 class AxesFrame(MapFrame):
@@ -153,9 +139,8 @@ class SensesFrame(ExploringFrame):
     def explore(self) -> None:
         [self.asked] = self.vectors.keep(self.rows("ambiguous"))
         # Published vectors come without sentences, so they borrow those of a text.
-        self.corpus = corpus = (
-            self.words.corpus or (self.data and self.data.corpus) or bundled_corpus(i18n.language())
-        )
+        opened = self.data and self.data.corpus
+        self.corpus = corpus = self.words.corpus or opened or bundled_corpus(i18n.language())
         window = self.settings.window
         affordable = _MOST_AVERAGED // ((2 * window + 1) * self.space.vectors.shape[1])
         found = occurrences(corpus, self.space, self.asked.casefold(), window, min(max(affordable, 100), 500))
@@ -169,9 +154,8 @@ class SensesFrame(ExploringFrame):
         for group in range(self.groups.max() + 1):
             name, within = self.asked + i18n.subscript(group + 1), self.groups == group
             mean = directions[within].mean(axis=0)
-            self.vectors.derive(
-                name, mean, N_("The mean of this group’s context vectors, each scaled to length 1.")
-            )
+            meaning = N_("The mean of this group’s context vectors, each scaled to length 1.")
+            self.vectors.derive(name, mean, meaning)
             telling = [self.space.words[row] for row in telling_words(found.contexts, within, 10)]
             telling = [word for word in telling if len(word) > 3][:5] or telling  # shorter ones are grammar
             example = int(np.flatnonzero(within)[np.argmax(directions[within] @ mean)])

@@ -22,7 +22,6 @@ class Vectors:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.components: dict[str, Quantity] = {}  # each (1, dimensions)
-        self._rows: dict[str, int] = {}
         self._meanings: dict[str, str] = {}  # of the sums and means
 
     def __getitem__(self, word: str) -> Array:
@@ -39,25 +38,18 @@ class Vectors:
         self._meanings[name] = meaning
 
     def _define(self, name: str, row: int, values: Array, formula: EntryFormula | None = None) -> None:
-        self._rows[name] = row
+        table, names = np.array([values], float), ([name[:_LONGEST]],)
         self.components[name] = Quantity(
-            "component",
-            "v",
-            np.array([values], float),
-            formula,
-            role="signed",
-            axes=([name[:_LONGEST]],),
-            at=(row,),
+            "component", "v", table, formula, role="signed", axes=names, at=(row,)
         )
 
     def id(self, name: str, *words: str) -> Id:
         """The order of the words makes no difference."""
-        return Id(name, tuple(sorted(self._rows[word] for word in words)))
+        return Id(name, tuple(sorted(self.components[word].at[0] for word in words)))
 
     def dot(self, a: str, b: str) -> Num:
-        return Num(
-            float(self[a] @ self[b]), math("# · #", _bold(a), _bold(b)), self.id("dot", a, b), "signed"
-        )
+        symbol = math("# · #", _bold(a), _bold(b))
+        return Num(float(self[a] @ self[b]), symbol, self.id("dot", a, b), "signed")
 
     def length(self, word: str) -> Num:
         return Num(float(lengths(self[word])), math("|#|", _bold(word)), self.id("length", word))
@@ -83,22 +75,12 @@ class Vectors:
             if index := components.index_of(id):
                 title = _("Dimension {number}.").format(number=index[1] + 1)
                 return Explanation(title, _(self._meanings.get(word, _WEIGHT)), [components.equation(*index)])
-        words = {row: word for word, row in self._rows.items()}
+        words = {components.at[0]: word for word, components in self.components.items()}
         match id.name, [words.get(row) for row in id.place]:
             case "cosine", [str(a), str(b)]:
                 return self._explain_cosine(a, b)
             case "dot", [str(a), str(b)]:
-                terms = (
-                    math("# × #", *pair) for pair in zip(self.components[a], self.components[b], strict=True)
-                )
-                rule = math("Σ_i v_{#,i} v_{#,i}", Word(a[:_LONGEST]), Word(b[:_LONGEST]))
-                text = _(
-                    "Multiply the two vectors, dimension by dimension, and add up. It grows with their "
-                    "lengths."
-                )
-                return Explanation(
-                    _("Dot product."), text, [Equation(self.dot(a, b), total(terms, most=4), rule)]
-                )
+                return self._explain_dot(a, b)
             case "angle", [str(a), str(b)]:
                 degrees = math(r"arccos(#) × \frac{180}{π}", self.cosine(a, b))
                 text = _("In degrees, measured in the full space. Two vectors always lie in one plane.")
@@ -108,6 +90,12 @@ class Vectors:
                 root = Equation(self.length(word), math(r"\sqrt{#}", squares), math(r"\sqrt{Σ_i v_i^2}"))
                 return Explanation(_("Length."), _("Pythagoras, over all the dimensions."), [root])
         return None
+
+    def _explain_dot(self, a: str, b: str) -> Explanation:
+        terms = (math("# × #", *pair) for pair in zip(self.components[a], self.components[b], strict=True))
+        rule = math("Σ_i v_{#,i} v_{#,i}", Word(a[:_LONGEST]), Word(b[:_LONGEST]))
+        text = _("Multiply the two vectors, dimension by dimension, and add up. It grows with their lengths.")
+        return Explanation(_("Dot product."), text, [Equation(self.dot(a, b), total(terms, most=4), rule)])
 
     def _explain_cosine(self, a: str, b: str) -> Explanation:
         title, sizes = _("Cosine similarity."), (self.length(a), self.length(b))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 import msgspec
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.controls.dialogs import ask_for_text
@@ -14,20 +14,22 @@ from nnviz.controls.editors import NumberEditor
 from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import DATA, LEARNING, VIEW, fields
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, inset, rows
+from nnviz.drawing.plots.curves import Curve, draw_curves
+from nnviz.drawing.theme import HEADING, SMALL, THIN
 from nnviz.formats.text import corpus_of, require_trainable
 from nnviz.i18n import N_, _
 from nnviz.model.word2vec.options import options_for
-from nnviz.panels.embeddings.scene import new_source
+from nnviz.panels.embeddings.scene import EmbeddingsScene
 from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, ExploringFrame
 from nnviz.panels.embeddings.scene.modes import AnalogyFrame, MatrixFrame, NeighborsFrame, SensesFrame
 from nnviz.panels.embeddings.scene.settings import AUTOMATIC, DETAILS, EXPLORE, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import Source
 from nnviz.panels.embeddings.view.maps import Maps
 from nnviz.panels.embeddings.view.senses import draw_groups, draw_occurrences
-from nnviz.panels.embeddings.view.side import draw_loss, draw_origin, draw_ranking, draw_waiting
-from nnviz.panels.embeddings.view.similarity import draw_angle, draw_matrix, draw_strips
+from nnviz.panels.embeddings.view.similarity import draw_angle, draw_matrix, draw_ranking, draw_strips
 
 _BESIDE = ("ranking", "loss")  # pictures that a zoom leaves as they are
 
@@ -41,6 +43,37 @@ class _SuitedEditor(NumberEditor):
         if value is None and training:
             self.row.field.setPlaceholderText(i18n.typed(asdict(training.options)[self.field.name]))
         self.row.field.setToolTip(_("Leave it empty for a value that suits the text."))
+
+
+def _draw_waiting(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+    canvas.text(_("Preparing the vectors…"), rect.center(), HEADING, canvas.theme.muted)
+
+
+def _draw_origin(canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
+    """The sizes give way to the name of a text, but a file of vectors always says how much was read."""
+    (name, sizes), muted, y = frame.origin(), canvas.theme.muted, rect.center().y()
+    room = rect.width() - text_width(sizes, SMALL) - 16
+    if text_width(name, SMALL) <= room or frame.settings.text in ("own", "vectors"):
+        canvas.text(sizes, QPointF(rect.right(), y), SMALL, muted, align="right")
+    else:
+        room = rect.width()
+    canvas.text(name, QPointF(rect.left(), y), SMALL, muted, align="left", width=room)
+
+
+def _draw_loss(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
+    assert frame.training
+    theme, (epochs, losses) = canvas.theme, frame.training.history
+    if (loss := frame.loss) is None:
+        canvas.box(rect, theme.panel, radius=10)
+        text = QRectF(rect.left() + 10, rect.center().y() - 56, rect.width() - 20, 66)
+        canvas.paragraph(_("Nothing is learned yet: the vectors start at random."), text, align="centre")
+        at = rect.center() + QPointF(0, 34)
+        canvas.button("▶ " + _("Train"), at, canvas.host.play, name=_("Train"), primary=True)
+        return
+    curve = Curve(epochs, losses, theme.ink, now=loss, width=THIN)
+    plot = draw_curves(canvas, rect, _("Loss"), [curve], epochs[-1], end=frame.end, label="L")
+    at = QPointF(plot.area.right(), plot.area.top() - 17)
+    canvas.number(loss, at, HEADING, bold=True, align="right", name=_("Loss"))
 
 
 def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
@@ -77,20 +110,20 @@ class EmbeddingsView(View[EmbeddingsFrame]):
 
     def pictures(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         if not isinstance(frame, ExploringFrame):
-            return [Picture("waiting", area, draw_waiting)]
+            return [Picture("waiting", area, _draw_waiting)]
         pictures = self._laid_out(frame, area, compact)
         busy = frame.training and frame.training.busy
         return [p._replace(draw=partial(_draw_once, p)) if busy or p.name in _BESIDE else p for p in pictures]
 
     def _laid_out(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> list[Picture]:
         body, foot = rows(area, 1, Fixed(21), gap=4)
-        pictures = [Picture("origin", foot, draw_origin)]
+        pictures = [Picture("origin", foot, _draw_origin)]
         if isinstance(frame, MatrixFrame) and compact:
             return [Picture("matrix", body, draw_matrix), *pictures]
         main, side = columns(body, 1, Fixed(min(max(0.27 * area.width(), 226), 330)), gap=24)
         if frame.training and (area.height() > 520 or frame.position < frame.end):
             side, below = rows(side, 1, Fixed(max(0.3 * side.height(), 140)))
-            pictures.append(Picture("loss", below, draw_loss))
+            pictures.append(Picture("loss", below, _draw_loss))
         ranking = Picture("ranking", side, draw_ranking)
         match frame:
             case NeighborsFrame():
@@ -116,16 +149,14 @@ class EmbeddingsView(View[EmbeddingsFrame]):
         def describe(text: str) -> str:
             corpus = corpus_of(text)
             require_trainable(corpus, options_for(corpus))
-            message = _("{tokens} tokens, {words} different words")
-            return message.format(
-                tokens=i18n.integer(len(corpus.tokens)), words=i18n.integer(len(corpus.words))
-            )
+            tokens, words = i18n.integer(len(corpus.tokens)), i18n.integer(len(corpus.words))
+            return _("{tokens} tokens, {words} different words").format(tokens=tokens, words=words)
 
         advice = _("The longer the text, the better the vectors.")
         if text := ask_for_text(_("A text to train on"), advice, "", describe):
             source = Source(corpus_of(text))
             kept = msgspec.structs.asdict(self.present().settings)
-            self.host.send("embeddings", {**kept, **new_source(source)}, source)
+            self.host.send("embeddings", {**kept, **EmbeddingsScene.opened(source)}, source)
 
 
 VIEW_TYPE = EmbeddingsView

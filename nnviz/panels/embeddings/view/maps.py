@@ -64,24 +64,19 @@ class Maps:
             if edited or frame.position < position or height != plot.area.height():
                 self._labels = WordMap()
         self._last = frame.settings, frame.position, plot.area.height()
-        return partial(
-            self._labels.draw,
-            plot,
-            chart.words,
-            chart.points,
-            id=lambda index: Id("word", (chart.rows[index],)),
-        )
+        draw = partial(self._labels.draw, plot, chart.words, chart.points)
+        return partial(draw, id=lambda index: Id("word", (chart.rows[index],)))
 
     def draw_map(self, canvas: Canvas, rect: QRectF, frame: MapFrame) -> None:
         theme, host, chart, zoom = canvas.theme, canvas.host, frame.chart, frame.settings.zoom
         asked = chart.words.index(frame.asked)
         near = [chart.words.index(word) for word in frame.ranked]
-        marks, keys = _grouped(theme, chart, asked)
+        marks, keys = _grouped(theme, frame, asked)
         coloured = len(marks) > 3 and not zoom  # then the other words would only be in the way
         ends = [chart.words.index(word) for pairs in frame.axes for word in pairs]
         marks |= {index: Mark(theme.ink, radius=6) for index in ends if index not in marks}
-        if linked := not (coloured and any(asked in group.rows for group in chart.groups)):
-            ring = Mark(theme.ink if chart.groups else theme.accent, radius=5, hollow=True)
+        if linked := not (coloured and any(chart.rows[asked] in group.rows for group in frame.groups)):
+            ring = Mark(theme.ink if frame.groups else theme.accent, radius=5, hollow=True)
             marks |= {index: ring for index in near if index not in marks}
             keys.append(Key(_("nearest to {word}").format(word=frame.asked), ring.color, "hollow"))
         if coloured:
@@ -111,7 +106,7 @@ class Maps:
             drag=pan,
             size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
             most=0 if coloured else int(rect.width() * rect.height() / 4000),
-            color=theme.muted if chart.groups else None,
+            color=theme.muted if frame.groups else None,
             avoid=taken,
         )
         reach = _CLOSER * np.ptp(whole, axis=1) / 2
@@ -157,9 +152,8 @@ class Maps:
             canvas.line(end, best := plot.point(*chart.points[3]), theme.good, THIN)
             taken += along(end, best)
             marks = {3: Mark(theme.good, STAR, radius=10), **marks}
-        self._placer(plot, frame, chart)(
-            marks=marks, size=LARGE, color=theme.muted, avoid=[*taken, around(end, 22)]
-        )
+        taken.append(around(end, 22))
+        self._placer(plot, frame, chart)(marks=marks, size=LARGE, color=theme.muted, avoid=taken)
 
 
 def _look_at(host: Host, across: Range, up: Range) -> None:
@@ -168,12 +162,12 @@ def _look_at(host: Host, across: Range, up: Range) -> None:
         host.edit(zoom=edges)
 
 
-def _grouped(theme: Theme, chart: Chart, asked: int) -> tuple[dict[int, Mark], list[Key]]:
+def _grouped(theme: Theme, frame: MapFrame, asked: int) -> tuple[dict[int, Mark], list[Key]]:
     """The marks of the word that is sought and of the coloured words, and the first groups' keys."""
     marks, keys = {asked: Mark(theme.ink, STAR, radius=9)}, []
-    for number, (name, members) in enumerate(chart.groups):
+    for number, (name, members) in enumerate(frame.groups):
         color, shape = theme.classes[number % len(theme.classes)], _SHAPES[number % len(_SHAPES)]
-        for index in members:
+        for index in map(frame.chart.rows.index, members):
             marks[index] = Mark(color, STAR, radius=9) if index == asked else Mark(color, shape, radius=6)
         keys.append(Key(name, color, "marker", shape))
     return marks, keys[:7]

@@ -11,22 +11,19 @@ from nnviz.drawing.fonts import LEADING, paragraph_height, wrapped
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, inset, rows
 from nnviz.drawing.legend import Key
-from nnviz.drawing.plots.word_map import Mark, WordMap, along, nearest
+from nnviz.drawing.plots.word_map import Mark, WordMap, along, draw_tip, nearest
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THIN
 from nnviz.i18n import _, ngettext
 from nnviz.panels.embeddings.scene.modes import SensesFrame
 from nnviz.panels.embeddings.view.maps import STAR, draw_variance, pca_plot, spans
-
-_BUBBLE = 380  # the width of a quoted sentence
 
 
 def draw_occurrences(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
     theme, word = canvas.theme, frame.asked
     if not frame.senses:
         text = _("No sentence has “{word}” beside another known word. Open a text together with the vectors.")
-        canvas.paragraph(
-            text.format(word=word), inset(rect, 40, 0.35 * rect.height()), HEADING, align="centre"
-        )
+        middle = inset(rect, 40, 0.35 * rect.height())
+        canvas.paragraph(text.format(word=word), middle, HEADING, align="centre")
         return
     lesson = _("Contextual models (ELMo, BERT, GPT) give each use a vector of its own.")
     body, foot = rows(rect, 1, Fixed(paragraph_height(lesson, rect.width(), BODY)), gap=4)
@@ -50,31 +47,14 @@ def draw_occurrences(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
         canvas.markers(pixels[frame.groups == index], index, theme.classes[index], 5.5)
         canvas.marker(centre, index, theme.ink, 8, hollow=True)
         taken += along(static, centre)
-    canvas.add(
-        Handle(plot.area, find=nearest(pixels, lambda index, rect: Handle(rect, Id("occurrence", (index,)))))
-    )
+    find = nearest(pixels, lambda index, rect: Handle(rect, Id("occurrence", (index,))))
+    canvas.add(Handle(plot.area, find=find))
     marks, id = {0: Mark(theme.ink, STAR, radius=13)}, frame.vectors.id("word", word)
-    WordMap().draw(
-        plot, [word], np.array([frame.static]), marks=marks, id=lambda index: id, size=LARGE, avoid=taken
-    )
+    WordMap().draw(plot, [word], frame.static[None], marks=marks, id=lambda k: id, size=LARGE, avoid=taken)
     match canvas.attention.hovered:
         case Id("occurrence", (index,)) if index < len(pixels):
-            canvas.overlays.append(
-                lambda: _quote(canvas, plot.area, QPointF(*pixels[index]), frame.sentence(index))
-            )
-
-
-def _quote(canvas: Canvas, within: QRectF, at: QPointF, sentence: str) -> None:
-    theme, width = canvas.theme, min(_BUBBLE, within.width())
-    height = paragraph_height(sentence, width - 24, HEADING) + 16
-    left = min(max(at.x() - width / 2, within.left()), within.right() - width)
-    bubble = QRectF(
-        left, at.y() + 16 if at.y() < within.center().y() else at.y() - 16 - height, width, height
-    )
-    canvas.cover(bubble)
-    canvas.circle(at, 10, None, theme.ink, 2)
-    canvas.box(bubble, theme.highlight, theme.ink, radius=8)
-    canvas.paragraph(sentence, inset(bubble, 12, 8), HEADING, align="centre")
+            at = QPointF(*pixels[index])
+            canvas.overlays.append(lambda: draw_tip(canvas, frame.sentence(index), at, plot.area, HEADING))
 
 
 def draw_groups(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:

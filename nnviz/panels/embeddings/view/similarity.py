@@ -1,4 +1,4 @@
-"""How alike words are: two vectors as strips and as an angle, and the matrix of cosines."""
+"""How alike words are: a ranking, two vectors as strips and as an angle, and the matrix of cosines."""
 
 import math
 
@@ -8,18 +8,46 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.quantity import Quantity
-from nnviz.drawing.canvas import SHARE, Align, Canvas
+from nnviz.drawing.canvas import SHARE, TITLE, Align, Canvas
+from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, around, columns, rows
+from nnviz.drawing.plots.bars import Bar
 from nnviz.drawing.plots.word_map import draw_tip
 from nnviz.drawing.tables.heatmap import Heatmap, Scale
+from nnviz.drawing.tables.table import NAME_AND_NUMBER, Cell, Row, Table
 from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK
 from nnviz.i18n import _
-from nnviz.panels.embeddings.scene.modes import MatrixFrame, NeighborsFrame
+from nnviz.panels.embeddings.scene.frame import ExploringFrame
+from nnviz.panels.embeddings.scene.modes import AnalogyFrame, MatrixFrame, NeighborsFrame
 from nnviz.panels.embeddings.scene.vectors import Vectors
 
 _LONGEST_NAME = 130
+_LEAST_ROW, _TALLEST_ROW = 25, 44  # of the ranking
+
+
+def draw_ranking(canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
+    theme, vectors, room = canvas.theme, frame.vectors, rect.adjusted(0, TITLE, 0, 0)
+    unit = canvas.text(_("cosine"), rect.topRight() + QPointF(-6, 11), SMALL, theme.muted, align="right")
+    heading = QRectF(rect.topLeft(), unit.bottomLeft() - QPointF(8, 0))
+    if isinstance(frame, AnalogyFrame):
+        canvas.title(_("Best answers"), heading)
+        room, note = rows(room, 1, Fixed(38), gap=4)
+        canvas.paragraph(_("The three words of the question are left out."), note, SMALL, theme.muted)
+    else:
+        title = _("Nearest to {word}").format(word=frame.asked)
+        canvas.title(title if text_width(title, SMALL, True) <= heading.width() else frame.asked, heading)
+    ranked = frame.ranked[: max(1, int(room.height() / _LEAST_ROW))]
+    room.setHeight(min(room.height(), len(ranked) * _TALLEST_ROW))
+
+    def row(word: str) -> Row:
+        cosine, outline = vectors.cosine(frame.asked, word), theme.ink if word == frame.picked else None
+        cells = Cell(word, bold=word == frame.picked), Cell(cosine)
+        choose = click_to_edit(canvas.host, **frame.choosing(word))
+        return Row(cells, vectors.id("word", word), word, choose, outline=outline, bar=Bar(cosine))
+
+    Table(canvas, room, NAME_AND_NUMBER, [row(word) for word in ranked], HEADING).draw()
 
 
 def draw_angle(canvas: Canvas, rect: QRectF, frame: NeighborsFrame) -> None:
@@ -79,18 +107,10 @@ def draw_strips(canvas: Canvas, rect: QRectF, frame: NeighborsFrame) -> None:
     for word, band in zip(pair, bands, strict=True):
         at, name = QPointF(band.right() - 3, band.top() + 11), _("length")
         length = canvas.number(vectors.length(word), at, prefix=name + " ", align="right", name=name)
-        _name(
-            canvas,
-            vectors,
-            word,
-            QPointF(band.left(), at.y()),
-            HEADING,
-            length.left() - band.left() - 8,
-            "left",
-        )
+        room = length.left() - band.left() - 8
+        _name(canvas, vectors, word, QPointF(band.left(), at.y()), HEADING, room, "left")
         _draw_strip(canvas, band.adjusted(0, 26, 0, 0), vectors.components[word], scale)
-    count = len(vectors[pair[0]])
-    label = _("dimensions 1 to {count} →").format(count=i18n.integer(count))
+    label = _("dimensions 1 to {count} →").format(count=i18n.integer(len(vectors[pair[0]])))
     used = canvas.text(label, QPointF(foot.right(), foot.center().y()), SMALL, theme.muted, align="right")
     foot.setRight(used.left() - 12)
     scale.draw_bar(canvas, foot)
