@@ -19,8 +19,8 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.expression import LONGEST, FormulaError
 from nnviz.i18n import C_, N_, _
 from nnviz.model.optimizers import BETA2, EPSILON, MEMORY
+from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.comparison import walker_for
-from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.landscapes import LANDSCAPES, TYPED, landscape
 from nnviz.panels.descent.scene.settings import OWN, SURFACE, TAMING, DescentSettings, Own
 from nnviz.panels.descent.view import sides

@@ -15,7 +15,7 @@ from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.theme import BODY, HAIRLINE, LINE, SMALL, THICK, THIN, Theme, colormap
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.landscapes import Terrain, terrain_of
 from nnviz.panels.descent.scene.update import Point
 from nnviz.panels.descent.view import paths

@@ -16,8 +16,8 @@ from nnviz.drawing.theme import BODY, FORMULA, HEADING, LINE, THICK
 from nnviz.drawing.typeset import typeset
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.comparison import Runner
-from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.landscapes import Landscape, Window
 from nnviz.panels.descent.scene.settings import NARROWEST, WIDEST
 from nnviz.panels.descent.scene.update import Point, written

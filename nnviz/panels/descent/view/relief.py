@@ -16,7 +16,7 @@ from nnviz.drawing.shapes import in_place
 from nnviz.drawing.theme import HAIRLINE, SMALL, THIN, channels, packed
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.panels.descent.scene.frame import DescentFrame
+from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.landscapes import Terrain, terrain_of
 from nnviz.panels.descent.view import paths
 

@@ -22,8 +22,8 @@ from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, THICK, THIN
 from nnviz.i18n import C_, _
+from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.comparison import Runner
-from nnviz.panels.descent.scene.frame import DescentFrame
 from nnviz.panels.descent.scene.settings import MOST_POINTS
 from nnviz.panels.descent.scene.update import Arrow, Point, Update
 from nnviz.panels.descent.view import paths
