@@ -1,0 +1,1 @@
+"""The transformer: `attention`, `layers`, `block` and `network`, each rule beside its gradient."""
