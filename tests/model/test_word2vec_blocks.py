@@ -12,13 +12,12 @@ from nnviz.model.word2vec.batches import (
     skipgram_negative,
     skipgram_pairs,
 )
-from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
 from nnviz.model.word2vec.example import Windows, block_of_one, trace
 from nnviz.model.word2vec.objectives import Tables, backward, forward, losses
 from nnviz.model.word2vec.options import Options
 from nnviz.model.word2vec.paths import layout_of, pool_of
 from nnviz.model.word2vec.plan import make_plan
-from nnviz.model.word2vec.sampling import noise_distribution
+from nnviz.model.word2vec.sampling import MARGIN, Shuffle, noise_distribution, subsampled
 from nnviz.model.word2vec.steps import TrainingStep, path_steps, steps
 from nnviz.model.words.huffman import huffman
 
@@ -163,7 +162,7 @@ def test_each_reach_is_as_likely():
 
 
 def test_subsampling_keeps_sentences_apart_across_slices(monkeypatch):
-    monkeypatch.setattr("nnviz.model.word2vec.epoch.SLICE", 4)
+    monkeypatch.setattr("nnviz.model.word2vec.sampling.SLICE", 4)
     text = result_of(subsampled(CORPUS, np.array([0.0, 1, 1]), np.random.default_rng(0)))[MARGIN:-MARGIN]
     kept = np.flatnonzero(np.isin(CORPUS.tokens, [1, 2]))
     assert text.tolist() == np.column_stack([CORPUS.tokens[kept], CORPUS.sentence_of(kept)]).tolist()

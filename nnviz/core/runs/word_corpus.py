@@ -15,11 +15,11 @@ import numpy as np
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream
 from nnviz.model.optimizers import scheduled_rate
-from nnviz.model.word2vec.epoch import MARGIN, Shuffle, subsampled
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.options import Options, vocabulary_size
 from nnviz.model.word2vec.paths import Pool
 from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
+from nnviz.model.word2vec.sampling import MARGIN, Shuffle, subsampled
 from nnviz.model.word2vec.steps import TrainingStep, learn_step, path_steps, sorted_pairs, steps
 from nnviz.model.words.corpus import Corpus
 

@@ -14,9 +14,8 @@ from nnviz.model.arrays import Array
 from nnviz.model.evaluation import Metrics
 from nnviz.model.optimizers import OptimizerName
 from nnviz.model.projection import PrincipalPlane, pca
-from nnviz.model.word2vec.example import learn
+from nnviz.model.word2vec.example import ExampleRecipe, learn
 from nnviz.model.word2vec.objectives import Tables
-from nnviz.model.word2vec.recipe import ExampleRecipe
 
 DIVERGED = 1e9  # no useful vector has so large an entry, and one more update cannot overflow from here
 

@@ -79,9 +79,8 @@ class Edges:
             for layer, (kept, lines) in enumerate(self._drawn):
                 if lines[0, 0] <= at.x() <= lines[0, 2]:
                     along, offset = lines[:, 2:] - lines[:, :2], (at.x(), at.y()) - lines[:, :2]
-                    distance = np.abs(along[:, 0] * offset[:, 1] - along[:, 1] * offset[:, 0]) / np.hypot(
-                        *along.T
-                    )
+                    area = along[:, 0] * offset[:, 1] - along[:, 1] * offset[:, 0]
+                    distance = np.abs(area) / np.hypot(*along.T)
                     if distance.min() <= _REACH:
                         j, i = divmod(int(kept[distance.argmin()]), self.weights[layer].shape[1])
                         return handle(layer, j, i, at)

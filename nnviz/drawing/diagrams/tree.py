@@ -71,9 +71,7 @@ class TreeDiagram:
     focus: int | None = None  # the way to this node is never folded; by default `path`
     marked: Collection[int] = ()  # outlined in the gradient's colour
     named: bool = True  # inner nodes show their nₖ
-    node_id: Callable[[int], Id] = lambda node: Id(
-        "node", (node,)
-    )  # hovering it anywhere lights the way there
+    node_id: Callable[[int], Id] = lambda node: Id("node", (node,))  # hovering it lights the way there
     click: Callable[[int], object] | None = None
     edit: Callable[[int], Editable | None] = lambda node: None  # of a node's number
     roots: Sequence[int] = ()  # side by side, in place of the whole tree; the last are left out first

@@ -64,10 +64,8 @@ def cbow_negative(runs: Runs, weights: Array, size: int) -> Blocks:
     count = runs.centers.size // size
     targets = np.ascontiguousarray(dealt(runs.centers[:, :, None], count)[:, :, 0])
     examples = np.ascontiguousarray(dealt(runs.examples("cbow"), count))
-    trials, ones = (
-        examples * (weights.take(targets) / (size - 1))[:, None, :],
-        np.zeros((count, size, size), np.float32),
-    )
+    trials = examples * (weights.take(targets) / (size - 1))[:, None, :]
+    ones = np.zeros((count, size, size), np.float32)
     for table in (trials, ones):  # an example's own target is on the diagonal
         table.reshape(count, -1, copy=False)[:, :: size + 1] = examples[:, :, 0]
     return Blocks(runs.words, runs.means, targets, trials, ones)

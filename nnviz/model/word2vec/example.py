@@ -1,8 +1,9 @@
 """One example at a time: a block of one, with every number on its way."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from nnviz.model.activations import activate
 from nnviz.model.arrays import Array
+from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.objectives import (
     Blocks,
     ModelName,
@@ -20,7 +22,8 @@ from nnviz.model.word2vec.objectives import (
     forward,
     losses,
 )
-from nnviz.model.words.huffman import Tree
+from nnviz.model.word2vec.sampling import Noise
+from nnviz.model.words.huffman import Tree, huffman
 
 _PIECE = 8192  # nodes at a time, so that their numbers stay in the processor's cache
 
@@ -68,9 +71,8 @@ class Windows(Sequence[Occurrence]):
         tokens, covered = self._tokens, self._covered[center]
         context = tuple(place for place in covered if place != center)
         if self._model == "cbow":
-            return Occurrence(
-                Example(tuple(tokens[p] for p in context), tokens[center]), center, context, covered
-            )
+            inputs = tuple(tokens[place] for place in context)
+            return Occurrence(Example(inputs, tokens[center]), center, context, covered)
         place = context[index - self._firsts[center]]
         return Occurrence(Example((tokens[center],), tokens[place]), center, (place,), covered)
 
@@ -107,6 +109,58 @@ def learn(tables: Tables, block: Blocks, rate: float) -> float:
         # Gradients are linear in ∂L/∂s, so this gives −η times each.
         add(tables, block, result, backward(block, result._replace(errors=-rate * result.errors)))
     return loss
+
+
+@dataclass(frozen=True, eq=False)
+class ExampleRecipe:
+    """Training in reading order, so that any example can be stopped at. A turn is one example's visit."""
+
+    example: Callable[[int], Example]  # of each turn
+    counts: Array  # (V,)
+    objective: ObjectiveName
+    negatives: int
+    drawn: Sequence[int]  # negatives picked by hand, in place of random ones
+    seed: int
+    rate: float
+    earlier_rates: Sequence[tuple[int, float]] = ()  # the turn before which each held, in order
+    edits: Sequence[tuple[int, int, int, int, float]] = ()  # turn, table, row, column, value
+    picks: Sequence[tuple[int, Sequence[int]]] = ()  # a turn, and the negatives picked for it alone
+
+    @cached_property
+    def tree(self) -> Tree:
+        return huffman(self.counts)
+
+    @cached_property
+    def _noise(self) -> Noise:
+        return Noise(self.counts)
+
+    @cached_property
+    def _edits(self) -> dict[int, list[tuple[int, int, int, float]]]:
+        found: dict[int, list[tuple[int, int, int, float]]] = {}
+        for turn, table, row, column, value in self.edits:
+            found.setdefault(turn, []).append((table, row, column, value))
+        return found
+
+    def rate_at(self, turn: int) -> float:
+        return next((rate for until, rate in self.earlier_rates if turn < until), self.rate)
+
+    def picked(self, turn: int) -> Sequence[int]:
+        return self.drawn or next((words for at, words in self.picks if at == turn), ())
+
+    def block(self, tables: Tables, turn: int) -> Blocks:
+        example = self.example(turn)
+        picked = self.picked(turn)
+        negatives: Sequence[int] | Array = [word for word in picked if word != example.target]
+        if self.objective == "negative" and not picked:
+            random = random_stream(self.seed, "negatives", turn)
+            negatives = self._noise.draw(random, self.negatives, without=example.target)
+        tree = self.tree if self.objective == "hierarchical" else None
+        return block_of_one(tables, example, self.objective, negatives, tree)
+
+    def edit(self, tables: Tables, turn: int) -> None:
+        """Writes in the numbers that the user changed at this turn."""
+        for table, row, column, value in self._edits.get(turn, ()):
+            tables[table][row, column] = value
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +243,7 @@ def trace(tables: Tables, block: Blocks, rate: float) -> Trace:
         new = Tables(old.inputs - rate * summed.inputs, old.outputs - rate * summed.outputs)
         after = forward(new, block)
         scores, predictions = result.scores[0, 0], result.predictions[0, 0]
+        towards_label = (2 * labels - 1) * scores
         return Trace(
             input_rows=input_rows,
             input_vectors=result.input_vectors[0],
@@ -198,9 +253,7 @@ def trace(tables: Tables, block: Blocks, rate: float) -> Trace:
             labels=labels,
             scores=scores,
             predictions=predictions,
-            label_probabilities=predictions
-            if block.outputs is None
-            else activate("sigmoid", (2 * labels - 1) * scores),
+            label_probabilities=predictions if block.outputs is None else activate("sigmoid", towards_label),
             loss_terms=losses(block, result.scores)[0, 0],
             score_gradients=result.errors[0, 0],
             hidden_gradient=gradients.hidden[0, 0],

@@ -1,8 +1,8 @@
 """What can be chosen about training, what suits a text of each size, and which texts cannot be trained."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal, get_args
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -54,36 +54,18 @@ class Options:
                 raise ValueError(f"{name} must be from {least} to {most}")
 
 
-def options_for(
-    corpus: Corpus,
-    *,
-    model: ModelName = Options.model,
-    objective: ObjectiveName = Options.objective,
-    dimensions: int | None = None,
-    window: int = Options.window,
-    negatives: int = Options.negatives,
-    min_count: int | None = None,
-    subsample: float | None = None,
-    epochs: int | None = None,
-    learning_rate: float | None = None,
-    seed: int = Options.seed,
-) -> Options:
-    """What is None is chosen to suit the text's size."""
+def options_for(corpus: Corpus, **chosen: Any) -> Options:
+    """The options that are left out, or None, suit the text's size."""
     size = max(len(corpus.tokens), 1)
-    if dimensions is None:
-        dimensions = 16 if size < 5_000 else 50 if size < 500_000 else 100
-    if min_count is None:
-        usual = 1 if size < 20_000 else 3 if size < 500_000 else 5
-        min_count = usual if np.count_nonzero(corpus.counts >= usual) >= 100 else 1
-    if subsample is None:
-        subsample = 0.0 if size < 500 else 1e-2 if size < 5_000 else 1e-3  # in a short text all is frequent
-    if epochs is None:
-        epochs = min(300, max(5, round(5000 / math.sqrt(size))))
-    if learning_rate is None:
-        learning_rate = 0.1 if size < 100 else 0.05 if size < 500_000 else 0.025
-    return Options(
-        model, objective, dimensions, window, negatives, min_count, subsample, epochs, learning_rate, seed
+    usual = 1 if size < 20_000 else 3 if size < 500_000 else 5
+    suited = Options(
+        dimensions=16 if size < 5_000 else 50 if size < 500_000 else 100,
+        min_count=usual if np.count_nonzero(corpus.counts >= usual) >= 100 else 1,
+        subsample=0.0 if size < 500 else 1e-2 if size < 5_000 else 1e-3,  # in a short text all is frequent
+        epochs=min(300, max(5, round(5000 / math.sqrt(size)))),
+        learning_rate=0.1 if size < 100 else 0.05 if size < 500_000 else 0.025,
     )
+    return replace(suited, **{name: value for name, value in chosen.items() if value is not None})
 
 
 def vocabulary_size(corpus: Corpus, options: Options) -> int:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.model.arrays import Array
-from nnviz.model.word2vec.epoch import Shuffle
 from nnviz.model.word2vec.objectives import Blocks
 from nnviz.model.word2vec.rows import BLANK
+from nnviz.model.word2vec.sampling import Shuffle
 from nnviz.model.words.huffman import Tree
 
 _NARROW = 0.33  # the share of blocks that are not sorted by their width

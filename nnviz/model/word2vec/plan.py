@@ -90,20 +90,8 @@ def make_plan(counts: Array, options: Options) -> Generator[None, None, Plan]:
     peak_limit = float(max(variety, 0.3) * _PEAK_LIMIT)
     weights = np.append(noise / frequencies, 0).astype(np.float32)
     rates = Tables(input_rates.astype(np.float32), output_rates.astype(np.float32))
-    step_blocks = math.ceil(step * per_word / block_size)
-    return Plan(
-        options,
-        keep,
-        weights,
-        layout,
-        rates,
-        run_size,
-        step_runs,
-        piece_runs,
-        block_size,
-        step_blocks,
-        peak_limit,
-    )
+    sizes = run_size, step_runs, piece_runs, block_size, math.ceil(step * per_word / block_size)
+    return Plan(options, keep, weights, layout, rates, *sizes, peak_limit)
 
 
 def _efficient_step(options: Options, vocabulary: int) -> float:

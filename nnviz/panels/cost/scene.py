@@ -1,7 +1,7 @@
 """What each objective costs: its dot products, and its time. Playing measures one size after another."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal
@@ -89,11 +89,7 @@ class CostFrame(Frame[CostSettings]):
     """Its position counts the vocabulary sizes that have been measured."""
 
     def __init__(
-        self,
-        settings: CostSettings,
-        position: float,
-        data: Tallies | None = None,
-        timings: Timings = UNMEASURED,
+        self, settings: CostSettings, position: float, data: Tallies | None, timings: Timings = UNMEASURED
     ) -> None:
         if settings.counts_from == "file" and data is None:
             raise InputError(_("Open a text or a table of counts first."))
@@ -116,12 +112,9 @@ class CostFrame(Frame[CostSettings]):
         """The dot products for one example, in a vocabulary of `size` words."""
         if method == "huffman":
             return _mean_depth(self.tally, size)
-        counts = {
-            "softmax": size,
-            "balanced": (size - 1).bit_length(),
-            "negative": self.settings.negative_samples + 1,
-        }
-        return counts[method]
+        if method == "negative":
+            return self.settings.negative_samples + 1
+        return size if method == "softmax" else (size - 1).bit_length()
 
     def curve(self, method: Method) -> tuple[list[int], list[float]]:
         """Vocabulary sizes, and their counts."""
@@ -154,15 +147,8 @@ class CostFrame(Frame[CostSettings]):
     @property
     def multiplications(self) -> Quantity:
         n, d = self.products, Num(self.settings.dimensions, "d", given=True)
-        return Quantity(
-            "multiplications",
-            "m",
-            n.values * d.value,
-            lambda k: math("# × #", n[k], d),
-            given=True,
-            decimals=0,
-            entry="m",
-        )
+        made = Quantity("multiplications", "m", n.values * d.value, lambda k: math("# × #", n[k], d))
+        return replace(made, given=True, decimals=0, entry="m")
 
     @property
     def saving(self) -> Quantity:

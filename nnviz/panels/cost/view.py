@@ -54,11 +54,8 @@ def _row(canvas: Canvas, frame: CostFrame, method: Method) -> Row:
         _cell(canvas, frame.saving[index]),
         _cell(canvas, times[index]) if times else Cell("" if has_button else "—", canvas.theme.muted),
     )
-    fill, key = (
-        canvas.theme.panel if _pointed(canvas, method) else None,
-        (_CLASSES[method], _color(canvas, method)),
-    )
-    return Row(cells, Id("method", (index,)), name, fill=fill, key=key)
+    fill = canvas.theme.panel if _pointed(canvas, method) else None
+    return Row(cells, Id("method", (index,)), name, fill=fill, key=(_CLASSES[method], _color(canvas, method)))
 
 
 class CostView(View[CostFrame]):
@@ -81,10 +78,8 @@ class CostView(View[CostFrame]):
         elif area.width() < 1000:
             del shown["close-up"]
         parts = zip(shown.items(), columns(plots, *[1] * len(shown), gap=24), strict=True)
-        return [
-            Picture("table", table, self._draw_table),
-            *(Picture(name, rect, draw) for (name, draw), rect in parts),
-        ]
+        below = (Picture(name, rect, draw) for (name, draw), rect in parts)
+        return [Picture("table", table, self._draw_table), *below]
 
     def buttons(self) -> Sequence[Button]:
         return (

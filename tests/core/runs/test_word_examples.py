@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
-from nnviz.model.word2vec.example import Example, trace
+from nnviz.model.word2vec.example import Example, ExampleRecipe, trace
 from nnviz.model.word2vec.objectives import Tables
-from nnviz.model.word2vec.recipe import ExampleRecipe
 
 EXAMPLES = [Example((0,), 1), Example((1, 3), 2), Example((2,), 4), Example((4, 4, 0), 3)]
 

@@ -30,6 +30,7 @@ class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
     }
     data_type = Tallies
     opens = SUFFIXES
+    parse = staticmethod(parse_tallies)
     exports: ClassVar[Mapping[str, str]] = {".csv": N_("Table of codes (CSV)")}
 
     def edit(self, settings: HuffmanSettings, data: Tallies | None) -> None:
@@ -54,10 +55,6 @@ class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
         if data.words.symbols:
             list(data.words.prepare())
         return data
-
-    @staticmethod
-    def parse(text: str) -> Tallies:
-        return parse_tallies(text)
 
     def opened(self, data: Tallies) -> Changes:
         unit = self.settings.unit if data.words.symbols else "character"

@@ -44,12 +44,7 @@ class BuildingFrame(HuffmanFrame):
         return None if self.is_merging else self.found
 
     def known(self, id: Id) -> bool:
-        since = {
-            "mean": self.mean_step,
-            "balanced mean": self.mean_step,
-            "fixed": self.mean_step,
-            "entropy": self.end,
-        }
+        since = dict.fromkeys(("mean", "balanced mean", "fixed"), self.mean_step) | {"entropy": self.end}
         return not 0 < self.step < since.get(id.name, 0)
 
     def search_after(self, leaf: int) -> str:
@@ -82,9 +77,8 @@ class BuildingFrame(HuffmanFrame):
             note = _("Frequent symbols get short codes, and no code is the beginning of another.")
             ends = self.tally.ranking[[0, -1]].tolist()
             words = [Word(part) for leaf in ends for part in code.entry(leaf)]
-            return Explanation(
-                _("Read the codes."), text, [Equation(symbols=math("# → #        # → #", *words))], note
-            )
+            examples = Equation(symbols=math("# → #        # → #", *words))
+            return Explanation(_("Read the codes."), text, [examples], note)
         if step == self.mean_step:
             return code.explain(Id("mean"))
         text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
@@ -93,9 +87,8 @@ class BuildingFrame(HuffmanFrame):
     def questions(self) -> list[Explanation]:
         """They do not say which two are the lightest."""
         code, size, rule = self.code, self.tree.leaf_count, math("#", Word(_("sum of the two")))
-        merges = [
-            replace(code.merge_equation(node), symbols=rule) for node in range(2 * size - 2, size - 1, -1)
-        ]
+        inner = reversed(range(size, 2 * size - 1))
+        merges = [replace(code.merge_equation(node), symbols=rule) for node in inner]
         lengths = [code.length_equation(leaf) for leaf in range(size)]
         codes = "     ".join(" → ".join(code.entry(leaf)) for leaf in range(size))
         return [

@@ -1,24 +1,27 @@
-"""What the frames of all four modes share: a tally and its tree."""
+"""What the frames of all four modes share: a tally, and its tree's weights, codes and lengths."""
 
-import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from copy import copy
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from math import ceil
 from typing import Self
 
-from nnviz.core.formula import Explanation, Id
+from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, total
 from nnviz.core.frame import Frame
 from nnviz.core.words.tally import Tallies, Tally
+from nnviz.core.words.tree_softmax import MOST_TERMS, of_node
 from nnviz.formats.counts import Counts, Unit, count_text
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
-from nnviz.panels.huffman.scene.code import Code
+from nnviz.model.words.huffman import Tree
 from nnviz.panels.huffman.scene.settings import HuffmanSettings
 
 _BY_HAND = 8  # symbols in an exercise, at most
 _MOVING = 0.6  # the share of a step in which its nodes glide
+_LONGEST = 1e7  # count that a picture writes in full
 
 
 @lru_cache(maxsize=2)
@@ -51,6 +54,121 @@ def not_found(symbol: str) -> str:
     return _("“{symbol}” is not in the tree.").format(symbol=symbol[:40])
 
 
+def written_bits(bits: list[int], most: int = 24) -> str:
+    text = "".join(map(str, bits))
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+@dataclass(frozen=True)
+class Code:
+    """Huffman's tree of a tally or, for comparison, its balanced tree. Both have the same leaves."""
+
+    tally: Tally
+    balanced: bool = False
+
+    @property
+    def tree(self) -> Tree:
+        return self.tally.balanced_tree if self.balanced else self.tally.tree
+
+    def _id(self, name: str, *place: int) -> Id:
+        return Id(f"balanced {name}" if self.balanced else name, place)
+
+    def node_id(self, node: int, name: str = "node") -> Id:
+        """A leaf is the same thing in both trees."""
+        return Id(name, (node,)) if node < self.tree.leaf_count else self._id(name, node)
+
+    def entry(self, leaf: int) -> tuple[str, str]:
+        """A symbol and its code, short enough for a formula."""
+        return self.tally.names[leaf][:20], written_bits(self.tree.code(leaf)) or "—"
+
+    def weight(self, node: int) -> Num:
+        tree = self.tree
+        k = node - tree.leaf_count
+        symbol = of_node("c(#)", self.tally.names[node] if k < 0 else k)
+        return Num(float(tree.weights[node]), symbol, self.node_id(node, "weight"), given=True)
+
+    def short_weight(self, node: int) -> Num:
+        """As a picture has room for: a power of ten if it is huge. Formulas write it in full."""
+        weight = self.weight(node)
+        return weight if weight.value < _LONGEST else replace(weight, given=False, decimals=2)
+
+    def length(self, leaf: int) -> Num:
+        symbol = of_node("ℓ(#)", self.tally.names[leaf])
+        return Num(int(self.tree.depths[leaf]), symbol, self._id("length", leaf), given=True)
+
+    @property
+    def occurrences(self) -> Num:
+        return replace(self.weight(self.tree.root), symbol="N")
+
+    @property
+    def mean(self) -> Num:
+        return Num(self.tree.mean_length, "L", self._id("mean"))
+
+    @property
+    def entropy(self) -> Num:
+        return Num(self.tree.entropy, "H", Id("entropy"))
+
+    @property
+    def fixed(self) -> Num:
+        return Num(self.tree.fixed_length, "F", Id("fixed"), given=True)
+
+    def merge_equation(self, node: int) -> Equation:
+        left, right = self.tree.children[node - self.tree.leaf_count].tolist()
+        return Equation(self.weight(node), math("# + #", self.weight(left), self.weight(right)))
+
+    def length_equation(self, leaf: int) -> Equation:
+        branches = Num(self.length(leaf).value, given=True)
+        return Equation(self.length(leaf), math("#", branches), math("#", Word(_("bits in its code"))))
+
+    def mean_equation(self) -> Equation:
+        size, rule = self.tree.leaf_count, math(r"\frac{Σ c × ℓ}{N}")
+        if size <= MOST_TERMS:
+            bits: Row | Num = total(math("# × #", self.weight(i), self.length(i)) for i in range(size))
+        else:
+            bits = Num(float(self.tree.weights[size:].sum(dtype=float)), given=True)
+        return Equation(self.mean, math(r"\frac{#}{#}", bits, self.occurrences), rule)
+
+    def entropy_equation(self) -> Equation:
+        rule = math(r"Σ \frac{c}{N} log_2(\frac{N}{c})")
+        if self.tree.leaf_count > MOST_TERMS:
+            return Equation(self.entropy, None, rule)
+        everything = self.occurrences
+        terms = (
+            math(r"\frac{#}{#} log_2(\frac{#}{#})", count, everything, everything, count)
+            for count in map(self.weight, range(self.tree.leaf_count))
+        )
+        return Equation(self.entropy, total(terms, most=3), rule)
+
+    def explain(self, id: Id) -> Explanation | None:
+        size, name = self.tree.leaf_count, id.name.removeprefix("balanced ")
+        if id != self._id(name, *id.place):
+            return None
+        match Id(name, id.place):
+            case Id("node" | "length", (leaf,)) if 0 <= leaf < size:
+                code = self.tree.code(leaf)
+                text = _("Its code is the bits on the way from the root: {bits}.")
+                return Explanation(
+                    _("“{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
+                    text.format(bits=written_bits(code, 64)) if code else _("A lone symbol needs no bits."),
+                    [Equation(self.length(leaf))],
+                    uses=[self.node_id(leaf)],
+                )
+            case Id("node" | "weight", (node,)) if size <= node < 2 * size - 1:
+                text = _("It weighs as much as its two children together.")
+                return Explanation(_("An inner node."), text, [self.merge_equation(node)])
+            case Id("mean"):
+                text = _("Each code's length ℓ counts as often as its symbol occurs.")
+                return Explanation(_("Mean length."), text, [self.mean_equation()])
+            case Id("entropy"):
+                text = _("No code for these counts has a shorter mean length.")
+                return Explanation(_("Entropy."), text, [self.entropy_equation()])
+            case Id("fixed"):
+                text = _("So many bits are needed if all V symbols get codes of one length.")
+                bits = math("⌈log_2(#)⌉", Num(size, "V", given=True))
+                return Explanation(_("Fixed length."), text, [Equation(self.fixed, bits)])
+        return None
+
+
 class HuffmanFrame(Frame[HuffmanSettings]):
     def __init__(self, settings: HuffmanSettings, position: float, data: Tallies | None = None) -> None:
         super().__init__(settings, position, data)
@@ -67,7 +185,7 @@ class HuffmanFrame(Frame[HuffmanSettings]):
     @property
     def step(self) -> int:
         """A step is on show from the moment that the position leaves the one before."""
-        return math.ceil(self.position - 1e-6)
+        return ceil(self.position - 1e-6)
 
     @property
     def arrived(self) -> float:

@@ -13,8 +13,7 @@ from nnviz.core.settings import Changes
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.counts import Unit, symbols
 from nnviz.i18n import _, ngettext
-from nnviz.panels.huffman.scene.code import written_bits
-from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found
+from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found, written_bits
 from nnviz.panels.huffman.scene.settings import LONGEST_MESSAGE, MOST_BITS, HuffmanSettings
 
 _LONGEST_PHRASE = 6  # words of a message that are tried as one symbol
@@ -130,9 +129,8 @@ class EncodingFrame(MessageFrame):
         return [*map(self._encoding, dict.fromkeys(self.leaves)), self._totals()] if self.leaves else None
 
     def explain(self, id: Id) -> Explanation | None:
-        return (
-            self._totals() if self.end and id in (self.size.id, self.fixed_size.id) else super().explain(id)
-        )
+        is_total = self.end and id in (self.size.id, self.fixed_size.id)
+        return self._totals() if is_total else super().explain(id)
 
     def numbers(self) -> dict[str, object]:
         return super().numbers() | {
@@ -175,13 +173,11 @@ class DecodingFrame(MessageFrame):
         if (node := self.lit) is None:
             return None
         title = _("Bit 1: go right.") if self.bits[self.step - 1] else _("Bit 0: go left.")
-        is_leaf = node < self.tree.leaf_count
-        text = (
-            _("This is a leaf: write its symbol, and start again at the root.")
-            if is_leaf
-            else _("This is an inner node, so the code goes on.")
-        )
-        bits, symbol = written_bits(self.tree.code(node), 40), self.tally.names[node][:40] if is_leaf else "…"
+        text, symbol = _("This is an inner node, so the code goes on."), "…"
+        if node < self.tree.leaf_count:
+            text = _("This is a leaf: write its symbol, and start again at the root.")
+            symbol = self.tally.names[node][:40]
+        bits = written_bits(self.tree.code(node), 40)
         return Explanation(title, text, [Equation(symbols=math("# → #", Word(bits), Word(symbol)))])
 
     def notice(self) -> Notice | None:
@@ -198,11 +194,8 @@ class DecodingFrame(MessageFrame):
         read = [node for node in self._nodes if node < self.tree.leaf_count]
         blanks = [Equation(symbols=math(f"w_{{{place + 1}}}")) for place in range(len(read))]
         key = "  ·  ".join(self.tally.names[leaf] for leaf in read)
-        return (
-            [Explanation(_("Decode the bits, and write down each symbol."), "", blanks, key)]
-            if read
-            else None
-        )
+        title = _("Decode the bits, and write down each symbol.")
+        return [Explanation(title, "", blanks, key)] if read else None
 
     def _left_over(self, read: int) -> int:
         """How many of the first `read` bits come after the last whole code."""

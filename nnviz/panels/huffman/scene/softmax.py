@@ -103,15 +103,12 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
         if k in self.path:
             place = self.path.index(k)
             slopes, values = self.trace.output_gradients[place], self.trace.outputs.new[place]
-        gradient = Quantity(
-            "gradient",
-            _slope(old.symbol),
-            slopes,
-            lambda j: math("# × #", self.error(k), self.h.old[j]),
-            role="gradient",
-            entry=_slope(entry),
-            at=(k,),
-        )
+
+        def slope(j: int) -> Row:
+            return math("# × #", self.error(k), self.h.old[j])
+
+        symbol, entry = _slope(old.symbol), _slope(entry)
+        gradient = Quantity("gradient", symbol, slopes, slope, role="gradient", entry=entry, at=(k,))
         return self._with_update(old, gradient, values)
 
     def _with_update(self, old: Quantity, gradient: Quantity, values: Array) -> Vector:
@@ -136,9 +133,6 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
         )
         return self.steps.define(error)[()]
 
-    def can_change(self, k: int) -> bool:
-        return k < MOST_VECTORS
-
     def changed(self, k: int, j: int, value: float) -> Changes:
         if k == INPUT:
             return {"input_vector": replaced(self.settings.input_vector, j, value)}
@@ -147,7 +141,7 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
 
     def applied(self) -> Changes | None:
         """The vectors after the update, to take another step from. None if some cannot be kept."""
-        if not all(map(self.can_change, self.path)):
+        if any(k >= MOST_VECTORS for k in self.path):
             return None
         kept = max(len(self.settings.node_vectors), max(self.path, default=-1) + 1)
         vectors = self.trace.outputs.applied_to(self.vectors[:kept])

@@ -23,7 +23,7 @@ _LONGEST_NAME, _TOTALS = 200, 140
 def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
     """What is given goes above, and what is worked out below."""
     theme, step, decoding = canvas.theme, frame.step, isinstance(frame, DecodingFrame)
-    pieces = frame.pieces()
+    pieces, code = frame.pieces(), frame.code
     upper, lower = rect.top() + 23, rect.bottom() - 23
     bits_y, names_y = (upper, lower) if decoding else (lower, upper)
     titles = {names_y: _("Message"), bits_y: _("Bits")}
@@ -52,7 +52,7 @@ def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
             box = QRectF(origin + left + 2, rect.top() + 2, width - 4, rect.height() - 4)
             if not box.intersects(line):
                 continue
-            id = None if piece.leaf is None else frame.code.node_id(piece.leaf)
+            id = None if piece.leaf is None else code.node_id(piece.leaf)
             if piece.leaf is not None:
                 lit = index == now or canvas.hovered(id)
                 canvas.box(box, theme.highlight if lit else theme.panel, theme.border, radius=8)
@@ -60,12 +60,9 @@ def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
                 at = QPointF(box.center().x(), names_y)
                 if whole.contains(around(at, text_width(name, size, True), 1)):
                     canvas.text(name, at, size, bold=True)
-            asked = (
-                piece.leaf is not None and index == now and not canvas.shows(frame.code.length(piece.leaf))
-            )
-            if not decoding and (0 < step <= index or asked):
-                continue
-            _draw_bits(canvas, whole, frame, piece, QPointF(box.center().x(), bits_y), size)
+            asked = index == now and piece.leaf is not None and not canvas.shows(code.length(piece.leaf))
+            if decoding or not (0 < step <= index or asked):
+                _draw_bits(canvas, whole, frame, piece, QPointF(box.center().x(), bits_y), size)
 
 
 def _digit(size: int, decoding: bool) -> float:
@@ -91,12 +88,7 @@ def _fitted(
 
 
 def _draw_bits(
-    canvas: Canvas,
-    line: QRectF,
-    frame: MessageFrame,
-    piece: Piece,
-    at: QPointF,
-    size: int,
+    canvas: Canvas, line: QRectF, frame: MessageFrame, piece: Piece, at: QPointF, size: int
 ) -> None:
     """Those of one piece, around `at`, as far as they lie on the line."""
     theme, digit = canvas.theme, _digit(size, isinstance(frame, DecodingFrame))
@@ -111,13 +103,10 @@ def _draw_bits(
             continue
         color = theme.accent
         if isinstance(frame, DecodingFrame):
-            if place == step - 1 or canvas.hovered(Id("bit", (place,))):
+            id, flip = Id("bit", (place,)), partial(_flip, canvas.host, frame, place)
+            if place == step - 1 or canvas.hovered(id):
                 canvas.box(spot, theme.highlight, theme.ink, radius=4)
-            canvas.add(
-                Handle(
-                    spot, Id("bit", (place,)), _("Flip this bit"), partial(_flip, canvas.host, frame, place)
-                )
-            )
+            canvas.add(Handle(spot, id, _("Flip this bit"), flip))
             color = theme.muted if 0 < step <= place else theme.accent
         canvas.text(str(frame.bits[place]), spot.center(), size, color)
 
@@ -125,15 +114,10 @@ def _draw_bits(
 def _draw_totals(canvas: Canvas, rect: QRectF, frame: EncodingFrame) -> None:
     muted, left = canvas.theme.muted, rect.right() - _TOTALS + 14
     canvas.text(_("Bits in all"), QPointF(left, rect.top() + 12), SMALL, bold=True, align="left")
-    for y, label, number in (
-        (39, _("Huffman"), frame.size),
-        (67, _(C_("code", "fixed")), frame.fixed_size),
-    ):
+    for y, label, number in ((39, _("Huffman"), frame.size), (67, _(C_("code", "fixed")), frame.fixed_size)):
         canvas.text(label, QPointF(left, rect.top() + y), SMALL, muted, align="left")
-        at = QPointF(rect.right() - 3, rect.top() + y)
-        canvas.number(
-            number, at, LARGE if number.value < 1000 else BODY, bold=True, align="right", name=label
-        )
+        at, size = QPointF(rect.right() - 3, rect.top() + y), LARGE if number.value < 1000 else BODY
+        canvas.number(number, at, size, bold=True, align="right", name=label)
 
 
 def _flip(host: Host, frame: DecodingFrame, place: int, at: QPointF) -> None:

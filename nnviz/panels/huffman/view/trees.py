@@ -12,8 +12,7 @@ from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.host import Host
 from nnviz.i18n import _
 from nnviz.panels.huffman.scene.building import BuildingFrame
-from nnviz.panels.huffman.scene.code import Code
-from nnviz.panels.huffman.scene.frame import HuffmanFrame
+from nnviz.panels.huffman.scene.frame import Code, HuffmanFrame
 from nnviz.panels.huffman.scene.messages import EncodingFrame, MessageFrame, spelt
 from nnviz.panels.huffman.scene.settings import MOST_ZOOM
 from nnviz.panels.huffman.scene.softmax import SoftmaxFrame
@@ -27,11 +26,8 @@ def count_editor(host: Host, frame: HuffmanFrame, node: int) -> Editable | None:
     if frame.settings.counts_from != "table" or node >= len(tally.symbols):
         return None
     count = float(tally.counts[node])
-    return Editable(
-        count,
-        lambda value: host.edit(counts={**tally.as_counts(), tally.symbols[node]: value}),
-        1 if count.is_integer() else 0.01,
-    )
+    step, symbol = 1 if count.is_integer() else 0.01, tally.symbols[node]
+    return Editable(count, lambda value: host.edit(counts={**tally.as_counts(), symbol: value}), step)
 
 
 class Trees:
@@ -78,13 +74,8 @@ class Trees:
             rect = canvas.title(title, rect, "centre")
             both = (self._counted(canvas, frame, either) for either in (frame.code, frame.balanced))
             look = max((_look(canvas, rect, frame, diagram) for diagram in both), key=LOOKS.index)
-        _draw(
-            canvas,
-            rect,
-            frame,
-            replace(self._counted(canvas, frame, code), path=frame.lit, click=search),
-            look,
-        )
+        diagram = replace(self._counted(canvas, frame, code), path=frame.lit, click=search)
+        _draw(canvas, rect, frame, diagram, look)
 
     def draw_message(self, canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
         def append(node: int) -> None:
@@ -92,12 +83,8 @@ class Trees:
                 canvas.host.edit(message=spelt(frame.tally, [*frame.leaves, node]))
 
         click = append if isinstance(frame, EncodingFrame) else None
-        _draw(
-            canvas,
-            rect,
-            frame,
-            replace(self._bare(frame.code, "bare"), path=frame.lit, named=False, click=click),
-        )
+        diagram = replace(self._bare(frame.code, "bare"), path=frame.lit, named=False, click=click)
+        _draw(canvas, rect, frame, diagram)
 
     def draw_softmax(self, canvas: Canvas, rect: QRectF, frame: SoftmaxFrame) -> None:
         example, size = frame.example, frame.tree.leaf_count

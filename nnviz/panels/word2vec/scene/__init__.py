@@ -16,8 +16,16 @@ from nnviz.formats.text import TEXTS, corpus_of, read_corpus
 from nnviz.i18n import N_
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.narration import questions
-from nnviz.panels.word2vec.scene.settings import LOGS, VECTORS, Word2vecSettings
-from nnviz.panels.word2vec.scene.tokenized import recipe_of, start_tables, text_of, tokenize, too_long
+from nnviz.panels.word2vec.scene.settings import (
+    LOGS,
+    VECTORS,
+    Word2vecSettings,
+    recipe_of,
+    start_tables,
+    text_of,
+    tokenize,
+    too_long,
+)
 
 _TRAINING = {"learning_rate", "edits", "picks"}  # these hold from the present example on
 _HARMLESS = {"epochs", "show", "order", "decimals"}

@@ -22,8 +22,14 @@ from nnviz.model.initializers import random_stream, tenths
 from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.panels.word2vec.scene.matrices import Matrices
 from nnviz.panels.word2vec.scene.narration import card, narrate
-from nnviz.panels.word2vec.scene.settings import LOGS, MOST_NEGATIVES, VECTORS, Word2vecSettings
-from nnviz.panels.word2vec.scene.tokenized import TokenizedText, output_names
+from nnviz.panels.word2vec.scene.settings import (
+    LOGS,
+    MOST_NEGATIVES,
+    VECTORS,
+    TokenizedText,
+    Word2vecSettings,
+    output_names,
+)
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, ExampleValues
 
 LEGIBLE = 50  # words
@@ -71,14 +77,13 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
         return id.name not in self._to_come
 
     def progress(self) -> str:
-        place = {"step": self.stage, "end": self.period}
         if self.end == self.period:
-            return _("Step {step} of {end}").format(**place)
+            return super().progress()
         epoch, example = divmod(self.turn, self.examples)
         wording = _("Epoch {epoch} · example {example} · {step}/{end}")
         if not self.tokenized.has_targets:
             wording = _("Word {example} · {step}/{end}")
-        return wording.format(epoch=epoch + 1, example=example + 1, **place)
+        return wording.format(epoch=epoch + 1, example=example + 1, step=self.stage, end=self.period)
 
     def position_of(self, token: int) -> int | None:
         """Where this epoch's first example around a token of the text begins, if there is one."""
@@ -104,9 +109,7 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
 
     @cached_property
     def halted(self) -> bool:
-        return self.topic == "result" and not all(
-            np.abs(table).max() <= DIVERGED for table in self.values.new
-        )
+        return self.topic == "result" and not np.abs(np.vstack(self.values.new)).max() <= DIVERGED
 
     @cached_property
     def chart(self) -> Chart:

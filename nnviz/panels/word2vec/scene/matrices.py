@@ -95,9 +95,8 @@ class Matrices:
             case "errors":
                 error: Strip = [scored(v.p), "−", scored(v.y)]
                 if max(v.times[OUTPUT].values()) > 1:
-                    times = Block(
-                        column((Num(v.times[OUTPUT][r], given=True) for r in self.shown[OUTPUT]), "m")
-                    )
+                    counts = (Num(v.times[OUTPUT][row], given=True) for row in self.shown[OUTPUT])
+                    times = Block(column(counts, "m"))
                     error = [times.turned("") if self.by_rows else times, "⊙ (", *error, ")"]
                 return [*error, "=", scored(v.delta)]
             case "output gradients":

@@ -9,15 +9,15 @@ import numpy as np
 
 from nnviz.core.formula import Id, Node, Num, Role, Row, Word, math, total
 from nnviz.core.quantity import EntryFormula, Quantity
-from nnviz.core.steps import Steps
+from nnviz.core.steps import Part, Steps
 from nnviz.core.words.tree_softmax import PROBABILITIES, RIGHT_BRANCHES, TreeSoftmax
 from nnviz.model.arrays import Array
 from nnviz.model.projection import analogy_plane, pca
-from nnviz.model.word2vec.example import trace
+from nnviz.model.word2vec.example import ExampleRecipe, trace
 from nnviz.model.word2vec.objectives import Tables
-from nnviz.model.word2vec.recipe import ExampleRecipe
 from nnviz.model.word2vec.sampling import POWER, noise_distribution
 
+Names = tuple[tuple[str, ...], ...]  # of each table's rows
 INPUT, OUTPUT = 0, 1  # the two tables
 SCORED_ROWS = Id("scored rows")  # which output vectors take part: known from the draw, the path or the scores
 _MOST_TERMS, _LONGEST_SUM = 4, 300
@@ -51,14 +51,7 @@ class ExampleValues:
     A step is about `Id(its name, the entry that its card works out in full)`.
     """
 
-    def __init__(
-        self,
-        recipe: ExampleRecipe,
-        tables: Tables,
-        turn: int,
-        names: tuple[tuple[str, ...], ...],
-        averages: bool,
-    ) -> None:
+    def __init__(self, recipe: ExampleRecipe, tables: Tables, turn: int, names: Names, means: bool) -> None:
         self.recipe, self.names, self.objective = recipe, names, recipe.objective
         self.example = recipe.example(turn)
         self.picked = bool(recipe.picked(turn))
@@ -76,11 +69,9 @@ class ExampleValues:
             self._table(INPUT, "v", "W^{(1)}", "v_{#,#}", self.old.inputs),
             self._table(OUTPUT, "u", "W^{(2)}", "v′_{#,#}", self.old.outputs),
         )
-        self.counts = self.steps.define(
-            Quantity("count", "n", recipe.counts, given=True, axes=(names[INPUT],))
-        )
-        self.y = self._per_score("y", "y", found.labels, given=True)
-        self._look_up(averages)
+        self.counts = self.steps.define(Quantity("count", "n", recipe.counts, given=True, axes=names[:1]))
+        self.y = self._per_score(Quantity("y", "y", found.labels, given=True))
+        self._look_up(means)
         {"softmax": self._softmax, "negative": self._sample, "hierarchical": self._descend}[self.objective]()
         self._backward()
         self._update()
@@ -106,37 +97,38 @@ class ExampleValues:
 
     def _score(self, symbol: str, labels: tuple[str, ...]) -> None:
         h, u = self.h, self.vectors[OUTPUT]
-        self.z = self._per_score(
-            "z",
-            symbol,
-            self.trace.scores,
-            lambda row: _sum(range(len(h)), lambda i: math("# × #", h[i], u[row, i])),
-            lambda row: math("h · v′_{#}", Word(self.names[OUTPUT][row])),
-            labels=labels,
-        )
+
+        def dot(row: int) -> Row | None:
+            return _sum(range(len(h)), lambda i: math("# × #", h[i], u[row, i]))
+
+        def rule(row: int) -> Row:
+            return math("h · v′_{#}", Word(self.names[OUTPUT][row]))
+
+        self.z = self._per_score(Quantity("z", symbol, self.trace.scores, dot, rule, axes=(labels,)))
         self.steps.add(SCORED_ROWS, self.z, about=Id("scores", (self.focus,)), gives_away=[self.z])
 
+    def _predict(self, predictions: Quantity, *on_the_way: Part) -> None:
+        self.p = self._per_score(predictions)
+        self.steps.add(*on_the_way, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+
     def _softmax(self) -> None:
-        steps, words = self.steps, self.names[OUTPUT]
-        self._score("z", words)
+        self._score("z", words := self.names[OUTPUT])
         z, powers = self.z, self.trace.exponentials
 
         def sum_of_powers() -> Row | None:
             return _sum(range(len(z)), lambda row: math("e^{#}", z[row]))
 
-        self.exp = self._per_score(
-            "exp", "e^z", powers, lambda row: math("exp(#)", z[row]), entry="e^{z_{#}}"
-        )
+        def share(row: int) -> Row | None:
+            return None if self.overflows else math("e^{#} / #", z[row], self.exp_sum[()])
+
+        def rule(row: int) -> Row | None:
+            return math("softmax(z)_{#}", Word(words[row])) if self.overflows else None
+
+        exp = Quantity("exp", "e^z", powers, lambda row: math("exp(#)", z[row]), entry="e^{z_{#}}")
+        self.exp = self._per_score(exp)
         with np.errstate(over="ignore"):
             self.exp_sum = self._single("exp sum", "S", powers.sum(), sum_of_powers, "Σ_w e^{z_w}")
-        self.p = self._per_score(
-            "p",
-            "ŷ",
-            self.trace.predictions,
-            lambda row: None if self.overflows else math("e^{#} / #", z[row], self.exp_sum[()]),
-            lambda row: math("softmax(z)_{#}", Word(words[row])) if self.overflows else None,
-        )
-        steps.add(self.exp, self.exp_sum, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        self._predict(Quantity("p", "ŷ", self.trace.predictions, share, rule), self.exp, self.exp_sum)
         self._lose(lambda: math("−ln(#)", self.p[self.focus]))
 
     def _sample(self) -> None:
@@ -148,46 +140,37 @@ class ExampleValues:
         def sum_of_powers() -> Row | None:
             return _sum([row for row in range(len(counts)) if row != target], power)
 
+        def share(row: int) -> Row | None:
+            return None if row == target else math("# / #", power(row), self.power_sum[()])
+
+        def rule(row: int) -> Row | None:
+            return None if row == target else math(f"# / Σ_w n_w^{{{POWER}}}", power(row))
+
+        def sigmoid(row: int) -> Row:
+            return math("1 / (1 + e^{−#})", self.z[row])
+
         whole = np.sum(np.delete(counts.values, target) ** POWER)
         self.power_sum = self._single("power sum", "Z", whole, sum_of_powers, f"Σ_w n_w^{{{POWER}}}")
-        self.noise = steps.define(
-            Quantity(
-                "noise",
-                "P",
-                noise_distribution(counts.values, target),
-                lambda row: None if row == target else math("# / #", power(row), self.power_sum[()]),
-                lambda row: None if row == target else math(f"# / Σ_w n_w^{{{POWER}}}", power(row)),
-                entry="P(#)",
-                axes=(self.names[INPUT],),
-            )
-        )
+        chances = noise_distribution(counts.values, target)
+        self.noise = Quantity("noise", "P", chances, share, rule, entry="P(#)", axes=counts.axes)
+        steps.define(self.noise)
         draw = Id("draw", (int(self.trace.output_rows[-1]),))
         steps.add(SCORED_ROWS, self.power_sum, self.noise, about=draw, gives_away=[self.noise])
         self._score("s", self.names[OUTPUT])
-        self.p = self._per_score(
-            "p",
-            "ŷ",
-            self.trace.predictions,
-            lambda row: math("1 / (1 + e^{−#})", self.z[row]),
-            lambda row: math("σ(#)", self.z[row]),
-        )
-        steps.add(self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        self._predict(Quantity("p", "ŷ", self.trace.predictions, sigmoid, lambda k: math("σ(#)", self.z[k])))
         self._lose(lambda: self._cross_entropy(self.p), _CROSS_ENTROPY)
 
     def _descend(self) -> None:
         """Its scores and predictions have the ids and the symbols of those in the tree."""
         steps, nodes = self.steps, tuple(name.removeprefix("n") for name in self.names[OUTPUT])
+
+        def sigmoid(k: int) -> Row:
+            return math(r"\frac{1}{1 + e^{−#}}", self.z[k])
+
         steps.add(SCORED_ROWS, about=Id("path"))
         self._score("s", nodes)
-        self.p = self._per_score(
-            "p",
-            "ŷ",
-            self.trace.predictions,
-            lambda k: math(r"\frac{1}{1 + e^{−#}}", self.z[k]),
-            entry="σ(s_{#})",
-            labels=nodes,
-        )
-        steps.add(RIGHT_BRANCHES, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
+        lefts = Quantity("p", "ŷ", self.trace.predictions, sigmoid, entry="σ(s_{#})", axes=(nodes,))
+        self._predict(lefts, RIGHT_BRANCHES)
         steps.add(PROBABILITIES, about=Id("product"))
         self._lose(lambda: math("−ln(#)", self.tree.probability(self.example.target)))
 
@@ -220,7 +203,7 @@ class ExampleValues:
             return math(share, _times(inputs[row], self.gh[i])) if row in inputs else None
 
         errors = found.score_gradients * [outputs[row] for row in found.output_rows.tolist()]
-        self.delta = delta = self._per_score("delta", "δ", errors, error, role="gradient")
+        self.delta = delta = self._per_score(Quantity("delta", "δ", errors, error, role="gradient"))
         self.gh = steps.define(
             Quantity(
                 "gh",
@@ -235,10 +218,8 @@ class ExampleValues:
         slopes.inputs[found.inputs.rows] = found.inputs.gradients
         slopes.outputs[found.outputs.rows] = found.outputs.gradients
         self.gradients = gv, gu = (
-            self._table(INPUT, "gv", "∂L/∂W^{(1)}", "∂L/∂v_{#,#}", slopes.inputs, input_gradient, "gradient"),
-            self._table(
-                OUTPUT, "gu", "∂L/∂W^{(2)}", "∂L/∂v′_{#,#}", slopes.outputs, output_gradient, "gradient"
-            ),
+            self._table(INPUT, "gv", "∂L/∂W^{(1)}", "∂L/∂v_{#,#}", slopes.inputs, input_gradient),
+            self._table(OUTPUT, "gu", "∂L/∂W^{(2)}", "∂L/∂v′_{#,#}", slopes.outputs, output_gradient),
         )
         steps.add(delta, about=Id("errors", (self.focus,)), gives_away=[delta])
         steps.add(gu, about=Id("output gradients", (self.focus, 0)))
@@ -257,13 +238,12 @@ class ExampleValues:
             self._table(INPUT, "nv", "{W^{(1)}}^+", "v^+_{#,#}", self.new.inputs, descent(INPUT)),
             self._table(OUTPUT, "nu", "{W^{(2)}}^+", "v′^+_{#,#}", self.new.outputs, descent(OUTPUT)),
         )
-        rule = "softmax(z^+)_{#}" if is_softmax else "σ(h^+ · v′^+_{#})"
-        self.p_after = after = self._per_score(
-            "p after",
-            "ŷ^+",
-            found.predictions_after,
-            rule=lambda row: math(rule, Word(self.names[OUTPUT][row])),
-        )
+
+        def rule(row: int) -> Row:
+            template = "softmax(z^+)_{#}" if is_softmax else "σ(h^+ · v′^+_{#})"
+            return math(template, Word(self.names[OUTPUT][row]))
+
+        self.p_after = after = self._per_score(Quantity("p after", "ŷ^+", found.predictions_after, rule=rule))
 
         def loss() -> Row | None:
             return math("−ln(#)", after[self.focus]) if is_softmax else self._cross_entropy(after)
@@ -280,41 +260,18 @@ class ExampleValues:
         return self.steps.define(Quantity(name, symbol, np.asarray(value), formula, lambda: in_symbols))
 
     def _table(
-        self,
-        table: int,
-        name: str,
-        symbol: str,
-        entry: str,
-        values: Array,
-        formula: EntryFormula | None = None,
-        role: Role = "signed",
+        self, table: int, name: str, symbol: str, entry: str, values: Array, how: EntryFormula | None = None
     ) -> Quantity:
+        role: Role = "gradient" if symbol.startswith("∂") else "signed"
         axes, used = (self.names[table],), self.times[table]
-        return self.steps.define(
-            _Table(
-                name, symbol, values, formula, role=role, given=not formula, entry=entry, axes=axes, used=used
-            )
-        )
+        whole = _Table(name, symbol, values, how, role=role, given=not how, entry=entry, axes=axes, used=used)
+        return self.steps.define(whole)
 
-    def _per_score(
-        self,
-        name: str,
-        symbol: str,
-        values: Array,
-        formula: EntryFormula | None = None,
-        rule: EntryFormula | None = None,
-        *,
-        role: Role = "plain",
-        given: bool = False,
-        entry: str | None = None,
-        labels: tuple[str, ...] = (),
-    ) -> Quantity:
-        """A vector with a place for each output row, and `values` in those that are scored."""
-        whole, axes = np.zeros(len(self.old.outputs)), (labels or self.names[OUTPUT],)
-        whole[self.trace.output_rows] = values
-        return self.steps.define(
-            Quantity(name, symbol, whole, formula, rule, role=role, given=given, entry=entry, axes=axes)
-        )
+    def _per_score(self, scored: Quantity) -> Quantity:
+        """Defines a vector with a place for each output row, and these values in those that are scored."""
+        whole = np.zeros(len(self.old.outputs))
+        whole[self.trace.output_rows] = scored.values
+        return self.steps.define(replace(scored, values=whole, axes=scored.axes or (self.names[OUTPUT],)))
 
     @cached_property
     def by_score(self) -> dict[str, Quantity]:

@@ -16,12 +16,11 @@ from nnviz.drawing.plots.word_map import WordMap
 from nnviz.drawing.theme import GAP
 from nnviz.i18n import N_
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
-from nnviz.panels.word2vec.scene.settings import START
+from nnviz.panels.word2vec.scene.settings import START, Word2vecSettings
 from nnviz.panels.word2vec.scene.values import INPUT
-from nnviz.panels.word2vec.view import maps, objectives, text
-from nnviz.panels.word2vec.view.chain import BOTH, Parts, draw_chain, widths
-from nnviz.panels.word2vec.view.matrices import draw_gradients, draw_matrices, strips
-from nnviz.panels.word2vec.view.tables import draw_table
+from nnviz.panels.word2vec.view import beside, text
+from nnviz.panels.word2vec.view.chain import BOTH, Chain, Parts, widths
+from nnviz.panels.word2vec.view.tables import draw_gradients, draw_matrices, draw_table, strips
 
 _LEAST_SIDE = 290  # units, for the picture beside the network
 _USES = {  # the numbers beside the output table that each step cannot do without
@@ -53,8 +52,7 @@ class Word2vecView(View[Word2vecFrame]):
 
     def pictures(self, frame: Word2vecFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         line, area = rows(area, Fixed(text.HEIGHT), 1, gap=6)
-        shown = self._arrange(frame, area)
-        return [Picture("text", line, text.draw_text), *shown]
+        return [Picture("text", line, text.draw_text), *self._arrange(frame, area)]
 
     def _arrange(self, frame: Word2vecFrame, area: QRectF) -> list[Picture]:
         show = frame.settings.show
@@ -71,13 +69,15 @@ class Word2vecView(View[Word2vecFrame]):
             return [self._picture("map" if show == "map" else side, area)]
 
         def chain(parts: Parts, rect: QRectF) -> Picture:
-            return Picture("network", rect, partial(draw_chain, parts=parts))
+            return Picture(
+                "network", rect, lambda canvas, rect, frame: Chain(canvas, rect, frame, parts).draw()
+            )
 
         choices, least = _choices(frame, side, needed)
-        for parts, beside in choices:
+        for parts, shared in choices:
             need = sum(widths(frame, parts).values())
-            spare = area.width() - need - (GAP + _LEAST_SIDE) * beside
-            if spare >= 0 and beside:
+            spare = area.width() - need - (GAP + _LEAST_SIDE) * shared
+            if spare >= 0 and shared:
                 share = 0.2 if side == "tree" or frame.topic == "result" else 0.6
                 left, right = columns(area, Fixed(need + share * spare), 1)
                 return [chain(parts, left), self._picture(side, right)]
@@ -88,12 +88,12 @@ class Word2vecView(View[Word2vecFrame]):
     def _picture(self, name: str, rect: QRectF) -> Picture:
         labels = self._labels[name]
         draw: dict[str, Callable[[Canvas, QRectF, Word2vecFrame], object]] = {
-            "map": partial(maps.draw_map, labels=labels),
-            "forces": partial(maps.draw_forces, labels=labels),
-            "distribution": partial(objectives.draw_distribution, labels=labels),
-            "noise": objectives.draw_noise,
-            "sigmoids": objectives.draw_sigmoids,
-            "tree": objectives.draw_tree,
+            "map": partial(beside.draw_map, labels=labels),
+            "forces": partial(beside.draw_forces, labels=labels),
+            "distribution": partial(beside.draw_distribution, labels=labels),
+            "noise": beside.draw_noise,
+            "sigmoids": beside.draw_sigmoids,
+            "tree": beside.draw_tree,
             "gradients": draw_gradients,
         }
         return Picture(name, rect, draw[name])
@@ -102,23 +102,17 @@ class Word2vecView(View[Word2vecFrame]):
         host = self.host
         return (
             Button(N_("Open a short text…"), DATA, host.open_data, when=lambda s: s.learn_from == "text"),
-            Button(
-                N_("Draw at random"),
-                NETWORK,
-                lambda: host.edit(drawn="", picks=()),
-                after="drawn",
-                when=lambda settings: (
-                    settings.objective == "negative" and bool(settings.drawn or settings.picks)
-                ),
-            ),
-            Button(
-                N_("New random vectors"),
-                START,
-                lambda: host.edit(
-                    input_vectors={}, output_vectors={}, seed=(self.present().settings.seed + 1) % LAST_SEED
-                ),
-            ),
+            Button(N_("Draw at random"), NETWORK, partial(host.edit, drawn="", picks=()), "drawn", _picked),
+            Button(N_("New random vectors"), START, self._reseed),
         )
+
+    def _reseed(self) -> None:
+        seed = (self.present().settings.seed + 1) % LAST_SEED
+        self.host.edit(input_vectors={}, output_vectors={}, seed=seed)
+
+
+def _picked(settings: Word2vecSettings) -> bool:
+    return settings.objective == "negative" and bool(settings.drawn or settings.picks)
 
 
 def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[Parts, bool]], Parts]:
@@ -131,15 +125,10 @@ def _choices(frame: Word2vecFrame, side: str, needed: bool) -> tuple[list[tuple[
     lean = whole._replace(kinds=tuple(kind for kind in whole.kinds if kind in _USES.get(frame.topic, ())))
     tables = (INPUT if frame.topic in _ON_THE_WAY_IN else whole.tables[-1],)
     wholes, halves = (whole, lean), (whole._replace(tables=tables), lean._replace(tables=tables))
+    order = [(wholes, True), (wholes, False), (halves, True), (halves, False)]
     if side == "tree":  # it needs the room of half the network
-        order = [(halves, True)] if needed else [(halves, True), (wholes, False), (halves, False)]
-    elif not needed:
-        order = [(wholes, True), (wholes, False), (halves, True), (halves, False)]
-    elif side == "forces":
-        order = [(wholes, True), (halves, True), (halves, False)]
-    else:
-        order = [(wholes, True), (halves, True)]
-    return [(parts, beside) for pair, beside in order for parts in pair], halves[1]
+        order = [(halves, True), (wholes, False), (halves, False)]
+    return [(parts, shared) for pair, shared in order if shared or not needed for parts in pair], halves[1]
 
 
 def _side(frame: Word2vecFrame) -> tuple[str, bool]:

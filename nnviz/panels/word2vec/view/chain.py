@@ -1,13 +1,13 @@
 """The shallow network between its two tables. Each word's neuron stands level with its row of weights."""
 
-from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import Id, Num
+from nnviz.core.formula import Id
+from nnviz.drawing.callouts import draw_node
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.edges import Edges, weight_keys
 from nnviz.drawing.edits import click_to_edit
@@ -18,7 +18,7 @@ from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.heatmap import least_cell
-from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, HEADING, SMALL, THIN
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
@@ -29,6 +29,7 @@ BOTH = (INPUT, OUTPUT)
 _FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
 _FEW = 10  # rows of a table that does not fit
 _THICKEST, _CROWD = 6, 24  # an edge's width, and the most edges that are drawn by their size
+_PAST_H = "hidden gradient", "input gradients", "input update"  # the steps that follow the error back
 
 
 class Parts(NamedTuple):
@@ -47,18 +48,14 @@ def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, f
         found |= {"word": tables.name_width(frame, INPUT, size), "v": cells, "x": node + 6, "in": _FAN}
     found["h"] = number + 14
     if OUTPUT in parts.tables:
-        found |= {
-            "out": _FAN,
-            "neuron": 0.7 * node,
-            "name": tables.name_width(frame, OUTPUT, size),
-            "u": cells,
-        }
+        names = tables.name_width(frame, OUTPUT, size)
+        found |= {"out": _FAN, "neuron": 0.7 * node, "name": names, "u": cells}
         special = {"p": number + _BAR, "y": size + 10}
         found |= {kind: special.get(kind, number + 3) for kind in parts.kinds}
     return found
 
 
-class _Chain:
+class Chain:
     def __init__(self, canvas: Canvas, rect: QRectF, frame: Word2vecFrame, parts: Parts):
         self.canvas, self.parts = canvas, parts
         self.frame, self.v = frame, frame.values
@@ -83,11 +80,7 @@ class _Chain:
         self.counts = QRectF(rect.left(), self._foot(), rect.width(), 0)  # what is left of their line
         # Round hidden neurons have their gradients under them. Flat ones show those in place of h.
         self.round = self.hidden_pitch >= self.columns["h"].width() + self.size + 12
-        self.backward = not self.round and frame.topic in (
-            "hidden gradient",
-            "input gradients",
-            "input update",
-        )
+        self.backward = not self.round and frame.topic in _PAST_H
 
     def _keys(self) -> list[Key]:
         theme = self.canvas.theme
@@ -116,13 +109,12 @@ class _Chain:
 
     def draw(self) -> None:
         d, hidden = self.v.dimensions, self.columns["h"]
-        pitch = self.hidden_pitch
-        levels = hidden.center().y() + pitch * (np.arange(d) - (d - 1) / 2)
+        levels = hidden.center().y() + self.hidden_pitch * (np.arange(d) - (d - 1) / 2)
         for table in self.parts.tables:
             self._draw_edges(table, levels)
             self._draw_table(table)
         for i, y in enumerate(levels.tolist()):
-            self._draw_hidden(i, QPointF(hidden.center().x(), y), pitch)
+            self._draw_hidden(i, QPointF(hidden.center().x(), y))
         self._draw_headings()
 
     def _draw_edges(self, table: int, hidden_levels: Array) -> None:
@@ -139,7 +131,8 @@ class _Chain:
                 return Edges([weights[kept].T], [words[kept]], [hidden])
             return Edges([weights[kept]], [hidden], [words[kept]])
 
-        def handle(shown: list[int], layer: int, j: int, i: int, at: QPointF) -> Handle:
+        def handle(layer: int, j: int, i: int, at: QPointF) -> Handle:
+            shown = np.compress(strong, rows).tolist()
             number = numbers[shown[i], j] if table == INPUT else numbers[shown[j], i]
             edit = tables.editable(canvas.host, self.frame, number.id)
             return Handle(around(at, 12), number.id, _("Weight"), edit=edit)
@@ -156,11 +149,7 @@ class _Chain:
             canvas.lines(ends[thin], theme.tint(theme.signed(sign), 0.7), hairline)
         if strong.any():
             (drawn := edges(strong)).draw(canvas, _THICKEST if strong.sum() < 8 else 3.5)
-            drawn.add_handle(
-                canvas,
-                self.columns["out" if table else "in"],
-                partial(handle, np.array(rows)[strong].tolist()),
-            )
+            drawn.add_handle(canvas, self.columns["out" if table else "in"], handle)
         match numbers.index_of(canvas.attention.hovered):
             case (row, i) if row in rows:
                 place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
@@ -194,29 +183,24 @@ class _Chain:
             canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
             canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
 
-    def _draw_hidden(self, i: int, at: QPointF, pitch: float) -> None:
-        canvas, theme, frame, size = self.canvas, self.canvas.theme, self.frame, self.size
+    def _draw_hidden(self, i: int, at: QPointF) -> None:
+        canvas, size, width = self.canvas, self.size, self.columns["h"].width()
         h, gradient = brief(self.v.h[i], canvas.decimals), brief(self.v.gh[i], canvas.decimals)
-        width, roomy = self.columns["h"].width(), self.round
+        name = "h" + subscript(i + 1)
+        if self.round:
+            under = draw_node(canvas, at, width / 2, h, name=name).bottom() + 0.5 * size + 8
+            if self.frame.topic != "result":
+                canvas.number(gradient, QPointF(at.x(), under), size, bold=True, pill=True)
+            return
+        box = around(at, width, min(self.hidden_pitch - 2, 2.2 * size))
         number = gradient if self.backward else h
-        box = around(at, width, width if roomy else min(pitch - 2, 2.2 * size))
-        known = canvas.known(h)
-        fill = theme.shade(h.value, 0.35) if canvas.shows(h) else theme.background
-        if canvas.lit(number.id):
-            canvas.box(inset(box, -4), theme.highlight, radius=box.height() / 2 + 4)
-        outline = LINE if canvas.hovered(number.id) else THIN
-        canvas.box(box, fill, theme.ink, outline, box.height() / 2)
-        if roomy:
-            canvas.text("h" + subscript(i + 1), at - QPointF(0, 0.75 * size * known), size, on=fill)
-        if known and pitch >= size:
-            color = theme.gradient if number is gradient else theme.ink
-            place = at + QPointF(0, 0.5 * size * roomy)
-            canvas.text(canvas.written(number), place, size, color, bold=True, on=fill)
-        if known:
-            canvas.add(Handle(box, number.id, "h" + subscript(i + 1)))
-        if roomy and frame.topic != "result":
-            under = QPointF(at.x(), box.bottom() + 0.5 * size + 8)
-            canvas.number(gradient, under, size, bold=True, pill=True)
+        fill = canvas.theme.shade(h.value, 0.35) if canvas.shows(h) else canvas.theme.background
+        canvas.box(box, fill, canvas.theme.ink, THIN, box.height() / 2)
+        if self.hidden_pitch >= size:
+            color = None if self.backward else canvas.theme.ink
+            canvas.number(number, at, size, color, bold=True, on=fill, name=name)
+        elif canvas.known(number):
+            canvas.add(Handle(box, number.id, name))
 
     def _draw_output(self, row: int, y: float) -> None:
         canvas, theme, frame, v = self.canvas, self.canvas.theme, self.frame, self.v
@@ -237,12 +221,9 @@ class _Chain:
                 color = theme.good if own and v.objective != "hierarchical" else theme.positive
                 draw_bar(canvas, track, Bar(v.p[row], color=color))
                 column.setWidth(number_width)
-            self._write(v.by_score[kind][row], QPointF(column.right() - 5, y), own, column.width())
-
-    def _write(self, number: Num, at: QPointF, bold: bool, room: float) -> None:
-        number = brief(number, self.canvas.decimals)
-        fits = text_width(number.text(self.canvas.decimals), self.size) <= room
-        self.canvas.number(number, at, self.size, text=None if fits else "…", bold=bold, align="right")
+            number, at = brief(v.by_score[kind][row], canvas.decimals), QPointF(column.right() - 5, y)
+            fits = text_width(number.text(canvas.decimals), self.size) <= column.width()
+            canvas.number(number, at, self.size, text=None if fits else "…", bold=own, align="right")
 
     def _draw_headings(self) -> None:
         canvas, frame, v, columns = self.canvas, self.frame, self.v, self.columns
@@ -265,7 +246,3 @@ class _Chain:
                 room = inset(self.rect, text_width(title, BODY, True) / 2, 0)
                 at = QPointF(min(max(cells.center().x(), room.left()), room.right()), y - 26)
                 canvas.text(title, at, BODY, bold=True)
-
-
-def draw_chain(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, parts: Parts) -> None:
-    _Chain(canvas, rect, frame, parts).draw()

@@ -1,33 +1,46 @@
-"""The rows of a table of vectors: their names, their cells, and how many of them change."""
+"""The tables of vectors and of their gradients, and a step as an equation of heat maps."""
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
+from itertools import product
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from nnviz.core.formula import Id
+from nnviz.core.formula import Id, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import node_name
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.host import Host
-from nnviz.drawing.layout import columns, inset
+from nnviz.drawing.layout import columns, inset, rows
 from nnviz.drawing.legend import draw_color_bar
 from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
-from nnviz.drawing.theme import BODY, HEADING, SMALL, THICK, THIN
+from nnviz.drawing.tables.matrix_equation import MatrixEquation, Sign
+from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _, integer
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
-from nnviz.panels.word2vec.scene.matrices import some_rows
+from nnviz.panels.word2vec.scene.matrices import Block, Strip, one_hots, some_rows, turned
 from nnviz.panels.word2vec.scene.narration import changed_rows
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
 
 LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
 _WIDEST_NAME = 130
+_BEFORE = {  # the step whose result each one uses
+    "scores": "lookup",
+    "predictions": "scores",
+    "loss": "predictions",
+    "errors": "predictions",
+    "output gradients": "errors",
+    "hidden gradient": "errors",
+    "input gradients": "hidden gradient",
+    "output update": "output gradients",
+    "input update": "input gradients",
+    "result": "input update",
+}
 
 
 class _Row(NamedTuple):
@@ -96,13 +109,7 @@ def _look(frame: Word2vecFrame, table: int, row: int) -> _Row:
 
 
 def draw_rows(
-    canvas: Canvas,
-    cells: QRectF,
-    frame: Word2vecFrame,
-    table: int,
-    rows: Sequence[int],
-    size: int,
-    part: int = 0,
+    canvas: Canvas, cells: QRectF, frame: Word2vecFrame, table: int, rows: list[int], size: int, part: int = 0
 ) -> None:
     """The cells, with each row's name to the left of them. They are drawn again only if they change."""
     numbers, attention = frame.table(table), canvas.attention
@@ -222,3 +229,67 @@ def _paste(host: Host, table: int, first: int, text: str) -> None:
         host.complain(message.format(rows=height - first, columns=width))
     else:
         host.edit(**frame.with_vectors(table, dict(enumerate(vectors, first))))
+
+
+def strips(frame: Word2vecFrame) -> list[Strip]:
+    """The present step's, if it has one, under that of the step that it builds on."""
+    matrices, now = frame.matrices, frame.topic
+    if now == "one-hot" or (now == "example" and not frame.tokenized.has_targets):
+        return [[one_hots(frame.values, matrices.shown[INPUT])]]
+    if now in ("overview", "example"):
+        now = "scores" if frame.tokenized.has_targets else "lookup"
+    return [strip for step in (_BEFORE.get(now, "overview"), now) if (strip := matrices.of(step))]
+
+
+def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
+    v, shown = frame.values, strips(frame)
+    if any(len(part) < len(whole) for part, whole in zip(frame.matrices.shown, v.names, strict=True)):
+        note = _("Some vectors are left out. The vocabulary has {count} words.")
+        note = note.format(count=integer(len(v.names[INPUT])))
+        canvas.text(note, rect.bottomLeft() - QPointF(0, 8), SMALL, canvas.theme.muted, align="left")
+        rect = rect.adjusted(0, 0, 0, -20)
+    equations = [_fitted(canvas, rect, frame, strip) for strip in shown]
+    needs = [90 + 19 * equation.rows for equation in equations]
+    if sum(needs) > rect.height():
+        equations, needs = equations[-1:], needs[-1:]
+    places = rows(rect, *(need / max(needs) for need in needs), gap=0)
+    for equation, place in zip(equations, places, strict=True):
+        equation.draw(place)
+    if len(shown[-1]) > 1:  # else it is all ones and zeros
+        draw_signs(canvas, rect.translated(0, rect.height() - 20))
+
+
+def _fitted(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, strip: Strip) -> MatrixEquation:
+    """Fewer decimals serve better than colours alone, and so does the transpose."""
+    forms = [strip]
+    if len(strip) > 1 and any(isinstance(p, Block) and p.columns for p in strip):
+        forms.append(turned(strip))
+    tried = []
+    for form, places in product(forms, (frame.decimals, *range(frame.decimals - 1, 1, -1))):
+        parts = [_heatmap(canvas, p, frame, places) if isinstance(p, Block) else Sign(math(p)) for p in form]
+        tried.append(equation := MatrixEquation(canvas, parts))
+        if equation.least_width() <= rect.width():
+            return equation
+    return min(tried, key=MatrixEquation.least_width)
+
+
+def _heatmap(canvas: Canvas, block: Block, frame: Word2vecFrame, places: int) -> Heatmap:
+    return Heatmap(
+        *block,
+        edit=lambda j, i: editable(canvas.host, frame, block.entries[j, i].id),
+        blank=np.array([[not canvas.known(number) for number in row] for row in block.entries.rows]),
+        places=places,
+    )
+
+
+def draw_gradients(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
+    """Those of the table that the step is about. A row that took no part has zeros."""
+    v = frame.values
+    table = INPUT if frame.topic in ("input gradients", "input update") else OUTPUT
+    shown = v.rows(table, max(1, int((rect.height() - 66) / LEAST_PITCH)))
+    entries, names = some_rows(v.gradients[table], shown), [row_name(frame, table, row) for row in shown]
+    heatmap = Heatmap(entries, names, places=frame.decimals, show_shape=False, largest=LARGE)
+    heatmap.draw(canvas, rect.adjusted(8, 0, -6, -22))
+    if others := len(v.old[table]) - len(shown):
+        note = _("{count} not shown").format(count=integer(others))
+        canvas.text(note, QPointF(rect.center().x(), rect.bottom() - 8), SMALL, canvas.theme.muted)

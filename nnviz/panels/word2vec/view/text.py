@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from functools import lru_cache, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
@@ -13,11 +13,12 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
-from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
+from nnviz.drawing.legend import ROW, Key, draw_legend, legend_width
+from nnviz.drawing.shapes import SQUARE
+from nnviz.drawing.theme import BODY, HEADING, LINE, THIN
 from nnviz.i18n import _
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
-from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS
-from nnviz.panels.word2vec.scene.tokenized import TokenizedText
+from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS, TokenizedText
 
 HEIGHT = 54
 _WIDEST, _PADDING, _APART = 170, 20, 24  # of a word, around it, and between sentences
@@ -62,7 +63,11 @@ def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     inputs, targets = found.context, (found.center,) if tokenized.has_targets else ()
     if frame.settings.learn_from == "text" and frame.settings.model == "skipgram":
         inputs, targets = targets, inputs
-    left = _draw_keys(canvas, rect, bool(targets))
+    keys = [Key(_("input"), theme.accent, "patch")]
+    keys += [Key(_("target"), theme.good, "hollow", SQUARE)] if targets else []
+    margin = max(legend_width([key]) for key in keys)  # so that each key has a line to itself
+    draw_legend(canvas, around(rect.bottomLeft() + QPointF(margin / 2, -18), margin, ROW * len(keys)), keys)
+    left = rect.left() + margin + 18
     size = HEADING if rect.width() > 900 else BODY
     lefts, y = _lefts(tokenized, size), rect.bottom() - 18
     page = _page(frame, lefts, rect.right() - left - 14)
@@ -79,30 +84,16 @@ def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     for place, box in boxes.items():
         row = tokenized.tokens[place]
         fill = theme.accent if place in inputs else theme.background if place in targets else None
-        outline = (
-            theme.good if place in targets else theme.ink if canvas.hovered(Id("word", (row,))) else None
-        )
+        id = Id("word", (row,))
+        outline = theme.good if place in targets else theme.ink if canvas.hovered(id) else None
         canvas.box(box, fill, outline, LINE if place in targets else THIN, 8)
         color = theme.background if place in inputs else theme.ink if place in found.window else theme.muted
         word = tokenized.words[row]
         canvas.text(word, box.center(), size, color, bold=bool(fill), width=_WIDEST, on=fill)
         name = _("Go to “{word}”").format(word=word)
-        canvas.add(Handle(box, Id("word", (row,)), name, click=partial(_go_to, canvas.host, place)))
-    for source in inputs:
-        for target in targets:
-            if source in boxes and target in boxes:
-                _draw_arc(canvas, boxes[source], boxes[target])
-
-
-def _draw_keys(canvas: Canvas, rect: QRectF, has_target: bool) -> float:
-    """Returns where the text may begin."""
-    theme, right = canvas.theme, rect.left()
-    keys = [(_("input"), theme.accent, None), (_("target"), None, theme.good)][: 1 + has_target]
-    for line, (label, fill, outline) in enumerate(keys):
-        at = QPointF(rect.left() + 7, rect.bottom() - 18 + 19 * (line - (len(keys) - 1) / 2))
-        canvas.box(around(at, 13), fill, outline, LINE, 4)
-        right = max(right, canvas.text(label, at + QPointF(13, 0), SMALL, theme.muted, align="left").right())
-    return right + 22
+        canvas.add(Handle(box, id, name, click=partial(_go_to, canvas.host, place)))
+    for source, target in product(boxes.keys() & inputs, boxes.keys() & targets):
+        _draw_arc(canvas, boxes[source], boxes[target])
 
 
 def _draw_arc(canvas: Canvas, source: QRectF, target: QRectF) -> None:
