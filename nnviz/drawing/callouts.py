@@ -11,7 +11,7 @@ from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, clamped, inset
-from nnviz.drawing.theme import BODY, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, LARGE, LINE, SMALL, THIN
 from nnviz.model.arrays import Array
 
 # The places to try for a label, nearest first: a turn from the wanted direction, and a distance.
@@ -81,10 +81,11 @@ def draw_node(
     number: Num,
     edit: Editable | None = None,
     name: str = "",
+    largest: int = LARGE,
 ) -> QRectF:
     """A disc with the number's symbol over its value, shaded by that value. A small one has them in a row."""
     theme, known = canvas.theme, canvas.known(number)
-    size = type_within(0.53 * radius)
+    size = type_within(0.53 * radius, largest)
     if text_width(number.text(canvas.decimals), size, True) > min(2 * radius - 8, 1.7 * radius):
         size = max(SMALL, size - 4)
         number = canvas.fitted(number, max(2 * radius, 50), size)

@@ -146,12 +146,12 @@ class HuffmanView(View[HuffmanFrame]):
                 Picture("balanced", right, partial(draw, code=frame.balanced, title=_("Balanced tree"))),
                 Picture("lengths", strip, tables.draw_lengths),
             ]
-        width = 265 if frame.tally.by_character else min(0.42 * area.width(), 350 if size < 100 else 400)
+        width = 295 if frame.tally.by_character else min(0.42 * area.width(), 350 if size < 100 else 400)
         if compact and frame.step:
             tree, side = columns(area, 1, Fixed(width), gap=20)
             places = {"lengths" if frame.step == frame.end else "codes": side}
         elif HEADER + size * tables.USUAL_ROW + tables.LENGTHS_DOWN + 16 <= area.height():
-            tree, side = columns(area, 1, Fixed(max(width, 280)), gap=24)
+            tree, side = columns(area, 1, Fixed(width), gap=24)
             spare = area.height() - HEADER - size * tables.TALLEST_ROW - 24
             height = min(max(spare, tables.LENGTHS_DOWN), 1.5 * tables.LENGTHS_DOWN)
             places = dict(zip(("codes", "lengths"), rows(side, 1, Fixed(height)), strict=True))

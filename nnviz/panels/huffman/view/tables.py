@@ -28,7 +28,7 @@ from nnviz.panels.huffman.scene.settings import MOST_VECTORS
 from nnviz.panels.huffman.scene.softmax import SoftmaxFrame, Vector
 from nnviz.panels.huffman.view.trees import count_editor
 
-LEAST_ROW, USUAL_ROW, TALLEST_ROW = 22, 32, 56
+LEAST_ROW, USUAL_ROW, TALLEST_ROW = 22, 36, 56
 LENGTHS_ACROSS, LENGTHS_DOWN = TITLE + 38, TITLE + 4 * 42  # the heights of the two layouts
 _MOST_SPELT = 4  # characters that name a node
 _MOST_OF_A_PATH = 7  # rows, so that they stay large enough for the back row

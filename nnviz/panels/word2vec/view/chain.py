@@ -188,7 +188,7 @@ class Chain:
         h, gradient = brief(self.v.h[i], canvas.decimals), brief(self.v.gh[i], canvas.decimals)
         name = "h" + subscript(i + 1)
         if self.round:
-            under = draw_node(canvas, at, width / 2, h, name=name).bottom() + 0.5 * size + 8
+            under = draw_node(canvas, at, width / 2, h, name=name, largest=size).bottom() + 0.5 * size + 8
             if self.frame.topic != "result":
                 canvas.number(gradient, QPointF(at.x(), under), size, bold=True, pill=True)
             return
