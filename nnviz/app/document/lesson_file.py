@@ -14,7 +14,7 @@ from nnviz.app.document.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.document.jobs import Job, Work, drained, pieces
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.core.frame import MOST_STEPS
-from nnviz.core.scene import State
+from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable
@@ -216,5 +216,5 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool) -> Slide:
     data, run = unpacker.value(saved.data, scene.data_type), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)
     if check:
-        scene(state)
+        open_scene(state)
     return Slide(state, **{name: getattr(saved, name) for name in _DETAILS})

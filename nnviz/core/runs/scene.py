@@ -1,4 +1,4 @@
-"""A scene that trains one or several networks. Its position counts epochs.
+"""A scene that trains one or several models. Its position counts epochs.
 
 Some edits *continue* the training: they are logged at their position, so that scrubbing replays them and
 the controls show what was in force. Cosmetic ones change nothing. All others restart it.
@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, ClassVar, Protocol, cast
+from typing import Annotated, Any, ClassVar, Generic, Protocol, TypeVar, cast
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
@@ -18,25 +18,26 @@ from nnviz.core.frame import MOST_STEPS, F_co, Frame
 from nnviz.core.mode import Pacing, Speed
 from nnviz.core.runs.edit_log import MOST_EDITS, Edit, EditLog
 from nnviz.core.runs.network import NetworkRun
+from nnviz.core.runs.run import Run
 from nnviz.core.runs.snapshot import MisfitError, Snapshot
-from nnviz.core.runs.trainable import row_at
+from nnviz.core.runs.trainable import AnyRecipe, row_at
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import LEARNING, Control, S, fields
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.model.network import Architecture, Network
-from nnviz.model.training import Recipe
 
+AnyRun = TypeVar("AnyRun", bound=Run[Any])
 Epochs = Annotated[int, Meta(ge=1, le=MOST_STEPS), Control(N_("Stop at epoch"), LEARNING)]
-_BATCH = 1e-7  # less than any batch, and training never stops within one
+ONE_BATCH = 1e-7  # less than any batch, and training never stops within one
 _SPEEDS = (
-    Speed(N_("by batch"), 250, _BATCH),
+    Speed(N_("by batch"), 250, ONE_BATCH),
     Speed(N_("slow"), 160),
     Speed(N_("normal"), 14),
     Speed(N_("fast"), 16, 5),
     Speed(N_("top speed"), 0, math.inf),
 )
-BY_EPOCH = Pacing(_SPEEDS, default_speed=2, fine_stride=_BATCH, endless=True)
+BY_EPOCH = Pacing(_SPEEDS, default_speed=2, fine_stride=ONE_BATCH, endless=True)
 
 
 class _HasEpochs(Protocol):
@@ -51,15 +52,15 @@ class Trained(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True)
-class Progress:
+class Progress(Generic[AnyRun]):
     """What a frame gets from its scene. The runs are live: read them before the scene next moves."""
 
-    runs: Sequence[NetworkRun]
+    runs: Sequence[AnyRun]
     edits: Sequence[float]  # the positions to mark on a loss curve
 
 
 class TrainingFrame(Frame[S]):
-    def __init__(self, settings: S, position: float, data: object, progress: Progress) -> None:
+    def __init__(self, settings: S, position: float, data: object, progress: Progress[NetworkRun]) -> None:
         super().__init__(settings, position, data)
         self.runs, self.edits = progress.runs, progress.edits
         self.end = cast(_HasEpochs, settings).epochs
@@ -81,25 +82,21 @@ class TrainingFrame(Frame[S]):
         return _("Epoch {epoch} + batch {batch}").format(epoch=i18n.integer(self.step), batch=batch)
 
 
-class TrainingScene(Scene[S, F_co]):
-    """Its settings have `epochs`. A subclass gives `continuing`, `networks` and `recipes`.
+class RunScene(Scene[S, F_co], Generic[S, F_co, AnyRun]):
+    """Its settings have `epochs`. A subclass gives `continuing`, `recipes` and `make_runs`.
 
-    Several networks take turns, an epoch each. One that diverges stays behind, and the others go on.
+    Several models take turns, an epoch each. One that diverges stays behind, and the others go on.
     """
 
     continuing: ClassVar[frozenset[str]]
-    run_type = Trained
+    run_type: ClassVar[Any] = Trained
 
-    def networks(self, settings: S, data: object) -> Sequence[Network]:
-        """The networks at the start."""
+    def recipes(self, settings: S, data: object) -> Sequence[AnyRecipe]:
+        """One for each model. It runs for each edit made or replayed, so it should cache what is slow."""
         raise NotImplementedError
 
-    def architectures(self, settings: S, data: object) -> Sequence[Architecture]:
-        """All that a saved run needs of them."""
-        return [network.architecture for network in self.networks(settings, data)]
-
-    def recipes(self, settings: S, data: object) -> Sequence[Recipe]:
-        """One for each network. It runs for each edit made or replayed, so it should cache what is slow."""
+    def make_runs(self, log: EditLog[S, Any], data: object, saved: Sequence[Snapshot] | None) -> list[AnyRun]:
+        """One for each model: from its snapshot, or else from the start."""
         raise NotImplementedError
 
     def __init__(self, state: State) -> None:
@@ -108,29 +105,18 @@ class TrainingScene(Scene[S, F_co]):
             self._start(settings, state.data)
             return
         log = self._logged(settings, state.data, state.run.edits)
-        pairs = zip(self.architectures(log.settings(0), state.data), state.run.runs, strict=True)
-        runs = [
-            NetworkRun(architecture, log.of_run(index), snapshot)
-            for index, (architecture, snapshot) in enumerate(pairs)
-        ]
-        self._set(settings, state.data, log, runs)
+        self._set(settings, state.data, log, self.make_runs(log, state.data, state.run.runs))
 
-    def _logged(self, settings: S, data: object, edits: Sequence[Edit] = ()) -> EditLog[S, Recipe]:
+    def _logged(self, settings: S, data: object, edits: Sequence[Edit] = ()) -> EditLog[S, AnyRecipe]:
         return EditLog(settings, edits, self.continuing, partial(self.recipes, data=data))
 
     def _start(self, settings: S, data: object) -> None:
         log = self._logged(settings, data)
         log.add(0.0, settings)
-        networks = enumerate(self.networks(settings, data))
-        self._set(
-            settings,
-            data,
-            log,
-            [NetworkRun.start(network, log.of_run(k).recipe(0)) for k, network in networks],
-        )
+        self._set(settings, data, log, self.make_runs(log, data, None))
 
     def _set(
-        self, settings: S, data: object, log: EditLog[S, Recipe], runs: list[NetworkRun], floor: float = 0
+        self, settings: S, data: object, log: EditLog[S, AnyRecipe], runs: list[AnyRun], floor: float = 0
     ) -> None:
         self._latest, self._data, self._log, self.runs = settings, data, log, runs
         self._floor = floor  # an edit's position, to which some runs may have yet to come
@@ -223,7 +209,28 @@ class TrainingScene(Scene[S, F_co]):
             yield
 
     def beside(self, stride: float) -> float:
-        if abs(stride) != _BATCH:
+        if abs(stride) != ONE_BATCH:
             return super().beside(stride)
         run = next((run for run in self.runs if not run.diverged), self.runs[0])
         return run.next_batch() if stride > 0 else run.previous_batch()
+
+
+class TrainingScene(RunScene[S, F_co, NetworkRun]):
+    """Its models are fully connected networks."""
+
+    def networks(self, settings: S, data: object) -> Sequence[Network]:
+        """The networks at the start."""
+        raise NotImplementedError
+
+    def architectures(self, settings: S, data: object) -> Sequence[Architecture]:
+        """All that a saved run needs of them."""
+        return [network.architecture for network in self.networks(settings, data)]
+
+    def make_runs(
+        self, log: EditLog[S, Any], data: object, saved: Sequence[Snapshot] | None
+    ) -> list[NetworkRun]:
+        if saved is None:
+            networks = enumerate(self.networks(log.settings(0), data))
+            return [NetworkRun.start(network, log.of_run(k).recipe(0)) for k, network in networks]
+        pairs = enumerate(zip(self.architectures(log.settings(0), data), saved, strict=True))
+        return [NetworkRun(architecture, log.of_run(k), snapshot) for k, (architecture, snapshot) in pairs]

@@ -112,15 +112,17 @@ def draw_curves(
     end: float = 0,
     log: bool = False,
     label: str = "",
+    unit: str = "",
 ) -> Plot:
     """`plot_curves` with a legend, on axes that suit a loss. The upright one has the `label`.
 
-    Up to `end`, the epochs' axis grows by round steps, so that it holds still while the curves advance.
+    The level one counts epochs, unless it has another `unit`. Up to `end` it grows by round steps, so that it
+    holds still while the curves advance.
     """
     curves = [curve.shown(canvas, position) for curve in curves]
     last = max(position, _last_epoch(curves))
     step = next(step for power in count(1) for m in (1, 2, 5) if (step := m * 10**power) >= last)
-    x = Axis(0, max(min(step, end), last, 1 if end else 10), _("epoch"), whole=True)
+    x = Axis(0, max(min(step, end), last, 1 if end else 10), unit or _("epoch"), whole=True)
     keys = [Key(c.label, c.color, "dashed" if c.dashed else "line") for c in curves if c.label]
     keys += [Key(_("edit"), canvas.theme.accent, "marker", EDIT)] * bool(edits)
     beside_title = rect.width() - text_width(title, BODY, True) - 80

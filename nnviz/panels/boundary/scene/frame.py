@@ -9,6 +9,7 @@ from nnviz import i18n
 from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
 from nnviz.core.runs.divergence import Suspect, set_by_hand
+from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.scene import Progress
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
@@ -40,7 +41,7 @@ _LIVE_SIDES, _FINE_SIDE = (21, 97), 193
 
 class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
     def __init__(
-        self, settings: BoundarySettings, position: float, data: Table | None, progress: Progress
+        self, settings: BoundarySettings, position: float, data: Table | None, progress: Progress[NetworkRun]
     ) -> None:
         super().__init__(settings, position, data, progress)
         self.run = self.runs[0]

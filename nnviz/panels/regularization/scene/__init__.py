@@ -13,6 +13,7 @@ import numpy as np
 from nnviz.core.formula import Equation, Explanation, Id, Num
 from nnviz.core.mode import Mode
 from nnviz.core.runs.divergence import Suspect, strong_penalty
+from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingScene
 from nnviz.core.scene import Scene
 from nnviz.core.supervised import learning
@@ -86,7 +87,7 @@ def _problem(name: datasets.DatasetName | Literal["wave"], size: int, noise: flo
 
 class EffectFrame(learning.LearningFrame[RegularizationSettings]):
     def __init__(
-        self, settings: RegularizationSettings, position: float, data: None, progress: Progress
+        self, settings: RegularizationSettings, position: float, data: None, progress: Progress[NetworkRun]
     ) -> None:
         super().__init__(settings, position, data, progress)
         self.problem = problem_of(settings)
