@@ -11,7 +11,7 @@ _SIGNATURES = {
     rb"PK\x03\x04": "ZIP (.zip, .docx, .odt, .epub, .xlsx)",
     rb"\xd0\xcf\x11\xe0": "Office (.doc, .xls)",
     rb"\{\\rtf": "RTF",
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html)": "HTML",
+    rb"(?is)(\xef\xbb\xbf)?(?>\s|<\?xml.*?>|<!--.*?-->)*+<(!doctype\s+html|html|head>|body\b)": "HTML",
     rb"\x1f\x8b": "gzip",
     rb"BZh\d1AY": "bzip2",
     rb"\x89PNG": "PNG",

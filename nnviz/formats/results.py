@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 # Where the list separator is a semicolon, a spreadsheet ignores our quotes and starts a cell after each one.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@])""")
+_GUARDED = re.compile(r"""(^|[;\t\r\n])'(?=[ "]*[-=+@])""")
 
 
 def to_csv(rows: Iterable[Sequence[str | float | int]]) -> bytes:
@@ -22,3 +23,8 @@ def _cell(value: str | float | int) -> str:
     if isinstance(value, str) and not _NUMBER.fullmatch(value):
         return _FORMULA.sub(r"\1'", value)
     return str(value)
+
+
+def as_typed(cell: str) -> str:
+    """The text of a cell that `to_csv` wrote."""
+    return _GUARDED.sub(r"\1", cell)

@@ -5,6 +5,7 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, decode, read_bytes, unreadable
+from nnviz.formats.gutenberg import without_licence
 from nnviz.formats.kinds import require_plain_text
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
@@ -26,6 +28,10 @@ _END = "\0"  # stands for the end of a sentence among the words
 _SPLIT = "\1"  # stands for a hyphen at a line's end, which may or may not belong to the word
 _MOST_LINES_PER_SENTENCE = 12  # on average, in a wrapped text
 
+TRIMMED = N_("Project Gutenberg’s header and licence are left out.")
+UNSPACED = N_(
+    "This text has no spaces between its words, so whole phrases count as words. Add the spaces first."
+)
 _UNTRAINABLE: dict[Cause, str] = {
     "empty": N_("The text has no words."),
     "one-word": N_("The text needs at least two different words."),
@@ -49,7 +55,7 @@ _LINE_END = re.compile(r"\r(?:\r?\n)?")
 _SOFT_SPLIT = re.compile(r"\xad[ \t]*+\n\s*+")
 _DOUBLED_HYPHEN = re.compile(r"-(?<=\w-)[ \t]*+\n[ \t]*+(?:-(?=\w)|(?=\d))")  # guarda-/-chuva, covid-/19
 _SPLIT_WORD = re.compile(r"-(?<=\w-)[ \t]*+\n[ \t\f]*+(?=\w)")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n")
+_WORDLESS_LINE = re.compile(r"\n[^\w\n]*+\n")  # blank, or such as * * *
 _CLOSERS = r"""["'”»)\]*]*+"""
 _TITLES = "Mr Mrs Ms Dr Dra Prof Profa Sr Sra Srta St Sta Sto Av vs cf e.g i.e"
 _NO_TITLE = "".join(rf"(?<!\b(?i:{re.escape(title)})\.)" for title in _TITLES.split())
@@ -58,7 +64,12 @@ _FULL_STOP = re.compile(rf"\.(?={_CLOSERS}(?:\s|—|--|$)){_NO_TITLE}{_NO_INITIA
 _OTHER_STOPS = "!?…。！？"
 _INNER_END = re.compile(rf"{_END}{_CLOSERS} ++\w")
 _OPEN_LINE = re.compile(rf"[\w,;:]{_CLOSERS}[ \t]*+\n[ \t]*+(\S)")
-_SAFE_CUT = re.compile(r"(?<=[^\s\xad\u2010\u2011-])(?<![A-Z]\.)\s++(?=\w)|[，。]")
+_SAFE_CUT = re.compile(r"(?<=[^\s\xad\u2010\u2011-])(?<![A-Z]\.)\s++(?=\w)|[，。](?=[^\W_])")
+_CELL = re.compile(r"[^\s,;|\"]++")
+_NUMBER = re.compile(r"[-+−]?\.?\d[\d.]*+(?:[eE][-+]?\d++)?")
+_FEWEST_NUMBERS = 6  # in a file of numbers
+# Longer than nearly any word in Chinese; in Japanese; in Thai, Lao, Burmese or Khmer.
+_PHRASE = re.compile(r"[\u3400-\u9fff]{4}|[\u3040-\u9fff]{8}|[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]{15}")
 
 
 def fold(text: str) -> str:
@@ -82,8 +93,15 @@ def corpus_of(text: str) -> Corpus:
     return corpus
 
 
+def pasted_corpus(text: str) -> Corpus:
+    """A pasted text to train on, taken as `read_corpus` takes a file."""
+    book = without_licence(text)
+    _require_prose(book, _("Pasted text"))
+    return replace(corpus_of(book), trimmed=book != text)
+
+
 def read_corpus(paths: Sequence[Path]) -> Corpus:
-    """Several files as one text. No sentence runs from one into the next."""
+    """Several files as one text to train on. No sentence runs from one into the next."""
     size = 0
     for path in paths:
         try:
@@ -92,11 +110,28 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
             raise unreadable(path, error) from error
     if len(paths) > 1 and size > MAX_MEGABYTES * MEGABYTE:
         raise _too_long()
-    corpus = _tokenise(map(read_text, paths))
+    trimmed = False
+
+    def books() -> Iterator[str]:
+        nonlocal trimmed
+        for path in paths:
+            book, had_licence = read_prose(path)
+            trimmed |= had_licence
+            yield book
+
+    corpus = _tokenise(books())
     if not corpus.words:
         names = ", ".join(path.name for path in paths)
         raise InputError(_("There are no words in {name}.").format(name=names))
-    return corpus
+    return replace(corpus, trimmed=True) if trimmed else corpus
+
+
+def read_prose(path: Path) -> tuple[str, bool]:
+    """A text to train on, and whether Project Gutenberg's header and licence were left out of it."""
+    text = read_text(path)
+    book = without_licence(text)
+    _require_prose(book, path.name)
+    return book, book != text
 
 
 def read_text(path: Path) -> str:
@@ -116,7 +151,13 @@ def require_trainable(corpus: Corpus, options: Options) -> None:
             enough=integer(int(corpus.counts[:2].min(initial=options.min_count))),
             limit=integer(SOFTMAX_WORDS),
         )
-        raise InputError(message) from error
+        raise InputError(_(UNSPACED) if lacks_spaces(corpus.words) else message) from error
+
+
+def lacks_spaces(vocabulary: Sequence[str]) -> bool:
+    """Whether most of these "words" are whole phrases, of a script that is written without spaces."""
+    sample = vocabulary[:: len(vocabulary) // 300 + 1]
+    return 2 * sum(len(word) for word in sample if _PHRASE.search(word)) > sum(map(len, sample))
 
 
 def pieces(text: str) -> Iterator[str]:
@@ -126,6 +167,20 @@ def pieces(text: str) -> Iterator[str]:
         yield text[start : cut.end()]
         start = cut.end()
     yield text[start:]
+
+
+def _sample(text: str) -> str:
+    """Stretches from all over the text."""
+    stride = max(len(text) // 10, 5000)
+    return "\n\n".join(text[start : start + 5000] for start in range(0, len(text), stride))
+
+
+def _require_prose(text: str, name: str) -> None:
+    cells = _CELL.findall(_sample(text))
+    numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in cells)
+    if numbers >= max(len(cells) / 2, _FEWEST_NUMBERS):
+        message = _("{name} holds mostly numbers, so it is not a text. Open a table in “Decision boundary”.")
+        raise InputError(message.format(name=name))
 
 
 def _too_long() -> InputError:
@@ -164,8 +219,7 @@ def _marked(text: str) -> str:
 
 def _is_wrapped(text: str) -> bool:
     """Whether the lines end where the margin was, as in a book, and not where the sentences do."""
-    stride = max(len(text) // 10, 5000)
-    sample = _marked("\n\n".join(text[start : start + 5000] for start in range(0, len(text), stride)))
+    sample = _marked(_sample(text))
     after_open_lines = _OPEN_LINE.findall(sample)
     lines = len(after_open_lines)
     has_capitals = next(filter(str.isalpha, sample), "").isupper()
@@ -188,7 +242,7 @@ def _tokenise(texts: Iterable[str]) -> Corpus:
     for text in texts:
         wrapped = _is_wrapped(text)
         for piece in map(_marked, pieces(text)):
-            ended = _BLANK_LINE.sub(_END, piece) if wrapped else piece.replace("\n", _END)
+            ended = _WORDLESS_LINE.sub(_END, piece) if wrapped else piece.replace("\n", _END)
             words = _token_pattern().findall(unicodedata.normalize("NFC", ended.casefold()))
             found = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
             ends = np.flatnonzero(found < 0)

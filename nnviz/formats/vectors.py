@@ -1,4 +1,4 @@
-"""Word vectors in and out: word2vec's text and binary formats, GloVe's, and fastText's `.vec`."""
+"""Word vectors in and out: word2vec's text and binary formats, GloVe's, fastText's `.vec`, and tables."""
 
 import codecs
 import gzip
@@ -6,19 +6,20 @@ import re
 import statistics
 import unicodedata
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
+from nnviz.formats import vector_tables as tables
 from nnviz.formats.errors import InputError
-from nnviz.formats.files import decode, unreadable
+from nnviz.formats.files import MEGABYTE, decode, unreadable
 from nnviz.formats.kinds import CONTROL_BYTE, UTF16_MARKS, foreign_kind
-from nnviz.formats.results import to_csv
 from nnviz.formats.table.table import brief
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
@@ -26,6 +27,8 @@ from nnviz.model.arrays import Array
 DEFAULT_WORDS = 200_000
 MAX_DIMENSIONS = 10_000
 MAX_NUMBERS = 100_000_000  # 400 MB. Of longer vectors, fewer words are read
+_TENSOR = ".bytes"
+_FIRST_LINES = 20  # which tell the format
 _MAX_WORDS_IN_HEADER = 10**9
 _MAX_WORD_BYTES = 2000
 _MAX_SIZE = 1e15  # a vector's squared length must still fit a 32-bit float
@@ -34,7 +37,7 @@ _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _HEADER = re.compile(rb"\s*+(-?\d{1,30})[ \t]++(-?\d{1,30})[ \t]*+(?:\r*\n|\r|\Z)")
 _NUMBER = re.compile(rb"[-+]?(?:(?:\d++[.,]?|(?=[.,]\d).)(\d*+)(?:e[-+]?\d++)?|nan|inf(?:inity)?)", re.I)
 
-Rows = Iterator[tuple[list[bytes], Array]]  # batches of words with their vectors
+Rows = Iterator[tuple[list[str], Array]]  # batches of words with their vectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,54 +58,128 @@ def vector_bytes(words: Sequence[str], vectors: Array, binary: bool) -> Iterator
         yield re.sub(rb"\s", b"_", word.encode()) + b" " + values + b"\n"
 
 
-def vector_csv(words: Sequence[str], vectors: Array) -> Iterator[bytes]:
-    """A spreadsheet with a row for each word, line by line."""
-    yield to_csv([["word", *(f"v{index + 1}" for index in range(vectors.shape[1]))]])
-    for word, row in zip(words, vectors, strict=True):
-        yield to_csv([[word, *row]]).removeprefix(codecs.BOM_UTF8)
-
-
-def read_vectors(path: Path, limit: int = DEFAULT_WORDS) -> VectorFile:
-    """The first `limit` words. The contents tell the format, whatever the file's name."""
+def read_vectors(path: Path, limit: int = DEFAULT_WORDS, words_file: Path | None = None) -> VectorFile:
+    """The first `limit` words. The contents tell the format. `words_file` is for one that `lacks_words`."""
+    if lacks_words(path):
+        return _read_pair(path, words_file or tables.words_beside(path), limit)
     with _opened(path) as blocks:
         head = next(blocks, b"")
+        if header := tables.csv_header(head.splitlines()[:_FIRST_LINES]):
+            rows = tables.csv_rows(_lines(chain([head], blocks), path.name), *header, path.name)
+            return _from_table(rows, path.name, limit)
         layout = _layout(head, path.name)
-        limit = max(1, min(limit, MAX_NUMBERS // layout.dimensions))
         read_rows = _binary_rows if layout.binary else _text_rows
-        # One row more tells whether a file without a header goes on.
-        wanted = limit if (layout.count or 0) > limit else limit + 1
-        seen: dict[str, None] = {}
-        numbers, rows = bytearray(), 0
-        for spellings, vectors in read_rows(chain([head[layout.start :]], blocks), layout, wanted):
-            words = [_spelled(word) for word in spellings[: limit - rows]]
-            _require_finite(words, vectors[: len(words)], path.name)
-            new = []
-            for row, word in enumerate(words):
-                if word not in seen:
-                    seen[word] = None
-                    new.append(row)
-            numbers += vectors[new].astype(np.float32, copy=False).tobytes()
-            rows += len(spellings)
-    if layout.count and rows < min(layout.count, wanted):
-        message = _("{name} is cut short or damaged: it promises {count} words and has {found}.")
-        raise InputError(message.format(name=path.name, count=integer(layout.count), found=integer(rows)))
-    total = rows if rows < wanted else layout.count if wanted == limit else None
-    table = np.frombuffer(numbers, np.float32).reshape(-1, layout.dimensions)
-    return VectorFile(tuple(seen), table, rows == wanted, total, min(rows, limit) - len(seen))
+        return _collected(partial(read_rows, chain([head[layout.start :]], blocks), layout), layout, limit)
 
 
 def looks_like_vectors(path: Path) -> bool:
-    """Whether a file, such as a `.txt`, holds word vectors (sound or not) and not prose."""
+    """Whether a file holds word vectors, sound or not, and neither prose nor a table of data.
+
+    It reads only the start, and never raises. Bare numbers are vectors only beside their file of words.
+    """
+    if lacks_words(path):
+        return tables.words_beside(path) is not None
+    head = _head(path)
+    if tables.csv_header(head.splitlines()[:_FIRST_LINES]):
+        return True
     try:
-        with _opened(path) as blocks:
-            head = next(blocks, b"")
         layout = _layout(head, path.name)
     except InputError:
         return False
     if layout.binary:
         return bool(CONTROL_BYTE.search(head))
-    # One number after each word is a table of counts.
-    return layout.count is not None or layout.dimensions > 1
+    lines = _first_lines(head[layout.start :])
+    if layout.count is not None:
+        return not _are_numbers(lines) or _numbers_after_word(lines[0]) == layout.dimensions
+    # One number after each word is a table of counts. Other tables have a header, or labels that repeat.
+    labels = {line.split()[0] for line in lines if not _NUMBER.fullmatch(line.split()[0])}
+    return layout.dimensions > 1 and _numbers_after_word(lines[0]) > 1 and 2 * len(labels) > len(lines)
+
+
+def projector_pair(paths: Sequence[Path]) -> tuple[Path, Path] | None:
+    """The file of numbers and its file of words, if both are among `paths`, in any order."""
+    bare = list(filter(lacks_words, paths))
+    others = [path for path in paths if path not in bare]
+    words = [path for path in others if path.suffix.lower() == ".tsv"] or others
+    return (bare[0], words[0]) if len(bare) == len(words) == 1 else None
+
+
+def lacks_words(path: Path) -> bool:
+    """Whether a file holds rows of bare numbers, as the vectors for Embedding Projector do."""
+    if path.suffix.lower() == _TENSOR:
+        return True
+    lines = _first_lines(head := _head(path))
+    if not _are_numbers(lines) or len(lines[0].split()) < 2 or _HEADER.match(head):
+        return False
+    labels = {line.split()[0] for line in lines}  # the nodes of a graph have whole numbers for words
+    return len(labels) < len(lines) or not all(map(bytes.isdigit, labels))
+
+
+def _head(path: Path) -> bytes:
+    with suppress(InputError), _opened(path) as blocks:
+        return next(blocks, b"")
+    return b""
+
+
+def _first_lines(head: bytes) -> list[bytes]:
+    return list(islice(filter(bytes.strip, head.splitlines()), _FIRST_LINES))
+
+
+def _are_numbers(lines: list[bytes]) -> bool:
+    return bool(lines) and all(_NUMBER.fullmatch(field) for line in lines for field in line.split()[:3])
+
+
+def _read_pair(path: Path, words_file: Path | None, limit: int) -> VectorFile:
+    if words_file is None:
+        message = _("{name} has numbers but no words. Open it together with its file of words (meta.tsv).")
+        raise InputError(message.format(name=path.name))
+    if path.suffix.lower() == _TENSOR:
+        return _from_table(
+            tables.tensor_rows(path, words_file, 4 * MAX_NUMBERS // MEGABYTE), path.name, limit
+        )
+    with _opened(path) as blocks:  # counted first, since words that are one line out would all be wrong
+        count = sum(not line.isspace() for line in _lines(blocks, path.name))
+    with _opened(path) as blocks:
+        rows = tables.projector_rows(_lines(blocks, path.name), count, path.name, words_file)
+        return _from_table(rows, path.name, limit, count)
+
+
+def _from_table(rows: Iterator[tables.Row], name: str, limit: int, count: int | None = None) -> VectorFile:
+    if (first := next(rows, None)) is None:
+        raise InputError(_("There are no words in {name}.").format(name=name))
+    _require_dimensions(len(first[1]), name)
+
+    def batches(wanted: int) -> Rows:
+        left = islice(chain([first], rows), wanted)
+        while batch := list(islice(left, 1 + _BLOCK // (8 * len(first[1])))):
+            yield [word for word, _vector in batch], np.array([vector for _word, vector in batch])
+
+    return _collected(batches, _Layout(name, len(first[1]), count), limit)
+
+
+def _collected(read_rows: Callable[[int], Rows], layout: "_Layout", limit: int) -> VectorFile:
+    """`read_rows` is told how many rows are wanted."""
+    limit = max(1, min(limit, MAX_NUMBERS // layout.dimensions))
+    # One row more tells whether a file without a header goes on.
+    wanted = limit if (layout.count or 0) > limit else limit + 1
+    seen: dict[str, None] = {}
+    numbers, rows = bytearray(), 0
+    for spellings, vectors in read_rows(wanted):
+        words = [unicodedata.normalize("NFC", word) for word in spellings[: limit - rows]]
+        _require_finite(words, vectors[: len(words)], layout.name)
+        new = []
+        for row, word in enumerate(words):
+            if word not in seen:
+                seen[word] = None
+                new.append(row)
+        numbers += vectors[new].astype(np.float32, copy=False).tobytes()
+        rows += len(spellings)
+    if layout.count and rows < min(layout.count, wanted):
+        message = _("{name} is cut short or damaged: it promises {count} words and has {found}.")
+        raise InputError(message.format(name=layout.name, count=integer(layout.count), found=integer(rows)))
+    total = rows if rows < wanted else layout.count if wanted == limit else None
+    table = np.frombuffer(numbers, np.float32).reshape(-1, layout.dimensions)
+    return VectorFile(tuple(seen), table, rows == wanted, total, min(rows, limit) - len(seen))
 
 
 @dataclass(frozen=True)
@@ -143,7 +220,7 @@ def _layout(head: bytes, name: str) -> _Layout:
         raise InputError(message.format(name=name, kind=kind))
     header = _HEADER.match(head)
     body = head[header.end() :] if header else head
-    lines = list(islice(filter(bytes.strip, body.splitlines()), 20))
+    lines = _first_lines(body)
     if not header and not lines:
         raise InputError(_("There are no words in {name}.").format(name=name))
     widths = [_numbers_after_word(line) for line in lines]
@@ -151,11 +228,7 @@ def _layout(head: bytes, name: str) -> _Layout:
     dimensions = int(header[2]) if header else min(statistics.multimode(widths))
     if not header and not dimensions:
         raise _not_vectors(name)
-    if not 1 <= dimensions <= MAX_DIMENSIONS:
-        message = _("{name} gives {dimensions} dimensions. There must be 1 to {limit}.")
-        raise InputError(
-            message.format(name=name, dimensions=integer(dimensions), limit=integer(MAX_DIMENSIONS))
-        )
+    _require_dimensions(dimensions, name)
     if count is None:
         return _Layout(name, dimensions)
     if not 1 <= count <= _MAX_WORDS_IN_HEADER:
@@ -169,6 +242,14 @@ def _layout(head: bytes, name: str) -> _Layout:
     return _Layout(name, dimensions, count, binary, start, len(head[:start].splitlines()))
 
 
+def _require_dimensions(dimensions: int, name: str) -> None:
+    if not 1 <= dimensions <= MAX_DIMENSIONS:
+        message = _("{name} gives {dimensions} dimensions. There must be 1 to {limit}.")
+        raise InputError(
+            message.format(name=name, dimensions=integer(dimensions), limit=integer(MAX_DIMENSIONS))
+        )
+
+
 def _not_vectors(name: str) -> InputError:
     message = _("{name} holds no word vectors: each line should be a word and its numbers.")
     return InputError(message.format(name=name))
@@ -178,49 +259,42 @@ def _numbers_after_word(line: bytes) -> int:
     return sum(1 for _field in takewhile(_NUMBER.fullmatch, reversed(line.split()[1:])))
 
 
-def _text_rows(blocks: Iterator[bytes], layout: _Layout, wanted: int) -> Rows:
-    rest, done = b"", layout.lines_before
+def _lines(blocks: Iterator[bytes], name: str) -> Iterator[bytes]:
+    """With their ends."""
+    rest = b""
     for block in chain(filter(None, blocks), [b""]):
         lines = (rest + block).splitlines(keepends=True)
         rest = lines.pop() if block else b""  # it may go on in the next block
         if len(rest) > _BLOCK:
-            raise _not_vectors(layout.name)
-        numbered = [(number, line) for number, line in enumerate(lines, done + 1) if not line.isspace()][
-            :wanted
-        ]
-        done, wanted = done + len(lines), wanted - len(numbered)
-        if numbered:
-            yield _parse_lines(numbered, layout)
-        if not wanted:
-            return
+            raise _not_vectors(name)
+        yield from lines
 
 
-def _parse_lines(lines: list[tuple[int, bytes]], layout: _Layout) -> tuple[list[bytes], Array]:
+def _text_rows(blocks: Iterator[bytes], layout: _Layout, wanted: int) -> Rows:
+    numbered = enumerate(_lines(blocks, layout.name), layout.lines_before + 1)
+    left = islice(((number, line) for number, line in numbered if not line.isspace()), wanted)
+    while batch := list(islice(left, 1 + _BLOCK // (8 * layout.dimensions))):
+        yield _parse_lines(batch, layout)
+
+
+def _parse_lines(lines: list[tuple[int, bytes]], layout: _Layout) -> tuple[list[str], Array]:
     words, rows = [], []
     for number, line in lines:
         word, _space, row = line.rstrip().partition(b" ")
         if not word or b"\t" in line or b"  " in row or row.count(b" ") != layout.dimensions - 1 or not row:
             word, row = _split_unusual_line(line, number, layout)
-        words.append(word)
+        words.append(_spelled(word))
         rows.append(row.replace(b",", b"."))
     try:
         # msgspec reads numbers several times as fast as NumPy, but only those that JSON allows: not .5 or +1.
         values = msgspec.json.decode(b"[%b]" % b" ".join(rows).replace(b" ", b","), type=list[float])
     except msgspec.DecodeError:
         values = [
-            _value(field, number, layout.name)
+            tables.number_in(field.decode(errors="replace"), number, layout.name)
             for (number, _line), row in zip(lines, rows, strict=True)
             for field in row.split(b" ")
         ]
     return words, np.fromiter(values, float, len(values)).reshape(len(rows), layout.dimensions)
-
-
-def _value(field: bytes, line: int, name: str) -> float:
-    try:
-        return float(field)
-    except ValueError:
-        message = _("{name}, line {line}: “{value}” is not a number.")
-        raise InputError(message.format(name=name, line=line, value=brief(decode(field[:99])))) from None
 
 
 def _split_unusual_line(line: bytes, number: int, layout: _Layout) -> tuple[bytes, bytes]:
@@ -263,7 +337,7 @@ def _binary_rows(blocks: Iterator[bytes], layout: _Layout, wanted: int) -> Rows:
             records.append(match)
             position, done = match.end(), done + 1
         numbers = np.frombuffer(b"".join(match[2] for match in records), "<f4")
-        yield [match[1] for match in records], numbers.reshape(-1, layout.dimensions)
+        yield [_spelled(match[1]) for match in records], numbers.reshape(-1, layout.dimensions)
         if done == wanted:
             return
         rest = data[position:]
@@ -278,7 +352,7 @@ def _out_of_step(name: str, words_read: int) -> InputError:
 
 def _spelled(word: bytes) -> str:
     # Word by word, because word2vec cuts long words in the middle of a character.
-    return word.decode() if word.isascii() else unicodedata.normalize("NFC", decode(word))
+    return word.decode() if word.isascii() else decode(word)
 
 
 def _require_finite(words: list[str], vectors: Array, name: str) -> None:

@@ -1,6 +1,7 @@
 import textwrap
 import tracemalloc
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,9 +10,18 @@ from hypothesis import strategies as st
 
 from nnviz.formats import text
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import corpus_of, fold, read_corpus, require_trainable, sentences
+from nnviz.formats.text import (
+    corpus_of,
+    fold,
+    lacks_spaces,
+    pasted_corpus,
+    read_corpus,
+    require_trainable,
+    sentences,
+)
 from nnviz.model.word2vec.options import Options
 
+DATA = Path(__file__).parents[1] / "data"
 STORY = [
     "O Sr. Almeida abriu o guarda-chuva e saiu, porque Maria tinha pedido um copo d’água.",
     "Onde estaria o pássaro que cantava todas as manhãs na janela da cozinha?",
@@ -48,6 +58,10 @@ def spelled(source):
         ("An exam-\r\nple, an exam\xad\n  ple.", ["an example an example"]),
         ("O guarda-\nchuva, o guarda-chuva.", ["o guarda-chuva o guarda-chuva"]),
         ("O beija-\n-flor, a covid-\n19.", ["o beija-flor a covid-19"]),
+        (
+            "The cat sat\non it\n* * *\nthe dog\nran\n%\nhome. So",
+            ["the cat sat on it", "the dog ran", "home", "so"],
+        ),
         (" \n... 🙂 \0", []),
     ],
 )
@@ -63,7 +77,7 @@ def test_a_hard_wrapped_book_keeps_its_sentences(width, line_end):
     assert len(spelled(book)) == 12
 
 
-@given(st.text("aAbé J.-\n\r\xad'!，", max_size=60), st.integers(1, 9))
+@given(st.text("aAbé J.*_-\n\r\xad'!，", max_size=60), st.integers(1, 9))
 def test_cutting_a_text_into_pieces_changes_nothing(source, size):
     whole = sentences(source)
     with pytest.MonkeyPatch.context() as patch:
@@ -95,9 +109,13 @@ def test_files_in_any_encoding_join_without_sharing_a_sentence(tmp_path, encodin
         (b"PK\x03\x04word/document.xml", "docx"),
         (b"{\\rtf1 words}", "RTF"),
         (b"\n<!DOCTYPE html><p>words", "HTML"),
+        ((DATA / "book.htm").read_bytes(), "is in HTML format"),
+        (b"<!-- saved from a site -->\n<html><p>words", "HTML"),
         (np.random.default_rng(0).bytes(5000), "binary"),
+        (b"length,width,kind\n5.1,3.5,rose\n4.9,-3e2,lily\n4.7,3.2,rose\n4.6,3.1,lily\n", "mostly numbers"),
+        (b"1,5;2,25\n3,5;4,75\n", "mostly numbers"),
     ],
-    ids=range(7),
+    ids=range(11),
 )
 def test_a_file_that_is_no_text_gets_its_cause(tmp_path, data, cause):
     (tmp_path / "book.txt").write_bytes(data)
@@ -150,3 +168,51 @@ def test_a_damaged_file_gives_words_or_one_line(tmp_path_factory, junk, place):
         assert "pereira" in read_corpus([path]).words
     except InputError as error:
         assert str(error).startswith(("damaged.txt", "There are no words")) and "\n" not in str(error)
+
+
+def test_a_book_is_read_without_its_header_and_licence():
+    path = DATA / "book-with-licence.txt"
+    for corpus in (read_corpus([path]), pasted_corpus(path.read_text(encoding="utf-8"))):
+        assert [corpus.sentence(0), corpus.sentence(1)] == [["o", "gato", "dorme"], ["o", "cão", "corre"]]
+        assert len(corpus.tokens) == 6 and corpus.trimmed
+    assert not pasted_corpus("Project Gutenberg began in 1971. *** START here ***").trimmed
+
+
+START, END = (f"*** {mark} OF THE PROJECT GUTENBERG EBOOK A ***\n" for mark in ("START", "END"))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"terms\n{START}\nProduced by\nsome\n\none two\n\nEnd of Project Gutenberg's\n{END}terms",
+        "terms\n***START OF THE PROJECT GUTENBERG EBOOK A LONG\nTITLE***\none two\n",
+        "terms\n*END*THE SMALL PRINT! FOR ETEXTS*END*\none two\nEnd of the Project Gutenberg Etext of A\n",
+        f"one two\n{END}terms",
+        f"terms\n{START}one\n{END}terms\n{START}two\n{END}terms",
+    ],
+    ids=["credits", "long title", "small print", "no header", "two books"],
+)
+def test_every_form_of_the_marks(source, line_end):
+    assert pasted_corpus(source.replace("\n", line_end)).words == ("one", "two")
+
+
+@pytest.mark.parametrize(
+    ("source", "unspaced"),
+    [
+        ("小猫在桌子上睡觉，小狗在花园里跑。", True),
+        ("ねこはつくえのうえでねています。犬は庭を走っています。", True),
+        ("แมวนอนอยู่บนโต๊ะในห้องครัว", True),
+        ("小猫 在 桌子 上 睡觉 ， 小狗 在 花园 里 跑 。", False),
+        ("猫 は コンピューター の 上 で 寝 て い ます 。 犬 は 庭 を 走る", False),
+        ("고양이가 책상 위에서 잠을 잡니다", False),
+        ("The proverb 塞翁失马 is about a lost horse.", False),
+    ],
+)
+def test_a_text_without_spaces_is_told_from_one_with_them(source, unspaced):
+    assert lacks_spaces(corpus_of(source).words) == unspaced
+
+
+def test_a_text_without_spaces_gets_that_as_its_cause():
+    with pytest.raises(InputError, match="no spaces between its words"):
+        require_trainable(corpus_of("小猫在桌子上睡觉。小狗在花园里跑。"), Options(min_count=1))

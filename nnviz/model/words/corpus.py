@@ -18,6 +18,7 @@ class Corpus:
     counts: Array  # (V,) int64
     tokens: Array  # (N,) int32: indices into `words`
     sentence_starts: Array  # (S,) int64: each sentence's first token. The last sentence runs to N
+    trimmed: bool = False  # a publisher's header and licence were left out
 
     def __post_init__(self) -> None:
         counts, tokens, starts = self.counts, self.tokens, self.sentence_starts

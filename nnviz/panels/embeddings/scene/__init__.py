@@ -16,8 +16,9 @@ from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import TEXTS, corpus_of, require_trainable
-from nnviz.formats.vectors import vector_bytes, vector_csv
+from nnviz.formats.text import TEXTS, pasted_corpus, require_trainable
+from nnviz.formats.vector_tables import vector_csv
+from nnviz.formats.vectors import vector_bytes
 from nnviz.i18n import N_, _
 from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for
@@ -185,7 +186,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
 
     @staticmethod
     def parse(text: str) -> Source:
-        return Source(corpus_of(text))
+        return Source(pasted_corpus(text))
 
     @staticmethod
     def opened(data: Source) -> Changes:

@@ -9,7 +9,14 @@ import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.text import read_corpus
-from nnviz.formats.vectors import DEFAULT_WORDS, VectorFile, looks_like_vectors, read_vectors
+from nnviz.formats.vectors import (
+    DEFAULT_WORDS,
+    VectorFile,
+    lacks_words,
+    looks_like_vectors,
+    projector_pair,
+    read_vectors,
+)
 from nnviz.i18n import _
 from nnviz.model.words.corpus import Corpus
 from nnviz.model.words.embedding_space import Space
@@ -56,14 +63,19 @@ class Source:
 
 def read_source(paths: Sequence[Path], most: int = DEFAULT_WORDS) -> Source:
     """Any number of texts, and of one file of vectors the first `most` words."""
-    tables = [path for path in paths if path.suffix.lower() in VECTORS or looks_like_vectors(path)]
-    texts = [path for path in paths if path not in tables]
+    _numbers, words_file = projector_pair(paths) or (None, None)
+    tables = [path for path in paths if path != words_file and _holds_vectors(path)]
+    texts = [path for path in paths if path not in (*tables, words_file)]
     if len(tables) > 1:
         raise InputError(_("Open one file of vectors at a time: those of two files cannot be compared."))
     return Source(
         read_corpus(texts) if texts else None,
         ", ".join(path.name for path in texts[:2]) + (f" + {len(texts) - 2}" if texts[2:] else ""),
-        read_vectors(tables[0], most) if tables else None,
+        read_vectors(tables[0], most, words_file) if tables else None,
         tables[0].name if tables else "",
         most,
     )
+
+
+def _holds_vectors(path: Path) -> bool:
+    return path.suffix.lower() in VECTORS or looks_like_vectors(path) or lacks_words(path)

@@ -19,14 +19,13 @@ from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.theme import HEADING, SMALL, THIN
-from nnviz.formats.text import corpus_of, require_trainable
+from nnviz.formats.text import pasted_corpus, require_trainable
 from nnviz.i18n import N_, _
 from nnviz.model.word2vec.options import options_for
 from nnviz.panels.embeddings.scene import EmbeddingsScene
 from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, ExploringFrame
 from nnviz.panels.embeddings.scene.modes import AnalogyFrame, MatrixFrame, NeighborsFrame, SensesFrame
 from nnviz.panels.embeddings.scene.settings import AUTOMATIC, DETAILS, EXPLORE, EmbeddingsSettings
-from nnviz.panels.embeddings.scene.source import Source
 from nnviz.panels.embeddings.view.maps import Maps
 from nnviz.panels.embeddings.view.senses import draw_groups, draw_occurrences
 from nnviz.panels.embeddings.view.similarity import draw_angle, draw_matrix, draw_ranking, draw_strips
@@ -147,14 +146,14 @@ class EmbeddingsView(View[EmbeddingsFrame]):
 
     def _ask_for_text(self) -> None:
         def describe(text: str) -> str:
-            corpus = corpus_of(text)
+            corpus = pasted_corpus(text)
             require_trainable(corpus, options_for(corpus))
             tokens, words = i18n.integer(len(corpus.tokens)), i18n.integer(len(corpus.words))
             return _("{tokens} tokens, {words} different words").format(tokens=tokens, words=words)
 
         advice = _("The longer the text, the better the vectors.")
         if text := ask_for_text(_("A text to train on"), advice, "", describe):
-            source = Source(corpus_of(text))
+            source = EmbeddingsScene.parse(text)
             kept = msgspec.structs.asdict(self.present().settings)
             self.host.send("embeddings", {**kept, **EmbeddingsScene.opened(source)}, source)
 
