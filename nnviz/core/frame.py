@@ -79,6 +79,13 @@ class Frame(Generic[S_co]):
     def notice(self) -> Notice | None:
         return None
 
+    def complete(self) -> Iterator[int | None]:
+        """Work that every export waits for, such as a t-SNE map. The window does it when the player rests.
+
+        It yields every few milliseconds: None or, to have the frame painted, a pause in milliseconds.
+        """
+        yield from ()
+
     def polish(self) -> Iterator[None]:
         """Work for when the player rests, such as a finer map. It yields every few milliseconds."""
         yield from ()

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnviz.app.document.chore import Chore
+from nnviz.app.document.chore import Chore, Slices
 from nnviz.app.document.store import Store
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.mode import Speed
@@ -128,7 +128,7 @@ class Player(QObject):
     def finish(self) -> None:
         """Does the rest of the present leg at once."""
         self._work(math.inf)
-        self._refining.start(self._refine())
+        self._refining.start(self._refine(watched=False))
         self._refining.finish()
 
     def _mode(self) -> object:
@@ -204,9 +204,13 @@ class Player(QObject):
             self._become(replace(now, slices=None))
             self._timer.start(max(0, round(now.pace.milliseconds - 1000 * (now.rested - now.began))))
         else:
-            self._refining.start(self._refine(), _REST)
+            self._refining.start(self._refine(self.animated), _REST)
         self.moved.emit()
 
-    def _refine(self) -> Iterator[None]:
+    def _refine(self, watched: bool) -> Slices:
+        for pause in self._store.scene.frame().complete():
+            if pause and watched:
+                self.moved.emit()
+            yield pause if watched else None
         yield from self._store.scene.polish()
         self.moved.emit()

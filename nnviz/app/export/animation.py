@@ -41,6 +41,8 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
     for position in np.unique(positions).tolist():
         for _slice in scene.seek(position):
             yield position / last
+        for _part in scene.frame().complete():
+            yield position / last
         picture = figures.image_of(scene.frame(), theme, size)
         yield position / last
         frame = _paletted(picture)

@@ -34,6 +34,8 @@ def exporting(
     scene: AnyScene, lesson: Lesson, suffix: str, theme: str, size: tuple[int, int] | None = None
 ) -> Job:
     check_format(scene, suffix)
+    if suffix in (".png", ".svg", ".pdf", ".json"):
+        yield from (0.3 for _slice in scene.frame().complete())
     if suffix in PICTURES:
         from PySide6.QtCore import QSize  # the other formats need no widgets, which are slow to import
 

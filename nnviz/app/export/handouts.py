@@ -32,6 +32,7 @@ def _reached(slide: Slide) -> Iterator[AnyScene]:
     """Yields the slide's scene until it is at its position, with its finest picture."""
     yield (scene := open_scene(slide.state))
     yield from (scene for _slice in scene.seek(slide.state.position))
+    yield from (scene for _slice in scene.frame().complete())
     yield from (scene for _slice in scene.polish())
 
 
