@@ -14,7 +14,14 @@ from nnviz.controls.view import Button, Editors, View
 from nnviz.core.settings import DATA, Changes
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.core.supervised.problem import iris
-from nnviz.core.supervised.settings import MORE, MOST_LAYERS, PLAIN_FEATURES, TABLES, SupervisedSettings
+from nnviz.core.supervised.settings import (
+    CHOICE,
+    MORE,
+    MOST_LAYERS,
+    PLAIN_FEATURES,
+    TABLES,
+    SupervisedSettings,
+)
 from nnviz.drawing.host import F, Host
 from nnviz.formats.table import Table
 from nnviz.i18n import N_, _
@@ -86,7 +93,9 @@ class SupervisedView(View[F]):
 
     def _choose_columns(self) -> None:
         frame = self.host.frame()
-        present = {name: frame.settings.value_of(name) for name in ("columns", "target", "task")}
+        present = {name: frame.settings.value_of(name) for name in CHOICE}
         table = iris() if frame.settings.value_of("dataset") == "iris" else frame.data
         if chosen := self.choose(None, table, present):
-            self.host.edit(**chosen, **({} if len(chosen["columns"]) == 2 else {"features": PLAIN_FEATURES}))
+            numbers = [column for column in table.find(chosen["columns"]) if column.numeric]
+            planar = len(numbers) == len(chosen["columns"]) == 2 and not chosen["categories"]
+            self.host.edit(**chosen, **({} if planar else {"features": PLAIN_FEATURES}))

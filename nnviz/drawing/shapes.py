@@ -14,11 +14,11 @@ from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPen, QP
 from shiboken6 import Shiboken
 
 from nnviz.drawing.layout import around
-from nnviz.drawing.theme import HAIRLINE, LINE, THIN, Theme, qcolor
+from nnviz.drawing.theme import CLASS_ROUNDS, HAIRLINE, LINE, THIN, Theme, qcolor
 from nnviz.model.arrays import Array
 
 # Each class's marker, as (corners, turn, outer radius, inner radius); no corners is a disc.
-_MARKERS = (
+_FORMS = (
     *((4, 45, 1.22, 0), (0, 0, 1, 0), (3, 0, 1.35, 0), (4, 0, 1.3, 0), (3, 180, 1.35, 0), (5, 0, 1.5, 0.7)),
     *(
         (4, 0, 1.5, 0.6),
@@ -29,6 +29,7 @@ _MARKERS = (
         (6, 0, 1.4, 0.8),
     ),
 )
+_MARKERS = tuple(form for turn in range(CLASS_ROUNDS) for form in _FORMS[turn:] + _FORMS[:turn])
 SQUARE, DISC = 0, 1
 T = TypeVar("T")
 

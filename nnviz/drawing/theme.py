@@ -16,6 +16,7 @@ SMALL, BODY, HEADING, LARGE, FORMULA = 14, 16, 18, 22, 26
 HAIRLINE, THIN, LINE, THICK = 1.0, 1.5, 2.5, 4.0
 GAP = 16
 CONTRAST = 4.5
+CLASS_ROUNDS = 5  # of twelve colours: enough for a table's 50 classes
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,8 @@ class Theme:
     good: str = "#009e73"
     pen: str = "#e0115f"
     # Okabe and Ito's colours, then four more. Class 1 is "positive", as a sigmoid output's high values are.
-    classes: tuple[str, ...] = (
+    # Further classes take them again, each time with other markers.
+    classes: tuple[str, ...] = CLASS_ROUNDS * (
         *("#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#b8a900", "#555555"),
         *("#882255", "#332288", "#8c6d31", "#44aa99"),
     )
@@ -93,7 +95,8 @@ DARK = Theme(
     negative="#f5802e",
     gradient="#bd93f0",
     good="#2fc79c",
-    classes=(
+    classes=CLASS_ROUNDS
+    * (
         *("#f5802e", "#3fa2e0", "#2fc79c", "#e08fbd", "#f0b429", "#9ad6f7", "#f0e442", "#bbbbbb"),
         *("#d9577f", "#8f82f0", "#bf9b56", "#7fd6c8"),
     ),

@@ -156,7 +156,7 @@ def _from_columns(table: Table) -> Counts:
     words = [column for column in table.columns if not column.numeric and column.codes.any()]
     numbers = [column for column in table.columns if column.numeric]
     if len(table.columns) > 2:
-        numbers = [column for column in numbers if not column.spare]
+        numbers = [column for column in numbers if column.kind not in ("identifier", "empty")]
     if not numbers or len(words[:1] + numbers) != 2:
         raise _no_counts(table.name)
     names, counts = words[:1] + numbers

@@ -44,6 +44,7 @@ TEXT = Panel("text", "", N_("A slide of words"))
 _SHOWN = {**PANELS, TEXT.id: TEXT}  # all that a slide may show
 HOME = "boundary"  # what the window opens on
 READERS = ("embeddings", "boundary")  # where a file opens if the panel on show cannot take it
+BY_CONTENTS = {"table": "boundary", "words": "embeddings"}
 
 
 def panel_named(id: str) -> Panel:

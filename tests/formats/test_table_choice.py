@@ -22,18 +22,18 @@ def students():
 
 
 def target(labels, task="auto"):
-    return choose(parse_table("x;y\n" + "".join(f"1;{label}\n" for label in labels), "t"), [], "", task)
+    return choose(parse_table("x;y\n" + "".join(f"1;{label}\n" for label in labels), "t"), [], "y", task)
 
 
 def test_defaults(students):
     assert default_choice(students) == (("horas de estudo", "faltas", "nota"), "situação")
-    assert default_choice(students, "NOTA") == (("horas de estudo", "faltas"), "nota")
+    assert default_choice(students, "NOTA") == (("horas de estudo", "faltas", "situação"), "nota")
 
 
 def test_a_typo_matters_only_in_a_chosen_column(students):
     with pytest.raises(InputError, match="Row 3, column “faltas”: “1O” is not a number"):
         choose(students, [], "")
-    samples = choose(students, ["nota", " Horas  de estudo"], "SITUAC\u0327A\u0303O")
+    samples = choose(students, ["nota", " Horas  de estudo"], "SITUAC\u0327A\u0303O", missing="skip")
     assert (samples.inputs, samples.target, samples.skipped) == (("nota", "horas de estudo"), "situação", 1)
     assert (samples.x.tolist(), samples.x.dtype) == ([[6.5, 1.5], [7.25, 4], [8, 6]], np.float64)
     assert (samples.classes, samples.y.tolist()) == (("aprovado", "reprovado"), [1, 0, 0])
@@ -50,13 +50,17 @@ def test_only_drops_the_other_columns_and_changes_no_result(students):
 @pytest.mark.parametrize(
     ("labels", "task", "classes"),
     [
-        ("10 2 -1 2.0", "auto", "-1 2 10"),
+        ("10 2 -1 2.0 10 -1", "auto", "-1 2 10"),
+        ("10 2 -1 2.0", "auto", ""),
         ("0.5 1.5", "auto", "0.5 1.5"),
         ("0.5 1.5 2.5", "auto", ""),
         ("0.5 1.5 2.5", "classification", "0.5 1.5 2.5"),
         ("1 2 3", "regression", ""),
-        (" ".join(map(str, range(12))), "auto", " ".join(map(str, range(12)))),
-        (" ".join(map(str, range(13))), "auto", ""),
+        (" ".join(map(str, [*range(50)] * 2)), "auto", " ".join(map(str, range(50)))),
+        (" ".join(map(str, [*range(51)] * 2)), "auto", ""),
+        (" ".join(map(str, [*range(18, 40)] * 3)), "auto", ""),
+        ("AA Aa aa Bb", "auto", "AA Aa Bb aa"),
+        ("Yes yes yes. no yes", "auto", "no yes"),
         ("c10 c2 Zebra água", "auto", "água c2 c10 Zebra"),
         ("SIM sim sim None", "auto", "None sim"),
         ("+ - +", "auto", "+ -"),
@@ -75,8 +79,8 @@ def test_classes(labels, task, classes):
     ("labels", "task", "message"),
     [
         ("a A", "auto", "“a” in every row"),
-        (" ".join("abcdefghijklm"), "auto", "more than 12"),
-        (" ".join(map(str, range(13))), "classification", "more than 12"),
+        (" ".join([f"c{k}" for k in range(51)] * 2), "auto", "more than 50"),
+        (" ".join(map(str, range(51))), "classification", "more than 50"),
         ("a b", "regression", "Row 2, column “y”: “a” is not a number"),
         ("0 1 l 0", "auto", "Row 4, column “y”: “l” is not a number"),
     ],
@@ -87,13 +91,13 @@ def test_unusable_targets(labels, task, message):
 
 
 def test_unusable_choices(students):
-    for columns, message in [(["idade"], "no column “idade”.*nome"), (["nota"], "both"), (["nome"], "“Ana”")]:
+    for columns, message in [(["idade"], "no column “idade”.*nome"), (["nota"], "both")]:
         with pytest.raises(InputError, match=message):
             choose(students, columns, "nota")
-    with pytest.raises(InputError, match="no column of numbers"):
-        choose(students.only(["nome", "nota"]), [], "nota")
+    with pytest.raises(InputError, match="no column from which"):
+        choose(students.only(["nota"]), [], "nota")
     with pytest.raises(InputError, match="Try without “b”"):
-        choose(parse_table("a,b,y\n1,,0\n,2,1", "t"), [], "")
+        choose(parse_table("a,b,y\n1,,0\n,2,1", "t"), ["a", "b"], "", missing="skip")
 
 
 def test_preview_and_messages_follow_the_language(students):
@@ -116,6 +120,7 @@ def test_preview_and_messages_follow_the_language(students):
         {"ends": np.array([], int)},
         {"text": np.zeros(2, int)},
         {"numeric": False},
+        {"marked": np.ones(4, np.uint8)},
     ],
 )
 def test_a_damaged_column_is_refused(students, damage):

@@ -209,7 +209,7 @@ def test_a_short_row_is_never_used_with_its_cells_moved():
 
 def test_names_are_not_classes():
     with pytest.raises(InputError, match="“nome” is different in every row"):
-        choose(parse_table("x,nome\n1,Ana\n2,Bia\n3,Cid\n4,Davi\n5,Eva", "t"))
+        choose(parse_table("x,nome\n1,Ana\n2,Bia\n3,Cid\n4,Davi\n5,Eva", "t"), target="nome")
 
 
 def test_missing_values_are_counted():
@@ -247,7 +247,7 @@ def test_messages(text, message):
 
 def test_a_long_table_keeps_its_rows_together():
     rows = [f"{index}.5,{'' if index % 7 == 0 else -index},{index % 3}" for index in range(20_000)]
-    samples = choose(parse_table("\n".join(["x,z,y", *rows, "Source: a formula"]), "t"))
+    samples = choose(parse_table("\n".join(["x,z,y", *rows, "Source: a formula"]), "t"), missing="skip")
     kept = [index for index in range(20_000) if index % 7]
     assert samples.x.tolist() == [[index + 0.5, -index] for index in kept]
     assert (samples.y.tolist(), samples.skipped) == ([index % 3 for index in kept], 20_000 - len(kept))
@@ -265,8 +265,8 @@ def test_limits(tmp_path):
         with pytest.raises(InputError, match=f"limit of .* {limit}"):
             parse_table(text, "t")
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(100_000_001)
-    with pytest.raises(InputError, match="100 MB"):
+        file.truncate(250_000_001)
+    with pytest.raises(InputError, match="250 MB"):
         read_table(tmp_path / "huge.csv")
 
 
@@ -294,5 +294,5 @@ def test_any_bytes_give_a_table_or_a_message(tmp_path_factory, text, edits):
     with suppress(InputError):
         table = read_table(path)
         samples = choose(table)
-        assert np.isfinite(samples.x).all() and np.isfinite(samples.y).all()
+        assert not np.isinf(samples.x).any() and np.isfinite(samples.y).all()
         assert len(samples.y) + samples.skipped == table.rows

@@ -84,7 +84,9 @@ def test_rows_are_named_as_the_spreadsheet_numbers_them(read):
 
 
 def test_text_errors_and_truth_values(read):
-    samples = choose(read(xlsx([["x", 2020, "ok"], ["1,5", 1, True], ["#DIV/0!", 2, True], [2, 3, False]])))
+    samples = choose(
+        read(xlsx([["x", 2020, "ok"], ["1,5", 1, True], ["#DIV/0!", 2, True], [2, 3, False]])), missing="skip"
+    )
     assert (samples.inputs, samples.x.tolist()) == (("x", "2020"), [[1.5, 1], [2, 3]])
     assert (samples.classes, samples.skipped) == (("False", "True"), 1)
 
@@ -135,3 +137,38 @@ def test_any_damage_gives_a_table_or_a_message(read, name, start, length, piece)
     with suppress(InputError):
         table = read(pack(PARTS | {name: PARTS[name][:start] + piece + PARTS[name][start + length :]}))
         assert 0 < table.rows <= len(ROWS)
+
+
+def test_a_spreadsheets_booleans_are_an_input_of_0_and_1(read):
+    samples = choose(read(xlsx([["club", "y"], *([k % 2 == 1, k + 0.5] for k in range(6))])))
+    assert samples.encoding.apply(samples.x).T.tolist() == [[0, 1, 0, 1, 0, 1]]
+
+
+def test_merged_cells_are_filled_but_a_title_and_a_source_are_not(read):
+    book = openpyxl.Workbook()
+    rows = [["Sales"], ["region", "x", "y"], ["North", 1.5, 2], [None, 3, 4], ["South", 5, 6], [None, 7, 8]]
+    for row in [[], *rows, ["Source: a survey"]]:
+        book.active.append([None, *row])
+    for block in "B2:D2", "B4:B5", "B6:B7", "B8:D8":
+        book.active.merge_cells(block)
+    book.save(file := io.BytesIO())
+    table = read(file.getvalue())
+    assert [table.columns[0].cell(row) for row in range(table.rows)] == ["North", "North", "South", "South"]
+    assert [column.name for column in table.columns] == ["region", "x", "y"]
+
+
+def test_merged_cells_of_an_ods_file(read):
+    top = ods_row([7, 1, 2]).replace(
+        "<table:table-cell", '<table:table-cell table:number-rows-spanned="2"', 1
+    )
+    covered = ods_row([3, 4]).replace("<table:table-cell", "<table:covered-table-cell/><table:table-cell", 1)
+    assert read(ods(top + covered + ods_row([9, 5, 6]))).columns[0].values.tolist() == [7, 7, 9]
+
+
+def test_a_formula_without_its_value_is_named_unless_it_is_in_the_footer(read):
+    with pytest.raises(InputError, match=r"Row 2 of .* formula that was saved without its value"):
+        read(xlsx([["notes"]], [[*ROWS[0], "sum"], *([*row, "=A2+B2"] for row in ROWS[1:])]))
+    assert read(xlsx([*ROWS, ["=SUM(A2:A5)", "=SUM(B2:B5)", "Total"]])).rows == 4
+    blank = '<table:table-cell table:formula="of:=1+1"/></table:table-row>'
+    with pytest.raises(InputError, match=r"Row 2 of .* formula"):
+        read(ods(ods_row([1, 2]) + ods_row([3, 4]).replace("</table:table-row>", blank)))

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, BinaryIO, cast
 
 import msgspec
 import numpy as np
@@ -22,7 +22,7 @@ from nnviz.formats.files import decode as text_of
 from nnviz.i18n import _
 from nnviz.panels.registry import HOME, PANELS, panel_named
 
-FORMAT = 1
+FORMAT = 2
 SUFFIXES = (".nnviz", ".json")
 _MEGABYTES, _DOCUMENT_MEGABYTES, _SETTINGS_MEGABYTES = 2000, 100, 10  # unpacked
 _MOST_SHRINKING = 10  # of attachments in the zip, so that a small file cannot fill the memory
@@ -151,7 +151,7 @@ def _decoding(file: BinaryIO, name: str, check: bool) -> Work[Lesson]:
         answered = (answer.slide for answer in document.answers)
         every = [*document.slides, *document.panels, *answered, *filter(None, [document.experiment])]
         for saved in every:
-            opened[saved] = _unpacked(saved, unpacker, check)
+            opened[saved] = _unpacked(saved, unpacker, check, document.format)
             yield len(opened) / len(every)
         return _lesson(document, opened)
     except InputError as error:
@@ -208,12 +208,20 @@ def _unzipping(file: BinaryIO) -> Work[tuple[bytes, dict[str, memoryview]]]:
     return bytes(files.pop(_DOCUMENT)), files
 
 
-def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool) -> Slide:
+def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> Slide:
     scene = panel_named(saved.panel).scene
     if len(saved.settings) > _SETTINGS_MEGABYTES * MEGABYTE:
         raise InputError(_("It unpacks to more than a lesson may hold."))
-    settings = edited(scene.settings_type(), msgspec.json.decode(saved.settings, type=dict))
-    data, run = unpacker.value(saved.data, scene.data_type), unpacker.value(saved.run, scene.run_type)
+    values = msgspec.json.decode(saved.settings, type=dict)
+    data: object
+    if version == 1 and saved.panel in ("boundary", "validation"):
+        from nnviz.app.document import format_one  # it needs the readers of tables, which a start does not
+
+        old = cast(format_one.OldTable | None, unpacker.value(saved.data, format_one.OldTable))
+        values, data = format_one.migrated(values, old)
+    else:
+        data = unpacker.value(saved.data, scene.data_type)
+    settings, run = edited(scene.settings_type(), values), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)
     if check:
         open_scene(state)

@@ -14,21 +14,34 @@ from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.panels.registry import HOME, READERS, panel_named
+from nnviz.panels.registry import BY_CONTENTS, HOME, READERS, panel_named
 
 
 def is_lesson(path: Path) -> bool:
     return path.suffix.lower() in lesson_file.SUFFIXES
 
 
-def panel_for(path: Path, current: str = "") -> str:
-    """The panel to open a data file in: the current one, if it can."""
-    for panel in (current, *READERS):
-        if panel and path.suffix.lower() in panel_named(panel).scene.opens:
-            return panel
-    raise InputError(
-        _("{name} is not a lesson, a table, a text or a file of word vectors.").format(name=path.name)
-    )
+def panel_for(paths: Sequence[Path], current: str = "") -> str:
+    """The panel to open data files in: the current one if it can, or else the one that suits them."""
+    from nnviz.formats.contents import contents_of  # it needs the readers, which a start does not
+
+    path = paths[0]
+    able = [id for id in (current, *READERS) if id and path.suffix.lower() in panel_named(id).scene.opens]
+    contents = contents_of(path) if len(paths) == 1 else None
+    if contents is None and not able:
+        message = _("{name} is not a lesson, a table, a text or a file of word vectors.")
+        raise InputError(message.format(name=path.name))
+    if contents is None:
+        tabular = len(paths) == 1 and path.suffix.lower() in (".csv", ".tsv", ".zip")
+        return BY_CONTENTS["table"] if tabular and current not in able else able[0]
+    suited = BY_CONTENTS[contents]
+    if not current:
+        return suited
+    scene = panel_named(current).scene
+    if scene.data_type is panel_named(suited).scene.data_type:
+        return current
+    is_for_others = any(scene.data_type is panel_named(id).scene.data_type for id in BY_CONTENTS.values())
+    return current if current in able and not is_for_others else suited
 
 
 def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
@@ -40,7 +53,7 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
     elif panel == "course":
         lesson = course_lesson(name)
     elif path.suffix:
-        lesson, files = Lesson(current=panel_for(path)), [path]
+        lesson, files = Lesson(current=panel_for([path])), [path]
     else:
         lesson = Lesson().showing(preset(panel_named(panel).id if source else HOME, name))
     if slide is None:

@@ -65,7 +65,7 @@ class Files(QObject):
                     self._load(lesson, paths[0].absolute() if paths[0].suffix.lower() == ".nnviz" else None)
                     self._workspace.preferences.remember(paths[0])
             elif paths:
-                self._open_in(sources.panel_for(paths[0], self._store.panel), paths)
+                self._open_in(sources.panel_for(paths, self._store.panel), paths)
 
     def _open_in(self, panel: str, paths: Sequence[Path]) -> None:
         if panel != self._store.panel:

@@ -1,6 +1,6 @@
 """From `SupervisedSettings` to what the model needs: the rows, their scaling, the network and the recipe."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import cast
 
@@ -8,13 +8,16 @@ import numpy as np
 
 from nnviz import RESOURCES
 from nnviz.core.supervised.field import Range, grid_points
-from nnviz.core.supervised.settings import FEATURE_NAMES, PLAIN_FEATURES, TABLES, SupervisedSettings
+from nnviz.core.supervised.settings import CHOICE, FEATURE_NAMES, PLAIN_FEATURES, TABLES, SupervisedSettings
+from nnviz.core.supervised.suiting import HANDFUL
 from nnviz.formats.errors import InputError
-from nnviz.formats.table import Samples, Table, Task, choose, parse_table
-from nnviz.i18n import N_, _, integer, ngettext
+from nnviz.formats.table import Missing, Samples, Table, Task, brief, choose, parse_table, with_missing
+from nnviz.formats.table.table import fold
+from nnviz.i18n import N_, _, integer, ngettext, number, parse_number
 from nnviz.model.arrays import Array
 from nnviz.model.data import datasets
-from nnviz.model.data.features import Scaler, expand
+from nnviz.model.data.encoding import MISSING, Encoding, filled, median
+from nnviz.model.data.features import Scaler, expand, moments
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
 from nnviz.model.network import Architecture, Network
@@ -29,6 +32,7 @@ _IRIS_COLUMNS = (  # only for the catalogue
 )
 _LARGE = 400_000  # cells: more than this are scaled as their rows are needed
 _SAMPLE = 250_000  # cells: a larger one is summed up from rows spread over it
+_JITTER = 0.6  # of a level's band, over which its points are spread
 _RECIPE_SETTINGS = Recipe.__dataclass_fields__.keys() & SupervisedSettings.__struct_fields__
 
 
@@ -42,15 +46,24 @@ def samples_of(settings: SupervisedSettings, table: Table | None) -> Samples:
     if settings.dataset == "table" and table is None:
         raise InputError(_("Open a table first."))
     if settings.dataset in TABLES:
-        return chosen(
-            iris() if settings.dataset == "iris" else table, settings.columns, settings.target, settings.task
-        )
+        return _chosen(iris() if settings.dataset == "iris" else table, *map(settings.value_of, CHOICE))
     return _generated(settings.dataset, settings.size, settings.noise, settings.classes, settings.data_seed)
 
 
 @lru_cache(maxsize=2)
-def chosen(table: Table, columns: tuple[str, ...], target: str, task: Task) -> Samples:
-    return choose(table, columns, target, task)
+def _chosen(
+    table: Table,
+    columns: tuple[str, ...],
+    target: str,
+    task: Task,
+    missing: Missing,
+    categories: tuple[str, ...],
+    missing_values: tuple[str, ...],
+    not_missing: tuple[str, ...],
+) -> Samples:
+    return choose(
+        with_missing(table, missing_values, not_missing), columns, target, task, missing, categories
+    )
 
 
 @lru_cache(maxsize=4)
@@ -68,11 +81,22 @@ def spaced(rows: Array, most: int) -> Array:
     return rows if len(rows) <= most else rows[np.linspace(0, len(rows) - 1, most).astype(int)]
 
 
-def row_facts(rows: int, skipped: int) -> list[str]:
+def row_facts(rows: int, skipped: int, gaps: int = 0) -> list[str]:
     facts = [ngettext("{rows} row", "{rows} rows", rows).format(rows=integer(rows))]
     if skipped:
         facts.append(_("{rows} left out for missing values").format(rows=integer(skipped)))
+    if gaps:
+        text = ngettext("{count} missing value filled in", "{count} missing values filled in", gaps)
+        facts.append(text.format(count=integer(gaps)))
     return facts
+
+
+def column_moments(samples: Samples, column: int, rows: Array) -> list[tuple[float, float]]:
+    """The mean and the deviation of each of a column's inputs. Those of a category stay 0 and 1."""
+    if samples.encoding.levels[column]:
+        return [(0.0, 1.0)] * len(samples.encoding.groups[column])
+    values = samples.column(column, rows)
+    return [moments(filled(values) if samples.gaps else values)]
 
 
 def value_range(samples: Samples) -> Range:
@@ -98,7 +122,11 @@ def _split(samples: Samples, share: float, seed: int) -> Array:
 
 
 class Problem:
-    """Rows divided into `test` and `train` (masks; by default all the others), scaled by the latter alone."""
+    """Rows divided into `test` and `train` (masks; by default all the others).
+
+    `inputs` takes rows in the user's units to the network: it puts `fills` in place of missing numbers, makes
+    categories one-hot by the `encoding`, and applies the `scaler`. Only the training rows fit these.
+    """
 
     def __init__(
         self,
@@ -108,28 +136,82 @@ class Problem:
         train: Array | None = None,
         scaler: Scaler | None = None,
     ) -> None:
-        """`scaler` is that of the inputs, if it has been fitted already."""
+        """`scaler` has an entry for each encoded input, if it has been fitted already."""
         self.samples, self.test, self.dataset = samples, test, settings.dataset
+        self.encoding = samples.encoding
+        self._fills: dict[int, float] = {}
         self._trained = np.flatnonzero(~test if train is None else train)
         self.from_table = settings.dataset in TABLES
         self.scaled = self.from_table and settings.scaled
-        self.features = settings.features if len(samples.inputs) == 2 else None
+        self.features = settings.features if samples.planar else None
         if self.features is None and settings.features != PLAIN_FEATURES:
-            raise InputError(_("Input features need exactly two input columns."))
-        self.width = len(self.features or samples.inputs)
+            raise InputError(_("Input features need exactly two input columns, both of numbers."))
+        self.width = len(self.features) if self.features else self.encoding.width
         self.outputs = len(samples.classes) if len(samples.classes) > 2 else 1
-        self.scaler, self.target_scaler = Scaler.identity(len(samples.inputs)), Scaler.identity(1)
+        self.scaler, self.target_scaler = Scaler.identity(self.encoding.width), Scaler.identity(1)
         if self.scaled:
-            self.scaler = scaler or Scaler.fit(
-                samples.column(k, self._trained) for k in range(len(samples.inputs))
-            )
+            fitted = (column_moments(samples, k, self._trained) for k in range(len(samples.inputs)))
+            self.scaler = scaler or Scaler(*np.concatenate(list(fitted)).T)
             if not samples.classes:
                 self.target_scaler = Scaler.fit([samples.y[self._trained]])
         self._grid: tuple[object, Array] | None = None
 
+    def fill(self, column: int) -> float:
+        """What stands for a missing value: the training rows' median, or a category's own level, if any."""
+        if levels := self.encoding.levels[column]:
+            return levels.index(MISSING) if MISSING in levels else np.nan
+        if column not in self._fills:
+            self._fills[column] = median(self.samples.column(column, self._trained))
+        return self._fills[column]
+
+    @property
+    def fills(self) -> Array:
+        return np.array([self.fill(k) for k in range(len(self.samples.inputs))], float)
+
+    def complete(self, x: Array) -> Array:
+        """The rows with their missing values filled in."""
+        gaps = np.isnan(x)
+        if gaps.any():
+            x = x.copy()
+            for k in np.flatnonzero(gaps.any(axis=0)).tolist():
+                x[gaps[:, k], k] = self.fill(k)
+        return x
+
+    def row(self, values: Mapping[str, str | float]) -> Array:
+        """(columns,) from numbers and labels by their columns' names. One left out, or empty, is missing."""
+        row = np.full(len(self.samples.inputs), np.nan)
+        places = {fold(name): k for k, name in enumerate(self.samples.inputs)}
+        for name, value in values.items():
+            if (k := places.get(fold(name))) is None:
+                raise InputError(_("“{column}” is not one of the inputs.").format(column=brief(name)))
+            if value != MISSING:
+                row[k] = self._entry(k, value)
+        return row
+
+    def _entry(self, column: int, value: str | float) -> float:
+        levels = self.encoding.levels[column]
+        text = value if isinstance(value, str) else f"{value:z.15g}"
+        for same in str, fold:
+            if same(text) in (known := list(map(same, levels))):
+                return known.index(same(text))
+        if not levels and (found := parse_number(value) if isinstance(value, str) else value) is not None:
+            return found
+        message = _("“{value}” is not a value that column “{column}” can have.")
+        raise InputError(message.format(value=brief(text), column=brief(self.samples.inputs[column])))
+
+    def cell(self, column: int, value: float) -> str:
+        """A row's entry in words: the number, or the label."""
+        if np.isnan(value):
+            return _("missing")
+        levels = self.encoding.levels[column]
+        return (levels[round(value)] or _("missing")) if levels else number(value)
+
     def inputs(self, x: Array) -> Array:
-        """What the network is given for rows in the user's units."""
-        scaled = self.scaler.apply(x) if self.scaled else x
+        """(rows, width): what the network is given for (rows, columns) in the user's units."""
+        x = self.encoding.apply(self.complete(x))
+        return self.with_features(self.scaler.apply(x) if self.scaled else x)
+
+    def with_features(self, scaled: Array) -> Array:
         return expand(scaled, self.features) if self.features and self.features != PLAIN_FEATURES else scaled
 
     def inputs_of(self, rows: Array) -> Array:
@@ -140,7 +222,7 @@ class Problem:
         targets = (
             class_targets(y, self.outputs) if self.samples.classes else self.target_scaler.apply(y[:, None])
         )
-        if len(rows) * len(self.samples.inputs) > _LARGE:
+        if len(rows) * self.encoding.width > _LARGE:
             return Examples(cast(Array, LazyRows(self.inputs_of, rows, self.width)), targets)
         return Examples(np.ascontiguousarray(self.inputs_of(rows)), targets)
 
@@ -158,7 +240,12 @@ class Problem:
             )
         else:
             architecture = Architecture(sizes, (*hidden, "linear"), "squared")
-        return initialize(architecture, settings.init, settings.seed, deviation=settings.deviation)
+        network = initialize(architecture, settings.init, settings.seed, deviation=settings.deviation)
+        for k, group in enumerate(self.encoding.groups):
+            if self.encoding.is_one_hot(k):  # a level that no training row has must have no say
+                seen = np.bincount(self.samples.column(k, self._trained).astype(int), minlength=len(group))
+                network.weights[0][:, group.start + np.flatnonzero(seen == 0)] = 0
+        return network
 
     def recipe(self, settings: SupervisedSettings) -> Recipe:
         return Recipe(*self.parts, **{name: settings.value_of(name) for name in _RECIPE_SETTINGS})
@@ -169,7 +256,19 @@ class Problem:
     def input_names(self) -> list[str]:
         if self.features and (self.features != PLAIN_FEATURES or not self.from_table):
             return [_(FEATURE_NAMES[name]) for name in self.features]
-        return self.column_names()
+        return Encoding(tuple(self.column_names()), self.encoding.levels).input_names(_("missing"))
+
+    def group_facts(self) -> str:
+        """The categories, each with the number of its inputs; or "" if there are none."""
+        named = zip(self.column_names(), map(len, self.encoding.groups), strict=True)
+        groups = [f"{brief(name)} ×{size}" for name, size in named if size > 1]
+        listed = ", ".join(groups[:3]) + ", …" * (len(groups) > 3)
+        return _("one-hot: {groups}").format(groups=listed) if groups else ""
+
+    def why_no_test(self) -> list[str]:
+        """A fact, if a table has too few rows to test on."""
+        few = self.from_table and len(self.test) <= HANDFUL and not self.test.any()
+        return [_("too few to set any aside, so all of them train and there is no test")] if few else []
 
     def class_names(self) -> list[str]:
         return [
@@ -181,30 +280,42 @@ class Problem:
         return "  ·  ".join([*facts, _(IRIS_CREDIT)] if self.dataset == "iris" else facts)
 
     def plane(self, axes: Sequence[int], rows: Array | slice = slice(None)) -> Array:
-        """(rows, 2): where the rows are plotted."""
-        return np.column_stack(plotted(self.samples, axes, rows))
+        """(rows, 2): where the rows are plotted. A category's points are spread over their level's band."""
+        points = np.column_stack(plotted(self.samples, axes, rows))
+        for side, k in enumerate(axes[: len(self.samples.inputs)]):
+            if self.encoding.levels[k]:
+                turns = np.arange(len(self.test))[rows] * (0.7548776662466927, 0.5698402909980532)[side]
+                points[:, side] += _JITTER * (turns % 1 - 0.5)
+            elif (gaps := np.isnan(points[:, side])).any():
+                points[gaps, side] = self.fill(k)
+        return points
 
     def ranges(self, axes: Sequence[int]) -> tuple[Range, Range]:
         return ranges_around(self.samples, axes)
 
     @cached_property
     def _sample(self) -> tuple[Array, Array]:
-        rows = spaced(np.arange(len(self.test)), _SAMPLE // len(self.samples.inputs))
+        rows = spaced(np.arange(len(self.test)), _SAMPLE // self.encoding.width)
         return self.samples.take(rows), self.samples.y[rows]
 
     @cached_property
     def telling_columns(self) -> list[int]:
-        """The two inputs that, each alone, go most closely with the target: a slice begins over these."""
+        """The two columns that, each alone, go most closely with the target: a slice begins over these."""
         x, y = self._sample
+        x = self.encoding.apply(np.where(np.isnan(x), self.medians, x))
         targets = class_targets(y, len(self.samples.classes)) if self.samples.classes else y[:, None]
         x, targets = (Scaler.fit(values.T).apply(values) for values in (x, targets))
-        return sorted(np.argsort(-np.square(x.T @ targets).sum(axis=1), kind="stable")[:2].tolist())
+        starts = [group.start for group in self.encoding.groups]
+        closeness = np.maximum.reduceat(np.square(x.T @ targets).sum(axis=1), starts)
+        return sorted(np.argsort(-closeness, kind="stable")[:2].tolist())
 
     @cached_property
     def medians(self) -> Array:
-        x = self._sample[0]
-        middle = [(len(x) - 1) // 2, len(x) // 2]  # `np.median` would first import a large library
-        return np.asarray(np.partition(x, middle, axis=0)[middle].mean(axis=0))
+        """A usual row: each number's median, and each category's commonest level."""
+        columns = zip(self._sample[0].T, self.encoding.levels, strict=True)
+        return np.array(
+            [np.bincount(x.astype(int)).argmax() if levels else median(x) for x, levels in columns], float
+        )
 
     def slice_rows(self, axes: Sequence[int], side: int) -> Array:
         """A row for each of `grid_points`, with the columns that are not plotted at their medians."""
@@ -229,11 +340,14 @@ def plotted(samples: Samples, axes: Sequence[int], rows: Array | slice = slice(N
 
 
 def ranges_around(samples: Samples, axes: Sequence[int]) -> tuple[Range, Range]:
-    across, up = map(_around, plotted(samples, axes))
-    return across, up
+    ranges = list(map(_around, plotted(samples, axes)))
+    for side, k in enumerate(axes[: len(samples.inputs)]):
+        if levels := samples.encoding.levels[k]:
+            ranges[side] = -0.499, len(levels) - 0.501  # every point of it rounds to a level
+    return ranges[0], ranges[1]
 
 
 def _around(values: Array) -> Range:
-    low, high = float(values.min()), float(values.max())
+    low, high = np.nan_to_num([np.fmin.reduce(values), np.fmax.reduce(values)]).tolist()
     room = 0.07 * (high - low) or 0.1 * abs(high) or 1
     return low - room, high + room

@@ -1,9 +1,10 @@
 """The settings of a network that learns from points or a table, shared by the panels that train one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -15,8 +16,19 @@ from nnviz.core.scene import Scene, State
 from nnviz.core.settings import DATA, NETWORK, Changes, Control, Group, LearningRate, Name, S, Settings
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.learning import LAST_SEED
+from nnviz.core.supervised.suiting import HANDFUL, suited
 from nnviz.formats.errors import InputError
-from nnviz.formats.table import TABLE_SUFFIXES, Table, Task, default_choice, parse_table, read_table
+from nnviz.formats.table import (
+    TABLE_SUFFIXES,
+    Missing,
+    Table,
+    Task,
+    choose,
+    default_choice,
+    parse_table,
+    read_table,
+    with_missing,
+)
 from nnviz.i18n import N_, _, number
 from nnviz.model.data import datasets
 from nnviz.model.data.features import FeatureName
@@ -50,7 +62,18 @@ FEATURE_NAMES = {
 Dataset = Literal[datasets.DatasetName, "iris", "blank", "table"]
 TABLES = ("iris", "table")  # the data sets that have columns to choose
 PLAIN_FEATURES: tuple[FeatureName, ...] = ("x1", "x2")
-_DEFAULT_CHOICE: Changes = {"columns": (), "target": "", "task": "auto", "features": PLAIN_FEATURES}
+CHOICE: Changes = {  # how a table's rows and columns are used, and the defaults
+    "columns": (),
+    "target": "",
+    "task": "auto",
+    "missing": "fill",
+    "categories": (),
+    "missing_values": (),
+    "not_missing": (),
+}
+_DEFAULT_CHOICE: Changes = {**CHOICE, "features": PLAIN_FEATURES}
+MISSING_RULES = {"fill": N_("fill them in"), "skip": N_("skip their rows")}
+_Names = Annotated[tuple[Name, ...], Meta(max_length=1000)]
 
 
 def _from_table(settings: "SupervisedSettings") -> bool:
@@ -69,9 +92,15 @@ def _rare(field: Any) -> Control:
 
 class SupervisedSettings(Settings, frozen=True):
     dataset: Annotated[Dataset, Control(N_("Data set"), DATA, DATASETS)] = "xor"
-    columns: Annotated[tuple[Name, ...], Meta(max_length=1000)] = ()  # none means the other numeric ones
-    target: Name = ""  # none means the last column
+    columns: _Names = ()  # none means the numbers and the categories
+    target: Name = ""  # none means one that is named like a target, or else the last
     task: Task = "auto"
+    categories: _Names = ()  # columns of numbers that are labels
+    missing_values: _Names = ()  # such as "-9999", or "glucose=0" for one column
+    not_missing: _Names = ()  # such as "NA"
+    missing: Annotated[
+        Missing, Control(N_("Missing values"), DATA, MISSING_RULES, when=lambda s: s.dataset == "table")
+    ] = "fill"
     scaled: Annotated[bool, Control(N_("Standardise the columns"), DATA, when=_from_table)] = True
     classes: Annotated[
         int,
@@ -150,6 +179,7 @@ class TableScene(Scene[S, F_co]):
 
     data_type = Table
     opens = TABLE_SUFFIXES
+    trains_all_of_a_handful: ClassVar[bool] = False
 
     @staticmethod
     def read(paths: Sequence[Path]) -> Table:
@@ -162,7 +192,17 @@ class TableScene(Scene[S, F_co]):
         return parse_table(text, _("The pasted table"))
 
     def opened(self, data: Table) -> Changes:
-        return {"dataset": "table", **_DEFAULT_CHOICE}
+        rows, inputs, classes = data.rows, len(data.columns), 0
+        with suppress(InputError):  # the user may yet choose other columns
+            samples = choose(data)
+            rows, inputs, classes = len(samples.y), samples.encoding.width, len(samples.classes)
+        share = self.settings.value_of("test_share") or SupervisedSettings().test_share
+        return {
+            "dataset": "table",
+            **_DEFAULT_CHOICE,
+            **suited(rows, inputs, classes),
+            "test_share": 0.0 if rows <= HANDFUL and self.trains_all_of_a_handful else share,
+        }
 
     @staticmethod
     def shareable(state: State) -> Table | None:
@@ -171,6 +211,7 @@ class TableScene(Scene[S, F_co]):
         assert isinstance(settings, SupervisedSettings)
         if settings.dataset != "table":
             return None
-        inputs, target = default_choice(state.data, settings.target)
+        read = with_missing(state.data, settings.missing_values, settings.not_missing)
+        inputs, target = default_choice(read, settings.target)
         table: Table = state.data.only([*(settings.columns or inputs), target])
         return table

@@ -1,142 +1,181 @@
 """From a table and a choice of its columns to the samples that a network learns from."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.table.limits import MAX_VALUE
+from nnviz.formats.table.kinds import FEW_VALUES, USABLE, has_labels_among_numbers, plain_name
+from nnviz.formats.table.labels import label_rows
+from nnviz.formats.table.limits import MAX_CLASSES, MAX_INPUTS, MAX_VALUE
 from nnviz.formats.table.numbers import is_doubtful, is_number, match, shape
+from nnviz.formats.table.samples import Samples
 from nnviz.formats.table.table import Column, Table, brief, fold
 from nnviz.i18n import N_, _, integer, parse_number
 from nnviz.model.arrays import Array
+from nnviz.model.data.encoding import MISSING
 
-MAX_CLASSES = 12
-_FEWEST_NAMES = 5  # rows, each with its own word, that are taken for names and not for classes
 Task = Literal["auto", "classification", "regression"]
-
-
-class Samples(Struct, frozen=True, eq=False):
-    """The inputs stay in the table's own columns, since copying a large one would stall the window."""
-
-    columns: Sequence[Array]  # one for each input
-    y: Array  # (rows,) indices into `classes`, or values
-    classes: tuple[str, ...]  # empty for regression
-    inputs: tuple[str, ...]
-    target: str
-    complete: Array | None = None  # the columns' rows that have every value, unless they all do
-
-    @property
-    def skipped(self) -> int:
-        return len(self.columns[0]) - len(self.y)
-
-    @property
-    def x(self) -> Array:
-        return self.take(slice(None))
-
-    def column(self, k: int, rows: Array | slice = slice(None)) -> Array:
-        return np.asarray(self.columns[k][rows if self.complete is None else self.complete[rows]], float)
-
-    def take(self, rows: Array | slice) -> Array:
-        """(rows, inputs)."""
-        rows = rows if self.complete is None else self.complete[rows]
-        return np.array([column[rows] for column in self.columns], float).T
-
-    def with_rows(self, x: Array, y: Array) -> "Samples":
-        return Samples(list(x.T), y, self.classes, self.inputs, self.target)
+Missing = Literal["fill", "skip"]
+_FEWEST_NAMES = 5  # rows, each with its own word, that are taken for names and not for classes
+_CLASS_NAMES = r"(.* )?label|rotulo|class|classe|class (id|variable|attribute)|species|especie"
+_TARGET_NAMES = (  # the surest first: a passenger has a class, but the question is who survived
+    r"(.* )?(target|alvo)|target (class|variable|value)",
+    r"survived|sobreviveu|diagnosis|diagnostico|outcome|desfecho|churn",
+    _CLASS_NAMES,
+)
 
 
 def default_choice(table: Table, target: str | None = None) -> tuple[tuple[str, ...], str]:
-    """The inputs and the target: the other numeric columns, and the last one. The inputs may be none."""
-    useful = [column for column in table.columns if not column.spare]
-    [goal] = table.find([target]) if target else (useful or table.columns)[-1:]
-    return tuple(column.name for column in useful if column.numeric and column is not goal), goal.name
+    """The inputs and the target. Without another number or category, the inputs are the next best column."""
+    [goal] = table.find([target]) if target else [_default_target(table)]
+    others = [column for column in table.columns if column is not goal]
+    inputs = [column for column in others if column.kind in USABLE] or sorted(others, key=_unfitness)[:1]
+    return tuple(column.name for column in inputs), goal.name
 
 
-def choose(table: Table, columns: Sequence[str] = (), target: str = "", task: Task = "auto") -> Samples:
-    """The rows that are complete in the chosen columns. No columns, or no target, mean the default."""
+def _default_target(table: Table) -> Column:
+    usable = [column for column in table.columns if column.kind in USABLE]
+    # A target may be known for few rows, or be named like a code.
+    possible = [
+        (plain_name(column.name), column)
+        for column in reversed(table.columns)
+        if column.kind in USABLE or (column.kind in ("empty", "identifier") and _may_be_target(column))
+    ]
+    named = (column for names in _TARGET_NAMES for name, column in possible if re.fullmatch(names, name))
+    return next(named, (usable or table.columns)[-1])
+
+
+def _may_be_target(column: Column) -> bool:
+    return column.numeric or 1 < len(column.ends) - 1 <= min(MAX_CLASSES, np.count_nonzero(column.codes) / 2)
+
+
+def _unfitness(column: Column) -> tuple[bool, bool, bool]:
+    return column.kind in ("constant", "empty"), not column.numeric, column.kind != "date"
+
+
+def choose(
+    table: Table,
+    columns: Sequence[str] = (),
+    target: str = "",
+    task: Task = "auto",
+    missing: Missing = "fill",
+    categories: Sequence[str] = (),
+) -> Samples:
+    """No columns, or no target, mean the default. `categories` are columns of numbers to take as labels."""
     defaults, target = default_choice(table, target)
     inputs, [goal] = table.find(columns or defaults), table.find([target])
     if not inputs:
-        raise _error(N_("There is no column of numbers from which to predict “{column}”."), goal)
+        raise _error(N_("There is no column from which to predict “{column}”."), goal)
     if goal in inputs:
         raise _error(N_("Column “{column}” cannot be both an input and the target."), goal)
-    for column in inputs:
-        _require_numbers(table, column)
-    # Words that recur among numbers, like the 3+ of 1, 2, 3+, are labels. A rare one is a typing error.
-    repeats = np.bincount(goal.codes.astype(int))[1:]
-    if task == "regression" or (goal.numeric and (repeats.min(initial=3) < 3 or _many_values(goal))):
+    labelled = set(map(fold, categories))
+    numbers = {
+        column: None if fold(column.name) in labelled else _numbers(table, column) for column in inputs
+    }
+    if task == "regression" or (goal.numeric and not has_labels_among_numbers(goal)):
         _require_numbers(table, goal)
 
-    present = np.ones(table.rows, bool)
-    for column in (*inputs, goal):
-        present &= ~np.isnan(column.values) | (column.codes > 0)
-        if not present.any():
-            raise _error(N_("No row has a value in every chosen column. Try without “{column}”."), column)
-    if doubtful := set(table.short).intersection(table.lines[present].tolist() if table.short else ()):
-        message = _("Row {row} of {name} has too few cells. Add a separator where its value is missing.")
-        raise InputError(message.format(row=min(doubtful), name=table.name))
-    y, codes = goal.values[present].astype(float), goal.codes[present].astype(int)
-    classes: tuple[str, ...] = ()
-    if task == "classification" or (task == "auto" and (codes.any() or _are_labels(y))):
-        y, classes = _classify(goal, y, codes)
-        if task == "auto" and len(classes) == len(y) >= _FEWEST_NAMES and not goal.numeric:
-            raise _error(N_("Column “{column}” is different in every row. Choose another target."), goal)
-    names, complete = (
-        tuple(column.name for column in inputs),
-        None if present.all() else np.flatnonzero(present),
+    used, gaps = _used_rows(table, inputs, goal, missing)
+    y, classes = _targets(goal, used, task)
+    arrays, levels = zip(
+        *(_levels(column, used) if values is None else (values, ()) for column, values in numbers.items()),
+        strict=True,
     )
-    return Samples([column.values for column in inputs], y, classes, names, goal.name, complete)
+    names, rows = tuple(column.name for column in inputs), None if used.all() else np.flatnonzero(used)
+    samples = Samples(arrays, y, classes, names, goal.name, rows, levels if any(levels) else (), gaps)
+    if samples.encoding.width > MAX_INPUTS:
+        raise _too_wide(inputs[max(range(len(inputs)), key=lambda k: len(levels[k]))])
+    return samples
 
 
-def _many_values(column: Column) -> bool:
-    return len(np.unique(column.values)) > MAX_CLASSES
+def _numbers(table: Table, column: Column) -> Array | None:
+    """None for a category. A date that begins with its year counts in years."""
+    if column.kind == "date":
+        words = [column.word(code).replace("/", "-")[:10] for code in range(1, len(column.ends))]
+        if all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", word) for word in words):
+            with suppress(ValueError):
+                years = 1970 + np.array(words, "datetime64[D]").astype(float) / 365.2425
+                return np.asarray(np.append(np.nan, years)[column.codes])
+    if not column.numeric or column.kind == "category":
+        return None
+    _require_numbers(table, column)
+    return column.values
 
 
-def _are_labels(values: Array) -> bool:
-    distinct = np.unique(values)
-    return len(distinct) <= 2 or (len(distinct) <= MAX_CLASSES and bool((distinct % 1 == 0).all()))
+def _used_rows(table: Table, inputs: list[Column], goal: Column, missing: Missing) -> tuple[Array, int]:
+    """A mask, and how many of those rows' inputs are missing."""
+    used, lacking = goal.present, np.zeros(table.rows, np.uint16)
+    if not used.any():
+        raise _error(N_("Column “{column}” is empty. Choose another target."), goal)
+    for column in inputs:
+        present = column.present
+        if present.all():
+            continue
+        lacking += ~present
+        if missing == "skip" and not (used := used & present).any():
+            raise _error(N_("No row has a value in every chosen column. Try without “{column}”."), column)
+    if table.short:  # their values may have moved left
+        short = np.isin(table.lines, table.short)
+        if len(doubtful := table.lines[short & used & (lacking == 0)]):
+            message = _("Row {row} of {name} has too few cells. Add a separator where its value is missing.")
+            raise InputError(message.format(row=doubtful[0], name=table.name))
+        used &= ~short
+    used &= lacking < len(inputs)
+    if not used.any():
+        raise _error(N_("No row has both an input and a value of “{column}”."), goal)
+    return used, int(lacking[used].sum())
 
 
-def _classify(column: Column, values: Array, codes: Array) -> tuple[Array, tuple[str, ...]]:
-    """Each row's class, and the classes in natural order, each in its most frequent spelling."""
-    numbers, ranks = np.unique(values[codes == 0], return_inverse=True)
-    codes[codes == 0] = len(column.ends) + ranks
-    counts = np.bincount(codes)
-    distinct = np.flatnonzero(counts)
-    spellings: dict[str, str] = {}
-    keys = [""] * len(distinct)
-    for index in np.argsort(-counts[distinct], kind="stable"):
-        rank = distinct[index] - len(column.ends)
-        label = column.word(distinct[index]) if rank < 0 else f"{numbers[rank]:z.15g}"
-        keys[index] = fold(unicodedata.normalize("NFKC", label)).rstrip(".")
-        spellings.setdefault(keys[index], label)
-        if len(spellings) > MAX_CLASSES:
-            message = N_("Column “{column}” has more than {limit} different values, too many to be classes.")
-            raise _error(message, column, limit=integer(MAX_CLASSES))
-    if len(spellings) < 2:
+def _levels(column: Column, used: Array) -> tuple[Array, tuple[str, ...]]:
+    if (labelled := label_rows(column, used, MAX_INPUTS)) is None:
+        raise _too_wide(column)
+    indices, levels = labelled
+    return indices.astype(np.uint16), levels + (MISSING,) * bool((indices[used] == len(levels)).any())
+
+
+def _too_wide(column: Column) -> InputError:
+    message = N_("Column “{column}” has too many different values: a network takes at most {limit} inputs.")
+    return _error(message, column, limit=integer(MAX_INPUTS))
+
+
+def _targets(goal: Column, used: Array, task: Task) -> tuple[Array, tuple[str, ...]]:
+    """The used rows' values, or else their classes and the names of those."""
+    values = goal.values[used].astype(float)
+    if task == "regression" or (
+        task == "auto" and not goal.codes[used].any() and not _are_labels(goal, values)
+    ):
+        return values, ()
+    if (labelled := label_rows(goal, used, MAX_CLASSES)) is None:
+        message = N_("Column “{column}” has more than {limit} different values, too many to be classes.")
+        raise _error(message, goal, limit=integer(MAX_CLASSES))
+    indices, classes = labelled
+    if len(classes) < 2:
         message = N_("Column “{column}” is “{value}” in every row used, so there is nothing to learn.")
-        raise _error(message, column, value=brief(spellings[keys[0]]))
-    order = sorted(spellings, key=_natural)
-    class_of = np.zeros(len(counts), int)
-    class_of[distinct] = [order.index(key) for key in keys]
-    return class_of[codes], tuple(spellings[key] for key in order)
+        raise _error(message, goal, value=brief(classes[0]))
+    if task == "auto" and len(classes) == len(values) >= _FEWEST_NAMES and not goal.numeric:
+        raise _error(N_("Column “{column}” is different in every row. Choose another target."), goal)
+    return indices[used], classes
 
 
-def _natural(label: str) -> tuple[float, list[str], str]:
-    """Numbers by value, then words by alphabet, with "class 2" before "class 10"."""
-    value = parse_number(label)
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", label))
-    parts = [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", plain)]
-    return np.inf if value is None else value, parts, label
+def _are_labels(goal: Column, values: Array) -> bool:
+    """Two values are. Whole numbers are if they repeat, and are few, or are plainly no count or score."""
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) <= 2:
+        return True
+    if (distinct % 1).any() or len(distinct) > min(MAX_CLASSES, len(values) / 2):
+        return False
+    numbered = (
+        distinct[0] in (0, 1) and np.ptp(distinct) == len(distinct) - 1 and counts.max() <= 2 * counts.min()
+    )
+    return bool(len(distinct) <= FEW_VALUES or numbered or re.fullmatch(_CLASS_NAMES, plain_name(goal.name)))
 
 
 def _require_numbers(table: Table, column: Column) -> None:
-    faults = np.flatnonzero(column.codes).tolist()
+    faults = np.flatnonzero(column.codes).tolist() if len(column.ends) > 1 else []
     if not faults:
         return
     # In a text column numbers are words too, and the first real word is the one to name.

@@ -1,38 +1,60 @@
 """From the text of each column to named columns of numbers and words."""
 
-import re
+from collections.abc import Sequence
 from itertools import compress, count
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
-from nnviz.formats.table.numbers import JOIN, NO_LABEL, NO_NUMBER, Cells, read_numbers, survey
+from nnviz.formats.table.kinds import kind_of
+from nnviz.formats.table.labels import case_matters
+from nnviz.formats.table.limits import MAX_CLASSES
+from nnviz.formats.table.numbers import (
+    JOIN,
+    NO_LABEL,
+    NO_NUMBER,
+    Cells,
+    are_numbered_labels,
+    read_numbers,
+    survey,
+)
 from nnviz.formats.table.table import Column, fold, tidy
 from nnviz.model.arrays import Array
 
-_IDENTIFIER = re.compile(r"(?i:id|#|unnamed: 0(\.\d+)?|\.\.\.1|row ?(names?|number))")
-_NOTES = re.compile(r"(?i:notes|remarks?|comments?|coment[aá]rios?|obs\.?|observa[cç]([aã]o|[oõ]es))")
-_MAYBE_IDENTIFIER = re.compile(
-    r"(?i:|index|[ií]ndice|row|linha|n[oº°]\.?|matr[ií]cula|(.*[ _.])?id([ _].*)?)|.*[a-z]I[dD]"
-)
+
+class Numbers(NamedTuple):
+    """A column of plain numbers that has been read already, and its first cells."""
+
+    values: Array
+    top: Cells
 
 
-def make_columns(header: list[str], texts: list[str], separator: str | None) -> tuple[Column, ...]:
-    """`header` is empty if there is none. `separator` is None for a spreadsheet."""
+def make_columns(
+    header: list[str], texts: Sequence[str | Numbers], separator: str | None, nominal: Sequence[bool] = ()
+) -> tuple[Column, ...]:
+    """`header` is empty if there is none. `separator` is None for a spreadsheet.
+
+    A `nominal` column is declared to hold labels, even if they look like numbers.
+    """
     titles = [tidy(title)[:200] for title in header] or [""] * len(texts)
     kept = [
-        (title, survey(text))
-        for title, text in zip(titles, texts, strict=True)
-        if title or text.strip(JOIN + " ")
+        k for k, text in enumerate(texts) if titles[k] or not isinstance(text, str) or text.strip(JOIN + " ")
     ]
-    mark = _table_mark([cells for _, cells in kept], separator)
-    names = _distinct([title for title, _ in kept])
-    return tuple(
-        _column(name, title if header else None, cells, mark, first=name == names[0])
-        for name, (title, cells) in zip(names, kept, strict=True)
-    )
+    surveys = {k: survey(text) if isinstance(text := texts[k], str) else text.top for k in kept}
+    mark = table_mark(list(surveys.values()), separator)
+    columns = []
+    for k, name in zip(kept, _distinct([titles[k] for k in kept]), strict=True):
+        if isinstance(text := texts[k], Numbers):
+            none = np.zeros(len(text.values), np.uint8)
+            column = Column(name, True, "number", _compact(text.values), none, *pack_words([]))
+        else:
+            column = _column(name, surveys[k], mark, bool(nominal and nominal[k]))
+        columns.append(replace(column, kind=kind_of(column, titles[k] if header else None, k == kept[0])))
+    return tuple(columns)
 
 
-def _table_mark(columns: list[Cells], separator: str | None) -> str:
+def table_mark(columns: list[Cells], separator: str | None) -> str:
     """The decimal mark for columns that prove none, or "" if the table does not settle it."""
     if separator is None:  # a spreadsheet's true numbers say nothing about those typed as text
         return ""
@@ -43,57 +65,67 @@ def _table_mark(columns: list[Cells], separator: str | None) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
-def _column(name: str, title: str | None, cells: Cells, mark: str, first: bool) -> Column:
+def pack_words(words: list[str]) -> tuple[Array, Array]:
+    """A column's `text` and `ends`."""
+    encoded = [word.encode(errors="replace") for word in words]
+    return np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)], dtype=np.uint32)
+
+
+def _column(name: str, cells: Cells, mark: str, nominal: bool) -> Column:
     values, numbers = read_numbers(cells, mark)
+    if nominal or are_numbered_labels(cells):
+        values[:], numbers = np.nan, 0
     unread = np.isnan(values)
     texts = cells.text.split(JOIN) if unread.any() else []
-    codes, words = _encode(texts, unread, NO_NUMBER) if numbers else (np.zeros(len(values), int), [])
+    codes, words, marks = _encode(texts if numbers else [], unread, NO_NUMBER)
     # Mostly numbers, and few other words: those are typing errors, to be reported if the column is chosen.
-    others = int(np.count_nonzero(codes) + np.count_nonzero(~unread)) - numbers
+    others = int(np.count_nonzero(codes > 0) + np.count_nonzero(~unread)) - numbers
     numeric = bool(numbers > 0 and others <= numbers and min(others, len(words)) <= max(12, numbers // 10))
     if not numeric:
         values[:] = np.nan
-        codes, words = _encode(texts, np.isnan(values), NO_LABEL - {"-"} if "+" in texts else NO_LABEL)
-    filled = np.count_nonzero(codes) + np.count_nonzero(~np.isnan(values))
-    spare = not filled or (title == "" and 2 * filled < len(values))
-    spare = spare or (not numeric and _NOTES.fullmatch(name) is not None)
-    if title or (title == "" and first):
-        spare = spare or _is_identifier(title, values, len(words))
-    if np.nanmax(np.abs(values), initial=0) < 2**24 and np.array_equal(values.astype("f4"), values, True):
-        values = values.astype("f4")
+        missing = frozenset(["", "?"]) if nominal else NO_LABEL - {"-"} if "+" in texts else NO_LABEL
+        codes, words, marks = _encode(texts, np.isnan(values), missing)
     return Column(
         name,
         numeric,
-        bool(spare),
-        values,
-        codes.astype(np.min_scalar_type(len(words))),
-        np.frombuffer(b"".join(words), np.uint8),
-        np.cumsum([0, *map(len, words)], dtype=np.uint32),
+        "number",
+        _compact(values),
+        np.maximum(codes, 0).astype(np.min_scalar_type(len(words))),
+        *pack_words(words),
+        tuple(marks),
+        np.maximum(-codes, 0).astype(np.uint8) if marks else None,
+        len(words) <= MAX_CLASSES and case_matters(words),
     )
 
 
-def _encode(texts: list[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[bytes]]:
-    """A code for each of the marked `rows` (0 if it is missing or unmarked), and the words they stand for."""
-    marked = list(compress(texts, rows.tolist())) if texts else []
-    index = dict.fromkeys(marked, 0)
-    words = []
+def _compact(values: Array) -> Array:
+    """In half the memory, if that changes nothing."""
+    with np.errstate(over="ignore"):
+        short = values.astype("f4")
+    return short if ((short == values) | np.isnan(short)).all() else values
+
+
+def _encode(texts: list[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[str], list[str]]:
+    """A code for each of the `rows` (a mask), the words, and the marks of missing values.
+
+    Words count up from 1, and marks down from −1. An empty cell, or any other row, is 0.
+    """
+    cells = list(compress(texts, rows.tolist())) if texts else []
+    index = dict.fromkeys(cells, 0)
+    words: dict[str, int] = {}
+    marks: dict[str, int] = {}
     for cell in index:
         word = tidy(cell)
+        if len(word) > 2 and word[0] == word[-1] == "'":
+            word = word[1:-1]
         if word.lower() not in missing:
-            words.append(word.encode(errors="replace"))
-            index[cell] = len(words)
+            index[cell] = words.setdefault(word, len(words) + 1)
+        elif word and len(marks) < 255:
+            index[cell] = -marks.setdefault(word, len(marks) + 1)
     codes = np.zeros(len(rows), int)
-    codes[rows] = np.fromiter(map(index.__getitem__, marked), int, len(marked))
-    return codes, words
-
-
-def _is_identifier(title: str, values: Array, words: int) -> bool:
-    if _IDENTIFIER.fullmatch(title):
-        return True
-    return bool(_MAYBE_IDENTIFIER.fullmatch(title)) and len(values) in (
-        words,
-        len(np.unique(values[values % 1 == 0])),
-    )
+    if cells:
+        codes[rows] = np.fromiter(map(index.__getitem__, cells), int, len(cells))
+    return codes, list(words), list(marks)
 
 
 def _distinct(titles: list[str]) -> list[str]:

@@ -2,11 +2,16 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+
+import numpy as np
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.table.layout import Row, build_table
+from nnviz.formats.table.arff import ARFF, parse_arff
+from nnviz.formats.table.bulk import read_in_bulk
+from nnviz.formats.table.layout import Layout, Row, with_content
 from nnviz.formats.table.limits import MARGIN, MAX_ROWS, check_size
 from nnviz.formats.table.numbers import is_number
 from nnviz.formats.table.table import Table
@@ -27,12 +32,15 @@ def parse_text(text: str, name: str) -> Table:
     if _FOREIGN.match(text) or len(_CONTROL.findall(text[:_SAMPLE])) > 1 + min(len(text), _SAMPLE) // 100:
         raise InputError(_("{name} is not a table. Save it as CSV (UTF-8) or xlsx.").format(name=name))
     for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", ""):
-        text = text.replace(old, new)
-    if text.count("\n") > _MAX_LINES:
-        check_size(name, rows=_MAX_LINES)
+        if old[0] in text:  # one character is found many times as fast as two
+            text = text.replace(old, new)
     if text.startswith("```"):  # copied from Markdown
         text = re.sub(r"(?m)^```.*", "", text)
-    lines = text.split("\n")
+    lines = text.split("\n", _MAX_LINES)
+    if len(lines) > _MAX_LINES:
+        check_size(name, rows=_MAX_LINES)
+    if ARFF.match(text):
+        return parse_arff(lines, name)
     del text
     if len(lines) > MAX_ROWS + 2 * MARGIN:
         check_size(name, rows=_count_rows(lines) - 2 * MARGIN)
@@ -47,7 +55,29 @@ def parse_text(text: str, name: str) -> Table:
         if _has_wide_gaps(sample):
             delimiter, lines = "\t", [_GAP.sub("\t", line) for line in lines]
         lines[:MARGIN] = [re.sub(r"^#\s+", "#", line) for line in lines[:MARGIN]]
-    return build_table(name, _rows(lines, delimiter, name), separator)
+    layout = Layout(name, _rows(lines, delimiter, name), separator)
+    return _in_bulk(layout, lines, delimiter) or layout.table(*layout.read())
+
+
+def _in_bulk(layout: Layout, lines: list[str], delimiter: str) -> Table | None:
+    """The same table, much sooner, if it is long and each line between the header and the footer is a row."""
+    top = [cells for _line, cells in layout.first_rows]
+    if len(lines) < 4 * MARGIN or {len(cells) for cells in top} != {layout.width}:
+        return None
+    tail = len(lines) - MARGIN
+    try:
+        last = list(with_content(_rows(lines[tail:], delimiter, layout.name)))
+    except InputError:
+        return None
+    layout.drop_footer(last)
+    if not last:
+        return None
+    first, stop = layout.first_rows[0][0], tail + last[-1][0] + 1
+    if stop - first > MAX_ROWS:
+        return None
+    check_size(layout.name, stop - first, layout.width)
+    texts = read_in_bulk(lines[first - 1 : stop - 1], delimiter, top)
+    return layout.table(np.arange(first, stop, dtype=np.uint32), texts) if texts else None
 
 
 def _count_rows(lines: list[str]) -> int:
@@ -69,6 +99,10 @@ def _find_separator(sample: list[str]) -> str:
         for mark in _SEPARATORS + " "
     }
     most = max(map(len, telling.values()))
+    for mark in _SEPARATORS:  # where numbers are rare, one that stands equally often in nearly every line
+        counts = Counter(line.count(mark) for line in bare if mark in line)
+        if max(counts.values(), default=0) > max(0.7 * len(bare), 2 * most):
+            return mark
     likely = [mark for mark in _SEPARATORS if 2 * len(telling[mark]) > most]
     spaced = any(sum(map(is_number, line.split())) > 1 or "  " in line.strip() for line in bare[-3:])
     if "," in likely and (len(likely) > 1 or (spaced and 2 * len(telling[" "]) > most)):
@@ -92,24 +126,29 @@ def _has_wide_gaps(sample: list[str]) -> bool:
     if crowded or 2 * len(rows) <= len(sample) or len(set(map(len, rows[1:]))) > 1:
         return False
     return len(sample[0].split()) != len(rows[-1]) or any(
-        " " in cell for cell in rows[-1] + rows[1 % len(rows)]
+        " " in cell and cell[0] != '"' for cell in rows[-1] + rows[1 % len(rows)]
     )
 
 
 def _rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
-    for line in lines:
+    for line in lines if max(map(len, lines)) > _MAX_SEPARATORS else ():
         if len(line) > _MAX_SEPARATORS and delimiter != " " and line.count(delimiter) > _MAX_SEPARATORS:
             check_size(name, columns=_MAX_SEPARATORS)
         elif len(line) > _MAX_SEPARATORS and delimiter == " ":
             check_size(name, columns=len(line.split(None, _MAX_SEPARATORS)))
     # The empty line at the end shows up a quote that the last row leaves open.
-    lines.append("")
-    reader = csv.reader((line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(
+        (line + "\n" for line in chain(lines, [""])), delimiter=delimiter, skipinitialspace=True
+    )
     done = 0
     try:
         for cells in reader:
             if reader.line_num > done + 1:
-                _check_quotes(lines[done : reader.line_num], delimiter, len(cells))
+                _check_quotes(
+                    lines[done : reader.line_num] + [""] * (reader.line_num > len(lines)),
+                    delimiter,
+                    len(cells),
+                )
             yield done + 1, cells
             done = reader.line_num
     except csv.Error as error:

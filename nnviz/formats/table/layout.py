@@ -3,80 +3,83 @@
 import operator
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, compress, islice, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, compress, islice, pairwise, zip_longest
 
 import numpy as np
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.table.columns import make_columns
+from nnviz.formats.table.columns import Numbers, make_columns
 from nnviz.formats.table.limits import MARGIN, MAX_COLUMNS, check_size
 from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number
 from nnviz.formats.table.subtotals import subtotal_rows
 from nnviz.formats.table.table import Table, fold
 from nnviz.i18n import _
+from nnviz.model.arrays import Array
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 _CHUNK = 20_000  # cells that are Python strings at one time; more would fall out of the processor's cache
 _RULE = re.compile(r"[-=_*+:\s]*[-=_*]{3}[-=_*+:\s]*")
 _COMMENT = re.compile(r"#(\s.*|[^\W\d][^/]*[^!?/]|)", re.DOTALL)  # but not #N/A, #REF! or ####
-_YEAR = re.compile(r"(19|20)\d\d")
+_PERIOD = re.compile(r"(19|20)\d\d([.,]?(0[1-9]|1[0-2]?))?")  # a year, or a month such as 2001.03
+_CREDIT = re.compile(r"(fontes?|sources?|notas?|notes?|legenda?|key|obs|observaç(ão|ões))\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?tota(l|ls|is)( geral)?:?")
 _SUMMARY = re.compile(r"(sum|soma|mean|average|m[eé]dia|median|mediana|count|contagem|std|desvio padrão):?")
 
 
 class NoTableError(InputError):
     def __init__(self, message: str = "", name: str = "") -> None:
-        text = _("No table was found in {name}: it needs two or more columns, and numbers in at least one.")
+        text = _("No table was found in {name}: it needs two or more columns of numbers or categories.")
         super().__init__(message or text.format(name=name))
+
+
+def wrong_width(name: str, line: int, cells: int, columns: int) -> str:
+    return _(
+        "Row {row} of {name} has {cells} cells, but the table has {columns} columns."
+        " Look for a stray or missing separator."
+    ).format(row=line, name=name, cells=cells, columns=columns)
 
 
 def build_table(name: str, source: Iterable[Row], separator: str | None) -> Table:
     """`separator` is what stood between the cells, or None for a spreadsheet."""
-    rows = (row for row in source if _has_content(row[1]))
-    top = list(islice(rows, MARGIN))
-    layout = _Layout(name, [cells for _line, cells in top], separator)
-    lines: list[int] = []
-    pieces: list[list[str]] = [[] for _column in range(layout.width)]
-    for chunk in layout.chunks(chain(top[layout.start :], rows)):
-        lines += [line for line, _cells in chunk]
-        check_size(name, len(lines), layout.width)
-        for piece, cells in zip(pieces, zip(*map(layout.fit, chunk), strict=True), strict=True):
-            piece.append(JOIN.join(cells))
-    texts = [JOIN.join(pieces.pop(0)) for _column in range(layout.width)]
-    columns = make_columns(layout.header, texts, separator) if lines else ()
-    if columns and (subtotals := subtotal_rows(columns)).any():
-        kept = (~subtotals).tolist()
-        lines = list(compress(lines, kept))
-        texts = [JOIN.join(compress(text.split(JOIN), kept)) for text in texts]
-        columns = make_columns(layout.header, texts, separator)
-    if len(columns) < 2 or not any(column.numeric for column in columns):
-        raise NoTableError(name=name)
-    return Table(name, columns, np.array(lines, np.uint32), tuple(layout.short))
+    layout = Layout(name, source, separator)
+    return layout.table(*layout.read())
 
 
-class _Layout:
+class Layout:
     """What the first rows show: the `header` (empty if none), the `width`, and where the data may `start`."""
 
-    def __init__(self, name: str, top: list[list[str]], separator: str | None) -> None:
-        self.name, self.top, self.spaced = name, top, separator == " "
+    def __init__(self, name: str, source: Iterable[Row], separator: str | None) -> None:
+        self._rest = with_content(source)
+        self._first = list(islice(self._rest, MARGIN))
+        self.top = top = [cells for _line, cells in self._first]
+        self.name, self.separator, self.spaced = name, separator, separator == " "
         self.short: list[int] = []  # rows that lack a cell, with no telling which
         self.ragged = separator is not None
         widest = max(map(_extent, top), default=0)
         check_size(name, columns=widest)
         self.kinds = [_kinds(cells) for cells in top]
         records = [kinds for kinds in self.kinds if "9" in kinds and len(kinds.replace(" ", "")) > 1]
-        extents = Counter(len(kinds) for kinds in records for kind in kinds if kind == "9")
+        extents: Counter[int] = Counter()
+        for kinds in records:
+            extents[len(kinds)] += kinds.count("9")
         self.extent = max(sorted(extents, reverse=True), key=extents.__getitem__, default=0)  # of a usual row
-        tallies = [Counter(kinds[index : index + 1] for kinds in records) for index in range(self.extent)]
-        self.numeric = [index for index, tally in enumerate(tallies) if tally["9"] >= max(tally["a"], 1)]
+        columns = enumerate(islice(zip_longest(*records), self.extent))
+        self.numeric = [index for index, kinds in columns if kinds.count("9") >= max(kinds.count("a"), 1)]
         data = [
             i for i, kinds in enumerate(self.kinds) if "9" in self._figures(kinds) and not self._is_heading(i)
         ]
-        if not data:
+        wordy = Counter(len(kinds) for kinds in self.kinds if kinds.count("a") > 1).most_common(1)
+        if wordy and 3 * len(data) < wordy[0][1] > len(top) / 2 and (not data or self._is_stray(wordy[0][0])):
+            self.extent, self.numeric = wordy[0][0], []
+            data = [i for i, kinds in enumerate(self.kinds) if len(kinds) >= self.extent]
+            self.header, self.start = self._find_header_of_words(data)
+        elif data:
+            self.header, self.start = self._find_header(data)
+        else:
             raise NoTableError(name=name)
-        self.header, self.start = self._find_header(data)
         self.repeat = [fold(cell) for cell in self.header[: _extent(self.header)]]
         body = [top[index] for index in data if index >= self.start]
         if self.header:
@@ -88,7 +91,72 @@ class _Layout:
             self.width = widest
             del self.header[widest:]
 
-    def chunks(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
+    @property
+    def first_rows(self) -> list[Row]:
+        return self._first[self.start :]
+
+    def read(self) -> tuple[Array, list[str]]:
+        """The number of each row of data, and the text of each column."""
+        lines: list[int] = []
+        pieces: list[list[str]] = [[] for _column in range(self.width)]
+        for chunk in self._chunks(chain(self.first_rows, self._rest)):
+            lines += [line for line, _cells in chunk]
+            check_size(self.name, len(lines), self.width)
+            for piece, cells in zip(pieces, zip(*map(self._fit, chunk), strict=True), strict=True):
+                piece.append(JOIN.join(cells))
+        return np.array(lines, np.uint32), [JOIN.join(pieces.pop(0)) for _column in range(self.width)]
+
+    def table(self, lines: Array, texts: Sequence[str | Numbers]) -> Table:
+        columns = make_columns(self.header, texts, self.separator) if len(lines) else ()
+        if columns and (subtotals := subtotal_rows(columns)).any():
+            lines = lines[~subtotals]
+            columns = make_columns(self.header, [_only(text, ~subtotals) for text in texts], self.separator)
+        # Lines of prose have commas too, but nothing in them repeats as a category's labels do.
+        telling = (
+            column.numeric or (column.kind == "category" and len(column.ends) <= len(lines) - column.missing)
+            for column in columns
+        )
+        if len(columns) < 2 or not any(telling):
+            raise NoTableError(name=self.name)
+        return Table(self.name, columns, lines, tuple(self.short))
+
+    def drop_footer(self, last: list[Row]) -> None:
+        """Takes the totals, the source and the notes off the last rows."""
+        for index in reversed(range(len(last))):
+            kinds = _kinds(last[index][1])
+            figures = self._figures(kinds)
+            if len(kinds) >= self.extent and "a" not in figures and ("9" in figures or self.extent > 2):
+                break
+            if (
+                kinds.startswith("a")
+                and _CREDIT.match(last[index][1][0].strip())
+                and len(kinds) < self.extent
+            ):
+                del last[index:]  # a legend below it may look like anything
+        seen = Counter(
+            fold(cell) for cells in self.top[self.start :] for cell in set(cells) if cell[-1:].isalpha()
+        )
+        while last and self._is_footer(last[-1][1], last[-2][1] if len(last) > 1 else [], seen):
+            last.pop()
+
+    def _is_stray(self, extent: int) -> bool:
+        """Whether the few numbers stand in a title or a note, and in no column of the rows of words."""
+        rows = [kinds for kinds in self.kinds if len(kinds) == extent]
+        return self.extent != extent or all(
+            column.count("9") <= column.count("a") for column in zip(*rows, strict=True)
+        )
+
+    def _find_header_of_words(self, data: list[int]) -> tuple[list[str], int]:
+        """With no numbers to go by, the first full row is a header unless its words recur below it."""
+        first, *below = ([fold(cell) for cell in self.top[index][: self.extent]] for index in data)
+        recurring = sum(
+            any(cells[k] == word for cells in below if cells != first) for k, word in enumerate(first)
+        )
+        if 2 * recurring >= self.extent or (recurring and len(set(first)) < len(first)):
+            return [], data[0]
+        return list(self.top[data[0]]), data[0] + 1
+
+    def _chunks(self, rows: Iterator[Row]) -> Iterator[list[Row]]:
         """The rows of data, a few at a time. The last ones are held back, since they may be a footer."""
         data = (row for row in rows if not self._is_aside(row[1]))
         held = list(islice(data, MARGIN))
@@ -96,34 +164,25 @@ class _Layout:
             held += more
             yield held[:-MARGIN]
             del held[:-MARGIN]
-        seen = Counter(
-            fold(cell) for cells in self.top[self.start :] for cell in set(cells) if cell[-1:].isalpha()
-        )
-        while held and self._is_footer(held[-1][1], held[-2][1] if len(held) > 1 else [], seen):
-            held.pop()
+        self.drop_footer(held)
         if held:
             yield held
 
-    def fit(self, row: Row) -> list[str]:
+    def _fit(self, row: Row) -> list[str]:
         """A row's cells, as many as there are columns."""
         line, cells = row
         if len(cells) == self.width:
             return cells
         room = min(self.width, max(self.extent, len(self.repeat))) if len(cells) > self.width else self.width
         if self.spaced or _extent(cells) > room:  # there is no telling which cells have moved
-            raise InputError(
-                _(
-                    "Row {row} of {name} has {cells} cells, but the table has {columns} columns."
-                    " Look for a stray or missing separator."
-                ).format(row=line, name=self.name, cells=_extent(cells), columns=self.width)
-            )
+            raise InputError(wrong_width(self.name, line, _extent(cells), self.width))
         if self.ragged and len(cells) < self.extent and not self._is_aligned(cells):
             self.short.append(line)
         return cells[: self.width] + [""] * (self.width - len(cells))
 
     def _is_aligned(self, cells: list[str]) -> bool:
         """Whether a short row has all its numbers where they belong, and so lacks only words after them."""
-        return max(self.numeric) < len(cells) and "a" not in self._figures(_kinds(cells))
+        return max(self.numeric, default=-1) < len(cells) and "a" not in self._figures(_kinds(cells))
 
     def _find_header(self, data: list[int]) -> tuple[list[str], int]:
         """The best heading above the first whole row of `data`, and the row after it and its units."""
@@ -152,7 +211,7 @@ class _Layout:
 
     def _figures(self, kinds: str) -> str:
         """The kinds of a row's cells that stand where numbers belong."""
-        return "".join(kinds[index : index + 1] for index in self.numeric)
+        return "".join([kinds[index : index + 1] for index in self.numeric])
 
     def _is_heading(self, index: int) -> bool:
         cells, kinds = self.top[index], self.kinds[index]
@@ -162,18 +221,29 @@ class _Layout:
         if "9" not in figures:
             return "a" in figures or (index == 0 and kinds.count("a") > self.extent - len(self.numeric))
         # Names may be numbers too: years, or the 0, 1, 2 of pandas.
+        place = kinds.index("9")
+        start = [cell.strip() for cell in cells[place : place + 2]]
+        if (
+            "a" not in figures
+            and not (start[0] == "0" and start[1:] != ["0"])
+            and not _PERIOD.fullmatch(start[0])
+        ):
+            return False
         numbers = [cell.strip() for cell, kind in zip(cells, kinds, strict=False) if kind == "9"]
-        if len(kinds) < self.extent or not all(map(str.isdecimal, numbers)):
+        below = [row[place].strip() for row in self.top[index + 1 : index + 2] if place < len(row)]
+        periods = all(map(_PERIOD.fullmatch, numbers))
+        if len(kinds) < self.extent or not (periods or all(map(str.isdecimal, numbers))):
             return False
         if figures.count("a") > figures.count("9"):
             return True
-        steps = {int(b) - int(a) for a, b in pairwise(numbers)}
-        place = kinds.index("9")
+        steps = {round(b - a, 2) for a, b in pairwise(float(number.replace(",", ".")) for number in numbers)}
+        if periods:
+            regular = steps in ({1}, {5}, {10}) or (bool(steps) and steps <= {0.01, 0.89})
+            return ("a" in figures or regular) and not any(map(_PERIOD.fullmatch, below))
+        if numbers[0] != "0" or steps != {1}:
+            return False
         below = [row[place].strip() for row in self.top[index + 1 :] if place < len(row)]
-        if all(map(_YEAR.fullmatch, numbers)):
-            return ("a" in figures or steps in ({1}, {5}, {10})) and not any(map(_YEAR.fullmatch, below[:1]))
-        unlike = "a" in figures or len(numbers) > 3 or (bool(below) and not any(map(str.isdecimal, below)))
-        return numbers[0] == "0" and steps == {1} and unlike
+        return "a" in figures or len(numbers) > 3 or (bool(below) and not any(map(str.isdecimal, below)))
 
     def _is_aside(self, cells: list[str]) -> bool:
         """Whether a row amid the data is the header again, or a comment."""
@@ -196,13 +266,23 @@ class _Layout:
         if labels[0].endswith(":") or (len(kinds) < self.extent and ": " in labels[0]):
             return True
         if self.spaced:
-            return kinds.count("9") < len(self.numeric) and len(kinds) != self.extent
+            return kinds.count("9") < max(len(self.numeric), 1) and len(kinds) != self.extent
         if 0 not in self.numeric and 0 < len(cells[0].split()) <= len(self.top[self.start][0].split()) + 1:
             return False  # as short as a name: a row with missing values, which must be counted
         if len(labels) == 1 and len(kinds) < self.extent:
             return True
         figures = self._figures(kinds)
         return "9" not in figures and "a" in figures and len(kinds) != self.extent
+
+
+def with_content(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if _has_content(row[1]))
+
+
+def _only(text: str | Numbers, rows: Array) -> str | Numbers:
+    if isinstance(text, Numbers):
+        return text._replace(values=text.values[rows])
+    return JOIN.join(compress(text.split(JOIN), rows.tolist()))
 
 
 def _has_content(cells: list[str]) -> bool:
@@ -213,6 +293,7 @@ def _has_content(cells: list[str]) -> bool:
     return bool(text) and not (max(map(len, cells)) > 2 and not text.strip("-=_*+: ") and _RULE.match(text))
 
 
+@lru_cache(maxsize=4096)
 def _kind(cell: str) -> str:
     """9 for a number, a for a word, ? for a mark that a value is missing, and a space for nothing."""
     cell = cell.strip()

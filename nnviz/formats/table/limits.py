@@ -3,10 +3,12 @@
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
 
-MAX_MEGABYTES = 100
+MAX_MEGABYTES = 250
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
-MAX_CELLS = 50_000_000  # all that 100 MB of text can hold, unless its rows are cut short
+MAX_CELLS = 125_000_000  # all that 250 MB of text can hold, unless its rows are cut short
+MAX_CLASSES = 50
+MAX_INPUTS = 1_000  # of the network, once the categories are one-hot
 MAX_VALUE = 1e100  # sums of squares stay finite
 MARGIN = 200  # rows above or below the data in which titles and notes are looked for
 

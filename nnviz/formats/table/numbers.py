@@ -108,6 +108,15 @@ def read_numbers(cells: Cells, table_mark: str) -> tuple[Array, int]:
     return values, numbers
 
 
+def are_numbered_labels(cells: Cells) -> bool:
+    """Whether cells like `1. Basic` and `2. Middle` are labels: a true unit goes with several numbers."""
+    units = {parts["unit"] for parts in cells.shapes.values()}
+    if not units or not all(unit and unit.isalpha() for unit in units):
+        return False
+    numbered = {cell.strip() for cell in set(split(cells.text)) if is_number(cell)}
+    return len(numbered) == len(units) and (len(units) > 1 or not cells.pure)
+
+
 def _in_one_unit(cells: Cells, counts: Counter[str]) -> list[str]:
     """The shapes with the column's usual unit. Only a currency sign may be left out."""
     units = {form: _unit(cells.shapes[form]) for form in counts if form in cells.shapes}

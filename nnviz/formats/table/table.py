@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 from msgspec import Struct
@@ -11,17 +12,22 @@ from nnviz.formats.table.limits import MAX_COLUMNS, MAX_ROWS, MAX_VALUE
 from nnviz.i18n import _, decimal_mark
 from nnviz.model.arrays import Array
 
+Kind = Literal["number", "category", "identifier", "date", "text", "constant", "empty"]
+
 
 class Column(Struct, frozen=True, eq=False):
     """Each cell is a number, a word (any other text) or missing. A numeric column's words are its faults."""
 
     name: str
     numeric: bool
-    spare: bool  # row numbers, identifiers, margin notes or nothing at all: not chosen by default
+    kind: Kind
     values: Array  # (rows,) NaN where there is no number
     codes: Array  # (rows,) which word, counting from 1; 0 where there is none
     text: Array  # the distinct words, end to end, as UTF-8 bytes
     ends: Array  # (words + 1,) 0, then where each word ends in `text`
+    marks: tuple[str, ...] = ()  # what stood in missing cells, such as NA
+    marked: Array | None = None  # (rows,) which mark, counting from 1; None if there are none
+    cased: bool = False  # words that differ in their letter case are different labels
 
     def __post_init__(self) -> None:
         if not (
@@ -32,10 +38,20 @@ class Column(Struct, frozen=True, eq=False):
             and self.text.dtype == np.uint8
             and (self.ends[0], self.ends[-1]) == (0, len(self.text))
             and (self.ends[:-1] <= self.ends[1:]).all()
-            and not (np.abs(self.values) > np.float64(MAX_VALUE)).any()
+            and not float(np.fmax.reduce(np.abs(self.values))) > MAX_VALUE
+            and (self.marked is None or _are_marks(self.marked, len(self.codes), len(self.marks)))
             and np.isnan(self.values[self.codes > 0] if self.numeric else self.values).all()
         ):
             raise ValueError("the parts of a column do not fit together")
+
+    @property
+    def present(self) -> Array:
+        """A mask of the cells that are not missing."""
+        return np.asarray(~np.isnan(self.values) | (self.codes > 0))
+
+    @property
+    def missing(self) -> int:
+        return int(np.count_nonzero(np.isnan(self.values)) - np.count_nonzero(self.codes))
 
     def word(self, code: int) -> str:
         return self.text[self.ends[code - 1] : self.ends[code]].tobytes().decode(errors="replace")
@@ -104,6 +120,12 @@ def brief(text: str) -> str:
     """The user's text, short enough to quote in a message."""
     text = tidy(text)
     return text if len(text) <= 40 else text[:39] + "…"
+
+
+def _are_marks(marked: Array, rows: int, marks: int) -> bool:
+    return (
+        _is_vector(marked, "u") and marked.dtype == np.uint8 and len(marked) == rows and marked.max() <= marks
+    )
 
 
 def _is_vector(part: object, kinds: str) -> bool:

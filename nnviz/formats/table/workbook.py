@@ -4,18 +4,19 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import IO, TYPE_CHECKING
+from contextlib import contextmanager
+from typing import IO, TYPE_CHECKING, Any
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.table.layout import NoTableError, Row, build_table
 from nnviz.formats.table.limits import MARGIN, check, check_cells, check_size
+from nnviz.formats.table.sheet_xml import Block, formulas_without_values, merged_in_ods
 from nnviz.formats.table.table import Table
 from nnviz.i18n import N_, _
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_UNPACKED_MEGABYTES = 500
@@ -34,18 +35,34 @@ def parse_workbook(data: bytes, name: str) -> Table:
             _check_archive(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     covers = []
-    for about in book.sheets_metadata:
+    for place, about in enumerate(book.sheets_metadata):
         if about.visible == SheetVisibleEnum.Visible:
             with _damage(name):
-                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            with suppress(NoTableError):
-                table = build_table(name, _rows(sheet), None)
-                if table.rows > 3:
-                    return table
-                covers.append(table)  # perhaps only a date and a version number
+                sheet, blocks = _sheet(book, data, place)
+                blank = formulas_without_values(data, place) if data.startswith(SIGNATURES[0]) else []
+            try:
+                table = build_table(name, _rows(sheet, blocks), None)
+            except NoTableError:
+                _require_values(name, blank)
+                continue
+            _require_values(name, [row for row in blank if table.lines[0] <= row <= table.lines[-1]])
+            if table.rows > 3:
+                return table
+            covers.append(table)  # perhaps only a date and a version number
     if not covers:
         raise NoTableError(name=name)
     return covers[0]
+
+
+def _sheet(book: "CalamineWorkbook", data: bytes, place: int) -> tuple["CalamineSheet", list[Block]]:
+    """With its merged cells."""
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = book.get_sheet_by_index(place, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_index(place, load_merged_cells=False), merged_in_ods(data, place)
+    return sheet, sheet.merged_cell_ranges or []
 
 
 @contextmanager
@@ -105,11 +122,35 @@ def _column_number(letters: bytes) -> int:
     return sum(26**place * (letter % 32) for place, letter in enumerate(reversed(letters[:8])))
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
-    if sheet.start is not None:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            if cells.count("") < len(cells):
-                yield number, list(map(_text, cells))
+def _require_values(name: str, rows: list[int]) -> None:
+    if rows:
+        message = _(
+            "Row {row} of {name} has a formula that was saved without its value."
+            " Open the file in a spreadsheet program, and save it again."
+        )
+        raise InputError(message.format(row=rows[0], name=name))
+
+
+def _rows(sheet: "CalamineSheet", blocks: list[Block]) -> Iterator[Row]:
+    """A merged cell's value stands in each of its cells, unless it is alone in its row, as a title is."""
+    if sheet.start is None:
+        return
+    waiting = sorted(blocks, reverse=True)
+    merged: list[tuple[int, int, int, Any]] = []  # the last row, the first and last columns, and the value
+    for row, cells in enumerate(sheet.iter_rows()):
+        while waiting and waiting[-1][0][0] <= row:
+            (_top, left), (bottom, right) = waiting.pop()
+            left, right = left - sheet.start[1], right - sheet.start[1]
+            if 0 <= left < len(cells):
+                merged.append((bottom, left, min(right, len(cells) - 1), cells[left]))
+        merged = [block for block in merged if block[0] >= row]
+        for _bottom, left, _right, value in merged:
+            cells[left] = value
+        filled = len(cells) - cells.count("")
+        for _bottom, left, right, value in merged if filled > 1 else ():
+            cells[left : right + 1] = [value] * (right + 1 - left)
+        if filled:
+            yield row + 1, list(map(_text, cells))
 
 
 def _text(cell: object) -> str:

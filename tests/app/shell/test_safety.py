@@ -108,7 +108,7 @@ def document(**slide):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"format": 2, "pages": []}', "newer"),
+        (b'{"format": 3, "pages": []}', "newer"),
         (b"", "not an nnviz lesson"),
         (b"[" * 100_000, "not an nnviz lesson"),
         (document(settings={"hidden": [10**9]}), "hidden"),

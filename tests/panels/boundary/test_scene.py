@@ -91,7 +91,7 @@ def test_scrubbing_replays_the_edits_also_from_a_file():
 
 
 def test_a_table_is_counted_and_scaled_on_its_training_rows():
-    frame = scene_of("boundary", 30, students()).frame()
+    frame = scene_of("boundary", 30, students(), missing="skip").frame()
     numbers = frame.numbers()
     assert (numbers["rows"], numbers["rows_skipped"], numbers["classes"]) == (59, 1, ("failed", "passed"))
     assert numbers["train_accuracy"] > 0.9 and "1 left out" in frame.facts()
@@ -101,7 +101,7 @@ def test_a_table_is_counted_and_scaled_on_its_training_rows():
 
 def test_the_map_of_a_slice_is_the_network_at_the_other_medians():
     frame = scene_of("boundary", 5, students(), axes=["mark", "hours"]).frame()
-    row = np.median(frame.samples.x, axis=0)
+    row = np.nanmedian(frame.samples.x, axis=0)
     row[[3, 0]] = frame.field.across[1], frame.field.up[0]
     expected = trace(frame.network, frame.problem.inputs(row[None])).a[-1].item()
     assert frame.field.image(frame.field.outputs)[0, 0, -1] == pytest.approx(expected, abs=1e-5)
@@ -181,7 +181,7 @@ def test_explain_this_point_gives_network_the_same_numbers():
     [{}, {"target": "mark", "columns": ["hours", "sleep"], "features": ["x1^2", "sin(x2)", "x1*x2"]}],
 )
 def test_the_exported_script_reproduces_the_predictions(changes, tmp_path):
-    scene = scene_of("boundary", 5, students(), **changes)
+    scene = scene_of("boundary", 5, students(), missing="skip", **changes)
     (script := tmp_path / "model.py").write_bytes(scene.export(".py"))
     predict, frame = runpy.run_path(str(script))["predict"], scene.frame()
     outputs = trace(frame.network, frame.problem.inputs(frame.samples.x)).a[-1].T

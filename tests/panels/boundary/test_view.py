@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from nnviz.controls.table_chooser import TableChooser
 from nnviz.core.formula import Id
+from nnviz.core.supervised.settings import CHOICE
 from nnviz.formats.table import parse_table
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, type_over, written
 
@@ -93,11 +94,13 @@ def test_the_chooser_follows_the_target_and_names_a_typing_error(open_window):
         window, table, {"columns": ("age", "height", "pulse"), "target": "", "task": "auto"}
     )
     assert "pulse" in chooser.verdict.text() and "1O" in chooser.verdict.text()
-    chooser.inputs.item(2).setCheckState(Qt.CheckState.Unchecked)
+    chooser.columns.setData(
+        chooser.columns.index(2, 0), Qt.CheckState.Unchecked, Qt.ItemDataRole.CheckStateRole
+    )
     assert "Classes: a, b" in chooser.verdict.text()
     chooser.target.setCurrentIndex(1)
     chooser.target.chosen.emit("height")
-    assert chooser.choice() == {"columns": ("age",), "target": "height", "task": "auto"}
+    assert chooser.choice() == {**CHOICE, "columns": ("age", "group"), "target": "height"}
 
 
 @pytest.mark.parametrize("size", [(740, 480), (1173, 660)])

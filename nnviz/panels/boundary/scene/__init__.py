@@ -22,6 +22,7 @@ class BoundaryScene(
     TrainingScene[BoundarySettings, BoundaryFrame], TableScene[BoundarySettings, BoundaryFrame]
 ):
     settings_type = BoundarySettings
+    trains_all_of_a_handful = True
     modes = Mode(BoundaryFrame, BY_EPOCH)
     continuing = frozenset(
         {
@@ -56,10 +57,11 @@ class BoundaryScene(
         problem, samples = frame.problem, frame.samples
         if suffix == ".csv":
             return weights_csv(frame.network)
+        usual = problem.encoding.apply(problem.medians[None])[0]
         return numpy_script(
             frame.network,
-            problem.medians.tolist() if len(samples.y) else [0, 0],  # no one row, which may be a student's
-            inputs=samples.inputs,
+            usual.tolist() if len(samples.y) else [0, 0],  # no one row, which may be a student's
+            inputs=problem.encoding.input_names(),
             classes=samples.classes,
             scaler=problem.scaler if problem.scaled else None,
             features=problem.features or (),

@@ -49,7 +49,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         self.samples = samples = problem.samples
         self.axes = self._axes()
         self.ranges = problem.ranges(self.axes)
-        paintable = len(samples.inputs) == 2 and settings.brush < (len(samples.classes) or 2)
+        paintable = samples.planar and settings.brush < (len(samples.classes) or 2)
         self.brush = settings.brush if paintable else NO_BRUSH
         self._fine: Field | None = None
 
@@ -153,7 +153,8 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         """What must be known about the rows and their scaling."""
         problem, drawn = self.problem, len(self.problem.drawn)
         thinned = drawn < len(self.samples.y)
-        facts = row_facts(len(problem.rows), problem.base.skipped) if thinned or problem.from_table else []
+        counts = row_facts(len(problem.rows), problem.base.skipped, problem.base.gaps)
+        facts = [*counts, *problem.why_no_test()] if thinned or problem.from_table else []
         if thinned:
             facts.append(_("{rows} of them drawn").format(rows=i18n.integer(drawn)))
         if problem.scaled:
@@ -199,7 +200,11 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                 return Explanation(_("The typical error."), text, [error])
             case Id("slice") if len(self.samples.inputs) > 2:
                 columns, medians = enumerate(self.problem.column_names()), self.problem.medians.tolist()
-                held = [f"{name} = {i18n.number(medians[k])}" for k, name in columns if k not in self.axes]
+                held = [
+                    f"{name} = {self.problem.cell(k, medians[k])}"
+                    for k, name in columns
+                    if k not in self.axes
+                ]
                 text = _(
                     "The colours are the network’s answer with the other inputs at their medians. A point "
                     "has its own values, so it may lie across the line and still be right."
@@ -211,8 +216,13 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         test = self.problem.test
         part, row = PARTS[int(test[index])], int((test[:index] == test[index]).sum())
         y = self.samples.y[index]
+        place = i18n.vector(self.problem.plane(self.axes, np.array([index]))[0], 2)
+        if self.samples.gaps or not self.problem.encoding.plain:
+            row_values = self.samples.take(np.array([index]))[0]
+            cells = (self.problem.cell(k, row_values[k]) for k in self.axes[: len(row_values)])
+            place = f"({i18n.separator().join(cells)})"
         text = _("It lies at {place}, and its target is {target}.").format(
-            place=i18n.vector(self.problem.plane(self.axes, np.array([index]))[0], 2),
+            place=place,
             target=f"“{self.problem.class_names()[y]}”" if self.samples.classes else i18n.number(y, 3),
         )
         title = _("A test point.") if test[index] else _("A training point.")
@@ -261,6 +271,8 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             "rows_skipped": self.problem.base.skipped,
             "test_rows": int(self.problem.test.sum()),
             "columns": self.samples.inputs,
+            "inputs": self.problem.encoding.input_names(),
+            "values_missing": self.samples.gaps,
             "target": self.samples.target,
             "classes": self.samples.classes,
             "epoch": self.epoch,

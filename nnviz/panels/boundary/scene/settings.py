@@ -12,7 +12,7 @@ from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import COSMETIC, Changes, Control, Group, Name, Number
 from nnviz.core.supervised.field import Range
 from nnviz.core.supervised.problem import Problem, held_out, ranges_around, samples_of, value_range
-from nnviz.core.supervised.settings import MOST_LAYERS, MOST_NEURONS, TABLES, SupervisedSettings
+from nnviz.core.supervised.settings import CHOICE, MOST_LAYERS, MOST_NEURONS, TABLES, SupervisedSettings
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import MAX_CLASSES, Samples, Table
 from nnviz.i18n import N_, _
@@ -30,7 +30,7 @@ Stroke = tuple[
     Literal["add", "move", "erase"], Annotated[int, Meta(ge=0, le=1_000_000)], _Coordinate, _Coordinate
 ]
 Nudge = tuple[_Layer, _Neuron, Annotated[int, Meta(ge=-1, le=999)], Number]  # input −1 is the bias
-_ROW_SETTINGS = ("dataset", "columns", "target", "task", "classes", "size", "data_seed")
+_ROW_SETTINGS = ("dataset", *CHOICE, "classes", "size", "data_seed")
 _REACH = 3.2  # of the generated points' plane, unless noise throws some further
 _MOST_DRAWN = 4000  # more points would only hide one another, and the map
 
@@ -127,8 +127,10 @@ def problem_of(settings: BoundarySettings, table: object) -> PaintedProblem:
 
 
 def _applied(strokes: tuple[Stroke, ...], base: Samples) -> tuple[Array, Array, Array]:
-    if len(base.inputs) != 2:
-        raise InputError(_("Points can be painted only where there are exactly two input columns."))
+    if not base.planar:
+        raise InputError(
+            _("Points can be painted only where there are exactly two input columns, both of numbers.")
+        )
     added = [stroke for stroke in strokes if stroke[0] == "add"]
     brushes = np.array([stroke[1] for stroke in added], int)
     rows = len(base.y) + len(added)

@@ -1,8 +1,9 @@
 """Where each neuron's thumbnail goes. A wide layer folds into a block several thumbnails across."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
+from typing import Literal
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -10,6 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.model.arrays import Array
 
 _LARGEST, _COMFORTABLE = 74, 26  # a thumbnail's side, in units
+_THINNEST = 3  # a strip that still gets a line above it
 _FILL = 0.56  # of a column's width; the rest is for the edges
 
 
@@ -37,8 +39,12 @@ class Block:
         rows, columns = np.divmod(np.arange(self.count), self.across)
         return np.column_stack((self.rect.left() + columns * self.pitch, self.rect.top() + rows * self.pitch))
 
+    def square(self, k: int) -> QRectF:
+        return QRectF(self.corners[k, 0], self.corners[k, 1], self.side, self.side)
+
     def cell(self, j: int) -> QRectF:
-        return QRectF(self.corners[j, 0], self.corners[j, 1], self.side, self.side)
+        """A neuron's place."""
+        return self.square(j)
 
     def neuron_at(self, at: QPointF) -> int | None:
         offsets = (at.x(), at.y()) - self.corners
@@ -77,9 +83,58 @@ class Block:
         return QRectF(self.rect.left(), self.rect.top(), width, self.down * self.pitch), image
 
 
+@dataclass(frozen=True, eq=False)
+class GroupedBlock(Block):
+    """A table's inputs, with a square for each column. A category's has a strip for each input."""
+
+    groups: tuple[range, ...]
+
+    @cached_property
+    def _strips(self) -> Array:
+        """(inputs, 3): left, top and height."""
+        return np.array(
+            [
+                (left, top + k * self.side / len(group), self.side / len(group))
+                for (left, top), group in zip(self.corners, self.groups, strict=True)
+                for k in range(len(group))
+            ]
+        )
+
+    def cell(self, j: int) -> QRectF:
+        left, top, height = self._strips[j]
+        return QRectF(left, top, self.side, height)
+
+    def neuron_at(self, at: QPointF) -> int | None:
+        if (k := super().neuron_at(at)) is None:
+            return None
+        group, share = self.groups[k], (at.y() - self.corners[k, 1]) / self.side
+        return group[min(max(int(share * len(group)), 0), len(group) - 1)]
+
+    def ports(self, x: float) -> Array:
+        return np.column_stack((np.full(len(self._strips), x), self._strips @ (0, 1, 0.5)))
+
+    @cached_property
+    def outlines(self) -> Array:
+        left, top, _height = self._strips[self._strips[:, 2] >= _THINNEST].T
+        return np.vstack((super().outlines, np.column_stack((left, top, left + self.side, top))))
+
+    def atlas(self, tiles: Array) -> tuple[QRectF, Array]:
+        n, squares = tiles.shape[1], []
+        for group in self.groups:  # a tile's rows run upwards, and the strips downwards
+            strips, heights = np.divmod((np.arange(n) + 0.5) * len(group) / n, 1)
+            squares.append(tiles[group[-1] - strips.astype(int), (heights * n).astype(int)])
+        return super().atlas(np.array(squares))
+
+
 @lru_cache(maxsize=8)
-def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], captioned: bool) -> list[Block]:
-    """One for each column, within `box`. If `captioned`, the inputs have room under them for their names."""
+def blocks(
+    sizes: tuple[int, ...],
+    box: tuple[float, float, float, float],
+    names: Literal["under", "beside", "none"],
+    groups: tuple[range, ...] = (),
+) -> list[Block]:
+    """One for each column, within `box`. `names` says where the inputs' stand; `groups` join inputs."""
+    sizes = (len(groups) or sizes[0], *sizes[1:])
     rect = QRectF(*box)
     room = _FILL * rect.width() / (len(sizes) - 1 + _FILL)
 
@@ -91,10 +146,12 @@ def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], capti
             (rect.height() / math.ceil(count / across) - caption) / gaps,
         )
 
-    captions = [20.0 * (captioned and not column) for column in range(len(sizes))]
+    captions = [20.0 * (names == "under" and not column) for column in range(len(sizes))]
     folds = [
         1
-        if captions[column] or column == len(sizes) - 1 or fit(count, 1, 0) >= min(_COMFORTABLE, room)
+        if (names != "none" and not column)
+        or column == len(sizes) - 1
+        or fit(count, 1, 0) >= min(_COMFORTABLE, room)
         else max(range(1, 30), key=lambda k: fit(count, k, 0))
         for column, count in enumerate(sizes)
     ]  # named inputs and the outputs stay in single file, beside their labels
@@ -107,4 +164,6 @@ def blocks(sizes: tuple[int, ...], box: tuple[float, float, float, float], capti
     for count, fold, side, caption, x in zip(sizes, folds, sides, captions, centres.tolist(), strict=True):
         pitch = 1.1 * side if fold > 1 else min(rect.height() / count, 1.65 * side + caption / 2)
         placed.append(Block(count, fold, side, pitch, x, rect.center().y() - caption / 2))
+    if groups:
+        placed[0] = GroupedBlock(**asdict(placed[0]), groups=groups)
     return placed

@@ -28,6 +28,7 @@ from nnviz.panels.boundary.scene.frame import BoundaryFrame
 from nnviz.panels.boundary.view.blocks import Block, blocks
 
 _MAGNIFIED, _MOST_CAPTIONS = 190, 8
+_LINE = 19  # units for a line of an input's name
 _STRENGTH = 0.85
 # The greatest width and the opacity, for up to so many edges.
 _EDGE_LOOKS = (40.0, (5.5, 0.9)), (100.0, (3.0, 0.68)), (np.inf, (2.2, 0.68))
@@ -43,23 +44,31 @@ class Diagram:
         self.network, self.settings = frame.run.network, frame.settings
         self.sizes = sizes = self.network.architecture.sizes
         self.last = len(sizes) - 1
-        self.names = frame.problem.input_names()
+        problem = frame.problem
+        groups = () if problem.encoding.plain else problem.encoding.groups
+        self.names = problem.input_names()
+        if groups:  # each is named once, with the number of its inputs
+            named = zip(problem.column_names(), map(len, groups), strict=True)
+            self.names = [f"{name} ×{size}" if size > 1 else name for name, size in named]
         thinned = sum(matrix.size for matrix in self.network.weights) > MOST_EDGES
         self.legend_lines = 1 + (thinned and rect.width() < 520)
         self.body = body = rect.adjusted(0, 0, 0, -ROW * self.legend_lines - 4)
         self.marked = sizes[-1] if sizes[-1] > 1 else 0  # outputs that carry their class's marker
         body.setRight(body.right() - 12 * bool(self.marked))
-        self.captioned = sizes[0] <= min(_MOST_CAPTIONS, (body.height() - 60) / 38)
+        roomy = len(self.names) <= min(_MOST_CAPTIONS, (body.height() - 60) / 38)
+        self.captioned = roomy or (problem.from_table and len(self.names) <= (body.height() - 60) / _LINE)
         widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
         words = " ".join(self.names[:_MOST_CAPTIONS]).split()
         word = max((text_width(word, SMALL) + 4 for word in words), default=0)
         room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
-        self.beside = min(widest + 2, room) if widest > 56 else 0  # long names go to the left
+        self.beside = (
+            min(widest + 2, room) if widest > 56 or (widest and not roomy) else 0
+        )  # long names go to the left
         body.setLeft(body.left() + self.beside + (6 if self.beside else 0))
         narrow = (body.width() - 90) / self.last < _ROOMY and self.last > 2  # its − and + need a third line
         body.setTop(rect.top() + 4 + _ROW * (3 if narrow else 2))
         box = body.left(), body.top(), body.width(), body.height()
-        self.blocks = blocks(sizes, box, self.captioned and not self.beside)
+        self.blocks = blocks(sizes, box, "beside" if self.beside else "under" if roomy else "none", groups)
         starts = [block.ports(block.rect.right()) for block in self.blocks[:-1]]
         ends = [block.ports(block.rect.left()) for block in self.blocks[1:]]
         self.edges = Edges(self.network.weights, starts, ends)
@@ -173,8 +182,12 @@ class Diagram:
         """Above and below a magnified neuron."""
         frame, classes = self.frame, self.frame.problem.class_names()
         if column == 0:
-            held = len(frame.samples.inputs) > 2 and j not in frame.axes
-            return self.names[j], _("Held at its median") if held else ""
+            name, encoding = frame.problem.input_names()[j], frame.problem.encoding
+            if len(frame.samples.inputs) <= 2 or (owner := encoding.owners[j]) in frame.axes:
+                return name, ""
+            return name, _("Held at its commonest value") if encoding.levels[owner] else _(
+                "Held at its median"
+            )
         if column == self.last:
             return classes[j if len(classes) > 2 else 1] if classes else frame.samples.target, ""
         title = _("Layer {layer}, neuron {neuron}").format(layer=column, neuron=j + 1)
@@ -195,10 +208,14 @@ class Diagram:
             at = QPointF(cell.right() + 11, cell.center().y())
             canvas.marker(at, k, theme.classes[k], min(5.5, cell.height() / 2.5))
         for j, name in enumerate(self.names if self.captioned else ()):
-            cell = self.blocks[0].cell(j)
+            cell = self.blocks[0].square(j)
             if self.beside:
                 width = cell.left() - 6 - rect.left()
-                height = min(len(wrapped(name, width, SMALL)), self.blocks[0].pitch // 19) * LEADING * SMALL
+                height = (
+                    min(len(wrapped(name, width, SMALL)), max(self.blocks[0].pitch // _LINE, 1))
+                    * LEADING
+                    * SMALL
+                )
                 box = QRectF(rect.left(), cell.center().y() - height / 2, width, height)
                 canvas.paragraph(name, box, SMALL, theme.muted, align="right")
             else:

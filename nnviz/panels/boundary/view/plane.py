@@ -1,5 +1,6 @@
 """The map of the network's answer, with the points to paint, move and erase, and its legend of brushes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -10,6 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.supervised.problem import as_shade, value_range
+from nnviz.core.supervised.settings import PLAIN_FEATURES
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
@@ -38,12 +40,14 @@ class Plane:
         self.problem, self.settings, samples = frame.problem, frame.settings, frame.samples
         self.columns, self.brush = len(samples.inputs), frame.brush
         names = [*self.problem.column_names(), samples.target]
-        if self.problem.from_table and self.problem.input_names() != names[:-1]:
+        if self.problem.from_table and self.problem.features not in (None, PLAIN_FEATURES):
             names = [f"x{i18n.subscript(k + 1)}: {name}" for k, name in enumerate(names)]
         keys = plane_keys(canvas.theme, frame, canvas.host, rect.width() - 30)
         keys = keys if fits_under_map(keys, rect) else ()
         if self.columns > 2:
             text = _("A slice, with the other inputs at their medians")
+            if not self.problem.encoding.plain:
+                text = _("A slice, with the other inputs at their usual values")
             at = rect.topRight() + QPointF(-8, 10)
             place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
             canvas.add(Handle(place, Id("slice")))
@@ -57,7 +61,10 @@ class Plane:
             ticks = dict(enumerate(samples.classes if short and len(samples.classes) <= 8 else ()))
         (across, up), labels = frame.ranges, [names[k] + " ▾" * (self.columns > 2) for k in frame.axes]
         bits = {0.0: "0", 1.0: "1"} if self.problem.dataset == "xor-points" else None
-        axes = Axis(*across, labels[0], ticks=bits), Axis(*up, labels[1], ticks=bits or ticks)
+        axes = (
+            Axis(*across, labels[0], ticks=bits or self._level_ticks(0, rect)),
+            Axis(*up, labels[1], ticks=bits or (ticks if self.columns == 1 else self._level_ticks(1, rect))),
+        )
         aspect = None if self.problem.from_table else 1
         self.plot = Plot(canvas, rect, *axes, legend=keys, aspect=aspect, grid=self.columns == 1)
         drawn = self.problem.drawn
@@ -72,6 +79,16 @@ class Plane:
                 menu = [(name, partial(self._plot_column, side, k)) for k, name in enumerate(names[:-1])]
                 canvas.add(Handle(place, name=_("Choose the column of this axis"), menu=menu))
         self._draw()
+
+    def _level_ticks(self, side: int, rect: QRectF) -> dict[float, str] | None:
+        """A category's labels, as many as there is room for. None for a number."""
+        column = self.frame.axes[side]
+        if not (count := len(self.problem.encoding.levels[column])):
+            return None
+        band = ((rect.height() - 110) if side else (rect.width() - _LONGEST_TICK - 40)) / count
+        stride = math.ceil((20 if side else 40) / max(band, 1))
+        width = _LONGEST_TICK if side else stride * band - 6
+        return {k: elided(self.problem.cell(column, k), width, SMALL) for k in range(0, count, stride)}
 
     def _plot_column(self, side: int, column: int) -> None:
         axes = list(self.frame.axes)
@@ -134,7 +151,7 @@ class Plane:
         menu = [(_("Explain this point"), partial(self._explain, row))]
         id = Id("point", (row,))
         handle = Handle(around(centre, 2 * _REACH), id, click=lambda at: self.host.select(id), menu=menu)
-        if self.columns != 2:
+        if not self.frame.samples.planar:
             return handle
 
         def stroke(kind: str, place: QPointF) -> None:
@@ -165,7 +182,7 @@ class Plane:
         frame = self.host.frame_as(BoundaryFrame)  # a drag goes on through many frames
         if self.brush == ERASER:
             problem = frame.problem
-            offsets = self.plot.pixels(*problem.samples.x.T) - (at.x(), at.y())
+            offsets = self.plot.pixels(*problem.plane(frame.axes).T) - (at.x(), at.y())
             near = np.hypot(*offsets.T) <= _ERASER_RADIUS
             rows = problem.rows[near & (self.settings.show_test | ~problem.test)]
             new = [("erase", row, 0.0, 0.0) for row in rows.tolist()]
@@ -193,13 +210,13 @@ def plane_keys(theme: Theme, frame: BoundaryFrame, host: Host, width: float) -> 
         keys, test = [Key(_("prediction"), theme.ink)], test._replace(color=theme.positive)
     else:
         ends = [Key(_("low"), theme.negative, "marker"), Key(_("high"), theme.positive, "marker")]
-        keys, test = ends * (columns == 2), test._replace(shape=field_map.DIAMOND)
+        keys, test = ends * frame.samples.planar, test._replace(shape=field_map.DIAMOND)
 
     def brush(key: Key, number: int) -> Key:
         chosen = frame.brush == number
         return key._replace(choose=partial(host.edit, brush=NO_BRUSH if chosen else number), chosen=chosen)
 
-    if columns == 2:
+    if frame.samples.planar:
         keys = [brush(key, number) for number, key in enumerate(keys)]
         keys.append(brush(Key(_("eraser"), theme.muted, "marker", field_map.CROSS), ERASER))
     keys += [test] * (frame.settings.show_test and frame.judged == "test")

@@ -118,11 +118,16 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         names = [*self.division.plane.column_names(), samples.target]
         across, up = (brief(names[k]) for k in self.division.axes)
         facts = [
-            *row_facts(len(samples.y), samples.skipped),
+            *row_facts(len(samples.y), samples.skipped, samples.gaps),
             _("maps: {across} across, {up} up").format(across=across, up=up),
         ]
         if len(samples.inputs) > 2:
-            facts[-1] += _(", the others at their medians")
+            plain = samples.encoding.plain
+            facts[-1] += (
+                _(", the others at their medians") if plain else _(", the others at their usual values")
+            )
+        if groups := self.division.plane.group_facts():
+            facts.insert(-1, groups)
         if self.division.plane.from_table:
             scaled = _("standardised on each fold’s training rows")
             facts.append(scaled if self.settings.scaled else _("not standardised"))

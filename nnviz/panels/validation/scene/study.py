@@ -42,8 +42,8 @@ class Study:
         self.architectures = [
             plan.division.plane.network(candidate).architecture for candidate in plan.candidates
         ]
-        # A kept network is its scaling (a mean and a deviation for each column), then its parameters.
-        self._columns = len(plan.samples.inputs) + 1
+        # A kept network is its scaling (a mean and a deviation for each input), then its parameters.
+        self._columns = plan.samples.encoding.width + 1
         sizes = np.array([2 * self._columns + shape.parameter_count for shape in self.architectures])
         mapped = np.arange(len(plan.folds)) < max(1, KEPT_NUMBERS // sizes.sum())
         room = np.append(np.outer(sizes, mapped), sizes.max())[: plan.fits]
@@ -139,9 +139,10 @@ class Study:
         scaling, parameters = np.split(kept, [2 * self._columns])
         (mean, deviation), division = scaling.reshape(2, -1), self.plan.division
         side = int(np.clip((_MAP_WORK / (architecture.parameter_count + 50 * len(mean))) ** 0.5, 17, 65))
-        rows = Scaler(mean[:-1], deviation[:-1]).apply(division.plane.slice_rows(division.axes, side))
+        rows = division.plane.encoding.apply(division.plane.slice_rows(division.axes, side))
+        rows = Scaler(mean[:-1], deviation[:-1]).apply(rows)
         network = Network(architecture, parameters[: architecture.parameter_count]).copy(np.float32)
-        work = trace(network, division.plane.inputs(rows))
+        work = trace(network, division.plane.with_features(rows))
         return Field(*division.ranges, work.z[-1], Scaler(mean[-1:], deviation[-1:]).invert(work.a[-1]))
 
 

@@ -1,0 +1,80 @@
+"""From a table's columns to the network's inputs, fitted on the training rows alone."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_wine
+from sklearn.linear_model import LogisticRegression
+
+from nnviz.core.supervised.problem import Problem
+from nnviz.core.supervised.settings import SupervisedSettings
+from nnviz.formats.errors import InputError
+from nnviz.formats.table import choose, parse_table, read_table
+from tests.formats.test_table_kinds import TABLES
+from tests.support import layout_faults, paint, scene_of
+
+PEOPLE = "age,town,y\n10,a,p\n20,b,q\n60,a,p\n,b,q\n1000,c,p\n,a,q"
+SETTINGS = SupervisedSettings(dataset="table")
+
+
+@pytest.fixture
+def problem():
+    return Problem(SETTINGS, choose(parse_table(PEOPLE, "t")), np.arange(6) >= 4)
+
+
+def test_filling_and_scaling_see_only_the_training_rows(problem):
+    train, test = problem.parts
+    ages = np.array([10, 20, 60, 20])
+    assert train.x[:, 0] == pytest.approx((ages - ages.mean()) / ages.std())
+    assert test.x[1].tolist() == [train.x[1, 0], 1, 0, 0]
+    assert problem.input_names() == ["age", "town = a", "town = b", "town = c"]
+    assert problem.network(SETTINGS).weights[0].any(axis=0).tolist() == [True, True, True, False]
+
+
+def test_a_row_in_the_users_names_and_units(problem):
+    rows = np.array([problem.row({"Town": "B", "age": "20"}), problem.row({"town": "b"}), problem.row({})])
+    known, without_age, blank = problem.inputs(rows).tolist()
+    assert known == without_age == problem.parts[0].x[1].tolist() and blank[1:] == [0, 0, 0]
+    for values in {"town": "z"}, {"age": "old"}, {"height": 1}:
+        with pytest.raises(InputError, match="is not"):
+            problem.row(values)
+
+
+def test_each_fold_fills_from_its_own_training_rows():
+    scene = scene_of("validation", "end", parse_table(PEOPLE, "t"), folds=3, shuffle=False, epochs=1)
+    plan, fills = scene.frame().plan, []
+    for fit in range(3):
+        job = plan.problem(fit)
+        with pytest.raises(StopIteration) as end:
+            while True:
+                next(job)
+        fills.append(end.value.value.fill(0))
+    assert fills == [530, 20, 20]
+
+
+def test_a_handful_of_rows_all_train_and_the_picture_says_why():
+    scene = scene_of("boundary", "end", read_table(TABLES / "xor-table.csv"))
+    numbers = scene.frame().numbers()
+    assert (numbers["test_rows"], numbers["train_accuracy"]) == (0, 1)
+    assert "there is no test" in scene.frame().facts()
+    assert scene.opened(read_table(TABLES / "voyage.csv"))["test_share"] == 0.3
+
+
+def test_a_table_opens_on_a_network_that_matches_logistic_regression():
+    wine = load_wine()
+    text = "\n".join(
+        ",".join(map(str, [*row, label])) for row, label in zip(wine.data, wine.target, strict=True)
+    )
+    frame = scene_of("boundary", "end", parse_table(text, "wine")).frame()
+    (train, test), y = frame.problem.parts, frame.samples.y
+    peer = LogisticRegression().fit(train.x, y[~frame.problem.test]).score(test.x, y[frame.problem.test])
+    assert frame.numbers()["test_accuracy"] >= peer - 0.03
+
+
+@pytest.mark.parametrize("panel", ["boundary", "validation"])
+@pytest.mark.parametrize("name", ["voyage.csv", "all-words.csv", "many-classes.csv", "numbered-words.csv"])
+def test_groups_and_many_classes_are_drawn_legibly(qapp, panel, name):
+    frame = scene_of(panel, 1, read_table(TABLES / name), epochs=2).frame()
+    canvas, _image = paint(frame, (740, 480))
+    assert not layout_faults(canvas, (740, 480))
+    if name == "voyage.csv":
+        assert "Embarked ×3" in " ".join(label.text for label in paint(frame)[0].labels)
