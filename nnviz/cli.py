@@ -1,4 +1,4 @@
-"""The command line: open the window, list the panels, or export."""
+"""The command line: open the window, list the panels, export, or download a model."""
 
 import argparse
 import os
@@ -17,16 +17,20 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser(command: str) -> _Parser:
-    others = "" if command else "Other commands: nnviz list [--json]; nnviz export SOURCE -o OUT [options]."
+    others = "Other commands: nnviz list [--json]; nnviz export SOURCE -o OUT [options]; nnviz download NAME."
     name, purpose = f"nnviz {command}".strip(), "See how neural networks work."
-    parser = _Parser(prog=name, description=purpose, epilog=others, allow_abbrev=False)
+    parser = _Parser(prog=name, description=purpose, epilog="" if command else others, allow_abbrev=False)
     option = parser.add_argument
     option("--version", action="version", version=f"nnviz {__version__}")
     option("--lang", choices=list(i18n.LANGUAGES), help="by default the system's")
     if command == "list":
         option("--json", action="store_true")
         return parser
-    sources, data = "a panel, panel/preset, course/N, or a file", "a table, a text or word vectors"
+    if command == "download":
+        option("name", metavar="NAME", help="a pretrained model, such as distilgpt2")
+        return parser
+    sources = "a panel, panel/preset, course/N, a file, or a model's folder"
+    data = "a table, a text, word vectors, or a model's folder"
     option("source", nargs=None if command else "?", default="", metavar="SOURCE", help=sources)
     option("--data", action="append", default=[], type=Path, metavar="FILE", help=data)
     option(
@@ -53,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Our products are small: more threads would only spin, and make sums depend on the number of cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words[:1] in (["list"], ["export"]) else ""
+    command = words.pop(0) if words[:1] in (["list"], ["export"], ["download"]) else ""
     try:
         options = _parser(command).parse_args(words)
         from nnviz.app.libraries import require_system_libraries
@@ -65,8 +69,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from nnviz.app.preferences import Preferences, system_language
 
         i18n.set_language(options.lang or (system_language() if command else Preferences().language))
-        run = {"list": commands.list_panels, "export": commands.export_file, "": commands.open_window}
-        return run[command](options)
+        run = {
+            "list": commands.list_panels,
+            "export": commands.export_file,
+            "download": commands.download_model,
+        }
+        return run.get(command, commands.open_window)(options)
     except InputError as error:
         print("nnviz:", *str(error).split(), file=sys.stderr)
         return 2

@@ -8,7 +8,7 @@ sys.path[:0] = [SPECPATH, str(Path(SPECPATH).parent)]
 import notices
 import trimming
 from project import AUTHORS, CONTENTS, HERE, ICONS, ID, MACOS, MEDIA_TYPE, ROOT, VERSION
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 modules = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
@@ -20,13 +20,16 @@ resources = [
     if path.is_file() and path != notices.SUMMARY
 ]
 resources.append((str(notices.write(Path(workpath))), "nnviz/resources"))
-for package in sorted(notices.packages() - trimming.HOOKED):
+packages = sorted(notices.packages() - trimming.HOOKED - set(trimming.UNUSED_MODULES))
+for package in packages:
     resources += collect_data_files(package, excludes=["**/*.pyi", "**/py.typed", "**/*.c", "**/tests"])
+for name in trimming.VERSIONED:
+    resources += copy_metadata(name)
 
 analysis = Analysis(
     [str(HERE / "entry.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*modules, *sorted(notices.packages() - trimming.HOOKED)],
+    hiddenimports=[*modules, *packages],
     datas=resources,
     excludes=trimming.UNUSED_MODULES,
 )

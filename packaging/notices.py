@@ -15,7 +15,7 @@ from nnviz.app.libraries import PACKAGES
 
 SUMMARY = ROOT / "resources" / "NOTICES.txt"
 # Debian has the notices of the C libraries that come with Python and Qt, also for a build under Wine.
-_C_LIBRARIES = ["libbz2-1.0", "libexpat1", "libffi[0-9]", "libicu[0-9]*", "liblzma5", "zlib1g"]
+_C_LIBRARIES = ["libbz2-1.0", "libexpat1", "libffi[0-9]", "libicu[0-9]*", "liblzma5", "libssl3*", "zlib1g"]
 if sys.platform == "linux":
     _C_LIBRARIES += sorted(PACKAGES[name] for name in CARRIED)
 

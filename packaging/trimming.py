@@ -12,9 +12,11 @@ Entry = tuple[str, str, str]  # PyInstaller's: the place in the frozen folder, t
 
 # PyInstaller knows which files of these packages matter.
 HOOKED = {"PySide6", "shiboken6", "numpy", "PIL", "pyqtgraph"}
+VERSIONED = ["httpcore2", "httpx2", "tqdm"]  # they read their own metadata as they are imported
 UNUSED_MODULES = [
-    *("tkinter", "ssl", "_ssl", "sqlite3", "readline", "curses", "_uuid", "setuptools", "pkg_resources"),
+    *("tkinter", "sqlite3", "readline", "curses", "_uuid", "setuptools", "pkg_resources"),
     *("PySide6.QtNetwork", "PySide6.QtDBus", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
+    *("hf_xet", "fsspec"),  # a download is plain HTTPS
     *("PIL._avif", "PIL._imagingcms", "PIL._imagingft", "PIL._imagingtk"),
 ]
 PLUGINS = {

@@ -2,6 +2,8 @@ import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if not os.environ.get("NNVIZ_TEST_MODELS"):  # `make test` sees no model, and no network
+    os.environ.update(HF_HUB_CACHE=os.path.join(os.devnull, "hub"), HF_HUB_OFFLINE="1")  # noqa: PTH118
 
 import pytest
 from hypothesis import settings
@@ -55,3 +57,27 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch):
     yield opened
     for window in windows:
         application.dispose(window)
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    """Forgets, for this test, the models that were opened before it."""
+    from nnviz.core import models
+
+    monkeypatch.setattr(models, "_folders", {})
+    monkeypatch.setattr(models, "_loaded", {})
+
+
+@pytest.fixture
+def hub(no_models, monkeypatch, tmp_path):
+    """A hub on loopback that serves a toy BERT, and an empty cache."""
+    from huggingface_hub import constants
+
+    from tests.mock_hub import mock_hub
+    from tests.model_folders import model_folder
+
+    with mock_hub(model_folder(tmp_path, "bert"), tmp_path / "cache") as server:
+        for name, value in server.environment.items():
+            monkeypatch.setenv(name, value)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", server.environment["HF_HUB_CACHE"])
+        yield server

@@ -3,17 +3,19 @@
 import json
 import os
 import re
+import sys
 from argparse import Namespace
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from nnviz.app.document import sources
-from nnviz.app.document.jobs import Job, drained
+from nnviz.app.document.jobs import Job, advanced, drained
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import preset, presets
 from nnviz.app.document.saving import write_file, write_output
 from nnviz.app.export import formats as export
-from nnviz.core.frame import MOST_STEPS
+from nnviz.core.frame import MOST_STEPS, Lacking
 from nnviz.core.scene import AnyScene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -29,6 +31,34 @@ def list_panels(options: Namespace) -> int:
     else:
         lines = ["\n    ".join([panel, *(f"{panel}/{name}" for name in presets(panel))]) for panel in PANELS]
     write_output("".join(f"{line}\n" for line in lines).encode())
+    return 0
+
+
+def download_model(options: Namespace) -> int:
+    """Prints the model's folder. One that is here, and sound, is not fetched again."""
+    from tqdm import tqdm
+
+    from nnviz.app.document.getting_models import downloading, opening
+    from nnviz.formats import hub
+
+    model = hub.published(options.name)
+    print(model.terms(), file=sys.stderr, flush=True)
+    folder = hub.downloaded(model.name)
+    try:
+        if folder:
+            drained(opening(folder, model.kind))
+    except InputError:
+        folder = None
+    if folder is None:
+        with (
+            closing(downloading(model.name)) as job,
+            tqdm(total=model.megabytes, unit="MB", disable=None) as bar,
+        ):
+            while folder is None:
+                progress, folder = advanced(job, 0.1)
+                bar.update(int(progress * model.megabytes) - bar.n)
+        drained(opening(folder, model.kind))
+    write_output(os.fsencode(folder) + b"\n")
     return 0
 
 
@@ -67,6 +97,8 @@ def export_file(options: Namespace) -> int:
     export.check_format(scene, suffix)
     for _slice in scene.seek(position):
         pass
+    if isinstance(notice := scene.frame().notice(), Lacking):
+        raise InputError(notice.text)
     lesson = _with_scene(lesson, scene, scene.position)
     content = _content(
         options, lesson.for_students() if options.for_students else lesson, scene, suffix, size

@@ -25,6 +25,13 @@ class Notice:
     restart: bool = False  # the cure also forgets what was trained
 
 
+@dataclass(frozen=True, kw_only=True)
+class Lacking(Notice):
+    """The settings have no results, for want of a pretrained model. The button gets it."""
+
+    model: str
+
+
 class Frame(Generic[S_co]):
     """Everything there is to show for some settings at one position.
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeAlias, cast
+from typing import Any, ClassVar, Generic, Literal, TypeAlias, cast
 
 from nnviz.core.formula import Explanation
 from nnviz.core.frame import F_co, Frame
@@ -39,6 +39,7 @@ class Scene(Generic[S, F_co]):
     data_type: ClassVar[Any] = None  # State.data and State.run: structs or dataclasses, with arrays
     run_type: ClassVar[Any] = None
     opens: ClassVar[Sequence[str]] = ()  # suffixes of the files that `read` takes
+    model_kind: ClassVar[Literal["bert", "gpt2"] | None] = None  # of the pretrained models that it runs
     exports: ClassVar[Mapping[str, str]] = {}  # the label of each suffix that `export` writes
 
     def __init_subclass__(cls) -> None:
@@ -140,6 +141,10 @@ class Scene(Generic[S, F_co]):
     def opened(self, data: Any) -> Changes:
         """The settings that put new data on show."""
         return {}
+
+    def opened_model(self, name: str) -> Changes:
+        """The settings that put a pretrained model to use; see `core.models`."""
+        return {"model": name}
 
     @staticmethod
     def shareable(state: State) -> Any:

@@ -6,7 +6,7 @@ from itertools import chain
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Command, Equation, Explanation, Matrix, Node, Num, Row, math
-from nnviz.core.frame import Notice
+from nnviz.core.frame import Lacking, Notice
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, paragraph_height, text_width, wrapped
 from nnviz.drawing.layout import inset
@@ -157,7 +157,9 @@ def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> float:
             host.play()
         host.gesture(False)
 
-    if notice.cure is not None:
-        at = QPointF(rect.right() - 8, rect.center().y())
+    at = QPointF(rect.right() - 8, rect.center().y())
+    if isinstance(notice, Lacking) and notice.button:
+        canvas.button(notice.button, at, lambda: host.get_model(notice.model), align="right", primary=True)
+    elif notice.cure is not None:
         canvas.button(notice.button, at, cure, align="right", primary=True)
     return rect.height()

@@ -39,6 +39,9 @@ class Host:
     def open_data(self) -> None:
         """Asks the user for a file for this panel."""
 
+    def get_model(self, name: str = "") -> None:
+        """Offers to download a published model or, for any other name, asks for a model's folder."""
+
     def frame(self) -> Frame[Settings]:
         """The present frame."""
         raise NotImplementedError

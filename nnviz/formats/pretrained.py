@@ -67,7 +67,7 @@ def read_model(folder: Path, kind: Kind | None = None) -> Pretrained:
 
 def reading_model(folder: Path, kind: Kind | None = None) -> Iterator[Pretrained | None]:
     """The same, in pieces: it yields nothing every few megabytes, and at last the model."""
-    _require_files(folder)
+    require_files(folder)
     config = read_config(folder, kind)
     tokenizer = _read_tokenizer(folder / TOKENIZER)
     if tokenizer.get_vocab_size() > config.vocabulary:
@@ -76,7 +76,7 @@ def reading_model(folder: Path, kind: Kind | None = None) -> Iterator[Pretrained
     yield Pretrained(folder, model, tokenizer)
 
 
-def _require_files(folder: Path) -> None:
+def require_files(folder: Path) -> None:
     missing = [name for name in FILES if not (folder / name).is_file()]
     if WEIGHTS in missing and (folder / "pytorch_model.bin").exists():
         message = _("{name} has its weights in a pickle, which is unsafe to open. Get its model.safetensors.")

@@ -45,6 +45,7 @@ _SHOWN = {**PANELS, TEXT.id: TEXT}  # all that a slide may show
 HOME = "boundary"  # what the window opens on
 READERS = ("embeddings", "boundary")  # where a file opens if the panel on show cannot take it
 BY_CONTENTS = {"table": "boundary", "words": "embeddings"}
+MODEL_READERS = {"bert": "context", "gpt2": "transformer"}  # where a model's folder opens
 
 
 def panel_named(id: str) -> Panel:

@@ -1,6 +1,7 @@
 """Turns what the command line names into a lesson to show: SOURCE, then --data and --set as one edit."""
 
 import json
+import os
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,17 +9,28 @@ from dataclasses import replace
 from pathlib import Path
 
 from nnviz.app.document import lesson_file
+from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import course_lesson, preset
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.panels.registry import BY_CONTENTS, HOME, READERS, panel_named
+from nnviz.panels.registry import BY_CONTENTS, HOME, PANELS, READERS, panel_named
 
 
 def is_lesson(path: Path) -> bool:
     return path.suffix.lower() in lesson_file.SUFFIXES
+
+
+def model_folder(path: Path) -> Path | None:
+    """The folder that `path` is, or whose model it is a part of."""
+    if os.path.isdir(path):  # noqa: PTH112  # never raises
+        return path
+    part = path.name == "model.safetensors" or (
+        path.name in ("config.json", "tokenizer.json") and os.path.isfile(path.parent / "model.safetensors")  # noqa: PTH113
+    )
+    return path.parent if part else None
 
 
 def panel_for(paths: Sequence[Path], current: str = "") -> str:
@@ -48,7 +60,11 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
     """The lesson, showing what was asked for, and the data file if SOURCE is one."""
     panel, _slash, name = source.partition("/")
     path, files = Path(source), []
-    if is_lesson(path):
+    if source and panel not in (*PANELS, "course") and (folder := model_folder(path)):
+        from nnviz.app.document.getting_models import panel_for_model  # not needed to start
+
+        lesson, files = Lesson(current=panel_for_model(folder)), [folder]
+    elif is_lesson(path):
         lesson = lesson_file.read_lesson(path)
     elif panel == "course":
         lesson = course_lesson(name)
@@ -68,6 +84,15 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
     """The slide's scene after the edit. It has yet to be brought to its position."""
     scene = open_scene(slide.state)
     changes = dict(_assignment(scene.settings_type, text) for text in assignments)
+    if scene.model_kind and files and (folder := model_folder(files[-1])):
+        from nnviz.app.document.getting_models import opening
+
+        changes, files = (
+            {**scene.opened_model(drained(opening(folder, scene.model_kind))), **changes},
+            files[:-1],
+        )
+    if files and scene.model_kind and not scene.opens:
+        raise InputError(_("{name} is not a model's folder.").format(name=files[0].name))
     if files and not scene.opens:
         raise InputError(_("This panel opens no data files."))
     if files:

@@ -46,6 +46,12 @@ class FileChooser(QObject):
             self._preferences.set("folder", str(paths[0].parent))
         return paths
 
+    def folder(self, title: str) -> Path | None:
+        self._window.installEventFilter(self)
+        name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder()))
+        self._window.removeEventFilter(self)
+        return Path(name) if name else None
+
     def new(self, stem: str, suffix: str, label: str) -> Path | None:
         """`stem`, which may be a slide's title, is proposed as the name."""
         stem, kind = _NOT_IN_NAMES.sub(" ", stem)[:_LONGEST_STEM].strip(" ."), label.split(" (")[0]

@@ -49,7 +49,11 @@ class Files(QObject):
         QProcess.startDetached(sys.executable, [] if getattr(sys, "frozen", False) else ["-m", "nnviz"])
 
     def ask_to_open(self) -> None:
-        suffixes = [".nnviz", *(suffix for panel in READERS for suffix in PANELS[panel].scene.opens)]
+        suffixes = [
+            ".nnviz",
+            ".safetensors",
+            *(suffix for panel in READERS for suffix in PANELS[panel].scene.opens),
+        ]
         self.open(self.chooser.existing(_("Lessons, tables and texts"), suffixes))
 
     def ask_for_data(self) -> None:
@@ -57,10 +61,20 @@ class Files(QObject):
             with self._workspace.guarded():
                 self._open_data(paths)
 
+    def get_model(self, name: str = "") -> None:
+        from nnviz.app.shell.models import get_model  # not needed to start
+
+        with self._workspace.guarded():
+            get_model(self._parent, self._workspace, self.chooser, name)
+
     def open(self, paths: Sequence[Path]) -> None:
         """A lesson, or data for the panel that can read it."""
         with self._workspace.guarded():
-            if paths and sources.is_lesson(paths[0]):
+            if paths and (folder := sources.model_folder(paths[0])):
+                from nnviz.app.shell.models import open_model
+
+                open_model(self._parent, self._workspace, folder)
+            elif paths and sources.is_lesson(paths[0]):
                 if self.may_discard() and (lesson := self._read(paths[0])):
                     self._load(lesson, paths[0].absolute() if paths[0].suffix.lower() == ".nnviz" else None)
                     self._workspace.preferences.remember(paths[0])

@@ -83,6 +83,7 @@ class Menus(QMenuBar):
                 (_("New"), "Ctrl+N", files.new),
                 (_("New window"), "Ctrl+Shift+N", files.new_window),
                 (_("Open…"), "Ctrl+O", files.ask_to_open),
+                (_("Open a model…"), "", files.get_model),
                 self._changing(_("Open recent"), self._recent),
                 (_("The course…"), "Ctrl+L", self._workspace.welcome),
                 None,

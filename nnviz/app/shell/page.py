@@ -1,6 +1,7 @@
 """One panel in the window: its heading, its stage, the play bar and its controls."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QSizePolicy, QWidget
@@ -26,12 +27,18 @@ from nnviz.panels.views import view_type
 Action = Callable[[], None]
 
 
+class Opener(Protocol):
+    def ask_for_data(self) -> None: ...
+
+    def get_model(self, name: str = "") -> None: ...
+
+
 class _PageHost(Host):
     """Does what one panel's view asks. An edit that comes after another panel took its place is dropped."""
 
-    def __init__(self, workspace: Workspace, select: Callable[[Id | None], None], open_data: Action) -> None:
+    def __init__(self, workspace: Workspace, select: Callable[[Id | None], None], opener: Opener) -> None:
         self._workspace, self._store, self._panel = workspace, workspace.store, workspace.store.panel
-        self._select, self._open_data = select, open_data
+        self._select, self._opener = select, opener
 
     def edit(self, **changes: object) -> None:
         if self._store.panel == self._panel:
@@ -63,7 +70,10 @@ class _PageHost(Host):
             self._store.show(Slide(open_scene(state).state()))
 
     def open_data(self) -> None:
-        self._open_data()
+        self._opener.ask_for_data()
+
+    def get_model(self, name: str = "") -> None:
+        self._opener.get_model(name)
 
     def frame(self) -> Frame[Settings]:
         return self._store.scene.frame()
@@ -74,11 +84,11 @@ class Page(QWidget):
 
     stage: Stage
 
-    def __init__(self, workspace: Workspace, clicker: Clicker, open_data: Action, review: Action) -> None:
+    def __init__(self, workspace: Workspace, clicker: Clicker, opener: Opener, review: Action) -> None:
         super().__init__()
         self._store, self._look, self._clicker = workspace.store, workspace.look, clicker
         self.panel = self._store.panel
-        self.view = view_type(self.panel)(_PageHost(workspace, lambda id: self.stage.select(id), open_data))
+        self.view = view_type(self.panel)(_PageHost(workspace, lambda id: self.stage.select(id), opener))
         self.stage = Stage(self.view, self._look.theme)
         self.playbar = PlayBar(self._store, workspace.player, clicker)
         self.questions = QuestionBar(workspace, clicker, self.stage, review)
@@ -132,9 +142,9 @@ class Page(QWidget):
 
 class WorkingPage(Page):
     def __init__(
-        self, workspace: Workspace, clicker: Clicker, open_data: Action, review: Action, header: Header
+        self, workspace: Workspace, clicker: Clicker, opener: Opener, review: Action, header: Header
     ) -> None:
-        super().__init__(workspace, clicker, open_data, review)
+        super().__init__(workspace, clicker, opener, review)
         self.header = header
         self.stage.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._grid = layout = QGridLayout(self)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from nnviz.app.export.figures import heading_of
 from nnviz.app.look import CONTROLS_WIDTH, SMALLEST_TYPE
 from nnviz.app.presenting.clicker import Clicker
-from nnviz.app.shell.page import Action, Page
+from nnviz.app.shell.page import Action, Opener, Page
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import button, label, toggle
 from nnviz.controls.layouts import Bar, hbox
@@ -28,13 +28,13 @@ class PresentingPage(Page):
         self,
         workspace: Workspace,
         clicker: Clicker,
-        open_data: Action,
+        opener: Opener,
         review: Action,
         more: QMenu,
         clicked: Action,
     ) -> None:
         """`clicked` shows the tools of whichever page is then on show, so that clicking can go on."""
-        super().__init__(workspace, clicker, open_data, review)
+        super().__init__(workspace, clicker, opener, review)
 
         def click(move: Action) -> None:
             workspace.act(move)

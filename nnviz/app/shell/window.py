@@ -118,7 +118,7 @@ class Window(QMainWindow):
     def _new_page(self) -> Page:
         menus, needs = (
             self.menus,
-            (self.workspace, self.clicker, self.files.ask_for_data, self.exports.review_work),
+            (self.workspace, self.clicker, self.files, self.exports.review_work),
         )
         if self.look.presenting:
             return PresentingPage(*needs, menus.classroom, self._show_tools)
