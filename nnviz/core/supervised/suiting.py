@@ -11,17 +11,17 @@ _UPDATES = 3000  # roughly, in a whole training
 def suited(rows: int, inputs: int, classes: int) -> Changes:
     """One hidden layer that grows with the table, and a penalty that fades with it.
 
-    Adam needs no learning rate of the table's own. With no penalty, few rows are learned by heart.
+    Without the penalty, or with longer steps, a few hundred labelled rows are learned by heart.
     """
     if rows <= HANDFUL:
         width, rate, batch, epochs, l2 = 8, 0.03, 0, 300, 0.0
     else:
         width = 8 if rows < 1000 else 16 if rows < 10_000 else 32
         width = min(64, max(width, 8 * math.ceil(classes / 6)))
-        rate = 0.003 if inputs > 200 else 0.01
+        rate = 0.003 if inputs > 200 or (classes and 100 <= rows < 10_000) else 0.01
         batch = 16 if rows < 1000 else 32 if rows < 10_000 else 128
         epochs = min(300, 10 * max(1, round(_UPDATES * batch / rows / 10)))
-        l2 = float(f"{min(0.01, (3 if classes else 0.5) / rows):.1g}")
+        l2 = float(f"{min(0.02, (6 if classes else 0.5) / rows):.1g}")
     return {
         "hidden": (width,),
         "activation": "tanh",
