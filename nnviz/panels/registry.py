@@ -21,6 +21,7 @@ class Panel:
 
 
 _FOUNDATIONS, _TRAINING, _WORDS = N_("Foundations"), C_("group", "Training"), N_("Words")
+_TRANSFORMERS = N_("Transformers")
 PANELS = {
     panel.id: panel
     for panel in (
@@ -38,6 +39,7 @@ PANELS = {
         Panel("huffman", _WORDS, N_("Huffman tree")),
         Panel("cost", _WORDS, N_("Cost of the softmax")),
         Panel("embeddings", _WORDS, N_("Embeddings")),
+        Panel("attention", _TRANSFORMERS, N_("Attention, step by step")),
     )
 }
 TEXT = Panel("text", "", N_("A slide of words"))
