@@ -17,7 +17,7 @@ def with_missing(table: Table, missing_values: Sequence[str], not_missing: Seque
     if not missing_values and not not_missing:
         return table
     columns = (
-        _changed(column, _meant_for(column, missing_values), _meant_for(column, not_missing))
+        _changed(column, meant_for(column.name, missing_values), meant_for(column.name, not_missing))
         for column in table.columns
     )
     return replace(table, columns=tuple(columns))
@@ -39,9 +39,9 @@ def mark_counts(column: Column) -> dict[str, int]:
     return {mark: count for mark, count in zip(column.marks, counts, strict=True) if count}
 
 
-def _meant_for(column: Column, entries: Sequence[str]) -> set[str]:
+def meant_for(column: str, entries: Sequence[str]) -> set[str]:
     parts = (entry.rpartition("=") for entry in entries)
-    return {fold(value) for name, _sign, value in parts if fold(name) in ("", fold(column.name))}
+    return {fold(value) for name, _sign, value in parts if fold(name) in ("", fold(column))}
 
 
 def _changed(column: Column, lost: set[str], kept: set[str]) -> Column:
