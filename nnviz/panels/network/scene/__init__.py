@@ -19,6 +19,7 @@ from nnviz.i18n import N_, _
 from nnviz.model.initializers import initialize, random_stream, tenths
 from nnviz.panels.network.scene.by_layer import LayerEquations
 from nnviz.panels.network.scene.calculation import calculation_of
+from nnviz.panels.network.scene.named import explain_named
 from nnviz.panels.network.scene.narration import WORDS, misprints, note_on, words_for
 from nnviz.panels.network.scene.settings import NetworkSettings, Pinned
 
@@ -85,6 +86,8 @@ class NetworkFrame(SteppedFrame[NetworkSettings], DivergingFrame[NetworkSettings
         """Even before its step, and with the numbers that are worked out together with it."""
         if id.name == "pinned":
             return self.card(id, [])
+        if named := explain_named(self.settings, self.calculation, id):
+            return named
         quantity, place = self.steps.quantity_of(id), id.place
         if quantity is None or quantity.index_of(id) is None:
             return None

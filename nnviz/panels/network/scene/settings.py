@@ -15,6 +15,7 @@ from nnviz.core.settings import (
     Control,
     Decimals,
     LearningRate,
+    Name,
     Number,
     Settings,
     padded,
@@ -39,6 +40,25 @@ class Pinned(Struct, frozen=True, forbid_unknown_fields=True):
     activations: Annotated[tuple[OutputName, ...], _PER_LAYER]
     values: Annotated[tuple[Annotated[tuple[_Result, ...], Meta(max_length=MOST_NEURONS)], ...], _PER_LAYER]
     loss: _Result | None
+
+
+class Unit(Struct, frozen=True, forbid_unknown_fields=True):
+    """What an input or an output stands for. The network has (value − mean) / deviation."""
+
+    name: Name
+    mean: _Result = 0.0
+    deviation: Annotated[float, Meta(ge=1e-300, le=1e300)] = 1.0
+
+    @property
+    def scaled(self) -> bool:
+        return (self.mean, self.deviation) != (0, 1)
+
+    def of(self, scaled: float) -> float:
+        """The value in the user's units."""
+        return self.mean + self.deviation * scaled
+
+
+_Units = Annotated[tuple[Unit, ...], Meta(max_length=MOST_NEURONS)]  # one for each, or none
 
 
 class NetworkSettings(Settings, frozen=True):
@@ -75,6 +95,8 @@ class NetworkSettings(Settings, frozen=True):
     decimals: Decimals = 4
     pinned: Annotated[Pinned | None, COSMETIC] = None
     printed: Annotated[tuple[Printed, ...], Meta(max_length=20)] = ()  # an article's wrong figures
+    input_units: _Units = ()
+    output_units: _Units = ()
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -91,6 +113,8 @@ class NetworkSettings(Settings, frozen=True):
         lengths = {
             "input": (len(self.input), sizes[0]),
             "target": (len(self.target) if self.target else sizes[-1], sizes[-1]),
+            "input_units": (len(self.input_units) or sizes[0], sizes[0]),
+            "output_units": (len(self.output_units) or sizes[-1], sizes[-1]),
             "activations": (len(self.activations), len(self.weights)),
             "slopes": (len(self.slopes), len(self.weights)),
             "biases": (list(map(len, self.biases)), list(sizes[1:])),
@@ -120,6 +144,8 @@ class NetworkSettings(Settings, frozen=True):
                 "biases": [[0.0] * size for size in sizes[1:]],
                 "activations": (*padded(self.activations[:-1], hidden, "sigmoid"), self.activations[-1]),
                 "slopes": padded(self.slopes, hidden + 1, PRELU_START),
+                "input_units": self.input_units if sizes[0] == self.sizes[0] else (),
+                "output_units": self.output_units if sizes[-1] == self.sizes[-1] else (),
             }
         if not fits(self.loss, changes.get("activations", self.activations)[-1]):
             following["loss"] = "squared"

@@ -16,6 +16,7 @@ from nnviz.panels.network.scene.reshaping import Part
 from nnviz.panels.network.view.actions import Actions, LayersEditor
 from nnviz.panels.network.view.graph import draw_graph
 from nnviz.panels.network.view.matrices import draw_comparison, draw_matrices, draw_neuron
+from nnviz.panels.network.view.named import draw_named
 from nnviz.panels.network.view.numbers import has_room_for_numbers
 
 
@@ -38,13 +39,19 @@ class NetworkView(View[NetworkFrame]):
         self.actions = Actions(host)
 
     def pictures(self, frame: NetworkFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+        if not (frame.settings.input_units or frame.settings.output_units):
+            return self._calculation(frame, area, roomy=True)
+        named, area = columns(area, Fixed(min(290, 0.34 * area.width())), 1)
+        return [*self._calculation(frame, area, area.width() > 700), Picture("names", named, draw_named)]
+
+    def _calculation(self, frame: NetworkFrame, area: QRectF, roomy: bool) -> list[Picture]:
         pictures = []
         if frame.comparison():
             area, side = columns(area, 1, Fixed(130 + 22 * max(frame.decimals, 3)))
             pictures.append(Picture("comparison", side, draw_comparison))
         if frame.settings.show == "matrices":
             return [Picture("matrices", area, partial(draw_matrices, actions=self.actions)), *pictures]
-        if not pictures and not has_room_for_numbers(frame, area):
+        if roomy and not pictures and not has_room_for_numbers(frame, area):
             area, side = columns(area, 1, Fixed(170 + 24 * max(frame.decimals, 3)))
             pictures.append(Picture("neuron", side, partial(draw_neuron, actions=self.actions)))
         return [Picture("graph", area, partial(draw_graph, actions=self.actions)), *pictures]
