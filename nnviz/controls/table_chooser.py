@@ -66,7 +66,10 @@ class TableChooser(Dialog):
         super().__init__(parent, table.name, self._arranged())
         self._shown: dict[int, object] = {}
         self._connect()
-        self.list.setCurrentIndex(self.columns.index(0, NAME))
+        numbers = (
+            k for k, one in enumerate(table.columns) if one.numeric and one.name in self.columns.inputs
+        )
+        self.list.setCurrentIndex(self.columns.index(next(numbers, 0), NAME))
         self._refresh()
         self.ensurePolished()  # gives the headings their font
         self.preview.resizeColumnsToContents()
@@ -90,7 +93,9 @@ class TableChooser(Dialog):
             grid.addWidget(field, row, 2 * column + 1)
             grid.setColumnStretch(2 * column + 1, 1)
         ticks = QHBoxLayout()
-        ticks.addWidget(self.as_category, 1)
+        ticks.addWidget(self.as_category)
+        ticks.addStrut(self.as_category.sizeHint().height() + 6)
+        ticks.addStretch()
         for box in self.marks.values():
             ticks.addWidget(box)
         grid.addWidget(self.list, 2, 0, 1, 4)
@@ -142,9 +147,9 @@ class TableChooser(Dialog):
         """Only an input of numbers can be taken in both ways."""
         column, box = self._current, self.as_category
         box.setText(_("Take “{column}” as a category").format(column=brief(column.name).replace("&", "&&")))
-        box.setEnabled(column.name in self.columns.inputs and column.numeric and column.kind != "category")
+        box.setVisible(column.name in self.columns.inputs and column.numeric and column.kind != "category")
         with QSignalBlocker(box):
-            box.setChecked(column.name in self.columns.categories or column.kind == "category")
+            box.setChecked(column.name in self.columns.categories)
 
     def _recategorise(self) -> None:
         self.columns.categories ^= {self._current.name}

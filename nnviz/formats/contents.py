@@ -44,6 +44,8 @@ def contents_of(path: Path) -> Contents | None:
     with suppress(InputError):
         if _is_data(parse_table("\n".join(lines), path.name), len(lines)):
             return "table"
+    if 2 * len(re.findall(r"\d", start := "".join(lines)[:5000])) > len(re.findall(r"\w", start)):
+        return "table"  # with a fault, which its reader will name
     return "words" if path.suffix.lower() == ".txt" else None
 
 

@@ -1,4 +1,4 @@
-"""Reading tables: growth with size, and speed beside the least that any reader in Python must do."""
+"""Reading tables: growth with size, and speed beside pandas."""
 
 import csv
 import tempfile
@@ -37,11 +37,20 @@ def load(path):
     return choose(read_table(path))
 
 
-def load_plainly(path):
-    with path.open(newline="") as file:
-        reader = csv.reader(file)
-        next(reader)
-        return np.array([list(map(float, row[:-1])) for row in reader])
+def pixels(path):
+    """Like MNIST: a label, and 784 whole numbers of which most are 0."""
+    random = np.random.default_rng(0)
+    values = random.integers(256, size=(10_000, 785)) * (random.random((10_000, 785)) < 0.2)
+    values[:, 0] = random.integers(10, size=10_000)
+    names = ",".join(["label", *(f"pixel{k}" for k in range(784))])
+    np.savetxt(path, values, "%d", ",", header=names, comments="")
+    return path
+
+
+def decimals(path):
+    values = np.random.default_rng(0).normal(0, 50, (200_000, 10))
+    np.savetxt(path, values, "%.6f", ",", header=",".join("abcdefghij"), comments="")
+    return path
 
 
 def peak_megabytes(path):
@@ -64,8 +73,14 @@ def rows():
             seconds = alternate(partial(load, large), partial(load, small), rounds=3)
             yield Row(f"{name}, time", "s", *seconds, 12, lower_is_better=True)
             yield Row(f"{name}, memory", "MB", *map(peak_megabytes, (large, small)), 12, lower_is_better=True)
-        for columns in 10, 48:
-            path = write(Path(folder, "table.csv"), 200_000, columns)
-            name = f"200,000 x {columns}, {path.stat().st_size / 1e6:.0f} MB, against bare csv and float"
-            seconds = alternate(partial(load, path), partial(load_plainly, path), rounds=3)
-            yield Row(name, "s", *seconds, 2, lower_is_better=True)
+        import pandas
+
+        tables = {
+            "10,000 x 785 numbers": pixels,
+            "200,000 x 10 numbers": decimals,
+            "200,000 x 9 numbers and a word": partial(write, rows=200_000, columns=10),
+        }
+        for name, make in tables.items():
+            path = make(Path(folder, "table.csv"))
+            seconds = alternate(partial(load, path), partial(pandas.read_csv, path))
+            yield Row(f"Tables: {name}, against pandas", "s", *seconds, 3, lower_is_better=True)

@@ -2,9 +2,12 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LogisticRegression
 
+from nnviz.controls.column_list import KIND, MISSING, ROLE, VALUES
+from nnviz.controls.table_chooser import TableChooser
 from nnviz.core.supervised.problem import Problem
 from nnviz.core.supervised.settings import SupervisedSettings
 from nnviz.formats.errors import InputError
@@ -78,3 +81,31 @@ def test_groups_and_many_classes_are_drawn_legibly(qapp, panel, name):
     assert not layout_faults(canvas, (740, 480))
     if name == "voyage.csv":
         assert "Embarked ×3" in " ".join(label.text for label in paint(frame)[0].labels)
+
+
+def preview(qtbot, name):
+    qtbot.addWidget(chooser := TableChooser(None, read_table(TABLES / name), {}))
+    return chooser, lambda row: [chooser.columns.index(row, k).data() for k in (KIND, VALUES, MISSING, ROLE)]
+
+
+def test_the_preview_tells_each_columns_kind_and_changes_its_role(qtbot):
+    chooser, line = preview(qtbot, "voyage.csv")
+    assert line(0) == ["identifier", "1 to 18", "0", "passed over: it names or counts the rows"]
+    assert line(2) == ["category", "2: female, male", "0", "input"] and line(1)[3] == "target"
+    chooser.columns.setData(
+        chooser.columns.index(0, 0), Qt.CheckState.Checked, Qt.ItemDataRole.CheckStateRole
+    )
+    chooser.list.setCurrentIndex(chooser.columns.index(3, 0))
+    chooser.as_category.click()
+    assert (line(0)[3], line(3)[0], chooser.choice()["categories"]) == ("input", "category", ("Age",))
+
+
+def test_the_preview_shows_and_changes_what_is_missing(qtbot):
+    chooser, line = preview(qtbot, "region-na.csv")
+    assert line(2)[1:3] == ["2: EU, SA", "6 (NA)"]
+    chooser.marks["NA"].click()
+    assert line(2)[1:3] == ["3: EU, NA, SA", "0"] and "Rows used: 18" in chooser.verdict.text()
+    chooser, line = preview(qtbot, "minus-9999.csv")
+    assert line(4)[1:3] == ["−9999 to 83", "0"]
+    qtbot.keyClicks(chooser.missing_values, "-9999")
+    assert line(4)[1:3] == ["60 to 83", "2"] and chooser.choice()["missing_values"] == ("-9999",)

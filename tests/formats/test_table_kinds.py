@@ -199,6 +199,11 @@ EDITS = {  # and whether the numbers can still be read in bulk
 }
 
 
+def test_a_cell_too_many_is_not_hidden_by_a_cell_too_few():
+    with pytest.raises(InputError, match="Row 402 of t has 5 cells"):
+        parse_table(LONG.replace("p400,", "p400,7,").replace("p401,50.125,", "p401,"), "t")
+
+
 @pytest.mark.parametrize("name", EDITS)
 def test_a_long_table_is_the_same_read_in_bulk(name, monkeypatch):
     edit, in_bulk = EDITS[name]

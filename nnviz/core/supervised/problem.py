@@ -12,6 +12,7 @@ from nnviz.core.supervised.settings import CHOICE, FEATURE_NAMES, PLAIN_FEATURES
 from nnviz.core.supervised.suiting import HANDFUL
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Missing, Samples, Table, Task, brief, choose, parse_table, with_missing
+from nnviz.formats.table.kinds import FEW_VALUES
 from nnviz.formats.table.table import fold
 from nnviz.i18n import N_, _, integer, ngettext, number, parse_number
 from nnviz.model.arrays import Array
@@ -307,7 +308,14 @@ class Problem:
         x, targets = (Scaler.fit(values.T).apply(values) for values in (x, targets))
         starts = [group.start for group in self.encoding.groups]
         closeness = np.maximum.reduceat(np.square(x.T @ targets).sum(axis=1), starts)
-        return sorted(np.argsort(-closeness, kind="stable")[:2].tolist())
+        best, *others = np.argsort(-closeness, kind="stable").tolist()
+        if not self.encoding.plain:  # over two columns of few values, the points would only pile up
+            spread = [k for k in (best, *others) if self._spreads(k)]
+            others = others if best in spread else spread + others
+        return sorted([best, *others[:1]])
+
+    def _spreads(self, column: int) -> bool:
+        return not self.encoding.levels[column] and len(np.unique(self._sample[0][:, column])) > FEW_VALUES
 
     @cached_property
     def medians(self) -> Array:

@@ -18,6 +18,7 @@ from nnviz.formats.table.numbers import JOIN, survey
 from nnviz.model.arrays import Array
 
 _PLAIN = re.compile(r" *-?9+([.,]9+)?([eE][-+]?9+)? *")
+_END = "1e101"
 _SAMPLE = 20  # rows that show which columns to try
 _BLOCK = 30_000  # cells that are Python floats at one time, within the processor's cache
 
@@ -40,13 +41,8 @@ def read_in_bulk(lines: list[str], delimiter: str, top: Sequence[list[str]]) -> 
     step = _BLOCK // len(surveys)
     try:
         for start in range(0, len(lines), step):
-            block = lines[start : start + step]
-            if set(map(str.count, block, repeat(delimiter))) != {len(surveys) - 1}:
-                return None
-            block, texts = _without_edges(block, delimiter, before, after)
-            values[:, start : start + step] = (
-                _numbers(block, delimiter, mark).reshape(len(block), len(plain)).T
-            )
+            block, texts = _without_edges(lines[start : start + step], delimiter, before, after)
+            values[:, start : start + step] = _numbers(block, len(plain), delimiter, mark).T
             for piece, cells in zip(pieces, texts, strict=True):
                 piece.append(_joined(cells))
     except (ValueError, csv.Error):
@@ -56,36 +52,38 @@ def read_in_bulk(lines: list[str], delimiter: str, top: Sequence[list[str]]) -> 
 
 
 def _without_edges(
-    lines: list[str], delimiter: str, before: int, after: int
-) -> tuple[list[str], list[list[str]]]:
+    lines: Sequence[str], delimiter: str, before: int, after: int
+) -> tuple[Sequence[str], list[Sequence[str]]]:
     """The lines' middle, and the cells of the columns before and after it."""
-    first: list[list[str]] = []
-    last: list[list[str]] = []
+    edges: list[Sequence[str]] = []
     for _column in range(before):
-        cuts = list(map(str.find, lines, repeat(delimiter)))
-        first.append([line[:cut] for line, cut in zip(lines, cuts, strict=True)])
+        cuts = list(map(str.index, lines, repeat(delimiter)))
+        edges.append([line[:cut] for line, cut in zip(lines, cuts, strict=True)])
         lines = [line[cut + 1 :] for line, cut in zip(lines, cuts, strict=True)]
     for _column in range(after):
-        cuts = list(map(str.rfind, lines, repeat(delimiter)))
-        last.insert(0, [line[cut + 1 :] for line, cut in zip(lines, cuts, strict=True)])
+        cuts = list(map(str.rindex, lines, repeat(delimiter)))
+        edges.insert(before, [line[cut + 1 :] for line, cut in zip(lines, cuts, strict=True)])
         lines = [line[:cut] for line, cut in zip(lines, cuts, strict=True)]
-    return lines, first + last
+    return lines, edges
 
 
-def _numbers(lines: list[str], delimiter: str, mark: str) -> Array:
-    text = delimiter.join(lines)
+def _numbers(lines: Sequence[str], columns: int, delimiter: str, mark: str) -> Array:
+    """(lines, columns). Each line ends with a number too large for a table, to show if cells have moved."""
+    end = f"{delimiter}{_END}"
+    text = (end + delimiter).join(lines) + end
     if any(other in text for other in {".", ","} - {mark, delimiter}):
         raise ValueError("a mark may set off thousands")
     if delimiter != ",":
         text = text.replace(",", ".").replace(delimiter, ",")
     numbers = msgspec.json.decode(f"[{text}]", type=list[float])
-    values = np.frombuffer(struct.Struct(f"{len(numbers)}d").pack(*numbers))  # thrice as fast as np.array
+    packed = struct.Struct(f"{len(numbers)}d").pack(*numbers)  # thrice as fast as np.array
+    values = np.frombuffer(packed).reshape(len(lines), columns + 1)[:, :-1]
     if np.abs(values).max() > MAX_VALUE:
-        raise ValueError("a number is too large")
+        raise ValueError("a number is too large, or a line has too few")
     return values
 
 
-def _joined(cells: list[str]) -> str:
+def _joined(cells: Sequence[str]) -> str:
     text = JOIN.join(cells)
     if '"' not in text:
         return text

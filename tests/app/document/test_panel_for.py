@@ -35,7 +35,7 @@ def test_words_are_no_table(name, tmp_path):
 def test_other_suffixes(tmp_path):
     (packed := tmp_path / "adult.test").write_bytes(gzip.compress((TABLES / "voyage.csv").read_bytes()))
     assert open_source(str(packed), None)[0].current == "boundary"
-    (broken := tmp_path / "broken.csv").write_text("x,y\n1,2,3\n4,5,6")
+    (broken := tmp_path / "broken.txt").write_text("x,y\n1,2,3\n4,5,6")
     assert panel_for([broken]) == "boundary"
     (script := tmp_path / "notes.py").write_text("print(1)")
     with pytest.raises(InputError, match="is not a lesson"):
