@@ -62,6 +62,10 @@ def test_a_handful_of_rows_all_train_and_the_picture_says_why():
     assert scene.opened(read_table(TABLES / "voyage.csv"))["test_share"] == 0.3
 
 
+def test_a_handful_of_rows_open_with_as_many_folds():
+    assert scene_of("validation", 0, read_table(TABLES / "xor-table.csv")).settings.folds == 4
+
+
 def test_a_table_opens_on_a_network_that_matches_logistic_regression():
     wine = load_wine()
     text = "\n".join(

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.scene import State
+from nnviz.core.settings import Changes
 from nnviz.core.supervised.settings import TableScene
 from nnviz.formats.table import Table
 from nnviz.i18n import N_
@@ -40,6 +41,11 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
             self._show(settings, self._frame.step)
         else:
             self._frame = ValidationFrame(settings, 0, data, Study(Plan(settings, data)), False)
+
+    def opened(self, data: Table) -> Changes:
+        """A handful of rows may be fewer than the folds."""
+        few = self.settings.scheme in ("kfold", "stratified") and 2 <= data.rows < self.settings.folds
+        return {**super().opened(data), **({"folds": data.rows} if few else {})}
 
     def restart(self) -> None:
         self._frame = ValidationFrame(self.settings, 0, self.data, Study(self._frame.plan), False)
