@@ -69,6 +69,25 @@ def _ods(path, rows):
         archive.writestr("content.xml", f"<office:spreadsheet>{sheet}</office:spreadsheet>")
 
 
+def _arff(path, rows):
+    kinds = ("numeric", "numeric", "{sim,não}")
+    declared = [f"@attribute {name} {kind}" for name, kind in zip(rows[0], kinds, strict=True)]
+    lines = ["@relation notas", *declared, "@data", *(",".join(map(str, row)) for row in rows[1:])]
+    path.write_text("\n".join(lines), encoding="utf-8")
+
+
+def _zip(path, rows):
+    _TABLES[".csv"](path, rows)
+    content = path.read_bytes()
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("notas.csv", content)
+
+
+def _gzip(path, rows):
+    _TABLES[".csv"](path, rows)
+    path.write_bytes(gzip.compress(path.read_bytes()))
+
+
 def _vectors(encode):
     rows = [word.encode() + b" " + encode(vector) + b"\n" for word, vector in VECTORS.items()]
     return b"4 3\n" + b"".join(rows)
@@ -84,6 +103,11 @@ _TABLES = {
     ".xlsx": _xlsx,
     ".xls": _xls,
     ".ods": _ods,
+    ".data": _separated(" ", "utf-8"),
+    ".dat": _separated("|", "utf-8"),
+    ".arff": _arff,
+    ".zip": _zip,
+    ".gz": _gzip,
 }
 _CONTENTS = {
     ".txt": (10 * PROSE).encode("cp1252"),
