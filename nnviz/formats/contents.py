@@ -13,17 +13,16 @@ from nnviz.formats.table import Table, parse_table
 from nnviz.formats.table.arff import ARFF
 from nnviz.formats.table.kinds import USABLE
 from nnviz.formats.table.workbook import SIGNATURES
+from nnviz.formats.vectors import looks_like_vectors
 
 Contents = Literal["table", "words"]  # words are a text, or vectors
 _HEAD, _LINES = 400_000, 60
-_OWN_VECTORS = re.compile(r"\ufeff?word,v1(,v\d+)*\s")
-_NUMBER = r"[-+]?[\d.]+([eE][-+]?\d+)?"
-_VECTOR = re.compile(rf"\S+( {_NUMBER}){{2,}} ?")
-_SIZES = re.compile(r"\d+ \d+ ?")
 
 
 def contents_of(path: Path) -> Contents | None:
     """None if there is no telling, in which case the reader that its suffix names will say what is wrong."""
+    if looks_like_vectors(path):
+        return "words"
     try:
         with path.open("rb") as file, unpacked(file, path.name) as stream:
             head = stream.read(_HEAD)
@@ -39,24 +38,12 @@ def contents_of(path: Path) -> Contents | None:
     lines = [line for line in text.splitlines() if line.strip()][:_LINES]
     if ARFF.match(text):
         return "table"
-    if _OWN_VECTORS.match(text) or _are_vectors(lines):
-        return "words"
     with suppress(InputError):
         if _is_data(parse_table("\n".join(lines), path.name), len(lines)):
             return "table"
     if 2 * len(re.findall(r"\d", start := "".join(lines)[:5000])) > len(re.findall(r"\w", start)):
         return "table"  # with a fault, which its reader will name
     return "words" if path.suffix.lower() == ".txt" else None
-
-
-def _are_vectors(lines: list[str]) -> bool:
-    """A word and its numbers on every line, with single spaces, under no header but word2vec's two sizes."""
-    sized = bool(lines and _SIZES.fullmatch(lines[0]))
-    rows = lines[sized:]
-    if not rows or not all(map(_VECTOR.fullmatch, rows)):
-        return False
-    words = [row.split()[0] for row in rows]
-    return sized or (len(set(words)) > 0.9 * len(words) and not all(re.fullmatch(_NUMBER, w) for w in words))
 
 
 def _is_data(table: Table, lines: int) -> bool:

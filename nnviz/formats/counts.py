@@ -1,7 +1,7 @@
 """Symbol counts for a Huffman tree: counted in a text, or read from a table of two columns.
 
-Text tables are split here and not by `table`, to which "na", "." and "?" mean a missing value. Here they
-are symbols, and so is a separator itself.
+Tables of two columns are split here and not by `table`, since a symbol may be the separator itself. In any
+table "na", "." and "?" are symbols, and not marks of a missing value.
 """
 
 import math
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.table import Table, parse_table, read_table
+from nnviz.formats.table import Table, parse_table, read_table, with_missing
 from nnviz.formats.table.limits import MARGIN, MAX_ROWS, check_size
 from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number, read_numbers, survey
 from nnviz.formats.table.table import brief
@@ -136,7 +136,8 @@ def _row(pattern: re.Pattern[str], line: str) -> _Row | None:
     if not match["quote"] and (mark or " ") in count:
         return None
     if len(symbol) > 2 and symbol[0] == symbol[-1] and symbol[0] in "\"'":
-        return _Row(symbol[1:-1].replace('""', '"'), count, mark)
+        is_two_cells = f"{symbol[0]}{mark}{symbol[0]}" in symbol[1:-1].replace('""', "") and bool(mark)
+        return None if is_two_cells else _Row(symbol[1:-1].replace('""', '"'), count, mark)
     has_more_cells = any(other in symbol for other in mark or "\t;,") or symbol.count('"') % 2
     has_more_counts = not mark and " " in symbol and is_number(symbol.split()[-1])
     return None if len(symbol) > 1 and (has_more_cells or has_more_counts) else _Row(symbol, count, mark)
@@ -153,6 +154,7 @@ def _is_slip(lines: list[str], mark: str) -> bool:
 
 def _from_columns(table: Table) -> Counts:
     """The first column of words, with the only one of numbers."""
+    table = with_missing(table, (), [mark for column in table.columns for mark in column.marks])
     words = [column for column in table.columns if not column.numeric and column.codes.any()]
     numbers = [column for column in table.columns if column.numeric]
     if len(table.columns) > 2:
@@ -170,7 +172,7 @@ def _added_up(name: str, rows: list[tuple[int, _Row]], values: list[float]) -> C
     counts: Counts = {}
     for (number, row), value in zip(rows, values, strict=True):
         if not row.symbol:
-            message = _("{name}, line {line}: the symbol reads as missing. Save it in a two-column CSV.")
+            message = _("{name}, line {line}: a count has no symbol.")
             raise InputError(message.format(name=name, line=number))
         if not value > 0:
             message = (

@@ -77,9 +77,9 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", _same_characters(text).casefold())
 
 
-def sentences(text: str) -> list[list[str]]:
-    """The words of each sentence, and no sentence if there are no words."""
-    corpus = _tokenise([text])
+def sentences(text: str, divider: re.Pattern[str] = _WORDLESS_LINE) -> list[list[str]]:
+    """The words of each sentence, if there are any. In a wrapped text, a `divider` line ends one."""
+    corpus = _tokenise([text], divider)
     return [corpus.sentence(index) for index in range(len(corpus.sentence_starts))]
 
 
@@ -236,13 +236,13 @@ def _is_wrapped(text: str) -> bool:
     return 2 * full_stops >= max(lines, 1) and sample.rstrip().endswith(_END)
 
 
-def _tokenise(texts: Iterable[str]) -> Corpus:
+def _tokenise(texts: Iterable[str], divider: re.Pattern[str] = _WORDLESS_LINE) -> Corpus:
     numbers: dict[str, int] = defaultdict(count().__next__, {_END: -1})
     tokens, starts = array("i"), array("q", [0])
     for text in texts:
         wrapped = _is_wrapped(text)
         for piece in map(_marked, pieces(text)):
-            ended = _WORDLESS_LINE.sub(_END, piece) if wrapped else piece.replace("\n", _END)
+            ended = divider.sub(_END, piece) if wrapped else piece.replace("\n", _END)
             words = _token_pattern().findall(unicodedata.normalize("NFC", ended.casefold()))
             found = np.fromiter(map(numbers.__getitem__, words), np.int32, len(words))
             ends = np.flatnonzero(found < 0)

@@ -4,7 +4,7 @@ import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,7 @@ _WORD_COLUMNS = ("word", "words", "token", "palavra", "palavras")
 _HEADER = re.compile(
     rf'(?i) *"?(?:{"|".join(_WORD_COLUMNS)})"? *([,;\t|]) *"?([a-z_]*)[01]"? *\1 *"?\2[12]\b'.encode()
 )
+_NUMBERED = re.compile(r"(?i)[a-z_]*\d+\s*")
 _VECTORS_NAME = re.compile(r"(?i)vec(?:tor)?s?|tensors?|embeddings?")
 _WORDS_NAMES = ("meta", "metadata", "labels")
 _WORDS_MEGABYTES = 100
@@ -45,8 +46,11 @@ def csv_rows(lines: Iterable[bytes], header: int, separator: str, name: str) -> 
     texts = (line.decode() if line.isascii() else decode(line) for line in islice(lines, header, None))
     reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
     try:
-        dimensions = len(_filled(next(reader))) - 1
+        titles = _filled(next(reader))[1:]
+        dimensions = sum(1 for _title in takewhile(_NUMBERED.fullmatch, titles))
         for word, *cells in filter(None, map(_filled, reader)):
+            if len(cells) <= len(titles):
+                del cells[dimensions:]  # further columns, such as one of notes
             yield as_typed(word.strip()) or " ", _vector(cells, dimensions, header + reader.line_num, name)
     except csv.Error as error:
         raise InputError(_("{name} has a quotation mark that is never closed.").format(name=name)) from error
@@ -59,11 +63,19 @@ def words_beside(path: Path) -> Path | None:
     return next((other for other in found if other.is_file()), None)
 
 
+def number_cells(line: bytes) -> list[str]:
+    """The cells of a row of numbers, with tabs or, from a spreadsheet, with commas or semicolons."""
+    text = (
+        line.decode(errors="replace").replace('"', "").replace("−", "-").replace(";", " ").replace(", ", " ")
+    )
+    return text.split() if len(text.split()) > 1 else text.replace(",", " ").split()
+
+
 def projector_rows(lines: Iterable[bytes], rows: int, name: str, words_file: Path) -> Iterator[Row]:
     """From the `lines` of a file of numbers, of which `rows` are not empty."""
     words, dimensions = iter(_words(words_file, name, rows)), 0
     for number, line in enumerate(lines, 1):
-        if cells := line.decode(errors="replace").split():
+        if cells := number_cells(line):
             dimensions = dimensions or len(cells)
             yield next(words), _vector(cells, dimensions, number, name)
 
@@ -89,12 +101,13 @@ def _words(path: Path, vectors_name: str, rows: int | None = None) -> list[str]:
     else:
         column = None
     if len(lines) != rows:  # else an empty line is a word too: the padding that Keras puts first
-        lines = list(filter(None, lines))
+        lines = list(filter(str.strip, lines))
     if rows is not None and len(lines) != rows:
         message = _("{name} has {rows} vectors, but {other} has {words} words. Each vector needs its word.")
         counts = {"rows": integer(rows), "words": integer(len(lines))}
         raise InputError(message.format(name=vectors_name, other=path.name, **counts))
-    return ["".join(line.split("\t")[column or 0 :][:1]).strip() or " " for line in lines]
+    cells = ("".join(line.split("\t")[column or 0 :][:1]).strip() for line in lines)
+    return [cell[1:-1] if len(cell) > 2 and cell[0] == cell[-1] == '"' else cell or " " for cell in cells]
 
 
 def _filled(cells: list[str]) -> list[str]:

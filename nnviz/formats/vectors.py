@@ -1,11 +1,9 @@
 """Word vectors in and out: word2vec's text and binary formats, GloVe's, fastText's `.vec`, and tables."""
 
 import codecs
-import gzip
 import re
 import statistics
 import unicodedata
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,6 +15,7 @@ import msgspec
 import numpy as np
 
 from nnviz.formats import vector_tables as tables
+from nnviz.formats.archives import unpacked
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, decode, unreadable
 from nnviz.formats.kinds import CONTROL_BYTE, UTF16_MARKS, foreign_kind
@@ -60,7 +59,7 @@ def vector_bytes(words: Sequence[str], vectors: Array, binary: bool) -> Iterator
 
 def read_vectors(path: Path, limit: int = DEFAULT_WORDS, words_file: Path | None = None) -> VectorFile:
     """The first `limit` words. The contents tell the format. `words_file` is for one that `lacks_words`."""
-    if lacks_words(path):
+    if words_file or lacks_words(path):
         return _read_pair(path, words_file or tables.words_beside(path), limit)
     with _opened(path) as blocks:
         head = next(blocks, b"")
@@ -109,7 +108,7 @@ def lacks_words(path: Path) -> bool:
     if path.suffix.lower() == _TENSOR:
         return True
     lines = _first_lines(head := _head(path))
-    if not _are_numbers(lines) or len(lines[0].split()) < 2 or _HEADER.match(head):
+    if not _are_numbers(lines) or _HEADER.match(head):
         return False
     labels = {line.split()[0] for line in lines}  # the nodes of a graph have whole numbers for words
     return len(labels) < len(lines) or not all(map(bytes.isdigit, labels))
@@ -126,7 +125,10 @@ def _first_lines(head: bytes) -> list[bytes]:
 
 
 def _are_numbers(lines: list[bytes]) -> bool:
-    return bool(lines) and all(_NUMBER.fullmatch(field) for line in lines for field in line.split()[:3])
+    """Whether most of them start with two numbers."""
+    starts = (tables.number_cells(line[:200])[:2] for line in lines)
+    numbers = [sum(bool(_NUMBER.fullmatch(cell.encode())) for cell in start) for start in starts]
+    return 2 * numbers.count(2) > len(lines)
 
 
 def _read_pair(path: Path, words_file: Path | None, limit: int) -> VectorFile:
@@ -154,7 +156,11 @@ def _from_table(rows: Iterator[tables.Row], name: str, limit: int, count: int | 
         while batch := list(islice(left, 1 + _BLOCK // (8 * len(first[1])))):
             yield [word for word, _vector in batch], np.array([vector for _word, vector in batch])
 
-    return _collected(batches, _Layout(name, len(first[1]), count), limit)
+    file = _collected(batches, _Layout(name, len(first[1]), count), limit)
+    if file.repeated > len(file.words):  # the Projector also shows images, labelled by their classes
+        message = _("Most vectors of {name} share their label with another. Each needs a word of its own.")
+        raise InputError(message.format(name=name))
+    return file
 
 
 def _collected(read_rows: Callable[[int], Rows], layout: "_Layout", limit: int) -> VectorFile:
@@ -196,8 +202,7 @@ class _Layout:
 def _opened(path: Path) -> Iterator[Iterator[bytes]]:
     """The file's bytes in blocks: unpacked, and without a byte-order mark."""
     try:
-        with path.open("rb") as file:
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        with path.open("rb") as file, unpacked(file, path.name) as stream:
             head = stream.read(_BLOCK)
             blocks: Iterator[bytes] = chain(
                 [head.removeprefix(codecs.BOM_UTF8)], iter(lambda: stream.read(_BLOCK), b"")
@@ -205,9 +210,6 @@ def _opened(path: Path) -> Iterator[Iterator[bytes]]:
             if head.startswith(UTF16_MARKS):
                 blocks = map(str.encode, codecs.iterdecode(blocks, "utf-16", "replace"))
             yield blocks
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        message = _("{name} cannot be unpacked: it is cut short or damaged.")
-        raise InputError(message.format(name=path.name)) from error
     except OSError as error:
         raise unreadable(path, error) from error
 

@@ -128,3 +128,17 @@ def data_file(path, trains_on_tables):
     else:
         path.write_bytes(_CONTENTS[path.suffix])
     return path
+
+
+def vector_table(path):
+    """Our own CSV of vectors, or Embedding Projector's numbers with their words beside them."""
+    if path.suffix == ".csv":
+        _TABLES[".csv"](path, [("word", "v1", "v2", "v3"), *((word, *row) for word, row in VECTORS.items())])
+        return path
+    path.with_name("meta.tsv").write_text("\n".join(VECTORS), encoding="utf-8")
+    table = np.array(list(VECTORS.values()), "<f4")
+    if path.suffix == ".bytes":
+        table.tofile(path)
+    else:
+        np.savetxt(path, table, delimiter="\t")
+    return path

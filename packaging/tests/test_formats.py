@@ -8,7 +8,7 @@ import re
 import pytest
 from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
 from PIL import Image
-from samples import data_file, photograph, stripes
+from samples import data_file, photograph, stripes, vector_table
 
 from nnviz import RESOURCES
 from nnviz.app.document import lesson_file
@@ -32,7 +32,10 @@ def write_lesson(path, *slides, **rest):
 
 @pytest.mark.parametrize("panel, suffix", INPUTS)
 def test_reads_data(copy, folder, panel, suffix):
-    data = data_file(folder / f"dados{suffix}", PANELS[panel].scene.opens == TABLE_SUFFIXES)
+    if panel == "embeddings" and suffix in (".csv", ".tsv", ".bytes"):
+        data = vector_table(folder / f"vecs{suffix}")
+    else:
+        data = data_file(folder / f"dados{suffix}", PANELS[panel].scene.opens == TABLE_SUFFIXES)
     ours, right = both(copy, folder, ".json", panel, "--data", data)
     same_numbers(ours, right)
     assert right.read_bytes() != from_source(folder / "without the data.json", panel).read_bytes()

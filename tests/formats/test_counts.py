@@ -127,3 +127,17 @@ def test_a_mutated_table_gives_a_tree_or_one_line(junk, place, removed):
         assert len(str(error).splitlines()) == 1
     else:
         assert huffman(list(counts.values())).leaf_count == len(counts)
+
+
+def test_a_spreadsheet_or_a_wide_table_may_hold_the_word_na(tmp_path):
+    from openpyxl import Workbook
+
+    counts, book = {"na": 90, "gato": 50, "NA": 7, "?": 12, "null": 4, "cão": 3}, Workbook()
+    for row in [("palavra", "contagem"), *counts.items()]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    rows = (f"{rank},{word},{count}\n" for rank, (word, count) in enumerate(counts.items()))
+    (tmp_path / "b.csv").write_text(",palavra,contagem\n" + "".join(rows), encoding="utf-8")
+    rows = (f'"{rank}","{word}","{count}"\n' for rank, (word, count) in enumerate(counts.items()))
+    (tmp_path / "c.csv").write_text('"","palavra","contagem"\n' + "".join(rows), encoding="utf-8")
+    assert [read_tallies([path]).words.as_counts() for path in tmp_path.iterdir()] == [counts] * 3

@@ -20,10 +20,11 @@ CSV = (DATA / "own-export.csv").read_text(encoding="utf-8-sig")
         CSV,
         CSV.replace(",", ";").replace(".", ",").replace("\n", "\r\n"),
         CSV.replace(",", "\t"),
+        CSV.replace("\n", ",note\n"),
         "My vectors\n\n" + CSV.replace("\n", ",\n,,\n"),
         "".join('"' + line.replace(",", '","') + '"\n' for line in CSV.splitlines()),
     ],
-    ids=["as written", "semicolons", "tabs", "title and empty cells", "quoted"],
+    ids=["as written", "semicolons", "tabs", "notes", "title and empty cells", "quoted"],
 )
 def test_our_own_csv_as_a_spreadsheet_saves_it(tmp_path, text):
     (path := tmp_path / "vectors.csv").write_bytes(text.encode("utf-8-sig"))
@@ -47,18 +48,20 @@ def test_the_projectors_pair_is_found_by_its_names_or_given_in_any_order():
     np.testing.assert_array_equal(read_vectors(numbers).vectors, TABLE)
 
 
-@pytest.mark.parametrize("numbers", ["a.tsv", "a.bytes"])
+@pytest.mark.parametrize("numbers", ["a.tsv", "a.csv", "a.bytes"])
 @pytest.mark.parametrize(
     "labels",
     [
         "\r\n".join(WORDS) + "\r\n\r\n",
+        "".join(f'"{word}"\n \n' for word in WORDS),
         "word\tcount\n" + "".join(f"{word}\t9\n" for word in WORDS),
         "Index\tLabel\n" + "".join(f"9\t{word}\n" for word in WORDS),
     ],
-    ids=["one column", "counts", "second column"],
+    ids=["one column", "quoted", "counts", "second column"],
 )
 def test_every_form_of_the_pair(tmp_path, numbers, labels):
     shutil.copy(DATA / "vecs.tsv", tmp_path / "a.tsv")
+    (tmp_path / "a.csv").write_text((DATA / "vecs.tsv").read_text().replace("\t", ","))
     (tmp_path / "a.bytes").write_bytes(TABLE.astype("<f4").tobytes())
     (tmp_path / "b.tsv").write_bytes(labels.encode())
     file = read_vectors(tmp_path / numbers, words_file=tmp_path / "b.tsv")
@@ -73,6 +76,12 @@ def test_vectors_without_their_words_get_the_cause(tmp_path):
     (tmp_path / "meta.tsv").write_text("\n".join(WORDS[1:]))
     with pytest.raises(InputError, match=r"6 vectors, but meta\.tsv has 5 words"):
         read_vectors(path, limit=2)
+    (tmp_path / "meta.tsv").write_text("rose\nlily\n" * 3)
+    with pytest.raises(InputError, match="share their label"):
+        read_vectors(path)
+    path.write_text("n/a" + path.read_text()[6:])
+    with pytest.raises(InputError, match="line 1: “n/a”"):
+        read_vectors(path)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
 import gzip
+import io
+import zipfile
 
 import numpy as np
 import pytest
@@ -45,7 +47,13 @@ def saved(tmp_path_factory):
     return save
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def zipped(data):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("words.txt", data)
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zipped])
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_vectors(saved, form, pack):
     path = saved(pack(FORMS[form]))

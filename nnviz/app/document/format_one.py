@@ -1,9 +1,10 @@
-"""The migration of lessons of format 1, whose columns had no kinds.
+"""The migration of lessons of format 1, whose columns had no kinds and whose sentences ran on.
 
 Its defaults were others, so they are written out. The inputs were the numbers, the target was the last
 column, a row with a gap was skipped, and up to 12 whole numbers were classes even if none repeated.
 """
 
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from msgspec.structs import replace
 from nnviz.core.supervised.problem import iris
 from nnviz.formats.table import Column, Table, choose
 from nnviz.formats.table.kinds import kind_of
+from nnviz.formats.text import sentences
 from nnviz.model.arrays import Array
 
 
@@ -64,3 +66,9 @@ def _with_kinds(old: OldTable) -> Table:
     """Slides that shared a table share it still."""
     columns = (Column(c.name, c.numeric, "number", c.values, c.codes, c.text, c.ends) for c in old.columns)
     return Table(old.name, tuple(replace(c, kind=kind_of(c, c.name)) for c in columns), old.lines, old.short)
+
+
+def with_same_sentences(text: str) -> str:
+    """A line of punctuation alone ended no sentence. Where that matters, each gets a line of its own."""
+    before = sentences(text, divider=re.compile(r"\n[^\S\n]*+\n"))
+    return text if before == sentences(text) else "\n".join(map(" ".join, before))

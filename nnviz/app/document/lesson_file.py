@@ -221,6 +221,10 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> S
         values, data = format_one.migrated(values, old)
     else:
         data = unpacker.value(saved.data, scene.data_type)
+    if version == 1 and saved.panel == "word2vec" and "\n" in str(values.get("text")):
+        from nnviz.app.document import format_one
+
+        values["text"] = format_one.with_same_sentences(values["text"])
     settings, run = edited(scene.settings_type(), values), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)
     if check:

@@ -12,6 +12,7 @@ import numpy as np
 
 from nnviz.formats.counts import Counts, Unit, count_text, is_table, parse_counts, read_table_or_text
 from nnviz.formats.errors import InputError
+from nnviz.formats.gutenberg import without_licence
 from nnviz.formats.text import fold
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
@@ -131,6 +132,7 @@ class Tallies:
     name: str
     words: Tally
     characters: Tally | None = None
+    trimmed: bool = False  # Project Gutenberg's header and licence were left out
 
     def by(self, unit: Unit) -> Tally:
         return self.characters if unit == "character" and self.characters else self.words
@@ -148,13 +150,14 @@ def parse_tallies(text: str, characters: bool = True) -> Tallies:
 
 def _tallies(name: str, parts: Sequence[Counts | str], characters: bool) -> Tallies:
     texts = [part for part in parts if isinstance(part, str)]
-    text = "\n\n".join(texts)
+    books = list(map(without_licence, texts))
+    text, trimmed = "\n\n".join(books), books != texts
     if len(texts) < len(parts):
         tables = [part for part in parts if not isinstance(part, str)]
         added: Counter[str] = Counter()
         for counts in tables + ([count_text(text, "word")] if texts else []):
             added.update(counts)
-        return Tallies(name, Tally.of(added))
+        return Tallies(name, Tally.of(added), trimmed=trimmed)
     letters = Tally.of(count_text(text, "character")) if characters else None
     has_words = letters is None or any(symbol.isalnum() for symbol in letters.symbols)
-    return Tallies(name, Tally.of(count_text(text, "word") if has_words else {}), letters)
+    return Tallies(name, Tally.of(count_text(text, "word") if has_words else {}), letters, trimmed)

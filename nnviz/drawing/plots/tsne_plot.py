@@ -36,7 +36,7 @@ def tsne_plot(
     axes = Axis(*across, "t-SNE 1", ticks={}), Axis(*up, "t-SNE 2", ticks={})
     plot = Plot(canvas, rect, *axes, title, legend=keys)
     if progress := tsne.progress():
-        at, room = plot.area.bottomLeft() + QPointF(0, 13), plot.area.width() / 2 - 36
+        at, room = plot.area.bottomLeft() + QPointF(0, 12), plot.area.width() / 2 - 36
         canvas.text(progress, at, SMALL, canvas.theme.muted, align="left", width=room)
     return plot
 
@@ -50,6 +50,6 @@ def draw_true_neighbours(plot: Plot, tsne: TsneMap, index: int, color: str) -> l
     if tsne.finished:
         kept = tsne.kept(index)
         text = _("{share} of neighbours kept").format(share=i18n.percent(kept.value))
-        at = plot.area.bottomRight() + QPointF(-3, 13)
+        at = plot.area.bottomRight() + QPointF(-3, 12)
         canvas.number(kept, at, SMALL, canvas.theme.muted, text=text, align="right", name=text)
     return near

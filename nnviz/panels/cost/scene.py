@@ -15,6 +15,7 @@ from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.quantity import Quantity
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import DATA, EXAMPLE, Changes, Control, Settings
+from nnviz.core.words.notices import text_notice
 from nnviz.core.words.tally import SUFFIXES, Tallies, Tally, parse_tallies, read_tallies
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, integer
@@ -189,7 +190,7 @@ class CostFrame(Frame[CostSettings]):
         if self.size > self.measurable and not self.waiting:
             text = _("With these dimensions, at most {count} words can be measured within {megabytes} MB.")
             return Notice(text.format(count=integer(self.measurable), megabytes=MEGABYTES), alarm=False)
-        return None
+        return text_notice(self.tally.symbols, self.data.trimmed) if self.tally else None
 
     def numbers(self) -> dict[str, object]:
         timings = self.timings

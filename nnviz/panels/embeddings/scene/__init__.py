@@ -27,7 +27,7 @@ from nnviz.model.words.lexicon import Lexicon
 from nnviz.panels.embeddings.scene.frame import EmbeddingsFrame, Training
 from nnviz.panels.embeddings.scene.modes import FRAMES
 from nnviz.panels.embeddings.scene.settings import NO_WORDS, EmbeddingsSettings
-from nnviz.panels.embeddings.scene.source import VECTORS, Source, read_source
+from nnviz.panels.embeddings.scene.source import SHEETS, VECTORS, Source, read_source
 from nnviz.panels.embeddings.scene.words import CHECKED, Words
 
 Origin = CorpusTrainer | Space  # what gives the vectors
@@ -55,7 +55,7 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
     modes: ClassVar = {name: Mode(frame) for name, frame in FRAMES.items()}
     data_type = Source
     run_type = TrainedVectors
-    opens = (*TEXTS, *VECTORS)
+    opens = (*TEXTS, *VECTORS, *SHEETS)
     read = staticmethod(read_source)
     exports: ClassVar[Mapping[str, str]] = {
         ".vec": N_("Vectors (word2vec text)"),
@@ -112,7 +112,8 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
         if self._stale and not self._preparing and not (self._midway and began < self._due):
             words = Words(self._lexicon, self._trainer.corpus if self._trainer else None)
             now = self.settings, self.data, self._training()
-            self._frame = frame = FRAMES[self.settings.mode](*now, self._space(), words, self._plane)
+            before = self._plane, self._frame.tsne
+            self._frame = frame = FRAMES[self.settings.mode](*now, self._space(), words, *before)
             self._plane, self._stale = frame.plane, False
             self._due = began + max(_LEAST_REST, _REST_RATIO * (time.perf_counter() - began))
         return self._frame
@@ -190,7 +191,8 @@ class EmbeddingsScene(Scene[EmbeddingsSettings, EmbeddingsFrame]):
 
     @staticmethod
     def opened(data: Source) -> Changes:
-        return {**NO_WORDS, "text": "vectors" if data.published else "own", "zoom": None}
+        text = "vectors" if data.published else "own"
+        return {**NO_WORDS, "text": text, "zoom": None, "hide_commonest": None}
 
     def export(self, suffix: str) -> Iterator[bytes]:
         """From a snapshot, since training may go on between two pieces."""

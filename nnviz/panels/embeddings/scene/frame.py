@@ -1,7 +1,8 @@
 """What every mode of `embeddings` shows at one moment of training."""
 
+from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
 import numpy as np
@@ -11,8 +12,11 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, math
 from nnviz.core.frame import Frame, Notice
 from nnviz.core.runs.divergence import long_steps
 from nnviz.core.settings import Changes
+from nnviz.core.tsne_map import TsneMap
+from nnviz.core.words.notices import text_notice
 from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
+from nnviz.formats.text import TRIMMED
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import PrincipalPlane, pca
@@ -51,6 +55,8 @@ class Training:
 class EmbeddingsFrame(Frame[EmbeddingsSettings]):
     """As it stands, it is shown while a large table is made ready. Published vectors have no `training`."""
 
+    tsne: TsneMap | None = None
+
     def __init__(self, settings: EmbeddingsSettings, data: Source | None, training: Training | None) -> None:
         super().__init__(settings, training.position if training else 0, data)
         self.training = training
@@ -67,6 +73,13 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
     def loss(self) -> Num | None:
         curve = self.training.history[1] if self.training else np.zeros(0)
         return Num(float(curve[-1]), "L", Id("loss"), decimals=max(self.decimals, 2)) if len(curve) else None
+
+    def suited(self, name: str) -> float | None:
+        """The value in use for a setting that was left empty."""
+        return asdict(self.training.options).get(name) if self.training else None
+
+    def complete(self) -> Iterator[int | None]:
+        return self.tsne.unfold() if self.tsne else iter(())
 
     def progress(self) -> str:
         if (training := self.training) is None:
@@ -118,10 +131,12 @@ class ExploringFrame(EmbeddingsFrame):
         space: Space,
         words: Words,
         previous: PrincipalPlane | None,
+        previous_tsne: TsneMap | None,
     ) -> None:
-        """`previous` is the plane to hold the map steady against."""
+        """`previous` is the plane to hold the map steady against. A t-SNE map is kept if it still serves."""
         super().__init__(settings, data, training)
         self.space, self.words, self.vectors, self._previous = space, words, Vectors(space), previous
+        self._previous_tsne = previous_tsne
         self.plane: PrincipalPlane | None = None
         self._variance = 0.0  # of the vectors that fixed the plane
         self.unknown: list[str] = []  # among the words to colour
@@ -157,6 +172,12 @@ class ExploringFrame(EmbeddingsFrame):
         self._variance = float(vectors.var(axis=0, dtype=float).sum())
         return self.plane
 
+    def fit_tsne(self, vectors: Array, wanted: int) -> TsneMap:
+        kept, options = self._previous_tsne, (self.settings.perplexity, self.settings.seed)
+        same = kept and kept.wanted == wanted and kept.serves(vectors, *options)
+        self.tsne = kept if kept and same else TsneMap(vectors, *options, wanted)
+        return self.tsne
+
     def variance_shown(self) -> Num | None:
         varies = self._variance > 1e-12  # equal vectors differ by rounding
         return Num(self.plane.variance_shown, "", Id("variance")) if self.plane and varies else None
@@ -182,9 +203,15 @@ class ExploringFrame(EmbeddingsFrame):
             message = _("only the first {words} words × {dimensions} dimensions")
         return self.data.vectors_name, message.format(total=integer(file.total or 0), **sizes)
 
+    def left_out(self) -> list[str]:
+        """A sentence for each part of the text or of its words that is not shown."""
+        return [_(TRIMMED)] if self.words.corpus and self.words.corpus.trimmed else []
+
     def _notice(self) -> Notice | None:
         if diverged := super()._notice():
             return diverged
+        if self.words.corpus and (unspaced := text_notice(self.words.corpus.words)):
+            return unspaced
         try:
             self.words.check(WORDS_OF[self.settings.mode], self.settings)
         except InputError as error:
@@ -198,7 +225,8 @@ class ExploringFrame(EmbeddingsFrame):
 
     def explain(self, id: Id) -> Explanation | None:
         if not (self.plane and (share := self.variance_shown()) and id == share.id):
-            return super().explain(id) or self.vectors.explain(id)
+            kept = self.tsne.explain(id) if self.tsne else None
+            return kept or super().explain(id) or self.vectors.explain(id)
         across, up = (Num(float(part), decimals=4) for part in self.plane.points.var(axis=0))
         formula = math(r"\frac{# + #}{#}", across, up, Num(self._variance, decimals=4))
         text = _(

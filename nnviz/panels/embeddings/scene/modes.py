@@ -9,13 +9,15 @@ from nnviz import i18n
 from nnviz.core.formula import Explanation, Id, Row, math
 from nnviz.core.settings import Changes
 from nnviz.formats.bundled import bundled_corpus
-from nnviz.i18n import N_, _
+from nnviz.i18n import N_, _, integer, ngettext
 from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import Projection, analogy_plane, pair_axes
+from nnviz.model.tsne import MOST_POINTS
 from nnviz.model.words.senses import occurrences, sense_groups, telling_words
 from nnviz.panels.embeddings.scene.frame import RANKED, ExploringFrame
 
 _MOST_FITTED = 500  # words that fix the map's plane
+_HIDDEN_SHARE, _MOST_HIDDEN = 20, 100  # the commonest twentieth of a vocabulary is mostly grammar
 _MOST_AVERAGED = 1_700_000  # numbers in the contexts of the occurrences that are plotted
 _QUOTED = 12  # words of a sentence, on each side of an occurrence
 _RUNNERS_UP = 4  # answers drawn beside the parallelogram
@@ -40,17 +42,67 @@ class MapFrame(ExploringFrame):
     axes: Sequence[list[str]] = ()  # the words of each axis, in pairs
 
     def explore(self) -> None:
-        self._place(None, [])
+        if self.settings.projection == "tsne":
+            self._place_by_tsne()
+        else:
+            self._place(None, [])
+
+    @property
+    def chart(self) -> Chart:
+        if self.tsne is None:
+            return self._chart
+        points = self.tsne.points  # which move as it unfolds
+        return self._chart._replace(points=points, framed=points)
+
+    @property
+    def hidden(self) -> int:
+        """How many of the commonest words are passed over."""
+        size, count = len(self.space.words), self.settings.hide_commonest
+        if count is None:
+            # A short file of vectors is seldom in order of frequency.
+            is_ranked = self.training or size > self.settings.map_words
+            count = min(size // _HIDDEN_SHARE, _MOST_HIDDEN) if is_ranked else 0
+        return min(count, size - 2)
+
+    def _choose(self) -> tuple[list[int], list[int]]:
+        """The rows of the frequent words, and of the coloured ones."""
+        self.groups, self.unknown = self.words.groups(self.settings.groups)
+        frequent = range(self.hidden, min(self.hidden + self.settings.map_words, len(self.space.words)))
+        return list(frequent), [row for group in self.groups for row in group.rows]
 
     def _place(self, plane: Projection | None, ends: list[int]) -> None:
-        frequent = list(range(min(self.settings.map_words, len(self.space.words))))
-        self.groups, self.unknown = self.words.groups(self.settings.groups)
-        grouped = [row for group in self.groups for row in group.rows]
+        frequent, grouped = self._choose()
         self.fits_groups = len(grouped) > 3
         fitted = grouped if self.fits_groups else frequent
         plane = plane or self.fit_plane(self.directions(fitted[:_MOST_FITTED]))
         near = self.rank()
-        self.chart = _chart(self, plane, frequent + near, fitted + grouped + near[:1] + ends)
+        self._chart = _chart(self, plane, frequent + near, fitted + grouped + near[:1] + ends)
+
+    def _place_by_tsne(self) -> None:
+        """Neighbours are sought among the words on the map, since one word more would move them all."""
+        (frequent, grouped), [query] = self._choose(), self.rows("query")
+        wanted = list(dict.fromkeys([*grouped, *frequent, query]))
+        rows = wanted[:MOST_POINTS]
+        # In the vocabulary's order, so that colouring a word that is on the map does not change the map.
+        rows = sorted(rows if query in rows else [*rows[:-1], query])
+        tsne = self.fit_tsne(self.directions(rows), len(wanted))
+        near = [rows[index] for index in tsne.neighbours(rows.index(query))]
+        self.asked, *self.ranked = self.vectors.keep([query, *near])
+        self._chart = Chart(rows, [self.space.words[row] for row in rows], tsne.points, tsne.points)
+
+    def suited(self, name: str) -> float | None:
+        return self.hidden if name == "hide_commonest" else super().suited(name)
+
+    def left_out(self) -> list[str]:
+        count = self.hidden
+        message = ngettext(
+            "The map hides the commonest word.", "The map hides the {count} commonest words.", count
+        )
+        return super().left_out() + ([message.format(count=integer(count))] if count else [])
+
+    def findings(self) -> dict[str, object]:
+        chart = self.chart
+        return {"map": dict(zip(chart.words, chart.points, strict=True))}
 
 
 class AxesFrame(MapFrame):
@@ -60,7 +112,8 @@ class AxesFrame(MapFrame):
         self._place(pair_axes(self.directions(across), self.directions(up)), across + up)
 
     def findings(self) -> dict[str, object]:
-        return {"coordinates": dict(zip(self.chart.words, self.chart.points, strict=True))}
+        found = super().findings()
+        return found | {"coordinates": found["map"]}
 
 
 class NeighborsFrame(ExploringFrame):

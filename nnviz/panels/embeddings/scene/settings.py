@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from nnviz.core.settings import COSMETIC, DATA, LEARNING, VIEW, Changes, Control, Decimals, Group, Settings
 from nnviz.core.supervised.learning import Seed
+from nnviz.core.tsne_map import PERPLEXITY, Perplexity
 from nnviz.core.words.names import MODELS, OBJECTIVES
 from nnviz.formats.vectors import DEFAULT_WORDS
 from nnviz.i18n import C_, N_
@@ -71,6 +72,15 @@ _TEXTS = {
     "own": N_("my own text"),
     "vectors": N_("my file of vectors"),
 }
+_PROJECTIONS = {"pca": N_("PCA"), "tsne": N_("t-SNE")}
+
+
+def _has_map(settings: "EmbeddingsSettings") -> bool:
+    return settings.mode in ("map", "axes")
+
+
+def _has_tsne(settings: "EmbeddingsSettings") -> bool:
+    return settings.mode == "map" and settings.projection == "tsne"
 
 
 def _trains(settings: "EmbeddingsSettings") -> bool:
@@ -96,6 +106,11 @@ _Edge = Annotated[float, Meta(ge=-FARTHEST, le=FARTHEST)]
 
 class EmbeddingsSettings(Settings, frozen=True):
     mode: Annotated[ModeName, Control(C_("words", "Show"), EXPLORE, _MODES)] = "map"
+    projection: Annotated[
+        Literal["pca", "tsne"],
+        Control(N_("Projection"), EXPLORE, _PROJECTIONS, when=lambda s: s.mode == "map"),
+    ] = "pca"
+    perplexity: Annotated[Perplexity, Control(PERPLEXITY, EXPLORE, slider=(2, 100), when=_has_tsne)] = 30
     query: Annotated[_Words, COSMETIC, _words(N_("Find a word"), "map", "neighbors", "axes")] = "king"
     other: Annotated[_Words, _words(N_("Compare it with"), "neighbors")] = "queen"
     compared: Annotated[_Words, _words(N_("Words to compare"), "matrix")] = EXAMPLES["en"]["compared"]
@@ -111,7 +126,7 @@ class EmbeddingsSettings(Settings, frozen=True):
             EXPLORE,
             empty=N_("animals: dog cat horse"),
             lines=4,
-            when=lambda settings: settings.mode in ("map", "axes"),
+            when=_has_map,
         ),
     ] = EXAMPLES["en"]["groups"]
 
@@ -140,16 +155,17 @@ class EmbeddingsSettings(Settings, frozen=True):
     learning_rate: Annotated[
         Annotated[float, _limits("learning_rate")] | None, _suited(N_("Learning rate η"), DETAILS)
     ] = None
-    seed: Annotated[Seed, Control(N_("Seed"), DETAILS, when=_trains)] = 0
+    seed: Annotated[Seed, Control(N_("Seed"), DETAILS, when=lambda s: _trains(s) or _has_tsne(s))] = 0
 
     max_words: Annotated[
         int, Meta(ge=2, le=2_000_000), Control(N_("Words to read"), DATA, when=lambda s: not _trains(s))
     ] = DEFAULT_WORDS
-    map_words: Annotated[
-        int,
-        Meta(ge=2, le=5000),
-        Control(N_("Words on the map"), VIEW, when=lambda settings: settings.mode in ("map", "axes")),
-    ] = 500
+    map_words: Annotated[int, Meta(ge=2, le=5000), Control(N_("Words on the map"), VIEW, when=_has_map)] = 500
+    # The presets and any opened text set None. A lesson that does not name it hides no words.
+    hide_commonest: Annotated[
+        Annotated[int, Meta(ge=0, le=5000)] | None,
+        Control(N_("Commonest words to hide"), VIEW, empty=AUTOMATIC, when=_has_map),
+    ] = 0
     decimals: Decimals = 2
     zoom: Annotated[tuple[_Edge, _Edge, _Edge, _Edge] | None, COSMETIC] = None  # left, right, bottom, top
 
@@ -158,6 +174,8 @@ class EmbeddingsSettings(Settings, frozen=True):
         following: dict[str, object] = {"zoom": None} if changed - {"zoom", "decimals", "map_words"} else {}
         if "text" in changed:
             following |= EXAMPLES.get(changes["text"], NO_WORDS)
+        if "projection" in changed:
+            following["mode"] = "map"
         typed = {name for name, value in changes.items() if value} - {"query"}  # which several modes share
         if modes := [mode for mode, names in WORDS_OF.items() if typed.intersection(names)]:
             following["mode"] = modes[0]

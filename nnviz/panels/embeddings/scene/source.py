@@ -21,7 +21,8 @@ from nnviz.i18n import _
 from nnviz.model.words.corpus import Corpus
 from nnviz.model.words.embedding_space import Space
 
-VECTORS = (".vec", ".bin", ".gz", ".w2v")
+VECTORS = (".vec", ".bin", ".gz", ".w2v", ".bytes")
+SHEETS = (".csv", ".tsv")  # which hold vectors or, more often, a table for another panel
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """The view of `embeddings`: one way of exploring the vectors, with a ranking and the loss beside it."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from functools import partial
 from typing import ClassVar
 
@@ -14,7 +13,7 @@ from nnviz.controls.editors import NumberEditor
 from nnviz.controls.view import Button, Editors, Picture, View
 from nnviz.core.settings import DATA, LEARNING, VIEW, fields
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import text_width
+from nnviz.drawing.fonts import paragraph_height, text_width
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
@@ -38,9 +37,9 @@ class _SuitedEditor(NumberEditor):
 
     def show_value(self, value: float | None) -> None:
         super().show_value(value)
-        training = self.host.frame_as(EmbeddingsFrame).training
-        if value is None and training:
-            self.row.field.setPlaceholderText(i18n.typed(asdict(training.options)[self.field.name]))
+        suited = self.host.frame_as(EmbeddingsFrame).suited(self.field.name)
+        if value is None and suited is not None:
+            self.row.field.setPlaceholderText(i18n.typed(suited))
         self.row.field.setToolTip(_("Leave it empty for a value that suits the text."))
 
 
@@ -57,6 +56,10 @@ def _draw_origin(canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
     else:
         room = rect.width()
     canvas.text(name, QPointF(rect.left(), y), SMALL, muted, align="left", width=room)
+
+
+def _draw_left_out(canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
+    canvas.paragraph(" ".join(frame.left_out()), rect, SMALL, canvas.theme.muted)
 
 
 def _draw_loss(canvas: Canvas, rect: QRectF, frame: EmbeddingsFrame) -> None:
@@ -94,7 +97,9 @@ class EmbeddingsView(View[EmbeddingsFrame]):
         "published vectors; the settings shown in grey suit the size of the text until you type over them.\n"
         "Drag the map to move it and use the wheel to zoom. Its colours come from your list of words, which "
         "training never sees. A map flattens many dimensions into two, so trust the cosines beside it, which "
-        "use them all. Exploring never disturbs training; changing how it learns starts it again."
+        "use them all. Exploring never disturbs training; changing how it learns starts it again.\n"
+        "PCA is a shadow of the vectors. t-SNE instead moves each word towards its neighbours, whenever "
+        "training rests. Its perplexity is about how many neighbours each word heeds."
     )
     groups = (EXPLORE, DATA, LEARNING, DETAILS, VIEW)
     editors: ClassVar[Editors] = {
@@ -111,12 +116,15 @@ class EmbeddingsView(View[EmbeddingsFrame]):
         if not isinstance(frame, ExploringFrame):
             return [Picture("waiting", area, _draw_waiting)]
         pictures = self._laid_out(frame, area, compact)
-        busy = frame.training and frame.training.busy
+        busy = frame.training and frame.training.busy and not (frame.tsne and frame.tsne.step)
         return [p._replace(draw=partial(_draw_once, p)) if busy or p.name in _BESIDE else p for p in pictures]
 
-    def _laid_out(self, frame: EmbeddingsFrame, area: QRectF, compact: bool) -> list[Picture]:
+    def _laid_out(self, frame: ExploringFrame, area: QRectF, compact: bool) -> list[Picture]:
         body, foot = rows(area, 1, Fixed(21), gap=4)
         pictures = [Picture("origin", foot, _draw_origin)]
+        if note := " ".join(frame.left_out()):
+            body, line = rows(body, 1, Fixed(paragraph_height(note, body.width(), SMALL)), gap=0)
+            pictures.append(Picture("left out", line, _draw_left_out))
         if isinstance(frame, MatrixFrame) and compact:
             return [Picture("matrix", body, draw_matrix), *pictures]
         main, side = columns(body, 1, Fixed(min(max(0.27 * area.width(), 226), 330)), gap=24)

@@ -14,6 +14,7 @@ from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, rows
 from nnviz.drawing.legend import Key, legend_height
 from nnviz.drawing.plots.plot import Axis, Plot, Range, span
+from nnviz.drawing.plots.tsne_plot import draw_true_neighbours, tsne_plot
 from nnviz.drawing.plots.word_map import Mark, WordMap, along, to_scale
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN, Theme
@@ -54,16 +55,17 @@ def draw_variance(plot: Plot, frame: ExploringFrame) -> None:
 class Maps:
     def __init__(self) -> None:
         self._labels = WordMap()
-        self._last: tuple[EmbeddingsSettings, float, float] | None = None
+        self._last: tuple[EmbeddingsSettings, float, tuple[float, bool]] | None = None
 
     def _placer(self, plot: Plot, frame: ExploringFrame, chart: Chart) -> Callable[..., object]:
         """Labels keep their places through training and zooming. Any other change places them afresh."""
+        stage = plot.area.height(), bool(frame.tsne and frame.tsne.finished)
         if self._last:
-            settings, position, height = self._last
+            settings, position, before = self._last
             edited = frame.settings.differences(settings) - {"zoom"}
-            if edited or frame.position < position or height != plot.area.height():
+            if edited or frame.position < position or stage != before:
                 self._labels = WordMap()
-        self._last = frame.settings, frame.position, plot.area.height()
+        self._last = frame.settings, frame.position, stage
         draw = partial(self._labels.draw, plot, chart.words, chart.points)
         return partial(draw, id=lambda index: Id("word", (chart.rows[index],)))
 
@@ -72,13 +74,18 @@ class Maps:
         asked = chart.words.index(frame.asked)
         near = [chart.words.index(word) for word in frame.ranked]
         marks, keys = _grouped(theme, frame, asked)
-        coloured = len(marks) > 3 and not zoom  # then the other words would only be in the way
+        # Then the other words would only be in the way. t-SNE gives each its room.
+        coloured = len(marks) > 3 and not zoom and not frame.tsne
         ends = [chart.words.index(word) for pairs in frame.axes for word in pairs]
         marks |= {index: Mark(theme.ink, radius=6) for index in ends if index not in marks}
+        link = theme.tint(theme.ink if frame.groups else theme.accent, 0.45)  # on a t-SNE map
         if linked := not (coloured and any(chart.rows[asked] in group.rows for group in frame.groups)):
             ring = Mark(theme.ink if frame.groups else theme.accent, radius=5, hollow=True)
             marks |= {index: ring for index in near if index not in marks}
-            keys.append(Key(_("nearest to {word}").format(word=frame.asked), ring.color, "hollow"))
+            if frame.tsne:
+                keys.append(Key(_("true neighbours of {word}").format(word=frame.asked), link))
+            else:
+                keys.append(Key(_("nearest to {word}").format(word=frame.asked), ring.color, "hollow"))
         if coloured:
             keys.append(Key(_("other words"), theme.tint(theme.muted, 0.3), "marker"))
 
@@ -89,12 +96,16 @@ class Maps:
             axes = Axis(*across, _pairs(frame.axes[0])), Axis(*up, _pairs(frame.axes[1]))
             plot = Plot(canvas, rect, *axes, _("Axes from word pairs"), legend=keys, grid=False)
             taken = _draw_pairs(plot, chart.points[ends])
+        elif frame.tsne:
+            plot = tsne_plot(canvas, rect, frame.tsne, _("Map of words"), keys, (across, up))
         else:
             plot = pca_plot(canvas, rect, across, up, _("Map of words"), keys)
             draw_variance(plot, frame)
         plot.navigation(partial(_look_at, host), _("Map of words"))
         pan = canvas.handles[-1].drag  # a crowded map has no empty spot to drag it by
-        if linked:
+        if frame.tsne:
+            draw_true_neighbours(plot, frame.tsne, asked, link)
+        elif linked:
             tips = plot.pixels(*chart.points[near].T)
             with canvas.clipped(plot.area):
                 starts = np.broadcast_to(plot.pixels(*chart.points[asked]), tips.shape)
@@ -105,7 +116,9 @@ class Maps:
             click=lambda index: host.edit(query=chart.words[index], zoom=zoom),
             drag=pan,
             size=HEADING if coloured and len(marks) < 40 and rect.height() > 500 else BODY,
-            most=0 if coloured else int(rect.width() * rect.height() / 4000),
+            most=0
+            if coloured
+            else int(rect.width() * rect.height() / (9000 if frame.tsne and frame.groups else 4000)),
             color=theme.muted if frame.groups else None,
             avoid=taken,
         )
@@ -165,9 +178,10 @@ def _look_at(host: Host, across: Range, up: Range) -> None:
 def _grouped(theme: Theme, frame: MapFrame, asked: int) -> tuple[dict[int, Mark], list[Key]]:
     """The marks of the word that is sought and of the coloured words, and the first groups' keys."""
     marks, keys = {asked: Mark(theme.ink, STAR, radius=9)}, []
+    places = {row: index for index, row in enumerate(frame.chart.rows)}
     for number, (name, members) in enumerate(frame.groups):
         color, shape = theme.classes[number % len(theme.classes)], _SHAPES[number % len(_SHAPES)]
-        for index in map(frame.chart.rows.index, members):
+        for index in (places[row] for row in members if row in places):
             marks[index] = Mark(color, STAR, radius=9) if index == asked else Mark(color, shape, radius=6)
         keys.append(Key(name, color, "marker", shape))
     return marks, keys[:7]

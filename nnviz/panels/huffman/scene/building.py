@@ -105,7 +105,7 @@ class BuildingFrame(HuffmanFrame):
     def notice(self) -> Notice | None:
         if self.settings.search and self.found is None:
             return Notice(not_found(self.settings.search), _("Clear the search"), {"search": ""}, alarm=False)
-        return None
+        return super().notice()
 
     def exercise(self, seed: int) -> Changes:
         counts = 5 * (1 + np.random.default_rng(seed).choice(12, len(self.frequent), replace=False))

@@ -9,7 +9,8 @@ from math import ceil
 from typing import Self
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, total
-from nnviz.core.frame import Frame
+from nnviz.core.frame import Frame, Notice
+from nnviz.core.words.notices import text_notice
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.core.words.tree_softmax import MOST_TERMS, of_node
 from nnviz.formats.counts import Counts, Unit, count_text
@@ -209,6 +210,12 @@ class HuffmanFrame(Frame[HuffmanSettings]):
 
     def explain(self, id: Id) -> Explanation | None:
         return self.code.explain(id) or self.balanced.explain(id)
+
+    def notice(self) -> Notice | None:
+        source = self.settings.counts_from
+        if source == "table":
+            return None
+        return text_notice(self.tally.symbols, source == "file" and self.data.trimmed)
 
     def results(self) -> Iterator[Sequence[str | float]]:
         """Set apart, the bits stay text in a spreadsheet, which would read 011 as eleven."""

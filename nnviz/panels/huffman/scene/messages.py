@@ -79,7 +79,7 @@ class MessageFrame(HuffmanFrame):
             return Notice(_("A lone symbol needs no bits."), alarm=False)
         if self.unknown:
             return Notice(not_found(self.unknown[0]), _("Use a sample message"), {"message": ""})
-        return None
+        return super().notice()
 
 
 class EncodingFrame(MessageFrame):

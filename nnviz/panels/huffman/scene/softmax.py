@@ -224,7 +224,7 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
             name = self.tally.names[self.target][:40]
             instead = _("The true word is “{symbol}” instead.").format(symbol=name)
             return Notice(f"{not_found(self.settings.target_word)} {instead}", alarm=False)
-        return None
+        return super().notice()
 
     def exercise(self, seed: int) -> Changes:
         random, shape = np.random.default_rng(seed), (min(self.tree.leaf_count, 50), self.settings.dimensions)

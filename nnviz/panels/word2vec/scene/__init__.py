@@ -12,13 +12,14 @@ from nnviz.core.runs.word_examples import ExampleRun
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.files import MEGABYTE
-from nnviz.formats.text import TEXTS, corpus_of, read_corpus
+from nnviz.formats.text import TEXTS, pasted_corpus, read_corpus
 from nnviz.i18n import N_
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.narration import questions
 from nnviz.panels.word2vec.scene.settings import (
     LOGS,
     VECTORS,
+    OpenedText,
     Word2vecSettings,
     recipe_of,
     start_tables,
@@ -28,7 +29,7 @@ from nnviz.panels.word2vec.scene.settings import (
 )
 
 _TRAINING = {"learning_rate", "edits", "picks"}  # these hold from the present example on
-_HARMLESS = {"epochs", "show", "order", "decimals"}
+_HARMLESS = {"trimmed", "epochs", "show", "order", "decimals"}
 _QUICK_REPLAY = 250  # examples
 
 
@@ -112,21 +113,28 @@ class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
         self._frame = Word2vecFrame(settings, min(position, (run.turn + 1) * period), tokenized, run)
 
     @staticmethod
-    def read(paths: Sequence[Path]) -> str:
+    def read(paths: Sequence[Path]) -> OpenedText:
         if sum(path.stat().st_size for path in paths if path.is_file()) > MEGABYTE:
             raise too_long()
         return text_of(read_corpus(paths))
 
     @staticmethod
-    def parse(text: str) -> str:
+    def parse(text: str) -> OpenedText:
         if len(text) > MEGABYTE:
             raise too_long()
-        return text_of(corpus_of(text))
+        return text_of(pasted_corpus(text))
 
-    def opened(self, data: str) -> Changes:
+    def opened(self, data: OpenedText) -> Changes:
         """The text becomes a setting, so that it can be edited. Nothing stays of the words before."""
         by_word: Changes = {name: {} for name in (*VECTORS, "counts")}
-        return {"learn_from": "text", "text": data, "vocabulary": "", "drawn": "", **by_word}
+        return {
+            "learn_from": "text",
+            "text": data.text,
+            "trimmed": data.trimmed,
+            "vocabulary": "",
+            "drawn": "",
+            **by_word,
+        }
 
     def questions(self) -> list[Explanation] | None:
         return questions(self._frame.values) if self._frame.tokenized.has_targets else None

@@ -16,6 +16,7 @@ from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps, set_
 from nnviz.core.runs.word_examples import DIVERGED, ExampleRun
 from nnviz.core.settings import Changes
 from nnviz.core.steps import SteppedFrame
+from nnviz.core.words.notices import text_notice
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream, tenths
@@ -180,7 +181,7 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
         if self.step == self.end and self.turn + 1 < self.wanted_turns:
             text = _("This panel stops after {count} examples. The Embeddings panel trains on longer texts.")
             return Notice(text.format(count=i18n.integer(self.turn + 1)), alarm=False)
-        return None
+        return text_notice(self.tokenized.words, self.settings.trimmed)
 
     def with_vectors(self, table: int, vectors: Mapping[int, Array | list[float]]) -> Changes:
         """The edit that gives some rows these numbers: from the start, or from this example on."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
@@ -101,6 +101,7 @@ class Word2vecSettings(Settings, frozen=True):
     input_vectors: _Vectors = {}  # noqa: RUF012 - msgspec copies it. Words without one start at random
     output_vectors: _Vectors = {}  # noqa: RUF012 - by word, or by node: "n0"
     counts: Annotated[dict[Name, _Count], Meta(max_length=MOST_WORDS)] = {}  # noqa: RUF012
+    trimmed: bool = False  # the text was opened without Project Gutenberg's header and licence
     # What the user changed while training: see `Course`.
     edits: Annotated[tuple[_Edit, ...], Meta(max_length=10_000)] = ()
     picks: Annotated[tuple[_Pick, ...], Meta(max_length=1000)] = ()
@@ -120,7 +121,7 @@ class Word2vecSettings(Settings, frozen=True):
         if len(sources := changed & {"text", "pairs"}) == 1:
             following["learn_from"] = sources.pop()
         if changed & {"learn_from", "text", "pairs"}:
-            following["counts"] = {}
+            following |= {"counts": {}, "trimmed": False}
         if changed & {"learn_from", "text", "pairs", "vocabulary", "negatives"}:
             following["drawn"] = ""
         if changes.get("drawn"):
@@ -158,12 +159,17 @@ def words_in(text: str) -> list[str]:
     return list(chain.from_iterable(sentences(text))) if text else []
 
 
-def text_of(corpus: Corpus) -> str:
+class OpenedText(NamedTuple):
+    text: str
+    trimmed: bool
+
+
+def text_of(corpus: Corpus) -> OpenedText:
     """A sentence to a line, as the `text` setting holds an opened text."""
     if len(corpus.tokens) <= MOST_CHARACTERS:
         text = "\n".join(" ".join(corpus.sentence(index)) for index in range(len(corpus.sentence_starts)))
         if len(text) <= MOST_CHARACTERS:
-            return text
+            return OpenedText(text, corpus.trimmed)
     raise too_long()
 
 
