@@ -8,17 +8,42 @@ from nnviz.i18n import _
 from nnviz.model.arrays import Array
 
 
-class Confusion:
-    """`counts` has a row for each true class. The ids are `Id("count", (j, i))` and `Id("recall", (j,))`."""
+class Recalls:
+    """Of each class's `totals` rows, `hits` were classified rightly. The ids are `Id("recall", (j,))`."""
 
-    def __init__(self, counts: Array, names: Sequence[str]) -> None:
-        self.counts, self.names = counts, names
-        self.entries = Quantity("count", "", counts, given=True)
-        self.totals: list[int] = counts.sum(axis=1).tolist()
+    def __init__(self, hits: Array, totals: Array, names: Sequence[str]) -> None:
+        self.hits: list[int] = hits.tolist()
+        self.totals: list[int] = totals.tolist()
+        self.names = names
 
     def recall(self, j: int) -> Num | None:
         """None for a class that has no row here."""
-        return Num(self.counts.item(j, j) / self.totals[j], id=Id("recall", (j,))) if self.totals[j] else None
+        return Num(self.hits[j] / self.totals[j], id=Id("recall", (j,))) if self.totals[j] else None
+
+    def recalls(self) -> list[float | None]:
+        return [hits / total if total else None for hits, total in zip(self.hits, self.totals, strict=True)]
+
+    def _found(self, j: int) -> Num:
+        return Num(self.hits[j], given=True)
+
+    def explain(self, id: Id) -> Explanation | None:
+        match id:
+            case Id("recall", (j,)) if j < len(self.names) and (recall := self.recall(j)):
+                text = _("Of the rows that really are “{name}”, the share that the network finds.")
+                share = math(r"\frac{#}{#}", self._found(j), Num(self.totals[j], given=True))
+                return Explanation(_("Recall."), text.format(name=self.names[j]), [Equation(recall, share)])
+        return None
+
+
+class Confusion(Recalls):
+    """`counts` has a row for each true class. Their ids are `Id("count", (j, i))`."""
+
+    def __init__(self, counts: Array, names: Sequence[str]) -> None:
+        super().__init__(counts.diagonal(), counts.sum(axis=1), names)
+        self.counts, self.entries = counts, Quantity("count", "", counts, given=True)
+
+    def _found(self, j: int) -> Num:
+        return self.entries[j, j]
 
     def explain(self, id: Id) -> Explanation | None:
         match id:
@@ -27,8 +52,4 @@ class Confusion:
                     "The number of rows that are “{actual}” and that the network takes for “{predicted}”."
                 )
                 return Explanation(_("A count."), text.format(actual=self.names[j], predicted=self.names[i]))
-            case Id("recall", (j,)) if j < len(self.names) and (recall := self.recall(j)):
-                text = _("Of the rows that really are “{name}”, the share that the network finds.")
-                share = math(r"\frac{#}{#}", self.entries[j, j], Num(self.totals[j], given=True))
-                return Explanation(_("Recall."), text.format(name=self.names[j]), [Equation(recall, share)])
-        return None
+        return super().explain(id)

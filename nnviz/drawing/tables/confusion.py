@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.core.supervised.confusion import Confusion
+from nnviz.core.supervised.confusion import Confusion, Recalls
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width
@@ -19,7 +19,7 @@ from nnviz.i18n import _
 _TOP, _AXIS, _MARKER = 64, 22, 20  # the room for the headings, for "true", and for a class's marker
 _LINE = 15  # the least height of a row with words beside it
 _LIST_LINE, _LIST_WIDTH = 19, 84  # of an entry in a list of recalls, at least
-_LARGEST_CELL = 150, 110
+_LARGEST_CELL = 210, 170
 
 
 def recall_width() -> float:
@@ -41,7 +41,7 @@ def draw_confusion(
     """
     theme, counts, names = canvas.theme, confusion.counts, confusion.names
     classes, pitch = len(names), min((rect.height() - _TOP - 2) / len(names), _LARGEST_CELL[1])
-    written, size = pitch >= _LINE, type_within(pitch / 4.5, BODY + 2)
+    written, size = pitch >= _LINE, type_within(min(pitch / 4, rect.width() / 32))
     lists = math.ceil(classes / max((rect.height() - 28) // _LIST_LINE, 1))
     if not written and rect.width() > 260 + lists * _LIST_WIDTH:
         longest = min(max(text_width(name, SMALL) for name in names), 150) + _LIST_WIDTH
@@ -53,7 +53,9 @@ def draw_confusion(
     spare = rect.width() - _AXIS - marker - right
     label = min(widest, max(0.3 * spare, spare - 36 * classes), 240)
     across = min((spare - label) / classes, _LARGEST_CELL[0])
+    pitch = min(pitch, max(1.1 * across, 24))
     left = rect.left() + _AXIS + label + marker + (spare - label - across * classes) / 2
+    rect = inset(rect, 0, (rect.height() - _TOP - 2 - pitch * classes) / 2)
     cells = Cells(QRectF(left, rect.top() + _TOP, across * classes, pitch * classes), classes, classes)
 
     def headings(layer: Canvas) -> None:
@@ -102,32 +104,30 @@ def draw_confusion(
     return cells
 
 
-def draw_recalls(
-    canvas: Canvas, rect: QRectF, confusion: Confusion, across: int, marked: bool = True
-) -> None:
+def draw_recalls(canvas: Canvas, rect: QRectF, recalls: Recalls, across: int, marked: bool = True) -> None:
     """Each class's name and recall, in `across` columns."""
-    key = confusion.counts.tobytes(), *confusion.names, across, marked, _lit(canvas)
-    draw = partial(_draw_list, rect=rect, confusion=confusion, across=across, marked=marked)
+    key = *recalls.hits, *recalls.totals, *recalls.names, across, marked, _lit(canvas)
+    draw = partial(_draw_list, rect=rect, recalls=recalls, across=across, marked=marked)
     canvas.cached("recalls", key, inset(rect, -4), draw)
 
 
-def _draw_list(canvas: Canvas, rect: QRectF, confusion: Confusion, across: int, marked: bool) -> None:
-    down, marker = math.ceil(len(confusion.names) / across), 16 * marked
+def _draw_list(canvas: Canvas, rect: QRectF, recalls: Recalls, across: int, marked: bool) -> None:
+    down, marker = math.ceil(len(recalls.names) / across), 16 * marked
     places = grid(rect, across, down, gap=0)
-    for j, name in enumerate(confusion.names):
+    for j, name in enumerate(recalls.names):
         place = places[j % down * across + j // down]
         at = QPointF(place.left(), place.center().y())
         if marked:
             canvas.marker(at + QPointF(6, 0), j, canvas.theme.classes[j], 5)
-        canvas.text(name, at + QPointF(marker, 0), SMALL, align="left", width=place.width() - marker - 50)
-        _draw_recall(canvas, QPointF(place.right() - 10, at.y()), SMALL, confusion, j)
+        room = place.width() - marker - 54
+        label = canvas.text(name, at + QPointF(marker, 0), SMALL, align="left", width=room)
+        right = place.right() - 12 if down > 1 else label.right() + 42
+        _draw_recall(canvas, QPointF(right, at.y()), SMALL, recalls, j)
 
 
-def _draw_recall(canvas: Canvas, at: QPointF, size: int, confusion: Confusion, j: int) -> None:
-    if recall := confusion.recall(j):
-        canvas.number(
-            recall, at, size, text=i18n.percent(recall.value), align="right", name=confusion.names[j]
-        )
+def _draw_recall(canvas: Canvas, at: QPointF, size: int, recalls: Recalls, j: int) -> None:
+    if recall := recalls.recall(j):
+        canvas.number(recall, at, size, text=i18n.percent(recall.value), align="right", name=recalls.names[j])
     else:
         canvas.text("—", at, size, canvas.theme.muted, align="right")
 

@@ -88,7 +88,8 @@ class Table:
             widths.append(text_width(text, cell.size or size, cell.bold))
         return max(widths) + 2 * _PADDING * size
 
-    def draw(self) -> None:
+    def draw(self, tops: Sequence[float] = ()) -> None:
+        """`tops` puts the rows level with something beside them."""
         canvas, theme, rect = self.canvas, self.canvas.theme, self.rect
         for x, (title, align, _width) in zip(self.xs, self.columns, strict=True):
             at = QPointF(x, rect.top() + 10)
@@ -97,7 +98,7 @@ class Table:
             elif title:
                 canvas.text(title, at, SMALL, theme.muted, align=align)
         for index, row in enumerate(self.rows):
-            top = rect.top() + self.header + index * self.pitch
+            top = tops[index] if tops else rect.top() + self.header + index * self.pitch
             if self.header:
                 color = theme.grid if index else theme.muted
                 canvas.line(QPointF(rect.left(), top), QPointF(rect.right(), top), color, HAIRLINE)

@@ -7,15 +7,16 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core import names
-from nnviz.core.formula import Equation, Explanation, Id, Num, math
+from nnviz.core.formula import Equation, Explanation, Id, Num
 from nnviz.core.runs.divergence import Suspect, set_by_hand
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.scene import Progress
 from nnviz.core.settings import Changes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field
-from nnviz.core.supervised.learning import PARTS, Part
-from nnviz.core.supervised.problem import as_shade, row_facts
+from nnviz.core.supervised.honesty import twins
+from nnviz.core.supervised.learning import PARTS
+from nnviz.core.supervised.problem import Problem, as_shade, iris, row_facts
 from nnviz.core.supervised.settings import MOST_NEURONS, suspects_among
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Table
@@ -23,14 +24,19 @@ from nnviz.i18n import _
 from nnviz.model.activations import PRELU_START
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace, trace
+from nnviz.model.data.features import Scaler
 from nnviz.model.evaluation import COLUMNS
 from nnviz.model.metrics import predicted_classes
 from nnviz.model.network import Network
+from nnviz.panels.boundary.scene.inspection import Inspection
+from nnviz.panels.boundary.scene.prediction import Prediction
+from nnviz.panels.boundary.scene.scores import Scores
 from nnviz.panels.boundary.scene.settings import (
     CURVE_POINTS,
     MOST_PINNED,
     NO_BRUSH,
     BoundarySettings,
+    Page,
     PinnedRun,
     problem_of,
 )
@@ -52,6 +58,9 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         paintable = samples.planar and settings.brush < (len(samples.classes) or 2)
         self.brush = settings.brush if paintable else NO_BRUSH
         self._fine: Field | None = None
+        self.scores = Scores(problem, self.run)
+        if settings.new_row:
+            problem.row(settings.new_row)  # which refuses what is not a row of this table
 
     def _axes(self) -> tuple[int, ...]:
         """The two columns to plot: those asked for, and in place of any that is missing the most telling."""
@@ -91,7 +100,8 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
 
     def polish(self) -> Iterator[None]:
         """Computes a finer field, a few rows at a time, before it looks for the cause of any divergence."""
-        if self._fine is None and len(self.samples.inputs) <= MOST_NEURONS:
+        yield from self._inspect()
+        if self._fine is None and self.page == "map" and len(self.samples.inputs) <= MOST_NEURONS:
             grid, scores, outputs = self.problem.grid(self.axes, _FINE_SIDE), [], []
             network = self.network.copy(np.float32)
             for piece in np.array_split(grid, int(2 * len(grid) * self._cost / _WORK) + 1):
@@ -127,27 +137,57 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         symbol = f"b^{{({layer + 1})}}_{{{j + 1}}}" if i < 0 else f"w^{{({layer + 1})}}_{{{j + 1},{i + 1}}}"
         return Num(value, symbol, Id("w", (layer, j, i)), "signed")
 
+    @cached_property
+    def inspection(self) -> Inspection:
+        return Inspection(self.problem, self.network)
+
+    @cached_property
+    def prediction(self) -> Prediction:
+        return Prediction(self.problem, self.network, self.settings.new_row)
+
     @property
-    def judged(self) -> Part:
-        """The rows of the confusion matrix: "test" if there are any, else "train"."""
-        return "test" if len(self.run.recipe.test) else "train"
+    def page(self) -> Page:
+        """With no rows, there is only the map to paint them on."""
+        return self.settings.show if len(self.samples.y) else "map"
+
+    @property
+    def marks_mistakes(self) -> bool:
+        """Whether a point's place on the picture fails to tell if it is classified rightly."""
+        sliced = self.page == "map" and len(self.samples.inputs) > 2
+        return bool(self.samples.classes) and (sliced or self.page == "hidden")
+
+    def _inspect(self) -> Iterator[None]:
+        """What the page on show needs, and a large table has not had time for."""
+        if self.problem.from_table:
+            yield from twins(self.samples).work()
+        if self.marks_mistakes or (self.page == "scores" and not self.samples.classes):
+            yield from self.inspection.drawn.work()
+        if self.page == "hidden" and self.settings.hidden:
+            yield from self.inspection.hidden.work()
+        elif self.page == "mistakes":
+            yield from self.inspection.judged.work()
+        elif self.page == "importance":
+            yield from self.inspection.importance.work()
+
+    def line_of(self, index: int) -> int | None:
+        """A sample's row in the user's file, or its number among generated points. None if it was painted."""
+        row, base = int(self.problem.rows[index]), self.problem.base
+        if row >= len(base.y):
+            return None
+        if not self.problem.from_table:
+            return row + 1
+        table = iris() if self.settings.dataset == "iris" else self.data
+        return int(table.lines[row if base.used is None else base.used[row]])
 
     def confused(self, actual: int, predicted: int) -> Array:
         """The indices of the points on the map that one cell of the confusion matrix counts."""
         drawn, problem = self.problem.drawn, self.problem
-        rows = drawn[(self.samples.y[drawn] == actual) & (problem.test[drawn] == (self.judged == "test"))]
+        rows = drawn[
+            (self.samples.y[drawn] == actual) & (problem.test[drawn] == (self.scores.judged == "test"))
+        ]
         outputs = trace(self.network, problem.inputs_of(rows)).a[-1]
         found: Array = rows[predicted_classes(outputs) == predicted]
         return found
-
-    def typical_error(self, part: Part) -> Equation | None:
-        """A regression's root mean squared error, in the target's units."""
-        if self.samples.classes or not (loss := learning.score(self.run, part, "loss")):
-            return None
-        unit = Num(self.problem.target_scaler.deviation.item(), "σ_y", given=True)
-        formula = math(r"\sqrt{2 × #}", loss)
-        error = Num(unit.value * (2 * loss.value) ** 0.5, "E", Id("error", (PARTS.index(part),)))
-        return Equation(error, math("# × #", unit, formula) if self.problem.scaled else formula)
 
     def facts(self) -> str:
         """What must be known about the rows and their scaling."""
@@ -162,7 +202,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             facts.append(_("inputs standardised on the training rows") if self.samples.classes else both)
         elif problem.from_table:
             facts.append(_("not standardised"))
-        return problem.caption(facts)
+        return problem.caption([*facts, *self.scores.repeated_facts()])
 
     def suspects(self) -> list[Suspect]:
         by_hand = set_by_hand([value for *_place, value in self.settings.nudges], {})
@@ -187,17 +227,16 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                 )
                 title = _("A bias.") if i < 0 else _("A weight.")
                 return Explanation(title, text, [Equation(self.weight(layer, j, i))])
-            case Id("count", (j, i)) if max(j, i) < len(classes := self.problem.class_names()):
+            case Id("new" | "new sum" | "answer"):
+                return self.prediction.explain(id)
+            case Id("importance" | "importance score") if self.page == "importance":
+                return self.inspection.explain(id)
+            case Id("hidden layer"):
                 text = _(
-                    "The number of rows that are “{actual}” and that the network takes for “{predicted}”."
+                    "Each row is placed by its values in the last hidden layer, which are all that the "
+                    "output sees. More than two are flattened onto their first two principal components."
                 )
-                return Explanation(_("A count."), text.format(actual=classes[j], predicted=classes[i]))
-            case Id("error", (part,)) if error := self.typical_error(PARTS[part]):
-                text = _(
-                    "The root of the mean squared error, in the target’s own units. The loss L is half the "
-                    "mean squared error, after any standardising."
-                )
-                return Explanation(_("The typical error."), text, [error])
+                return Explanation(_("The hidden layer’s view."), text)
             case Id("slice") if len(self.samples.inputs) > 2:
                 columns, medians = enumerate(self.problem.column_names()), self.problem.medians.tolist()
                 held = [
@@ -207,10 +246,11 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                 ]
                 text = _(
                     "The colours are the network’s answer with the other inputs at their medians. A point "
-                    "has its own values, so it may lie across the line and still be right."
+                    "has its own values, so it may lie across the line and still be right. A cross marks a "
+                    "real mistake. Points with a category, or one of a few whole numbers, are spread out."
                 )
                 return Explanation(_("A slice."), text, note="; ".join(held[:12]) + "; …" * (len(held) > 12))
-        return learning.explain_score(self.run, id)
+        return learning.explain_score(self.run, id) or self.scores.explain(id)
 
     def _explain_point(self, index: int) -> Explanation:
         test = self.problem.test
@@ -226,18 +266,22 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             target=f"“{self.problem.class_names()[y]}”" if self.samples.classes else i18n.number(y, 3),
         )
         title = _("A test point.") if test[index] else _("A training point.")
-        return Explanation(title, text, [learning.row_loss(self.run, part, row)])
+        note = ""
+        if self.problem.from_table and (line := self.line_of(index)):
+            note = _("It is row {line} of the table.").format(line=line)
+        return Explanation(title, text, [learning.row_loss(self.run, part, row)], note)
 
-    def for_network_panel(self, index: int) -> Changes:
-        """The present weights and one of the samples, as the settings of `network`."""
-        network, example = self.network, self.problem.examples(np.array([index]))
+    def for_network_panel(self, index: int | None) -> Changes:
+        """The present weights and one of the samples, or with None the new row, as `network` takes them."""
+        network, example = self.network, None if index is None else self.problem.examples(np.array([index]))
         architecture = network.architecture
         if architecture.sizes[0] > MOST_NEURONS:
             message = _("Only networks of up to {most} inputs can be followed step by step.")
             raise InputError(message.format(most=MOST_NEURONS))
         return {
-            "input": example.x[0],
-            "target": example.y[0],
+            "input": example.x[0] if example else self.prediction.values[0],
+            "target": example.y[0] if example else None,
+            **(_units(self.problem) if self.problem.from_table else {}),
             "weights": network.weights,
             "biases": network.biases,
             "activations": architecture.activations,
@@ -263,6 +307,27 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         label = f"{shape} {activation} {optimizer} η {i18n.number(s.learning_rate)}"
         return {"pinned": (*s.pinned, PinnedRun(label, len(history) - 1, train, test))[-MOST_PINNED:]}
 
+    def _page_numbers(self) -> dict[str, object]:
+        """Those that take time are worked out only for the page on show."""
+        found: dict[str, object] = {}
+        if self.page == "predict" or self.settings.new_row:
+            found["prediction"] = self.prediction.numbers()
+        if self.page == "importance":
+            harm = self.inspection.importance.finished().harm.tolist()
+            found["importance"] = dict(zip(self.samples.inputs, harm, strict=True))
+        if self.page == "mistakes":
+            answers, classes = self.inspection.judged.finished(), self.samples.classes
+            found["worst_mistakes"] = [
+                {
+                    "row": self.line_of(index := answers.rows.item(k)),
+                    "true": classes[self.samples.y[index]] if classes else self.samples.y.item(index),
+                    "predicted": classes[answers.predicted[k]] if classes else answers.predicted.item(k),
+                    "probability": answers.sureness.item(k) if classes else None,
+                }
+                for k in answers.worst()
+            ]
+        return found
+
     def numbers(self) -> dict[str, object]:
         metrics, network = self.run.metrics, self.network
         scores = (*COLUMNS, "train_confusion", "test_confusion")
@@ -277,7 +342,27 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             "classes": self.samples.classes,
             "epoch": self.epoch,
             **{name: getattr(metrics, name) for name in scores},
+            **self.scores.numbers(),
+            **self._page_numbers(),
             "diverged": self.run.diverged,
             "weights": network.weights,
             "biases": network.biases,
         }
+
+
+def _units(problem: Problem) -> Changes:
+    """The names and the scaling of the inputs and the outputs. A feature such as x₁x₂ has only its name."""
+    target, scaler, classes = problem.samples.target, problem.scaler, problem.samples.classes
+    sources = [{"x1": 0, "x2": 1}.get(name) for name in problem.features or ()] or range(problem.width)
+
+    def unit(name: str, scaler: Scaler, k: int | None) -> dict[str, object]:
+        scaling = {} if k is None else {"mean": scaler.mean.item(k), "deviation": scaler.deviation.item(k)}
+        return {"name": name[:200], **scaling}
+
+    outputs = [f"{target} = {name}" for name in classes[-problem.outputs :]] or [target]
+    return {
+        "input_units": [
+            unit(name, scaler, k) for name, k in zip(problem.input_names(), sources, strict=True)
+        ],
+        "output_units": [unit(name, problem.target_scaler, 0) for name in outputs],
+    }

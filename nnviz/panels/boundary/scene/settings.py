@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.settings import COSMETIC, Changes, Control, Group, Name, Number
@@ -31,6 +31,16 @@ Stroke = tuple[
 ]
 Nudge = tuple[_Layer, _Neuron, Annotated[int, Meta(ge=-1, le=999)], Number]  # input −1 is the bias
 _ROW_SETTINGS = ("dataset", *CHOICE, "classes", "size", "data_seed")
+Page = Literal["map", "hidden", "scores", "mistakes", "importance", "predict"]
+PAGES: dict[Page, str] = {
+    "map": N_("Map"),
+    "hidden": N_("Hidden layer"),
+    "scores": N_("Scores"),
+    "mistakes": N_("Mistakes"),
+    "importance": N_("Importance"),
+    "predict": N_("Predict a new row"),
+}
+NewRow = dict[Name, Name | _Coordinate]  # by column: a number, a category's label, or "" if it is missing
 _REACH = 3.2  # of the generated points' plane, unless noise throws some further
 _MOST_DRAWN = 4000  # more points would only hide one another, and the map
 
@@ -50,6 +60,9 @@ class BoundarySettings(SupervisedSettings, frozen=True):
     silenced: Annotated[tuple[tuple[_Layer, _Neuron], ...], Meta(max_length=MOST_LAYERS * MOST_NEURONS)] = ()
     axes: Annotated[tuple[Name, ...], Meta(max_length=2), COSMETIC] = ()  # the columns that a slice is over
     brush: Annotated[int, Meta(ge=NO_BRUSH, le=MAX_CLASSES - 1), COSMETIC] = 1
+    show: Annotated[Page, Control(N_("Show"), SHOWING, PAGES)] = "map"
+    new_row: Annotated[NewRow, Meta(max_length=1000), COSMETIC] = field(default_factory=dict)
+    form_page: Annotated[int, Meta(ge=0, le=1000), COSMETIC] = 0
     thresholded: Annotated[bool, Control(N_("Only the winning class"), SHOWING)] = False
     show_test: Annotated[bool, Control(N_("Show the test points"), SHOWING)] = True
     log_loss: Annotated[bool, Control(N_("Loss on a log scale"), SHOWING)] = False
@@ -62,7 +75,10 @@ class BoundarySettings(SupervisedSettings, frozen=True):
             changed.discard("classes")  # it has no rows but the painted ones, and they keep their classes
         if changed.intersection(_ROW_SETTINGS) or "columns" in changes:
             following["strokes"] = ()
+        if changed.intersection(("dataset", *CHOICE)) or "columns" in changes:
+            following |= {"new_row": {}, "form_page": 0}
         if "dataset" in changed:  # a stray click must not add a row to real data
+            following["show"] = "map"
             following["brush"] = NO_BRUSH if changes["dataset"] in TABLES else 1
         if "hidden" in changed:
             following["silenced"] = ()
@@ -115,15 +131,16 @@ def _fair_share(rows: int) -> Array:
     return turns < (np.partition(turns, _MOST_DRAWN)[_MOST_DRAWN] if rows > _MOST_DRAWN else 1)
 
 
-_painted = lru_cache(maxsize=2)(PaintedProblem)
+@lru_cache(maxsize=2)
+def _painted(base: Samples, **settings: Any) -> PaintedProblem:
+    return PaintedProblem(BoundarySettings(**settings), base)
 
 
 def problem_of(settings: BoundarySettings, table: object) -> PaintedProblem:
     """The same object until a setting changes that it depends on."""
     names = ("dataset", "scaled", "test_share", "data_seed", "features", "strokes")
-    relevant = BoundarySettings(**{name: settings.value_of(name) for name in names})
     assert table is None or isinstance(table, Table)
-    return _painted(relevant, samples_of(settings, table))
+    return _painted(samples_of(settings, table), **{name: settings.value_of(name) for name in names})
 
 
 def _applied(strokes: tuple[Stroke, ...], base: Samples) -> tuple[Array, Array, Array]:

@@ -5,32 +5,33 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 
-from nnviz import i18n
 from nnviz.controls.supervised import SupervisedView, replay, reseed
 from nnviz.controls.view import Button, Picture
-from nnviz.core.formula import Num
-from nnviz.core.quantity import Quantity
 from nnviz.core.settings import DATA, LEARNING, NETWORK
-from nnviz.core.supervised import learning
-from nnviz.core.supervised.learning import PARTS, REGULARIZATION, Part, score
+from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import FEATURES, MORE
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fitting import type_within
 from nnviz.drawing.fonts import text_width, wrapped
-from nnviz.drawing.layout import Fixed, around, columns, inset, rows
+from nnviz.drawing.layout import Fixed, around, columns, rows
 from nnviz.drawing.legend import draw_legend, legend_height
 from nnviz.drawing.plots.curves import Curve, draw_curves, run_curves
-from nnviz.drawing.tables.heatmap import Cells, Heatmap, Scale
+from nnviz.drawing.tables.confusion import recall_width
 from nnviz.drawing.theme import BODY, LIGHT, SMALL, THIN
 from nnviz.i18n import N_, _
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
 from nnviz.panels.boundary.scene.settings import SHOWING
+from nnviz.panels.boundary.view import header
 from nnviz.panels.boundary.view.diagram import Diagram
-from nnviz.panels.boundary.view.plane import Plane, fits_under_map, plane_keys, roughly
+from nnviz.panels.boundary.view.hidden import HiddenPlane
+from nnviz.panels.boundary.view.plane import Plane, fits_under_map, plane_keys
+from nnviz.panels.boundary.view.predict import Predict
+from nnviz.panels.boundary.view.reports import draw_importance, draw_mistakes
+from nnviz.panels.boundary.view.scores import draw_class_scores, draw_fit, draw_scores
 
 _SHALLOW = 4  # hidden layers; more need the map's room
+_MOST_IN_BAND = 8  # classes; the confusion matrix of more has only its own page
 _PINNED_COLORS = (3, 4, 5, 8)  # among the classes'
 
 
@@ -45,7 +46,9 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         "weight or a bias (the small square) to change it. The headings above the network have menus for its "
         "inputs, activation and layers. Point at a cell of the confusion matrix to find its points.\n"
         "Changing the rate, the regularisation or the points continues the training. Changing the network "
-        "starts it again. Drop a CSV or Excel table on the window, or paste one, to train on your own data."
+        "starts it again. Drop a CSV or Excel table on the window, or paste one, to train on your own data.\n"
+        "A test score is green only if it clearly beats the baseline, which gives one answer to every row. "
+        "With a table, the tabs show the mistakes and the columns that matter, and predict a new row."
     )
     groups: ClassVar = (DATA, NETWORK, LEARNING, REGULARIZATION, FEATURES, MORE, SHOWING)
 
@@ -54,6 +57,13 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         if facts := frame.facts():
             area, foot = rows(area, 1, Fixed(2 + 19 * len(wrapped(facts, area.width(), SMALL))), gap=4)
             feet.append(Picture("facts", foot, _draw_facts))
+        if frame.problem.from_table or frame.page != "map":
+            top, area = rows(area, Fixed(header.HEIGHT), 1, gap=8)
+            feet.append(Picture("header", top, header.draw_header))
+        if frame.page == "predict":
+            return [Picture("predict", area, Predict), *feet]
+        if frame.page not in ("map", "hidden"):
+            return [*_report(frame, area), *feet]
         plane = _layout(frame, area, compact)[1]
         if not fits_under_map(plane_keys(LIGHT, frame, self.host, plane.width() - 30), plane):
             height = legend_height(plane_keys(LIGHT, frame, self.host, area.width()), area.width())
@@ -63,9 +73,9 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         return [
             Picture("network", network, Diagram),
             Picture("losses", losses, _draw_losses),
-            Picture("scores", scores, _draw_scores),
-            *(Picture("confusion", rect, _draw_confusion) for rect in confusion),
-            Picture("plane", plane, Plane),
+            Picture("scores", scores, draw_scores),
+            *(Picture("confusion", rect, draw_class_scores) for rect in confusion),
+            Picture("plane", plane, Plane if frame.page == "map" else HiddenPlane),
             *feet,
         ]
 
@@ -84,6 +94,27 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         self.host.play()
 
 
+def _report(frame: BoundaryFrame, area: QRectF) -> list[Picture]:
+    """One large picture. The scores stay beside it, where there is room or they are its subject."""
+    scored = draw_class_scores if frame.samples.classes else draw_fit
+    draw = {"mistakes": draw_mistakes, "importance": draw_importance}.get(frame.page, scored)
+    if area.width() < 900 and (frame.page != "scores" or len(frame.samples.classes) > 20):
+        return [Picture("report", area, draw)]
+    area, side = columns(area, 1, Fixed(min(250, 0.29 * area.width())), gap=28)
+    scores, verdict, losses = rows(side, Fixed(130), Fixed(46), 1, gap=10)
+    return [
+        Picture("report", area, draw),
+        Picture("scores", scores, draw_scores),
+        Picture("verdict", verdict, _draw_verdict),
+        Picture("losses", losses, _draw_losses),
+    ]
+
+
+def _draw_verdict(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    color = canvas.theme.good if frame.scores.success else canvas.theme.ink
+    canvas.paragraph(frame.scores.verdict(), rect, BODY, color, bold=True)
+
+
 def _draw_legend(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     draw_legend(canvas, rect, plane_keys(canvas.theme, frame, canvas.host, rect.width()))
 
@@ -93,22 +124,30 @@ def _layout(frame: BoundaryFrame, area: QRectF, compact: bool) -> list[QRectF]:
     classes, deep = len(frame.samples.classes), len(frame.settings.hidden) > _SHALLOW
     wide = area.width() >= max(1100, 1.7 * area.height())
     has_confusion = classes > 0 and (wide or not compact)
-    confusion = max(96 + 40 * min(classes, 3), 46 + 24 * classes) if has_confusion else 0  # its width
-    full_height = not deep and (classes <= 3 if wide else compact)
+    confusion = _confusion_width(frame) if has_confusion and classes <= _MOST_IN_BAND else 0
+    full_height = not deep and ((classes <= 3 or not confusion) if wide else compact)
     return (_map_beside_scores if full_height else _map_over_scores)(frame, area, confusion)
 
 
-def _map_beside_scores(frame: BoundaryFrame, area: QRectF, confusion: int) -> list[QRectF]:
-    least_width, least_height = (650, 140) if confusion else (0, 116)  # of the band of scores
+def _confusion_width(frame: BoundaryFrame) -> float:
+    classes = frame.samples.classes
+    names = min(max(text_width(name, SMALL) for name in classes) + 8, 80) if frame.problem.from_table else 0
+    return 44 + names + max(38 * min(len(classes), 3), 26 * len(classes)) + recall_width()
+
+
+def _map_beside_scores(frame: BoundaryFrame, area: QRectF, confusion: float) -> list[QRectF]:
+    least_width, least_height = (
+        (max(650, 410 + confusion), 140) if confusion else (0, 116)
+    )  # of the band of scores
     side = min(area.height(), 0.48 * area.width(), area.width() - least_width)
     left, plane = columns(area, 1, Fixed(side), gap=22)
     network, band = rows(left, 1, Fixed(max(least_height, 0.27 * area.height())), gap=8)
     if not frame.problem.from_table:  # its map is square
         plane = around(plane.center(), plane.width(), min(plane.height(), plane.width() + 44))
-    return [network, plane, *_band(band, 172, confusion, gap=8)]
+    return [network, plane, *_band(band, 186, confusion, gap=12)]
 
 
-def _map_over_scores(frame: BoundaryFrame, area: QRectF, confusion: int) -> list[QRectF]:
+def _map_over_scores(frame: BoundaryFrame, area: QRectF, confusion: float) -> list[QRectF]:
     least = min(68 + 18.5 * len(frame.samples.classes), 0.37 * area.height()) if confusion else 0
     top, band = rows(area, 1, Fixed(max(128, least, 0.25 * area.height())), gap=8)
     share, longest = (0.5, 1.3 * top.height()) if frame.problem.from_table else (0.54, top.height() + 10)
@@ -119,7 +158,7 @@ def _map_over_scores(frame: BoundaryFrame, area: QRectF, confusion: int) -> list
     return [network, plane, *_band(band, 260 if roomy else 215, confusion, gap=20)]
 
 
-def _band(rect: QRectF, scores: int, confusion: int, gap: int) -> list[QRectF]:
+def _band(rect: QRectF, scores: int, confusion: float, gap: int) -> list[QRectF]:
     """The losses take what the scores and any confusion matrix leave."""
     return columns(rect, 1, *(Fixed(width) for width in (scores, confusion) if width), gap=gap)
 
@@ -137,82 +176,6 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     curves += own if rect.width() >= 270 else [curve._replace(label="") for curve in own]
     go, log = canvas.host.go, frame.settings.log_loss
     draw_curves(canvas, rect, _("Loss"), curves, frame.position, frame.edits, go, end=frame.end, log=log)
-
-
-def _draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    theme, run = canvas.theme, frame.run
-    if not len(frame.samples.y):
-        canvas.paragraph(
-            _("Pick a class, and paint some points on the map."), inset(rect, 0, 28), BODY, theme.muted
-        )
-    penalised = bool(frame.settings.l1 or frame.settings.l2)
-    size = type_within(rect.width() / 10.5)
-    at = QPointF(rect.left(), rect.center().y() - (52 if penalised else 42))
-    for part, name, color in zip(PARTS, (_("Training"), _("Test")), (theme.ink, theme.good), strict=True):
-        if not (loss := score(run, part, "loss")):
-            continue
-        title = canvas.text(name, at, size, color, bold=True, align="left")
-        place = QPointF(title.right() + 0.3 * size, at.y())
-        if verdict := _verdict(frame, part):
-            number, words, brief = verdict
-            fits = place.x() + text_width(words, size, True) <= rect.right() + 6
-            canvas.number(number, place, size, color, text=words if fits else brief, bold=True, align="left")
-        penalty = score(run, part, "penalty") if penalised and part == "train" else None
-        for label, figure in (_("loss"), loss), (_("penalty"), penalty):
-            if figure:
-                at += QPointF(0, 23)
-                canvas.number(figure, at, BODY, theme.muted, prefix=f"{label} ", align="left")
-        at += QPointF(0, 35)
-
-
-def _verdict(frame: BoundaryFrame, part: Part) -> tuple[Num, str, str] | None:
-    """The accuracy or the typical error, in words and in short."""
-    if accuracy := score(frame.run, part, "accuracy"):
-        share = i18n.percent(accuracy.value)
-        return accuracy, _("{share} right").format(share=share), share
-    if (error := frame.typical_error(part)) and isinstance(error.result, Num):
-        size = roughly(error.result.value)
-        return error.result, _("off by {error}").format(error=size), f"±{size}"
-    return None
-
-
-def _draw_confusion(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    """A row for each true class, and a column for each answer. The classes are named by their markers."""
-    if (counts := learning.confusion(frame.run, frame.judged)) is None:
-        return
-    theme, classes, names = canvas.theme, len(counts), frame.problem.class_names()
-    entries = Quantity("count", "", counts, given=True)
-    cells = Cells(rect.adjusted(42, 64, 0, -2), classes, classes)
-
-    def headings(layer: Canvas) -> None:
-        title = _("Confusion, test") if frame.judged == "test" else _("Confusion, training")
-        layer.title(title, rect.adjusted(-16, 0, 0, 0), "right")
-        middle = cells.rect.center()
-        layer.text(_("predicted"), QPointF(middle.x(), rect.top() + 34), SMALL, theme.muted)
-        layer.upward_text(
-            _("true"), QPointF(rect.left() + 10, middle.y()), SMALL, theme.muted, cells.rect.height()
-        )
-        for j in range(classes):
-            middle = cells.cell(j, j).center()
-            for at in QPointF(cells.rect.left() - 11, middle.y()), QPointF(middle.x(), cells.rect.top() - 11):
-                layer.marker(at, j, theme.classes[j], min(5, round(cells.height / 2.4)))
-
-    def numbers(layer: Canvas) -> None:
-        """Right answers are green and wrong ones grey. A single mistake shows."""
-        depths = np.where(counts, 0.25 + 0.75 * np.sqrt(counts / max(counts.max(), 1)), 0)
-        Heatmap(
-            entries,
-            scale=Scale(1, theme.good, theme.muted),
-            shades=depths * (2 * np.eye(classes) - 1),
-            tip=lambda j, i: f"{names[j]} → {names[i]}: {entries[j, i].text(0)}",
-            largest=BODY,
-        ).fill(layer, cells.rect)
-
-    key = counts.tobytes(), *names, *entries.places([canvas.attention.hovered])
-    canvas.cached("confusion", (classes, frame.judged), rect.adjusted(-18, 0, 2, 0), headings)
-    canvas.cached("counts", key, inset(cells.rect, -2), numbers)
-    for j, i in entries.places([canvas.attention.selected]):
-        canvas.box(cells.cell(j, i), None, theme.ink, THIN)
 
 
 def _draw_facts(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:

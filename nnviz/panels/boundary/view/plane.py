@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -21,13 +21,15 @@ from nnviz.drawing.legend import ROW, Key, draw_color_bar, legend_height
 from nnviz.drawing.plots import field_map
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import LINE, SMALL, THICK, Theme
+from nnviz.drawing.theme import BODY, LINE, SMALL, THICK, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
-from nnviz.panels.boundary.scene.settings import ERASER, NO_BRUSH
+from nnviz.panels.boundary.scene.prediction import as_new_row
+from nnviz.panels.boundary.scene.settings import ERASER, NO_BRUSH, PaintedProblem
 
 _LONGEST_TICK = 90
+_TURNS = 0.7548776662466927, 0.5698402909980532  # steps across and up that fill a square evenly
 _REACH, _DAB, _ERASER_RADIUS = 7, 14, 16  # units: to pick a point, between painted points, and to erase
 
 
@@ -39,6 +41,12 @@ class Plane:
         self._last_dab: QPointF | None = None
         self.problem, self.settings, samples = frame.problem, frame.settings, frame.samples
         self.columns, self.brush = len(samples.inputs), frame.brush
+        drawn = self.problem.drawn
+        self.shown = drawn if self.settings.show_test else drawn[~self.problem.test[drawn]]
+        self._lay_out(rect)
+
+    def _lay_out(self, rect: QRectF) -> None:
+        canvas, frame, samples = self.canvas, self.frame, self.frame.samples
         names = [*self.problem.column_names(), samples.target]
         if self.problem.from_table and self.problem.features not in (None, PLAIN_FEATURES):
             names = [f"x{i18n.subscript(k + 1)}: {name}" for k, name in enumerate(names)]
@@ -53,7 +61,7 @@ class Plane:
             canvas.add(Handle(place, Id("slice")))
             rect = rect.adjusted(0, 20, 0, 0)
         if not samples.classes and self.columns > 1:
-            _draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
+            draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
             rect = rect.adjusted(0, 0, 0, -ROW)
         ticks: dict[float, str] | None = None
         if self.columns == 1 and samples.classes:  # long names are left to the legend
@@ -67,8 +75,6 @@ class Plane:
         )
         aspect = None if self.problem.from_table else 1
         self.plot = Plot(canvas, rect, *axes, legend=keys, aspect=aspect, grid=self.columns == 1)
-        drawn = self.problem.drawn
-        self.shown = drawn if self.settings.show_test else drawn[~self.problem.test[drawn]]
         if self.columns > 2:
             area = self.plot.area
             places = (
@@ -102,13 +108,10 @@ class Plane:
             field_map.draw_classes(plot, field, self.settings.thresholded)
         elif self.columns > 1:
             field_map.draw_values(plot, frame.output_shades(field.image(field.outputs[0])))
-        match canvas.attention.hovered or canvas.attention.selected:
-            case Id("count", (actual, predicted)) if frame.samples.classes:
-                radius = field_map.point_radius(plot, len(self.shown)) + 6
-                places = self._places(frame.confused(actual, predicted))
-                canvas.markers(places, DISC, canvas.theme.highlight, radius, outline=canvas.theme.ink)
+        self._ring_confused()
         key = self.problem, frame.axes, self.settings.show_test
         canvas.cached("points", key, inset(plot.area, -10), self._draw_points, len(self.shown))
+        self._cross_mistakes()
         if frame.samples.classes and len(self.shown) > field_map.CROWD:  # which would hide it
             field_map.draw_boundary(plot, field)
         if not frame.samples.classes and self.columns == 1:
@@ -122,19 +125,39 @@ class Plane:
         for id in (canvas.attention.hovered, canvas.attention.selected):
             self._mark(id)
 
+    def _ring_confused(self) -> None:
+        canvas = self.canvas
+        match canvas.attention.hovered or canvas.attention.selected:
+            case Id("count", (actual, predicted)) if self.frame.samples.classes:
+                radius = field_map.point_radius(self.plot, len(self.shown)) + 6
+                places = self._places(self.frame.confused(actual, predicted))
+                canvas.markers(places, DISC, canvas.theme.highlight, radius, outline=canvas.theme.ink)
+
+    def _cross_mistakes(self) -> None:
+        if self.frame.marks_mistakes and (answers := self.frame.inspection.drawn.result):
+            wrong = answers.rows[answers.wrong & (self.settings.show_test | ~self.problem.test[answers.rows])]
+            radius = field_map.point_radius(self.plot, len(self.shown))
+            self.canvas.markers(self._places(wrong), field_map.CROSS, self.canvas.theme.ink, radius + 0.5)
+
+    def _coordinates(self, indices: Array) -> Array:
+        points = self.problem.plane(self.frame.axes, indices)
+        for side, column in enumerate(self.frame.axes if self.columns > 2 else ()):
+            if spread := _spread(self.problem, column):
+                points[:, side] += spread * (indices * _TURNS[side] % 1 - 0.5)
+        return points
+
     def _draw_points(self, layer: Canvas) -> None:
-        plot, frame = self.plot.on(layer), self.frame
-        points = self.problem.plane(frame.axes, self.shown)
+        plot, frame, points = self.plot.on(layer), self.frame, self._coordinates(self.shown)
         y, test = frame.samples.y[self.shown], self.problem.test[self.shown]
         if frame.samples.classes:
             field_map.draw_points(plot, points, y, test)
-        elif self.columns == 1:
+        elif _is_curve(frame):
             field_map.draw_points(plot, points, np.full(len(y), DISC), test)
         else:
             field_map.draw_valued_points(plot, points, as_shade(y, self.problem.base), test)
 
     def _places(self, indices: Array | int) -> Array:
-        return self.plot.pixels(*self.problem.plane(self.frame.axes, np.atleast_1d(indices)).T)
+        return self.plot.pixels(*self._coordinates(np.atleast_1d(indices)).T)
 
     @cached_property
     def _shown_places(self) -> Array:
@@ -148,10 +171,13 @@ class Plane:
         if squares[nearest] > _REACH**2:
             return None
         row, centre = int(self.problem.rows[self.shown[nearest]]), QPointF(x[nearest], y[nearest])
-        menu = [(_("Explain this point"), partial(self._explain, row))]
+        menu = [
+            (_("Explain this point"), partial(self._explain, row)),
+            (_("Try other values in this row"), partial(try_row, self.host, int(self.shown[nearest]))),
+        ]
         id = Id("point", (row,))
         handle = Handle(around(centre, 2 * _REACH), id, click=lambda at: self.host.select(id), menu=menu)
-        if not self.frame.samples.planar:
+        if not _is_painted(self.frame):
             return handle
 
         def stroke(kind: str, place: QPointF) -> None:
@@ -200,26 +226,56 @@ class Plane:
                 self._dab(at)
 
 
+@lru_cache(maxsize=4)
+def _spread(problem: PaintedProblem, column: int) -> float:
+    """How far to spread the points of a column of a few whole numbers, which would hide one another."""
+    values = problem.plane((column, column), problem.drawn)[:, 0]
+    reach = float(values.max() - values.min())
+    crowded = len(values) > 10 * (reach + 1) and reach <= 12 and not (values % 1).any()
+    return min(0.6, 0.12 * reach) if crowded else 0
+
+
+def _is_painted(frame: BoundaryFrame) -> bool:
+    return frame.samples.planar and frame.page == "map"
+
+
+def _is_curve(frame: BoundaryFrame) -> bool:
+    return len(frame.samples.inputs) == 1 and frame.page == "map"
+
+
+def try_row(host: Host, index: int) -> None:
+    """Puts one of the samples into the form."""
+    host.edit(show="predict", new_row=as_new_row(host.frame_as(BoundaryFrame).problem, index))
+
+
+def waiting(canvas: Canvas, rect: QRectF) -> None:
+    text = _("Working it out. With this many rows, it appears when the training pauses.")
+    canvas.paragraph(
+        text, around(rect.center(), rect.width() - 40, 80), BODY, canvas.theme.muted, align="centre"
+    )
+
+
 def plane_keys(theme: Theme, frame: BoundaryFrame, host: Host, width: float) -> Sequence[Key]:
     """On three lines of `width` at most."""
-    columns, classes = len(frame.samples.inputs), frame.problem.class_names()
+    classes = frame.problem.class_names()
     test = Key(_("test"), theme.muted, "hollow")
     if classes:
         keys = field_map.class_keys(theme, classes)
-    elif columns == 1:
+    elif _is_curve(frame):
         keys, test = [Key(_("prediction"), theme.ink)], test._replace(color=theme.positive)
     else:
         ends = [Key(_("low"), theme.negative, "marker"), Key(_("high"), theme.positive, "marker")]
-        keys, test = ends * frame.samples.planar, test._replace(shape=field_map.DIAMOND)
+        keys, test = ends * _is_painted(frame), test._replace(shape=field_map.DIAMOND)
 
     def brush(key: Key, number: int) -> Key:
         chosen = frame.brush == number
         return key._replace(choose=partial(host.edit, brush=NO_BRUSH if chosen else number), chosen=chosen)
 
-    if frame.samples.planar:
+    if _is_painted(frame):
         keys = [brush(key, number) for number, key in enumerate(keys)]
         keys.append(brush(Key(_("eraser"), theme.muted, "marker", field_map.CROSS), ERASER))
-    keys += [test] * (frame.settings.show_test and frame.judged == "test")
+    keys += [test] * (frame.settings.show_test and frame.scores.judged == "test")
+    keys += [Key(_("mistake"), theme.ink, "marker", field_map.CROSS)] * frame.marks_mistakes
     return field_map.shortened(keys, width, 3 if width > 650 else 12)
 
 
@@ -228,7 +284,7 @@ def fits_under_map(keys: Sequence[Key], rect: QRectF) -> bool:
     return rect.width() > 680 or legend_height(keys, rect.width() - 30) <= 2 * ROW
 
 
-def _draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+def draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     """What the colours of a regression stand for."""
     theme, (low, high) = canvas.theme, map(roughly, value_range(frame.problem.base))
     negative, positive = (
@@ -238,7 +294,7 @@ def _draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     draw_color_bar(canvas, rect, (negative, theme.background, positive), low, high, name)
 
 
-def roughly(value: float) -> str:
-    """To three significant digits."""
-    value = float(f"{value:.3g}")
+def roughly(value: float, digits: int = 3) -> str:
+    """To so many significant digits."""
+    value = float(f"{value:.{digits}g}")
     return i18n.integer(round(value)) if 1000 <= abs(value) < 1e7 else i18n.number(value)

@@ -1,5 +1,6 @@
 """The inputs and the outputs by name, in the user's units and as the network has them."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
@@ -20,19 +21,40 @@ _LEAST_ROW, _ROOMY_ROW, _MOST_OUTPUTS = 17, 30, 3
 
 
 def draw_named(canvas: Canvas, rect: QRectF, frame: NetworkFrame) -> None:
-    outputs = _output_rows(canvas, frame)
+    """The inputs stand level with their neurons, if those have been drawn far enough apart."""
+    count = len(frame.settings.input_units)
+    levels = {h.id.place: h.rect.center().y() for h in reversed(canvas.handles) if h.id and h.id.name == "x"}
+    ys = [levels.get((i,), math.nan) for i in range(count)]
+    pitch = min((ys[-1] - ys[0]) / (count - 1), _ROOMY_ROW) if count > 1 else math.nan
+    if (
+        pitch >= _LEAST_ROW
+        and rect.top() + HEADER <= ys[0] - pitch / 2
+        and ys[-1] + 1.4 * pitch <= rect.bottom()
+    ):
+        below = max(int((rect.bottom() - ys[-1]) / pitch - 0.5), 1)
+        rows = _input_rows(canvas, frame, count) + _output_rows(canvas, frame, min(below, _MOST_OUTPUTS))
+        tops = [y - pitch / 2 for y in ys] + [
+            rect.bottom() - k * pitch for k in range(len(rows) - count, 0, -1)
+        ]
+        table = _table(
+            canvas, QRectF(rect.left(), tops[0] - HEADER, rect.width(), HEADER + pitch * len(rows)), rows
+        )
+        table.draw(tops)
+        return
+    outputs = _output_rows(canvas, frame, _MOST_OUTPUTS)
     room = max(int((rect.height() - HEADER) // _LEAST_ROW) - len(outputs), 2)
     inputs = _input_rows(canvas, frame, room)
-    left_out = len(frame.settings.input_units) - len(inputs)
-    rows = inputs + outputs
+    left_out, rows = count - len(inputs), inputs + outputs
     height = min(rect.height() - _LEAST_ROW * bool(left_out), HEADER + _ROOMY_ROW * len(rows))
-    place = QRectF(rect.left(), rect.top(), rect.width(), height)
-    titles = Column(align="left"), Column(_("value")), Column(_("scaled"))
-    Table(canvas, place, titles, rows, BODY).draw()
+    _table(canvas, place := QRectF(rect.left(), rect.top(), rect.width(), height), rows).draw()
     if left_out:
         text = _("Inputs not listed: {count}").format(count=left_out)
         at = QPointF(rect.left() + 6, place.bottom() + _LEAST_ROW / 2 + 1)
         canvas.text(text, at, SMALL, canvas.theme.muted, align="left", width=rect.width())
+
+
+def _table(canvas: Canvas, rect: QRectF, rows: list[Row]) -> Table:
+    return Table(canvas, rect, (Column(align="left"), Column(_("value")), Column(_("scaled"))), rows, BODY)
 
 
 def _short(canvas: Canvas, number: Num) -> str:
@@ -59,11 +81,11 @@ def _input_rows(canvas: Canvas, frame: NetworkFrame, room: int) -> list[Row]:
     return rows
 
 
-def _output_rows(canvas: Canvas, frame: NetworkFrame) -> list[Row]:
+def _output_rows(canvas: Canvas, frame: NetworkFrame, most: int) -> list[Row]:
     """Of many, the largest."""
     units, outputs = frame.settings.output_units, frame.calculation.columns[-1]
     rows = []
-    for j in sorted(sorted(range(len(units)), key=lambda j: -outputs[j].value)[:_MOST_OUTPUTS]):
+    for j in sorted(sorted(range(len(units)), key=lambda j: -outputs[j].value)[:most]):
         own, shown = Cell(""), canvas.shows(outputs[j])
         if units[j].scaled and shown:
             own = Cell(brief(own_output(frame.settings, frame.calculation, j), 3), bold=True)

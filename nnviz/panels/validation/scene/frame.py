@@ -9,13 +9,17 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.core.frame import Notice
 from nnviz.core.runs.divergence import DivergingFrame, Suspect
 from nnviz.core.settings import Changes
+from nnviz.core.supervised.confusion import Recalls
+from nnviz.core.supervised.honesty import twins
 from nnviz.core.supervised.problem import row_facts
 from nnviz.core.supervised.settings import SupervisedSettings, suspects_among
 from nnviz.formats.table import Table, brief
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.panels.validation.scene.baselines import baselines_of
 from nnviz.panels.validation.scene.settings import SWEEPS, ValidationSettings
 from nnviz.panels.validation.scene.study import LOSS, SCORE, TRAIN_SCORE, Study
+from nnviz.panels.validation.scene.verdict import Verdict
 
 _MOST_TERMS = 50  # beyond this, a formula gives only their sum
 _SUM, BEST = Id("sum"), Id("best")
@@ -112,6 +116,29 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         with np.errstate(all="ignore"):
             return Num(float(self.scores(value).std()), "σ", Id("spread", (value,)))
 
+    @property
+    def verdict(self) -> Verdict:
+        """Of the candidate on show, over its finished folds."""
+        return Verdict(self.division, slice(0, self.finished(self.value)), self.mean(self.value))
+
+    @property
+    def final_verdict(self) -> Verdict:
+        """Of a sweep's final test."""
+        done = self.step > self.plan.final
+        return Verdict(self.division, slice(self.folds, self.folds + done), self.score(self.plan.final))
+
+    def recalls(self, value: int) -> Recalls:
+        """Over the held-out rows of a candidate's finished folds. A fold that kept no count is left out."""
+        hits = self.study.hits[value * self.folds :][: self.finished(value)]
+        counted = np.flatnonzero(~np.isnan(hits).any(axis=1))
+        totals = baselines_of(self.division).class_counts(slice(0, len(hits)))[counted].sum(axis=0)
+        return Recalls(hits[counted].sum(axis=0, dtype=int), totals, self.division.plane.class_names())
+
+    def polish(self) -> Iterator[None]:
+        if self.division.plane.from_table:
+            yield from twins(self.plan.samples).work()
+        yield from super().polish()
+
     def facts(self) -> str:
         """What the small maps show, and what must be known about the rows."""
         samples = self.plan.samples
@@ -131,6 +158,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         if self.division.plane.from_table:
             scaled = _("standardised on each fold’s training rows")
             facts.append(scaled if self.settings.scaled else _("not standardised"))
+            facts += self.verdict.repeated_facts()
         return self.division.plane.caption(facts)
 
     def for_boundary(self) -> Changes:
@@ -206,6 +234,10 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
                 share = i18n.percent(float((self.division.labels == k).mean()))
                 text = text.format(count=counts[k], rows=sum(counts), name=name, share=share)
                 return Explanation(_("Class balance."), text)
+            case Id("baseline", (start, stop)) if start < stop <= self.folds + bool(self.plan.values):
+                return Verdict(self.division, slice(start, stop), None).explain()
+            case Id("recall"):
+                return self.recalls(self.value).explain(id)
             case Id("sum"):
                 return Explanation(_("A sum."), _("It has one term for each row, or for each fold."))
             case Id("best") if self.best is not None:
@@ -271,7 +303,9 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
 
         plan, values = self.plan, range(len(self.plan.values))
         value = self.value if self.best is None else self.best
+        verdict = Verdict(self.division, slice(0, self.finished(value)), self.mean(value))
         numbers = {
+            "target": plan.samples.target,
             "rows": len(self.division.labels),
             "rows_skipped": plan.samples.skipped,
             "classes": self.classes,
@@ -281,6 +315,11 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
             "scores": self.scores(value),
             "mean_score": plain(self.mean(value)),
             "std_score": plain(self.spread(value)),
+            "baseline": plain(verdict.baseline),
+            "baselines": baselines_of(self.division).scores(verdict.folds),
+            "beats_baseline": verdict.leads(verdict.count_repeated()),
+            "test_rows_in_training": verdict.count_repeated(),
+            "recall": self.recalls(value).recalls() if self.classes else None,
             "diverged": len(self._diverged) > 0,
         }
         if plan.values:
@@ -291,6 +330,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
                 "best_value": None if self.best is None else plan.values[self.best],
                 "test_rows": self.division.apart,
                 "test_score": plain(self.score(plan.final)),
+                "test_baseline": plain(self.final_verdict.baseline),
             }
         return numbers
 

@@ -26,12 +26,14 @@ class Results(Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     """`State.run`: a row of scores for each finished fit, NaN if it diverged, and the kept networks.
 
     `sums` has the right answers, or the summed squared errors, behind each SCORE and TRAIN_SCORE. Lessons
-    saved by 1.0.0 have none, and their fits keep NaN there.
+    saved by 1.0.0 have none, and their fits keep NaN there. So it is with `hits`, which has the held-out
+    rows of each class that a fit gets right.
     """
 
     scores: Array
     networks: Array
     sums: Array | None = None
+    hits: Array | None = None
 
 
 class Study:
@@ -51,6 +53,7 @@ class Study:
         self._networks = np.zeros(self._starts[-1])
         self._scores = np.full((plan.fits, 3), np.nan)
         self.sums = np.full((plan.fits, 2), np.nan)
+        self.hits = np.full((plan.fits, len(plan.samples.classes)), np.nan, np.float32)
         self.done = 0
         self.fit: Fit | None = None  # the one in training
         self._job: Job[None] | None = None
@@ -62,8 +65,8 @@ class Study:
         """Raises ValueError for results that no training could have left."""
         self.done = len(saved.scores)
         ours = self.results()
-        rooms = ours.scores, ours.networks, self.sums[: self.done]
-        for room, values in zip(rooms, (saved.scores, saved.networks, saved.sums), strict=True):
+        rooms = ours.scores, ours.networks, self.sums[: self.done], self.hits[: self.done]
+        for room, values in zip(rooms, (saved.scores, saved.networks, saved.sums, saved.hits), strict=True):
             if values is not None:
                 if values.shape != room.shape:
                     raise ValueError("the results do not fit the settings")
@@ -73,13 +76,20 @@ class Study:
         highest = 1 if self.plan.samples.classes else np.inf
         deviations = (self._kept(fit)[self._columns : 2 * self._columns] for fit in scored.tolist())
         possible = ((scores >= 0) & (scores <= highest)).all() and np.isfinite(self._networks).all()
-        if (self.sums < 0).any() or not (possible and all((row > 0).all() for row in deviations)):
+        if (
+            (self.sums < 0).any()
+            or (self.hits < 0).any()
+            or np.isinf(self.hits).any()
+            or not (possible and all((row > 0).all() for row in deviations))
+        ):
             raise ValueError("the results are impossible")
 
     def results(self) -> Results:
         """Views of what is finished, which later fits never touch."""
         done = self.done
-        return Results(self._scores[:done], self._networks[: self._starts[done]], self.sums[:done])
+        return Results(
+            self._scores[:done], self._networks[: self._starts[done]], self.sums[:done], self.hits[:done]
+        )
 
     def table(self, done: int) -> Array:
         """(candidates, folds, columns) after `done` fits, with NaN for those still to come."""
@@ -116,6 +126,7 @@ class Study:
         if problem.samples.classes:
             self._scores[fit] = metrics.test_accuracy, metrics.train_accuracy, metrics.test_loss
             self.sums[fit, [TRAIN_SCORE, SCORE]] = [confusion.trace() for confusion in metrics.counts]
+            self.hits[fit] = metrics.counts[1].diagonal()
         else:
             for column, examples in zip((TRAIN_SCORE, SCORE), problem.parts, strict=True):
                 self.sums[fit, column] = yield from _squared_errors(network, examples, problem.target_scaler)

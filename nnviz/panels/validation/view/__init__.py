@@ -1,10 +1,11 @@
 """The view of `validation`: the folds, their scores, and what each one learned."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QLineEdit
 
 from nnviz import i18n
@@ -16,11 +17,12 @@ from nnviz.core.settings import DATA, LEARNING, NETWORK, VIEW
 from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import FEATURES
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import LEADING, wrapped
+from nnviz.drawing.fonts import LEADING, text_width, wrapped
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, rows
-from nnviz.drawing.legend import Key, draw_legend, legend_height
+from nnviz.drawing.legend import ROW, Key, draw_legend, legend_height
 from nnviz.drawing.plots.field_map import shortened
+from nnviz.drawing.tables.confusion import draw_recalls
 from nnviz.drawing.theme import LIGHT, SMALL, Theme
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
@@ -80,6 +82,11 @@ class ValidationView(SupervisedView[ValidationFrame]):
         facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
         legend = legend_height(_keys(LIGHT, frame, area.width()), area.width())
         area, foot = rows(area, 1, Fixed(facts + legend), gap=6)
+        recalls = []
+        if across := _recalls_across(frame, area.width()):
+            lines = math.ceil(len(frame.classes) / across)
+            area, band = rows(area, 1, Fixed(ROW * lines), gap=4)
+            recalls.append(Picture("recalls", band, _draw_recalls))
         top, cards = rows(area, 1, Fixed(_cards_height(frame, area, compact)), gap=8)
         chart, verdict = columns(top, 1, Fixed(150 if area.width() < 900 else 170), gap=14)
         scores = []
@@ -94,6 +101,7 @@ class ValidationView(SupervisedView[ValidationFrame]):
             *scores,
             Picture("verdict", verdict, draw_verdict),
             Picture("cards", cards, draw_cards),
+            *recalls,
             Picture("legend", foot, _draw_foot),
         ]
 
@@ -112,8 +120,31 @@ def _cards_height(frame: ValidationFrame, area: QRectF, compact: bool) -> float:
     return min(card_width + 50, share * area.height())
 
 
+def _recalls_across(frame: ValidationFrame, width: float) -> int:
+    """How many classes' recalls go on a line. 0 if they are too many to list."""
+    names = frame.division.plane.class_names()
+    entry = min(max((text_width(name, SMALL) for name in names), default=0), 130) + 76
+    across = min(len(names), int((width - _recalls_indent()) // entry))
+    return across if len(names) <= 4 * across else 0
+
+
+def _recalls_indent() -> float:
+    return text_width(_("Recall"), SMALL, True) + 14
+
+
+def _draw_recalls(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    canvas.text(_("Recall"), rect.topLeft() + QPointF(0, ROW / 2), SMALL, bold=True, align="left")
+    recalls, across = frame.recalls(frame.value), _recalls_across(frame, rect.width())
+    rect = rect.adjusted(_recalls_indent(), 0, 0, 0)
+    widest = max(text_width(name, SMALL) for name in recalls.names)
+    rect.setWidth(min(rect.width(), across * (widest + 76)))
+    draw_recalls(canvas, rect, recalls, across)
+
+
 def _keys(theme: Theme, frame: ValidationFrame, width: float) -> Sequence[Key]:
-    return shortened([*row_keys(theme, frame), *score_keys(theme, frame)], width, 4)
+    return shortened(
+        [*row_keys(theme, frame, not _recalls_across(frame, width)), *score_keys(theme, frame)], width, 4
+    )
 
 
 def _draw_foot(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:

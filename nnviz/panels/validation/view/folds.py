@@ -38,10 +38,10 @@ def _colors(theme: Theme, frame: ValidationFrame) -> dict[int, str]:
     return {**held, TRAINING: theme.tint(theme.muted, 0.16), APART: theme.tint(theme.ink, 0.75)}
 
 
-def row_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
+def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[Key]:
     colors = _colors(theme, frame)
     names = frame.division.plane.class_names()
-    keys = field_map.class_keys(theme, names)
+    keys = field_map.class_keys(theme, names) * with_classes
     keys += [Key(_("held out"), theme.good, "patch")] * (not names)
     keys.append(Key(_("training"), colors[TRAINING], "patch"))
     return keys + [Key(_("kept apart"), colors[APART], "patch")] * bool(frame.plan.values)
@@ -148,8 +148,8 @@ def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, s
     right = QPointF(rect.right() - 8, y)
     if score:
         text = frame.worded(score, int(wide and len(frame.plan.held(fit)) > 1))
-        color, size = theme.ink if final else theme.good, HEADING if wide else SMALL
-        right.setX(canvas.number(score, right, size, color, text=text, bold=True, align="right").left())
+        size = HEADING if wide else SMALL
+        right.setX(canvas.number(score, right, size, text=text, bold=True, align="right").left())
     name = frame.name(fit)
     if rect.left() + 10 + text_width(name, BODY if wide else SMALL, wide) > right.x():
         name = _("Test") if final else name.split()[-1]  # its number

@@ -10,6 +10,7 @@ from nnviz import i18n
 from nnviz.core.formula import Id, Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.fitting import type_to_fit
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around
@@ -18,17 +19,24 @@ from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC, SQUARE
-from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THICK, THIN, Theme
+from nnviz.drawing.theme import BODY, FORMULA, LARGE, LINE, SMALL, THICK, THIN, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.validation.scene.frame import BEST, ValidationFrame, score_id
 from nnviz.panels.validation.scene.settings import SWEEPS
 from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
+from nnviz.panels.validation.scene.verdict import Verdict
 from nnviz.panels.validation.view.folds import fold_at
 
 
+def _tone(theme: Theme, verdict: Verdict) -> str:
+    return theme.good if verdict.success else theme.ink
+
+
 def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
-    spread = Key(_("± spread"), theme.tint(theme.good, 0.18), "patch")
+    tone = theme.good if frame.plan.values else _tone(theme, frame.verdict)
+    spread = Key(_("± spread"), theme.tint(tone, 0.18), "patch")
+    baseline = Key(_("baseline"), theme.muted, "dashed")
     points = [Key(_("held-out point"), theme.muted, "hollow")]
     if not frame.classes and len(frame.plan.samples.inputs) > 1:
         shades = ((_("low"), theme.negative), (_("high"), theme.positive))
@@ -37,7 +45,7 @@ def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
     if frame.end == 1:
         return points
     if not frame.plan.values:
-        return [*points, Key(_("mean"), theme.good), spread]
+        return [*points, Key(_("mean"), tone), spread, baseline]
     return [*points, Key(_("training score"), theme.ink), Key(_("validation score"), theme.good), spread]
 
 
@@ -57,14 +65,19 @@ def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float)
 
 def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     theme, scores = canvas.theme, frame.table[0, :, SCORE]
-    across = _score_axis(frame, scores, frame.measure(), rect.width() / 60)
+    baseline, tone = frame.verdict.baseline, _tone(theme, frame.verdict)
+    across = _score_axis(
+        frame, np.append(scores, baseline.value if baseline else []), frame.measure(), rect.width() / 60
+    )
     plot = Plot(canvas, rect, across, Axis(frame.folds, 0, ticks={}), _("Scores"))
+    if baseline:
+        plot.rule(theme.muted, x=baseline.value)
     if mean := frame.mean(0):
         if spread := frame.spread(0):
             band = plot.region((mean.value - spread.value, mean.value + spread.value), (0, frame.folds))
-            canvas.box(band, theme.good, alpha=0.3 if canvas.hovered(spread.id) else 0.18)
+            canvas.box(band, tone, alpha=0.3 if canvas.hovered(spread.id) else 0.18)
         width = THICK if canvas.hovered(mean.id) else LINE
-        plot.curve(mean.value, (0, frame.folds), theme.good, width)
+        plot.curve(mean.value, (0, frame.folds), tone, width)
     radius = min(max(round(0.3 * plot.area.height() / frame.folds), 3), 8)
     plot.markers(scores, np.arange(frame.folds) + 0.5, DISC, theme.ink, radius, outline=theme.ink)
     match canvas.attention.hovered:
@@ -127,39 +140,50 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
 
 def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     theme, plan, at = canvas.theme, frame.plan, rect.topLeft() + QPointF(0, 11)
-    roomy = rect.height() > 205
+    roomy = rect.height() > 228
 
     def heading(text: str) -> None:
         canvas.title(text, rect.translated(0, at.y() - rect.top() - 11))
 
-    def figure(number: Num | None, down: float, size: int, color: str, prefix: str = "") -> None:
+    def figure(
+        number: Num | None, down: float, size: int, color: str, prefix: str = "", name: str = ""
+    ) -> None:
         where = at + QPointF(0, down)
         if number is None:
             canvas.text(prefix + "—", where, size, theme.muted, align="left")
             return
         text = frame.worded(number)
-        canvas.number(number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left")
+        size = type_to_fit([prefix + text], rect.width(), size) if size <= FORMULA and prefix else size
+        canvas.number(
+            number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left", name=name
+        )
 
-    mean, spread = frame.mean(frame.value), frame.spread(frame.value)
+    mean, spread, verdict = frame.mean(frame.value), frame.spread(frame.value), frame.verdict
+    against = _("baseline") + " "
     if plan.values:
         chosen = frame.value == frame.best
         heading(_("Best value") if chosen else _("This value"))
         text = frame.value_text(frame.value)
         value = canvas.text(text, at + QPointF(0, 27), LARGE, bold=True, align="left")
         canvas.add(Handle(value, BEST if chosen else None))
-        figure(mean, 53, BODY, theme.good, _("validation") + " ")
-        at += QPointF(0, 98 if roomy else 80)
+        figure(mean, 51, BODY if roomy else SMALL, _tone(theme, verdict), _("validation") + " ")
+        if roomy:
+            figure(verdict.baseline, 71, SMALL, theme.muted, against)
+        at += QPointF(0, 100 if roomy else 74)
         heading(_("Final test"))
-        figure(frame.score(plan.final), 30, FORMULA, theme.ink)
+        final = frame.final_verdict
+        figure(final.score, 27, FORMULA if roomy else LARGE, _tone(theme, final), name=final.words())
+        figure(final.baseline, 52 if roomy else 48, SMALL, theme.muted, against)
     else:
         whole = frame.measure().capitalize() if frame.end == 1 else _("Mean score")
         heading(whole if frame.step in (0, frame.end) else _("Mean so far"))
-        figure(mean, 38, FORMULA + 8, theme.good)
+        figure(mean, 35, FORMULA + 8, _tone(theme, verdict), name=verdict.words())
         if spread:
-            figure(spread, 74, HEADING, theme.ink, "± ")
-        if spread and roomy:
-            figure(frame.score(int(frame.scores(0).argmin())), 108, BODY, theme.muted, _("lowest") + " ")
-            figure(frame.score(int(frame.scores(0).argmax())), 130, BODY, theme.muted, _("highest") + " ")
+            figure(spread, 66, BODY, theme.ink, "± ")
+        figure(verdict.baseline, 88 if spread else 66, BODY, theme.ink, against)
+        if spread and rect.height() > 215:
+            figure(frame.score(int(frame.scores(0).argmin())), 116, SMALL, theme.muted, _("lowest") + " ")
+            figure(frame.score(int(frame.scores(0).argmax())), 135, SMALL, theme.muted, _("highest") + " ")
     at = QPointF(rect.left(), rect.bottom() - (32 if roomy else 17))
     if frame.step == frame.end:
         send = partial(send_on, canvas.host)

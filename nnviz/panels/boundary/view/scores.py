@@ -1,0 +1,104 @@
+"""The scores beside their baselines, the confusion matrix, and how well a regression fits."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from nnviz import i18n
+from nnviz.core.formula import Num
+from nnviz.core.supervised.honesty import percent_places
+from nnviz.core.supervised.learning import PARTS, score
+from nnviz.core.supervised.problem import value_range
+from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fitting import brief, type_to_fit
+from nnviz.drawing.fonts import text_width
+from nnviz.drawing.layout import inset
+from nnviz.drawing.legend import Key
+from nnviz.drawing.plots import field_map
+from nnviz.drawing.plots.plot import Axis, Plot, span
+from nnviz.drawing.shapes import DISC
+from nnviz.drawing.tables.confusion import draw_confusion
+from nnviz.drawing.theme import BODY, LARGE, LINE, SMALL, THIN
+from nnviz.i18n import _
+from nnviz.panels.boundary.scene.frame import BoundaryFrame
+from nnviz.panels.boundary.view.plane import roughly, waiting
+
+
+def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    """A column for each part, under a rule in the colour of its loss curve."""
+    theme, run, scores, classes = canvas.theme, frame.run, frame.scores, frame.samples.classes
+    if not len(frame.samples.y):
+        text = _("Pick a class, and paint some points on the map.")
+        canvas.paragraph(text, inset(rect, 0, 28), BODY, theme.muted)
+        return
+    penalty = score(run, "train", "penalty") if frame.settings.l1 or frame.settings.l2 else None
+    labels = [
+        _("accuracy") if classes else _("error"),
+        _("baseline"),
+        _("loss"),
+        *[_("penalty")] * bool(penalty),
+    ]
+    pitch = min(26.0, (rect.height() - 26) / len(labels))
+    top = rect.center().y() - pitch * len(labels) / 2
+    ys = [top + 3 + pitch * (line + 1) for line in range(len(labels))]
+    parts = [part for part in PARTS if scores.baseline(part)]
+    width = min((rect.width() - max(text_width(label, SMALL) for label in labels[:3])) / 2, 84)
+    rights = [rect.right() - width * (1 - k) for k in range(len(parts))]
+
+    def headings(layer: Canvas) -> None:
+        for label, y in zip(labels, ys, strict=True):
+            layer.text(label, QPointF(rect.left(), y), SMALL, theme.muted, align="left")
+        for right, name, color in zip(
+            rights, (_("Training"), _("Test")), (theme.ink, theme.good), strict=False
+        ):
+            name_at = layer.text(name, QPointF(right, top - 1), SMALL, bold=True, align="right")
+            layer.line(QPointF(name_at.left(), top + 11), QPointF(right, top + 11), color, LINE)
+
+    canvas.cached("score headings", (*labels, *parts), inset(rect, -4), headings)
+    for part, right in zip(parts, rights, strict=True):
+        if not ((own := scores.score(part)) and (baseline := scores.baseline(part))):
+            continue
+        places = percent_places(own.value, baseline.value) if classes else 0
+        texts = [i18n.percent(n.value, places) if classes else roughly(n.value) for n in (own, baseline)]
+        color = theme.good if part == "test" and scores.success else theme.ink
+        size = type_to_fit([texts[0], "100%"], width - 4, LARGE, bold=True)
+        verdict = scores.verdict() if part == "test" else ""
+        canvas.number(
+            own, QPointF(right, ys[0]), size, color, text=texts[0], bold=True, align="right", name=verdict
+        )
+        canvas.number(baseline, QPointF(right, ys[1]), min(size, BODY), text=texts[1], align="right")
+        figures: list[Num | None] = [score(run, part, "loss"), penalty if part == "train" else None]
+        for figure, y in zip(figures, ys[2:], strict=False):
+            if figure:
+                short = figure if figure.value < 1e4 else brief(figure, 0)
+                canvas.number(
+                    canvas.fitted(short, width), QPointF(right, y), SMALL, theme.muted, align="right"
+                )
+
+
+def draw_class_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    if confusion := frame.scores.confusion:
+        title = _("Confusion, test") if frame.scores.judged == "test" else _("Confusion, training")
+        draw_confusion(canvas, rect, confusion, title, named=frame.problem.from_table or rect.width() > 400)
+
+
+def draw_fit(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
+    """A perfect regression has every point on the diagonal."""
+    if not (answers := frame.inspection.drawn.result):
+        waiting(canvas, rect)
+        return
+    theme, target, y = canvas.theme, frame.samples.target, frame.samples.y
+    ends, test = span(value_range(frame.problem.base), 0.1), frame.problem.test[answers.rows]
+    keys = [
+        Key(_("training"), theme.positive, "marker"),
+        *[Key(_("test"), theme.positive, "hollow")] * bool(test.any()),
+        Key(_("exactly right"), theme.ink),
+        Key(_("baseline"), theme.muted, "dashed"),
+    ]
+    across, up = (
+        Axis(*ends, text.format(target=target)) for text in (_("true {target}"), _("predicted {target}"))
+    )
+    plot = Plot(canvas, rect, across, up, legend=keys)
+    points = np.column_stack((y[answers.rows], np.clip(answers.predicted, *ends)))
+    field_map.draw_points(plot, points, np.full(len(points), DISC), test)
+    plot.curve(ends, ends, theme.ink, THIN)
+    plot.rule(theme.muted, y=frame.scores.baseline_answer)
