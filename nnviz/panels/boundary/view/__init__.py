@@ -102,6 +102,7 @@ def _report(frame: BoundaryFrame, area: QRectF) -> list[Picture]:
         return [Picture("report", area, draw)]
     area, side = columns(area, 1, Fixed(min(250, 0.29 * area.width())), gap=28)
     scores, verdict, losses = rows(side, Fixed(130), Fixed(46), 1, gap=10)
+    losses.setHeight(min(losses.height(), 260))
     return [
         Picture("report", area, draw),
         Picture("scores", scores, draw_scores),

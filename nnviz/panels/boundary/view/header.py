@@ -32,7 +32,7 @@ def draw_header(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
             + 16
         )
         if text_width(verdict, SMALL) <= right - left:
-            layer.text(verdict, QPointF(left, y + 1), SMALL, theme.muted, align="left")
+            layer.text(verdict, QPointF(left, y + 1), SMALL, align="left")
 
     tab = hovered if hovered and hovered.name == "tab" else None
     canvas.cached("header", (title, verdict, frame.settings.show, tab), inset(rect, -4), draw)

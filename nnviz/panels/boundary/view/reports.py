@@ -81,7 +81,7 @@ def _verdict_columns(frame: BoundaryFrame, answers: Answers, worst: list[int]) -
         truth, said = ([names[k] for k in numbers] for numbers in (actual, predicted))
         last = _("probability"), [i18n.percent(share) for share in answers.sureness[worst].tolist()]
     else:
-        truth, said = list(map(i18n.number, actual)), [roughly(value, 4) for value in predicted]
+        truth, said = [roughly(value, 6) for value in actual], [roughly(value, 4) for value in predicted]
         last = _("error"), [roughly(new - old, 4) for new, old in zip(predicted, actual, strict=True)]
     return [(_("row"), lines), _cut(_("true"), truth), _cut(_("prediction"), said), last]
 

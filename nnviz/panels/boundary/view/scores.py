@@ -60,7 +60,7 @@ def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         places = percent_places(own.value, baseline.value) if classes else 0
         texts = [i18n.percent(n.value, places) if classes else roughly(n.value) for n in (own, baseline)]
         color = theme.good if part == "test" and scores.success else theme.ink
-        size = type_to_fit([texts[0], "100%"], width - 4, LARGE, bold=True)
+        size = type_to_fit([texts[0], "100%"], width - 8, LARGE, bold=True)
         verdict = scores.verdict() if part == "test" else ""
         canvas.number(
             own, QPointF(right, ys[0]), size, color, text=texts[0], bold=True, align="right", name=verdict

@@ -76,12 +76,8 @@ class Study:
         highest = 1 if self.plan.samples.classes else np.inf
         deviations = (self._kept(fit)[self._columns : 2 * self._columns] for fit in scored.tolist())
         possible = ((scores >= 0) & (scores <= highest)).all() and np.isfinite(self._networks).all()
-        if (
-            (self.sums < 0).any()
-            or (self.hits < 0).any()
-            or np.isinf(self.hits).any()
-            or not (possible and all((row > 0).all() for row in deviations))
-        ):
+        counted = not ((self.sums < 0).any() or (self.hits < 0).any() or np.isinf(self.hits).any())
+        if not (counted and possible and all((row > 0).all() for row in deviations)):
             raise ValueError("the results are impossible")
 
     def results(self) -> Results:

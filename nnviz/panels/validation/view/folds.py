@@ -47,6 +47,12 @@ def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[K
     return keys + [Key(_("kept apart"), colors[APART], "patch")] * bool(frame.plan.values)
 
 
+def _title(frame: ValidationFrame) -> str:
+    if not frame.division.plane.from_table:
+        return _("Rows held out")
+    return _("Predicting {target}: rows held out").format(target=frame.plan.samples.target)
+
+
 def fold_at(frame: ValidationFrame, area: QRectF, at: QPointF) -> int:
     return min(max(int((at.y() - area.top()) / area.height() * frame.folds), 0), frame.folds - 1)
 
@@ -58,7 +64,7 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     shown, uses = plan.division.chart(frame.settings.by_fold)
     pitch = area.height() / frame.folds
     thickness = min(0.78 * pitch, _THICKEST) if pitch >= 5 else pitch
-    canvas.title(_("Rows held out"), rect)
+    canvas.title(_title(frame), rect)
 
     def line(fold: int) -> QRectF:
         return QRectF(area.left(), area.top() + (fold + 0.5) * pitch - thickness / 2, area.width(), thickness)
