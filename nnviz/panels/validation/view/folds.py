@@ -47,10 +47,14 @@ def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[K
     return keys + [Key(_("kept apart"), colors[APART], "patch")] * bool(frame.plan.values)
 
 
-def _title(frame: ValidationFrame) -> str:
+def _title(frame: ValidationFrame, width: float) -> str:
     if not frame.division.plane.from_table:
         return _("Rows held out")
-    return _("Predicting {target}: rows held out").format(target=frame.plan.samples.target)
+    target = frame.plan.samples.target
+    whole = _("Predicting {target}: rows held out").format(target=target)
+    return (
+        whole if text_width(whole, SMALL, True) <= width else _("Predicting {target}").format(target=target)
+    )
 
 
 def fold_at(frame: ValidationFrame, area: QRectF, at: QPointF) -> int:
@@ -64,7 +68,7 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     shown, uses = plan.division.chart(frame.settings.by_fold)
     pitch = area.height() / frame.folds
     thickness = min(0.78 * pitch, _THICKEST) if pitch >= 5 else pitch
-    canvas.title(_title(frame), rect)
+    canvas.title(_title(frame, rect.width()), rect)
 
     def line(fold: int) -> QRectF:
         return QRectF(area.left(), area.top() + (fold + 0.5) * pitch - thickness / 2, area.width(), thickness)
