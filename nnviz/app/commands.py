@@ -71,7 +71,8 @@ def _opened(options: Namespace) -> tuple[Lesson, AnyScene, float]:
     if options.set or options.data or options.step or lesson.slide is None:
         lesson = lesson.showing(slide if same else slide.after_edit())
     if options.step is None:
-        return lesson, scene, 0 if files or options.data else slide.state.position
+        anew = any(path.suffix.lower() not in scene.examples for path in files + options.data)
+        return lesson, scene, 0 if anew else slide.state.position
     if options.step == "end":
         return lesson, scene, scene.end
     # Training that cannot scrub has ended with its rate at zero, so any later epoch is the same.

@@ -39,6 +39,7 @@ class Scene(Generic[S, F_co]):
     data_type: ClassVar[Any] = None  # State.data and State.run: structs or dataclasses, with arrays
     run_type: ClassVar[Any] = None
     opens: ClassVar[Sequence[str]] = ()  # suffixes of the files that `read` takes
+    examples: ClassVar[Sequence[str]] = ()  # of those, the ones that are only tried on what was trained
     model_kind: ClassVar[Literal["bert", "gpt2"] | None] = None  # of the pretrained models that it runs
     exports: ClassVar[Mapping[str, str]] = {}  # the label of each suffix that `export` writes
 

@@ -42,7 +42,10 @@ def read_picture(path: Path) -> Picture:
             opened = Image.open(content, formats=("PNG", "JPEG", "GIF", "BMP", "WEBP"))
         opened.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
         photograph = opened.format in ("JPEG", "MPO")
-        image = ImageOps.exif_transpose(opened).convert("RGB" if photograph else "RGBA")
+        image = ImageOps.exif_transpose(opened)
+        if image.mode == "I;16":  # converting would turn all but the darkest greys white
+            image = image.point(lambda grey: grey / 257)
+        image = image.convert("RGB" if photograph else "RGBA")
         image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     except (
         OSError,

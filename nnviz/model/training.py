@@ -73,6 +73,7 @@ class Recipe:
     seed: int = 0
     silenced: tuple[tuple[int, int], ...] = ()  # hidden (layer, neuron)s that output 0
     overrides: tuple[tuple[int, int, int, float], ...] = ()  # (layer, j, i, value) set by hand, oldest first
+    augment: Callable[[Array, int, int, int], Array] | None = None  # varies x, by seed, epoch and first row
 
     def __post_init__(self) -> None:
         if self.batch_size < 0 or not 0 < self.keep <= 1:
@@ -134,6 +135,8 @@ class Trainer:
             self._order = epoch, random_stream(recipe.seed, "shuffle", epoch).permutation(recipe.rows)
         rows = self._order[1][start:stop]
         x, y = (_take(part, rows).astype(dtype, copy=False).T for part in (recipe.train.x, recipe.train.y))
+        if recipe.augment:
+            x = recipe.augment(x.T, recipe.seed, epoch, start).T
         kept = self._dropout(epoch, start, stop) if recipe.keep < 1 else None
         for first in range(0, len(rows), size):
             last = first + size

@@ -32,6 +32,7 @@ PANELS = {
         Panel("network", _FOUNDATIONS, N_("Network, step by step")),
         Panel("descent", _TRAINING, N_("Gradient descent")),
         Panel("boundary", _TRAINING, N_("Decision boundary")),
+        Panel("digits", _TRAINING, N_("Handwritten digits")),
         Panel("depth", _TRAINING, N_("Deep networks")),
         Panel("regularization", _TRAINING, N_("L2 and dropout")),
         Panel("validation", _TRAINING, N_("Cross-validation")),
@@ -45,7 +46,7 @@ PANELS = {
 TEXT = Panel("text", "", N_("A slide of words"))
 _SHOWN = {**PANELS, TEXT.id: TEXT}  # all that a slide may show
 HOME = "boundary"  # what the window opens on
-READERS = ("embeddings", "boundary")  # where a file opens if the panel on show cannot take it
+READERS = ("embeddings", "boundary", "digits")  # where a file opens if the panel on show cannot take it
 BY_CONTENTS = {"table": "boundary", "words": "embeddings"}
 MODEL_READERS = {"bert": "context", "gpt2": "transformer"}  # where a model's folder opens
 

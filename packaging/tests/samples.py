@@ -70,7 +70,7 @@ def _ods(path, rows):
 
 
 def _arff(path, rows):
-    kinds = ("numeric", "numeric", "{sim,não}")
+    kinds = ["{sim,não}" if isinstance(cell, str) else "numeric" for cell in rows[1]]
     declared = [f"@attribute {name} {kind}" for name, kind in zip(rows[0], kinds, strict=True)]
     lines = ["@relation notas", *declared, "@data", *(",".join(map(str, row)) for row in rows[1:])]
     path.write_text("\n".join(lines), encoding="utf-8")
@@ -118,6 +118,16 @@ _CONTENTS = {
     ".bin": _BINARY_VECTORS,
     ".gz": gzip.compress(_BINARY_VECTORS),
 }
+
+
+def images_file(path):
+    """A picture of a bar, or a table of 4 × 4 images with a bar in one of two places."""
+    if path.suffix in _TABLES:
+        rows = ([k % 2, *((200.5 + k) * (pixel % 4 == 1 + k % 2) for pixel in range(16))] for k in range(40))
+        _TABLES[path.suffix](path, [["classe", *(f"p{pixel}" for pixel in range(16))], *rows])
+    else:
+        Image.fromarray(np.pad(np.full((40, 6), 255, np.uint8), 20)).save(path)
+    return path
 
 
 def data_file(path, trains_on_tables):

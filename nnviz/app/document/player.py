@@ -78,7 +78,9 @@ class Player(QObject):
 
     def play(self, until: float | None = None) -> None:
         scene = self._store.scene
-        if scene.position >= scene.end and not scene.pacing.endless:
+        if scene.position >= scene.end and scene.pacing.restarts:
+            self._store.restart()
+        elif scene.position >= scene.end and not scene.pacing.endless:
             self.rewind()
         self._move(self._pace(), until or self._next_end())
 

@@ -43,6 +43,7 @@ def _credits() -> str:
                 "nnviz computes every result."
             ).format(title=article),
             _("The Iris flowers were measured by Edgar Anderson, and published by R. A. Fisher in 1936."),
+            _("The handwritten digits are from MNIST, by LeCun, Cortes and Burges (CC BY-SA 3.0)."),
             _("The sample texts were written for nnviz by a language model."),
             _(
                 "The fonts are Inter, by the Inter Project Authors, and STIX Two Math, by the STIX Fonts "

@@ -14,7 +14,8 @@ from nnviz.model.arrays import Array
 from nnviz.model.evaluation import COLUMNS
 
 MOST_CHECKPOINTS = 32
-CHECKPOINT_BYTES = 8_000_000
+CHECKPOINT_BYTES = 6_000_000
+RECENT_BYTES = 20_000_000  # these are not saved
 
 _NAMED = np.dtype([(name, np.float64) for name in COLUMNS])
 
@@ -61,9 +62,9 @@ class Checkpoints:
 
     def __init__(self, states: Sequence[Checkpoint], most: int) -> None:
         self.states = list(states)
-        affordable = CHECKPOINT_BYTES // (3 * states[0].parameters.nbytes)  # Adam's memory triples a state
-        self.recent: deque[Checkpoint] = deque(maxlen=min(MOST_CHECKPOINTS, affordable // 4))
-        self.capacity = max(2, min(most, affordable - affordable // 4))
+        size = 3 * states[0].parameters.nbytes  # Adam's memory triples a state
+        self.recent: deque[Checkpoint] = deque(maxlen=min(MOST_CHECKPOINTS, RECENT_BYTES // size))
+        self.capacity = max(2, min(most, CHECKPOINT_BYTES // size))
 
     @property
     def furthest(self) -> Checkpoint:

@@ -201,6 +201,13 @@ class LearningFrame(TrainingFrame[S], DivergingFrame[S]):
         return all(map(is_sound, self.runs))
 
 
+def large_start(init: InitName, deviation: float) -> list[Suspect]:
+    cause = _("The start weights, with a deviation of {deviation}, are too large for this network.")
+    cause = cause.format(deviation=i18n.number(deviation))
+    remedy = Suspect(cause, _("Xavier’s weights"), {"init": "xavier-normal"})
+    return [remedy] if init == "normal" and deviation >= 1 else []
+
+
 def heavy_dropout(keep: float) -> list[Suspect]:
     cause = _("With p = {keep}, dropout keeps so few units that the gradient swings wildly.")
     remedy = Suspect(cause.format(keep=i18n.number(keep)), f"p = {i18n.number(0.8)}", {"keep": 0.8})

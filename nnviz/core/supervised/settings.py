@@ -29,7 +29,7 @@ from nnviz.formats.table import (
     read_table,
     with_missing,
 )
-from nnviz.i18n import N_, _, number
+from nnviz.i18n import N_, _
 from nnviz.model.data import datasets
 from nnviz.model.data.features import FeatureName
 from nnviz.model.losses import LossName
@@ -165,12 +165,7 @@ def suspects_among(settings: SupervisedSettings) -> list[Suspect]:
     if _from_table(settings) and not settings.scaled:
         cause = _("The columns are not standardised, and their large values make the gradients too large.")
         found.append(Suspect(cause, _("standardised columns"), {"scaled": True}))
-    if settings.init == "normal":
-        cause = _("The start weights, with a deviation of {deviation}, are too large for this network.")
-        cause = cause.format(deviation=number(settings.deviation))
-        found += [Suspect(cause, _("Xavier’s weights"), {"init": "xavier-normal"})] * (
-            settings.deviation >= 1
-        )
+    found += learning.large_start(settings.init, settings.deviation)
     return found + learning.heavy_dropout(settings.keep)
 
 

@@ -1,0 +1,1 @@
+"""Handwritten digits: draw one, and watch a network read it."""
