@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from nnviz.controls.column_list import KIND, MISSING, ROLE, VALUES
 from nnviz.controls.table_chooser import TableChooser
+from nnviz.core.settings import edited
 from nnviz.core.supervised.problem import Problem
 from nnviz.core.supervised.settings import SupervisedSettings
 from nnviz.formats.errors import InputError
@@ -60,6 +61,7 @@ def test_a_handful_of_rows_all_train_and_the_picture_says_why():
     assert (numbers["test_rows"], numbers["train_accuracy"]) == (0, 1)
     assert "there is no test" in scene.frame().facts()
     assert scene.opened(read_table(TABLES / "voyage.csv"))["test_share"] == 0.3
+    assert edited(scene.settings, {"dataset": "moons"}).test_share == 0.3
 
 
 def test_a_handful_of_rows_open_with_as_many_folds():

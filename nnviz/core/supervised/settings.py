@@ -151,6 +151,8 @@ class SupervisedSettings(Settings, frozen=True):
     def implied(self, changes: Changes) -> Changes:
         if changes.get("dataset", self.dataset) == self.dataset:
             return {}
+        if self.dataset == "table" and not self.test_share:  # it may have been a handful of rows
+            return {**_DEFAULT_CHOICE, "test_share": SupervisedSettings().test_share}
         return _DEFAULT_CHOICE if _from_table(self) or changes["dataset"] in TABLES else {}
 
     def __post_init__(self) -> None:
