@@ -30,6 +30,18 @@ class TsneMap:
         self._given = vectors, perplexity, seed
         self._tsne = Tsne(vectors[:MOST_POINTS], perplexity, seed)
         self._work = self._tsne.run()
+        self._turn = np.eye(2)  # of the start, as it is shown
+
+    def hold_steady(self, previous: "TsneMap | None") -> None:
+        """Shows the start the same way up as the last one, while training goes on. The result is the same."""
+        if (
+            previous
+            and previous is not self
+            and not previous.step
+            and len(previous.points) == len(self.points)
+        ):
+            left, _sizes, right = np.linalg.svd(self._tsne.points.T @ previous.points)
+            self._turn = left @ right
 
     def serves(self, vectors: Array, perplexity: int, seed: int) -> bool:
         return self._given[1:] == (perplexity, seed) and np.array_equal(self._given[0], vectors)
@@ -45,7 +57,7 @@ class TsneMap:
     @property
     def points(self) -> Array:
         """(n, 2), as they lie now. The map has no unit, so it is scaled to fit between −1 and 1."""
-        points = self._tsne.points.astype(float)
+        points = self._tsne.points @ (np.eye(2) if self.step else self._turn)
         points -= (points.min(axis=0) + points.max(axis=0)) / 2
         return np.asarray(points / (np.abs(points).max() or 1))
 

@@ -34,3 +34,11 @@ def test_it_says_its_limits():
     large = TsneMap(np.zeros((2500, 2)))
     assert len(large.points) == 2000 and "up to 2000 points, so 500 are left out" in large.caution()
     assert "lowered to 3." in TsneMap(VECTORS[:10]).caution()
+
+
+def test_the_start_holds_steady_and_the_end_does_not_depend_on_that():
+    before, mirrored = TsneMap(VECTORS, 10), TsneMap(-VECTORS, 10)
+    assert np.abs(mirrored.points - before.points).max() > 0.5
+    mirrored.hold_steady(before)
+    assert np.abs(mirrored.points - before.points).max() < 0.1
+    assert np.array_equal(finished(mirrored).points, finished(TsneMap(-VECTORS, 10)).points)

@@ -86,6 +86,7 @@ class MapFrame(ExploringFrame):
         # In the vocabulary's order, so that colouring a word that is on the map does not change the map.
         rows = sorted(rows if query in rows else [*rows[:-1], query])
         tsne = self.fit_tsne(self.directions(rows), len(wanted))
+        tsne.hold_steady(self._previous_tsne)
         near = [rows[index] for index in tsne.neighbours(rows.index(query))]
         self.asked, *self.ranked = self.vectors.keep([query, *near])
         self._chart = Chart(rows, [self.space.words[row] for row in rows], tsne.points, tsne.points)
