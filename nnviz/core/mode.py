@@ -25,6 +25,7 @@ class Pacing:
     fine_stride: float = 1  # of Shift+Step, if there is anything smaller than a step
     endless: bool = False  # the position may pass the frame's `end`
     scrubs: bool = True  # earlier positions can be revisited
+    awaited: bool = False  # its end matters more than its frames, even though it scrubs
     restarts: bool = False  # at the end, Play trains anew with the present settings
 
 

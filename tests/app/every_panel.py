@@ -37,6 +37,7 @@ def slides():
         with_data("validation", TABLE, 2, epochs=3),
         with_data("huffman", TEXT, 2),
         with_data("embeddings", TEXT, 1, dimensions=8),
+        with_data("transformer", TEXT, 1, width=8, context=4),
     ]
     Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")
     words = TextSettings("Words", "- one\n- two", r"\frac{a}{b}", picture=True)

@@ -1,16 +1,33 @@
-"""Training steps against PyTorch (`pip install torch`): eager, with its fused Adam and attention."""
+"""`transformer`: training against PyTorch (eager, with its fused Adam and attention), distilgpt2 against
+transformers, and the window. It needs `pip install torch transformers` and `nnviz download distilgpt2`."""
+
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
+from nnviz.core import models
+from nnviz.core.settings import edited
+from nnviz.formats.hub import DISTILGPT2
 from nnviz.model.optimizers import Optimizer
 from nnviz.model.transformer import gpt
 from nnviz.model.transformer.block import Config
 from tests.benchmarks.harness import Row, alternate
+from tests.benchmarks.screen import limit, played, window_on
+from tests.support import scene_of, seek
 
-BATCH = 16
+BATCH, TOP = 16, 2
+PROMPT = "The students opened their books and began to"
+PEER_START = """import sys, transformers as t
+ids = t.AutoTokenizer.from_pretrained(sys.argv[1])(sys.argv[2], return_tensors="pt")
+t.AutoModelForCausalLM.from_pretrained(sys.argv[1])(**ids)"""
 
 
 class PeerBlock(nn.Module):
@@ -66,8 +83,56 @@ def training(config, steps, target):
     return Row(name, "steps/s", steps / our_seconds, steps / peer_seconds, target)
 
 
+def pretrained():
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    folder = str(models.folder_of(DISTILGPT2))
+    with tempfile.TemporaryDirectory() as place:
+        export = ["-m", "nnviz", "export", "transformer", "--data", folder, f"--set=prompt={PROMPT}"]
+        commands = [*export, "-o", f"{place}/first.png"], ["-c", PEER_START, folder, PROMPT]
+        jobs = (
+            lambda words=words: subprocess.run([sys.executable, *words], check=True) for words in commands
+        )
+        ours, theirs = alternate(
+            *jobs, rounds=3, clock=lambda: sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        )
+    yield Row("distilgpt2, from its folder to the first picture", "per s", 1 / ours, 1 / theirs, 5)
+
+    scene = scene_of("transformer/distilgpt2", prompt="A")
+    peer, tokenizer = AutoModelForCausalLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+
+    def edit():
+        scene.edit(
+            edited(scene.settings, {"prompt": PROMPT + " go" * (scene.settings.prompt == PROMPT)}), None
+        )
+        seek(scene, 0).frame()
+
+    def forward():
+        with torch.no_grad():
+            peer(**tokenizer(PROMPT, return_tensors="pt"), logits_to_keep=1)
+
+    ours, theirs = alternate(edit, forward, rounds=9)
+    yield Row("distilgpt2, an edited prompt", "per s", 1 / ours, 1 / theirs)
+
+
+def top_speed():
+    scene = scene_of("transformer", 10)
+    began = time.perf_counter()
+    deque(scene.seek(60), 0)
+    undrawn = 50 / (time.perf_counter() - began)
+    with window_on("transformer") as window:
+        window.player.go(10)
+        window.player.finish()
+        frames, rounds, stall = played(window, TOP, 5)
+    yield Row("Top speed, against training with no picture", "rounds/s", rounds, undrawn, 0.75)
+    yield Row("Frames at top speed", "frames/s", frames, 25)
+    yield limit("Longest stall at top speed", stall, 100)
+
+
 def rows():
     torch.set_num_threads(1)
     yield training(Config(160, 16, 16, 1, 2, 64), 150, 3)
     yield training(Config(160, 16, 32, 2, 4, 128), 60, 2)
     yield training(Config(160, 32, 64, 2, 4, 256), 20, 2)
+    yield from pretrained()
+    yield from top_speed()

@@ -185,8 +185,9 @@ class Player(QObject):
             else:
                 goal = max(scene.beside(-now.pace.stride), now.stop)
             self._become(replace(self._leg_to(goal), pace=now.pace, stop=now.stop))
-        # Work that cannot be scrubbed is waited for, not watched, so it gets three quarters of the time.
-        least = _LEAST_WORK if scene.pacing.scrubs else min(3 * painting, _MOST_WORK)
+        # Work that is waited for, not watched, gets three quarters of the time, however slow a paint is.
+        awaited = scene.pacing.awaited or not scene.pacing.scrubs
+        least = min(3 * painting, _MOST_WORK) if awaited else _LEAST_WORK
         self._work(max(least, _FRAME - painting))
 
     def _work(self, seconds: float) -> None:

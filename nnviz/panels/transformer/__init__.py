@@ -1,0 +1,1 @@
+"""Next word: a GPT, trained here or pretrained."""
