@@ -161,7 +161,7 @@ def _expected(info: inspect.Type) -> str:
         case inspect.DictType(value_type=item, max_length=most):
             message = _("an object of at most {most} names, each with {entry}")
             return message.format(most=most, entry=_expected(item))
-        case inspect.StructType(fields=members):
+        case inspect.StructType(fields=members) | inspect.DataclassType(fields=members):
             return _("an object with {names}").format(names=", ".join(member.name for member in members))
         case inspect.UnionType(types=options):
             return _(" or ").join(map(_expected, options))

@@ -18,8 +18,12 @@ SMALL = 0.01
 
 def random_stream(seed: int, purpose: str, epoch: int = 0) -> np.random.Generator:
     """The same numbers in every process, and unrelated to those of any other seed, purpose or epoch."""
-    words = [seed % 2**32, (seed >> 32) % 2**32, zlib.crc32(purpose.encode()), epoch]
-    return np.random.Generator(np.random.PCG64(np.array(words, np.uint32)))
+    return np.random.Generator(np.random.PCG64(np.array([*stream_words(seed, purpose), epoch], np.uint32)))
+
+
+def stream_words(seed: int, purpose: str) -> list[int]:
+    """With the epoch after them, they seed a stream, here and in an exported notebook."""
+    return [seed % 2**32, (seed >> 32) % 2**32, zlib.crc32(purpose.encode())]
 
 
 def tenths(random: np.random.Generator, shape: tuple[int, ...]) -> Array:

@@ -7,16 +7,27 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import course_lesson, preset
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
-from nnviz.core.settings import Settings, checked, edited
+from nnviz.core.settings import Changes, Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.panels.registry import BY_CONTENTS, HOME, PANELS, READERS, panel_named
+
+OPENS_NETWORKS = "network"  # the panel
+_MODEL_PARTS = ("model.safetensors", "config.json", "tokenizer.json")
+
+
+@runtime_checkable
+class Asking(Protocol):
+    """A scene whose files may leave things unsaid. It raises unless `given` says them."""
+
+    def opened_with(self, data: Any, given: Changes) -> Changes: ...
 
 
 def is_lesson(path: Path) -> bool:
@@ -27,17 +38,20 @@ def model_folder(path: Path) -> Path | None:
     """The folder that `path` is, or whose model it is a part of."""
     if os.path.isdir(path):  # noqa: PTH112  # never raises
         return path
-    part = path.name == "model.safetensors" or (
-        path.name in ("config.json", "tokenizer.json") and os.path.isfile(path.parent / "model.safetensors")  # noqa: PTH113
-    )
-    return path.parent if part else None
+    # Alone, model.safetensors may be any network: it is the name that most people give.
+    beside = {name for name in _MODEL_PARTS if os.path.isfile(path.parent / name)}  # noqa: PTH113
+    return path.parent if {path.name, "model.safetensors"} <= beside and len(beside) > 1 else None
 
 
 def panel_for(paths: Sequence[Path], current: str = "") -> str:
     """The panel to open data files in: the current one if it can, or else the one that suits them."""
     from nnviz.formats.contents import contents_of  # it needs the readers, which a start does not
+    from nnviz.formats.networks.reading import is_network
 
     path = paths[0]
+    if is_network(path):
+        return OPENS_NETWORKS
+    current = "" if current == OPENS_NETWORKS else current  # any other CSV is not for it
     able = [id for id in (current, *READERS) if id and path.suffix.lower() in panel_named(id).scene.opens]
     contents = contents_of(path) if len(paths) == 1 else None
     if contents is None and not able:
@@ -99,7 +113,8 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
         with suppress(InputError):  # a setting may say how to read them; but most wait for the data
             scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
         data = scene.read(files)
-        scene = edit_scene(scene, edited(scene.settings, {**scene.opened(data), **changes}), data)
+        opened = scene.opened_with(data, changes) if isinstance(scene, Asking) else scene.opened(data)
+        scene = edit_scene(scene, edited(scene.settings, {**opened, **changes}), data)
     elif changes:
         scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
     return scene

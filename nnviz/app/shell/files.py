@@ -51,8 +51,7 @@ class Files(QObject):
     def ask_to_open(self) -> None:
         suffixes = [
             ".nnviz",
-            ".safetensors",
-            *(suffix for panel in READERS for suffix in PANELS[panel].scene.opens),
+            *(suffix for panel in (*READERS, sources.OPENS_NETWORKS) for suffix in PANELS[panel].scene.opens),
         ]
         self.open(self.chooser.existing(_("Lessons, tables and texts"), suffixes))
 
@@ -88,7 +87,10 @@ class Files(QObject):
             self._open_data(paths)
         except InputError as error:  # a .txt file may be a table, or a text
             other = next((id for id in READERS if paths[0].suffix.lower() in PANELS[id].scene.opens), panel)
-            if other == panel or PANELS[other].scene.data_type is self._store.scene.data_type:
+            if (
+                panel in (other, sources.OPENS_NETWORKS)
+                or PANELS[other].scene.data_type is self._store.scene.data_type
+            ):
                 raise
             question = _("{cause} Open it in “{panel}” instead?")
             question = question.format(cause=error, panel=_(PANELS[other].title))

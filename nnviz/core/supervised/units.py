@@ -6,10 +6,11 @@ from nnviz.formats.table.missing import meant_for
 from nnviz.model.data.units import Units, Variable
 
 
-def units_of(problem: Problem, settings: SupervisedSettings) -> Units:
-    """All that `problem.inputs` does to a row, and the target's scaling."""
+def units_of(problem: Problem, settings: SupervisedSettings, translated: bool = False) -> Units:
+    """All that `problem.inputs` does to a row, and the target's scaling. Iris's names can be `translated`."""
     samples, encoding, columns = problem.samples, problem.encoding, []
-    for k, name in enumerate(samples.inputs if problem.from_table else ("x1", "x2")):
+    names = problem.column_names() if translated else samples.inputs
+    for k, name in enumerate(names if problem.from_table else ("x1", "x2")):
         levels, first = encoding.levels[k], encoding.groups[k].start
         scaling = problem.scaler.mean.item(first), problem.scaler.deviation.item(first)
         fill = problem.fill(k) if problem.from_table and not levels else None

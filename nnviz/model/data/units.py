@@ -1,6 +1,6 @@
 """What a network's inputs and outputs stand for: the user's columns, their scaling, and the target."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,14 @@ class Variable:
     def __post_init__(self) -> None:
         if not (np.isfinite([self.mean, self.deviation, self.fill or 0]).all() and self.deviation > 0):
             raise ValueError("a scaling needs finite numbers, and a deviation above zero")
+
+    @property
+    def scaled(self) -> bool:
+        return (self.mean, self.deviation) != (0, 1)
+
+    def of(self, scaled: float) -> float:
+        """The value in the user's units."""
+        return self.mean + self.deviation * scaled
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,19 @@ class Units:
 
     def input_names(self) -> list[str]:
         return list(self.features) or self.encoding.input_names()
+
+    def input_variables(self, missing: str) -> list[Variable]:
+        """One for each of the network's inputs. A feature such as x₁x₂ has only its name."""
+        if self.features:
+            plain = dict(zip(("x1", "x2"), self.columns, strict=True))
+            return [plain.get(name, Variable(name)) for name in self.features]
+        named = zip(self.encoding.owners, self.encoding.input_names(missing), strict=True)
+        return [replace(self.columns[k], name=name, levels=()) for k, name in named]
+
+    def output_variables(self, outputs: int) -> list[Variable]:
+        """One for each output. Of two classes, a single output stands for the second."""
+        named = [Variable(f"{self.target.name} = {level}") for level in self.target.levels[-outputs:]]
+        return named or [self.target] * outputs
 
     def fits(self, sizes: tuple[int, ...]) -> bool:
         """Whether a network of these sizes has its inputs, and an output for each class. Two need one."""

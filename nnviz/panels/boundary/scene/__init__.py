@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
 
 import msgspec
+import numpy as np
 
 from nnviz.core.mode import Mode
 from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
 from nnviz.core.supervised.settings import TableScene
+from nnviz.core.supervised.units import units_of
 from nnviz.formats.errors import InputError
-from nnviz.formats.script import numpy_script, weights_csv
-from nnviz.i18n import N_, _
+from nnviz.formats.networks.notebook import Practice, Rows
+from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network
+from nnviz.i18n import N_ as N_
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
 from nnviz.model.network import Network
 from nnviz.model.training import Recipe
 from nnviz.panels.boundary.scene.frame import BoundaryFrame
@@ -31,7 +35,7 @@ class BoundaryScene(
             *("noise", "size", "test_share", "data_seed", "strokes", "nudges", "silenced"),
         }
     )
-    exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
+    exports = NETWORK_EXPORTS
 
     def networks(self, settings: BoundarySettings, data: object) -> Sequence[Network]:
         return [problem_of(settings, data).network(settings)]
@@ -53,20 +57,16 @@ class BoundaryScene(
         return msgspec.structs.replace(settings, nudges=()) if stale else settings
 
     def export(self, suffix: str) -> bytes:
-        frame = self.frame()
-        problem, samples = frame.problem, frame.samples
-        if suffix == ".csv":
-            return weights_csv(frame.network)
-        usual = problem.encoding.apply(problem.medians[None])[0]
-        return numpy_script(
-            frame.network,
-            usual.tolist() if len(samples.y) else [0, 0],  # no one row, which may be a student's
-            inputs=problem.encoding.input_names(),
-            classes=samples.classes,
-            scaler=problem.scaler if problem.scaled else None,
-            features=problem.features or (),
-            target_scaler=problem.target_scaler if problem.scaled and not samples.classes else None,
-        )
+        frame, settings = self.frame(), self.settings
+        problem = frame.problem
+
+        def take(rows: Array) -> tuple[Array, Array]:
+            return problem.samples.take(rows), problem.samples.y[rows]
+
+        train, test = (Rows(np.flatnonzero(mask), take) for mask in (~problem.test, problem.test))
+        epochs = frame.step or settings.epochs
+        practice = Practice(problem.network(settings), frame.run.recipe, epochs, train, test)
+        return export_network(suffix, frame.network, units_of(problem, settings), practice)
 
 
 SCENE_TYPE = BoundaryScene

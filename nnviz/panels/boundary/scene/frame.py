@@ -16,15 +16,16 @@ from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field
 from nnviz.core.supervised.honesty import twins
 from nnviz.core.supervised.learning import PARTS
-from nnviz.core.supervised.problem import Problem, as_shade, iris, row_facts
+from nnviz.core.supervised.problem import as_shade, iris, row_facts
 from nnviz.core.supervised.settings import MOST_NEURONS, suspects_among
+from nnviz.core.supervised.units import units_of
 from nnviz.formats.errors import InputError
+from nnviz.formats.networks.writing import scaling_numbers
 from nnviz.formats.table import Table
 from nnviz.i18n import _
 from nnviz.model.activations import PRELU_START
 from nnviz.model.arrays import Array
 from nnviz.model.backprop import Workspace, trace
-from nnviz.model.data.features import Scaler
 from nnviz.model.evaluation import COLUMNS
 from nnviz.model.metrics import predicted_classes
 from nnviz.model.network import Network
@@ -281,7 +282,9 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         return {
             "input": example.x[0] if example else self.prediction.values[0],
             "target": example.y[0] if example else None,
-            **(_units(self.problem) if self.problem.from_table else {}),
+            "units": units_of(self.problem, self.settings, translated=True)
+            if self.problem.from_table
+            else None,
             "weights": network.weights,
             "biases": network.biases,
             "activations": architecture.activations,
@@ -347,22 +350,6 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
             "diverged": self.run.diverged,
             "weights": network.weights,
             "biases": network.biases,
+            "activations": network.architecture.activations,
+            **scaling_numbers(network, units_of(self.problem, self.settings)),
         }
-
-
-def _units(problem: Problem) -> Changes:
-    """The names and the scaling of the inputs and the outputs. A feature such as x₁x₂ has only its name."""
-    target, scaler, classes = problem.samples.target, problem.scaler, problem.samples.classes
-    sources = [{"x1": 0, "x2": 1}.get(name) for name in problem.features or ()] or range(problem.width)
-
-    def unit(name: str, scaler: Scaler, k: int | None) -> dict[str, object]:
-        scaling = {} if k is None else {"mean": scaler.mean.item(k), "deviation": scaler.deviation.item(k)}
-        return {"name": name[:200], **scaling}
-
-    outputs = [f"{target} = {name}" for name in classes[-problem.outputs :]] or [target]
-    return {
-        "input_units": [
-            unit(name, scaler, k) for name, k in zip(problem.input_names(), sources, strict=True)
-        ],
-        "output_units": [unit(name, problem.target_scaler, 0) for name in outputs],
-    }

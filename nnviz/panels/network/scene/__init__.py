@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
+from pathlib import Path
 
 import numpy as np
 
@@ -11,20 +11,30 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, ids_of, math
 from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode
 from nnviz.core.runs.divergence import LARGE, DivergingFrame, Suspect, long_steps, set_by_hand
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.core.steps import SteppedFrame
-from nnviz.formats.script import numpy_script, weights_csv
-from nnviz.i18n import N_, _
+from nnviz.formats.networks.notebook import Practice
+from nnviz.formats.networks.notebook import Rows as Rows
+from nnviz.formats.networks.reading import NETWORK_SUFFIXES, read_network
+from nnviz.formats.networks.saved import SavedNetwork
+from nnviz.formats.networks.sheet import parse_weights
+from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network, scaling_numbers
+from nnviz.i18n import N_ as N_
+from nnviz.i18n import _
+from nnviz.model.data.units import Units as Units
 from nnviz.model.initializers import initialize, random_stream, tenths
+from nnviz.model.training import Examples, Recipe
 from nnviz.panels.network.scene.by_layer import LayerEquations
 from nnviz.panels.network.scene.calculation import calculation_of
 from nnviz.panels.network.scene.named import explain_named
 from nnviz.panels.network.scene.narration import WORDS, misprints, note_on, words_for
+from nnviz.panels.network.scene.opening import opening, require_stated, within_limits
 from nnviz.panels.network.scene.settings import NetworkSettings, Pinned
 
 BACKWARD, UPDATE = ("delta", "dw", "db"), ("w′", "loss′")  # the topics of their steps
 _CARD_ROWS = 8  # of a matrix that the card writes out
+_REPEATS = 100  # of the update, in an exported notebook
 _COMPARED_HIDDEN = 4  # the most neurons of a last hidden layer that is compared with a pinned result
 
 
@@ -188,6 +198,8 @@ class NetworkFrame(SteppedFrame[NetworkSettings], DivergingFrame[NetworkSettings
             "activations": [a.ravel() for a in trace.a[1:]],
             "output": trace.a[-1].ravel(),
         }
+        if self.settings.units:
+            found |= scaling_numbers(calculation.network, self.settings.units)
         if self.settings.target:
             found |= {
                 "target": self.settings.target,
@@ -209,11 +221,36 @@ class NetworkFrame(SteppedFrame[NetworkSettings], DivergingFrame[NetworkSettings
 class NetworkScene(Scene[NetworkSettings, NetworkFrame]):
     settings_type = NetworkSettings
     modes = Mode(NetworkFrame)
-    exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
+    data_type = SavedNetwork
+    opens = NETWORK_SUFFIXES
+    exports = NETWORK_EXPORTS
+
+    @staticmethod
+    def read(paths: Sequence[Path]) -> SavedNetwork:
+        return within_limits(read_network(paths))
+
+    @staticmethod
+    def parse(text: str) -> SavedNetwork:
+        return within_limits(parse_weights(text, _("The pasted table")))
+
+    def opened(self, data: SavedNetwork) -> Changes:
+        return opening(data, self.settings, {})
+
+    def opened_with(self, data: SavedNetwork, given: Changes) -> Changes:
+        require_stated(data, given)
+        return opening(data, self.settings, given)
+
+    @staticmethod
+    def shareable(state: State) -> None:
+        """The settings hold all of an opened network."""
 
     def export(self, suffix: str) -> bytes:
-        network = self.frame().calculation.network
-        return weights_csv(network) if suffix == ".csv" else numpy_script(network, self.settings.input)
+        settings, network = self.settings, self.frame().calculation.network
+        example = None if settings.units else settings.input
+        recipe = Recipe(Examples(), learning_rate=settings.learning_rate)
+        pair = (settings.input, settings.target) if settings.target else None
+        practice = Practice(network, recipe, _REPEATS, pair=pair)
+        return export_network(suffix, network, settings.units, practice, example)
 
 
 SCENE_TYPE = NetworkScene

@@ -2,11 +2,12 @@
 
 from nnviz.core.formula import Equation, Explanation, Id, Num, math
 from nnviz.i18n import _
+from nnviz.model.data.units import Variable
 from nnviz.panels.network.scene.calculation import Calculation
-from nnviz.panels.network.scene.settings import NetworkSettings, Unit
+from nnviz.panels.network.scene.settings import NetworkSettings
 
 
-def _constants(unit: Unit) -> tuple[Num, Num]:
+def _constants(unit: Variable) -> tuple[Num, Num]:
     return Num(unit.mean, "μ", given=True), Num(unit.deviation, "σ", given=True)
 
 

@@ -1,5 +1,7 @@
 """The network's numbers. Its shape follows from `weights`."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -15,14 +17,15 @@ from nnviz.core.settings import (
     Control,
     Decimals,
     LearningRate,
-    Name,
     Number,
     Settings,
     padded,
 )
+from nnviz.core.supervised.settings import FEATURE_NAMES
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 from nnviz.model.activations import PRELU_START, OutputName
+from nnviz.model.data.units import Units, Variable
 from nnviz.model.losses import LossName, fits
 
 MOST_LAYERS, MOST_NEURONS = 9, 64  # as in `boundary`, whose networks open here
@@ -40,25 +43,6 @@ class Pinned(Struct, frozen=True, forbid_unknown_fields=True):
     activations: Annotated[tuple[OutputName, ...], _PER_LAYER]
     values: Annotated[tuple[Annotated[tuple[_Result, ...], Meta(max_length=MOST_NEURONS)], ...], _PER_LAYER]
     loss: _Result | None
-
-
-class Unit(Struct, frozen=True, forbid_unknown_fields=True):
-    """What an input or an output stands for. The network has (value − mean) / deviation."""
-
-    name: Name
-    mean: _Result = 0.0
-    deviation: Annotated[float, Meta(ge=1e-300, le=1e300)] = 1.0
-
-    @property
-    def scaled(self) -> bool:
-        return (self.mean, self.deviation) != (0, 1)
-
-    def of(self, scaled: float) -> float:
-        """The value in the user's units."""
-        return self.mean + self.deviation * scaled
-
-
-_Units = Annotated[tuple[Unit, ...], Meta(max_length=MOST_NEURONS)]  # one for each, or none
 
 
 class NetworkSettings(Settings, frozen=True):
@@ -95,12 +79,20 @@ class NetworkSettings(Settings, frozen=True):
     decimals: Decimals = 4
     pinned: Annotated[Pinned | None, COSMETIC] = None
     printed: Annotated[tuple[Printed, ...], Meta(max_length=20)] = ()  # an article's wrong figures
-    input_units: _Units = ()
-    output_units: _Units = ()
+    units: Units | None = None  # the names and the scaling of a network from `boundary`, or from a file
 
     @property
     def sizes(self) -> tuple[int, ...]:
         return _sizes(self.weights)
+
+    @property
+    def input_units(self) -> Sequence[Variable]:
+        """One for each input, or none."""
+        return _inputs(self.units, _("missing")) if self.units else ()
+
+    @property
+    def output_units(self) -> Sequence[Variable]:
+        return self.units.output_variables(self.sizes[-1]) if self.units else ()
 
     def __post_init__(self) -> None:
         sizes = self.sizes
@@ -113,8 +105,6 @@ class NetworkSettings(Settings, frozen=True):
         lengths = {
             "input": (len(self.input), sizes[0]),
             "target": (len(self.target) if self.target else sizes[-1], sizes[-1]),
-            "input_units": (len(self.input_units) or sizes[0], sizes[0]),
-            "output_units": (len(self.output_units) or sizes[-1], sizes[-1]),
             "activations": (len(self.activations), len(self.weights)),
             "slopes": (len(self.slopes), len(self.weights)),
             "biases": (list(map(len, self.biases)), list(sizes[1:])),
@@ -123,6 +113,8 @@ class NetworkSettings(Settings, frozen=True):
             if found != needed:
                 message = _("To fit the weights, “{name}” needs the length {needed}, not {found}.")
                 raise InputError(message.format(name=name, needed=needed, found=found))
+        if self.units and not self.units.fits(sizes):
+            raise InputError(_("The columns and classes in “units” do not fit the weights."))
         if "softmax" in self.activations[:-1]:
             raise InputError(_("Softmax is for the output layer only."))
         if not fits(self.loss, self.activations[-1]):
@@ -144,12 +136,21 @@ class NetworkSettings(Settings, frozen=True):
                 "biases": [[0.0] * size for size in sizes[1:]],
                 "activations": (*padded(self.activations[:-1], hidden, "sigmoid"), self.activations[-1]),
                 "slopes": padded(self.slopes, hidden + 1, PRELU_START),
-                "input_units": self.input_units if sizes[0] == self.sizes[0] else (),
-                "output_units": self.output_units if sizes[-1] == self.sizes[-1] else (),
             }
+        if (sizes[0], sizes[-1]) != (self.sizes[0], self.sizes[-1]):
+            following["units"] = None
         if not fits(self.loss, changes.get("activations", self.activations)[-1]):
             following["loss"] = "squared"
         return following
+
+
+@lru_cache(maxsize=1)
+def _inputs(units: Units, missing: str) -> list[Variable]:
+    variables = units.input_variables(missing)
+    if units.features:
+        named = zip(variables, units.features, strict=True)
+        return [one if one in units.columns else Variable(_(FEATURE_NAMES[name])) for one, name in named]
+    return variables
 
 
 def _sizes(weights: tuple[Weights, ...]) -> tuple[int, ...]:

@@ -5,19 +5,24 @@ from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QRectF
+from PySide6.QtWidgets import QWidget
 
 from nnviz.controls.view import Button, Editors, Picture, View
-from nnviz.core.settings import EXAMPLE, VIEW
+from nnviz.core.settings import EXAMPLE, NETWORK, VIEW, Changes
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns
+from nnviz.formats.networks.saved import SavedNetwork
+from nnviz.formats.networks.sheet import HEADER
 from nnviz.i18n import N_
 from nnviz.panels.network.scene import NetworkFrame
+from nnviz.panels.network.scene.opening import opening
 from nnviz.panels.network.scene.reshaping import Part
 from nnviz.panels.network.view.actions import Actions, LayersEditor
 from nnviz.panels.network.view.graph import draw_graph
 from nnviz.panels.network.view.matrices import draw_comparison, draw_matrices, draw_neuron
 from nnviz.panels.network.view.named import draw_named
 from nnviz.panels.network.view.numbers import has_room_for_numbers
+from nnviz.panels.network.view.opening import UnstatedDialog
 
 
 class NetworkView(View[NetworkFrame]):
@@ -61,11 +66,20 @@ class NetworkView(View[NetworkFrame]):
         return (
             Button(N_("Give a target"), EXAMPLE, actions.give_target, when=lambda s: not s.target),
             Button(N_("Type in an exercise…"), EXAMPLE, partial(actions.type_in, Part("input"))),
+            Button(N_("Open a network…"), NETWORK, host.open_data),
             Button(N_("Pin this result"), VIEW, lambda: host.edit(**self.present().pinned())),
             Button(N_("Unpin"), VIEW, lambda: host.edit(pinned=None), when=lambda s: bool(s.pinned)),
         )
 
+    def choose(self, parent: QWidget, data: SavedNetwork, changes: Changes) -> Changes | None:
+        if data.order and None not in data.activations:
+            return changes
+        dialog = UnstatedDialog(parent, data)
+        return opening(data, self.present().settings, dialog.answers()) if dialog.run() else None
+
     def paste(self, text: str) -> bool:
+        if HEADER.search(text):  # a whole network, as nnviz's CSV has it
+            return False
         self.actions.type_in(Part("weights", self.actions.focus(self.present())[0]), text)
         return True
 

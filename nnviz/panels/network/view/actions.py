@@ -22,6 +22,7 @@ from nnviz.i18n import _
 from nnviz.panels.network.scene import NetworkFrame, reshaping
 from nnviz.panels.network.scene.reshaping import Part, with_typed
 from nnviz.panels.network.scene.settings import MOST_LAYERS, MOST_NEURONS, NetworkSettings
+from nnviz.panels.network.view.opening import ORDERS
 
 
 class Actions:
@@ -157,12 +158,7 @@ class Form(Dialog):
     """The boxes that have not been typed in follow the shape of those that have."""
 
     def __init__(self, settings: NetworkSettings, first: Part, pasted: Mapping[Part, str]) -> None:
-        order = Choice(
-            {
-                "Wx": _("A line of weights for each neuron (W x + b)"),
-                "xW": _("A line of weights for each input (x W + b)"),
-            }
-        )
+        order = Choice({key: _(text) for key, text in ORDERS.items()})
         super().__init__(None, _("The exercise’s numbers"), order, sheet := QWidget())
         self._start = self.settings = settings
         self._typed = dict(pasted)

@@ -1,0 +1,1 @@
+"""Dense networks on their way to other programs, and from them."""
