@@ -143,6 +143,10 @@ class Scene(Generic[S, F_co]):
         """The settings that put new data on show."""
         return {}
 
+    def opened_with(self, data: Any, given: Changes) -> Changes:
+        """Those, with the command line's own. It raises if they leave out what the file does not state."""
+        return {**self.opened(data), **given}
+
     def opened_model(self, name: str) -> Changes:
         """The settings that put a pretrained model to use; see `core.models`."""
         return {"model": name}

@@ -164,3 +164,10 @@ def test_the_network_panels_notebook_trains_only_with_a_target(target):
     assert any("optimizer.step()" in code for code in code_of(scene_of("network", target=target))) == bool(
         target
     )
+
+
+def test_the_digits_script_reads_pixels_from_0_to_255(tmp_path):
+    scene = scene_of("digits")
+    exam = scene.frame().exam
+    pixels = exam.problem.pixels[exam.problem.judged[:20]].reshape(20, -1)
+    assert_allclose(script_of(scene, tmp_path)["predict"](pixels), exam.work.a[-1].T[:20], atol=1e-4)

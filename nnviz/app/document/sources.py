@@ -7,27 +7,19 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import course_lesson, preset
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
-from nnviz.core.settings import Changes, Settings, checked, edited
+from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.panels.registry import BY_CONTENTS, HOME, PANELS, READERS, panel_named
 
 OPENS_NETWORKS = "network"  # the panel
 _MODEL_PARTS = ("model.safetensors", "config.json", "tokenizer.json")
-
-
-@runtime_checkable
-class Asking(Protocol):
-    """A scene whose files may leave things unsaid. It raises unless `given` says them."""
-
-    def opened_with(self, data: Any, given: Changes) -> Changes: ...
 
 
 def is_lesson(path: Path) -> bool:
@@ -113,8 +105,7 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
         with suppress(InputError):  # a setting may say how to read them; but most wait for the data
             scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
         data = scene.read(files)
-        opened = scene.opened_with(data, changes) if isinstance(scene, Asking) else scene.opened(data)
-        scene = edit_scene(scene, edited(scene.settings, {**opened, **changes}), data)
+        scene = edit_scene(scene, edited(scene.settings, scene.opened_with(data, changes)), data)
     elif changes:
         scene = edit_scene(scene, edited(scene.settings, changes), scene.data)
     return scene

@@ -147,6 +147,8 @@ def notebook(units: Units, practice: Practice, example: Sequence[float]) -> byte
             "It trains from nnviz’s start weights, on the rows in the same order. Dropout draws other "
             "units, and changes made during training are not repeated."
         )
+        if practice.recipe.augment:
+            about += " " + _("It does not vary the images as nnviz does.")
         if any(len(rows.indices) > most for rows in sets.values()):
             text = _("The data is large, so each set has at most {rows} rows here, evenly spread.")
             about += " " + text.format(rows=integer(most))

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import ClassVar
 
 from nnviz.core.mode import Mode
 from nnviz.core.runs.edit_log import Edit
@@ -12,9 +11,13 @@ from nnviz.core.scene import State
 from nnviz.core.settings import Changes
 from nnviz.formats.errors import InputError
 from nnviz.formats.images import image_set, read_ink
-from nnviz.formats.script import numpy_script, weights_csv
+from nnviz.formats.networks.notebook import Practice, Rows
+from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network
 from nnviz.formats.table import TABLE_SUFFIXES, parse_table, read_table
-from nnviz.i18n import N_, _
+from nnviz.i18n import N_ as N_
+from nnviz.i18n import _
+from nnviz.model.arrays import Array
+from nnviz.model.data.units import Units, Variable
 from nnviz.model.initializers import initialize
 from nnviz.model.network import Network
 from nnviz.model.training import Recipe
@@ -38,7 +41,7 @@ class DigitsScene(TrainingScene[DigitsSettings, DigitsFrame]):
     data_type = Opened
     opens = (*TABLE_SUFFIXES, *_PICTURES)
     examples = _PICTURES
-    exports: ClassVar[dict[str, str]] = {".py": N_("NumPy script (Python)"), ".csv": N_("Weights (CSV)")}
+    exports = NETWORK_EXPORTS
 
     def __init__(self, state: State) -> None:
         usual = DigitsSettings()
@@ -106,9 +109,19 @@ class DigitsScene(TrainingScene[DigitsSettings, DigitsFrame]):
         network = frame.exam.network.copy()
         for layer, j in self.settings.silenced:
             network.weights[layer + 1][:, j] = 0
-        if suffix == ".csv":
-            return weights_csv(network)
-        return numpy_script(network, frame.reading.a[0].values.tolist(), classes=frame.problem.classes)
+        problem, settings = frame.problem, self.settings
+        pixels = tuple(Variable(f"pixel{k}", deviation=255.0) for k in range(problem.side**2))
+
+        def take(rows: Array) -> tuple[Array, Array]:
+            return problem.pixels[rows].reshape(len(rows), -1), problem.labels[rows]
+
+        [start], recipe = self.networks(settings, self.data), problem.recipe(settings)
+        train, test = Rows(problem.train, take), Rows(problem.test, take)
+        practice = Practice(start, recipe, frame.step or settings.epochs, train, test)
+        example = (255 * frame.reading.a[0].values).tolist()
+        return export_network(
+            suffix, network, Units(pixels, Variable("label", problem.classes)), practice, example
+        )
 
 
 def _opened(data: object) -> Opened:
