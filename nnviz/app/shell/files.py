@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QDateTime, QLocale, QMimeData, QObject, QProcess, QTimer, Signal
@@ -85,8 +86,10 @@ class Files(QObject):
             self._workspace.switch(panel)
         try:
             self._open_data(paths)
-        except InputError as error:  # a .txt file may be a table, or a text
-            other = next((id for id in READERS if paths[0].suffix.lower() in PANELS[id].scene.opens), panel)
+        except InputError as error:  # its contents may suit another panel
+            other = panel
+            with suppress(InputError):
+                other = sources.panel_for(paths)
             if (
                 panel in (other, sources.OPENS_NETWORKS)
                 or PANELS[other].scene.data_type is self._store.scene.data_type

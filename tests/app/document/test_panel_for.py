@@ -40,3 +40,12 @@ def test_other_suffixes(tmp_path):
     (script := tmp_path / "notes.py").write_text("print(1)")
     with pytest.raises(InputError, match="is not a lesson"):
         panel_for([script])
+
+
+def test_a_faulty_table_gets_its_message_and_no_offer_to_read_it_as_words(open_window, tmp_path, monkeypatch):
+    (broken := tmp_path / "broken.csv").write_text("x,y\n1,2,3\n4,5,6")
+    asked = []
+    monkeypatch.setattr("nnviz.app.shell.files.ask", lambda *question: asked.append(question))
+    with pytest.raises(InputError, match="has 3 cells"):
+        open_window("boundary").files._open_in("boundary", [broken])
+    assert not asked
