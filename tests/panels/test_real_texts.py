@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from nnviz.app.document import lesson_file
+from nnviz.app.document.sources import panel_for
 from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
@@ -60,6 +61,7 @@ def test_a_text_without_spaces_says_so(panel):
 
 @pytest.mark.parametrize("names", [("vecs.tsv", "meta.tsv"), ("meta.tsv", "vecs.tsv"), ("own-export.csv",)])
 def test_vectors_in_tables_are_six_words_of_five_dimensions(names):
+    assert {panel_for([DATA / name for name in names], now) for now in ("", "boundary")} == {"embeddings"}
     numbers = opened("embeddings", *names).frame().numbers()
     assert (numbers["vocabulary_size"], numbers["dimensions"], numbers["tokens"]) == (6, 5, None)
     assert set(numbers["map"]) == {"king", "queen", "man", "woman", "dog", "cat"}
@@ -78,3 +80,9 @@ def test_a_saved_lesson_keeps_its_sentences(version, lengths):
     slide = {"panel": "word2vec", "settings": {"text": "The cat sat\non it\n* * *\nthe dog\nran. So"}}
     lesson = lesson_file.decode(json.dumps({"format": version, "slides": [slide]}).encode(), "a.json")
     assert [len(words) for words in sentences(lesson.slides[0].state.settings.text)] == lengths
+
+
+def test_the_transformer_says_so_too():
+    book = (DATA / "book-with-licence.txt").read_text(encoding="utf-8").replace("corre.", "corre.\n" * 200)
+    scene = scene_of("transformer", 0, PANELS["transformer"].scene.parse(book), prompt="O gato")
+    assert "header and licence are left out" in scene.frame().notice().text

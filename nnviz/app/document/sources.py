@@ -39,13 +39,14 @@ def panel_for(paths: Sequence[Path], current: str = "") -> str:
     """The panel to open data files in: the current one if it can, or else the one that suits them."""
     from nnviz.formats.contents import contents_of  # it needs the readers, which a start does not
     from nnviz.formats.networks.reading import is_network
+    from nnviz.formats.vectors import projector_pair
 
     path = paths[0]
     if is_network(path):
         return OPENS_NETWORKS
     current = "" if current == OPENS_NETWORKS else current  # any other CSV is not for it
     able = [id for id in (current, *READERS) if id and path.suffix.lower() in panel_named(id).scene.opens]
-    contents = contents_of(path) if len(paths) == 1 else None
+    contents = contents_of(path) if len(paths) == 1 else "words" if projector_pair(paths) else None
     if contents is None and not able:
         message = _("{name} is not a lesson, a table, a text or a file of word vectors.")
         raise InputError(message.format(name=path.name))

@@ -31,6 +31,7 @@ class Book:
 
     text: str
     name: str = ""
+    trimmed: bool = False  # Project Gutenberg's header and licence were left out
 
     def __post_init__(self) -> None:
         if len(self.text) > MOST_CHARACTERS:
@@ -41,14 +42,16 @@ class Book:
 def read_book(paths: Sequence[Path]) -> Book:
     book = Book("", ", ".join(path.name for path in paths))
     for path in paths:
-        book = Book(f"{book.text}\n{book_of(read_prose(path)[0]).text}".strip(), book.name)
+        text, trimmed = read_prose(path)
+        book = Book(f"{book.text}\n{book_of(text).text}".strip(), book.name, book.trimmed or trimmed)
     return book
 
 
 def book_of(text: str) -> Book:
     """One space between words and one break between lines, since runs of either would flatter the model."""
-    lines = unicodedata.normalize("NFC", without_licence(Book(text).text)).splitlines()
-    return Book("\n".join(filter(None, (" ".join(line.split()) for line in lines))))
+    inner = without_licence(Book(text).text)
+    lines = unicodedata.normalize("NFC", inner).splitlines()
+    return Book("\n".join(filter(None, (" ".join(line.split()) for line in lines))), trimmed=inner != text)
 
 
 @lru_cache(maxsize=4)

@@ -19,6 +19,7 @@ from nnviz.core.runs.snapshot import Snapshot
 from nnviz.core.scene import State
 from nnviz.core.settings import Changes
 from nnviz.formats.errors import InputError
+from nnviz.formats.text import TRIMMED
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.transformer import gpt
@@ -116,6 +117,8 @@ class TrainingFrame(NextWordFrame):
             return Notice(
                 text.format(tokens=" ".join(visible(token[:20]) for token in unknown[:8])), alarm=False
             )
+        if self.settings.text == "own" and self.data.trimmed:
+            return Notice(_(TRIMMED), alarm=False)
         return None
 
     def writing(self, count: int) -> Changes:
