@@ -3,13 +3,17 @@ PYTHON := .venv/bin/python
 # The Python that .venv is made from.
 BASE_PYTHON ?= python3
 
-.PHONY: gallery run test test-kernels check wheel-check bench setup test-setup
+.PHONY: gallery run test test-models test-kernels check wheel-check bench setup test-setup
 
 run: setup
 	$(PYTHON) -m nnviz $(ARGS)
 
 test: test-setup
 	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+# Downloads the published models, about 1 GB, and checks the presets' stored results against them.
+test-models: test-setup
+	NNVIZ_TEST_MODELS=1 $(PYTHON) -m pytest -q -o python_files='check_*.py' tests/real_models $(ARGS)
 
 # What the presets and the course claim, with the arithmetic of two other processors.
 test-kernels: test-setup

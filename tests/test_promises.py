@@ -17,6 +17,7 @@ from PIL import Image
 from PySide6.QtCore import QLibraryInfo
 
 from nnviz import RESOURCES
+from nnviz.formats.hub import ENGLISH
 from nnviz.formats.picture import PICTURE_SUFFIXES
 
 ROOT = RESOURCES.parent
@@ -114,3 +115,14 @@ def test_a_group_that_a_pattern_repeats_possessively_is_atomic():
     assert [
         found for path in (ROOT / "nnviz").rglob("*.py") for found in plain_group.findall(read(path))
     ] == []
+
+
+def test_a_model_is_downloaded_and_run_with_only_what_the_installers_keep(tool, hub, tmp_path):
+    """The download's own process would import what it likes, so this one does its work."""
+    export = ["export", "context", f"--set=model={ENGLISH}", "--set=sentences=bank", "-o", "-"]
+    script = _TRIMMED.replace(
+        "sys.exit(", f"from nnviz.formats import hub; hub.download({ENGLISH!r}, abs)\nsys.exit("
+    )
+    job = json.dumps([tool("trimming").UNUSED_MODULES, str(tmp_path), [export]])
+    out = subprocess.check_output([sys.executable, "-c", script], input=job, text=True, cwd=ROOT)
+    assert json.loads(out)["tokens"] == [["[CLS]", "bank", "[SEP]"]]

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from nnviz.core.settings import Changes
+from nnviz.i18n import _
 from nnviz.model.arrays import Array
+from nnviz.model.transformer.attention import Attention
 from nnviz.model.transformer.layers import Linear
 
 MOST_TOKENS = 128
@@ -41,6 +43,16 @@ def head_changes(
         changes[name] = _listed(weight)
         changes[f"{name}_bias"] = () if bias is None else _listed(bias)
     return changes
+
+
+def stored_head_changes(
+    tokens: Sequence[str], attention: Attention, head: int, *, word: int = 0, origin: str = ""
+) -> Changes:
+    """The same without the model. X is then the head's Q, K and V side by side, and each W picks one."""
+    x = np.hstack([attention.q[head], attention.k[head], attention.v[head]])
+    q, k, v = (Linear(picking, None) for picking in np.hsplit(np.eye(x.shape[1]), 3))
+    origin = _("{source}; X is its stored Q, K and V").format(source=origin)
+    return head_changes(tokens, x, (q, k, v), causal=attention.causal, word=word, origin=origin)
 
 
 def _listed(values: Array) -> object:

@@ -3,13 +3,14 @@
 Nothing else in the folder is read. A pickle, such as pytorch_model.bin, could run any code.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import read_bytes
+from nnviz.formats.unigram import Unigram, reading_unigram
 from nnviz.formats.weights import CONFIG, WEIGHTS, Kind, damaged, read_config, read_weights
 from nnviz.i18n import _, integer
 from nnviz.model.transformer.network import Transformer
@@ -36,7 +37,7 @@ class Pieces(NamedTuple):
 class Pretrained:
     folder: Path
     model: Transformer
-    tokenizer: "Tokenizer"
+    tokenizer: "Tokenizer | Unigram"
 
     @property
     def most_tokens(self) -> int:
@@ -55,6 +56,7 @@ class Pretrained:
         raise InputError(message.format(limit=integer(self.most_tokens)))
 
     def decode(self, ids: list[int]) -> str:
+        assert not isinstance(self.tokenizer, Unigram)  # which only an encoder has
         return str(self.tokenizer.decode(ids, skip_special_tokens=False))
 
 
@@ -69,7 +71,8 @@ def reading_model(folder: Path, kind: Kind | None = None) -> Iterator[Pretrained
     """The same, in pieces: it yields nothing every few megabytes, and at last the model."""
     require_files(folder)
     config = read_config(folder, kind)
-    tokenizer = _read_tokenizer(folder / TOKENIZER)
+    yield None
+    tokenizer = yield from _reading_tokenizer(folder / TOKENIZER, config.decoder)
     if tokenizer.get_vocab_size() > config.vocabulary:
         raise InputError(_("{name} belongs to another model.").format(name=TOKENIZER))
     model = yield from read_weights(folder / WEIGHTS, config)
@@ -86,11 +89,14 @@ def require_files(folder: Path) -> None:
         raise InputError(message.format(name=folder.name, files=", ".join(missing)))
 
 
-def _read_tokenizer(path: Path) -> "Tokenizer":
+def _reading_tokenizer(path: Path, decodes: bool) -> Generator[None, None, "Tokenizer | Unigram"]:
     from tokenizers import Tokenizer  # not needed to start
 
     data = read_bytes(path, _TOKENIZER_MEGABYTES)
+    yield
     try:
+        if not decodes and (unigram := (yield from reading_unigram(data))):
+            return unigram
         tokenizer: Tokenizer = Tokenizer.from_buffer(data)
     except Exception as error:  # tokenizers raises nothing more exact
         raise damaged(path) from error

@@ -41,6 +41,7 @@ PANELS = {
         Panel("cost", _WORDS, N_("Cost of the softmax")),
         Panel("embeddings", _WORDS, N_("Embeddings")),
         Panel("attention", _TRANSFORMERS, N_("Attention, step by step")),
+        Panel("context", _TRANSFORMERS, N_("Words in context")),
         Panel("transformer", _TRANSFORMERS, N_("Next word")),
     )
 }

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.core.scene import State
 from nnviz.formats.picture import Picture
+from nnviz.panels.context.scene.reading import Results
 from nnviz.panels.registry import PANELS
 from nnviz.panels.text.scene import TextSettings
 from tests.support import scene_of
@@ -21,6 +23,18 @@ TABLE = "name,hours,sleep,result\n" + "".join(
     for row in range(40)
 )
 TEXT = "The king and the queen ride to town. A man and a woman walk to the farm.\n" * 40
+
+
+def narrow_context():
+    """A preset's results, cut down to two layers of eight numbers."""
+    scene = scene_of("context/order", layer=1)
+    readings = tuple(
+        replace(
+            one, heads=2, static=one.static[:, :8], hidden=one.hidden[:3, :, :8], qkv=one.qkv[:2, ..., :8]
+        )
+        for one in scene.frame().readings
+    )
+    return scene_of("context/order", data=Results("narrow@0", readings), model="narrow@0", layer=1)
 
 
 @cache
@@ -38,6 +52,7 @@ def slides():
         with_data("huffman", TEXT, 2),
         with_data("embeddings", TEXT, 1, dimensions=8),
         with_data("transformer", TEXT, 1, width=8, context=4),
+        narrow_context(),
     ]
     Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")
     words = TextSettings("Words", "- one\n- two", r"\frac{a}{b}", picture=True)

@@ -14,6 +14,7 @@ from nnviz.core.runs.divergence import long_steps
 from nnviz.core.settings import Changes
 from nnviz.core.tsne_map import TsneMap
 from nnviz.core.words.notices import text_notice
+from nnviz.core.words.vectors import Vectors
 from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
 from nnviz.formats.text import TRIMMED
@@ -24,7 +25,6 @@ from nnviz.model.word2vec.options import Options
 from nnviz.model.words.embedding_space import Space
 from nnviz.panels.embeddings.scene.settings import WORDS_OF, EmbeddingsSettings
 from nnviz.panels.embeddings.scene.source import Source
-from nnviz.panels.embeddings.scene.vectors import Vectors
 from nnviz.panels.embeddings.scene.words import Words
 
 RANKED = 10

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.quantity import Quantity
+from nnviz.core.words.vectors import Vectors
 from nnviz.drawing.canvas import SHARE, TITLE, Align, Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
@@ -21,7 +22,6 @@ from nnviz.drawing.theme import BODY, FORMULA, HEADING, LARGE, LINE, SMALL, THIC
 from nnviz.i18n import _
 from nnviz.panels.embeddings.scene.frame import ExploringFrame
 from nnviz.panels.embeddings.scene.modes import AnalogyFrame, MatrixFrame, NeighborsFrame
-from nnviz.panels.embeddings.scene.vectors import Vectors
 
 _LONGEST_NAME = 130
 _LEAST_ROW, _TALLEST_ROW = 25, 44  # of the ranking

@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
-from nnviz.core.attention_head import head_changes
+from nnviz.core.attention_head import head_changes, stored_head_changes
 from nnviz.core.formula import Explanation, Id
 from nnviz.core.frame import Frame
 from nnviz.core.settings import Changes
@@ -13,7 +11,6 @@ from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream
 from nnviz.model.transformer.block import Config
-from nnviz.model.transformer.layers import Linear
 from nnviz.model.transformer.network import Head
 from nnviz.model.transformer.sampling import draw
 from nnviz.panels.transformer.scene.calculation import Calculation, visible
@@ -71,19 +68,13 @@ class NextWordFrame(Frame[TransformerSettings]):
         return {"silenced": sorted(set(self.settings.silenced) ^ {(self.block, head)})}
 
     def sending(self) -> Changes:
-        """The chosen head, for `attention`. Stored results have no weights, so X is then Q, K and V."""
+        """The chosen head, for `attention`."""
         source = _("{model}, block {block}, head {head}")
         source = source.format(model=self.source, block=self.block + 1, head=self.head + 1)
-        if live := self.calculation.live:
-            x, head = (
-                live.trace.blocks[self.block].attention_input,
-                live.model.blocks[self.block].head(self.head),
-            )
-        else:
+        if not (live := self.calculation.live):
             attention = self.calculation.attention(self.block)
-            x = np.hstack([part[self.head] for part in (attention.q, attention.k, attention.v)])
-            q, k, v = (Linear(picking, None) for picking in np.hsplit(np.eye(x.shape[1]), 3))
-            head, source = (q, k, v), _("{source}; X is its stored Q, K and V").format(source=source)
+            return stored_head_changes(self.tokens, attention, self.head, word=self.focus, origin=source)
+        x, head = live.trace.blocks[self.block].attention_input, live.model.blocks[self.block].head(self.head)
         return head_changes(self.tokens, x, head, causal=True, word=self.focus, origin=source)
 
     def results(self) -> Iterable[Sequence[str | float]]:

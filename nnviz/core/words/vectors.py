@@ -19,8 +19,9 @@ def _bold(word: str) -> Row:
 class Vectors:
     """Copies, since training goes on. An id has a word's row, and sums and means come after the last row."""
 
-    def __init__(self, space: Space) -> None:
-        self.space = space
+    def __init__(self, space: Space, meaning: str = _WEIGHT) -> None:
+        """`meaning` is that of a number in `space`."""
+        self.space, self._meaning = space, meaning
         self.components: dict[str, Quantity] = {}  # each (1, dimensions)
         self._meanings: dict[str, str] = {}  # of the sums and means
 
@@ -74,7 +75,9 @@ class Vectors:
         for word, components in self.components.items():
             if index := components.index_of(id):
                 title = _("Dimension {number}.").format(number=index[1] + 1)
-                return Explanation(title, _(self._meanings.get(word, _WEIGHT)), [components.equation(*index)])
+                return Explanation(
+                    title, _(self._meanings.get(word, self._meaning)), [components.equation(*index)]
+                )
         words = {components.at[0]: word for word, components in self.components.items()}
         match id.name, [words.get(row) for row in id.place]:
             case "cosine", [str(a), str(b)]:

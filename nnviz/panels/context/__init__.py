@@ -1,0 +1,1 @@
+"""Words in context: what a pretrained encoder makes of one word in several sentences."""
