@@ -8,6 +8,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from PIL import Image, ImageSequence
+from safetensors.numpy import load_file
 
 from nnviz import cli
 from nnviz.formats.vectors import read_vectors
@@ -76,6 +77,19 @@ def same_text(ours, right):
     assert list(map(float, first[1::2])) == list(map(close_to, second[1::2])) != []
 
 
+def same_notebook(ours, right):
+    """Large arrays are compressed, and each system's zlib may do that differently."""
+    for path in (ours, right):
+        path.with_suffix(".txt").write_bytes(re.sub(rb"[\w+/=]{200,}", b"", path.read_bytes()))
+    same_text(ours.with_suffix(".txt"), right.with_suffix(".txt"))
+
+
+def same_tensors(ours, right):
+    first, second = load_file(ours), load_file(right)
+    assert first.keys() == second.keys() >= {"0.weight"}
+    assert all(first[name] == pytest.approx(second[name], rel=1e-4, abs=1e-6) for name in first)
+
+
 def same_vectors(ours, right):
     first, second = read_vectors(ours), read_vectors(right)
     assert first.words == second.words
@@ -95,6 +109,8 @@ COMPARISONS = {
     ".nnviz": same_lesson,
     ".csv": same_text,
     ".py": same_text,
+    ".ipynb": same_notebook,
+    ".safetensors": same_tensors,
     ".vec": same_vectors,
     ".bin": same_vectors,
 }

@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import xlwt
 from PIL import Image
+from safetensors.numpy import save_file
 
 COLORS = [(200, 30, 160), (20, 180, 40), (240, 200, 10)]  # of the photograph's stripes; in no theme
 MARKS = [
@@ -151,4 +152,17 @@ def vector_table(path):
         table.tofile(path)
     else:
         np.savetxt(path, table, delimiter="\t")
+    return path
+
+
+def network_file(path):
+    """One neuron with two inputs, in a file that states its activation."""
+    arrays = {"0.weight": np.array([[0.5, -2.0]]), "0.bias": np.array([0.25])}
+    if path.suffix == ".safetensors":
+        save_file(arrays, path, {"activations": "tanh"})
+    elif path.suffix == ".npz":
+        np.savez_compressed(path, activations=["tanh"], **arrays)
+    else:
+        rows = ["1,weight,1,1,0.5", "1,weight,1,2,-2", "1,bias,1,,0.25", "1,activation,,,,tanh"]
+        path.write_text("\n".join(["layer,kind,neuron,input,value,name", *rows]))
     return path

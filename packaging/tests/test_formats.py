@@ -8,7 +8,7 @@ import re
 import pytest
 from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
 from PIL import Image
-from samples import data_file, images_file, photograph, stripes, vector_table
+from samples import data_file, images_file, network_file, photograph, stripes, vector_table
 
 from nnviz import RESOURCES
 from nnviz.app.document import lesson_file
@@ -34,6 +34,8 @@ def write_lesson(path, *slides, **rest):
 def test_reads_data(copy, folder, panel, suffix):
     if panel == "embeddings" and suffix in (".csv", ".tsv", ".bytes"):
         data = vector_table(folder / f"vecs{suffix}")
+    elif panel == "network":
+        data = network_file(folder / f"rede{suffix}")
     elif panel == "digits":
         data = images_file(folder / f"dados{suffix}")
     else:

@@ -152,7 +152,7 @@ def test_a_csv_goes_to_the_panel_that_its_contents_suit(tmp_path):
 
 
 def test_the_csv_opens_as_a_spreadsheet_saves_it_again():
-    header, *rows = OWN_CSV.replace(",", ";").replace(".", ",").splitlines()
+    header, *rows = OWN_CSV.replace(",", "; ").replace(".", ",").splitlines()
     again = NetworkScene.parse("\n".join(["My network;;", header.title(), *sorted(rows), ";;;;;"]))
     assert scene_of("network", 0, again).export(".csv").decode("utf-8-sig") == OWN_CSV
 

@@ -171,3 +171,10 @@ def test_the_digits_script_reads_pixels_from_0_to_255(tmp_path):
     exam = scene.frame().exam
     pixels = exam.problem.pixels[exam.problem.judged[:20]].reshape(20, -1)
     assert_allclose(script_of(scene, tmp_path)["predict"](pixels), exam.work.a[-1].T[:20], atol=1e-4)
+
+
+def test_the_script_takes_none_for_missing_beside_a_level_called_none(tmp_path):
+    rows = "".join(f"{['none', 'some', ''][k % 3]},{k % 7},{'ab'[k % 2]}\n" for k in range(30))
+    scene = scene_of("boundary", 1, parse_table("pain,age,class\n" + rows, "pain.csv"))
+    predict = script_of(scene, tmp_path)["predict"]
+    assert_allclose(predict([["none", 0], ["some", 1], [None, 2]]), outputs_of(scene)[:3], rtol=1e-10)

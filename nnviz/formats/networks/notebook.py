@@ -93,7 +93,7 @@ grid = np.stack(np.meshgrid(*np.linspace(low - room, high + room, 200).T), axis=
 shades = {shades}
 scale = dict(vmin=train_targets.min(), vmax=train_targets.max(), cmap="viridis")
 plt.pcolormesh(grid[..., 0], grid[..., 1], shades, alpha=0.4, **scale)
-plt.scatter(*train_rows.T, c=train_targets, edgecolors="white", **scale)
+plt.scatter(*train_rows.T, c=train_targets, edgecolors="black", **scale)
 plt.title(TARGET)
 plt.xlabel(INPUTS[0])
 plt.ylabel(INPUTS[1])

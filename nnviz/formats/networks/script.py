@@ -55,12 +55,13 @@ _NUMBER = '''def key(value):
 def number(value, name):
     """A number, or the place of a label among its column's LEVELS. A missing value is filled in."""
     levels = LEVELS.get(name, [])
-    if value in levels:
+    value = "" if value is None else value
+    if isinstance(value, str) and value in levels:
         return levels.index(value)
     text, keys = key(value), [key(level) for level in levels]
     if text in keys:
         return keys.index(text)
-    if (value is None or text in BLANK or text in MISSING.get(name, [])) and name in FILL:
+    if (text in BLANK or text in MISSING.get(name, [])) and name in FILL:
         return np.nan if FILL[name] is None else FILL[name]
     if name in TRUTHS and text in ("0", "false", "1", "true"):
         return text in ("1", "true")

@@ -123,7 +123,7 @@ class _Cells:
                 raise self._wrong(row["value"])
             self.values[kind][place] = value
         elif part in ("activation", "loss", "column", "feature", "target", "level", "missing"):
-            self.names[kind][place] = as_typed(row["name"])
+            self.names[kind][place] = as_typed(row["name"].strip())
         else:
             raise self._wrong(row["kind"])
 
@@ -160,10 +160,12 @@ class _Cells:
     def units(self) -> Units | None:
         if not self.names["column"]:
             return None
+        if not all(self.names["column"].values()):
+            raise bad_scaling(self.name)
         found = {
             "columns": [self._variable(name, "", at) for at, name in sorted(self.names["column"].items())],
             "target": self._variable(self.names["target"].get((0, 0, 0)), "target ", (0, 0, 0)),
-            "features": [name.strip() for _place, name in sorted(self.names["feature"].items())],
+            "features": [name for _place, name in sorted(self.names["feature"].items())],
         }
         try:
             return msgspec.convert(found, Units)
@@ -190,9 +192,9 @@ def parse_weights(text: str, name: str) -> SavedNetwork:
     slopes = {place[0] - 1: value for place, value in cells.values["slope"].items()}
     activations: list[OutputName | None] = ["prelu" if layer in slopes else None for layer in range(depth)]
     for (layer, _j, _i), word in cells.names["activation"].items():
-        if layer and word.strip():
+        if layer and word:
             activations[layer - 1] = activation_named(word, name)
     losses: dict[str, LossName] = {"squared": "squared", "cross-entropy": "cross-entropy"}
-    loss = losses.get(next(iter(cells.names["loss"].values()), "").strip().lower())
+    loss = losses.get(next(iter(cells.names["loss"].values()), "").lower())
     weights, biases = (list(part) for part in zip(*layers, strict=True))
     return checked(SavedNetwork(name, weights, biases, "Wx", activations, slopes, loss, cells.units()))

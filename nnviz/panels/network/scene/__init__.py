@@ -29,7 +29,7 @@ from nnviz.panels.network.scene.by_layer import LayerEquations
 from nnviz.panels.network.scene.calculation import calculation_of
 from nnviz.panels.network.scene.named import explain_named
 from nnviz.panels.network.scene.narration import WORDS, misprints, note_on, words_for
-from nnviz.panels.network.scene.opening import opening, require_stated, within_limits
+from nnviz.panels.network.scene.opening import require_stated, settings_for, within_limits
 from nnviz.panels.network.scene.settings import NetworkSettings, Pinned
 
 BACKWARD, UPDATE = ("delta", "dw", "db"), ("w′", "loss′")  # the topics of their steps
@@ -234,11 +234,11 @@ class NetworkScene(Scene[NetworkSettings, NetworkFrame]):
         return within_limits(parse_weights(text, _("The pasted table")))
 
     def opened(self, data: SavedNetwork) -> Changes:
-        return opening(data, self.settings, {})
+        return settings_for(data, self.settings, {})
 
     def opened_with(self, data: SavedNetwork, given: Changes) -> Changes:
         require_stated(data, given)
-        return opening(data, self.settings, given)
+        return settings_for(data, self.settings, given)
 
     @staticmethod
     def shareable(state: State) -> None:

@@ -52,7 +52,7 @@ def usual_activations(saved: SavedNetwork) -> list[str]:
     return [stated or name for stated, name in zip(saved.activations, usual, strict=True)]
 
 
-def opening(saved: SavedNetwork, present: NetworkSettings, given: Changes) -> Changes:
+def settings_for(saved: SavedNetwork, present: NetworkSettings, given: Changes) -> Changes:
     """`given` are the user's own changes, which count above the file's."""
     order = saved.order or given.get("order", "Wx")
     weights, biases = saved.layers(order)

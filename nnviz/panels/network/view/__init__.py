@@ -15,7 +15,7 @@ from nnviz.formats.networks.saved import SavedNetwork
 from nnviz.formats.networks.sheet import HEADER
 from nnviz.i18n import N_
 from nnviz.panels.network.scene import NetworkFrame
-from nnviz.panels.network.scene.opening import opening
+from nnviz.panels.network.scene.opening import settings_for
 from nnviz.panels.network.scene.reshaping import Part
 from nnviz.panels.network.view.actions import Actions, LayersEditor
 from nnviz.panels.network.view.graph import draw_graph
@@ -75,7 +75,7 @@ class NetworkView(View[NetworkFrame]):
         if data.order and None not in data.activations:
             return changes
         dialog = UnstatedDialog(parent, data)
-        return opening(data, self.present().settings, dialog.answers()) if dialog.run() else None
+        return settings_for(data, self.present().settings, dialog.answers()) if dialog.run() else None
 
     def paste(self, text: str) -> bool:
         if HEADER.search(text):  # a whole network, as nnviz's CSV has it
