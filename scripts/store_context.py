@@ -24,7 +24,7 @@ def main():
     for place, text in enumerate(texts):
         reading = drained(reading_of(model, text))
         stored |= {f"{place}.tokens": reading.tokens, f"{place}.spans": reading.spans}
-        # Half the size, and no cosine moves by more than 0.0001.
+        # Half the size, and no cosine moves by more than 0.0002.
         stored |= {f"{place}.{name}": getattr(reading, name).astype(np.float16) for name in ARRAYS}
     np.savez_compressed(STORED, **stored)
 

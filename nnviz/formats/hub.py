@@ -5,6 +5,7 @@ They are kept in huggingface_hub's usual cache, so a model that another program 
 
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -111,6 +112,7 @@ def download(name: str, report: Callable[[float], object]) -> Path:
             received += count
             report(min(received / (model.megabytes * MEGABYTE), 1))
 
+    Progress.set_lock(threading.RLock())  # its own is a semaphore, which a killed process would leave behind
     try:
         # Offline, this fails at once, where a download would go on trying.
         get_hf_file_metadata(hf_hub_url(name, CONFIG), token=False)

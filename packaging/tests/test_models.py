@@ -24,7 +24,8 @@ def test_downloads_a_model_and_finds_it_again(copy, folder, monkeypatch):
         places = {"HF_HOME": folder / "cache", "HF_HUB_CACHE": folder / "cache" / "hub"}
         variables = hub.environment | dict(zip(places, map(str, copy.words(places.values())), strict=True))
         monkeypatch.setattr(copy, "environment", {**copy.environment, **variables})
-        assert b"Apache-2.0" in copy.nnviz("download", ENGLISH).stderr
+        (said,) = copy.nnviz("download", ENGLISH).stderr.splitlines()  # and no library's warning
+        assert b"Apache-2.0" in said
         assert {path.rpartition("/")[2] for _, path, _ in hub.requests} == set(FILES)
         hub.requests.clear()
         found = json.loads(

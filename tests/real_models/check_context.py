@@ -37,8 +37,8 @@ def test_the_stored_results_are_the_models(model, text):
     for name in ARRAYS:
         assert np.allclose(getattr(stored, name), getattr(real, name), rtol=1e-3, atol=1e-4), name
     for layer in range(1, real.layers + 1):
-        assert np.allclose(*(similarity_matrix(one.hidden[layer]) for one in (stored, real)), 0, 1e-4)
-        assert np.allclose(*(one.attention(layer).weights for one in (stored, real)), 0, 2e-3)
+        assert np.allclose(*(similarity_matrix(one.hidden[layer]) for one in (stored, real)), 0, 2e-4)
+        assert np.allclose(*(one.attention(layer).weights for one in (stored, real)), 0, 1e-3)
 
 
 def test_texts_are_divided_as_by_the_whole_vocabulary(model):

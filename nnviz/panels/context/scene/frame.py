@@ -55,7 +55,7 @@ class ContextFrame(Frame[ContextSettings]):
         self.readings = [known_reading(settings.model, text, data) for text in settings.sentences]
         self.held = Results(settings.model, tuple(filter(None, self.readings)))
         self.all_read = all(self.readings)
-        self.layers = next((reading.layers for reading in self.held.readings), max(settings.layer, 1))
+        self.layers = next((reading.layers for reading in self.held.readings), max(settings.layer, 12))
         if settings.layer > self.layers:
             raise InputError(_("This model's layers go from 0 to {last}.").format(last=self.layers))
         if any(settings.head > reading.heads for reading in self.held.readings):

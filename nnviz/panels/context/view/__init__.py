@@ -13,6 +13,7 @@ from nnviz.drawing.canvas import TITLE
 from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.i18n import N_
 from nnviz.panels.context.scene.frame import ContextFrame
+from nnviz.panels.context.scene.heads import HeadsFrame
 from nnviz.panels.context.scene.settings import ContextSettings
 from nnviz.panels.context.view.editors import LayerEditor, SentencesEditor
 from nnviz.panels.context.view.heads import draw_all_heads, draw_chosen_sentence, draw_grid, draw_lines
@@ -41,7 +42,7 @@ class ContextView(View[ContextFrame]):
     }
 
     def pictures(self, frame: ContextFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        return _heads(area) if frame.settings.mode == "heads" else _uses(frame, area)
+        return _heads(frame, area) if isinstance(frame, HeadsFrame) else _uses(frame, area)
 
 
 def _uses(frame: ContextFrame, area: QRectF) -> Sequence[Picture]:
@@ -59,8 +60,9 @@ def _uses(frame: ContextFrame, area: QRectF) -> Sequence[Picture]:
     ]
 
 
-def _heads(area: QRectF) -> Sequence[Picture]:
-    sentence, lines, below = rows(area, Fixed(32), 1, 1.9, gap=6)
+def _heads(frame: HeadsFrame, area: QRectF) -> Sequence[Picture]:
+    upright = frame.head and area.width() < 48 * len(frame.head.reading.tokens)  # the words then need height
+    sentence, lines, below = rows(area, Fixed(32), 1.6 if upright else 1, 1.9, gap=6)
     every, grid = columns(below, 1, 1.15, gap=24)
     return [
         Picture("sentence", sentence, draw_chosen_sentence),
