@@ -1,17 +1,16 @@
 """A step as a question: what is asked, and whether a student's answer is right."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Id, Num, numbers_in
+from nnviz.core.formula import Equation, Id, Num, ids_of, numbers_in
 from nnviz.core.frame import Frame
-from nnviz.core.settings import S
+from nnviz.core.settings import S, Settings
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext, parse_number
 
@@ -25,6 +24,14 @@ _POWER_OF_TEN = re.compile(r"\s*[×xX*·]\s*10(?:\^([+−-]?\d+)|(⁻?[⁰¹²³
 class _Written(NamedTuple):
     value: float
     unit: float  # of its last digit
+
+
+class _Way(NamedTuple):
+    """Of working by hand."""
+
+    places: int | None  # to which each number is copied; None is as the screen shows it
+    depth: int  # how many steps back the student's own results are used
+    inner: int | None  # to which each operation is rounded
 
 
 def asked(frame: Frame[S]) -> list[Num]:
@@ -52,8 +59,9 @@ def verdicts(frame: Frame[S], typed: str, roughly: bool = False) -> list[bool]:
             len(results),
         )
         raise InputError(message.format(count=len(results)))
+    by_hand = _ByHand(frame)
     return [
-        _is_right(frame, result, _read(word), roughly)
+        _is_right(frame, result, _read(word), by_hand.values(result), roughly)
         for result, word in zip(results[-len(words) :], words, strict=True)
     ]
 
@@ -80,7 +88,7 @@ def _shown(frame: Frame[S], number: Num) -> _Written:
     return _read(_words(number.text(frame.decimals))[0])
 
 
-def _is_right(frame: Frame[S], result: Num, answer: _Written, roughly: bool) -> bool:
+def _is_right(frame: Frame[S], result: Num, answer: _Written, fair: Iterator[float], roughly: bool) -> bool:
     """It has the result's sign and size, and agrees with the exact value or with one reached by hand.
 
     It must agree in every digit that was typed, and to three decimals or as far as the screen shows.
@@ -95,55 +103,64 @@ def _is_right(frame: Frame[S], result: Num, answer: _Written, roughly: bool) -> 
     if not plausible:
         return False
     tolerance = 0.5 * min(answer.unit, needed) + 1e-12 * max(abs(answer.value), abs(result.value))
-    return any(abs(answer.value - reached) <= tolerance for reached in _ways(frame, result))
+    return any(abs(answer.value - reached) <= tolerance for reached in fair)
 
 
-def _ways(frame: Frame[S], result: Num) -> Iterator[float]:
-    """The exact value, and then each that a student may fairly reach."""
-    yield result.value
-    if frame.decimals >= 2:  # with fewer, the numbers on screen are too coarse to work from
-        yield _by_hand(frame, result, lambda number, _value: _shown(frame, number).value, 1, None)
-    # From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
-    for places, depth in product(_DECIMALS, (1, _STEPS_BACK)):
-        for inner in (None, places):
-            yield _by_hand(frame, result, partial(_rounded, places=places), depth, inner)
+class _ByHand:
+    """What a student may fairly reach. A matrix's entries share one equation, which is worked only once."""
 
+    def __init__(self, frame: Frame[Settings]) -> None:
+        self._frame, self._step = frame, frame.explanation()
+        self._sources: dict[Id | None, Equation | None] = {}
+        self._reached: dict[tuple[_Way, Id | None], float] = {}
 
-def _rounded(_number: Num, value: float, places: int) -> float:
-    return round(value, places)
+    def values(self, result: Num) -> Iterator[float]:
+        """The exact value, and then that of each way."""
+        yield result.value
+        # From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
+        ways = [
+            _Way(places, depth, inner)
+            for places, depth in product(_DECIMALS, (1, _STEPS_BACK))
+            for inner in (None, places)
+        ]
+        if self._frame.decimals >= 2:  # with fewer, the numbers on screen are too coarse to work from
+            ways.insert(0, _Way(None, 1, None))
+        for way in ways:
+            if (way, result.id) not in self._reached:
+                worked, equation = self._work(result, way), self._source(result.id)
+                for number in numbers_in(equation.result if equation else result):
+                    self._reached[way, number.id] = worked[number.id]
+            yield self._reached[way, result.id]
 
+    def _source(self, id: Id | None) -> Equation | None:
+        if id is not None and id not in self._sources:
+            cards = filter(None, (self._step, self._frame.explain(id)))
+            equations = (equation for card in cards for equation in card.equations if equation.formula)
+            self._sources[id] = next((e for e in equations if id in ids_of(numbers_in(e.result))), None)
+        return self._sources.get(id)
 
-def _by_hand(
-    frame: Frame[S], result: Num, copied: Callable[[Num, float], float], depth: int, inner: int | None
-) -> float:
-    """The result if `depth` steps before it were each `copied`, and operations rounded to `inner` places."""
-    from nnviz.core.arithmetic import evaluate  # not needed to start
+    def _work(self, result: Num, way: _Way) -> dict[Id | None, float]:
+        """The result, and all that was worked out with it."""
+        from nnviz.core.arithmetic import evaluate  # not needed to start
 
-    step = frame.explanation()
-    worked: dict[Id | None, float] = {}
+        worked: dict[Id | None, float] = {}
 
-    @cache
-    def source(id: Id) -> Equation | None:
-        equations = (equation for told in (step, frame.explain(id)) if told for equation in told.equations)
-        return next(
-            (e for e in equations if e.formula and any(n.id == id for n in numbers_in(e.result))), None
-        )
+        def work(number: Num, depth: int) -> float:
+            if number.id not in worked:
+                worked[number.id] = number.value  # which also ends any circle of explanations
+                if (equation := self._source(number.id)) and equation.formula:
+                    values = evaluate(equation.formula, lambda operand: read(operand, depth - 1), way.inner)
+                    ids = [number.id for number in numbers_in(equation.result)]
+                    worked.update(zip(ids, np.resize(values, len(ids)).tolist(), strict=True))
+            return worked[number.id]
 
-    def work(number: Num, depth: int) -> float:
-        if number.id not in worked:
-            worked[number.id] = number.value  # which also ends any circle of explanations
-            if (equation := source(number.id)) and equation.formula:
-                values = evaluate(equation.formula, lambda operand: read(operand, depth - 1), inner)
-                results = list(numbers_in(equation.result))
-                worked.update(
-                    zip((n.id for n in results), np.resize(values, len(results)).tolist(), strict=True)
-                )
-        return worked[number.id]
+        def read(number: Num, depth: int) -> float:
+            if number.given:
+                return number.value
+            if way.places is None:
+                return _shown(self._frame, number).value
+            follow = depth > 0 and number.id is not None and len(worked) < 200
+            return round(work(number, depth) if follow else number.value, way.places)
 
-    def read(number: Num, depth: int) -> float:
-        if number.given:
-            return number.value
-        follow = depth > 0 and number.id is not None and len(worked) < 200
-        return copied(number, work(number, depth) if follow else number.value)
-
-    return work(result, depth)
+        work(result, way.depth)
+        return worked
