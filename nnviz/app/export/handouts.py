@@ -10,7 +10,19 @@ from nnviz.app.document.jobs import Job
 from nnviz.app.document.lesson import Answer, Slide
 from nnviz.app.export.figures import painting_of
 from nnviz.app.export.pages import A4, Pages
-from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, ids_of, math, numbers_in
+from nnviz.core.formula import (
+    Equation,
+    Explanation,
+    Id,
+    Matrix,
+    Num,
+    Row,
+    Word,
+    ids_of,
+    math,
+    matrix,
+    numbers_in,
+)
 from nnviz.core.frame import Frame
 from nnviz.core.questions import asked, verdicts
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
@@ -176,8 +188,18 @@ def _questions(sheet: _Sheet, frame: Frame[Settings], steps: list[Explanation], 
         sheet.text(f"{number}. {step.title}", _TEXT - 2, color=LIGHT.muted, keep=110)
         for equation in step.equations:
             rule = equation.symbols or equation.formula or Row(())
-            blank = Equation(equation.result, symbols=math("# = #", rule, Word("_" * 14)), brief=True)
+            blank = Equation(
+                equation.result, symbols=math("# = #", rule, _blank(equation.result)), brief=True
+            )
             sheet.lines(canvas, equation_lines([blank], sheet.width / _FORMULA_SCALE, canvas.style()), 14)
+
+
+def _blank(result: Num | Matrix | None) -> Word | Matrix:
+    """Room to write it: for a matrix, a line for each entry."""
+    if not isinstance(result, Matrix):
+        return Word("_" * 14)
+    line = Num(0, math("#", Word("_" * 7)))
+    return matrix([line] * len(row) for row in result.rows)
 
 
 def work_pdf(student: str, answers: Sequence[Answer]) -> Job:
