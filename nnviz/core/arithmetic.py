@@ -28,7 +28,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": lambda *values: np.maximum.reduce(np.broadcast_arrays(*values)),
     "min": lambda *values: np.minimum.reduce(np.broadcast_arrays(*values)),
     "ceil": np.ceil,
-    "softmax": lambda z: softmax(z.ravel()).reshape(z.shape),
+    "softmax": lambda z: softmax(z) if z.shape[-1] == 1 else softmax(z.T).T,  # of a column, or of each row
     "tanh": np.tanh,
     "σ": partial(activate, "sigmoid"),
     "ReLU": partial(activate, "relu"),

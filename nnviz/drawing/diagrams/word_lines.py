@@ -18,7 +18,8 @@ from nnviz.model.arrays import Array
 _WIDEST_PITCH, _LONGEST_UPRIGHT = 150, 76
 _NUMBER = 22  # the height of the row of weights
 _THICKEST, _THICKEST_OF_MANY = 14, 7  # a weight of 1
-_FAINTEST, _MOST_LINES, _LEVELS = 0.005, 200, 12
+_FAINTEST, _NOTABLE = 0.005, 0.04  # the least weights that get a line, and a label in a crowd
+_MOST_LINES, _LEVELS = 200, 12
 
 
 def draw_word_lines(
@@ -57,17 +58,20 @@ def draw_word_lines(
             canvas.line(*ends, canvas.theme.border, HAIRLINE, dashed=True)
         _draw_reader(canvas, weights, values[reader], reader, row, top + 2, foot - 2)
     strengths = values.max(axis=0) if reader is None else values[reader]
+    crowded = row.pitch < SMALL + 1  # some words only, which must not read as a sentence
     for j in row.spaced(strengths, SMALL + 1):
-        row.write(canvas, j, foot, strength=0 if reader is None else float(strengths[j]))
-    for i in row.spaced(np.arange(len(words)) == reader, SMALL + 1):
-        row.write(canvas, i, top, above=True, chosen=i == reader)
+        if not crowded or strengths[j] >= _NOTABLE:
+            row.write(canvas, j, foot, strength=0 if reader is None else float(strengths[j]))
+    for i in range(len(words)):
+        if not crowded or i == reader:
+            row.write(canvas, i, top, above=True, chosen=i == reader)
     for i, centre in enumerate(row.centres):
         place = QRectF(centre - row.pitch / 2, rect.top(), row.pitch, row.height)
         click = (lambda at, i=i: choose(i)) if choose else None
         canvas.add(Handle(place, Id("reader", (i,)), words[i], click=click))
     if reader is not None:
         for j in row.spaced(strengths, 40):
-            if row.pitch >= 40 or strengths[j] >= 0.05:
+            if row.pitch >= 40 or strengths[j] >= _NOTABLE:
                 number = brief(weights[reader, j], canvas.decimals, None if row.pitch >= 90 else 2)
                 at = QPointF(row.centres[j], rect.bottom() - _NUMBER / 2 + 1)
                 at.setX(min(max(at.x(), rect.left() + 17), rect.right() - 17))
@@ -108,7 +112,7 @@ class _Row:
     ) -> None:
         """`edge` is where its lines end. A word that is read is tinted by its weight."""
         theme, word, side = canvas.theme, self.words[place], -1 if above else 1
-        fill = theme.accent if chosen else theme.shade(strength, 0.45) if strength > 0.05 else None
+        fill = theme.accent if chosen else theme.shade(strength, 0.45) if strength >= _NOTABLE else None
         color = theme.readable(theme.background if chosen else theme.ink, fill)
         if self.upright:
             length = min(text_width(word, SMALL), self.height - 6)

@@ -14,8 +14,7 @@ from nnviz.model.transformer.positions import WAVELENGTH, sinusoids
 from nnviz.panels.attention.scene.settings import PENCIL, AttentionSettings
 
 _LARGE_SCORE = 9  # beyond this, a row's largest score is subtracted before exponentiating
-_SPELLED_OUT = 16  # terms of a sum
-_MINUS_INFINITY = Num(-np.inf, given=True)
+_BY_HAND = 2 * PENCIL  # the most terms of a sum that a student may be asked for
 
 
 class Projection(NamedTuple):
@@ -26,12 +25,17 @@ class Projection(NamedTuple):
     result: Quantity
 
 
-def _long_sum(terms: Array, term: Callable[[int], Node]) -> Row:
-    """Of hundreds of terms, those that are drawn as dots are added up at once."""
-    if len(terms) <= _SPELLED_OUT:
+def mask_entry(i: int, j: int) -> Num:
+    return Num(-np.inf if j > i else 0, given=True)
+
+
+def _long_sum(terms: Array, term: Callable[[int], Node], weights: Array | None = None) -> Row:
+    """Of many terms, it writes the first three, or those of most weight. Dots stand for the others' sum."""
+    if len(terms) <= _BY_HAND:
         return total(map(term, range(len(terms))))
-    middle = Command("elided", (math("#", Num(float(terms[2:-1].sum()), given=True)),))
-    return total([term(0), term(1), middle, term(len(terms) - 1)])
+    written = [0, 1, 2] if weights is None else sorted(np.argsort(-weights, kind="stable")[:3].tolist())
+    others = Num(float(np.delete(terms, written).sum()), given=True)
+    return total([*map(term, written), Command("elided", (math("#", others),))])
 
 
 def _dot(a: Array, b: Array, factors: Callable[[int], tuple[Num, Num]]) -> Row:
@@ -67,7 +71,7 @@ class Calculation:
     @property
     def by_hand(self) -> bool:
         """Whether a step may write out, and ask for, every number of a matrix."""
-        return max(self.x.shape) <= PENCIL and max(self.q.shape[1], self.v.shape[1]) <= 2 * PENCIL
+        return max(self.x.shape) <= PENCIL and max(self.q.shape[1], self.v.shape[1]) <= _BY_HAND
 
     def quantities(self) -> list[Quantity]:
         parts = [self.vectors, self.positions, self.x, self.output]
@@ -115,11 +119,15 @@ class Calculation:
         return Projection(weight, bias, self._by_word(letter, upper, layer.forward(x.values), formula, rule))
 
     def _weighted_sum(self, i: int, c: int) -> Row:
-        a, v = self.heads[c * len(self.heads) // self.v.shape[1]].weights, self.v
-        return _dot(a.values[i], v.values[:, c], lambda j: (a[i, j], v[j, c]))
+        a, v = self._head_of(c).weights, self.v
+        return _long_sum(a.values[i] * v.values[:, c], lambda j: math("# × #", a[i, j], v[j, c]), a.values[i])
 
     def _sum_rule(self, i: int, c: int) -> Row:
-        return math(f"Σ_j a_{{#,j}} v_{{j,{c + 1}}}", Word(self.words[i]))
+        return math(f"Σ_j a{self._head_of(c).mark}_{{#,j}} v_{{j,{c + 1}}}", Word(self.words[i]))
+
+    def _head_of(self, column: int) -> "Head":
+        """That fills this column of the output."""
+        return self.heads[column * len(self.heads) // self.v.shape[1]]
 
 
 class Head:
@@ -153,8 +161,8 @@ class Head:
             "totals",
             f"t{self.mark}",
             powers.sum(axis=1),
-            lambda i: _long_sum(powers[i], lambda j: u[i, j]),
-            lambda i: math("Σ_j u_{#,j}", Word(self._words[i])),
+            lambda i: _long_sum(powers[i], lambda j: u[i, j], powers[i]),
+            lambda i: math(f"Σ_j u{self.mark}_{{#,j}}", Word(self._words[i])),
             axes=(self._words,),
             at=(index,),
         )
@@ -167,12 +175,8 @@ class Head:
         stages = self.products, self.scores, self.masked, self.powers, self.totals, self.weights
         return list(dict.fromkeys(stages))
 
-    def score(self, i: int, j: int) -> Num:
-        """What the softmax takes. A score that the mask leaves alone is still the same number."""
-        return (self.masked if j > i else self.scores)[i, j]
-
     def largest(self, i: int) -> Num:
-        return self.score(i, int(self.masked.values[i].argmax()))
+        return self.masked[i, int(self.masked.values[i].argmax())]
 
     def _pairs(
         self,
@@ -196,9 +200,9 @@ class Head:
         return math(f"q{self.mark}_# · k{self.mark}_#", Word(self._words[i]), Word(self._words[j]))
 
     def _mask(self, i: int, j: int) -> Row:
-        return math("# + #", self.scores[i, j], _MINUS_INFINITY if j > i else "0")
+        return math("# + #", self.scores[i, j], mask_entry(i, j))
 
     def _power(self, i: int, j: int) -> Row:
         if self.shifted[i]:
-            return math("exp(# − #)", self.score(i, j), self.largest(i))
-        return math("exp(#)", self.score(i, j))
+            return math("exp(# − #)", self.masked[i, j], self.largest(i))
+        return math("exp(#)", self.masked[i, j])

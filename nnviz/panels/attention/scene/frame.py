@@ -6,19 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.formula import Equation, Explanation, Id, math
+from nnviz.core.formula import Equation, Explanation, Id
 from nnviz.core.quantity import Quantity
 from nnviz.core.settings import Changes
 from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import _
-from nnviz.model.arrays import Array
+from nnviz.model.arrays import Array, lengths
 from nnviz.model.initializers import random_stream
 from nnviz.panels.attention.scene.calculation import Calculation, Head
-from nnviz.panels.attention.scene.cards import matrix_equations, rule, word_equations
+from nnviz.panels.attention.scene.cards import matrix_equations, matrix_rule, rule, word_equations
 from nnviz.panels.attention.scene.settings import MATRICES, AttentionSettings
 from nnviz.panels.attention.scene.words import WORDS
 
 OF_A_HEAD = ("products", "scores", "masked", "powers", "totals", "weights", "output")
+_WIDEST_EXERCISE = 4
 
 
 class AttentionFrame(SteppedFrame[AttentionSettings]):
@@ -97,14 +98,9 @@ class AttentionFrame(SteppedFrame[AttentionSettings]):
         text = _(
             "Each word’s query is scored against every key, and the scores decide how it mixes the values."
         )
-        projections = [
-            Equation(symbols=math(f"{letter} = X W_{letter}" + self._plus_bias(letter))) for letter in "QKV"
-        ]
-        equations = [*projections, Equation(symbols=rule(self.whole))]
+        rules = [*(matrix_rule(self.whole, letter, self.head) for letter in "qkv"), rule(self.whole)]
+        equations = [Equation(symbols=one) for one in rules]
         return Explanation(_("Attention."), text, equations, self._strongest())
-
-    def _plus_bias(self, letter: str) -> str:
-        return "" if self.whole.projections[letter.lower()].bias is None else f" + b_{letter}"
 
     def explanation(self) -> Explanation:
         return self.card(self.now.about, self._equations) if self.stage else self.overview()
@@ -145,17 +141,22 @@ class AttentionFrame(SteppedFrame[AttentionSettings]):
         return message.format(head=self.head.index + 1, reader=words[self.reader], share=share, word=word)
 
     def exercise(self, seed: int) -> Changes:
-        """Small whole numbers and halves. A real head gives way to three of its words, in two dimensions."""
-        random, settings = random_stream(seed, "exercise"), self.settings
-        changes: dict[str, object] = {f"{name}_bias": () for name in MATRICES}
-        count, width = self.whole.x.shape
-        columns = [len(settings.value_of(name)[0]) for name in MATRICES]
-        if not self.whole.by_hand:
-            count, width, columns = min(count, 3), 2, [2, 2, 2]
-            changes |= {"tokens": settings.tokens[:count], "heads": 1}
-        changes |= {"vectors": random.choice([-1, 0, 1, 2], (count, width)), "features": ()}
+        """Easy numbers, for three words: the followed one, and the two of longest vectors."""
+        random, settings, whole = random_stream(seed, "exercise"), self.settings, self.whole
+        others = [j for j in np.argsort(-lengths(whole.vectors.values), kind="stable") if j != self.reader]
+        kept = sorted([self.reader, *others[:2]])
+        width, heads, columns = whole.x.shape[1], settings.heads, [whole.q.shape[1]] * 2 + [whole.v.shape[1]]
+        if max(width, *columns) > _WIDEST_EXERCISE:
+            width, heads, columns = 2, 1, [2, 2, 2]
+        changes: dict[str, object] = {
+            "tokens": [settings.tokens[j] for j in kept],
+            "word": kept.index(self.reader) + 1,
+            "vectors": random.choice([-1, 1, 2], (len(kept), width)),
+            "features": (),
+            "heads": heads,
+        }
         for name, across in zip(MATRICES, columns, strict=True):
-            changes[name] = random.choice([-1, -0.5, 0.5, 1], (width, across))
+            changes |= {name: random.choice([-1, -0.5, 0.5, 1], (width, across)), f"{name}_bias": ()}
         return changes
 
     def numbers(self) -> dict[str, object]:

@@ -35,7 +35,6 @@ _STAGES = {  # the topics of each
     ("powers", "totals", "weights"): N_("softmax"),
     ("output", "everyone"): N_("weighted sum"),
 }
-_BEFORE_WEIGHTS = ("x", "q", "k", "v", "products", "scores", "masked", "powers", "totals")
 _SIDE, _APART = 225, 24  # the least width of the picture at the side, and its distance
 
 
@@ -91,8 +90,7 @@ def _side(frame: AttentionFrame) -> Callable[[Canvas, QRectF, AttentionFrame], N
             return draw_keys
         if whole.x.shape[1] == whole.v.shape[1] == 2:
             return draw_words
-    in_the_equation = not frame.by_token and frame.topic in ("weights", "output")
-    return None if frame.topic in _BEFORE_WEIGHTS or in_the_equation else draw_weights
+    return draw_weights if frame.topic in ("overview", "everyone") else None
 
 
 def _equation_width(frame: AttentionFrame) -> float:
@@ -108,7 +106,7 @@ def _equation_width(frame: AttentionFrame) -> float:
         cells = count + 2 * whole.v.shape[1] // len(whole.heads)
     else:
         cells = min(whole.x.shape[1] + 2 * max(whole.q.shape[1], whole.v.shape[1]), 8)
-    return 130 + 45 * cells
+    return 130 + (45 if cells <= 8 else 56) * cells
 
 
 class AttentionView(View[AttentionFrame]):
@@ -129,19 +127,17 @@ class AttentionView(View[AttentionFrame]):
             pictures.append(Picture("stages", strip, draw_stages))
         in_ledger = frame.by_token and frame.topic in OF_A_HEAD
         needed = ledger_width(frame) if in_ledger else _equation_width(frame)
-        spare = min(area.width() - _APART - needed, 0.4 * area.width(), area.height())
+        spare = min(area.width() - _APART - needed, 0.4 * area.width(), max(area.height(), _SIDE))
         side = _side(frame) if spare >= _SIDE else None
         if side:
             area, beside = columns(area, 1, Fixed(spare), gap=_APART)
             pictures.append(Picture("side", beside, side))
-        many, titled = (
-            len(frame.whole.words) > PENCIL,
-            frame.settings.heads > 1 or bool(frame.settings.origin),
-        )
-        if not (many and frame.topic in _BEFORE_WEIGHTS):
-            height = max(92, (0.5 if many else 0.34) * area.height()) + (0 if many else 20 * titled)
-            lines, area = rows(area, Fixed(height), 1, gap=8)
+        if len(frame.whole.words) <= PENCIL:
+            titled = frame.settings.heads > 1 or bool(frame.settings.origin)
+            lines, area = rows(area, Fixed(max(92, 0.32 * area.height()) + 20 * titled), 1, gap=10)
             pictures.append(Picture("lines", lines, draw_lines))
+        elif frame.topic in ("overview", "everyone"):  # many words leave room for lines or numbers, not both
+            return [*pictures, Picture("lines", area, draw_lines)]
         return [*pictures, Picture("numbers", area, draw_ledger if in_ledger else draw_equation)]
 
     def buttons(self) -> Sequence[Button]:

@@ -129,10 +129,12 @@ def draw_weights(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     title = _("Weights of head {number}") if frame.settings.heads > 1 else _("Attention weights")
     rect = canvas.title(title.format(number=head.index + 1), rect)
     names = min(max(text_width(word, SMALL, True) for word in words) + 8, _LONGEST_NAME, rect.width() / 4)
-    side = max(min(rect.width() - names, rect.height() - names - ROW - 8, 80 * len(words)), 10)
+    height = rect.height() - ROW - 8
+    headed = min(rect.width(), height) - names >= SMALL * len(words)  # the rows' names come first
+    side = max(min(rect.width() - names, height - names * headed, 80 * len(words)), 10)
     pitch = side / len(words)
     upright = names > pitch
-    above = 0 if pitch < SMALL else names if upright else ROW
+    above = 0 if not headed else names if upright else ROW
     table = heatmap(canvas, frame, head.weights)
     table.bar, table.show_shape = "", False
     cells = table.fill(canvas, QRectF(rect.left() + names, rect.top() + above + 4, side, side))
@@ -141,9 +143,9 @@ def draw_weights(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
         if pitch >= SMALL or followed:
             at, color = QPointF(cells.rect.left() - 6, centre.y()), theme.accent if followed else None
             canvas.text(word, at, SMALL, color, bold=followed, align="right", width=names - 6)
-        if pitch >= SMALL and upright:
+        if headed and upright:
             length = min(text_width(word, SMALL), names - 6)
             at = QPointF(centre.x(), cells.rect.top() - 5 - length / 2)
             canvas.upward_text(word, at, SMALL, theme.muted, names - 6)
-        elif pitch >= SMALL:
+        elif headed:
             canvas.text(word, QPointF(centre.x(), cells.rect.top() - 12), SMALL, theme.muted)

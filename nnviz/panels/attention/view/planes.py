@@ -22,6 +22,7 @@ from nnviz.panels.attention.scene.frame import AttentionFrame
 
 _USUAL = (-2, 5)  # the range grows only for what lies outside it, so that it holds still under a drag
 _DIAMOND = 3
+_ROOMY = 260  # the side of a plane that has room for larger labels
 _LONGEST_LABEL = 190
 
 
@@ -50,9 +51,9 @@ def _label(
     plot: Plot, text: str, point: Array, away: Array, avoid: Array, color: str, bold: bool = False
 ) -> None:
     """On the side of its point that is `away` from the rest."""
-    canvas, size = plot.canvas, BODY if plot.area.width() > 260 else SMALL
+    canvas, size = plot.canvas, BODY if plot.area.width() > _ROOMY else SMALL
     width = min(text_width(text, size, bold), _LONGEST_LABEL, plot.area.width() - 8)
-    at = free_place(canvas, plot.point(*point), (width, size), plot.area, (away[0], -away[1]), avoid)
+    at = free_place(canvas, plot.point(*point), (width, size), plot.area, (away[0], -away[1]), avoid, 15)
     canvas.text(text, at, size, color, bold=bold, width=width + 1)
 
 
@@ -71,10 +72,11 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     moved = [j for j in with_value if not np.allclose(vectors[j], values[j])]
     every = np.vstack((vectors, values[with_value], outputs[mixed]))
     ends = min(_USUAL[0], math.floor(every.min())), max(_USUAL[1], math.ceil(every.max()))
+    in_context = _("“{word}” in context").format(word=whole.words[i])
     keys = [Key(_("word"), theme.ink, "marker"), Key(_("output"), theme.good, "marker", _DIAMOND)]
     if not np.allclose(vectors, values):
         keys.insert(1, Key(_("value"), theme.ink, "hollow"))
-    plot = _plot(canvas, rect, ends, settings.features, _("Drag a word"), keys)
+    plot = _plot(canvas, rect, ends, settings.features, _("The words as points"), keys)
 
     for j in moved:
         canvas.line(plot.point(*vectors[j]), plot.point(*values[j]), theme.muted, HAIRLINE, dashed=True)
@@ -101,15 +103,14 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     if i in mixed:
         strong = [j for j in with_value if frame.head.weights.values[i, j] > 0.1]
         avoid = np.vstack((avoid, _along(plot, np.vstack((vectors[i], values[strong])), outputs[i])))
+        if plot.area.width() > _ROOMY:  # else the legend has to do
+            _label(plot, in_context, outputs[i], np.array([1, 0]), avoid, theme.good, True)
     centre = outputs[i] if i in mixed else vectors.mean(axis=0)
     for j, word in enumerate(whole.words):
         color = theme.accent if j == i else theme.ink
         name = _("Drag “{word}”").format(word=word)
         plot.grip(vectors[j, 0], vectors[j, 1], color, partial(move, j), name, Id("point", (j,)))
         _label(plot, word, vectors[j], vectors[j] - centre, avoid, color, j == i)
-    if i in mixed:
-        text = _("“{word}” in context").format(word=whole.words[i])
-        _label(plot, text, outputs[i], np.array([1, 0]), avoid, theme.good, True)
 
 
 def draw_keys(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
