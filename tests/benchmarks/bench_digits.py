@@ -25,7 +25,9 @@ def against_peer():
         lambda: fit_quietly(peer_mlp(run.architecture, run.recipe), single, labels),
     )
     for kind, peer in zip(("float64", "float32"), peers, strict=True):
-        yield Row(f"Digits, 784-64-32-10, batch 32, peer in {kind}", "epochs/s", EPOCHS / ours, EPOCHS / peer, 3)
+        yield Row(
+            f"Digits, 784-64-32-10, batch 32, peer in {kind}", "epochs/s", EPOCHS / ours, EPOCHS / peer, 3
+        )
 
 
 def until_95_percent():
@@ -33,7 +35,9 @@ def until_95_percent():
     while scene.runs[0].metrics.test_accuracy < 0.95:
         assert scene.position < scene.end
         seek(scene, scene.position + 1)
-    return Row("Digits, until 95% of the test digits", "s", time.process_time() - began, 10, lower_is_better=True)
+    return Row(
+        "Digits, until 95% of the test digits", "s", time.process_time() - began, 10, lower_is_better=True
+    )
 
 
 def unwatched():

@@ -290,3 +290,13 @@ def test_other_files_get_their_cause(tmp_path):
             DigitsScene.read([tmp_path / name])
     with pytest.raises(InputError, match="Open a table first"):
         change(scene_of("digits"), Opened(), dataset="table")
+
+
+def test_divergence_names_the_rate_and_its_cure_works():
+    scene = scene_of("digits", "end", activation="linear", learning_rate=50, examples=100, epochs=3)
+    list(scene.polish())
+    notice = scene.frame().notice()
+    assert scene.frame().numbers()["diverged"] and "With η = 50" in notice.text
+    change(scene, **notice.cure)
+    scene.restart()
+    assert not seek(scene, "end").frame().numbers()["diverged"]

@@ -14,7 +14,6 @@ from nnviz.formats.images import image_set, read_ink
 from nnviz.formats.networks.notebook import Practice, Rows
 from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network
 from nnviz.formats.table import TABLE_SUFFIXES, parse_table, read_table
-from nnviz.i18n import N_ as N_
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.data.units import Units, Variable

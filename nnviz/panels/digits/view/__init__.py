@@ -22,6 +22,7 @@ from nnviz.i18n import N_, _, percent
 from nnviz.panels.digits.scene.frame import DigitsFrame
 from nnviz.panels.digits.scene.settings import READING, VIEWS
 from nnviz.panels.digits.view import evidence, learning, mistakes, network
+from nnviz.panels.digits.view.neuron import draw_neuron
 from nnviz.panels.digits.view.pad import draw_pad, draw_steps
 
 _PAD_SHARE, _PAD_BUTTONS = 0.25, 76
@@ -102,14 +103,14 @@ def _network(frame: DigitsFrame, area: QRectF) -> list[Picture]:
     return [
         Picture("network", layers, network.draw_network),
         *pictures,
-        Picture("neuron", neuron, network.draw_neuron),
+        Picture("neuron", neuron, draw_neuron),
     ]
 
 
 def _learning(frame: DigitsFrame, area: QRectF) -> list[Picture]:
     pictures, rest = _with_pad(frame, area)
     top, bottom = rows(rest, 0.64, 0.36, gap=8)
-    weights, answer = columns(top, 0.72, 0.28)
+    weights, answer = columns(top, 0.72, network.answer_share(frame))
     accuracy, loss, varied = columns(bottom, 0.38, 0.3, 0.32, gap=12)
     return [
         Picture("weights", weights, learning.draw_weights),
@@ -125,7 +126,7 @@ def _evidence(frame: DigitsFrame, area: QRectF) -> list[Picture]:
     pictures, rest = _with_pad(frame, area)
     lines = 1 + (sum(text_width(name, SMALL) + 37 for name in frame.classes) > rest.width())
     targets, top, path = rows(rest, Fixed(lines * ROW), 0.62, 0.38, gap=8)
-    gradient, moved, answer = columns(top, 0.36, 0.36, 0.28)
+    gradient, moved, answer = columns(top, 0.36, 0.36, network.answer_share(frame))
     return [
         Picture("gradient", gradient, evidence.draw_gradient),
         Picture("moved", moved, evidence.draw_moved),

@@ -1,5 +1,7 @@
 """Training: the weights as they form, the curves, and the images that the network learns from."""
 
+import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,7 +11,7 @@ from nnviz.core.formula import Id
 from nnviz.core.supervised.learning import PARTS, score
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import Fixed, rows
+from nnviz.drawing.layout import Fixed, inset, rows
 from nnviz.drawing.legend import ROW
 from nnviz.drawing.plots.curves import draw_curves, plot_curves, run_curves
 from nnviz.drawing.plots.plot import Axis, Plot
@@ -17,22 +19,42 @@ from nnviz.drawing.theme import SMALL
 from nnviz.i18n import _, percent
 from nnviz.panels.digits.scene.frame import DigitsFrame
 from nnviz.panels.digits.view.images import Sheet, inked
-from nnviz.panels.digits.view.network import draw_tiles, first_heading, tile_sheet, weight_scale
+from nnviz.panels.digits.view.network import draw_marks, draw_tiles, first_heading, tile_sheet, weight_scale
 
 _THUMBNAIL = 46  # the least pitch of a row of images
 
 
+Painter = Callable[[Canvas, QRectF, DigitsFrame], None]
+
+
+def _of_the_run(draw: Painter) -> Painter:
+    """For a picture that neither a stroke nor a batch changes."""
+
+    def cached(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
+        run, attention = frame.run, canvas.attention
+        advancing = frame.position == run.reached <= frame.end  # then only whole epochs show
+        moment = (frame.step, math.ceil(frame.position)) if advancing else (frame.position, run.reached)
+        progress = advancing, moment, run.recipe, run.metrics, *frame.edits
+        key = progress, attention.hovered, frozenset(attention.step)
+        canvas.cached(draw.__name__, key, inset(rect, -6), lambda layer: draw(layer, rect, frame))
+
+    return cached
+
+
 def draw_weights(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     room, foot = rows(canvas.title(first_heading(frame), rect), 1, Fixed(ROW), gap=2)
-    draw_tiles(canvas, tile_sheet(room, frame), frame, lit=False)
+    draw_tiles(canvas, sheet := tile_sheet(room, frame), frame)
+    draw_marks(canvas, sheet.places, frame, 0)
     weight_scale(frame).draw_bar(canvas, foot, _("weight"), 1)
 
 
+@_of_the_run
 def draw_losses(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     curves = [curve._replace(label="") for curve in run_curves(canvas.theme, frame.run)]
     draw_curves(canvas, rect, _("Loss"), curves, frame.position, frame.edits, canvas.host.go, end=frame.end)
 
 
+@_of_the_run
 def draw_accuracies(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     """The present values name the curves' colours."""
     run, curves = frame.run, []
@@ -53,6 +75,7 @@ def draw_accuracies(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
             canvas.number(curve.now, at, SMALL, curve.color, text=text, bold=True, align="right")
 
 
+@_of_the_run
 def draw_varied(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     """Some training images and, under them, what random turns and shifts make of them."""
     augment = frame.settings.augment
