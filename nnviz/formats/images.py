@@ -98,6 +98,11 @@ def image_set(table: Table) -> ImageSet:
 
 def _labels(table: Table) -> tuple[Array, tuple[str, ...]]:
     column = table.columns[0]
+    stray = (column.codes > 0) & (np.bincount(column.codes)[column.codes] == 1)
+    if column.numeric and stray.any():
+        message = _("Row {row} of {name} has the label “{label}”, while the other labels are numbers.")
+        row = int(stray.argmax())
+        raise InputError(message.format(row=table.lines[row], name=table.name, label=brief(column.cell(row))))
     keys = np.column_stack((column.codes, np.nan_to_num(column.values)))
     _kinds, firsts, labels = np.unique(keys, axis=0, return_index=True, return_inverse=True)
     if not 2 <= len(firsts) <= MOST_CLASSES:

@@ -22,6 +22,7 @@ TABLE = "name,hours,sleep,result\n" + "".join(
     f"Student {row},{row % 10},{4 + row * 7 % 5},{'passed' if row % 10 > 4 else 'failed'}\n"
     for row in range(40)
 )
+IMAGES = "".join(f"{row % 2}" + ",0,9" * 4 + f",{row},{row % 2}" * 4 + "\n" for row in range(10))
 TEXT = "The king and the queen ride to town. A man and a woman walk to the farm.\n" * 40
 
 
@@ -53,6 +54,7 @@ def slides():
         with_data("embeddings", TEXT, 1, dimensions=8),
         with_data("transformer", TEXT, 1, width=8, context=4),
         narrow_context(),
+        with_data("digits", IMAGES, 1, hidden=[3]),
     ]
     Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")
     words = TextSettings("Words", "- one\n- two", r"\frac{a}{b}", picture=True)

@@ -300,3 +300,8 @@ def test_divergence_names_the_rate_and_its_cure_works():
     change(scene, **notice.cure)
     scene.restart()
     assert not seek(scene, "end").frame().numbers()["diverged"]
+
+
+def test_a_stray_word_among_numbered_labels_is_no_class():
+    with pytest.raises(InputError, match=r"Row 3 .* “about 1”"):
+        DigitsScene.parse(csv_of(range(0, 5000, 250)).replace("\n1,", "\nabout 1,", 1))
