@@ -17,8 +17,9 @@ def next_token(scores: Array, temperature: float, top_k: int = 0) -> Stages:
     """The softmax of scores / temperature, over the `top_k` highest or, with 0, over all."""
     scores = scores.astype(float)
     if top_k:
-        kept = likeliest(scores, top_k)
-        scores[np.isin(np.arange(len(scores)), kept, invert=True)] = -np.inf
+        dropped = np.ones(len(scores), bool)
+        dropped[likeliest(scores, top_k)] = False
+        scores[dropped] = -np.inf
     return softmax_stages(scores, temperature, subtract_maximum=True)
 
 

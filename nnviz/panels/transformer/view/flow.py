@@ -20,6 +20,7 @@ from nnviz.i18n import _, integer
 from nnviz.panels.transformer.scene.calculation import visible
 from nnviz.panels.transformer.scene.frame import NextWordFrame
 from nnviz.panels.transformer.scene.settings import Part
+from nnviz.panels.transformer.view.layers import draw_inside
 
 BLOCK_PARTS: tuple[Part, ...] = ("norm_1", "heads", "residual_1", "norm_2", "mlp", "residual_2")
 _HEADINGS, _CAPTION = 34, 18
@@ -40,10 +41,15 @@ def draw_flow(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
         Fixed(0.25 * rect.width() + 20),
     )
     tokens, embeddings, blocks, arrow, bars = columns(flow.body, *sizes, gap=6)
-    flow.draw_tokens(tokens)
-    flow.draw_heading(_("Embeddings"), embeddings, frame.part == "embeddings", "embeddings")
-    flow.draw_strip(embeddings, frame.calculation.stream(0))
-    flow.draw_blocks(blocks)
+
+    def draw_model(layer: Canvas) -> None:
+        model = _Flow(layer, flow.body, frame)
+        model.draw_tokens(tokens)
+        model.draw_heading(_("Embeddings"), embeddings, frame.part == "embeddings", "embeddings")
+        model.draw_strip(embeddings, frame.calculation.stream(0))
+        model.draw_blocks(blocks)
+
+    draw_inside(canvas, "model", picture.adjusted(0, 0, arrow.left() - picture.right(), 0), frame, draw_model)
     flow.draw_next(arrow, bars)
     text = _("Vectors: blue +, orange −. Lines: where “{token}” reads, {heads}.")
     heads = _("by the mean of the heads")

@@ -24,6 +24,7 @@ from nnviz.panels.transformer.scene.calculation import visible
 from nnviz.panels.transformer.scene.frame import NextWordFrame
 from nnviz.panels.transformer.scene.training import TrainingFrame
 from nnviz.panels.transformer.view.flow import BLOCK_PARTS
+from nnviz.panels.transformer.view.layers import draw_inside
 from nnviz.panels.transformer.view.training import draw_training
 
 _TABS = N_("Normalisation"), N_("Attention"), N_("Residual"), N_("Normalisation"), "MLP", N_("Residual")
@@ -45,12 +46,11 @@ def draw_part(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
         return
     top, body = rows(rect, Fixed(30), 1, gap=4)
     _draw_tabs(canvas, top, frame)
-    if frame.part == "heads":
-        _draw_heads(canvas, body, frame)
-    elif frame.part == "scores":
+    if frame.part == "scores":
         _draw_scores(canvas, body, frame)
     else:
-        _draw_matrices(canvas, body, frame)
+        draw = _draw_heads if frame.part == "heads" else _draw_matrices
+        draw_inside(canvas, "part", body, frame, lambda layer: draw(layer, body, frame))
 
 
 def _draw_tabs(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
