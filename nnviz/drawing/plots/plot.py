@@ -88,6 +88,7 @@ class Plot:
         legend: Sequence[Key] = (),
         aspect: float | None = None,  # the area's width over its height
         grid: bool = True,
+        layer: str = "",  # with no grid, axes that seldom change are kept in layers of this name
     ) -> None:
         self.canvas, self.x, self.y = canvas, x, y
         y_marks = y.marks((rect.height() - 70) / 42)
@@ -111,9 +112,27 @@ class Plot:
         if title:
             at = QPointF(area.left(), area.top() - 17)
             canvas.text(title, at, BODY, bold=True, align="left", width=rect.right() - area.left())
-        rules = self._draw_y(y_marks, left) + self._draw_x(x.marks(width / 64), rect, left, foot)
-        if grid:
-            canvas.lines(np.array(rules), canvas.theme.grid, 1 / canvas.pixels_per_unit)
+        x_marks = x.marks(width / 64)
+        if layer and not grid:
+            key = (
+                x.low,
+                x.high,
+                x.label,
+                y.low,
+                y.high,
+                y.label,
+                *x_marks.items(),
+                *y_marks.items(),
+                self._frame,
+            )
+            beside = QRectF(area.left() - left - 4, area.top() - 16, left + 4, height + 32)
+            under = QRectF(rect.left(), area.bottom(), rect.width() + 2, foot + 4)
+            canvas.cached(f"{layer} y", key, beside, lambda on: self.on(on)._draw_y(y_marks, left))
+            canvas.cached(f"{layer} x", key, under, lambda on: self.on(on)._draw_x(x_marks, rect, left, foot))
+        else:
+            rules = self._draw_y(y_marks, left) + self._draw_x(x_marks, rect, left, foot)
+            if grid:
+                canvas.lines(np.array(rules), canvas.theme.grid, 1 / canvas.pixels_per_unit)
         self.outline(canvas.theme.border)
 
     def _draw_y(self, marks: Mapping[float, str], left: float) -> list[_Rule]:

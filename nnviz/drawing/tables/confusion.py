@@ -19,6 +19,7 @@ from nnviz.i18n import _
 _TOP, _AXIS, _MARKER = 64, 22, 20  # the room for the headings, for "true", and for a class's marker
 _LINE = 15  # the least height of a row with words beside it
 _LIST_LINE, _LIST_WIDTH = 19, 84  # of an entry in a list of recalls, at least
+_FEW = 10  # classes; with more, the zeros are left out
 _LARGEST_CELL = 210, 170
 
 
@@ -69,16 +70,18 @@ def draw_confusion(
                 _("recall"), QPointF(cells.rect.right() + right, top), SMALL, theme.muted, align="right"
             )
         radius = max(2, min(5, round(min(pitch, across) / 2.4)))
-        headed = named and across - marker >= min(max(text_width(name, SMALL) for name in names) + 2, 60)
+        longest = max(text_width(name, SMALL) for name in names) + 2
+        headed = named and across >= min(longest, 60 + marker)
+        beside = marker * (not headed or across - marker >= min(longest, 60))  # or else the name stands alone
         for j, name in enumerate(names):
             middle = cells.cell(j, j).center()
             above = QPointF(middle.x(), top)
             if label:
                 layer.text(name, QPointF(left - marker - 5, middle.y()), size, align="right", width=label - 5)
             if headed:
-                at = above + QPointF(marker / 2 - 3 * marked, 0)
-                above.setX(layer.text(name, at, SMALL, width=across - marker).left() - 9)
-            for at in (QPointF(left - 11, middle.y()), above) if marked else ():
+                at = above + QPointF(0.35 * beside, 0)
+                above.setX(layer.text(name, at, SMALL, width=across - beside).left() - 9)
+            for at in [QPointF(left - 11, middle.y())] * marked + [above] * bool(beside):
                 layer.marker(at, j, theme.classes[j], radius)
 
     def numbers(layer: Canvas) -> None:
@@ -88,6 +91,7 @@ def draw_confusion(
             confusion.entries,
             scale=Scale(1, theme.good, theme.muted),
             shades=np.where(counts, 0.25 + 0.75 * np.sqrt(shares), 0) * (2 * np.eye(classes) - 1),
+            blank=(counts == 0) & (classes > _FEW),
             tip=lambda j, i: f"{names[j]} → {names[i]}: {confusion.entries[j, i].text(0)}",
             largest=max(BODY, type_within(pitch / 3)),
         ).fill(layer, cells.rect)

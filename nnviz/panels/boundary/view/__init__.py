@@ -14,8 +14,8 @@ from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import FEATURES, MORE
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width, wrapped
-from nnviz.drawing.layout import Fixed, around, columns, rows
-from nnviz.drawing.legend import draw_legend, legend_height
+from nnviz.drawing.layout import Fixed, around, columns, inset, rows
+from nnviz.drawing.legend import legend_height
 from nnviz.drawing.plots.curves import Curve, draw_curves, run_curves
 from nnviz.drawing.tables.confusion import recall_width
 from nnviz.drawing.theme import BODY, LIGHT, SMALL, THIN
@@ -25,7 +25,7 @@ from nnviz.panels.boundary.scene.settings import SHOWING
 from nnviz.panels.boundary.view import header
 from nnviz.panels.boundary.view.diagram import Diagram
 from nnviz.panels.boundary.view.hidden import HiddenPlane
-from nnviz.panels.boundary.view.plane import Plane, fits_under_map, plane_keys
+from nnviz.panels.boundary.view.plane import Plane, draw_keys, fits_under_map, plane_keys
 from nnviz.panels.boundary.view.predict import Predict
 from nnviz.panels.boundary.view.reports import draw_importance, draw_mistakes
 from nnviz.panels.boundary.view.scores import draw_class_scores, draw_fit, draw_scores
@@ -117,7 +117,7 @@ def _draw_verdict(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
 
 
 def _draw_legend(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    draw_legend(canvas, rect, plane_keys(canvas.theme, frame, canvas.host, rect.width()))
+    draw_keys(canvas, rect, plane_keys(canvas.theme, frame, canvas.host, rect.width()))
 
 
 def _layout(frame: BoundaryFrame, area: QRectF, compact: bool) -> list[QRectF]:
@@ -180,7 +180,10 @@ def _draw_losses(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
 
 
 def _draw_facts(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
-    canvas.paragraph(frame.facts(), rect, SMALL, canvas.theme.muted)
+    facts = frame.facts()
+    canvas.cached(
+        "facts", facts, inset(rect, -4), lambda layer: layer.paragraph(facts, rect, SMALL, layer.theme.muted)
+    )
 
 
 VIEW_TYPE = BoundaryView

@@ -75,7 +75,7 @@ class Block:
     def atlas(self, tiles: Array) -> tuple[QRectF, Array]:
         """The (count, n, n) pixels of the thumbnails as one image with clear gaps, and where it goes."""
         n = tiles.shape[1]
-        step = round(n * self.pitch / self.side)
+        step = max(round(n * self.pitch / self.side), n)
         padded = np.zeros((self.down * self.across, step, step if self.across > 1 else n), np.uint32)
         padded[: self.count, :n, :n] = tiles[:, ::-1]
         image = padded.reshape(self.down, self.across, step, -1).swapaxes(1, 2).reshape(self.down * step, -1)

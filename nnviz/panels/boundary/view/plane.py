@@ -16,8 +16,8 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import elided, text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.host import Host
-from nnviz.drawing.layout import around, clamped, inset
-from nnviz.drawing.legend import ROW, Key, draw_color_bar, legend_height
+from nnviz.drawing.layout import Fixed, around, clamped, inset, rows
+from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend, legend_height
 from nnviz.drawing.plots import field_map
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
@@ -63,6 +63,10 @@ class Plane:
         if not samples.classes and self.columns > 1:
             draw_value_bar(canvas, rect.adjusted(30, rect.height() - ROW, 0, 0), frame)
             rect = rect.adjusted(0, 0, 0, -ROW)
+        if keys and self.problem.from_table:  # its map fills the room, so the legend's place is known
+            rect, foot = rows(rect, 1, Fixed(legend_height(keys, rect.width() - 30)), gap=4)
+            draw_keys(canvas, foot.adjusted(30, 0, 0, 0), keys)
+            keys = ()
         ticks: dict[float, str] | None = None
         if self.columns == 1 and samples.classes:  # long names are left to the legend
             short = max(text_width(name, SMALL) for name in samples.classes) <= _LONGEST_TICK
@@ -74,7 +78,7 @@ class Plane:
             Axis(*up, labels[1], ticks=bits or (ticks if self.columns == 1 else self._level_ticks(1, rect))),
         )
         aspect = None if self.problem.from_table else 1
-        self.plot = Plot(canvas, rect, *axes, legend=keys, aspect=aspect, grid=self.columns == 1)
+        self.plot = Plot(canvas, rect, *axes, legend=keys, aspect=aspect, grid=self.columns == 1, layer="map")
         if self.columns > 2:
             area = self.plot.area
             places = (
@@ -231,7 +235,7 @@ def _spread(problem: PaintedProblem, column: int) -> float:
     """How far to spread the points of a column of a few whole numbers, which would hide one another."""
     values = problem.plane((column, column), problem.drawn)[:, 0]
     reach = float(values.max() - values.min())
-    crowded = len(values) > 10 * (reach + 1) and reach <= 12 and not (values % 1).any()
+    crowded = len(values) > 10 * (reach + 1) and reach <= 20 and not (values % 1).any()
     return min(0.6, 0.12 * reach) if crowded else 0
 
 
@@ -276,7 +280,17 @@ def plane_keys(theme: Theme, frame: BoundaryFrame, host: Host, width: float) -> 
         keys.append(brush(Key(_("eraser"), theme.muted, "marker", field_map.CROSS), ERASER))
     keys += [test] * (frame.settings.show_test and frame.scores.judged == "test")
     keys += [Key(_("mistake"), theme.ink, "marker", field_map.CROSS)] * frame.marks_mistakes
-    return field_map.shortened(keys, width, 3 if width > 650 else 12)
+    short = field_map.shortened(keys, width, 3 if width > 650 else 12)
+    if width > 650 and legend_height(short, width) > 4 * ROW and not _is_painted(frame):
+        text = _("{count} classes, named under Scores").format(count=len(classes))
+        return [Key(text, theme.muted, "marker"), *keys[len(classes) :]]
+    return short
+
+
+def draw_keys(canvas: Canvas, rect: QRectF, keys: Sequence[Key]) -> None:
+    hovered = canvas.attention.hovered
+    key = *(key._replace(choose=None) for key in keys), hovered and hovered.name.startswith("key") and hovered
+    canvas.cached("keys", key, inset(rect, -8, -2), lambda layer: draw_legend(layer, rect, keys))
 
 
 def fits_under_map(keys: Sequence[Key], rect: QRectF) -> bool:

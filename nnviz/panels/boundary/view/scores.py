@@ -44,35 +44,44 @@ def draw_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     width = min((rect.width() - max(text_width(label, SMALL) for label in labels[:3])) / 2, 84)
     rights = [rect.right() - width * (1 - k) for k in range(len(parts))]
 
-    def headings(layer: Canvas) -> None:
+    own, baselines = [scores.score(part) for part in parts], [scores.baseline(part) for part in parts]
+    texts = [_worded(*pair, bool(classes)) for pair in zip(own, baselines, strict=True)]
+    success, verdict = scores.success, scores.verdict()
+
+    def steady(layer: Canvas) -> None:
+        """All but the losses, which change with every batch."""
         for label, y in zip(labels, ys, strict=True):
             layer.text(label, QPointF(rect.left(), y), SMALL, theme.muted, align="left")
-        for right, name, color in zip(
-            rights, (_("Training"), _("Test")), (theme.ink, theme.good), strict=False
-        ):
-            name_at = layer.text(name, QPointF(right, top - 1), SMALL, bold=True, align="right")
-            layer.line(QPointF(name_at.left(), top + 11), QPointF(right, top + 11), color, LINE)
+        for k, right in enumerate(rights):
+            at = QPointF(right, top - 1)
+            name = layer.text(_("Test") if k else _("Training"), at, SMALL, bold=True, align="right")
+            rule = theme.good if k else theme.ink
+            layer.line(QPointF(name.left(), top + 11), QPointF(right, top + 11), rule, LINE)
+            if (figure := own[k]) and (baseline := baselines[k]):
+                size = type_to_fit([texts[k][0], "100%"], width - 8, LARGE, bold=True)
+                color, at = theme.good if k and success else theme.ink, QPointF(right, ys[0])
+                layer.number(
+                    figure, at, size, color, text=texts[k][0], bold=True, align="right", name=verdict * k
+                )
+                layer.number(
+                    baseline, QPointF(right, ys[1]), min(size, BODY), text=texts[k][1], align="right"
+                )
 
-    canvas.cached("score headings", (*labels, *parts), inset(rect, -4), headings)
+    lit = [(canvas.lit(n.id), canvas.hovered(n.id)) for n in (*own, *baselines) if n]
+    canvas.cached("scores", (*labels, *texts, success, verdict, *lit), inset(rect, -6), steady)
     for part, right in zip(parts, rights, strict=True):
-        if not ((own := scores.score(part)) and (baseline := scores.baseline(part))):
-            continue
-        places = percent_places(own.value, baseline.value) if classes else 0
-        texts = [i18n.percent(n.value, places) if classes else roughly(n.value) for n in (own, baseline)]
-        color = theme.good if part == "test" and scores.success else theme.ink
-        size = type_to_fit([texts[0], "100%"], width - 8, LARGE, bold=True)
-        verdict = scores.verdict() if part == "test" else ""
-        canvas.number(
-            own, QPointF(right, ys[0]), size, color, text=texts[0], bold=True, align="right", name=verdict
-        )
-        canvas.number(baseline, QPointF(right, ys[1]), min(size, BODY), text=texts[1], align="right")
-        figures: list[Num | None] = [score(run, part, "loss"), penalty if part == "train" else None]
+        figures = score(run, part, "loss"), penalty if part == "train" else None
         for figure, y in zip(figures, ys[2:], strict=False):
             if figure:
-                short = figure if figure.value < 1e4 else brief(figure, 0)
-                canvas.number(
-                    canvas.fitted(short, width), QPointF(right, y), SMALL, theme.muted, align="right"
-                )
+                short = canvas.fitted(figure if figure.value < 1e4 else brief(figure, 0), width)
+                canvas.number(short, QPointF(right, y), SMALL, theme.muted, align="right")
+
+
+def _worded(own: Num | None, baseline: Num | None, classifies: bool) -> tuple[str, ...]:
+    if not (own and baseline):
+        return ()
+    places = percent_places(own.value, baseline.value) if classifies else 0
+    return tuple(i18n.percent(n.value, places) if classifies else roughly(n.value) for n in (own, baseline))
 
 
 def draw_class_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
