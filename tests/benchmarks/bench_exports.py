@@ -1,4 +1,4 @@
-"""An exported network in PyTorch: the notebook's training against nnviz's, and the weights in a Sequential."""
+"""An exported network in PyTorch: the notebook's loss against nnviz's, and the weights in a Sequential."""
 
 import json
 
@@ -12,7 +12,10 @@ from tests.support import scene_of
 
 CASES = {
     "Iris": ("boundary/iris", {}),
-    "a regression": ("boundary", {"dataset": "bumps", "optimizer": "adam", "activation": "prelu", "l2": 0.01}),
+    "a regression": (
+        "boundary",
+        {"dataset": "bumps", "optimizer": "adam", "activation": "prelu", "l2": 0.01},
+    ),
 }
 
 
@@ -20,7 +23,9 @@ def run_without_plots(notebook):
     names = {}
     for cell in json.loads(notebook)["cells"]:
         if cell["cell_type"] == "code" and cell["source"][-1] != "plt.show()":
-            exec("".join(line for line in cell["source"] if "plt" not in line and "print(" not in line), names)
+            exec(
+                "".join(line for line in cell["source"] if "plt" not in line and "print(" not in line), names
+            )
     torch.set_default_dtype(torch.float32)
     return names
 
@@ -34,4 +39,6 @@ def rows():
         names["model"].load_state_dict(load(scene.export(".safetensors")), strict=True)
         x = frame.problem.inputs(frame.samples.x)
         gap = np.abs(names["model"](torch.tensor(x)).detach().numpy() - trace(frame.network, x).a[-1].T).max()
-        yield Row(f"Its safetensors in a Sequential: outputs against nnviz's, {name}", "apart", gap, 1e-9, 1, True)
+        yield Row(
+            f"Its safetensors in a Sequential: outputs against nnviz's, {name}", "apart", gap, 1e-9, 1, True
+        )

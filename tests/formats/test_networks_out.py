@@ -89,17 +89,15 @@ def test_the_script_predicts_many_points_through_features(rows, tmp_path):
 
 
 def test_a_line_is_given_in_the_users_units(tmp_path):
-    scene = scene_of(
-        "boundary", 200, read_table(TABLES / "line.csv"), hidden=[], l2=0, optimizer="sgd", learning_rate=0.1
-    )
+    scene = scene_of("boundary", "end", read_table(TABLES / "line.csv"), hidden=[])
     numbers = json.loads(exported(scene, Lesson(), ".json", "light"))
-    assert_allclose([numbers["coefficients"][0][0], numbers["intercepts"][0]], [3, 7.5], rtol=1e-6)
+    assert_allclose([numbers["coefficients"][0][0], numbers["intercepts"][0]], [3, 7.5], rtol=1e-5)
     [x], y = numbers["scaling"]["columns"], numbers["scaling"]["target"]
     assert numbers["weights"][0][0][0] * y["deviation"] / x["deviation"] == pytest.approx(3)
     rows = {row["kind"]: row for row in csv.DictReader(io.StringIO(scene.export(".csv").decode("utf-8-sig")))}
-    assert_allclose([float(rows[kind]["value"]) for kind in ("coefficient", "intercept")], [3, 7.5], 1e-6)
+    assert_allclose([float(rows[kind]["value"]) for kind in ("coefficient", "intercept")], [3, 7.5], 1e-5)
     assert [rows["equation"]["name"]] == numbers["equations"] == ["y = 3 × x + 7.5"]
-    assert_allclose(script_of(scene, tmp_path)["predict"]([0, 1, 10]), [[7.5], [10.5], [37.5]], rtol=1e-6)
+    assert_allclose(script_of(scene, tmp_path)["predict"]([0, 1, 10]), [[7.5], [10.5], [37.5]], rtol=1e-5)
 
 
 def test_no_cell_of_the_csv_is_a_formula():

@@ -16,7 +16,7 @@ from nnviz.core.scene import Scene, State
 from nnviz.core.settings import DATA, NETWORK, Changes, Control, Group, LearningRate, Name, S, Settings
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.learning import LAST_SEED
-from nnviz.core.supervised.suiting import HANDFUL, suited
+from nnviz.core.supervised.suiting import HANDFUL, noise_of, suited
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import (
     TABLE_SUFFIXES,
@@ -189,15 +189,16 @@ class TableScene(Scene[S, F_co]):
         return parse_table(text, _("The pasted table"))
 
     def opened(self, data: Table) -> Changes:
-        rows, inputs, classes = data.rows, len(data.columns), 0
+        rows, inputs, classes, noise = data.rows, len(data.columns), 0, 1.0
         with suppress(InputError):  # the user may yet choose other columns
             samples = choose(data)
             rows, inputs, classes = len(samples.y), samples.encoding.width, len(samples.classes)
+            noise = noise_of(samples)
         share = self.settings.value_of("test_share") or SupervisedSettings().test_share
         return {
             "dataset": "table",
             **_DEFAULT_CHOICE,
-            **suited(rows, inputs, classes),
+            **suited(rows, inputs, classes, noise),
             "test_share": 0.0 if rows <= HANDFUL and self.trains_all_of_a_handful else share,
         }
 

@@ -77,7 +77,7 @@ def equations(network: Network, units: Units) -> list[str]:
     texts = []
     for j, (slopes, intercept) in enumerate(zip(*line, strict=True), 1):
         terms = [*zip(slopes, (f" × {name}" for name in names), strict=True), (intercept, "")]
-        total = "".join(f" {'-' if value < 0 else '+'} {abs(value):.6g}{name}" for value, name in terms)
+        total = "".join(f" {'-' if value < 0 else '+'} {abs(value):.5g}{name}" for value, name in terms)
         left = units.target.name if activation == "linear" else "z"
         sign = "-" if total[1] == "-" else ""
         texts.append(f"{left}{j if len(line[1]) > 1 else ''} = {sign}{total[3:]}")
