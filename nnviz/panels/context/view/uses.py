@@ -51,7 +51,7 @@ def _apart(levels: list[float], area: QRectF, least: float) -> dict[int, float]:
 def draw_curves(canvas: Canvas, rect: QRectF, frame: ContextFrame) -> None:
     cosines = frame.paths.cosines[:, frame.reference]
     others = [use for use in range(len(frame.uses)) if use != frame.reference]
-    y = Axis(min(float(cosines.min()), 0.9) - 0.05, 1.02, _("cosine"))
+    y = Axis(*span(np.append(cosines, (0.9, 1)), 0.04), _("cosine"))
     title = _("Cosine with {use}").format(use=frame.names[frame.reference])
     _plot(canvas, rect, frame, y, title, cosines, others)
 
