@@ -100,7 +100,8 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
         return self._fine or self._coarse
 
     def polish(self) -> Iterator[None]:
-        """Computes a finer field, a few rows at a time, before it looks for the cause of any divergence."""
+        """Looks for the cause of any divergence, and then computes a finer field, a few rows at a time."""
+        yield from super().polish()
         yield from self._inspect()
         if self._fine is None and self.page == "map" and len(self.samples.inputs) <= MOST_NEURONS:
             grid, scores, outputs = self.problem.grid(self.axes, _FINE_SIDE), [], []
@@ -111,7 +112,6 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                 scores.append(work.z[-1])
                 outputs.append(work.a[-1])
             self._fine = Field(*self.ranges, np.hstack(scores), np.hstack(outputs))
-        yield from super().polish()
 
     def responses(self, column: int, stride: int = 1) -> Array:
         """(neurons, side, side): each one's output over the plane, scaled to ±1 if it has no such bounds."""
