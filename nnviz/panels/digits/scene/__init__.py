@@ -30,7 +30,7 @@ _PICTURES = (".png", ".jpg", ".jpeg")
 
 class DigitsScene(TrainingScene[DigitsSettings, DigitsFrame]):
     settings_type = DigitsSettings
-    modes = Mode(DigitsFrame, replace(BY_EPOCH, restarts=True))
+    modes = Mode(DigitsFrame, replace(BY_EPOCH, restarts=True, awaited=True))
     continuing = frozenset(
         {
             *("optimizer", "learning_rate", "batch_size", "epochs", "schedule", "augment"),
