@@ -50,12 +50,13 @@ class Quantity:
 
     def __getitem__(self, index: int | tuple[int, ...]) -> Num:
         index = index if isinstance(index, tuple) else (index,)
-        if index not in self._numbers:
+        if (number := self._numbers.get(index)) is None:
             if not self.has(index):
                 raise IndexError(f"{self.name} has no entry {index}")
-            value, id = self.values.item(index), Id(self.name, (*self.at, *index))
-            self._numbers[index] = Num(value, self._symbol(index), id, self.role, self.given, self.decimals)
-        return self._numbers[index]
+            value, id = self.values.item(index), Id(self.name, self.at + index)
+            number = Num(value, self._symbol(index), id, self.role, self.given, self.decimals)
+            self._numbers[index] = number
+        return number
 
     def has(self, index: tuple[int, ...]) -> bool:
         sizes = self.values.shape

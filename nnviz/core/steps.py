@@ -85,8 +85,7 @@ class Steps:
     def position_of(self, id: Id) -> int:
         """Of the step that computes this number, or 0 if none does."""
         if id not in self._positions:
-            found = (self._computed_at[whole] for whole in id.wholes() if whole in self._computed_at)
-            self._positions[id] = next(found, 0)
+            self._positions[id] = next(filter(None, map(self._computed_at.get, id.wholes())), 0)
         return self._positions[id]
 
     def known(self, id: Id, position: int) -> bool:
@@ -132,7 +131,8 @@ class SteppedFrame(Frame[S]):
     @property
     def stage(self) -> int:
         """The place in `steps`. After the last one, they begin again with the next example."""
-        return self.step and (self.step - 1) % (len(self.steps.order) - 1) + 1
+        step = self.step
+        return step and (step - 1) % (len(self.steps.order) - 1) + 1
 
     @property
     def now(self) -> Step:

@@ -265,15 +265,16 @@ class Canvas(Shapes):
                 self.add(Handle(spot, number.id))
         painter.save()
         painter.setTransform(place, True)
+        plain = theme.readable(color or theme.ink, on)
         for x, y, text, size, owner in box.runs:
-            shade = theme.readable(self.color_of(owner) if owner else color or theme.ink, on)
+            shade = theme.readable(self.color_of(owner), on) if owner else plain
             self._write(text, QPointF(x, y), shade, size, False, True)
-        painter.setPen(pen(theme.readable(color or theme.ink, on), THIN))
         for stroke in box.strokes:
+            painter.setPen(pen(plain, THIN))
             painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in stroke]))
         painter.restore()
         rect = place.mapRect(QRectF(0, -box.ascent, box.width, box.height))
-        self.labels.append(Label(inset(rect, 0, 2), "".join(run.text for run in box.runs), FORMULA * scale))
+        self.labels.append(Label(inset(rect, 0, 2), box.text, FORMULA * scale))
         return rect
 
     def button(

@@ -20,7 +20,7 @@ class Editable:
     paste: Callable[[str], object] | None = None  # takes several numbers, such as a whole matrix
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)  # not frozen, which would make each of a paint's hundreds four times as slow to build
 class Handle:
     """A place that answers to the mouse and the keyboard. Of those under the pointer, the last added wins.
 

@@ -40,16 +40,20 @@ def in_place(rows: Array, kind: type[T]) -> Iterator[T]:
     The caller must keep the array for as long as they are used.
     """
     assert rows.dtype == float and rows.flags.c_contiguous
-    addresses = islice(count(rows.ctypes.data, rows.itemsize * rows.shape[1]), len(rows))
+    start = rows.__array_interface__["data"][0]
+    addresses = islice(count(start, rows.itemsize * rows.shape[1]), len(rows))
     return cast("Iterator[T]", map(Shiboken.wrapInstance, addresses, repeat(kind)))
 
 
 @lru_cache(maxsize=2048)
-def pen(color: str | None, width: float = THIN, dashed: bool = False, alpha: float = 1.0) -> QPen:
+def pen(
+    color: str | None, width: float = THIN, dashed: bool = False, alpha: float = 1.0, caps: bool = False
+) -> QPen:
     if color is None:
         return QPen(Qt.PenStyle.NoPen)
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(qcolor(color, alpha), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+    cap = Qt.PenCapStyle.SquareCap if caps else Qt.PenCapStyle.FlatCap
+    return QPen(qcolor(color, alpha), width, style, cap, Qt.PenJoinStyle.RoundJoin)
 
 
 class Shapes:
@@ -74,10 +78,9 @@ class Shapes:
         alpha: float = 1.0,
     ) -> None:
         if outline and not (fill or radius or dashed):  # a stroked frame costs as much as its whole area
-            left, top, right, foot = rect.left(), rect.top(), rect.right(), rect.bottom()
-            level = (left, top, right, top), (right, foot, left, foot)
-            upright = (right, top, right, foot), (left, foot, left, top)
-            self.lines(np.array(level + upright), outline, width, alpha, caps=True)
+            a, b, c, d = rect.topLeft(), rect.topRight(), rect.bottomRight(), rect.bottomLeft()
+            self.painter.setPen(pen(outline, width, False, alpha, True))
+            self.painter.drawLines([QLineF(a, b), QLineF(c, d), QLineF(b, c), QLineF(d, a)])
             return
         self._use(fill, outline, width, dashed, alpha)
         if radius:
@@ -133,10 +136,7 @@ class Shapes:
         if not len(ends):
             return
         ends = np.ascontiguousarray(ends, float)
-        stroke = QPen(pen(color, width, False, alpha))
-        if caps:
-            stroke.setCapStyle(Qt.PenCapStyle.SquareCap)
-        self.painter.setPen(stroke)
+        self.painter.setPen(pen(color, width, False, alpha, caps))
         self.painter.drawLines(next(in_place(ends, QLineF)), len(ends))
 
     def polyline(

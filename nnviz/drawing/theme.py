@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 import numpy as np
-from pyqtgraph import ColorMap, applyLookupTable, rescaleData
+from pyqtgraph import ColorMap
 from PySide6.QtGui import QColor
 
 from nnviz.core.formula import Num
@@ -175,7 +175,8 @@ def _lookup_table(colors: tuple[str, ...]) -> Array:
 def colormap(values: Array, colors: tuple[str, ...], low: float = 0, high: float = 1) -> Array:
     """Pixels for values from `low` to `high`. What is not a number is left transparent."""
     step = (high - low) / 254
-    index = rescaleData(values, 1 / step, low - 1.5 * step, float, clip=(1, 255))
+    index = np.subtract(values, low - 1.5 * step, dtype=float)
+    index *= 1 / step
+    index.clip(1, 255, out=index)
     np.fmax(index, 0, out=index)  # which turns NaN into 0
-    pixels: Array = applyLookupTable(index.astype(np.uint8), _lookup_table(colors))
-    return pixels
+    return _lookup_table(colors).take(index.astype(np.uint8))

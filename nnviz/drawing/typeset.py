@@ -26,15 +26,12 @@ _AXIS = 0.26  # the height of a minus sign and of a fraction's bar, in type size
 _SHOWN = 5  # rows and columns of a matrix; more are drawn as dots
 
 
-class TextRun(NamedTuple):
-    x: float
-    y: float  # the baseline; y grows downwards
-    text: str
-    size: int
-    owner: Num | None  # gives the colour
+# x, the baseline's y (downwards), the text, its size, and the number that gives the colour. A plain tuple,
+# since each is made anew whenever its box is placed in another.
+TextRun = tuple[float, float, str, int, Num | None]
 
 
-@dataclass
+@dataclass(slots=True)
 class Box:
     """Its origin is the left end of its baseline."""
 
@@ -49,12 +46,19 @@ class Box:
     def height(self) -> float:
         return self.ascent + self.descent
 
+    @property
+    def text(self) -> str:
+        return "".join([run[2] for run in self.runs])
+
     def place(self, box: "Box", x: float | None = None, y: float = 0) -> "Box":
         """Adds `box`, by default at the right-hand end."""
         x = self.width if x is None else x
-        self.runs += [TextRun(run[0] + x, run[1] + y, *run[2:]) for run in box.runs]
-        self.strokes += [[(a + x, b + y) for a, b in stroke] for stroke in box.strokes]
-        self.spots += [(spot[0] + x, spot[1] + y, *spot[2:]) for spot in box.spots]
+        for a, b, text, size, owner in box.runs:
+            self.runs.append((a + x, b + y, text, size, owner))
+        for stroke in box.strokes:
+            self.strokes.append([(a + x, b + y) for a, b in stroke])
+        for a, b, width, height, number in box.spots:
+            self.spots.append((a + x, b + y, width, height, number))
         self.width = max(self.width, x + box.width)
         self.ascent, self.descent = max(self.ascent, box.ascent - y), max(self.descent, box.descent + y)
         return self
@@ -146,10 +150,10 @@ def _joined(boxes: list[Box]) -> Box:
     return whole
 
 
-def _run(text: str, style: Style) -> Box:
+def _run(text: str, style: Style, owner: Num | None = None) -> Box:
     size = style.size
     text = text.translate(_BOLD) if style.bold else text
-    runs = [TextRun(0, 0, text, size, style.owner)] if text.strip() else []
+    runs: list[TextRun] = [(0, 0, text, size, owner or style.owner)] if text.strip() else []
     return Box(text_width(text, size, False, True), 0.76 * size, 0.24 * size, runs)
 
 
@@ -184,12 +188,10 @@ def typeset_symbol(symbol: str | Row, style: Style) -> Box:
 def _number(number: Num, style: Style) -> Box:
     if style.symbolic and number.symbol:
         plain = typeset_symbol(number.symbol, Style(symbolic=True, size=style.size))
-        runs = [TextRun(*run[:4], number) for run in plain.runs]
+        runs: list[TextRun] = [(x, y, text, size, number) for x, y, text, size, _owner in plain.runs]
         box = Box(plain.width, plain.ascent, plain.descent, runs, list(plain.strokes))
     else:
-        box = _run(
-            " ? " if number.id in style.hidden else number.text(style.decimals), style._replace(owner=number)
-        )
+        box = _run(" ? " if number.id in style.hidden else number.text(style.decimals), style, number)
     box.spots = [(0, -box.ascent, box.width, box.height, number)]
     return box
 
@@ -212,7 +214,7 @@ def _command(command: Command, style: Style) -> Box:
             return box
         case "hat":
             box, hat = Box().place(typeset(inside, style)), _run("ˆ", style)
-            box.runs.append(hat.runs[0]._replace(x=(box.width - hat.width) / 2 + 0.06 * size))
+            box.runs.append(((box.width - hat.width) / 2 + 0.06 * size, *hat.runs[0][1:]))
             return box
         case "elided":
             return _run("⋯", style)

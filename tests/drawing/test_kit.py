@@ -31,7 +31,7 @@ def canvas(qapp):
 
 
 def read(formula, **style):
-    return "".join(run.text for run in typeset(formula, Style(**style)).runs)
+    return typeset(formula, Style(**style)).text
 
 
 def test_an_image_lines_up_with_the_axes(canvas):
@@ -111,7 +111,7 @@ def test_a_broken_equation_lines_up_its_signs_of_equality(qapp):
     a, b = Num(0.123456, "a"), Num(7.654321, "b")
     equation = Equation(Num(1.0, "c"), math("# × # + # × #", a, b, a, b))
     first, second = equation_lines([equation], 560, Style(decimals=4))
-    signs = [next(run.x for run in line.runs if "=" in run.text) for line in (first, second)]
+    signs = [next(x for x, _y, text, *_ in line.runs if "=" in text) for line in (first, second)]
     assert signs[0] == pytest.approx(signs[1]) and first.width == second.width <= 560
 
 

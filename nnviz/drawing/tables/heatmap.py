@@ -58,12 +58,11 @@ class Cells:
 
     def __init__(self, rect: QRectF, down: int, across: int) -> None:
         self.rect, self.down, self.across = rect, down, across
+        self.left, self.top = rect.left(), rect.top()
         self.width, self.height = rect.width() / across, rect.height() / down
 
     def cell(self, j: int, i: int) -> QRectF:
-        return QRectF(
-            self.rect.left() + i * self.width, self.rect.top() + j * self.height, self.width, self.height
-        )
+        return QRectF(self.left + i * self.width, self.top + j * self.height, self.width, self.height)
 
     def hold(self, size: QSizeF) -> bool:
         return size.width() <= self.width and size.height() <= self.height
@@ -75,7 +74,7 @@ class Cells:
 
     def rules(self) -> Array:
         """The lines between the cells."""
-        left, top, right, foot = self.rect.left(), self.rect.top(), self.rect.right(), self.rect.bottom()
+        left, top, right, foot = self.left, self.top, self.rect.right(), self.rect.bottom()
         downs = (top + j * self.height for j in range(1, self.down))
         acrosses = (left + i * self.width for i in range(1, self.across))
         return np.array([(left, y, right, y) for y in downs] + [(x, top, x, foot) for x in acrosses])
@@ -88,7 +87,7 @@ class Cells:
         level = np.array((i, j, i + 1, j))
         j, i = np.nonzero(framed[1:, 1:] != framed[1:, :-1])
         ends = np.hstack((level, (i, j, i, j + 1))).T
-        placed: Array = ends * ([self.width, self.height] * 2) + [self.rect.left(), self.rect.top()] * 2
+        placed: Array = ends * ([self.width, self.height] * 2) + [self.left, self.top] * 2
         return placed
 
 
@@ -117,6 +116,7 @@ class Heatmap:
     largest: int = HEADING  # type size, given the room; 0 for colours alone
     wide: bool = False  # it fills its rectangle across, to line up with another
     _longest: str = field(default="", init=False)
+    _written: dict[int, tuple[tuple[int, ...], Num]] = field(default_factory=dict, init=False)
 
     @cached_property
     def _values(self) -> Array:
@@ -151,18 +151,22 @@ class Heatmap:
             found[index] = True
         return found.take(self._order)
 
-    def _index(self, j: int, i: int) -> tuple[int, ...]:
-        """Of the entry that a cell shows."""
-        place: int = self._order.item(j, i)
+    def _index(self, cell: int) -> tuple[int, ...]:
+        """Of the entry that a cell shows. Cells count row by row."""
+        place: int = self._order.item(cell)
         index: tuple[int, ...] = ()
         for size in self._values.shape[:0:-1]:
             place, k = divmod(place, size)
             index = (k, *index)
         return (place, *index)
 
-    def _number(self, canvas: Canvas, index: tuple[int, ...]) -> Num:
-        number = self.entries[index]
-        return number if self.places is None else brief(number, canvas.decimals, self.places)
+    def _entry(self, canvas: Canvas, cell: int) -> tuple[tuple[int, ...], Num]:
+        """A cell's index, and its number as it is measured and then written."""
+        if cell not in self._written:
+            number = self.entries[index := self._index(cell)]
+            shown = number if self.places is None else brief(number, canvas.decimals, self.places)
+            self._written[cell] = index, shown
+        return self._written[cell]
 
     @property
     def _title(self) -> float:
@@ -185,7 +189,7 @@ class Heatmap:
                 values = np.nan_to_num(self._values.take(self._order), posinf=0, neginf=0)
                 values[self._cells_of(canvas.attention.hidden)] = 0
                 measured += [int(values.argmin()), int(values.argmax())]
-            numbers = (self._number(canvas, self._index(*divmod(k, self.shape[1]))) for k in measured)
+            numbers = (self._entry(canvas, cell)[1] for cell in measured)
             texts = ((_USUAL if canvas.hidden(n.id) else n).text(canvas.decimals) for n in numbers)
             self._longest = max(texts, key=len)
         return least_cell(self._longest, size)
@@ -278,7 +282,7 @@ class Heatmap:
 
         def find(at: QPointF) -> Handle:
             j, i = cells.under(at)
-            index = self._index(j, i)
+            index = self._index(j * cells.across + i)
             return handle(j, i, index, self.entries[index])
 
         canvas.add(Handle(cells.rect, find=find))
@@ -301,8 +305,7 @@ class Heatmap:
                 canvas.box(inset(cells.cell(j, i), 1), theme.highlight, theme.ink if hovered[j, i] else None)
             if blank[j, i]:
                 continue
-            index = self._index(j, i)
-            number = self._number(canvas, index)
+            index, number = self._entry(canvas, j * cells.across + i)
             color = theme.gradient if number.role == "gradient" else None
             fill = theme.highlight if lit[j, i] else deepest
             if masked[j, i] and not lit[j, i]:

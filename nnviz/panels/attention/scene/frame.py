@@ -1,7 +1,7 @@
 """The steps of attention, for one word or for whole matrices."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,6 +20,7 @@ from nnviz.panels.attention.scene.words import WORDS
 
 OF_A_HEAD = ("products", "scores", "masked", "powers", "totals", "weights", "output")
 _WIDEST_EXERCISE = 4
+_calculation = lru_cache(maxsize=1)(Calculation)  # every step has the same, and a real head's is slow
 
 
 class AttentionFrame(SteppedFrame[AttentionSettings]):
@@ -28,7 +29,7 @@ class AttentionFrame(SteppedFrame[AttentionSettings]):
     words = WORDS
 
     def calculate(self, settings: AttentionSettings) -> None:
-        self.whole = whole = Calculation(settings)
+        self.whole = whole = _calculation(settings)
         self.reader, self.by_token = settings.word - 1, settings.step_by == "token"
         for quantity in whole.quantities():
             self.steps.define(quantity)

@@ -118,7 +118,8 @@ class AttentionSettings(Settings, frozen=True):
             if name not in changes and twin not in changes:
                 columns += -columns % heads
             if (len(rows), len(rows[0])) != (width, columns):
-                following[name] = resized(rows, columns, width)
+                if name not in changes:
+                    following[name] = resized(rows, columns, width)
                 if bias := self.value_of(f"{name}_bias"):
                     following[f"{name}_bias"] = padded(bias, columns, 0.0)
         new_words = not set(changes.get("tokens", self.tokens)) & set(self.tokens)

@@ -69,12 +69,13 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     with_value, mixed = _shown(canvas, whole.v), _shown(canvas, whole.output)
     if frame.by_token and frame.topic != "everyone":
         mixed = [word for word in mixed if word == i]
-    moved = [j for j in with_value if not np.allclose(vectors[j], values[j])]
+    still = np.isclose(vectors, values)
+    moved = [j for j in with_value if not still[j].all()]
     every = np.vstack((vectors, values[with_value], outputs[mixed]))
     ends = min(_USUAL[0], math.floor(every.min())), max(_USUAL[1], math.ceil(every.max()))
     in_context = _("“{word}” in context").format(word=whole.words[i])
     keys = [Key(_("word"), theme.ink, "marker"), Key(_("output"), theme.good, "marker", _DIAMOND)]
-    if not np.allclose(vectors, values):
+    if not still.all():
         keys.insert(1, Key(_("value"), theme.ink, "hollow"))
     plot = _plot(canvas, rect, ends, settings.features, _("The words as points"), keys)
 
