@@ -10,6 +10,7 @@ from nnviz.model.initializers import spread
 
 # A year is no result of the model, but it must stand on a slide with the name that it belongs to.
 YEARS = {
+    "1936": "Fisher",
     "1943": "McCulloch",
     "1952": "Huffman",
     "1954": "Harris",
@@ -95,6 +96,56 @@ def saving(s):
 
 def costs(s):
     return s.slide("What did we save?")
+
+
+def reads(s, head=0):
+    """The attention weights of the word that is followed."""
+    return s.weights[head][s.given.word - 1]
+
+
+def river_and_money(s):
+    """By their vectors, since the languages put them in different places."""
+    return [reads(s)[s.given.vectors.index(vector)] for vector in ((0, 4), (3, 0))]
+
+
+def without_river(s):
+    moved = s.but(vectors=[(0, 0) if vector == (0, 4) else vector for vector in s.given.vectors])
+    return s.given.vectors[np.argmax(reads(moved))]
+
+
+def moved_by_reversing(s):
+    """How far the first word's output goes."""
+    return np.linalg.norm(s.but(tokens=s.tokens[::-1]).output[-1] - s.output[0])
+
+
+def real_head(s):
+    """The largest weight of the reading word, and whether it is on the clue."""
+    row = s.frame.head.attention.weights[s.given.head - 1][s.frame.reader]
+    return [row.max(), s.tokens[s.given.sentence - 1][row.argmax()] in ("▁river", "▁madeira")]
+
+
+def order_of(s):
+    return [token for token, _probability in s.next]
+
+
+def about(share):
+    """As a percentage, to the nearest ten."""
+    return 10 * round(10 * share)
+
+
+def flowers(s):
+    return s.slide("Add the petals, and read the mistakes")
+
+
+def setosa_apart(s):
+    counts = np.array(s.test_confusion)
+    return s.classes[0] == "setosa" and not counts[0, 1:].any() and not counts[1:, 0].any()
+
+
+def rare_illness(ill, patients):
+    """The made-up patients, and the accuracy and the recall of calling them all healthy."""
+    truth, answers = np.arange(patients) < ill, np.zeros(patients, bool)
+    return [ill, patients, 100 * np.mean(answers == truth), answers[truth].mean()]
 
 
 NEURON = {
@@ -311,4 +362,80 @@ CHEAP_SOFTMAX = {
     ],
 }
 
-FACTS = (NEURON, LAYERS, BACKPROPAGATION, TRAINING, WORDS, CHEAP_SOFTMAX)  # by English title
+TRANSFORMER = {
+    "“Bank” reads its sentence": lambda s: [
+        *(*river_and_money(s), sum(reads(s))),
+        s.output[s.given.word - 1][1] > s.x[s.given.word - 1][1] + 1,
+        without_river(s) == (3, 0),
+    ],
+    "Attention, by hand": lambda s: [*s.products[0][1], *reads(s), *s.output[1]],
+    "Why divide by √d?": lambda s: [len(s.q[0]), river_and_money(s)[0], *river_and_money(s.but(scaled=True))],
+    "Who bit whom?": lambda s: [
+        moved_by_reversing(s) < 1e-9,
+        moved_by_reversing(s.but(positions=True)) > 1,
+    ],
+    "Several heads, several questions": lambda s: [reads(s, 0)[0], reads(s, 1)[2], s.given.heads == 2],
+    "A real model tells the senses apart": lambda s: [
+        *(s.given.layer, s.cosines[0][1], across := np.array(s.cosines)[:2, 2:].max()),
+        min(s.cosines[0][1], s.cosines[2][3]) > across + 0.2,
+    ],
+    "Where does a real head read?": real_head,
+    "To predict the next word, do not peek": lambda s: [
+        *river_and_money(s),
+        not np.triu(s.weights[0], 1).any(),
+    ],
+    "A GPT predicts the next token": lambda s: [
+        *(s.frame.reading.config.layers, s.next[0][1]),
+        order_of(s)[0] == " bank" and "".join(s.tokens) == "She put her money in the",
+    ],
+    "Writing, one token at a time": lambda s: [
+        *(low := 0.5, s.but(temperature=low).next[0][1], high := 2, s.but(temperature=high).next[0][1]),
+        order_of(s.but(temperature=low)) == order_of(s) == order_of(s.but(temperature=high)),
+        order_of(s)[0] == " bank",
+    ],
+    "Train one yourself": lambda s: [
+        *(s.bigram_loss, s.step, limit := 0.1, s.validation_loss < limit / 4),
+        s.bigram_loss > np.log(10),
+        order_of(s)[0] == s.tokens[-2],
+    ],
+}
+
+PROJECT = {
+    "Start with a question and a table": lambda s: [
+        *((iris := flowers(s)).rows, len(iris.columns), len(iris.classes), iris.test_rows),
+        iris.given.scaled,
+    ],
+    "Every score needs a baseline": lambda s: [*rare_illness(1, 100), 100 * flowers(s).baseline],
+    "First try: only the sepals": lambda s: [
+        *(about(s.test_accuracy), 100 * s.baseline, setosa_apart(s), s.test_rows_in_training > 0),
+        s.but(hidden=[16]).test_accuracy < 0.85,
+    ],
+    "Add the petals, and read the mistakes": lambda s: [
+        *(floor := 90, 100 * s.test_accuracy > floor + 3, s.test_rows, 100 / s.test_rows),
+        setosa_apart(s) and s.test_accuracy < 1,
+        s.given.hidden == s.slide("First try: only the sepals").given.hidden,
+    ],
+    "A small error, but is it any good?": lambda s: [s.test_error, s.baseline, not s.beats_baseline],
+    "Find the leak": lambda s: [
+        *(s.test_error, floor := 0.3, s.but(columns=s.columns[:2]).test_error > floor + 0.02),
+        s.importance["petal length (cm)"] > 10 * sorted(s.importance.values())[-2],
+    ],
+    "A picture is a row of numbers": lambda s: [
+        *(np.size(s.input), s.rows - s.test_rows, s.test_rows),
+        *(100 * np.sum(s.test_confusion, axis=1).max() / s.test_rows, about(s.test_accuracy)),
+    ],
+    "Hidden layers read better": lambda s: [
+        100 * s.test_accuracy,
+        s.given.augment and s.epoch > s.slide("A picture is a row of numbers").epoch,
+    ],
+    "When the data change": lambda s: [
+        s.given.shift,
+        *(100 * s.slide("Hidden layers read better").test_accuracy, 100 * s.test_accuracy),
+    ],
+    "Your turn: be the autograd": lambda s: [
+        part[layer].item() for layer in (1, 0) for part in (s.delta, s.grad_weights, s.grad_biases)
+    ],
+}
+
+# By English title.
+FACTS = (NEURON, LAYERS, BACKPROPAGATION, TRAINING, WORDS, CHEAP_SOFTMAX, TRANSFORMER, PROJECT)

@@ -57,6 +57,11 @@ ENGLISH = dict(
 )
 FIGURE = re.compile(r"−?(?<![A-Za-z\d])\d+(?:[.,\u202f]\d+)*")  # not the 2 of L2 or word2vec
 EXPLORING = ("mode", "compared")  # the settings in which two looks at the same embeddings differ
+# What follows from a sentence in another language: its words' order, and the head that finds its clue.
+WITH_SENTENCES = {
+    "attention": ("tokens", "features", "vectors", "word"),
+    "context": ("sentences", "word", "layer", "head"),
+}
 HEIGHT = SMALL / SMALLEST_TYPE  # of the stage when presenting, in units
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -77,7 +82,8 @@ def scene_at(settings, position):
     for state in _trained.get((panel, position), ()):
         if all(name in EXPLORING for name in settings.differences(state.settings)):
             return seek(open_scene(replace(state, settings=settings)), position)
-    scene = seek(open_scene(State(settings)), position)
+    start = position if panel.id == "digits" else 0  # opened at its end, it has a stored run
+    scene = seek(open_scene(State(settings, start)), position)
     if scene.run_type:
         _trained.setdefault((panel, position), []).append(scene.state())
     return scene
@@ -89,8 +95,8 @@ class Shown:
     def __init__(self, language, settings, position):
         self.language, self.given, self.position = language, settings, position
         scene = scene_at(settings, position)
-        self.end = scene.end
-        vars(self).update(scene.frame().numbers())
+        self.end, self.frame = scene.end, scene.frame()
+        vars(self).update(self.frame.numbers())
 
     def but(self, position=None, **changes):
         """What the teacher sees on trying something."""
@@ -144,8 +150,8 @@ def translated(value):
 
 
 @each_language
-def test_six_lessons_each_begin_with_words_for_the_welcome_screen(language):
-    assert len(COURSE[language]) == 6
+def test_eight_lessons_each_begin_with_words_for_the_welcome_screen(language):
+    assert len(COURSE[language]) == 8
     for slides in COURSE[language]:
         assert 8 <= len(slides) <= 15
         cover = slides[0].state.settings
@@ -186,6 +192,9 @@ def test_the_languages_have_the_same_structure():
         assert shapes[0] == shapes[1]
         assert english.notes != portuguese.notes
         for name in english.state.settings.differences(portuguese.state.settings):
+            if english.panel.id in WITH_SENTENCES:
+                assert name in WITH_SENTENCES[english.panel.id]
+                continue
             assert english.panel.id in ("text", "word2vec", "huffman", "embeddings")
             assert isinstance(getattr(english.state.settings, name), str | dict), f"{name} is not words"
 

@@ -19,7 +19,7 @@ from nnviz.drawing.theme import Theme
 from nnviz.i18n import _
 from nnviz.panels.text.scene import TextSettings
 
-_ACROSS = 3
+_ACROSS = 4
 _MOVES = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -_ACROSS, Qt.Key.Key_Down: _ACROSS}
 _SLIDE_KEYS = (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space)
 
@@ -62,7 +62,7 @@ class Welcome(QWidget):
         for language, name in i18n.LANGUAGES.items():
             if language != i18n.language():
                 foot.addWidget(button(name, partial(workspace.set_language, language)))
-        invitation = _("Follow the course, from one neuron to word2vec. Every picture in it is live.")
+        invitation = _("Follow the course, from one neuron to the transformer. Every picture in it is live.")
         words = label(_("How do neural networks work?"), "welcome"), label(invitation, "note")
         self._layout = vbox(self, *words, cards, foot, spacing=12, grow=cards)
         for stop in self.findChildren(QPushButton):

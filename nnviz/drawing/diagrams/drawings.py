@@ -151,6 +151,26 @@ def _tree(canvas: Canvas) -> None:
     canvas.box(around(path[-1], 40, 20), theme.accent, radius=6)
 
 
+def _attention(canvas: Canvas) -> None:
+    """One word reads its sentence."""
+    theme, reader = canvas.theme, QPointF(125, 24)
+    for x, width in ((25, LINE), (75, 9), (125, THICK), (175, THIN)):
+        canvas.line(reader, QPointF(x, 120), theme.positive, width)
+    for x, y in product((25, 75, 125, 175), (24, 126)):
+        canvas.box(around(QPointF(x, y), 42, 24), theme.tint(theme.muted, 0.2), theme.muted, THIN, 6)
+    canvas.box(around(reader, 42, 24), theme.accent, theme.accent, THIN, 6)
+
+
+def _digit(canvas: Canvas) -> None:
+    """A 3, in pixels."""
+    theme = canvas.theme
+    inks = ("0000000", "0599820", "0101970", "0039910", "0001860", "0410790", "0699820", "0000000")
+    for row, line in enumerate(inks):
+        for column, ink in enumerate(line):
+            pixel = QRectF(37 + 18 * column, 3 + 18 * row, 16.5, 16.5)
+            canvas.box(pixel, theme.tint(theme.accent, 0.1 + int(ink) / 10), radius=2)
+
+
 # A drawing may return its labels, with their places.
 DRAWINGS: dict[str, Callable[[Canvas], dict[str, QPointF] | None]] = {
     "cell": _cell,
@@ -160,4 +180,6 @@ DRAWINGS: dict[str, Callable[[Canvas], dict[str, QPointF] | None]] = {
     "fit": _fit,
     "vectors": _vectors,
     "tree": _tree,
+    "attention": _attention,
+    "digit": _digit,
 }

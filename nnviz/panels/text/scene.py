@@ -25,6 +25,8 @@ _DRAWINGS = {
     "fit": C_("drawing", "overfitting"),
     "vectors": C_("drawing", "analogy"),
     "tree": C_("drawing", "tree"),
+    "attention": C_("drawing", "attention"),
+    "digit": C_("drawing", "digit"),
 }
 
 
@@ -37,7 +39,7 @@ class TextSettings(Settings, frozen=True):
     ] = ""
     formula: Annotated[str, Meta(max_length=600), Control(N_("Formula, in LaTeX"), SLIDE, lines=3)] = ""
     drawing: Annotated[
-        Literal["", "cell", "neuron", "layers", "descent", "fit", "vectors", "tree"],
+        Literal["", "cell", "neuron", "layers", "descent", "fit", "vectors", "tree", "attention", "digit"],
         Control(N_("Drawing"), SLIDE, _DRAWINGS, when=lambda settings: not settings.picture),
     ] = ""
     picture: bool = False

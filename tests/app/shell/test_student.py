@@ -116,13 +116,13 @@ def test_the_welcome_offers_the_next_lesson_and_tab_reaches_all_of_it(at_slide):
     welcome = window.welcome_page
     assert welcome.lessons[1].hasFocus()
     visited = set()
-    for _ in range(10):
+    for _ in range(12):
         press(Key.Key_Tab)
         visited.add(QApplication.focusWidget())
     assert visited >= {*welcome.lessons, welcome.explore}
     welcome.lessons[1].setFocus()
     press(Key.Key_PageUp, Key.Key_Down, Key.Key_Return)
-    assert window.store.slides[0].words()[0] == "Words as vectors"
+    assert window.store.slides[0].words()[0] == "Making the softmax cheap"
     assert not window.workspace.preferences.get("welcomed", True)
 
 
