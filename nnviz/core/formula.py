@@ -30,13 +30,17 @@ class Id(NamedTuple):
 
     def wholes(self) -> Iterator["Id"]:
         """Itself, and then all that it is a part of: the neuron's weights, the layer's, all weights."""
-        for length in range(len(self.place), -1, -1):
+        yield self
+        for length in range(len(self.place) - 1, -1, -1):
             yield Id(self.name, self.place[:length])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Num:
-    """A number that the model computed, or that the user gave."""
+    """A number that the model computed, or that the user gave.
+
+    Never change one, since it is shared. Freezing would make it four times as slow to build.
+    """
 
     value: float
     symbol: "str | Row" = ""  # markup

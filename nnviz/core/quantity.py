@@ -12,7 +12,7 @@ from nnviz.model.arrays import Array
 EntryFormula = Callable[..., Row | None]  # takes an entry's indices
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Quantity:
     """`w[j, i]` is a `Num` with the id `Id(name, (*at, j, i))`. A vector can be looped over."""
 
@@ -30,10 +30,10 @@ class Quantity:
     axes: tuple[Sequence[str], ...] = ()  # the names along each axis; one that has none counts from 1
     at: tuple[int, ...] = ()  # which of several quantities of one name this is: the layer, say
     _numbers: dict[tuple[int, ...], Num] = field(default_factory=dict, init=False, repr=False)
+    id: Id = field(init=False, repr=False)
 
-    @property
-    def id(self) -> Id:
-        return Id(self.name, self.at)
+    def __post_init__(self) -> None:
+        self.id = Id(self.name, self.at)
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -109,8 +109,7 @@ class Steps:
 
 
 def _ids(parts: Iterable[Part]) -> tuple[Id, ...]:
-    ids = (part if isinstance(part, Id) else part.id for part in parts)
-    return tuple(id for id in ids if id is not None)
+    return tuple(filter(None, [part if isinstance(part, Id) else part.id for part in parts]))
 
 
 class SteppedFrame(Frame[S]):

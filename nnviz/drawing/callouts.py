@@ -32,7 +32,7 @@ def free_place(
     """The centre for a label near `at`, clear of the text so far and of the (n, 2) points to `avoid`."""
     width, height = size
     at = clamped(at, within)
-    taken = [inset(label.rect, -6) for label in canvas.labels if label.rect.intersects(within)]
+    taken = list(filter(within.intersects, [label.rect for label in canvas.labels]))
     room, angles = inset(within, width / 2 + 2, height / 2 + 2), math.atan2(towards[1], towards[0]) + _TURNS
     across, down = np.cos(angles), np.sin(angles)
     reach = 0.5 / np.maximum(np.abs(across) / width, np.abs(down) / height) + gap + _DISTANCES
@@ -42,7 +42,7 @@ def free_place(
     covered &= np.abs(avoid[:, 1:] - y) < height / 2 + 3
     for k in np.argsort(covered.any(axis=0), kind="stable").tolist():
         rect = around(QPointF(x[k], y[k]), width, height)
-        if not (inset(rect, -gap / 2).contains(at) or any(map(rect.intersects, taken))):
+        if not (inset(rect, -gap / 2).contains(at) or any(map(inset(rect, -6).intersects, taken))):
             break
     return rect.center()
 

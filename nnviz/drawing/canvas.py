@@ -216,14 +216,14 @@ class Canvas(Shapes):
         shown = prefix + (written if text is None or self.hidden(number.id) else text)
         length = text_width(shown, size, bold)
         margin = 0.5 * size if pill else 3
-        rect = around(
-            at + QPointF((0.5 - SHARE[align]) * length, 0), length + 2 * margin, size + (10 if pill else 6)
+        height = size + (10 if pill else 6)
+        rect = QRectF(
+            at.x() - SHARE[align] * length - margin, at.y() - height / 2, length + 2 * margin, height
         )
-        hovered = self.hovered(number.id)
-        if pill or self.lit(number.id):
-            on = theme.highlight if self.lit(number.id) else theme.background
-            outline = theme.ink if hovered else theme.border if pill else None
-            self.box(rect, on, outline, HAIRLINE, rect.height() / 2 if pill else 4)
+        if (lit := self.lit(number.id)) or pill:
+            on = theme.highlight if lit else theme.background
+            outline = theme.ink if self.hovered(number.id) else theme.border if pill else None
+            self.box(rect, on, outline, HAIRLINE, height / 2 if pill else 4)
         self.text(shown, at, size, color or self.color_of(number), bold=bold, align=align, on=on)
         if number.id is not None or edit:
             self.add(Handle(rect, number.id, name, edit=edit))

@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QBrush, QImage, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from shiboken6 import Shiboken
 
 from nnviz.drawing.layout import around
@@ -31,6 +31,9 @@ _FORMS = (
 )
 _MARKERS = tuple(form for turn in range(CLASS_ROUNDS) for form in _FORMS[turn:] + _FORMS[:turn])
 SQUARE, DISC = 0, 1
+# Qt's enumerations are slow to look up.
+_NO_BRUSH, _PREMULTIPLIED = QBrush(), QImage.Format.Format_ARGB32_Premultiplied
+_ANTIALIASING, _SMOOTHING = QPainter.RenderHint.Antialiasing, QPainter.RenderHint.SmoothPixmapTransform
 T = TypeVar("T")
 
 
@@ -65,7 +68,7 @@ class Shapes:
 
     def _use(self, fill: str | None, outline: str | None, width: float, dashed: bool, alpha: float) -> None:
         self.painter.setPen(pen(outline, width, dashed, 1.0 if fill else alpha))
-        self.painter.setBrush(qcolor(fill, alpha) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.setBrush(qcolor(fill, alpha) if fill else _NO_BRUSH)
 
     def box(
         self,
@@ -203,10 +206,10 @@ class Shapes:
             pixels = pixels.repeat(max(1, 400 // len(pixels)), 0).repeat(max(1, 400 // pixels.shape[1]), 1)
         pixels = np.ascontiguousarray(pixels)
         height, width = pixels.shape
-        image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(pixels.data, width, height, 4 * width, _PREMULTIPLIED)
         self.painter.save()
-        self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+        self.painter.setRenderHint(_ANTIALIASING, False)
+        self.painter.setRenderHint(_SMOOTHING, smooth)
         self.painter.drawImage(rect, image.copy() if self.vector else image)
         self.painter.restore()
 

@@ -177,6 +177,6 @@ def colormap(values: Array, colors: tuple[str, ...], low: float = 0, high: float
     step = (high - low) / 254
     index = np.subtract(values, low - 1.5 * step, dtype=float)
     index *= 1 / step
-    index.clip(1, 255, out=index)
+    np.minimum(np.maximum(index, 1, out=index), 255, out=index)
     np.fmax(index, 0, out=index)  # which turns NaN into 0
     return _lookup_table(colors).take(index.astype(np.uint8))

@@ -119,8 +119,10 @@ class TreeDiagram:
     ) -> None:
         """Draws what lies within `window`. The nodes have come `share` of the way from `before`."""
         look, shown = placed.look, placed.layout.shown
-        old = before.centres if before else placed.centres
-        centres = {node: at + (old.get(node, at) - at) * (1 - share) for node, at in placed.centres.items()}
+        old = centres = placed.centres
+        if before and share < 1:
+            old = before.centres
+            centres = {node: at + (old.get(node, at) - at) * (1 - share) for node, at in centres.items()}
         reach = inset(window, -_WIDEST * look.size, -look.height)
         near = {node for node, at in centres.items() if reach.contains(at)}
         pointed = next((node for node in near if self._hovered(canvas, node)), self.path)
@@ -253,7 +255,8 @@ class TreeDiagram:
         title, number = self._contents(look, node, unfolded)
         size = self._size(canvas.decimals, look, title, number)
         box = around(at, size.width(), size.height())
-        if not window.intersects(box):
+        inside = window.contains(box)
+        if not (inside or window.intersects(box)):
             return
         lit = lit or canvas.lit(id) or bool(number and canvas.lit(number.id))
         fill = theme.highlight if lit else theme.tint(theme.accent, 0.1) if is_leaf else theme.background
@@ -262,7 +265,7 @@ class TreeDiagram:
         width = THICK if marked else LINE if lit else THIN
         radius = min(box.height() / 2, 1.1 * look.size) if unfolded else 6
         canvas.box(box, fill, outline, width, radius, dashed=not (is_leaf or unfolded))
-        if not inset(window, -2).contains(box):
+        if not (inside or inset(window, -2).contains(box)):
             return
 
         name = self.names[node] if is_leaf else node_name(node - self.tree.leaf_count)
@@ -273,7 +276,8 @@ class TreeDiagram:
         title_at = number_at = at
         number = number if number and canvas.known(number) else None
         if title and number and look.stacked:
-            title_at, number_at = (at + QPointF(0, side * (look.size / 2 + 2)) for side in (-1, 1))
+            apart = QPointF(0, look.size / 2 + 2)
+            title_at, number_at = at - apart, at + apart
         elif title and number:
             title_at = at - QPointF(text_width(number.text(canvas.decimals), look.size) / 2 + 3.5, 0)
             number_at = at + QPointF(text_width(title, look.size, True) / 2 + 3.5, 0)

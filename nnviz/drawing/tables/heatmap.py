@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -136,6 +135,10 @@ class Heatmap:
     def _none(self) -> Array:
         return np.zeros(self.shape, bool)
 
+    @cached_property
+    def _blank(self) -> Array:
+        return self._in_cells(self.blank)
+
     def _in_cells(self, array: Array | bool) -> Array:
         if array is False:
             return self._none
@@ -250,7 +253,7 @@ class Heatmap:
         """Returns the scale that it used."""
         theme = canvas.theme
         values = (self._values if self.shades is None else self.shades).take(self._order).astype(float)
-        values[self._in_cells(self.blank) | self._cells_of(canvas.attention.hidden)] = 0
+        values[self._blank | self._cells_of(canvas.attention.hidden)] = 0
         if self.places is not None:  # what is written as zero
             values[np.abs(values) < 0.5 * 10.0**-self.places] = 0
         grey = ~np.isfinite(values)
@@ -273,7 +276,7 @@ class Heatmap:
         self, canvas: Canvas, cells: Cells, scale: Scale, size: int, places: int | None
     ) -> None:
         """With a `size` of 0 there is no room for them, and only those that are lit are marked."""
-        theme, attention, blank = canvas.theme, canvas.attention, self._in_cells(self.blank)
+        theme, attention, blank = canvas.theme, canvas.attention, self._blank
 
         def handle(j: int, i: int, index: tuple[int, ...], number: Num) -> Handle:
             name = "" if (size and places is None) or blank[j, i] else canvas.written(number)
@@ -300,15 +303,18 @@ class Heatmap:
             return
         lit, masked = lit | hovered, self._in_cells(self.mask)
         deepest = theme.tint(scale.color or theme.positive, _PALE)
-        for j, i in product(range(cells.down), range(cells.across)):
-            if lit[j, i]:
+        for k, (is_lit, is_blank, is_masked) in enumerate(
+            zip(lit.flat, blank.flat, masked.flat, strict=True)
+        ):
+            j, i = divmod(k, cells.across)
+            if is_lit:
                 canvas.box(inset(cells.cell(j, i), 1), theme.highlight, theme.ink if hovered[j, i] else None)
-            if blank[j, i]:
+            if is_blank:
                 continue
-            index, number = self._entry(canvas, j * cells.across + i)
+            index, number = self._entry(canvas, k)
             color = theme.gradient if number.role == "gradient" else None
-            fill = theme.highlight if lit[j, i] else deepest
-            if masked[j, i] and not lit[j, i]:
+            fill = theme.highlight if is_lit else deepest
+            if is_masked and not is_lit:
                 color, fill = theme.tint(theme.muted, 0.7), theme.panel
             canvas.add(cell := handle(j, i, index, number))
             text = _fitted(canvas, number, cells, size, places)

@@ -1,5 +1,6 @@
 """The steps of attention, for one word or for whole matrices."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
@@ -80,11 +81,19 @@ class AttentionFrame(SteppedFrame[AttentionSettings]):
         if not self.stage or quantity.given or quantity.name == "positions":
             return False
         blank, at = np.ones(quantity.shape, bool), quantity.at
-        for step in self.steps.order[1 : self.stage + 1]:
-            for id in step.computes:
-                if id.name == quantity.name and id.place[: len(at)] == at:
-                    blank[id.place[len(at) :]] = False
+        for place in self._computed[quantity.name]:
+            if place[: len(at)] == at:
+                blank[place[len(at) :]] = False
         return blank
+
+    @cached_property
+    def _computed(self) -> dict[str, list[tuple[int, ...]]]:
+        """The places that the steps so far have filled, by name."""
+        places = defaultdict(list)
+        for step in self.steps.order[1 : self.stage + 1]:
+            for name, place in step.computes:
+                places[name].append(place)
+        return places
 
     def start_of(self, topic: str) -> int | None:
         """The first step about it, of the head on show."""

@@ -24,7 +24,7 @@ _MOST_TERMS, _LONGEST_SUM = 4, 300
 _CROSS_ENTROPY = "−Σ_{y=1} ln ŷ − Σ_{y=0} ln(1 − ŷ)"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class _Table(Quantity):
     """Nothing is worked out for a row that the example does not use, so it has no trailing zeros."""
 

@@ -123,8 +123,8 @@ class Chain:
         radius = min(self.pitch / 2 - 1, self.size * (0.65 if table else 1))
         outer = self.columns["neuron" if table else "x"].center().x() + (-radius if table else radius + 2)
         inner = self.columns["h"].center().x() + self.columns["h"].width() * (0.3 if table else -0.3)
-        words = np.column_stack(np.broadcast_arrays(outer, self._levels(table)))
-        hidden = np.column_stack(np.broadcast_arrays(inner, hidden_levels))
+        words = np.array([(outer, y) for y in self._levels(table).tolist()])
+        hidden = np.array([(inner, y) for y in hidden_levels.tolist()])
 
         def edges(kept: Array | slice) -> Edges:
             if table == INPUT:
@@ -141,7 +141,8 @@ class Chain:
         strong = used
         if used.sum() * self.v.dimensions > _CROWD:  # wide lines are slow, and would only hide each other
             strong = np.isin(rows, self.v.example.inputs if table == INPUT else self.v.focus)
-        ends = np.concatenate(np.broadcast_arrays(words[:, None], hidden[None]), axis=2)
+        ends = np.empty((*weights.shape, 4))
+        ends[..., :2], ends[..., 2:] = words[:, None], hidden
         theme, hairline = canvas.theme, 1 / canvas.pixels_per_unit
         canvas.lines(ends[~used].reshape(-1, 4), theme.tint(theme.muted, 0.22), hairline)
         for sign in (-1, 1):
