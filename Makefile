@@ -15,8 +15,9 @@ test: test-setup
 test-models: test-setup
 	NNVIZ_TEST_MODELS=1 $(PYTHON) -m pytest -q -o python_files='check_*.py' tests/real_models $(ARGS)
 
-# What the presets and the course claim, with the arithmetic of two other processors.
+# What the presets and the course claim, with the arithmetic of two other processors, and with nudged weights.
 test-kernels: test-setup
+	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 tests/check_stability.py
 	$(PYTHON) -m tests.kernels -q -n auto --maxprocesses 4 $(ARGS)
 
 check: test-setup

@@ -2,6 +2,7 @@ import os
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # scikit-learn's
 if not os.environ.get("NNVIZ_TEST_MODELS"):  # `make test` sees no model, and no network
     os.environ.update(HF_HUB_CACHE=os.path.join(os.devnull, "hub"), HF_HUB_OFFLINE="1")  # noqa: PTH118
 

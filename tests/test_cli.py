@@ -97,7 +97,8 @@ def test_divergence_is_a_result(numbers):
         (["network", "--step", "999"], "--step"),
         (["network", "--slide", "1"], "no slide"),
         (["network", "--size", "9x9"], "--size"),
-        (["network", "--data", str(IRIS)], "no data"),
+        (["neuron", "--data", str(IRIS)], "no data"),
+        (["network", "--data", str(IRIS)], "not a CSV of weights"),
         (["network", "--theme", "pink"], "pink"),
         (["boundary", "--set", "hidden=[1000000000]"], "hidden"),
         (["boundary", "--data", str(IRIS), "--set", "target=colour"], "colour"),
@@ -173,11 +174,11 @@ VALUES = st.recursive(
 def test_any_set_gives_a_frame_or_one_line(panel, data, value):
     name = data.draw(st.sampled_from(PANELS[panel].scene.settings_type.__struct_fields__))
     try:
-        scene = sources.adjusted(preset(panel), [], [f"{name}={value}"])
+        numbers = sources.adjusted(preset(panel), [], [f"{name}={value}"]).frame().numbers()
     except InputError as error:
         assert 0 < len(str(error)) < 1000
     else:
-        assert scene.frame().numbers()
+        assert numbers
 
 
 def test_numpy_is_not_imported_before_its_threads_are_limited():

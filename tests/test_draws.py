@@ -44,7 +44,7 @@ def after_dropout_and_shuffling():
 
 def word_vector(epochs, **changes):
     """The start vectors, subsampling, the order, the windows and the negatives all leave their mark on it."""
-    return scene_of("embeddings/map", epochs, seed=SEED, **changes).frame().study.space.vectors[0, :4]
+    return scene_of("embeddings/map", epochs, seed=SEED, **changes).frame().space.vectors[0, :4]
 
 
 def exercise(source):

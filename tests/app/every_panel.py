@@ -54,6 +54,7 @@ def slides():
         with_data("embeddings", TEXT, 1, dimensions=8),
         with_data("transformer", TEXT, 1, width=8, context=4),
         narrow_context(),
+        scene_of("attention", 2),
         with_data("digits", IMAGES, 1, hidden=[3]),
     ]
     Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")

@@ -1,19 +1,13 @@
 """The first four panels keep an answer to themselves, accept it, and keep their layout at 8 decimals."""
 
 import pytest
-from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QImage, QPainter
 
 from nnviz.app.document.presets import preset
 from nnviz.app.export.handouts import variant
-from nnviz.controls.painting import Painting
 from nnviz.core.formula import numbers_in
 from nnviz.core.questions import asked, verdicts
-from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.i18n import typed
-from nnviz.panels.registry import panel_of
-from nnviz.panels.views import view_type
 from tests.support import layout_faults, paint, pixels, scene_of, seek
 
 STEPPED = [
@@ -28,10 +22,7 @@ STEPPED = [
 
 
 def asking(frame):
-    image = QImage(1173, 660, QImage.Format.Format_RGB32)
-    painting = Painting(view_type(panel_of(frame.settings).id)(Host()), LIGHT, asking=True)
-    with QPainter(image) as painter:
-        return painting.paint(painter, QSizeF(image.size()), frame), image
+    return paint(frame, asking=True)
 
 
 @pytest.mark.parametrize("source", STEPPED)
@@ -59,8 +50,10 @@ def test_no_shade_mark_or_other_row_answers_for_the_perceptron(qapp, source, pos
     frame = scene_of(f"perceptron/{source}", position).frame()
     canvas, image = asking(frame)
     assert not {"✓", "✗"} & {label.text for label in canvas.labels}
-    assert {number.id[3] for number in canvas.numbers if number.id[0] in ("z", "a")} <= {frame.current}
-    assert "mistakes" not in {number.id[0] for number in canvas.numbers}
+    assert {number.id.place[-1] for number in canvas.numbers if number.id.name in ("z", "a")} <= {
+        frame.current
+    }
+    assert "mistakes" not in {number.id.name for number in canvas.numbers}
     shaded = abs(pixels(image) - channels(LIGHT.tint(LIGHT.classes[1], 0.16))).max(axis=2) < 3
     assert shaded.sum() < 3000  # the targets in the table have this colour too
 
