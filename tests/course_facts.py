@@ -315,6 +315,7 @@ WORDS = {
     "Learning is a pull and some pushes": lambda s: [
         s.delta_output[s.vocabulary.index(s.word("dia"))],
         *(changed(s, "input_vectors"), changed(s, "output_vectors"), s.loss_after),
+        np.array_equal((s.new_output_vectors - s.output_vectors) @ s.embedding > 0, s.delta_output < 0),
         sum(s.delta_output < 0) == 1 and s.loss_after < s.loss,
     ],
     "Watch meaning appear": lambda s: [s.vocabulary_size, s.dimensions, groups_gather(s)],

@@ -22,7 +22,7 @@ from tests.support import check_arithmetic, scene_of, seek
 SOFTMAX = "huffman/hierarchical-softmax"
 
 
-def numbers(source="huffman", **changes):
+def numbers(source="huffman/huffman", **changes):
     return scene_of(source, "end", **changes).frame().numbers()
 
 
@@ -47,7 +47,7 @@ def test_the_worked_softmax_and_its_update():
 
 
 def test_each_step_takes_the_two_lightest_of_the_queue():
-    queues = [scene_of("huffman", step).frame().numbers()["queue"].tolist() for step in range(1, 6)]
+    queues = [scene_of("huffman/huffman", step).frame().numbers()["queue"].tolist() for step in range(1, 6)]
     assert queues == [[15, 25, 30, 45, 50], [30, 40, 45, 50], [45, 50, 70], [70, 95], [165]]
 
 
@@ -69,14 +69,14 @@ def test_a_message_survives_encoding_and_decoding():
 
 
 def test_decoding_shows_no_symbol_early_and_names_the_bits_left_over():
-    assert scene_of("huffman", 4, bits="001011").frame().numbers()["decoded"] == ["gato"]
-    frame = scene_of("huffman", "end", bits="0010").frame()
+    assert scene_of("huffman/huffman", 4, bits="001011").frame().numbers()["decoded"] == ["gato"]
+    frame = scene_of("huffman/huffman", "end", bits="0010").frame()
     assert frame.numbers()["bits_left_over"] == 2
     assert "last 2 bits" in frame.notice().text
 
 
 def test_an_unknown_symbol_is_named_and_nothing_is_encoded():
-    frame = scene_of("huffman", message="gato rato").frame()
+    frame = scene_of("huffman/huffman", message="gato rato").frame()
     assert "“rato”" in frame.notice().text
     assert frame.numbers()["bits"] is None
 
@@ -97,13 +97,13 @@ def test_an_unknown_symbol_is_named_and_nothing_is_encoded():
 )
 def test_bad_input_is_refused_with_its_cause(changes, cause):
     with pytest.raises(InputError, match=cause):
-        scene_of("huffman", **changes)
+        scene_of("huffman/huffman", **changes)
 
 
 @pytest.mark.parametrize("mode", ["build", "encode", "decode", "softmax"])
 @pytest.mark.parametrize("counts", [{"a": 3}, {"a": 0.5, "b": 0.25}, dict.fromkeys("abcdefghij", 1)])
 def test_every_step_of_every_mode_adds_up(mode, counts):
-    scene = scene_of("huffman", mode=mode, counts=counts)
+    scene = scene_of("huffman/huffman", mode=mode, counts=counts)
     for step in range(int(scene.end) + 1):
         check_arithmetic(seek(scene, step).frame().explanation())
     found = scene.frame().numbers()
@@ -125,7 +125,7 @@ def test_a_degenerate_tree_needs_no_recursion():
 
 def test_a_large_file_steps_within_the_player_and_reopens():
     data = Tallies("zipf", Tally.of({f"w{k}": c for k, c in enumerate(zipf_counts(100_000).round())}))
-    scene = scene_of("huffman", "end", data=data, search="W99999")
+    scene = scene_of("huffman/huffman", "end", data=data, search="W99999")
     assert scene.end <= MOST_STEPS
     assert scene.frame().found == 99_999
     check_arithmetic(scene.frame().explain(scene.frame().code.mean.id))
@@ -147,7 +147,7 @@ def test_a_file_is_counted_by_word_or_by_character(tmp_path, capsysbinary):
 
 
 def test_the_csv_keeps_leading_zeros_and_text():
-    table = scene_of("huffman", counts={"=1+1": 2, "b": 2, "c": 3}).export(".csv").decode("utf-8-sig")
+    table = scene_of("huffman/huffman", counts={"=1+1": 2, "b": 2, "c": 3}).export(".csv").decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(table)))[1] == ["'=1+1", "2", "0 0", "2"]
 
 
@@ -159,7 +159,7 @@ def test_stale_ids_explain_nothing():
 
 def test_a_message_can_hold_symbols_of_several_words_and_the_space():
     counts = {"New York": 5, "new": 4, " ": 3, "São Paulo": 2, "york": 1}
-    tally = scene_of("huffman", counts=counts).frame().tally
+    tally = scene_of("huffman/huffman", counts=counts).frame().tally
     for message in (spelt(tally, [3, 2, 0, 1]), "são  paulo ␣ new york new"):
         found = numbers(counts=counts, message=message)
         assert found["message"] == ["São Paulo", " ", "New York", "new"]

@@ -44,7 +44,7 @@ def texts(frame, size=(1173, 660)):
 
 
 def test_hovering_a_leaf_lights_its_path(open_window):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     hover(window, corner(window, 3))
     image, scale = window.page.stage.grab().toImage(), window.page.stage.scale
     colors = {node: image.pixelColor((corner(window, node) * scale).toPoint()).name() for node in range(9)}
@@ -52,14 +52,14 @@ def test_hovering_a_leaf_lights_its_path(open_window):
 
 
 def test_typing_over_a_count_rebuilds_the_tree(open_window):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     type_over(window, Id("weight", (4,)), "500")
     assert "650" in written(window)
     assert window.store.scene.frame().numbers()["codes"]["preto"] == "0"
 
 
 def test_the_table_adds_renames_removes_and_refuses(open_window):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     table = window.findChild(QTableWidget)
     for row, column, text in (5, 0, "<b>rato"), (5, 1, "2,5"), (0, 0, ""), (0, 0, "late"), (0, 1, "0"):
         table.item(row, column).setText(text)
@@ -75,7 +75,7 @@ def test_the_table_adds_renames_removes_and_refuses(open_window):
 
 
 def test_a_merge_glides_forwards_and_back(open_window, qtbot):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     window.player.go(1)
     for direction, position in (1, 2), (-1, 1):
         window.player.step(direction)
@@ -130,7 +130,7 @@ def test_a_large_tree_is_folded_without_overlap(mode):
 
 
 def test_the_wheel_unfolds_and_a_drag_pans(open_window):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     window.store.edit(window.store.scene.opened(LARGE), LARGE)
     stage, empty = window.page.stage, QPointF(200, 30)
     before = written(window)
@@ -155,7 +155,7 @@ def test_the_wheel_unfolds_and_a_drag_pans(open_window):
 
 
 def test_a_symbol_is_added_with_the_mouse_and_the_keyboard(open_window):
-    window = open_window("huffman")
+    window = open_window("huffman/huffman")
     table = window.findChild(QTableWidget)
     QTest.mouseClick(table.viewport(), LEFT, NO_KEYS, table.visualItemRect(table.item(5, 0)).center())
     for key in "rato":  # the first one opens the cell's editor
@@ -187,7 +187,7 @@ def test_the_key_to_decoding_has_the_words():
 @pytest.mark.parametrize("position", [0, 1, 3, "end"])
 def test_counts_in_the_trillions_fit_the_smallest_stage(position):
     counts = {word: (k + 1) * 31_415_926_535_897 for k, word in enumerate(["gato", "cachorro", "late", "o"])}
-    canvas, _ = paint(scene_of("huffman", position, counts=counts).frame(), (740, 480))
+    canvas, _ = paint(scene_of("huffman/huffman", position, counts=counts).frame(), (740, 480))
     assert not layout_faults(canvas, (740, 480))
     assert {"cachorro", "6.28×10¹³"} <= {label.text for label in canvas.labels}
 

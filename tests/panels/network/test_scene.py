@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import subprocess
 import sys
 
@@ -51,10 +52,14 @@ def test_a_note_corrects_the_misprints_until_the_numbers_change(name):
             scene_of(f"network/{name}", position, **changes).frame().explanation().note.replace("\xa0", " ")
         )
 
-    assert ("Alcantara" in note(0)) == ("misprinted" in EXAMPLES[name])
+    notes = " ".join(map(note, range(int(scene_of(f"network/{name}").end) + 1)))
+    assert ("Alcantara" in notes) == ("misprinted" in EXAMPLES[name])
+    for right, printed in re.findall(r"([\d.]+) \(not −?([\d.]+)\)", notes):
+        assert round(float(right), len(printed.partition(".")[2])) != float(printed), "it is only rounded"
     if "misprinted" in EXAMPLES[name]:
         right, printed = EXAMPLES[name]["expected"]["y"][1], EXAMPLES[name]["misprinted"]["y"][1]
-        assert all(f"{right:.4f} (not {printed})" in note(position) for position in (0, "end"))
+        wrong = round(right, len(str(printed).partition(".")[2])) != printed  # not merely rounded
+        assert all((f"{right:.4f} (not {printed})" in note(position)) == wrong for position in (0, "end"))
         assert "Alcantara" not in note(0, input=np.ones(len(EXAMPLES[name]["inputs"]["x"])))
 
 
