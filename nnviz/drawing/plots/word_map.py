@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -84,9 +84,8 @@ class WordMap:
         if crowded:
             _draw_dots(canvas, area, pixels[plain][taken.are_free(pixels[plain])])
         canvas.markers(pixels[[i for i in others if i in labels or not crowded]], DISC, theme.muted, 4)
-        for index in reversed(marked):
-            mark = marks[index]
-            canvas.marker(QPointF(*pixels[index]), mark.shape, mark.color, mark.radius, mark.hollow)
+        for mark, alike in groupby(reversed(marked), marks.__getitem__):
+            canvas.markers(pixels[list(alike)], mark.shape, mark.color, mark.radius, mark.hollow)
 
         def handle(index: int, rect: QRectF) -> Handle:
             return Handle(rect, id(index), words[index], (lambda at: click(index)) if click else None, drag)

@@ -1,6 +1,6 @@
 """The view of `embeddings`: one way of exploring the vectors, with a ranking and the loss beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -83,7 +83,10 @@ def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: ExploringF
     attention = canvas.attention
     if picture.name in _BESIDE or (attention.hovered is None and attention.selected is None):
         zoom = None if picture.name in _BESIDE else frame.settings.zoom
-        key = frame.vectors, frame.position, zoom, attention.hovered, attention.selected
+        shown: Hashable = frame.vectors
+        if picture.name == "loss" and frame.training:  # which exploring leaves as it is
+            shown = frame.end, *(part.tobytes() for part in frame.training.history)
+        key = shown, frame.position, zoom, attention.hovered, attention.selected
         canvas.cached(picture.name, key, inset(rect, -6), lambda layer: picture.draw(layer, rect, frame))
     else:
         picture.draw(canvas, rect, frame)
