@@ -30,7 +30,7 @@ check: test-setup
 wheel-check: test-setup
 	$(PYTHON) -m tests.wheel_check
 
-bench: test-setup
+bench: test-setup .venv/installed-bench
 	@command -v xvfb-run >/dev/null || scripts/install-packages xvfb xauth
 	xvfb-run -a -s "-screen 0 1920x1080x24" $(PYTHON) -m tests.benchmarks $(ARGS)
 
@@ -54,6 +54,10 @@ test-setup: setup .venv/installed-dev
 
 .venv/installed-dev: .venv/installed
 	$(PYTHON) -m pip install -q -c constraints.txt -e ".[dev]"
+	touch $@
+
+.venv/installed-bench: .venv/installed-dev
+	$(PYTHON) -m pip install -q -c constraints.txt -e ".[bench]"
 	touch $@
 
 -include packaging/targets.mk

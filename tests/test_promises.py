@@ -47,6 +47,17 @@ def test_every_dependency_has_a_range_and_a_pin_within_it(tool):
         assert pins[canonicalize_name(needed.name)] in needed.specifier
 
 
+def test_only_the_benchmarks_import_their_peers_and_make_bench_installs_them():
+    peers = set(PROJECT["optional-dependencies"]["bench"])
+    assert all(f"\n{peer}==" in read("constraints.txt") for peer in peers)
+    assert re.search(r"^bench:.* \.venv/installed-bench", read("Makefile"), re.MULTILINE)
+    imported = {True: set(), False: set()}
+    for path in (ROOT / "tests").rglob("*.py"):
+        names = re.findall(r"^ *(?:from|import) (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+        imported[path.name.startswith("bench_")].update(names)
+    assert peers <= imported[True] and not peers & imported[False]
+
+
 def test_the_dependencies_admit_every_python_that_nnviz_does(tool):
     for name in tool("notices").distributions():
         admitted = SpecifierSet(metadata.metadata(name).get("Requires-Python", ""))

@@ -1,9 +1,9 @@
 """t-SNE of handwritten digits against scikit-learn's and openTSNE's, each with its default settings."""
 
 from collections import deque
-from importlib.util import find_spec
 
 import numpy as np
+import openTSNE
 from sklearn.datasets import load_digits
 from sklearn.manifold import TSNE, trustworthiness
 
@@ -22,16 +22,11 @@ def scikit_learn(images):
 
 
 def open_tsne(images):
-    import openTSNE
-
     return np.asarray(openTSNE.TSNE(random_state=0).fit(images))
 
 
 def compare(images, rounds=3):
-    peers = {
-        "scikit-learn": (scikit_learn, 4),
-        **({"openTSNE": (open_tsne, 2)} if find_spec("openTSNE") else {}),
-    }
+    peers = {"scikit-learn": (scikit_learn, 4), "openTSNE": (open_tsne, 2)}
     makers, maps = [ours, *(make for make, _target in peers.values())], {}
     jobs = [lambda make=make: maps.update({make: make(images)}) for make in makers]
     seconds = dict(zip(makers, alternate(*jobs, rounds=rounds), strict=True))
