@@ -13,6 +13,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.files import decode, read_bytes
 from nnviz.formats.kinds import require_plain_text
 from nnviz.formats.results import as_typed, to_csv
+from nnviz.formats.table.subtotals import sums_up
 from nnviz.formats.table.table import brief
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
@@ -48,10 +49,16 @@ def csv_rows(lines: Iterable[bytes], header: int, separator: str, name: str) -> 
     try:
         titles = _filled(next(reader))[1:]
         dimensions = sum(1 for _title in takewhile(_NUMBERED.fullmatch, titles))
+        total, count = np.zeros(dimensions), 0
         for word, *cells in filter(None, map(_filled, reader)):
             if len(cells) <= len(titles):
                 del cells[dimensions:]  # further columns, such as one of notes
-            yield as_typed(word.strip()) or " ", _vector(cells, dimensions, header + reader.line_num, name)
+            vector = _vector(cells, dimensions, header + reader.line_num, name)
+            with np.errstate(all="ignore"):  # numbers that are too large get their message later
+                if sums_up(word, vector, total, count):  # "total" is a word too, so the label is not enough
+                    continue
+                total, count = total + vector, count + 1
+            yield as_typed(word.strip()) or " ", vector
     except csv.Error as error:
         raise InputError(_("{name} has a quotation mark that is never closed.").format(name=name)) from error
 

@@ -33,6 +33,14 @@ def test_our_own_csv_as_a_spreadsheet_saves_it(tmp_path, text):
     np.testing.assert_allclose(file.vectors[5], [-0.4053, 0.2779, -0.1765, -0.8447, -0.3198])
 
 
+def test_a_row_of_totals_or_means_is_no_word_but_the_word_total_is(tmp_path):
+    rows = np.vstack([TABLE, TABLE.sum(axis=0).round(2), TABLE.mean(axis=0).round(3)])
+    (path := tmp_path / "vectors.csv").write_bytes(b"".join(vector_csv((*WORDS, "Total", "Média"), rows)))
+    assert (read_vectors(path).words, read_vectors(path).total) == (WORDS, 6)
+    path.write_bytes(b"".join(vector_csv(words := (*WORDS[:4], "mean", "total"), TABLE)))
+    assert read_vectors(path).words == words
+
+
 def test_an_exported_csv_comes_back_whole(tmp_path):
     words = ("=sum", "na", "3,5", "new york", '"', "'pássaro")
     (path := tmp_path / "vectors.csv").write_bytes(b"".join(vector_csv(words, TABLE)))

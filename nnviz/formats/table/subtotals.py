@@ -28,6 +28,13 @@ def subtotal_rows(columns: Sequence[Column]) -> Array:
     return found if 2 * found.sum() <= len(found) else np.zeros_like(found)
 
 
+def sums_up(label: str, row: Array, total: Array, count: int) -> bool:
+    """Whether a row is so labelled, and is nearly the `total` of `count` others, or their mean."""
+    if count < 2 or not _LABEL.search(label):
+        return False
+    return any(np.abs(row - right).max() < 0.02 * np.abs(right).max() for right in (total, total / count))
+
+
 def _labels(column: Column) -> list[int]:
     """The codes of the words that may name a total."""
     places = [hint.start() for hint in _HINT.finditer(column.text.tobytes())]
