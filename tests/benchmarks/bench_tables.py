@@ -53,6 +53,16 @@ def decimals(path):
     return path
 
 
+def with_gaps(path):
+    """One number in twenty is missing, and a column of words stands between the others."""
+    header, *body = records(200_000, 10)
+    for row, column in np.argwhere(np.random.default_rng(1).random((len(body), 9)) < 0.05):
+        body[row][column] = "NA" if column % 2 else ""
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows(row[5:] + row[:5] for row in (header, *body))
+    return path
+
+
 def peak_megabytes(path):
     """Of Python's and NumPy's memory: the spreadsheet library's own is not traced."""
     tracemalloc.start()
@@ -79,6 +89,7 @@ def rows():
             "10,000 x 785 numbers": pixels,
             "200,000 x 10 numbers": decimals,
             "200,000 x 9 numbers and a word": partial(write, rows=200_000, columns=10),
+            "the same, with gaps": with_gaps,
         }
         for name, make in tables.items():
             path = make(Path(folder, "table.csv"))

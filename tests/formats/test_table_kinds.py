@@ -1,6 +1,7 @@
 """Each kind of table that people bring gives its owner's result under the default settings."""
 
 import gzip
+import re
 import zipfile
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from nnviz.formats.table import (
     reading,
     with_missing,
 )
-from nnviz.formats.table.missing import marks_among_words
+from nnviz.formats.table.missing import mark_counts, marks_among_words
 
 TABLES = Path(__file__).parents[1] / "data" / "tables"
 RIGHT = {  # the inputs, the target, the number of classes and the rows used
@@ -187,7 +188,13 @@ EDITS = {  # and whether the numbers can still be read in bulk
     "quoted labels": (lambda text: text.replace(",a\n", ',"a ""1"""\n'), True),
     "subtotal": (lambda text: text.replace("p400,", "Subtotal,"), True),
     "missing label": (lambda text: text.replace("50.0,100,a", "50.0,100,NA"), True),
-    "missing number": (lambda text: text.replace("p400,50.0", "p400,"), False),
+    "missing number": (lambda text: text.replace("p400,50.0", "p400,"), True),
+    "marks": (lambda text: text.replace(",300,", ",NA,").replace("p9,1.125", "p9, ?"), True),
+    "marks and a subtotal": (lambda text: text.replace(",100,", ",?,").replace("p400,", "Subtotal,"), True),
+    "words between": (lambda text: re.sub(r"(?m),(\w+),(\w)$", r",é\2,\1", text), True),
+    "missing first": (lambda text: re.sub(r"(?m)^p(\d*0,)?", lambda m: "," if m[1] else "", text), True),
+    "a word for a number": (lambda text: text.replace("p400,50.0", "p400,fifty"), False),
+    "empty cells": (lambda text: text.replace("p400,", ",,,\np400,"), False),
     "empty line": (lambda text: text.replace("p400,", "\np400,"), False),
     "comma in a name": (lambda text: text.replace("p400,", '"p,400",'), False),
     "two lines in a name": (lambda text: text.replace("p400,", '"p\n400",'), False),
@@ -214,5 +221,5 @@ def test_a_long_table_is_the_same_read_in_bulk(name, monkeypatch):
     slow = parse_table(edit(LONG), "t")
     assert (used[0] is not None, quick.lines.tolist()) == (in_bulk, slow.lines.tolist())
     for one, other in zip(quick.columns, slow.columns, strict=True):
-        assert (one.name, one.kind) == (other.name, other.kind)
+        assert (one.name, one.kind, mark_counts(one)) == (other.name, other.kind, mark_counts(other))
         assert list(map(one.cell, range(quick.rows))) == list(map(other.cell, range(slow.rows)))

@@ -7,18 +7,16 @@ import csv
 import re
 import struct
 from collections.abc import Sequence
-from itertools import repeat
 
 import msgspec
 import numpy as np
 
 from nnviz.formats.table.columns import Numbers, table_mark
 from nnviz.formats.table.limits import MAX_VALUE
-from nnviz.formats.table.numbers import JOIN, survey
+from nnviz.formats.table.numbers import JOIN, NO_NUMBER, Cells, survey
 from nnviz.model.arrays import Array
 
 _PLAIN = re.compile(r" *-?9+([.,]9+)?([eE][-+]?9+)? *")
-_END = "1e101"
 _SAMPLE = 20  # rows that show which columns to try
 _BLOCK = 30_000  # cells that are Python floats at one time, within the processor's cache
 
@@ -26,67 +24,104 @@ _BLOCK = 30_000  # cells that are Python floats at one time, within the processo
 def read_in_bulk(lines: list[str], delimiter: str, top: Sequence[list[str]]) -> list[str | Numbers] | None:
     """Each column's numbers, or else its text. `top` has the first rows' cells.
 
-    None, unless each line is a run of plain numbers, perhaps with other cells before and after it.
+    None, unless each line is a whole row, and columns that begin with plain numbers have only those and gaps.
     """
-    surveys = [survey(JOIN.join(cells)) for cells in zip(*top[:_SAMPLE], strict=True)]
-    plain = [k for k, cells in enumerate(surveys) if cells.pure and all(map(_PLAIN.fullmatch, cells.shapes))]
-    if not plain or plain[-1] + 1 - plain[0] != len(plain):
+    surveys = [_survey(cells) for cells in zip(*top[:_SAMPLE], strict=True)]
+    plain = np.array([cells.pure and all(map(_PLAIN.fullmatch, cells.shapes)) for cells in surveys])
+    if not plain.any() or not delimiter.isascii():
         return None
-    before, after = plain[0], len(surveys) - 1 - plain[-1]
     mark = table_mark(surveys, delimiter)
     if delimiter == "," and not any("," in cells.marks for cells in surveys):
         mark = "."
-    values = np.empty((len(plain), len(lines)))
-    pieces: list[list[str]] = [[] for _column in range(before + after)]
+    values = np.empty((plain.sum(), len(lines)))
+    pieces: dict[int, list[str]] = {k: [] for k in np.flatnonzero(~plain).tolist()}
+    gaps: list[str] = []
     step = _BLOCK // len(surveys)
     try:
         for start in range(0, len(lines), step):
-            block, texts = _without_edges(lines[start : start + step], delimiter, before, after)
-            values[:, start : start + step] = _numbers(block, len(plain), delimiter, mark).T
-            for piece, cells in zip(pieces, texts, strict=True):
-                piece.append(_joined(cells))
+            block = _Block(lines[start : start + step], delimiter, len(plain))
+            for k, piece in pieces.items():
+                piece.append(_unquoted(block.cut(np.arange(k, len(block.ends), len(plain)))))
+            values[:, start : start + step] = _numbers(block, plain, mark, gaps).T
     except (ValueError, csv.Error):
         return None
-    edges = [JOIN.join(piece) for piece in pieces]
-    return [*edges[:before], *map(Numbers, values, surveys[before:]), *edges[before:]]
+    if not all(map(_is_gap, set(gaps))):
+        return None
+    numbers = zip(values, _by_column(gaps, values), strict=True)
+    return [
+        JOIN.join(pieces[k]) if k in pieces else Numbers(*next(numbers), cells)
+        for k, cells in enumerate(surveys)
+    ]
 
 
-def _without_edges(
-    lines: Sequence[str], delimiter: str, before: int, after: int
-) -> tuple[Sequence[str], list[Sequence[str]]]:
-    """The lines' middle, and the cells of the columns before and after it."""
-    edges: list[Sequence[str]] = []
-    for _column in range(before):
-        cuts = list(map(str.index, lines, repeat(delimiter)))
-        edges.append([line[:cut] for line, cut in zip(lines, cuts, strict=True)])
-        lines = [line[cut + 1 :] for line, cut in zip(lines, cuts, strict=True)]
-    for _column in range(after):
-        cuts = list(map(str.rindex, lines, repeat(delimiter)))
-        edges.insert(before, [line[cut + 1 :] for line, cut in zip(lines, cuts, strict=True)])
-        lines = [line[:cut] for line, cut in zip(lines, cuts, strict=True)]
-    return lines, edges
+class _Block:
+    """Some lines as bytes, with the delimiter after each cell. Cells are numbered row by row."""
+
+    def __init__(self, lines: list[str], delimiter: str, columns: int) -> None:
+        self.text, self.delimiter = bytearray("\n".join([*lines, "0"]), "utf-8"), delimiter
+        self.codes = codes = np.frombuffer(self.text, np.uint8)
+        breaks = np.flatnonzero(codes == ord("\n"))
+        codes[breaks] = ord(delimiter)
+        self.ends = ends = np.flatnonzero(codes == ord(delimiter))
+        if not np.array_equal(ends[columns - 1 :: columns], breaks):
+            raise ValueError("a line has too many cells, or too few")
+        last = codes.take(ends - 1, mode="clip")
+        self.like_numbers = ((last >= ord("0")) & (last <= ord("9"))) | (last == ord(" "))
+
+    def cut(self, cells: Array) -> str:
+        """The text of these cells. Spaces take their place, and JSON passes over those."""
+        stops = self.ends[cells] + 1
+        sizes = stops - np.where(cells, self.ends[cells - 1] + 1, 0)
+        places = np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+        text = self.codes[places[:-1]].tobytes().decode().replace(self.delimiter, JOIN)
+        self.codes[places] = ord(" ")
+        return text
 
 
-def _numbers(lines: Sequence[str], columns: int, delimiter: str, mark: str) -> Array:
-    """(lines, columns). Each line ends with a number too large for a table, to show if cells have moved."""
-    end = f"{delimiter}{_END}"
-    text = (end + delimiter).join(lines) + end
-    if any(other in text for other in {".", ","} - {mark, delimiter}):
+def _is_gap(cell: str) -> bool:
+    return cell.strip().lower() in NO_NUMBER
+
+
+def _survey(cells: Sequence[str]) -> Cells:
+    return survey(JOIN.join(cell for cell in cells if not _is_gap(cell)))
+
+
+def _numbers(block: _Block, plain: Array, mark: str, gaps: list[str]) -> Array:
+    """(lines, plain columns), once the others are cut. Cells that are no numbers are NaN, and join `gaps`."""
+    like_numbers = block.like_numbers.reshape(-1, len(plain))
+    known = like_numbers if plain.all() else like_numbers.compress(plain, axis=1)
+    if not known.all():
+        if not known.any(axis=1).all():
+            raise ValueError("a line without numbers may be no row")
+        gaps += block.cut(np.flatnonzero(plain & ~like_numbers)).split(JOIN)
+    if any(ord(other) in block.text for other in {".", ","} - {mark, block.delimiter}):
         raise ValueError("a mark may set off thousands")
-    if delimiter != ",":
-        text = text.replace(",", ".").replace(delimiter, ",")
-    numbers = msgspec.json.decode(f"[{text}]", type=list[float])
-    packed = struct.Struct(f"{len(numbers)}d").pack(*numbers)  # thrice as fast as np.array
-    values = np.frombuffer(packed).reshape(len(lines), columns + 1)[:, :-1]
-    if np.abs(values).max() > MAX_VALUE:
-        raise ValueError("a number is too large, or a line has too few")
+    if block.delimiter != ",":
+        block.codes[block.codes == ord(",")] = ord(".")
+        block.codes[block.ends[like_numbers.ravel() & np.tile(plain, len(known))]] = ord(",")
+    numbers = msgspec.json.decode(b"[" + block.text + b"]", type=list[float])  # ends with the block's 0
+    read = np.frombuffer(struct.Struct(f"{len(numbers)}d").pack(*numbers))[:-1]  # thrice as fast as np.array
+    if max(read.max(), -read.min()) > MAX_VALUE:
+        raise ValueError("a number is too large")
+    if known.all():
+        return read.reshape(known.shape)
+    values = np.full(known.shape, np.nan)
+    values[known] = read
     return values
 
 
-def _joined(cells: Sequence[str]) -> str:
-    text = JOIN.join(cells)
+def _by_column(gaps: list[str], values: Array) -> list[list[str]]:
+    """From the gaps' text, row by row, and the (columns, rows) in which they are NaN."""
+    columns = np.nonzero(np.isnan(values).T)[1] if gaps else np.arange(0)
+    cells = np.array(gaps, object)[np.argsort(columns.astype(np.uint16), kind="stable")]
+    ends = np.cumsum(np.bincount(columns, minlength=len(values)))
+    return [part.tolist() for part in np.split(cells, ends[:-1])]
+
+
+def _unquoted(text: str) -> str:
     if '"' not in text:
         return text
+    cells = text.split(JOIN)
     rows = list(csv.reader(cells, delimiter="\x1f", skipinitialspace=True, strict=True))
     if len(rows) != len(cells):
         raise ValueError("a quotation spans lines")

@@ -27,6 +27,7 @@ class Numbers(NamedTuple):
     """A column of plain numbers that has been read already, and its first cells."""
 
     values: Array
+    gaps: list[str]  # what stood in each cell that is NaN
     top: Cells
 
 
@@ -46,8 +47,7 @@ def make_columns(
     columns = []
     for k, name in zip(kept, _distinct([titles[k] for k in kept]), strict=True):
         if isinstance(text := texts[k], Numbers):
-            none = np.zeros(len(text.values), np.uint8)
-            column = Column(name, True, "number", _compact(text.values), none, *pack_words([]))
+            column = _packed(name, True, text.values, *_encode(text.gaps, np.isnan(text.values), NO_NUMBER))
         else:
             column = _column(name, surveys[k], mark, bool(nominal and nominal[k]))
         columns.append(replace(column, kind=kind_of(column, titles[k] if header else None, k == kept[0])))
@@ -77,7 +77,9 @@ def _column(name: str, cells: Cells, mark: str, nominal: bool) -> Column:
         values[:], numbers = np.nan, 0
     unread = np.isnan(values)
     texts = cells.text.split(JOIN) if unread.any() else []
-    codes, words, marks = _encode(texts if numbers else [], unread, NO_NUMBER)
+    codes, words, marks = _encode(
+        list(compress(texts, unread.tolist())) if numbers else [], unread, NO_NUMBER
+    )
     # Mostly numbers, and few other words: those are typing errors, to be reported if the column is chosen.
     others = int(np.count_nonzero(codes > 0) + np.count_nonzero(~unread)) - numbers
     numeric = bool(numbers > 0 and others <= numbers and min(others, len(words)) <= max(12, numbers // 10))
@@ -85,6 +87,12 @@ def _column(name: str, cells: Cells, mark: str, nominal: bool) -> Column:
         values[:] = np.nan
         missing = frozenset(["", "?"]) if nominal else NO_LABEL - {"-"} if "+" in texts else NO_LABEL
         codes, words, marks = _encode(texts, np.isnan(values), missing)
+    return _packed(name, numeric, values, codes, words, marks)
+
+
+def _packed(
+    name: str, numeric: bool, values: Array, codes: Array, words: list[str], marks: list[str]
+) -> Column:
     return Column(
         name,
         numeric,
@@ -105,12 +113,11 @@ def _compact(values: Array) -> Array:
     return short if ((short == values) | np.isnan(short)).all() else values
 
 
-def _encode(texts: list[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[str], list[str]]:
-    """A code for each of the `rows` (a mask), the words, and the marks of missing values.
+def _encode(cells: list[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[str], list[str]]:
+    """From the `cells` of some `rows` (a mask): each row's code, the words, and the marks of gaps.
 
     Words count up from 1, and marks down from −1. An empty cell, or any other row, is 0.
     """
-    cells = list(compress(texts, rows.tolist())) if texts else []
     index = dict.fromkeys(cells, 0)
     words: dict[str, int] = {}
     marks: dict[str, int] = {}
@@ -122,9 +129,9 @@ def _encode(texts: list[str], rows: Array, missing: frozenset[str]) -> tuple[Arr
             index[cell] = words.setdefault(word, len(words) + 1)
         elif word and len(marks) < 255:
             index[cell] = -marks.setdefault(word, len(marks) + 1)
-    codes = np.zeros(len(rows), int)
-    if cells:
-        codes[rows] = np.fromiter(map(index.__getitem__, cells), int, len(cells))
+    codes = np.zeros(len(rows), np.int32)
+    if any(index.values()):
+        codes[rows] = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
     return codes, list(words), list(marks)
 
 

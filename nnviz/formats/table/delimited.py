@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -130,16 +130,19 @@ def _has_wide_gaps(sample: list[str]) -> bool:
     )
 
 
-def _rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
-    for line in lines if max(map(len, lines)) > _MAX_SEPARATORS else ():
+def _checked(lines: list[str], delimiter: str, name: str) -> Iterator[str]:
+    """Each with its line break. One that is far too wide is refused before it is split."""
+    for line in lines:
         if len(line) > _MAX_SEPARATORS and delimiter != " " and line.count(delimiter) > _MAX_SEPARATORS:
             check_size(name, columns=_MAX_SEPARATORS)
         elif len(line) > _MAX_SEPARATORS and delimiter == " ":
             check_size(name, columns=len(line.split(None, _MAX_SEPARATORS)))
-    # The empty line at the end shows up a quote that the last row leaves open.
-    reader = csv.reader(
-        (line + "\n" for line in chain(lines, [""])), delimiter=delimiter, skipinitialspace=True
-    )
+        yield line + "\n"
+    yield "\n"  # shows up a quote that the last row leaves open
+
+
+def _rows(lines: list[str], delimiter: str, name: str) -> Iterator[Row]:
+    reader = csv.reader(_checked(lines, delimiter, name), delimiter=delimiter, skipinitialspace=True)
     done = 0
     try:
         for cells in reader:

@@ -281,7 +281,8 @@ def with_content(rows: Iterable[Row]) -> Iterator[Row]:
 
 def _only(text: str | Numbers, rows: Array) -> str | Numbers:
     if isinstance(text, Numbers):
-        return text._replace(values=text.values[rows])
+        gaps = compress(text.gaps, rows[np.isnan(text.values)].tolist())
+        return text._replace(values=text.values[rows], gaps=list(gaps))
     return JOIN.join(compress(text.split(JOIN), rows.tolist()))
 
 
