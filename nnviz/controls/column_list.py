@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from nnviz import i18n
 from nnviz.formats.table import Column, Table, brief
+from nnviz.formats.table.choice import copies_of
 from nnviz.formats.table.labels import label_rows
 from nnviz.formats.table.limits import MAX_CLASSES
 from nnviz.formats.table.missing import mark_counts
@@ -50,6 +51,11 @@ class ColumnList(QAbstractTableModel):
         self.target = ""
         self.inputs: set[str] = set()
         self.categories: set[str] = set()  # columns of numbers that are taken as labels
+
+    @property
+    def copies(self) -> set[str]:
+        """The columns that would give the target away."""
+        return copies_of(self.table, next(one for one in self.table.columns if one.name == self.target))
 
     def refresh(self) -> None:
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, ROLE))
@@ -103,7 +109,11 @@ class ColumnList(QAbstractTableModel):
         if column.name == self.target:
             return _(C_("role", "target"))
         if column.name in self.inputs:
-            return _(C_("role", "input"))
+            return (
+                _("input, but a copy of the target") if column.name in self.copies else _(C_("role", "input"))
+            )
+        if column.name in self.copies:
+            return _("passed over: a copy of the target")
         return _(_REASONS.get(column.kind, C_("role", "not used")))
 
 

@@ -23,9 +23,9 @@ from nnviz.controls.column_list import NAME, VALUES, ColumnList
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import Choice, label
 from nnviz.core.settings import Changes
-from nnviz.core.supervised.settings import CHOICE, MISSING_RULES
+from nnviz.core.supervised.settings import CHOICE, MISSING_RULES, chosen
 from nnviz.formats.errors import InputError
-from nnviz.formats.table import Column, Table, brief, choose, default_choice, with_missing
+from nnviz.formats.table import Column, Table, brief, default_choice, with_missing
 from nnviz.formats.table.kinds import USABLE
 from nnviz.formats.table.missing import marks_among_words
 from nnviz.formats.table.table import fold
@@ -39,6 +39,7 @@ class TableChooser(Dialog):
     def __init__(self, parent: QWidget | None, table: Table, start: Changes) -> None:
         """`start` has the settings of `CHOICE` to begin with."""
         start = {**CHOICE, **start}
+        self._table = table
         self._read = lru_cache(maxsize=1)(lambda lost, kept: with_missing(table, lost, kept))
         self.columns = ColumnList(self._read(start["missing_values"], start["not_missing"]), self._colors)
         defaults, self.columns.target = default_choice(self.columns.table, start["target"])
@@ -132,11 +133,13 @@ class TableChooser(Dialog):
         }
 
     def _retarget(self, target: str) -> None:
-        """The new target stops being an input, and the old one becomes one if it can."""
+        """The new target and its copies stop being inputs, and the old ones become inputs if they can."""
         columns = self.columns
-        columns.inputs |= {old.name for old in columns.table.find([columns.target]) if old.kind in USABLE}
+        freed = columns.table.find([columns.target, *columns.copies])
+        columns.inputs |= {old.name for old in freed if old.kind in USABLE}
         columns.inputs.discard(target)
         columns.target = target
+        columns.inputs = columns.inputs - columns.copies or columns.inputs
         self._refresh()
 
     @property
@@ -189,8 +192,7 @@ class TableChooser(Dialog):
         choice = self.choice()
         if not choice["columns"]:
             raise InputError(_("Tick at least one input column."))
-        names = "columns", "target", "task", "missing", "categories"
-        samples = choose(self.columns.table, **{name: choice[name] for name in names})
+        samples = chosen(self._table, *(choice[name] for name in CHOICE))
         text = _(
             "Rows used: {rows}. Left out for missing values: {skipped}. Inputs of the network: {inputs}."
         )

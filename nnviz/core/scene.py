@@ -143,6 +143,11 @@ class Scene(Generic[S, F_co]):
         """The settings that put new data on show."""
         return {}
 
+    @staticmethod
+    def prepare(settings: Any, data: Any) -> Iterator[object]:
+        """Fills, a few milliseconds at a time, the caches without which opening on large data would stall."""
+        yield from ()
+
     def opened_with(self, data: Any, given: Changes) -> Changes:
         """Those, with the command line's own. It raises if they leave out what the file does not state."""
         return {**self.opened(data), **given}

@@ -115,3 +115,37 @@ def test_the_preview_shows_and_changes_what_is_missing(qtbot):
     assert line(4)[1:3] == ["−9999 to 83", "0"]
     qtbot.keyClicks(chooser.missing_values, "-9999")
     assert line(4)[1:3] == ["60 to 83", "2"] and chooser.choice()["missing_values"] == ("-9999",)
+
+
+def voyage(rows, slip=-1):
+    """`alive` and `lost` say what `survived` does, but in the row `slip`. `deck` has a value more."""
+    lines = (
+        f"{k % 2},{k % 7},{('no', 'yes')[k % 2 or k == slip]},{'' if k == 4 else 1 - k % 2},{'abcb'[k % 4]}"
+        for k in range(rows)
+    )
+    return parse_table("\n".join(["survived,age,alive,lost,deck", *lines]), "t")
+
+
+def test_a_copy_of_the_target_is_no_default_input():
+    assert choose(voyage(300)).inputs == ("age", "deck")
+    assert choose(voyage(300, slip=2)).inputs == ("age", "alive", "deck")
+    assert choose(voyage(20)).inputs == ("age", "alive", "lost", "deck")
+    assert choose(voyage(300).only(["survived", "alive"])).inputs == ("alive",)
+
+
+def test_the_preview_names_the_copies_of_the_present_target(qtbot):
+    qtbot.addWidget(chooser := TableChooser(None, voyage(300), {}))
+    assert chooser.columns.index(2, ROLE).data() == "passed over: a copy of the target"
+    chooser.target.chosen.emit("age")
+    assert chooser.choice()["columns"] == ("survived", "alive", "lost", "deck")
+    chooser.target.chosen.emit("alive")
+    assert chooser.choice()["columns"] == ("age", "deck")
+
+
+def test_a_scene_is_prepared_a_column_at_a_time_and_then_fits_nothing(monkeypatch):
+    scene, table, fitted = scene_of("boundary"), voyage(20), []
+    monkeypatch.setattr("nnviz.core.supervised.problem.moments", lambda x: fitted.append(x) or (0, 1))
+    settings = edited(scene.settings, scene.opened(table))
+    counts = [len(fitted) for _piece in scene.prepare(settings, table)]
+    scene.edit(settings, table)
+    assert sorted(set(counts)) == [0, 1, 2] and len(fitted) == 2

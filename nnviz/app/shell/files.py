@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nnviz import i18n
 from nnviz.app.document import lesson_file, recovery, sources
 from nnviz.app.document.drafts import draft_dialog
+from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course_lesson
 from nnviz.app.document.saving import writing
@@ -21,6 +22,8 @@ from nnviz.app.shell.page import Page
 from nnviz.app.shell.progress import run_job
 from nnviz.app.workspace import Workspace
 from nnviz.controls.dialogs import Reply, ask, confirm
+from nnviz.core.scene import scene_type_of
+from nnviz.core.settings import Settings, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.panels.registry import HOME, PANELS, READERS
@@ -200,7 +203,19 @@ class Files(QObject):
             orphan.delete()
 
     def _read(self, path: Path) -> Lesson | None:
-        return run_job(self._parent, _("Reading {name}…").format(name=path.name), lesson_file.reading(path))
+        lesson = run_job(self._parent, _("Reading {name}…").format(name=path.name), lesson_file.reading(path))
+        shown = lesson.shown if lesson else None
+        return lesson if shown is None or self._prepared(shown.state.settings, shown.state.data) else None
+
+    def _prepared(self, settings: Settings, data: object) -> bool:
+        """False if the user stops it."""
+
+        def job() -> Work[bool]:
+            for _piece in scene_type_of(settings).prepare(settings, data):
+                yield 0
+            return True
+
+        return bool(run_job(self._parent, _("Preparing the data…"), job()))
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
         self._store.load(lesson, path)
@@ -215,8 +230,9 @@ class Files(QObject):
             self._offer(data)
 
     def _offer(self, data: object) -> None:
-        chosen = self._page().view.choose(self._parent, data, self._store.scene.opened(data))
-        if chosen is not None:
+        scene = self._store.scene
+        chosen = self._page().view.choose(self._parent, data, scene.opened(data))
+        if chosen is not None and self._prepared(edited(scene.settings, chosen), data):
             self._workspace.welcome(False)
             self._store.edit(chosen, data)
 

@@ -1,5 +1,6 @@
 """From `SupervisedSettings` to what the model needs: the rows, their scaling, the network and the recipe."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import cast
@@ -7,17 +8,25 @@ from typing import cast
 import numpy as np
 
 from nnviz import RESOURCES
+from nnviz.core.runs.slices import CALL, ELEMENT, Job
 from nnviz.core.supervised.field import Range, grid_points
-from nnviz.core.supervised.settings import CHOICE, FEATURE_NAMES, PLAIN_FEATURES, TABLES, SupervisedSettings
+from nnviz.core.supervised.settings import (
+    CHOICE,
+    FEATURE_NAMES,
+    PLAIN_FEATURES,
+    TABLES,
+    SupervisedSettings,
+    chosen,
+)
 from nnviz.core.supervised.suiting import HANDFUL
 from nnviz.formats.errors import InputError
-from nnviz.formats.table import Missing, Samples, Table, Task, brief, choose, parse_table, with_missing
+from nnviz.formats.table import Samples, Table, brief, parse_table
 from nnviz.formats.table.kinds import FEW_VALUES
 from nnviz.formats.table.table import fold
 from nnviz.i18n import N_, _, integer, ngettext, number, parse_number
 from nnviz.model.arrays import Array
 from nnviz.model.data import datasets
-from nnviz.model.data.encoding import MISSING, Encoding, filled, median
+from nnviz.model.data.encoding import MISSING, Encoding, median
 from nnviz.model.data.features import Scaler, expand, moments
 from nnviz.model.initializers import initialize
 from nnviz.model.metrics import class_targets
@@ -47,24 +56,8 @@ def samples_of(settings: SupervisedSettings, table: Table | None) -> Samples:
     if settings.dataset == "table" and table is None:
         raise InputError(_("Open a table first."))
     if settings.dataset in TABLES:
-        return _chosen(iris() if settings.dataset == "iris" else table, *map(settings.value_of, CHOICE))
+        return chosen(iris() if settings.dataset == "iris" else table, *map(settings.value_of, CHOICE))
     return _generated(settings.dataset, settings.size, settings.noise, settings.classes, settings.data_seed)
-
-
-@lru_cache(maxsize=2)
-def _chosen(
-    table: Table,
-    columns: tuple[str, ...],
-    target: str,
-    task: Task,
-    missing: Missing,
-    categories: tuple[str, ...],
-    missing_values: tuple[str, ...],
-    not_missing: tuple[str, ...],
-) -> Samples:
-    return choose(
-        with_missing(table, missing_values, not_missing), columns, target, task, missing, categories
-    )
 
 
 @lru_cache(maxsize=4)
@@ -90,14 +83,6 @@ def row_facts(rows: int, skipped: int, gaps: int = 0) -> list[str]:
         text = ngettext("{count} missing value filled in", "{count} missing values filled in", gaps)
         facts.append(text.format(count=integer(gaps)))
     return facts
-
-
-def column_moments(samples: Samples, column: int, rows: Array) -> list[tuple[float, float]]:
-    """The mean and the deviation of each of a column's inputs. Those of a category stay 0 and 1."""
-    if samples.encoding.levels[column]:
-        return [(0.0, 1.0)] * len(samples.encoding.groups[column])
-    values = samples.column(column, rows)
-    return [moments(filled(values) if samples.gaps else values)]
 
 
 def value_range(samples: Samples) -> Range:
@@ -135,9 +120,7 @@ class Problem:
         samples: Samples,
         test: Array,
         train: Array | None = None,
-        scaler: Scaler | None = None,
     ) -> None:
-        """`scaler` has an entry for each encoded input, if it has been fitted already."""
         self.samples, self.test, self.dataset = samples, test, settings.dataset
         self.encoding = samples.encoding
         self._fills: dict[int, float] = {}
@@ -149,13 +132,34 @@ class Problem:
             raise InputError(_("Input features need exactly two input columns, both of numbers."))
         self.width = len(self.features) if self.features else self.encoding.width
         self.outputs = len(samples.classes) if len(samples.classes) > 2 else 1
-        self.scaler, self.target_scaler = Scaler.identity(self.encoding.width), Scaler.identity(1)
-        if self.scaled:
-            fitted = (column_moments(samples, k, self._trained) for k in range(len(samples.inputs)))
-            self.scaler = scaler or Scaler(*np.concatenate(list(fitted)).T)
-            if not samples.classes:
-                self.target_scaler = Scaler.fit([samples.y[self._trained]])
+        self.target_scaler = Scaler.identity(1)
+        if self.scaled and not samples.classes:
+            self.target_scaler = Scaler.fit([samples.y[self._trained]])
+        self._moments: dict[int, list[tuple[float, float]]] = {}
         self._grid: tuple[object, Array] | None = None
+
+    def fitting(self) -> Job[None]:
+        """Fits the `scaler` a column at a time. Without this, its first use does it all at once."""
+        for k in range(len(self.samples.inputs) if self.scaled else 0):
+            if k not in self._moments:
+                self._moments[k] = self._column_moments(k)
+                yield 10 * CALL + 8 * ELEMENT * len(self._trained)
+
+    def _column_moments(self, column: int) -> list[tuple[float, float]]:
+        """The mean and the deviation of each of a column's inputs. Those of a category stay 0 and 1."""
+        if self.encoding.levels[column]:
+            return [(0.0, 1.0)] * len(self.encoding.groups[column])
+        values = self.samples.column(column, self._trained)
+        if self.samples.gaps and (gaps := np.isnan(values)).any():
+            values[gaps] = self.fill(column)
+        return [moments(values)]
+
+    @cached_property
+    def scaler(self) -> Scaler:
+        if not self.scaled:
+            return Scaler.identity(self.encoding.width)
+        deque(self.fitting(), 0)
+        return Scaler(*np.concatenate(list(self._moments.values())).T)
 
     def fill(self, column: int) -> float:
         """What stands for a missing value: the training rows' median, or a category's own level, if any."""

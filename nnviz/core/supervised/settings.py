@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -21,6 +22,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.table import (
     TABLE_SUFFIXES,
     Missing,
+    Samples,
     Table,
     Task,
     choose,
@@ -171,6 +173,23 @@ def suspects_among(settings: SupervisedSettings) -> list[Suspect]:
     return found + learning.heavy_dropout(settings.keep)
 
 
+@lru_cache(maxsize=2)
+def chosen(
+    table: Table,
+    columns: tuple[str, ...],
+    target: str,
+    task: Task,
+    missing: Missing,
+    categories: tuple[str, ...],
+    missing_values: tuple[str, ...],
+    not_missing: tuple[str, ...],
+) -> Samples:
+    """By the settings of `CHOICE`. The preview and the scene share the result."""
+    return choose(
+        with_missing(table, missing_values, not_missing), columns, target, task, missing, categories
+    )
+
+
 class TableScene(Scene[S, F_co]):
     """What a scene with `SupervisedSettings` needs to take the user's table."""
 
@@ -191,7 +210,8 @@ class TableScene(Scene[S, F_co]):
     def opened(self, data: Table) -> Changes:
         rows, inputs, classes, noise = data.rows, len(data.columns), 0, 1.0
         with suppress(InputError):  # the user may yet choose other columns
-            samples = choose(data)
+            columns, target = default_choice(data)
+            samples = chosen(data, *{**CHOICE, "columns": columns, "target": target}.values())
             rows, inputs, classes = len(samples.y), samples.encoding.width, len(samples.classes)
             noise = noise_of(samples)
         share = self.settings.value_of("test_share") or SupervisedSettings().test_share

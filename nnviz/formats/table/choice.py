@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -21,6 +22,7 @@ from nnviz.model.data.encoding import MISSING
 Task = Literal["auto", "classification", "regression"]
 Missing = Literal["fill", "skip"]
 _FEWEST_NAMES = 5  # rows, each with its own word, that are taken for names and not for classes
+_FEWEST_COPIED = 30  # in fewer rows, an honest input may match the target by chance or by design
 _CLASS_NAMES = r"(.* )?label|rotulo|class|classe|class (id|variable|attribute)|species|especie"
 _TARGET_NAMES = (  # the surest first: a passenger has a class, but the question is who survived
     r"(.* )?(target|alvo)|target (class|variable|value)",
@@ -33,8 +35,43 @@ def default_choice(table: Table, target: str | None = None) -> tuple[tuple[str, 
     """The inputs and the target. Without another number or category, the inputs are the next best column."""
     [goal] = table.find([target]) if target else [_default_target(table)]
     others = [column for column in table.columns if column is not goal]
-    inputs = [column for column in others if column.kind in USABLE] or sorted(others, key=_unfitness)[:1]
+    usable, copies = [column for column in others if column.kind in USABLE], copies_of(table, goal)
+    inputs = [one for one in usable if one.name not in copies] or usable or sorted(others, key=_unfitness)[:1]
     return tuple(column.name for column in inputs), goal.name
+
+
+@lru_cache(maxsize=1)
+def copies_of(table: Table, goal: Column) -> set[str]:
+    """The columns that are the target's classes under other labels, as `alive` is for `survived`."""
+    rows = np.flatnonzero(present := goal.present)
+    if len(rows) < _FEWEST_COPIED:
+        return set()
+    try:
+        y, classes = _targets(goal, present, "auto")
+    except InputError:
+        return set()
+    some = np.linspace(0, len(rows) - 1, 64).astype(int)
+    sample, labels = rows[some], y[some].tolist()
+
+    def is_copy(column: Column) -> bool:
+        cells = (column.values if column.numeric else column.codes)[sample].tolist()
+        pairs = {pair for pair in zip(cells, labels, strict=True) if pair[0] == pair[0]}  # NaN is not
+        if len(pairs) > len(classes) if column.numeric else _is_ambiguous(pairs):
+            return False  # most columns show it in a few rows
+        both = present & column.present
+        if both.sum() < _FEWEST_COPIED or not (found := label_rows(column, both, len(classes))):
+            return False
+        met = np.unique(found[0][both] * len(classes) + y[both[rows]])
+        return 1 < len(met) == len(found[1]) == len(set((met % len(classes)).tolist()))
+
+    suspects = (column for column in table.columns if column is not goal and column.kind in USABLE)
+    return {column.name for column in suspects if classes and is_copy(column)}
+
+
+def _is_ambiguous(pairs: set[tuple[int, int]]) -> bool:
+    """Whether some word goes with two classes. Code 0 is no word."""
+    codes = [code for code, _label in pairs if code]
+    return len(set(codes)) < len(codes)
 
 
 def _default_target(table: Table) -> Column:
@@ -66,8 +103,10 @@ def choose(
     categories: Sequence[str] = (),
 ) -> Samples:
     """No columns, or no target, mean the default. `categories` are columns of numbers to take as labels."""
-    defaults, target = default_choice(table, target)
-    inputs, [goal] = table.find(columns or defaults), table.find([target])
+    if not (columns and target):
+        defaults, target = default_choice(table, target)
+        columns = columns or defaults
+    inputs, [goal] = table.find(columns), table.find([target])
     if not inputs:
         raise _error(N_("There is no column from which to predict “{column}”."), goal)
     if goal in inputs:
@@ -163,6 +202,8 @@ def _targets(goal: Column, used: Array, task: Task) -> tuple[Array, tuple[str, .
 
 def _are_labels(goal: Column, values: Array) -> bool:
     """Two values are. Whole numbers are if they repeat, and are few, or are plainly no count or score."""
+    if len(set(values[: 2 * MAX_CLASSES].tolist())) > MAX_CLASSES:
+        return False  # without sorting a long column
     distinct, counts = np.unique(values, return_counts=True)
     if len(distinct) <= 2:
         return True

@@ -1,6 +1,6 @@
 """Decision boundary: a network learns points in the plane, or the user's table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import msgspec
@@ -36,6 +36,16 @@ class BoundaryScene(
         }
     )
     exports = NETWORK_EXPORTS
+
+    @staticmethod
+    def prepare(settings: BoundarySettings, data: object) -> Iterator[object]:
+        problem = problem_of(settings, data)
+        yield problem
+        yield from problem.fitting()
+        yield problem.parts
+        if len(problem.samples.inputs) > 2:
+            yield problem.medians
+            yield problem.telling_columns
 
     def networks(self, settings: BoundarySettings, data: object) -> Sequence[Network]:
         return [problem_of(settings, data).network(settings)]

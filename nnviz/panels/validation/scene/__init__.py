@@ -7,6 +7,7 @@ from typing import ClassVar
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.scene import State
 from nnviz.core.settings import Changes
+from nnviz.core.supervised.problem import samples_of
 from nnviz.core.supervised.settings import TableScene
 from nnviz.formats.table import Table
 from nnviz.i18n import N_
@@ -46,6 +47,11 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
         """A handful of rows may be fewer than the folds."""
         few = self.settings.scheme in ("kfold", "stratified") and 2 <= data.rows < self.settings.folds
         return {**super().opened(data), **({"folds": data.rows} if few else {})}
+
+    @staticmethod
+    def prepare(settings: ValidationSettings, data: Table | None) -> Iterator[object]:
+        yield samples_of(settings, data)
+        yield Plan(settings, data).division
 
     def restart(self) -> None:
         self._frame = ValidationFrame(self.settings, 0, self.data, Study(self._frame.plan), False)

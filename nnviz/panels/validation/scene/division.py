@@ -8,14 +8,13 @@ import msgspec
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.runs.slices import CALL, ELEMENT, Job
-from nnviz.core.supervised.problem import Problem, column_moments, held_out, samples_of, spaced
+from nnviz.core.runs.slices import Job
+from nnviz.core.supervised.problem import Problem, held_out, samples_of, spaced
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Samples, Table
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.data import datasets, folds
-from nnviz.model.data.features import Scaler
 from nnviz.panels.validation.scene.settings import GENERATED_CLASSES, MOST_FOLDS, ValidationSettings
 
 TRAINING, APART = -1, -2  # in `chart`, where a held-out row has its class's number
@@ -177,11 +176,9 @@ class Plan:
         test, train = np.zeros((2, len(self.samples.y)), bool)
         test[self.held(fit)] = train[self.division.pool] = True
         train &= ~test
-        rows, fitted = np.flatnonzero(train), []
-        for k in range(len(self.samples.inputs)):
-            fitted += column_moments(self.samples, k, rows)
-            yield 10 * CALL + 8 * ELEMENT * len(rows)
-        return Problem(self.settings, self.samples, test, train, Scaler(*np.transpose(fitted)))
+        problem = Problem(self.settings, self.samples, test, train)
+        yield from problem.fitting()
+        return problem
 
     def balance(self, fit: int) -> list[int]:
         """How many of the held-out rows each class has."""
