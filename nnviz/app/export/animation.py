@@ -9,11 +9,11 @@ from PySide6.QtGui import QImage
 
 from nnviz.app.document.jobs import Job
 from nnviz.app.export import figures
-from nnviz.core.scene import State
+from nnviz.core.frame import Lacking
+from nnviz.core.scene import State, open_scene
 from nnviz.drawing.theme import Theme
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.panels.registry import panel_of
 
 _MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
 _STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
@@ -21,13 +21,12 @@ _STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
 
 def gif(state: State, theme: Theme, size: QSize) -> Job:
     """From the start to the state's position or, if that is the start, to the end."""
-    kind = panel_of(state.settings).scene
-    scene = kind(state)
+    scene = open_scene(state)
     last = state.position or scene.end
     if not last:
         raise InputError(_("There is nothing to play here, so there is nothing to animate."))
     if not scene.pacing.scrubs:
-        scene = kind(replace(state, position=0, run=None))
+        scene = open_scene(replace(state, position=0, run=None))
     if scene.pacing.endless or not scene.pacing.scrubs:  # training changes fastest at first
         positions = last * np.linspace(0, 1, _SMOOTH_FRAMES) ** 1.8
         positions = np.append(np.floor(positions) if scene.pacing.endless and last >= 20 else positions, last)
@@ -41,6 +40,8 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
     for position in np.unique(positions).tolist():
         for _slice in scene.seek(position):
             yield position / last
+        if isinstance(notice := scene.frame().notice(), Lacking):
+            raise InputError(notice.text)
         for _part in scene.frame().complete():
             yield position / last
         picture = figures.image_of(scene.frame(), theme, size)

@@ -1,8 +1,11 @@
 """A pretrained GPT-2: a toy one from a folder, and the presets' stored results."""
 
+import io
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from safetensors.numpy import load_file
 
 from nnviz.app.document import lesson_file, sources
@@ -16,7 +19,7 @@ from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
 from tests.model_folders import REFERENCE, WORDS, model_folder
-from tests.support import check_arithmetic, scene_of, seek
+from tests.support import check_arithmetic, exported, scene_of, seek
 
 pytestmark = pytest.mark.usefixtures("no_models")
 
@@ -108,3 +111,19 @@ def test_a_head_opens_in_attention_with_its_own_numbers(scene, stored):
     found, attention = seek(sent, "end").frame().numbers(), frame.calculation.attention(1)
     assert_allclose(np.squeeze(found["weights"]), attention.weights[1], atol=1e-5)
     assert_allclose(found["v"], attention.v[1], atol=1e-5)
+
+
+def test_its_writing_is_exported_as_an_animation(scene, qapp, monkeypatch):
+    monkeypatch.setattr("nnviz.app.export.animation._SMOOTH_FRAMES", 3)
+    gif = Image.open(io.BytesIO(exported(seek(scene, 2), Lesson(), ".gif", "light", (100, 100))))
+    assert gif.n_frames == 3
+
+
+def test_without_the_model_another_position_asks_for_it(scene, qapp, monkeypatch):
+    state = seek(scene, 2).state()
+    monkeypatch.setattr(models, "_folders", {})
+    opened = open_scene(state)
+    lacking = [isinstance(seek(opened, position).frame().notice(), Lacking) for position in (1, 2, 3, 2)]
+    assert lacking == [True, False, True, False]
+    with pytest.raises(InputError, match="needs the model"):
+        exported(opened, Lesson(), ".gif", "light", (100, 100))

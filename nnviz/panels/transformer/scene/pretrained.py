@@ -103,8 +103,9 @@ class PretrainedScene(Scene[TransformerSettings, PretrainedFrame]):
         self._drawn = written[len(written) - self._results.drawn :]  # also those beyond the position
         self._show(state.settings, state.data)
 
-    def _show(self, settings: TransformerSettings, data: object) -> None:
-        waits = self._results.request != request_of(settings, self._drawn[: self._results.drawn])
+    def _show(self, settings: TransformerSettings, data: object, stuck: bool = False) -> None:
+        """It is `stuck` if another position was asked for, and there is no model to get there."""
+        waits = stuck or self._results.request != request_of(settings, self._drawn[: self._results.drawn])
         self._frame = PretrainedFrame(settings, data, self._results, self._live, waits, self._fault)
 
     @property
@@ -137,6 +138,8 @@ class PretrainedScene(Scene[TransformerSettings, PretrainedFrame]):
             token = drawn_token(settings, chances.probabilities, len(self._results.request.written))
             self._drawn += (token,)
             yield from self._bring(len(self._drawn))
+        if self.position != goal:
+            self._show(self.settings, self.data, stuck=True)
 
     def _bring(self, drawn: int) -> Iterator[None]:
         """Shows the results after so many drawn tokens. With no model, it stays as it is."""
