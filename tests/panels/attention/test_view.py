@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
+from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, seek, type_over, written
@@ -83,3 +84,18 @@ def test_eight_words_fit_the_smallest_stage(qapp, step_by):
     starts = {scene.frame().start_of(step.about.name) for step in scene.frame().steps.order}
     for position in sorted(starts):
         assert not layout_faults(paint(seek(scene, position).frame(), (740, 480))[0], (740, 480)), position
+
+
+def test_the_outputs_label_is_beside_the_output_and_no_word(open_window):
+    i18n.set_language("pt_BR")
+    window = open_window("attention/bank-pt", (1024, 768))
+    window.player.go(21)
+    written(window)
+    stage, frame = window.page.stage, window.store.scene.frame()
+    grips = {handle.id: handle.rect.center() for handle in stage.handles}
+    words = np.array([grips[Id("point", (j,))].toTuple() for j in range(5)])
+    to_stage = np.linalg.lstsq(np.c_[frame.whole.vectors.values, np.ones(5)], words, rcond=None)[0]
+    points = np.vstack((np.append(frame.whole.output.values[2], 1) @ to_stage, words))
+    box = next(label.rect for label in stage.labels if label.text.endswith("contexto"))
+    nearest = points.clip(box.topLeft().toTuple(), box.bottomRight().toTuple())
+    assert np.linalg.norm(points - nearest, axis=1).argmin() == 0

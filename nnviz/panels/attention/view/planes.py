@@ -4,14 +4,15 @@ import math
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Id
 from nnviz.core.quantity import Quantity
 from nnviz.core.settings import replaced
 from nnviz.drawing.callouts import free_place
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fonts import text_width
+from nnviz.drawing.fonts import LEADING, text_width, wrapped
+from nnviz.drawing.layout import around, clamped
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
@@ -24,6 +25,7 @@ _USUAL = (-2, 5)  # the range grows only for what lies outside it, so that it ho
 _DIAMOND = 3
 _ROOMY = 260  # the side of a plane that has room for larger labels
 _LONGEST_LABEL = 190
+_GAP = 15  # between a point and its label
 
 
 def _shown(canvas: Canvas, quantity: Quantity, columns: slice = slice(None)) -> list[int]:
@@ -50,11 +52,20 @@ def _plot(
 def _label(
     plot: Plot, text: str, point: Array, away: Array, avoid: Array, color: str, bold: bool = False
 ) -> None:
-    """On the side of its point that is `away` from the rest."""
+    """On the side of its point that is `away` from the rest. A line leads to one that lands far off."""
     canvas, size = plot.canvas, BODY if plot.area.width() > _ROOMY else SMALL
-    width = min(text_width(text, size, bold), _LONGEST_LABEL, plot.area.width() - 8)
-    at = free_place(canvas, plot.point(*point), (width, size), plot.area, (away[0], -away[1]), avoid, 15)
-    canvas.text(text, at, size, color, bold=bold, width=width + 1)
+    most, spot = min(_LONGEST_LABEL, plot.area.width() - 8), plot.point(*point)
+    lines = wrapped(text, min(most, plot.area.width() / 2), size, bold) if " " in text else ()
+    lines = lines if len(lines) == 2 and " ".join(lines) == text else (text,)
+    width, down = min(max(text_width(line, size, bold) for line in lines), most), LEADING * size
+    extent = width, size + down * (len(lines) - 1)
+    at = free_place(canvas, spot, extent, plot.area, (away[0], -away[1]), avoid, _GAP)
+    edge = clamped(spot, around(at, *extent))
+    if math.hypot(*(edge - spot).toTuple()) > 2 * _GAP:
+        canvas.line(spot + (edge - spot) / 4, edge, color, HAIRLINE)
+    for k, line in enumerate(lines):
+        place = at + QPointF(0, down * (k - (len(lines) - 1) / 2))
+        canvas.text(line, place, size, color, bold=bold, width=width + 1)
 
 
 def _along(plot: Plot, starts: Array, ends: Array) -> Array:
