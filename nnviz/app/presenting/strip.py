@@ -44,9 +44,10 @@ def thumbnail(slide: Slide, theme: Theme) -> QImage | None:
 
 
 def reaching(scene: AnyScene, position: float) -> Iterator[None]:
-    """As far towards a position as a preview is worth."""
+    """As far towards a position as a preview is worth, with all that the picture there needs."""
     deadline = time.perf_counter() + _TRAINING
-    return takewhile(lambda _slice: time.perf_counter() < deadline, scene.seek(position))
+    yield from takewhile(lambda _slice: time.perf_counter() < deadline, scene.seek(position))
+    yield from (None for _pause in scene.frame().complete())
 
 
 def make_thumbnail(slide: Slide, theme: Theme) -> Iterator[None]:

@@ -119,10 +119,26 @@ def usual_box(images: Array) -> int:
     return max(2, int(np.sort(np.maximum(*lengths))[len(images) // 2]))
 
 
-@cache
-def _variations(side: int) -> Array:
+class _Variations:
+    """Each is made when it is first chosen, since making them all would stall the first batch."""
+
+    def __init__(self, side: int) -> None:
+        self._side, self._made = side, np.zeros(_VARIATIONS, bool)
+        self._draws = random_stream(0, "variations").uniform(-1, 1, (10, _VARIATIONS, 1, 1))
+        self._table = np.empty((_VARIATIONS, side**2), np.int16)
+
+    def __getitem__(self, chosen: Array) -> Array:
+        if len(new := chosen[~self._made[chosen]]):
+            self._table[new] = _sources(self._side, self._draws[:, new].astype(np.float32))
+            self._made[new] = True
+        return np.asarray(self._table[chosen])
+
+
+_variations = cache(_Variations)
+
+
+def _sources(side: int, draws: Array) -> Array:
     """(variations, side²): for each pixel of a varied image, the nearest pixel of the original."""
-    draws = random_stream(0, "variations").uniform(-1, 1, (10, _VARIATIONS, 1, 1)).astype(np.float32)
     turn, slant, wide, tall, right, down, *bends = draws
     half, middle = side / 2, (side - 1) / 2
     places = (np.arange(side, dtype=np.float32) - middle) / half  # from −1 to 1
@@ -133,7 +149,7 @@ def _variations(side: int) -> Array:
     cos, sin, slant = half * np.cos(_TURN * turn), half * np.sin(_TURN * turn), half * _SLANT * slant
     column = np.rint(cos * x + (slant - sin) * y + middle).clip(0, side - 1)
     row = np.rint(sin * x + cos * y + middle).clip(0, side - 1)
-    return np.asarray((row * side + column).astype(np.int16).reshape(_VARIATIONS, -1))
+    return np.asarray((row * side + column).astype(np.int16).reshape(len(turn), -1))
 
 
 def varied(x: Array, seed: int, epoch: int, start: int) -> Array:
