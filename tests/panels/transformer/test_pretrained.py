@@ -122,8 +122,14 @@ def test_its_writing_is_exported_as_an_animation(scene, qapp, monkeypatch):
 def test_without_the_model_another_position_asks_for_it(scene, qapp, monkeypatch):
     state = seek(scene, 2).state()
     monkeypatch.setattr(models, "_folders", {})
+    monkeypatch.setattr(models, "_loaded", {})
     opened = open_scene(state)
     lacking = [isinstance(seek(opened, position).frame().notice(), Lacking) for position in (1, 2, 3, 2)]
     assert lacking == [True, False, True, False]
     with pytest.raises(InputError, match="needs the model"):
         exported(opened, Lesson(), ".gif", "light", (100, 100))
+
+
+def test_after_undo_or_on_a_slide_a_head_still_opens_with_the_models_matrices(scene):
+    state = seek(scene, 2).state()
+    assert seek(open_scene(state), 2).frame().sending() == scene.frame().sending()

@@ -144,7 +144,7 @@ class PretrainedScene(Scene[TransformerSettings, PretrainedFrame]):
     def _bring(self, drawn: int) -> Iterator[None]:
         """Shows the results after so many drawn tokens. With no model, it stays as it is."""
         request = request_of(self.settings, self._drawn[:drawn])
-        if request == self._results.request:
+        if request == self._results.request and (self._live or not models.loaded(request.model)):
             results, live = self._results, self._live
         elif request == stored().request and not models.loaded(request.model):
             results, live = stored(), None
