@@ -17,6 +17,7 @@ from nnviz.formats.vectors import looks_like_vectors
 
 Contents = Literal["table", "words"]  # words are a text, or vectors
 _HEAD, _LINES = 400_000, 60
+_NUMBERS = re.compile(rb"[-+\s.,;]*+\d[-+\d\s.,;eE]*+")
 
 
 def contents_of(path: Path) -> Contents | None:
@@ -34,6 +35,8 @@ def contents_of(path: Path) -> Contents | None:
         return None
     if len(head) == _HEAD and not head.startswith(UTF16_MARKS):
         head = head[: head.rfind(b"\n") + 1] or head  # never half a letter
+    if len(rows := head.split(b"\n", _LINES)[1:_LINES]) > _LINES // 2 and all(map(_NUMBERS.fullmatch, rows)):
+        return "table"  # without parsing it, which would stall the window if it is wide
     text = decode(head)
     lines = [line for line in text.splitlines() if line.strip()][:_LINES]
     if ARFF.match(text):

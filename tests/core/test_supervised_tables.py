@@ -11,6 +11,7 @@ from nnviz.controls.table_chooser import TableChooser
 from nnviz.core.settings import edited
 from nnviz.core.supervised.problem import Problem
 from nnviz.core.supervised.settings import SupervisedSettings
+from nnviz.formats import contents
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import choose, parse_table, read_table
 from tests.formats.test_table_kinds import TABLES
@@ -149,3 +150,9 @@ def test_a_scene_is_prepared_a_column_at_a_time_and_then_fits_nothing(monkeypatc
     counts = [len(fitted) for _piece in scene.prepare(settings, table)]
     scene.edit(settings, table)
     assert sorted(set(counts)) == [0, 1, 2] and len(fitted) == 2
+
+
+def test_a_file_of_numbers_is_known_for_a_table_without_being_parsed(tmp_path, monkeypatch):
+    monkeypatch.delattr(contents, "parse_table")
+    np.savetxt(path := tmp_path / "pixels.txt", np.eye(80), "%d", ",", header="pixel," * 80)
+    assert contents.contents_of(path) == "table"

@@ -45,14 +45,15 @@ def panel_for(paths: Sequence[Path], current: str = "") -> str:
     if is_network(path):
         return OPENS_NETWORKS
     current = "" if current == OPENS_NETWORKS else current  # any other CSV is not for it
-    able = [id for id in (current, *READERS) if id and path.suffix.lower() in panel_named(id).scene.opens]
+    # Lazily, since asking a panel imports it.
+    able = (id for id in (current, *READERS) if id and path.suffix.lower() in panel_named(id).scene.opens)
     contents = contents_of(path) if len(paths) == 1 else "words" if projector_pair(paths) else None
-    if contents is None and not able:
-        message = _("{name} is not a lesson, a table, a text or a file of word vectors.")
-        raise InputError(message.format(name=path.name))
     if contents is None:
+        if (first := next(able, None)) is None:
+            message = _("{name} is not a lesson, a table, a text or a file of word vectors.")
+            raise InputError(message.format(name=path.name))
         tabular = len(paths) == 1 and path.suffix.lower() in (".csv", ".tsv", ".zip")
-        return BY_CONTENTS["table"] if tabular and current not in able else able[0]
+        return BY_CONTENTS["table"] if tabular and first != current else first
     suited = BY_CONTENTS[contents]
     if not current:
         return suited
@@ -60,7 +61,7 @@ def panel_for(paths: Sequence[Path], current: str = "") -> str:
     if scene.data_type is panel_named(suited).scene.data_type:
         return current
     is_for_others = any(scene.data_type is panel_named(id).scene.data_type for id in BY_CONTENTS.values())
-    return current if current in able and not is_for_others else suited
+    return current if path.suffix.lower() in scene.opens and not is_for_others else suited
 
 
 def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:

@@ -1,7 +1,7 @@
 """Opening and saving: lessons, data files, the clipboard, and work recovered after a crash."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nnviz import i18n
 from nnviz.app.document import lesson_file, recovery, sources
 from nnviz.app.document.drafts import draft_dialog
-from nnviz.app.document.jobs import Work
+from nnviz.app.document.jobs import T, Work
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course_lesson
 from nnviz.app.document.saving import writing
@@ -209,13 +209,19 @@ class Files(QObject):
 
     def _prepared(self, settings: Settings, data: object) -> bool:
         """False if the user stops it."""
+        return self._in_turns(scene_type_of(settings).prepare(settings, data)) is not None
 
-        def job() -> Work[bool]:
-            for _piece in scene_type_of(settings).prepare(settings, data):
+    def _in_turns(self, pieces: Iterable[T]) -> list[T] | None:
+        """The window answers after each piece of work that is slow. None if the user stops it."""
+
+        def job() -> Work[list[T]]:
+            done = []
+            for piece in pieces:
+                done.append(piece)
                 yield 0
-            return True
+            return done
 
-        return bool(run_job(self._parent, _("Preparing the data…"), job()))
+        return run_job(self._parent, _("Preparing the data…"), job())
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
         self._store.load(lesson, path)
@@ -231,7 +237,8 @@ class Files(QObject):
 
     def _offer(self, data: object) -> None:
         scene = self._store.scene
-        chosen = self._page().view.choose(self._parent, data, scene.opened(data))
+        changes = self._in_turns(map(scene.opened, [data]))
+        chosen = self._page().view.choose(self._parent, data, changes[0]) if changes else None
         if chosen is not None and self._prepared(edited(scene.settings, chosen), data):
             self._workspace.welcome(False)
             self._store.edit(chosen, data)

@@ -210,7 +210,7 @@ class TableScene(Scene[S, F_co]):
     def opened(self, data: Table) -> Changes:
         rows, inputs, classes, noise = data.rows, len(data.columns), 0, 1.0
         with suppress(InputError):  # the user may yet choose other columns
-            columns, target = default_choice(data)
+            columns, target = default_choice(data, "")
             samples = chosen(data, *{**CHOICE, "columns": columns, "target": target}.values())
             rows, inputs, classes = len(samples.y), samples.encoding.width, len(samples.classes)
             noise = noise_of(samples)

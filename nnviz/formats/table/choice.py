@@ -31,6 +31,7 @@ _TARGET_NAMES = (  # the surest first: a passenger has a class, but the question
 )
 
 
+@lru_cache(maxsize=1)
 def default_choice(table: Table, target: str | None = None) -> tuple[tuple[str, ...], str]:
     """The inputs and the target. Without another number or category, the inputs are the next best column."""
     [goal] = table.find([target]) if target else [_default_target(table)]

@@ -266,3 +266,12 @@ def test_a_large_table_is_inspected_in_slices(qapp):
     frame = scene_of("boundary", 0, wide(), show="importance", hidden=[64] * 8).frame()
     assert any(label.text.startswith("Working it out") for label in paint(frame)[0].labels)
     assert len(list(frame._inspect())) > 3 and frame.inspection.importance.result
+
+
+@pytest.mark.parametrize(("language", "name"), [("en", "Confusion matrix"), ("pt_BR", "Matriz de confusão")])
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_the_confusion_matrix_has_its_whole_name(qapp, language, name, share, request):
+    request.addfinalizer(lambda: i18n.set_language("en"))
+    i18n.set_language(language)
+    labels = paint(scene_of("boundary/xor", test_share=share).frame(), (1170, 660))[0].labels
+    assert any(label.text.startswith(name) and label.text.endswith(")") for label in labels)

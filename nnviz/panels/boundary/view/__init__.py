@@ -28,7 +28,7 @@ from nnviz.panels.boundary.view.hidden import HiddenPlane
 from nnviz.panels.boundary.view.plane import Plane, draw_keys, fits_under_map, plane_keys
 from nnviz.panels.boundary.view.predict import Predict
 from nnviz.panels.boundary.view.reports import draw_importance, draw_mistakes
-from nnviz.panels.boundary.view.scores import draw_class_scores, draw_fit, draw_scores
+from nnviz.panels.boundary.view.scores import confusion_title, draw_class_scores, draw_fit, draw_scores
 
 _SHALLOW = 4  # hidden layers; more need the map's room
 _MOST_IN_BAND = 8  # classes; the confusion matrix of more has only its own page
@@ -133,7 +133,8 @@ def _layout(frame: BoundaryFrame, area: QRectF, compact: bool) -> list[QRectF]:
 def _confusion_width(frame: BoundaryFrame) -> float:
     classes = frame.samples.classes
     names = min(max(text_width(name, SMALL) for name in classes) + 8, 80) if frame.problem.from_table else 0
-    return 44 + names + max(38 * min(len(classes), 3), 26 * len(classes)) + recall_width()
+    cells = max(38 * min(len(classes), 3), 26 * len(classes))
+    return max(44 + names + cells + recall_width(), text_width(confusion_title(frame), SMALL, bold=True) + 2)
 
 
 def _map_beside_scores(frame: BoundaryFrame, area: QRectF, confusion: float) -> list[QRectF]:

@@ -84,10 +84,14 @@ def _worded(own: Num | None, baseline: Num | None, classifies: bool) -> tuple[st
     return tuple(i18n.percent(n.value, places) if classifies else roughly(n.value) for n in (own, baseline))
 
 
+def confusion_title(frame: BoundaryFrame) -> str:
+    return _("Confusion matrix (test)") if frame.scores.judged == "test" else _("Confusion matrix (training)")
+
+
 def draw_class_scores(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     if confusion := frame.scores.confusion:
-        title = _("Confusion, test") if frame.scores.judged == "test" else _("Confusion, training")
-        draw_confusion(canvas, rect, confusion, title, named=frame.problem.from_table or rect.width() > 400)
+        named = frame.problem.from_table or rect.width() > 400
+        draw_confusion(canvas, rect, confusion, confusion_title(frame), named=named)
 
 
 def draw_fit(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
