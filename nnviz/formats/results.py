@@ -1,10 +1,13 @@
 """Tables of results as CSV, the same in every language."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
+_ROWS_AT_ONCE = 500
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 # Where the list separator is a semicolon, a spreadsheet ignores our quotes and starts a cell after each one.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@])""")
@@ -16,6 +19,14 @@ def to_csv(rows: Iterable[Sequence[str | float | int]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def csv_pieces(rows: Iterable[Sequence[str | float | int]]) -> Iterator[bytes]:
+    """The same file, in pieces that take a few milliseconds each."""
+    rest = iter(rows)
+    yield to_csv(islice(rest, _ROWS_AT_ONCE))
+    while some := list(islice(rest, _ROWS_AT_ONCE)):
+        yield to_csv(some).removeprefix(codecs.BOM_UTF8)
 
 
 def _cell(value: str | float | int) -> str:

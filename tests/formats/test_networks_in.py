@@ -19,7 +19,7 @@ from tests.support import scene_of
 
 RANDOM = np.random.default_rng(0)
 W1, B1, W2, B2, W3, B3 = (RANDOM.normal(size=shape) for shape in ((4, 2), 4, (4, 4), 4, (1, 4), 1))
-OWN_CSV = scene_of("network").export(".csv").decode("utf-8-sig")
+OWN_CSV = b"".join(scene_of("network").export(".csv")).decode("utf-8-sig")
 
 
 def saved(folder, suffix, arrays, **metadata):
@@ -154,7 +154,7 @@ def test_a_csv_goes_to_the_panel_that_its_contents_suit(tmp_path):
 def test_the_csv_opens_as_a_spreadsheet_saves_it_again():
     header, *rows = OWN_CSV.replace(",", "; ").replace(".", ",").splitlines()
     again = NetworkScene.parse("\n".join(["My network;;", header.title(), *sorted(rows), ";;;;;"]))
-    assert scene_of("network", 0, again).export(".csv").decode("utf-8-sig") == OWN_CSV
+    assert b"".join(scene_of("network", 0, again).export(".csv")).decode("utf-8-sig") == OWN_CSV
 
 
 def test_a_csv_without_activations_leaves_them_to_be_asked():

@@ -94,14 +94,17 @@ def test_a_line_is_given_in_the_users_units(tmp_path):
     assert_allclose([numbers["coefficients"][0][0], numbers["intercepts"][0]], [3, 7.5], rtol=1e-5)
     [x], y = numbers["scaling"]["columns"], numbers["scaling"]["target"]
     assert numbers["weights"][0][0][0] * y["deviation"] / x["deviation"] == pytest.approx(3)
-    rows = {row["kind"]: row for row in csv.DictReader(io.StringIO(scene.export(".csv").decode("utf-8-sig")))}
+    rows = {
+        row["kind"]: row
+        for row in csv.DictReader(io.StringIO(b"".join(scene.export(".csv")).decode("utf-8-sig")))
+    }
     assert_allclose([float(rows[kind]["value"]) for kind in ("coefficient", "intercept")], [3, 7.5], 1e-5)
     assert [rows["equation"]["name"]] == numbers["equations"] == ["y = 3 × x + 7.5"]
     assert_allclose(script_of(scene, tmp_path)["predict"]([0, 1, 10]), [[7.5], [10.5], [37.5]], rtol=1e-5)
 
 
 def test_no_cell_of_the_csv_is_a_formula():
-    rows = list(csv.reader(io.StringIO(awkward(hidden=[]).export(".csv").decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(b"".join(awkward(hidden=[]).export(".csv")).decode("utf-8-sig"))))
     names = {row[5] for row in rows}
     assert {"'=1+1", "'+red", "'@alvo", "'=maybe"} <= names
     assert [name for name in names if name.startswith(tuple("=+-@"))] == ["-9999"]
@@ -125,10 +128,10 @@ def test_safetensors_has_the_names_of_a_sequential(tmp_path):
 @pytest.mark.parametrize("changes", [{"activation": "prelu"}, {"target": NAMES[0], "task": "regression"}])
 def test_a_network_comes_back_whole(suffix, changes, tmp_path):
     scene = awkward(**changes)
-    (path := tmp_path / f"model{suffix}").write_bytes(scene.export(suffix))
+    (path := tmp_path / f"model{suffix}").write_bytes(exported(scene, Lesson(), suffix, "light"))
     opened = scene_of("network", 0, NetworkScene.read([path]))
     assert opened.export(".py") == scene.export(".py")
-    assert opened.export(".csv") == scene.export(".csv")
+    assert b"".join(opened.export(".csv")) == b"".join(scene.export(".csv"))
 
 
 def code_of(scene):

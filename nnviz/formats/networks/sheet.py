@@ -13,7 +13,7 @@ import numpy as np
 from nnviz.formats.errors import InputError
 from nnviz.formats.networks.layers import check_depth
 from nnviz.formats.networks.saved import SavedNetwork, activation_named, bad_scaling, checked
-from nnviz.formats.results import as_typed, to_csv
+from nnviz.formats.results import as_typed, csv_pieces
 from nnviz.formats.table import brief
 from nnviz.i18n import _, parse_number
 from nnviz.model.activations import OutputName
@@ -31,19 +31,24 @@ _Row = Sequence[str | float | int]
 _Place = tuple[int, int, int]  # layer, neuron and input; 0 where the cell is empty
 
 
-def weights_csv(network: Network, units: Units | None) -> bytes:
+def weights_csv(network: Network, units: Units | None) -> Iterator[bytes]:
+    """Of a copy, since training may go on between two pieces."""
+    return csv_pieces(_rows(network.copy(), units))
+
+
+def _rows(network: Network, units: Units | None) -> Iterator[_Row]:
     architecture, names = network.architecture, units.input_names() if units else []
-    rows: list[_Row] = [_COLUMNS]
+    yield _COLUMNS
     for layer, (weights, biases) in enumerate(zip(network.weights, network.biases, strict=True), 1):
-        for j, (row, bias) in enumerate(zip(weights.tolist(), biases.tolist(), strict=True), 1):
-            for i, value in enumerate(row, 1):
-                rows.append((layer, "weight", j, i, value, names[i - 1] if names and layer == 1 else ""))
-            rows.append((layer, "bias", j, "", bias, ""))
-    rows += [(layer + 1, "slope", "", "", float(slope), "") for layer, slope in network.slopes.items()]
+        for j, (row, bias) in enumerate(zip(weights, biases.tolist(), strict=True), 1):
+            for i, value in enumerate(row.tolist(), 1):
+                yield layer, "weight", j, i, value, names[i - 1] if names and layer == 1 else ""
+            yield layer, "bias", j, "", bias, ""
+    yield from ((layer + 1, "slope", "", "", float(slope), "") for layer, slope in network.slopes.items())
     if units:
-        rows += _scaling_rows(network, units)
-    rows += [(k, "activation", "", "", "", name) for k, name in enumerate(architecture.activations, 1)]
-    return to_csv([*rows, (architecture.depth, "loss", "", "", "", architecture.loss)])
+        yield from _scaling_rows(network, units)
+    yield from ((k, "activation", "", "", "", name) for k, name in enumerate(architecture.activations, 1))
+    yield architecture.depth, "loss", "", "", "", architecture.loss
 
 
 def _scaling_rows(network: Network, units: Units) -> Iterator[_Row]:

@@ -1,6 +1,6 @@
 """What every panel with a dense network exports."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -25,7 +25,7 @@ def export_network(
     units: Units | None,
     practice: Practice,
     example: Sequence[float] | None = None,
-) -> bytes:
+) -> bytes | Iterator[bytes]:
     """`example` is the row that a script predicts by default."""
     if suffix == ".csv":
         return weights_csv(network, units)

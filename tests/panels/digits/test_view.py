@@ -7,9 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
+from nnviz.app.presenting.strip import reaching
 from nnviz.cli import main
 from nnviz.core.formula import Id
 from nnviz.formats.images import mnist
+from nnviz.model.data import images
 from nnviz.panels.digits.scene.settings import VIEWS
 from tests.support import LEFT, NO_KEYS, click, drag, layout_faults, paint, place, scene_of, written
 
@@ -108,3 +110,25 @@ def test_the_command_line_reads_a_picture_with_the_trained_network(tmp_path):
     )
     found = json.loads((tmp_path / "a.json").read_text())
     assert (found["prediction"], found["epoch"]) == (7, 30) and found["probabilities"][7] > 0.9
+
+
+def test_a_slides_preview_has_the_map_unfolded(monkeypatch):
+    monkeypatch.setattr("nnviz.panels.digits.scene.frame.MAPPED", 20)
+    scene = scene_of("digits", 0, view="map", perplexity=3)
+    list(reaching(scene, 0))
+    assert scene.frame().tsne.finished
+
+
+def test_the_weights_are_exported_in_small_pieces():
+    pieces = scene_of("digits", 0, hidden=[3]).export(".csv")
+    lines = [piece.count(b"\n") for piece in pieces]
+    assert max(lines) <= 500 and sum(lines) > 3 * 784
+
+
+def test_the_first_batch_makes_only_the_variations_that_it_uses(monkeypatch):
+    made, sources = [], images._sources
+    monkeypatch.setattr(images, "_sources", lambda side, draws: made.append(draws) or sources(side, draws))
+    monkeypatch.setattr(images, "_variations", images._Variations)
+    x = mnist().pixels[:64].reshape(64, -1)
+    assert (images.varied(x[:8], 0, 0, 0) == images.varied(x, 0, 0, 0)[:8]).all()
+    assert [draws.shape[1] for draws in made] == [8, 64]

@@ -39,7 +39,7 @@ def test_cancelling_leaves_the_network_as_it_was(open_window, square, monkeypatc
 
 def test_a_pasted_csv_brings_its_names_and_is_saved_with_them(open_window, tmp_path):
     window = open_window("network")
-    QApplication.clipboard().setText(scene_of("boundary/iris", 1).export(".csv").decode())
+    QApplication.clipboard().setText(b"".join(scene_of("boundary/iris", 1).export(".csv")).decode())
     window.files.paste()
     assert any("petal width" in text for text in written(window))
     (path := tmp_path / "iris.nnviz").write_bytes(lesson_file.encode(window.store.lesson()))

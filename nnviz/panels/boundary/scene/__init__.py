@@ -66,7 +66,7 @@ class BoundaryScene(
         stale = settings.nudges == self.settings.nudges
         return msgspec.structs.replace(settings, nudges=()) if stale else settings
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
         frame, settings = self.frame(), self.settings
         problem = frame.problem
 

@@ -1,6 +1,6 @@
 """Handwritten digits: a network learns small images, and reads what is drawn on the pad."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -103,7 +103,7 @@ class DigitsScene(TrainingScene[DigitsSettings, DigitsFrame]):
         )
         return used if used.table or used.picture else None
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
         frame = self.frame()
         network = frame.exam.network.copy()
         for layer, j in self.settings.silenced:

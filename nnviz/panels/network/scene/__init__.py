@@ -1,6 +1,6 @@
 """Network, step by step: one example forwards, its error backwards, and one update."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -244,7 +244,7 @@ class NetworkScene(Scene[NetworkSettings, NetworkFrame]):
     def shareable(state: State) -> None:
         """The settings hold all of an opened network."""
 
-    def export(self, suffix: str) -> bytes:
+    def export(self, suffix: str) -> bytes | Iterator[bytes]:
         settings, network = self.settings, self.frame().calculation.network
         example = None if settings.units else settings.input
         recipe = Recipe(Examples(), learning_rate=settings.learning_rate)
