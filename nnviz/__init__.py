@@ -1,4 +1,4 @@
-"""nnviz shows how neural networks work, from one neuron to word2vec."""
+"""nnviz shows how neural networks work, from one neuron to the transformer."""
 
 from pathlib import Path
 

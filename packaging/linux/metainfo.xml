@@ -8,8 +8,8 @@
   <project_license>MIT</project_license>
   <developer_name>$authors</developer_name>
   <description>
-    <p>nnviz shows how neural networks work, from one neuron to word2vec. Every number on screen is computed, and a click shows its formula. Teachers project it in class, and students explore it by point and click.</p>
-    <p xml:lang="pt_BR">O nnviz mostra como as redes neurais funcionam, de um neurônio ao word2vec. Cada número na tela é calculado, e um clique mostra sua fórmula. Professores o projetam em aula, e estudantes o exploram com o mouse.</p>
+    <p>nnviz shows how neural networks work, from one neuron to the transformer. Every number on screen is computed, and a click shows its formula. Teachers project it in class, and students explore it by point and click.</p>
+    <p xml:lang="pt_BR">O nnviz mostra como as redes neurais funcionam, de um neurônio ao transformer. Cada número na tela é calculado, e um clique mostra sua fórmula. Professores o projetam em aula, e estudantes o exploram com o mouse.</p>
   </description>
   <launchable type="desktop-id">nnviz.desktop</launchable>
   <provides>

@@ -48,8 +48,8 @@ VIAddVersionKey /LANG=0 LegalCopyright "${AUTHORS}"
 ; The installer speaks the language of Windows.
 !insertmacro MUI_LANGUAGE English
 !insertmacro MUI_LANGUAGE PortugueseBR
-LangString welcome ${LANG_ENGLISH} "See how neural networks work, from one neuron to word2vec.$\n$\nnnviz ${VERSION} will be installed for you alone. It needs no administrator's rights, and never uses the network."
-LangString welcome ${LANG_PORTUGUESEBR} "Veja como as redes neurais funcionam, de um neurônio ao word2vec.$\n$\nO nnviz ${VERSION} será instalado só para você. Ele não precisa de permissão de administrador e nunca usa a internet."
+LangString welcome ${LANG_ENGLISH} "See how neural networks work, from one neuron to the transformer.$\n$\nnnviz ${VERSION} will be installed for you alone. It needs no administrator's rights, and never uses the network."
+LangString welcome ${LANG_PORTUGUESEBR} "Veja como as redes neurais funcionam, de um neurônio ao transformer.$\n$\nO nnviz ${VERSION} será instalado só para você. Ele não precisa de permissão de administrador e nunca usa a internet."
 LangString farewell ${LANG_ENGLISH} "nnviz will be removed. Your lessons and preferences stay."
 LangString farewell ${LANG_PORTUGUESEBR} "O nnviz será removido. Suas aulas e preferências permanecem."
 LangString lesson ${LANG_ENGLISH} "nnviz lesson"

@@ -27,7 +27,7 @@ def show_about(parent: QWidget) -> None:
 def _heading() -> QWidget:
     icon = QLabel()
     icon.setPixmap(QIcon(str(RESOURCES / "icons" / "nnviz.svg")).pixmap(72))
-    purpose = _("See how neural networks work, from one neuron to word2vec.")
+    purpose = _("See how neural networks work, from one neuron to the transformer.")
     licence = _("Free software, under the MIT licence.")
     words = label(f"nnviz {__version__}\n{purpose}\n{licence}")
     hbox(heading := QWidget(), icon, words, margins=0, spacing=16, grow=words)
