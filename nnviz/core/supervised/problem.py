@@ -39,6 +39,7 @@ _IRIS_COLUMNS = (  # only for the catalogue
     N_("sepal width (cm)"),
     N_("petal length (cm)"),
     N_("petal width (cm)"),
+    N_("species"),
 )
 _LARGE = 400_000  # cells: more than this are scaled as their rows are needed
 _SAMPLE = 250_000  # cells: a larger one is summed up from rows spread over it
@@ -257,6 +258,9 @@ class Problem:
 
     def column_names(self) -> list[str]:
         return [_(name) if self.dataset == "iris" else name for name in self.samples.inputs]
+
+    def target_name(self) -> str:
+        return _(self.samples.target) if self.dataset == "iris" else self.samples.target
 
     def input_names(self) -> list[str]:
         if self.features and (self.features != PLAIN_FEATURES or not self.from_table):

@@ -189,7 +189,7 @@ class Diagram:
                 "Held at its median"
             )
         if column == self.last:
-            return classes[j if len(classes) > 2 else 1] if classes else frame.samples.target, ""
+            return classes[j if len(classes) > 2 else 1] if classes else frame.problem.target_name(), ""
         title = _("Layer {layer}, neuron {neuron}").format(layer=column, neuron=j + 1)
         silenced = (column - 1, j) in self.settings.silenced
         return title, _("Click to wake it") if silenced else _("Click to silence it")

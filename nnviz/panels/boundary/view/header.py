@@ -19,7 +19,7 @@ HEIGHT = 28
 
 def draw_header(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     theme, hovered, y = canvas.theme, canvas.attention.hovered, rect.top() + 11
-    title = _("Predicting {target}").format(target=frame.samples.target)
+    title = _("Predicting {target}").format(target=frame.problem.target_name())
     verdict = "" if frame.scores.success or not frame.position else frame.scores.verdict()
 
     def draw(layer: Canvas) -> None:

@@ -47,7 +47,7 @@ class Plane:
 
     def _lay_out(self, rect: QRectF) -> None:
         canvas, frame, samples = self.canvas, self.frame, self.frame.samples
-        names = [*self.problem.column_names(), samples.target]
+        names = [*self.problem.column_names(), self.problem.target_name()]
         if self.problem.from_table and self.problem.features not in (None, PLAIN_FEATURES):
             names = [f"x{i18n.subscript(k + 1)}: {name}" for k, name in enumerate(names)]
         keys = plane_keys(canvas.theme, frame, canvas.host, rect.width() - 30)
@@ -304,7 +304,7 @@ def draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     negative, positive = (
         theme.tint(color, field_map.VALUE_STRENGTH) for color in (theme.negative, theme.positive)
     )
-    name = elided(frame.samples.target, max(30, rect.width() - text_width(low + high, SMALL) - 80), SMALL)
+    name = elided(frame.problem.target_name(), max(30, rect.width() - text_width(low + high, SMALL) - 80), SMALL)
     draw_color_bar(canvas, rect, (negative, theme.background, positive), low, high, name)
 
 

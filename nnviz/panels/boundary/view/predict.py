@@ -188,7 +188,7 @@ class Predict:
         likeliest = np.argsort(-prediction.probabilities, kind="stable").tolist() if names else []
         listed = likeliest[: min(_MOST_CLASSES, int((rect.height() - 84) // _CLASS))]
         y = max(rect.center().y() - (84 + _CLASS * len(listed)) / 2, rect.top())
-        target = self.frame.samples.target
+        target = self.frame.problem.target_name()
         canvas.text(target, QPointF(x, y + 12), BODY, theme.muted, align="left", width=rect.width())
         at = QPointF(x, y + 46)
         if not names:

@@ -99,7 +99,7 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     if not (answers := frame.inspection.drawn.result):
         waiting(canvas, rect)
         return
-    theme, target, y = canvas.theme, frame.samples.target, frame.samples.y
+    theme, target, y = canvas.theme, frame.problem.target_name(), frame.samples.y
     ends, test = span(value_range(frame.problem.base), 0.1), frame.problem.test[answers.rows]
     keys = [
         Key(_("training"), theme.positive, "marker"),

@@ -142,7 +142,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
     def facts(self) -> str:
         """What the small maps show, and what must be known about the rows."""
         samples = self.plan.samples
-        names = [*self.division.plane.column_names(), samples.target]
+        names = [*self.division.plane.column_names(), self.division.plane.target_name()]
         across, up = (brief(names[k]) for k in self.division.axes)
         facts = [
             *row_facts(len(samples.y), samples.skipped, samples.gaps),

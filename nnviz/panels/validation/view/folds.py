@@ -50,7 +50,7 @@ def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[K
 def _title(frame: ValidationFrame, width: float) -> str:
     if not frame.division.plane.from_table:
         return _("Rows held out")
-    target = frame.plan.samples.target
+    target = frame.division.plane.target_name()
     whole = _("Predicting {target}: rows held out").format(target=target)
     return (
         whole if text_width(whole, SMALL, True) <= width else _("Predicting {target}").format(target=target)
