@@ -13,7 +13,7 @@ from nnviz.formats.table import Table, parse_table
 from nnviz.formats.table.arff import ARFF
 from nnviz.formats.table.kinds import USABLE
 from nnviz.formats.table.workbook import SIGNATURES
-from nnviz.formats.vectors import looks_like_vectors
+from nnviz.formats.words.vectors import looks_like_vectors
 
 Contents = Literal["table", "words"]  # words are a text, or vectors
 _HEAD, _LINES = 400_000, 60

@@ -11,7 +11,7 @@ from PIL import Image, ImageSequence
 from safetensors.numpy import load_file
 
 from nnviz import cli
-from nnviz.formats.vectors import read_vectors
+from nnviz.formats.words.vectors import read_vectors
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -11,10 +11,10 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.utils import simple_preprocess
 
-from nnviz.formats.bundled import bundled_text
-from nnviz.formats.counts import count_text, read_table_or_text
-from nnviz.formats.text import read_corpus
-from nnviz.formats.vectors import read_vectors, vector_bytes
+from nnviz.formats.words.bundled import bundled_text
+from nnviz.formats.words.counts import count_text, read_table_or_text
+from nnviz.formats.words.text import read_corpus
+from nnviz.formats.words.vectors import read_vectors, vector_bytes
 from nnviz.model.projection import pca
 from nnviz.model.words.embedding_space import Space
 from tests.benchmarks.harness import Row, alternate

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from nnviz.core.runs.word_corpus import CorpusTrainer
-from nnviz.formats.text import corpus_of, read_corpus
+from nnviz.formats.words.text import corpus_of, read_corpus
 from nnviz.model.word2vec.options import options_for
 from nnviz.model.words.corpus import Corpus
 from tests.benchmarks.harness import Row

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.text import corpus_of
 
 
 def _installed(path, package):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.text import corpus_of
 from nnviz.model.words.embedding_space import Space
 from nnviz.model.words.senses import occurrences, telling_words, two_groups
 

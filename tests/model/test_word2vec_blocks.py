@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.text import corpus_of
 from nnviz.model.word2vec.batches import (
     cbow_negative,
     full_softmax,

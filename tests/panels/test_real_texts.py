@@ -10,7 +10,7 @@ from nnviz.app.document.sources import panel_for
 from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import sentences
+from nnviz.formats.words.text import sentences
 from nnviz.panels.registry import PANELS
 from tests.support import paint, scene_of
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from nnviz.core.supervised.problem import iris
 from nnviz.formats.table import Column, Table, choose
 from nnviz.formats.table.kinds import kind_of
-from nnviz.formats.text import sentences
+from nnviz.formats.words.text import sentences
 from nnviz.model.arrays import Array
 
 

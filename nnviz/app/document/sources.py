@@ -39,7 +39,7 @@ def panel_for(paths: Sequence[Path], current: str = "") -> str:
     """The panel to open data files in: the current one if it can, or else the one that suits them."""
     from nnviz.formats.contents import contents_of  # it needs the readers, which a start does not
     from nnviz.formats.networks.reading import is_network
-    from nnviz.formats.vectors import projector_pair
+    from nnviz.formats.words.vectors import projector_pair
 
     path = paths[0]
     if is_network(path):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nnviz.core.frame import Notice
-from nnviz.formats.text import TRIMMED, UNSPACED, lacks_spaces
+from nnviz.formats.words.text import TRIMMED, UNSPACED, lacks_spaces
 from nnviz.i18n import _
 
 

@@ -10,10 +10,10 @@ from zlib import crc32
 
 import numpy as np
 
-from nnviz.formats.counts import Counts, Unit, count_text, is_table, parse_counts, read_table_or_text
 from nnviz.formats.errors import InputError
-from nnviz.formats.gutenberg import without_licence
-from nnviz.formats.text import fold
+from nnviz.formats.words.counts import Counts, Unit, count_text, is_table, parse_counts, read_table_or_text
+from nnviz.formats.words.gutenberg import without_licence
+from nnviz.formats.words.text import fold
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.words.huffman import Tree, balanced, huffman

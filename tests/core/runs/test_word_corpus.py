@@ -12,8 +12,8 @@ from numpy.testing import assert_array_equal
 
 from nnviz import RESOURCES
 from nnviz.core.runs.word_corpus import HISTORY, CorpusTrainer
-from nnviz.formats.bundled import bundled_corpus
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.bundled import bundled_corpus
+from nnviz.formats.words.text import corpus_of
 from nnviz.model.word2vec.options import LIMITS, Options, UntrainableError, options_for
 from nnviz.model.words.corpus import Corpus
 
@@ -81,7 +81,7 @@ def test_pauses_and_snapshots_change_nothing(model, objective, monkeypatch):
 def test_another_process_gets_the_same_vectors_from_the_same_seed():
     text = "the sun shines by day. The moon shines by night."
     script = f"""
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.text import corpus_of
 from nnviz.model.word2vec.options import options_for
 from nnviz.core.runs.word_corpus import CorpusTrainer
 corpus = corpus_of({text!r})

@@ -11,7 +11,7 @@ from nnviz.app.document.lesson import Lesson
 from nnviz.core.scene import edit_scene, open_scene
 from nnviz.core.settings import edited
 from nnviz.core.tsne_map import TsneMap
-from nnviz.formats.vectors import VectorFile
+from nnviz.formats.words.vectors import VectorFile
 from nnviz.panels.embeddings.scene.source import Source
 from tests.panels.embeddings.test_scene import trained
 from tests.support import check_arithmetic, click, exported, layout_faults, paint, scene_of, seek, written

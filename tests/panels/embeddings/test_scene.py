@@ -19,7 +19,7 @@ from nnviz.app.document.sources import adjusted
 from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
-from nnviz.formats.vectors import vector_bytes
+from nnviz.formats.words.vectors import vector_bytes
 from nnviz.panels.embeddings.scene import EmbeddingsScene
 from tests.support import check_arithmetic, exported, scene_of, seek
 

@@ -304,7 +304,9 @@ def draw_value_bar(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     negative, positive = (
         theme.tint(color, field_map.VALUE_STRENGTH) for color in (theme.negative, theme.positive)
     )
-    name = elided(frame.problem.target_name(), max(30, rect.width() - text_width(low + high, SMALL) - 80), SMALL)
+    name = elided(
+        frame.problem.target_name(), max(30, rect.width() - text_width(low + high, SMALL) - 80), SMALL
+    )
     draw_color_bar(canvas, rect, (negative, theme.background, positive), low, high, name)
 
 

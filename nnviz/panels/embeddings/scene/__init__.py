@@ -14,11 +14,11 @@ from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
-from nnviz.formats.bundled import bundled_corpus
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import TEXTS, pasted_corpus, require_trainable
-from nnviz.formats.vector_tables import vector_csv
-from nnviz.formats.vectors import vector_bytes
+from nnviz.formats.words.bundled import bundled_corpus
+from nnviz.formats.words.text import TEXTS, pasted_corpus, require_trainable
+from nnviz.formats.words.vector_tables import vector_csv
+from nnviz.formats.words.vectors import vector_bytes
 from nnviz.i18n import N_, _
 from nnviz.model.projection import PrincipalPlane
 from nnviz.model.word2vec.options import Options, options_for

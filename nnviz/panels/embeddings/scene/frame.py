@@ -15,9 +15,9 @@ from nnviz.core.settings import Changes
 from nnviz.core.tsne_map import TsneMap
 from nnviz.core.words.notices import text_notice
 from nnviz.core.words.vectors import Vectors
-from nnviz.formats import bundled
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import TRIMMED
+from nnviz.formats.words import bundled
+from nnviz.formats.words.text import TRIMMED
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import PrincipalPlane, pca

@@ -8,7 +8,7 @@ import numpy as np
 from nnviz import i18n
 from nnviz.core.formula import Explanation, Id, Row, math
 from nnviz.core.settings import Changes
-from nnviz.formats.bundled import bundled_corpus
+from nnviz.formats.words.bundled import bundled_corpus
 from nnviz.i18n import N_, _, integer, ngettext
 from nnviz.model.arrays import Array, unit
 from nnviz.model.projection import Projection, analogy_plane, pair_axes

@@ -8,7 +8,7 @@ from nnviz.core.settings import COSMETIC, DATA, LEARNING, VIEW, Changes, Control
 from nnviz.core.supervised.learning import Seed
 from nnviz.core.tsne_map import PERPLEXITY, Perplexity
 from nnviz.core.words.names import MODELS, OBJECTIVES
-from nnviz.formats.vectors import DEFAULT_WORDS
+from nnviz.formats.words.vectors import DEFAULT_WORDS
 from nnviz.i18n import C_, N_
 from nnviz.model.word2vec.objectives import ModelName, ObjectiveName
 from nnviz.model.word2vec.options import LIMITS

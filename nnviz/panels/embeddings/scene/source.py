@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import read_corpus
-from nnviz.formats.vectors import (
+from nnviz.formats.words.text import read_corpus
+from nnviz.formats.words.vectors import (
     DEFAULT_WORDS,
     VectorFile,
     lacks_words,

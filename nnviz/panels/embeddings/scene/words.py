@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.table.table import brief
-from nnviz.formats.text import fold
+from nnviz.formats.words.text import fold
 from nnviz.i18n import _, integer
 from nnviz.model.words.corpus import Corpus
 from nnviz.model.words.lexicon import Lexicon

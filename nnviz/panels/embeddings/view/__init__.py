@@ -18,7 +18,7 @@ from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.drawing.plots.curves import Curve, draw_curves
 from nnviz.drawing.theme import HEADING, SMALL, THIN
-from nnviz.formats.text import pasted_corpus, require_trainable
+from nnviz.formats.words.text import pasted_corpus, require_trainable
 from nnviz.i18n import N_, _
 from nnviz.model.word2vec.options import options_for
 from nnviz.panels.embeddings.scene import EmbeddingsScene

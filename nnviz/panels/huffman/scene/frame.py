@@ -13,8 +13,8 @@ from nnviz.core.frame import Frame, Notice
 from nnviz.core.words.notices import text_notice
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.core.words.tree_softmax import MOST_TERMS, of_node
-from nnviz.formats.counts import Counts, Unit, count_text
 from nnviz.formats.errors import InputError
+from nnviz.formats.words.counts import Counts, Unit, count_text
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.words.huffman import Tree

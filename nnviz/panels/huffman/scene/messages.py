@@ -11,7 +11,7 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
 from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import Tallies, Tally
-from nnviz.formats.counts import Unit, symbols
+from nnviz.formats.words.counts import Unit, symbols
 from nnviz.i18n import _, ngettext
 from nnviz.panels.huffman.scene.frame import HuffmanFrame, not_found, written_bits
 from nnviz.panels.huffman.scene.settings import LONGEST_MESSAGE, MOST_BITS, HuffmanSettings

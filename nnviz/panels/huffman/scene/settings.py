@@ -19,9 +19,9 @@ from nnviz.core.settings import (
     Settings,
     padded,
 )
-from nnviz.formats.counts import Unit
 from nnviz.formats.errors import InputError
 from nnviz.formats.table.table import brief
+from nnviz.formats.words.counts import Unit
 from nnviz.i18n import C_, N_, _, number
 
 MOST_DIMENSIONS, MOST_VECTORS, MOST_ZOOM = 6, 1000, 6

@@ -7,7 +7,7 @@ from typing import ClassVar
 from nnviz.core.frame import F_co
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
-from nnviz.formats.text import TEXTS
+from nnviz.formats.words.text import TEXTS
 from nnviz.i18n import N_
 from nnviz.panels.transformer.scene.pretrained import PretrainedFrame, PretrainedScene
 from nnviz.panels.transformer.scene.results import Results

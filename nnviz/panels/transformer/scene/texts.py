@@ -10,10 +10,10 @@ from typing import Literal
 
 import numpy as np
 
-from nnviz.formats.bundled import bundled_text
 from nnviz.formats.errors import InputError
-from nnviz.formats.gutenberg import without_licence
-from nnviz.formats.text import corpus_of, read_prose, sentences
+from nnviz.formats.words.bundled import bundled_text
+from nnviz.formats.words.gutenberg import without_licence
+from nnviz.formats.words.text import corpus_of, read_prose, sentences
 from nnviz.i18n import _, integer
 from nnviz.model.transformer.dataset import Dataset, task_dataset, text_dataset
 

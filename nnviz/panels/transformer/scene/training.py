@@ -19,7 +19,7 @@ from nnviz.core.runs.snapshot import Snapshot
 from nnviz.core.scene import State
 from nnviz.core.settings import Changes
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import TRIMMED
+from nnviz.formats.words.text import TRIMMED
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.transformer import gpt

@@ -12,7 +12,7 @@ from nnviz.core.runs.word_examples import ExampleRun
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes
 from nnviz.formats.files import MEGABYTE
-from nnviz.formats.text import TEXTS, pasted_corpus, read_corpus
+from nnviz.formats.words.text import TEXTS, pasted_corpus, read_corpus
 from nnviz.i18n import N_
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
 from nnviz.panels.word2vec.scene.narration import questions

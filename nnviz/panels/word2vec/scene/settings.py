@@ -33,7 +33,7 @@ from nnviz.core.settings import (
 from nnviz.core.supervised.learning import Seed
 from nnviz.core.words.names import MODELS, OBJECTIVES
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import fold, sentences
+from nnviz.formats.words.text import fold, sentences
 from nnviz.i18n import N_, _
 from nnviz.model.initializers import random_stream
 from nnviz.model.word2vec.example import Example, ExampleRecipe, Occurrence, Windows

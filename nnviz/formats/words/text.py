@@ -14,8 +14,8 @@ import numpy as np
 
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, decode, read_bytes, unreadable
-from nnviz.formats.gutenberg import without_licence
 from nnviz.formats.kinds import require_plain_text
+from nnviz.formats.words.gutenberg import without_licence
 from nnviz.i18n import N_, _, integer
 from nnviz.model.arrays import Array
 from nnviz.model.word2vec.options import SOFTMAX_WORDS, Cause, Options, UntrainableError, vocabulary_size

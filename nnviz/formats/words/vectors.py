@@ -14,12 +14,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from nnviz.formats import vector_tables as tables
 from nnviz.formats.archives import unpacked
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, decode, unreadable
 from nnviz.formats.kinds import CONTROL_BYTE, UTF16_MARKS, foreign_kind
 from nnviz.formats.table.table import brief
+from nnviz.formats.words import vector_tables as tables
 from nnviz.i18n import _, integer
 from nnviz.model.arrays import Array
 

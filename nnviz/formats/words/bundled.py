@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from nnviz import RESOURCES
-from nnviz.formats.text import corpus_of
+from nnviz.formats.words.text import corpus_of
 from nnviz.i18n import N_
 from nnviz.model.words.corpus import Corpus
 

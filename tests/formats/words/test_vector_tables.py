@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from nnviz.formats.errors import InputError
-from nnviz.formats.vector_tables import vector_csv
-from nnviz.formats.vectors import looks_like_vectors, projector_pair, read_vectors
+from nnviz.formats.words.vector_tables import vector_csv
+from nnviz.formats.words.vectors import looks_like_vectors, projector_pair, read_vectors
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 WORDS = ("king", "queen", "man", "woman", "dog", "cat")
 TABLE = np.loadtxt(DATA / "vecs.tsv", np.float32)
 CSV = (DATA / "own-export.csv").read_text(encoding="utf-8-sig")

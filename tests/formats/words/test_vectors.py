@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nnviz.formats import vectors
 from nnviz.formats.errors import InputError
-from nnviz.formats.vectors import looks_like_vectors, read_vectors, vector_bytes
+from nnviz.formats.words import vectors
+from nnviz.formats.words.vectors import looks_like_vectors, read_vectors, vector_bytes
 
 WORDS = ("pássaro", ",", "Rei", "1984", "#")
 TABLE = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)

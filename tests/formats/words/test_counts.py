@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nnviz.core.words.tally import read_tallies
-from nnviz.formats import text
-from nnviz.formats.counts import count_text, parse_counts, symbols
 from nnviz.formats.errors import InputError
+from nnviz.formats.words import text
+from nnviz.formats.words.counts import count_text, parse_counts, symbols
 from nnviz.model.words.huffman import huffman
 
 COUNTS = {"gato": 50, "cão": 45, "na": 30}

@@ -16,7 +16,7 @@ from nnviz.formats.table import Table, parse_table, read_table, with_missing
 from nnviz.formats.table.limits import MARGIN, MAX_ROWS, check_size
 from nnviz.formats.table.numbers import JOIN, NO_NUMBER, is_number, read_numbers, survey
 from nnviz.formats.table.table import brief
-from nnviz.formats.text import corpus_of, fold, pieces, read_text, sentences
+from nnviz.formats.words.text import corpus_of, fold, pieces, read_text, sentences
 from nnviz.i18n import _
 
 Unit = Literal["word", "character"]

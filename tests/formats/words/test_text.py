@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nnviz.formats import text
 from nnviz.formats.errors import InputError
-from nnviz.formats.text import (
+from nnviz.formats.words import text
+from nnviz.formats.words.text import (
     corpus_of,
     fold,
     lacks_spaces,
@@ -21,7 +21,7 @@ from nnviz.formats.text import (
 )
 from nnviz.model.word2vec.options import Options
 
-DATA = Path(__file__).parents[1] / "data"
+DATA = Path(__file__).parents[2] / "data"
 STORY = [
     "O Sr. Almeida abriu o guarda-chuva e saiu, porque Maria tinha pedido um copo d’água.",
     "Onde estaria o pássaro que cantava todas as manhãs na janela da cozinha?",

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
-from nnviz.formats.text import corpus_of
-from nnviz.formats.vectors import vector_bytes
+from nnviz.formats.words.text import corpus_of
+from nnviz.formats.words.vectors import vector_bytes
 from nnviz.panels.embeddings.scene.source import Source
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import drag_rows, played, window_on

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from nnviz.core.runs.word_corpus import CorpusTrainer
-from nnviz.formats.bundled import bundled_corpus, bundled_text
+from nnviz.formats.words.bundled import bundled_corpus, bundled_text
 from nnviz.model.projection import pca
 from nnviz.model.word2vec.options import options_for
 from nnviz.model.words.embedding_space import Space

@@ -1,0 +1,1 @@
+"""Texts, their counts, and word vectors."""
