@@ -6,7 +6,7 @@ import numpy as np
 
 from nnviz.model.arrays import Array
 
-_SURE = 1.645  # standard errors that luck passes one time in twenty
+_SURE = 2.576  # standard errors that luck passes one time in 200: a class sees the score at every epoch
 
 
 @dataclass(frozen=True)

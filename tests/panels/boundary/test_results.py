@@ -91,7 +91,7 @@ def test_only_a_success_is_green(qapp, monkeypatch):
 
 
 def test_a_lead_must_pass_luck_and_repeated_rows():
-    assert more_accurate(0.6, 0.5, 100) and not more_accurate(0.57, 0.5, 100)
+    assert more_accurate(0.63, 0.5, 100) and not more_accurate(0.62, 0.5, 100)
     assert not more_accurate(0.7, 0.5, 100, repeated=40)
     assert (
         less_wrong(0.9, 1, 100) and not less_wrong(0.99, 1, 100) and not less_wrong(0.7, 1, 100, repeated=40)
@@ -275,3 +275,8 @@ def test_the_confusion_matrix_has_its_whole_name(qapp, language, name, share, re
     i18n.set_language(language)
     labels = paint(scene_of("boundary/xor", test_share=share).frame(), (1170, 660))[0].labels
     assert any(label.text.startswith(name) and label.text.endswith(")") for label in labels)
+
+
+def test_a_lucky_epoch_on_noise_is_no_success():
+    numbers = scene_of("boundary", 30, read_table(TABLES / "enrolment-numbers.csv")).frame().numbers()
+    assert numbers["test_accuracy"] > numbers["baseline"] and not numbers["beats_baseline"]

@@ -110,7 +110,7 @@ def _equation_width(frame: AttentionFrame) -> float:
 
 
 class AttentionView(View[AttentionFrame]):
-    hint = N_("Drag a word in the plane, and watch it pull on the word in blue. Press Step to see why.")
+    hint = N_("Click a word to see which words it attends to. Press Step to see why.")
     help = N_(
         "Attention gives each word a new vector: a weighted mean of the values of all the words in its "
         "sentence. The weights come from how well its query matches their keys. Click a word in the upper "
