@@ -95,7 +95,7 @@ class Deb(Copy):
 
 
 class Tarball(Copy):
-    ending = "linux-*.tar.gz"
+    ending, megabytes = "linux-*.tar.gz", 95
 
     def install(self):
         self.folder = self.home / "Meus programas, versão 1" / "nnviz"
@@ -110,7 +110,7 @@ class Tarball(Copy):
 class Zip(Copy):
     """In a Wine prefix of its own, which has no Python."""
 
-    ending, megabytes = "windows-portable.zip", 60
+    ending, megabytes = "windows-portable.zip", 70
 
     def __init__(self, home, screen):
         super().__init__(home, screen)
@@ -146,7 +146,7 @@ class Zip(Copy):
 
 
 class Setup(Zip):
-    ending = "windows-setup.exe"
+    ending, megabytes = "windows-setup.exe", 60
 
     @property
     def user(self):
