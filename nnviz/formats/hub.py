@@ -95,6 +95,7 @@ def download(name: str, report: Callable[[float], object]) -> Path:
     """
     # Xet is a second client, with servers and reports of its own. Plain HTTPS serves the same files.
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+    os.environ["HF_HUB_DISABLE_SYMLINKS"] = "1"  # Wine says that it has made a link, and makes none
     logging.disable()
     import httpx2
     from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
