@@ -47,6 +47,9 @@ def pca(vectors: Array, previous: PrincipalPlane | None = None) -> PrincipalPlan
         left, _, right = np.linalg.svd(points.T @ before)
         turn = left @ right
         axes, points = turn.T @ axes, points @ turn
+        moved = np.abs(axes - previous.axes).max() + np.abs(points - before).max()
+        if moved < 1e-12 and before is previous.points and np.array_equal(centre, previous.centre):
+            return previous  # or each turn would add its rounding, and undo would not restore the map
     variance = np.vdot(sample, sample)
     return PrincipalPlane(
         centre, axes, min(float(np.vdot(points, points) / variance), 1) if variance else 1, points

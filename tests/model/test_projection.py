@@ -62,3 +62,12 @@ def test_an_analogys_plane_keeps_the_parallelogram_true():
     np.testing.assert_allclose(points @ points.T, (corners - minus) @ (corners - minus).T, atol=1e-9)
     assert points[1, 0] > 0 and points[2, 1] > 0
     assert not analogy_plane(plus, minus, plus).axes[1].any()
+
+
+def test_the_same_vectors_keep_their_map_to_the_last_bit():
+    vectors = cloud(50, 6)
+    plane = first = pca(vectors)
+    for _ in range(5):
+        plane = pca(vectors, plane)
+        assert np.array_equal(plane(vectors), first(vectors))
+    assert not np.allclose(pca(vectors + 1, first).centre, first.centre)
