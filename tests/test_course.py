@@ -16,9 +16,9 @@ from nnviz.app.document.presets import presets
 from nnviz.app.export.figures import painting_of
 from nnviz.app.look import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
-from nnviz.core.questions import asked
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited, fields
+from nnviz.core.study.questions import asked
 from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.formats.tex import formula_svg
 from nnviz.panels.registry import PANELS, TEXT, panel_of

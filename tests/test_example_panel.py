@@ -11,8 +11,8 @@ import pytest
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.lesson_file import read_lesson
 from nnviz.app.export.handouts import variant
-from nnviz.core.questions import verdicts
 from nnviz.core.scene import State, open_scene
+from nnviz.core.study.questions import verdicts
 from nnviz.panels import registry
 from tests.support import check_arithmetic, drag, exported, layout_faults, paint, seek, written
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter
 from nnviz.controls.view import Picture, View
 from nnviz.core.formula import Id, ids_of
 from nnviz.core.frame import Frame
-from nnviz.core.questions import asked
 from nnviz.core.settings import Settings
+from nnviz.core.study.questions import asked
 from nnviz.drawing.canvas import Attention, Canvas, Layers
 from nnviz.drawing.card import Card, draw_notice
 from nnviz.drawing.handles import Handle

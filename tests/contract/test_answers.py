@@ -7,7 +7,7 @@ import pytest
 
 from nnviz.app.document.presets import presets
 from nnviz.core.formula import numbers_in
-from nnviz.core.questions import asked
+from nnviz.core.study.questions import asked
 from nnviz.panels.registry import PANELS
 from tests.support import paint, scene_of, seek
 

@@ -8,8 +8,8 @@ import pytest
 
 from nnviz import i18n
 from nnviz.app.document.presets import presets
-from nnviz.core.questions import asked, verdicts
 from nnviz.core.settings import edited
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.panels.registry import PANELS
 from tests.support import scene_of, seek
 

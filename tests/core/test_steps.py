@@ -4,9 +4,9 @@ import numpy as np
 
 from nnviz.core.formula import Id, ids_of, math, total
 from nnviz.core.quantity import Quantity
-from nnviz.core.questions import asked
 from nnviz.core.settings import Settings
 from nnviz.core.steps import SteppedFrame
+from nnviz.core.study.questions import asked
 
 
 class Sums(SteppedFrame):

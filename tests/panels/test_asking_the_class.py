@@ -5,7 +5,7 @@ import pytest
 from nnviz.app.document.presets import preset
 from nnviz.app.export.handouts import variant
 from nnviz.core.formula import numbers_in
-from nnviz.core.questions import asked, verdicts
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.i18n import typed
 from tests.support import layout_faults, paint, pixels, scene_of, seek

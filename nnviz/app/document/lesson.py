@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from nnviz.core.scene import State
+from nnviz.core.study.tasks import Challenge, Question
 from nnviz.i18n import _
 from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
 
 MOST_SLIDES, LONGEST_TEXT = 500, 20_000
+MOST_TRIES = 100  # that are kept of one answer
+Kind = Literal["step", "question", "challenge"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +26,9 @@ class Slide:
     exercise: int | None = None  # the seed of its numbers, if they are an exercise's
     name: str = ""  # a preset's, as in `panel/name`
     language: str = ""  # of a preset's text, if it has one
+    why: str = ""  # the explanation, for students
+    question: Question | None = None  # asked before the slide plays
+    challenge: Challenge | None = None
     key: object = field(default_factory=object)  # the same through all changes to one slide
 
     @property
@@ -46,21 +53,35 @@ class Slide:
         return replace(self, title=title, caption=caption, name="", language="", key=object())
 
     def after_edit(self, exercise: int | None = None) -> "Slide":
-        """A preset's words may no longer be true, nor, in a new `exercise`, the figures in a caption."""
+        """A preset's words may no longer be true, nor, in a new `exercise`, a slide's that quote figures."""
         if self.name:
             return Slide(self.state, ask=self.ask, exercise=exercise)
-        stale = exercise and any(map(str.isdecimal, self.caption))
-        return replace(self, exercise=exercise, caption="" if stale else self.caption)
+        caption, why = (
+            "" if exercise and any(map(str.isdecimal, text)) else text for text in (self.caption, self.why)
+        )
+        return replace(self, exercise=exercise, caption=caption, why=why)
 
 
 @dataclass(frozen=True, eq=False)
 class Answer:
-    """What a student typed at one step, or only a comment on it. It is checked again whenever it is shown."""
+    """What a student answered, or only a comment. It is checked again whenever it is shown."""
 
-    slide: Slide
-    typed: str = ""
+    slide: Slide  # as it was on screen, which is a challenge's answer. It has the key of the lesson's slide
+    typed: str = ""  # the last try. For a choice, its place among the choices, from 0
     tries: int = 0
     comment: str = ""
+    kind: Kind = "step"
+    earlier: tuple[str, ...] = ()  # the tries before the last
+    shown: bool = False  # the result was on screen before it was answered rightly
+
+    def is_to(self, slide: Slide, kind: Kind) -> bool:
+        """A step is known by its numbers, wherever it is shown; a question or a challenge by its slide."""
+        if kind != "step":
+            return self.kind == kind and self.slide.key is slide.key
+        own, other = self.slide.state, slide.state
+        return (
+            self.kind == kind and int(own.position) == int(other.position) and own.settings == other.settings
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, BinaryIO, cast
 
@@ -12,10 +13,11 @@ from msgspec import Meta, Raw, Struct
 
 from nnviz.app.document.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.document.jobs import Job, Work, drained, pieces
-from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
+from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
+from nnviz.core.study.tasks import Challenge, Question
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable
 from nnviz.formats.files import decode as text_of
@@ -45,7 +47,10 @@ class _Slide(Struct, forbid_unknown_fields=True, omit_defaults=True, eq=False):
     run: Raw = NOTHING
     title: _Text = ""
     caption: _Text = ""
+    why: _Text = ""
     notes: _Text = ""
+    question: Question | None = None
+    challenge: Challenge | None = None
     controls: Annotated[tuple[str, ...], Meta(max_length=1000)] | None = None
     until: Annotated[float, Meta(ge=0, le=MOST_STEPS)] | None = None
     ask: bool = False
@@ -54,11 +59,15 @@ class _Slide(Struct, forbid_unknown_fields=True, omit_defaults=True, eq=False):
     language: str = ""
 
 
-class _Answer(Struct, forbid_unknown_fields=True):
+class _Answer(Struct, forbid_unknown_fields=True, omit_defaults=True):
     slide: _Slide
     typed: _Text
     tries: Annotated[int, Meta(ge=0, le=2**32)]
     comment: _Text
+    kind: Kind = "step"
+    earlier: Annotated[tuple[_Text, ...], Meta(max_length=MOST_TRIES)] = ()
+    shown: bool = False
+    of: Annotated[int, Meta(ge=0)] | None = None  # its slide's place in the lesson
 
 
 class _Document(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -73,7 +82,9 @@ class _Document(Struct, forbid_unknown_fields=True, omit_defaults=True):
     parts: Annotated[list[Raw], Meta(max_length=10 * MOST_SLIDES)] = []
 
 
-_DETAILS = ("title", "caption", "notes", "controls", "until", "ask", "exercise", "name", "language")
+# The fields that a file holds just as the lesson does.
+_DETAILS = _Slide.__struct_fields__[_Slide.__struct_fields__.index("title") :]
+_ANSWERED = [name for name in _Answer.__struct_fields__ if name not in ("slide", "of")]
 
 
 def encoding(lesson: Lesson) -> Job:
@@ -86,6 +97,11 @@ def encoding(lesson: Lesson) -> Job:
         parts = float(state.position), packer.place(data), packer.place(state.run)
         packed[slide] = _Slide(slide.panel.id, settings, *parts, **{n: getattr(slide, n) for n in _DETAILS})
         yield 0
+    places = {slide.key: index for index, slide in enumerate(lesson.slides)}
+    answers = [
+        _Answer(packed[one.slide], of=places.get(one.slide.key), **{n: getattr(one, n) for n in _ANSWERED})
+        for one in lesson.answers
+    ]
     document = _Document(
         FORMAT,
         [packed[slide] for slide in lesson.slides],
@@ -94,7 +110,7 @@ def encoding(lesson: Lesson) -> Job:
         lesson.slide,
         packed[lesson.experiment] if lesson.experiment else None,
         lesson.student,
-        [_Answer(packed[one.slide], one.typed, one.tries, one.comment) for one in lesson.answers],
+        answers,
         [Raw(part) for part in packer.parts],
     )
     return (yield from _zipping(msgspec.json.encode(document), packer.files))
@@ -168,6 +184,12 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
         index = 0
     if current not in PANELS or (index is not None and index >= len(slides)):
         raise ValueError("it shows a panel or a slide that it does not have")
+
+    def answer(saved: _Answer) -> Answer:
+        slide = opened[saved.slide]
+        slide = slide if saved.of is None else replace(slide, key=slides[saved.of].key)
+        return Answer(slide, **{name: getattr(saved, name) for name in _ANSWERED})
+
     return Lesson(
         slides,
         {saved.panel: opened[saved] for saved in document.panels},
@@ -175,7 +197,7 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
         index,
         opened[document.experiment] if document.experiment and index is not None else None,
         document.student,
-        tuple(Answer(opened[one.slide], one.typed, one.tries, one.comment) for one in document.answers),
+        tuple(map(answer, document.answers)),
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.document.history import History, Moment, Showing
-from nnviz.app.document.lesson import MOST_SLIDES, Answer, Lesson, Slide
+from nnviz.app.document.lesson import MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
 from nnviz.app.document.presets import preset
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Changes, edited
@@ -237,6 +237,20 @@ class Store(QObject):
             self._mark(_Unsaved.LESSON)
             self.student, self.answers = student, tuple(answers)
             self.rearranged.emit()
+
+    def answered(self, kind: Kind) -> Answer | None:
+        """What the student has answered to the step, the question or the challenge that is on show."""
+        shown = self.capture()
+        return next((answer for answer in self.answers if answer.is_to(shown, kind)), None)
+
+    def answer(self, kind: Kind, typed: str = "") -> None:
+        """Keeps a try at it. The same words again are no new try."""
+        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
+        before = self.answered(kind) or Answer(shown, kind=kind)
+        if typed != before.typed or kind == "challenge":
+            earlier = (*before.earlier, before.typed)[-MOST_TRIES:] if before.typed else ()
+            answer = replace(before, slide=shown, typed=typed, tries=before.tries + 1, earlier=earlier)
+            self.hand_in(self.student, [*(other for other in self.answers if other is not before), answer])
 
     def undo(self) -> None:
         self._restore(self.history.past, self.history.future)

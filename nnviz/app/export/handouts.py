@@ -24,9 +24,9 @@ from nnviz.core.formula import (
     numbers_in,
 )
 from nnviz.core.frame import Frame
-from nnviz.core.questions import asked, verdicts
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, edited
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.card import equation_lines
 from nnviz.drawing.fonts import LEADING, wrapped

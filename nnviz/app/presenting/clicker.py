@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 
 from nnviz.app.document.presets import course_number
 from nnviz.app.workspace import Workspace
-from nnviz.core.questions import asked
+from nnviz.core.study.questions import asked
 
 _MOST_CLICKS = 40  # a longer process is played instead
 

@@ -1,17 +1,15 @@
 """Under the stage while asking: where a student types an answer, and gets new numbers."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
-from nnviz.app.document.lesson import Answer
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import NumberField, button, label, named
 from nnviz.controls.layouts import Bar
 from nnviz.controls.stage import Stage
-from nnviz.core.questions import asked, verdicts
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
 
@@ -69,7 +67,7 @@ class QuestionBar(Bar):
 
     def _show_question(self, waiting: bool) -> None:
         """With what the student answered before, if anything."""
-        scene, earlier = self._store.scene, self._earlier()
+        scene, earlier = self._store.scene, self._store.answered("step")
         typed, count = earlier.typed if earlier else "", len(asked(scene.frame()))
         self.answer.setText(typed)
         self.answer.selectAll()
@@ -88,12 +86,6 @@ class QuestionBar(Bar):
             self.verdict.setText(_("Nothing to work out here. Page Down goes on."))
         for widget in (self.fresh, self.exercise):
             widget.setEnabled(scene.exercise(1) is not None)
-
-    def _earlier(self) -> Answer | None:
-        scene = self._store.scene
-        here = (scene.settings, int(scene.position))
-        states = ((answer, answer.slide.state) for answer in self._store.answers)
-        return next((a for a, state in states if (state.settings, int(state.position)) == here), None)
 
     def _judge(self, typed: str, waiting: bool = True) -> list[bool]:
         """Says how good an answer is. One that cannot be read gets no marks."""
@@ -125,10 +117,7 @@ class QuestionBar(Bar):
             clicker.forward()
             return
         if right := self._judge(typed):
-            before = self._earlier() or Answer(replace(store.capture().copy(), notes=""))
-            if typed != before.typed:
-                answer = replace(before, typed=typed, tries=before.tries + 1)
-                store.hand_in(store.student, [*(a for a in store.answers if a is not before), answer])
+            store.answer("step", typed)
         if right and all(right):
             clicker.reveal()
         else:

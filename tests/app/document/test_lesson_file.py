@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.core.scene import open_scene
+from nnviz.core.study.tasks import Challenge, Choice, Goal, Question, Solution
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
 from tests.app.every_panel import TABLE, TEXT, slides
@@ -187,3 +188,18 @@ def test_a_small_file_cannot_fill_the_memory():
 def test_a_written_lesson_opens_as_any_editor_saves_it(encoding):
     text = '{"format": 1,\r\n "slides": [{"panel": "neuron", "title": "Ação"}]}\r\n'
     assert lesson_file.decode(text.encode(encoding), "aula.json").shown.title == "Ação"
+
+
+def test_questions_challenges_and_the_slide_of_each_answer_are_saved():
+    state = scene_of("neuron").state()
+    question = Question("Which?", (Choice("This", "Because.", right=True), Choice("That")))
+    challenge = Challenge("Go far.", (Goal("Far", "position", least=3),), solution=Solution(position=3))
+    slides = (Slide(state, challenge=challenge), Slide(state, why="That is why.", question=question))
+    answers = (Answer(slides[1], "0", 2, kind="question", earlier=("1",), shown=True), Answer(Slide(state)))
+    lesson = lesson_file.decode(lesson_file.encode(Lesson(slides, answers=answers)), "lesson")
+    first, second = lesson.slides
+    assert (first.challenge, second.question, second.why) == (challenge, question, "That is why.")
+    answer, loose = lesson.answers
+    assert (answer.kind, answer.earlier, answer.shown) == ("question", ("1",), True)
+    assert answer.slide.key is second.key
+    assert loose.slide.key not in (first.key, second.key)

@@ -13,7 +13,7 @@ from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export import handouts
 from nnviz.cli import main
 from nnviz.core.formula import Id
-from nnviz.core.questions import asked, verdicts
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from tests.support import scene_of, seek
 

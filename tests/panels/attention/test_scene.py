@@ -11,9 +11,9 @@ from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.export.handouts import variant
 from nnviz.core.attention_head import MOST_TOKENS, head_changes
 from nnviz.core.formula import numbers_in
-from nnviz.core.questions import asked, verdicts
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.formats.errors import InputError
 from nnviz.model.transformer.attention import attend
 from nnviz.model.transformer.layers import Linear

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QTableWidget
 from nnviz.app.document.presets import preset as slide_of
 from nnviz.app.export.handouts import variant
 from nnviz.core.formula import Id, numbers_in
-from nnviz.core.questions import asked, verdicts
+from nnviz.core.study.questions import asked, verdicts
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.drawing.theme import LIGHT
 from nnviz.model.words.huffman import zipf_counts

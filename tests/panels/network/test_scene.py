@@ -10,8 +10,8 @@ import pytest
 from nnviz import i18n
 from nnviz.core.formula import Id, numbers_in
 from nnviz.core.names import ACTIVATIONS, OUTPUTS
-from nnviz.core.questions import asked
 from nnviz.core.settings import edited
+from nnviz.core.study.questions import asked
 from nnviz.formats.errors import InputError
 from nnviz.panels.network.scene import reshaping
 from nnviz.panels.network.scene.reshaping import Part, with_typed

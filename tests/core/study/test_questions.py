@@ -2,7 +2,7 @@ import pytest
 
 from nnviz.core.formula import Equation, Explanation, Num, math
 from nnviz.core.frame import Frame
-from nnviz.core.questions import verdicts
+from nnviz.core.study.questions import verdicts
 from tests.support import scene_of
 
 
