@@ -10,7 +10,7 @@ import pytest
 
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.lesson_file import read_lesson
-from nnviz.app.export.handouts import variant
+from nnviz.app.export.variants import variant
 from nnviz.core.scene import State, open_scene
 from nnviz.core.study.questions import verdicts
 from nnviz.panels import registry

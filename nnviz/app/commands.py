@@ -150,15 +150,17 @@ def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job
     """The PDF of several pages that the options ask for, if they do."""
     from PySide6.QtCore import QSizeF
 
-    from nnviz.app.export import handouts
+    from nnviz.app.export.slides import slides_pdf
+    from nnviz.app.export.work import work_pdf
+    from nnviz.app.export.worksheets import worksheet_pdf
     from nnviz.drawing.theme import THEMES
 
     if options.worksheet is not None and lesson.shown:
-        return handouts.worksheet_pdf(lesson.shown, options.worksheet, options.key)
+        return worksheet_pdf(lesson.shown, options.worksheet, options.key)
     if options.answers:
-        return handouts.work_pdf(lesson.student, lesson.answers)
+        return work_pdf(lesson.student, lesson.answers)
     whole = lesson.slides and not (options.slide or options.set or options.data or options.step)
-    return handouts.slides_pdf(lesson.slides, THEMES[theme], QSizeF(*size)) if whole else None
+    return slides_pdf(lesson.slides, THEMES[theme], QSizeF(*size)) if whole else None
 
 
 def _size(text: str) -> _Size:

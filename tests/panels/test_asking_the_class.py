@@ -3,7 +3,7 @@
 import pytest
 
 from nnviz.app.document.presets import preset
-from nnviz.app.export.handouts import variant
+from nnviz.app.export.variants import variant
 from nnviz.core.formula import numbers_in
 from nnviz.core.study.questions import asked, verdicts
 from nnviz.drawing.theme import LIGHT, channels

@@ -9,8 +9,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import Job
 from nnviz.app.document.saving import writing
-from nnviz.app.export import figures, handouts
+from nnviz.app.export import figures
 from nnviz.app.export import formats as export
+from nnviz.app.export.slides import slides_pdf
+from nnviz.app.export.variants import MOST_VARIANTS, variant
+from nnviz.app.export.work import work_pdf
+from nnviz.app.export.worksheets import worksheet_pdf
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.file_chooser import FileChooser
 from nnviz.app.shell.progress import run_job
@@ -51,15 +55,15 @@ class Exports:
     def slides(self) -> None:
         if not self._store.slides:
             raise InputError(_("Add a slide first."))
-        job = partial(handouts.slides_pdf, self._store.slides, self._look.theme, QSizeF(*export.SIZE))
+        job = partial(slides_pdf, self._store.slides, self._look.theme, QSizeF(*export.SIZE))
         self._write(self._stem(), ".pdf", _("Slides (PDF)"), job)
 
     def worksheets(self) -> None:
         slide = self._store.capture()
-        handouts.variant(slide, 1)  # which says so now, if this makes no worksheet
+        variant(slide, 1)  # which says so now, if this makes no worksheet
         prompt = _("How many students? Each gets different numbers.")
-        count = ask_for_count(self._parent, _("Worksheets (PDF)"), prompt, 30, handouts.MOST_VARIANTS)
-        job = partial(handouts.worksheet_pdf, slide, count)
+        count = ask_for_count(self._parent, _("Worksheets (PDF)"), prompt, 30, MOST_VARIANTS)
+        job = partial(worksheet_pdf, slide, count)
         if count and self._write(_("worksheets"), ".pdf", _("Worksheets (PDF)"), partial(job, key=False)):
             self._write(_("answer key"), ".pdf", _("Answer key (PDF)"), partial(job, key=True))
 
@@ -70,9 +74,7 @@ class Exports:
         store.hand_in(dialog.student.text().strip(), dialog.answers())
         if dialog.wants_pdf:
             stem = " - ".join(filter(None, (store.name, _("answers"), store.student)))
-            self._write(
-                stem, ".pdf", _("My answers"), partial(handouts.work_pdf, store.student, store.answers)
-            )
+            self._write(stem, ".pdf", _("My answers"), partial(work_pdf, store.student, store.answers))
 
     def _write(self, stem: str, suffix: str, label: str, job: Callable[[], Job]) -> bool:
         player, written = self._workspace.player, None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
-from nnviz.app.export import handouts
+from nnviz.app.export.work import work_pdf
 from nnviz.core.scene import open_scene
 from tests.app.export.test_handouts import texts
 from tests.support import written
@@ -39,5 +39,5 @@ def test_its_table_text_picture_and_answer_are_there(qapp):
     assert data["boundary"].rows == 40 and data["validation"] is data["boundary"]
     assert "queen" in data["embeddings"].corpus.words and data["text"].file[:4].tobytes() == b"\x89PNG"
     assert lesson.panels["boundary"].state.position == 3
-    handed_in = texts(drained(handouts.work_pdf(lesson.student, lesson.answers)))[0]
+    handed_in = texts(drained(work_pdf(lesson.student, lesson.answers)))[0]
     assert all(part in handed_in for part in ("Uma aluna", "0,541 (right, at attempt 2)", "Fácil"))

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
-from nnviz.app.export import handouts
+from nnviz.app.export.variants import variant
+from nnviz.app.export.work import work_pdf
+from nnviz.app.export.worksheets import worksheet_pdf
 from nnviz.cli import main
 from nnviz.core.formula import Id
 from nnviz.core.study.questions import asked, verdicts
@@ -46,7 +48,7 @@ def test_worksheets_differ_and_hide_what_the_key_gives(tmp_path):
     outputs = set()
     for seed in (1, 2, 3):
         assert f"Exercise {seed}" in sheets and f"Exercise {seed}" in key
-        frame, steps = handouts.variant(Slide(scene_of("network").state()), seed)
+        frame, steps = variant(Slide(scene_of("network").state()), seed)
         numbers = scene_of("network", **scene_of("network").exercise(seed)).frame().numbers()
         assert {n.id: n.value for step in steps for n in step.results()}[Id("loss")] == numbers["loss"]
         outputs.add(output := f"{numbers['output'][0]:.4f}")
@@ -58,7 +60,7 @@ def test_a_students_work_is_checked_again_when_it_is_printed():
     question = Slide(scene_of("network", 4).state(), "The loss")
     answers = (Answer(question, "0.541", 2, "<b>easy</b>"), Answer(question, "9", 1))
     saved = lesson_file.decode(lesson_file.encode(Lesson(student="João", answers=answers)), "saved")
-    text = "\n".join(texts(drained(handouts.work_pdf(saved.student, saved.answers))))
+    text = "\n".join(texts(drained(work_pdf(saved.student, saved.answers))))
     assert all(
         part in text for part in ("João", "0.541 (right, at attempt 2)", "9 (not right", "<b>easy</b>")
     )
@@ -113,5 +115,5 @@ def test_several_answers_are_taken_in_order():
 
 
 def test_a_worksheet_has_no_heading_over_nothing():
-    page = texts(drained(handouts.worksheet_pdf(Slide(scene_of("huffman/decode").state()), 1, False)))[0]
+    page = texts(drained(worksheet_pdf(Slide(scene_of("huffman/decode").state()), 1, False)))[0]
     assert "Exercise 1" in page and "Given" not in page and "Work out each value" not in page

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QPlainTextEd
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
-from nnviz.app.export import handouts
+from nnviz.app.export.work import work_pdf
 from nnviz.app.presenting.slide_dialog import SlideDialog
 from nnviz.cli import main
 from nnviz.controls.fields import Slider
@@ -211,7 +211,7 @@ def test_a_lesson_for_students_has_no_notes_and_never_replaces_the_teachers(wind
 
 def test_an_answer_that_no_longer_fits_its_step_is_handed_in_as_not_right(qapp):
     answer = Answer(Slide(scene_of("network", 4).state()), "1 2 3 x", 1)
-    assert "1 2 3 x (not right" in texts(drained(handouts.work_pdf("", [answer])))[0]
+    assert "1 2 3 x (not right" in texts(drained(work_pdf("", [answer])))[0]
 
 
 def test_the_recovery_copy_is_written_in_slices_and_dropped_on_saving(window, qtbot):

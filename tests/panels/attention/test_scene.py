@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
-from nnviz.app.export.handouts import variant
+from nnviz.app.export.variants import variant
 from nnviz.core.attention_head import MOST_TOKENS, head_changes
 from nnviz.core.formula import numbers_in
 from nnviz.core.scene import State, open_scene

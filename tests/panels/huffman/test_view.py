@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTableWidget
 
 from nnviz.app.document.presets import preset as slide_of
-from nnviz.app.export.handouts import variant
+from nnviz.app.export.variants import variant
 from nnviz.core.formula import Id, numbers_in
 from nnviz.core.study.questions import asked, verdicts
 from nnviz.core.words.tally import Tallies, Tally
