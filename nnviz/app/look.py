@@ -32,7 +32,12 @@ class Look(QObject):
         self.theme_name = next(name for name in themes if name in THEMES)
         self.magnification = min(_TEXT_SIZES, key=lambda size: abs(size - text_size))
         self.presenting = False
+        self.tools_hidden = False  # the author's, so that the lesson can be studied
         self._applied: tuple[str, float] | None = None
+
+    @property
+    def studying(self) -> bool:
+        return self.tools_hidden and not self.presenting
 
     @property
     def theme(self) -> Theme:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMainWindow
 
 from nnviz import i18n
 from nnviz.app.document.lesson import Slide
@@ -24,7 +24,9 @@ class Workspace(QObject):
     outdated = Signal(bool)  # the widgets may not match the store; True if the controls may not either
     welcomed = Signal()  # `welcoming` was set
 
-    def __init__(self, window: QWidget, store: Store, preferences: Preferences, theme: str | None) -> None:
+    def __init__(
+        self, window: QMainWindow, store: Store, preferences: Preferences, theme: str | None
+    ) -> None:
         super().__init__(window)
         self.store, self.preferences = store, preferences
         self.player = Player(store, self)

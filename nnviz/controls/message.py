@@ -1,9 +1,9 @@
-"""A message that floats over the foot of the window, without stopping the lesson."""
+"""A message that floats over the title, clear of results and answers, without stopping the lesson."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMainWindow
 
 from nnviz.controls.fields import button, label
 from nnviz.controls.layouts import hbox
@@ -14,8 +14,9 @@ _READING, _GLANCE = 15_000, 3000  # milliseconds
 
 
 class Message(QFrame):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
         self.setObjectName("message")
         self.label = label()
         self._timer = QTimer(self, singleShot=True)
@@ -23,7 +24,7 @@ class Message(QFrame):
         self.offer = button("", self._take_offer, look="offer")
         self._offered: Offer | None = None
         close = button("×", self.hide, _("Close the message"))
-        hbox(self, self.label, self.offer, close, margins=(16, 10, 8, 10), grow=self.label)
+        hbox(self, self.label, self.offer, close, margins=(16, 6, 8, 6), grow=self.label)
         self.hide()
 
     def complain(self, text: str, lasting: bool = False) -> bool:
@@ -53,14 +54,16 @@ class Message(QFrame):
 
     def place(self) -> None:
         self.ensurePolished()
-        text, room = self.label.text() + self.offer.text(), self.window().size()
+        text, room = self.label.text() + self.offer.text(), self._window.size()
         width = min(
             self.label.fontMetrics().horizontalAdvance(text)
             + (8 if self._offered else 6) * self.label.fontMetrics().height(),
-            room.width() * 3 // 4,
+            room.width() - 16,
         )
-        height = self.heightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() * 9 // 10 - height, width, height)
+        height, line = self.heightForWidth(width), self.label.fontMetrics().height()
+        menus = self._window.menuWidget()
+        top = menus.height() if menus and menus.isVisibleTo(self._window) and height < 3 * line else 0
+        self.setGeometry((room.width() - width) // 2, top + 2, width, height)
 
     def withdraw_offer(self) -> None:
         """What it was about may be gone."""

@@ -16,7 +16,7 @@ class Clicker(QObject):
     """It also keeps the class's question: while asking, going forwards first reveals the step's results."""
 
     changed = Signal()
-    ended = Signal()  # it was asked to go past the last slide
+    ended = Signal()  # it was asked to go past the last slide or, when studying, past the summary
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -24,7 +24,13 @@ class Clicker(QObject):
         self._revealed: object = None  # the settings and the step whose results are showing
         self._played = False  # it has itself moved this slide on
         self._last = self._store.heading  # the slide that was last on show
+        self._past_the_end = False
         self._store.replaced.connect(self._forget)
+
+    @property
+    def at_summary(self) -> bool:
+        """When studying, a summary follows the last slide."""
+        return self._past_the_end and self._workspace.look.studying
 
     @property
     def hiding(self) -> bool:
@@ -55,7 +61,9 @@ class Clicker(QObject):
     def forward(self) -> None:
         scene, (first, last) = self._store.scene, self.span()
         unfinished = self._store.destination < last
-        if self.question:
+        if self.at_summary:
+            self.turn(1)
+        elif self.question:
             self.reveal()
         elif unfinished and self._stepwise(first, last):
             self._played = True
@@ -68,7 +76,9 @@ class Clicker(QObject):
 
     def back(self) -> None:
         first, last = self.span()
-        if self._store.destination <= first or not self._store.scene.pacing.scrubs:
+        if self.at_summary:
+            self.turn(-1)
+        elif self._store.destination <= first or not self._store.scene.pacing.scrubs:
             if self.turn(-1) and self._stepwise(*self.span()):
                 self._player.go(self.span()[1])
         elif self._stepwise(first, last):
@@ -96,13 +106,31 @@ class Clicker(QObject):
     def turn(self, direction: int) -> bool:
         """To the next slide or the previous one, as it was saved. Says whether there is one."""
         index = self.beside(direction)
+        if self.at_summary:
+            return self._leave_summary(direction)
         if 0 <= index < len(self._store.slides):
             with self._workspace.leaving() if self._preparing() else nullcontext():
                 self._store.open_slide(index)
             return True
-        if index > 0:
+        if index > 0 and self._workspace.look.studying:
+            self.sum_up()
+        elif index > 0:
             self.ended.emit()
         return False
+
+    def sum_up(self) -> None:
+        if self._player.playing:
+            self._player.pause()
+        self._past_the_end = True
+        self.changed.emit()
+
+    def _leave_summary(self, direction: int) -> bool:
+        if direction > 0:
+            self.ended.emit()
+        else:
+            self._past_the_end = False
+            self.changed.emit()
+        return direction < 0
 
     def _preparing(self) -> bool:
         """Whether the slide was changed by someone who may want to keep that.
@@ -132,6 +160,6 @@ class Clicker(QObject):
         return scene.pacing.scrubs and not scene.pacing.endless and last - first <= _MOST_CLICKS
 
     def _forget(self) -> None:
-        self._revealed, self._played = None, False
+        self._revealed, self._played, self._past_the_end = None, False, False
         if self._store.index is not None:
             self._last = self._store.heading

@@ -14,6 +14,7 @@ from nnviz.app.shell.playbar import PlayBar
 from nnviz.app.shell.question_bar import QuestionBar
 from nnviz.app.workspace import Workspace
 from nnviz.controls.column import Controls
+from nnviz.controls.layouts import vbox
 from nnviz.controls.painting import SMALLEST
 from nnviz.controls.stage import Stage
 from nnviz.core.formula import Id
@@ -84,14 +85,24 @@ class Page(QWidget):
 
     stage: Stage
 
-    def __init__(self, workspace: Workspace, clicker: Clicker, opener: Opener, review: Action) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        clicker: Clicker,
+        opener: Opener,
+        review: Action,
+        playbar: PlayBar | None = None,
+    ) -> None:
+        """It makes a play bar of its own, unless it is given one that lies outside it."""
         super().__init__()
         self._store, self._look, self._clicker = workspace.store, workspace.look, clicker
         self.panel = self._store.panel
         self.view = view_type(self.panel)(_PageHost(workspace, lambda id: self.stage.select(id), opener))
         self.stage = Stage(self.view, self._look.theme)
-        self.playbar = PlayBar(self._store, workspace.player, clicker)
+        self.playbar = playbar or PlayBar(self._store, workspace.player, clicker)
         self.questions = QuestionBar(workspace, clicker, self.stage, review)
+        self.bars = QWidget(self)  # right under the stage, on every kind of page. Each bar hides itself
+        vbox(self.bars, self.questions, margins=0, spacing=0)
         self.controls = Controls(self.view, self._store.scene.settings_type)
         self._settings: Settings | None = None  # those in the controls
         self._step = -1
@@ -164,7 +175,7 @@ class WorkingPage(Page):
         if self._placed != (placed := (narrow, width, across and self.controls.only)):
             self._placed = placed
             self.controls.lay(across, width)
-            for row, bar in ((0, self.header), (3, self.questions), (4, self.playbar)):
+            for row, bar in ((0, self.header), (3, self.bars), (4, self.playbar)):
                 self._grid.addWidget(bar, row, 0, 1, 1 + narrow)
             cell = (2, 0, 1, 2) if across else (1, 1, 1, 1) if narrow else (0, 1, 5, 1)
             self._grid.addWidget(self.controls, *cell)

@@ -47,8 +47,9 @@ class PresentingPage(Page):
         forward = button("›", partial(click, clicker.forward), _("Next"))
         parts = back, self.counter, forward, self.playbar, None, self._pen, button("≡", more, _("More"))
         hbox(self.tools, *parts, margins=(10, 4, 10, 5), grow=self.playbar)
-        for part in (self.stage, self.controls, self.questions):
+        for part in (self.stage, self.controls):
             part.setParent(self)
+        self.questions.hide()
         self.tools.raise_()
         self.tools.hide()
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
@@ -73,7 +74,10 @@ class PresentingPage(Page):
         shown = bool(self.offered()) and roomy if self._opened is None else self._opened
         self.controls.setVisible(shown)
         self.controls.setGeometry(self.width() - side, 0, side, self.height())
-        self.stage.setGeometry(0, 0, self.width() - side * shown, self.height())
+        width = self.width() - side * shown
+        below = max(self.bars.heightForWidth(width), 0) or self.bars.sizeHint().height()
+        self.stage.setGeometry(0, 0, width, self.height() - below)
+        self.bars.setGeometry(0, self.height() - below, width, below)
         self.tools.setGeometry(0, 0, self.width(), self.tools.sizeHint().height())
 
     def _refresh_surroundings(self) -> None:
