@@ -109,6 +109,10 @@ class Scene(Generic[S, F_co]):
         same_mode = self._mode(settings) == self._mode(self.settings)
         self._frame = self._frame_for(settings, position if same_mode else 0, data)
 
+    def edited_since(self, start: State) -> set[str]:
+        """The settings that were changed in the course of training, even if they were later put back."""
+        return set()
+
     def restart(self) -> None:
         """Back to the start, forgetting what was trained."""
         self._frame = self._frame_for(self.settings, 0, self.data)

@@ -178,6 +178,11 @@ class RunScene(Scene[S, F_co], Generic[S, F_co, AnyRun]):
                 run.follow(self._log.of_run(index))
         self._set(settings, data, self._log, self.runs, self._floor)
 
+    def edited_since(self, start: State) -> set[str]:
+        own = {edit.position: edit.values.keys() for edit in getattr(start.run, "edits", ())}
+        later = (edit for edit in self._log.edits[1:] if edit.position <= self.position)
+        return {name for edit in later for name in edit.values.keys() - own.get(edit.position, ())}
+
     def afresh(self, settings: S) -> S:
         """The settings to restart with: without what belonged to the old run alone."""
         return settings

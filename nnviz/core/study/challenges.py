@@ -1,19 +1,25 @@
 """Checks a challenge on the model's own numbers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
 
 from nnviz.core.frame import Frame
-from nnviz.core.settings import Settings, fields
+from nnviz.core.scene import AnyScene, State
+from nnviz.core.settings import Changes, Settings, edited, fields
 from nnviz.core.study.tasks import Challenge, Goal
+from nnviz.formats.errors import InputError
+
+DATA = "data"  # among the forbidden changes: another table or text
 
 
 class Standing(NamedTuple):
     met: list[bool]  # for each goal
     forbidden: list[str]  # the settings that were changed, though they were to stay
+    values: list[Any]  # for each goal, as `measured` gives it
 
     @property
     def solved(self) -> bool:
@@ -22,10 +28,44 @@ class Standing(NamedTuple):
 
 def standing(challenge: Challenge, start: Settings, frame: Frame[Settings]) -> Standing:
     """How far `frame` has come from the slide's own settings, which are `start`."""
-    values, known = values_of(frame), fields(type(start))
-    changed = start.differences(frame.settings).difference(challenge.changes)
-    forbidden = sorted(name for name in changed if not known[name].cosmetic)
-    return Standing([is_met(goal, measured(goal, values)) for goal in challenge.goals], forbidden)
+    everything = values_of(frame)
+    values = [measured(goal, everything) for goal in challenge.goals]
+    met = [is_met(goal, value) for goal, value in zip(challenge.goals, values, strict=True)]
+    changed = start.differences(frame.settings)
+    with suppress(InputError):  # what only follows from an allowed change is no change of the student's
+        changed &= edited(start, allowed(challenge, start, frame.settings)).differences(frame.settings)
+    return Standing(met, _forbidden(challenge, start, changed), values)
+
+
+def standing_of(challenge: Challenge, start: State, scene: AnyScene) -> Standing:
+    """Also forbids other data, and a setting that was changed for a part of the training and put back."""
+    found = standing(challenge, start.settings, scene.frame())
+    on_the_way = _forbidden(challenge, start.settings, scene.edited_since(start))
+    data = [] if _has_same_data(scene, start) else [DATA]
+    return found._replace(forbidden=sorted({*found.forbidden, *on_the_way}) + data)
+
+
+def allowed(challenge: Challenge, start: Settings, settings: Settings) -> Changes:
+    """Those of the student's changes that the challenge permits."""
+    return {name: settings.value_of(name) for name in start.differences(settings) & {*challenge.changes}}
+
+
+def _forbidden(challenge: Challenge, start: Settings, changed: set[str]) -> list[str]:
+    known = fields(type(start))
+    return sorted(name for name in changed.difference(challenge.changes) if not known[name].cosmetic)
+
+
+def _has_same_data(scene: AnyScene, start: State) -> bool:
+    """As far as it is in use, since a saved answer holds no more of it."""
+
+    def content(data: object) -> bytes:
+        used = None if data is None else scene.shareable(State(scene.settings, data=data))
+        return msgspec.msgpack.encode(used, enc_hook=lambda array: np.asarray(array).tobytes())
+
+    try:
+        return scene.data is start.data or not scene.opens or content(scene.data) == content(start.data)
+    except InputError:  # the slide's data has no such column
+        return False
 
 
 def values_of(frame: Frame[Settings]) -> dict[str, Any]:

@@ -5,13 +5,25 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from nnviz.core.frame import MOST_STEPS
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _, parse_number
 
 MOST_CHOICES, MOST_GOALS, LONGEST = 6, 6, 2000
+LETTERS = "ABCDEF"  # of the choices
 Text = Annotated[str, Meta(max_length=LONGEST)]
 
 
 class _Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
+
+
+class Policy(_Data, frozen=True):
+    """How much help a student gets. The defaults are for study, and an assignment gives less."""
+
+    tries: Annotated[int, Meta(ge=1)] | None = None  # at each question; None for any number
+    hints: bool = True
+    verdicts: bool = True  # whether an answer is said to be right or wrong
+    keys: bool = True  # whether the right answer, its reason and a challenge's solution can be seen
 
 
 class Choice(_Data, frozen=True):
@@ -28,6 +40,29 @@ class Question(_Data, frozen=True):
     answer: float | None = None
     tolerance: Annotated[float, Meta(ge=0)] = 0
     reason: Text = ""  # for the number
+
+    @property
+    def has_key(self) -> bool:
+        return any(choice.right for choice in self.choices) if self.choices else self.answer is not None
+
+    def place_of(self, typed: str) -> int | None:
+        """Of the choice that an answer names."""
+        return next((place for place in range(len(self.choices)) if str(place) == typed), None)
+
+    def accepts(self, typed: str) -> bool:
+        """Raises `InputError` if a number is wanted and cannot be read."""
+        if self.choices:
+            return (place := self.place_of(typed)) is not None and self.choices[place].right
+        if (value := parse_number(typed)) is None:
+            raise InputError(_("“{text}” is not a number.").format(text=typed[:40]))
+        if self.answer is None:
+            return False
+        return abs(value - self.answer) <= self.tolerance + 1e-9 * (abs(self.answer) or 1e-3)
+
+    def in_words(self, typed: str) -> str:
+        """An answer as a person reads it: a choice has its letter and its text."""
+        place = self.place_of(typed)
+        return typed if place is None else f"{LETTERS[place]}. {self.choices[place].text}"
 
 
 class Goal(_Data, frozen=True):
