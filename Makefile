@@ -9,7 +9,7 @@ run: setup
 	$(PYTHON) -m nnviz $(ARGS)
 
 test: test-setup
-	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 $(ARGS)
+	$(PYTHON) -m pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 # Downloads the published models, about 1 GB, and checks the presets' stored results against them.
 test-models: test-setup

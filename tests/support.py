@@ -1,5 +1,6 @@
 """What the tests of all panels share: scenes from presets, drawing them, and working the stage."""
 
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -46,15 +47,26 @@ def exported(*arguments):
     return drained(exporting(*arguments))
 
 
-def paint(frame, size=(1173, 660), theme=LIGHT, selected=None, asking=False):
+@cache
+def trained_state(source):
+    """A preset at its end. Training is slow, so the tests share it."""
+    return scene_of(source, "end").state()
+
+
+def paint(frame, size=(1173, 660), theme=LIGHT, selected=None, asking=False, drawn=None):
     """The canvas and the image of a stage of `size` units."""
     painting = Painting(view_type(panel_of(frame.settings).id)(Host()), theme, asking=asking)
     painting.attention.selected = selected
-    return paint_with(painting, frame, size)
+    return paint_with(painting, frame, size, drawn)
 
 
-def paint_with(painting, frame, size):
-    image = QImage(*size, QImage.Format.Format_RGB32)
+def laid_out(frame, *arguments, **options):
+    """The canvas alone, with its labels and handles. Filling no pixels is much quicker."""
+    return paint(frame, *arguments, **options, drawn=(1, 1))[0]
+
+
+def paint_with(painting, frame, size, drawn=None):
+    image = QImage(*drawn or size, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         return painting.paint(painter, QSizeF(*size), frame), image
 

@@ -14,7 +14,7 @@ from nnviz.app.export.variants import variant
 from nnviz.core.scene import State, open_scene
 from nnviz.core.study.questions import verdicts
 from nnviz.panels import registry
-from tests.support import check_arithmetic, drag, exported, layout_faults, paint, seek, written
+from tests.support import check_arithmetic, drag, exported, laid_out, layout_faults, seek, written
 
 PAGE = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
 
@@ -40,7 +40,7 @@ def test_it_steps_explains_and_asks(slide):
     scene = open_scene(slide.state)
     for position, answer in enumerate(("-0.1", "0.25", "-0.4", "0.0775"), 1):
         frame = seek(scene, position).frame()
-        canvas, _ = paint(frame, (740, 480))
+        canvas = laid_out(frame, (740, 480))
         assert not layout_faults(canvas, (740, 480))
         assert len([number for number in canvas.numbers if not number.given]) == position
         assert check_arithmetic(frame.explanation()) == 1

@@ -38,6 +38,7 @@ def start(offscreen: bool = False) -> QApplication:
         application.setDesktopFileName("nnviz")
         style.prepare(application)
         gc.freeze()  # else each full collection walks all that was imported, and drops several frames
+        gc.set_threshold(20_000)  # a paint makes thousands of objects, and nearly all are freed with it
     return application
 
 

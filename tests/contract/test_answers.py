@@ -9,7 +9,7 @@ from nnviz.app.document.presets import presets
 from nnviz.core.formula import numbers_in
 from nnviz.core.study.questions import asked
 from nnviz.panels.registry import PANELS
-from tests.support import paint, scene_of, seek
+from tests.support import laid_out, scene_of, seek
 
 SOURCES = [f"{panel}/{name}" for panel in PANELS for name in presets(panel)]
 FIRST_STEPS, MOST_PAINTS = 60, 14
@@ -18,7 +18,7 @@ NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
 
 def leaks(frame):
     """Answers of three digits or more, since a 0 or a 0.5 is on any stage. One may equal what is given."""
-    canvas, _ = paint(frame, asking=True)
+    canvas = laid_out(frame, asking=True)
     operands = [n for equation in frame.explanation().equations for n in numbers_in(equation.formula)]
     given = [n for n in (*operands, *(n for n in canvas.numbers if n.given)) if not canvas.hidden(n.id)]
     answers = {n.text(frame.decimals) for n in asked(frame)} - {n.text(frame.decimals) for n in given}

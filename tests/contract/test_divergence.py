@@ -5,7 +5,7 @@ import pytest
 from nnviz import i18n
 from nnviz.core.settings import edited
 from nnviz.formats.table import parse_table
-from tests.support import click, paint, scene_of, seek, written
+from tests.support import click, laid_out, scene_of, seek, written
 
 PRICES = parse_table("area,price\n" + "".join(f"{50 + 7 * k},{90_000 + 9100 * k}\n" for k in range(40)), "")
 PLANE = {
@@ -88,7 +88,7 @@ def test_the_banner_names_the_cause_and_its_button_cures(qapp, source, changes, 
     assert all(cause in notice.text for cause in causes), notice.text
     assert (RATE in notice.text) == (RATE in causes), notice.text
     i18n.set_language("pt_BR")
-    canvas, _ = paint(frame, (740, 480))
+    canvas = laid_out(frame, (740, 480))
     assert frame.notice().button in [label.text for label in canvas.labels]
     press(scene, notice)
     assert not finished(scene).numbers()["diverged"]

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 
 from nnviz import i18n
 from nnviz.app.document.lesson import Lesson
-from nnviz.app.document.presets import presets
+from nnviz.app.document.presets import preset, presets
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
-from tests.support import check_arithmetic, exported, paint, pixels, scene_of, seek
+from tests.support import check_arithmetic, exported, laid_out, pixels, scene_of, seek
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
 # Choices that show nothing without the user's own points or file.
@@ -75,12 +75,12 @@ def test_each_control_works_at_its_extremes(panel):
     drawn = 0
     for name, field in fields(PANELS[panel].scene.settings_type).items():
         source = offering(panel, field)
-        for value in extremes(field.type, getattr(scene_of(source, 0).settings, name)):
+        for value in extremes(field.type, preset(*source.split("/")).state.settings.value_of(name)):
             with contextlib.suppress(InputError):
                 scene = scene_of(source, 0, **{name: value})
                 for _ in itertools.islice(scene.seek(min(scene.end, 1) if scene.run_type else scene.end), 10):
                     pass
-                canvas, _ = paint(scene.frame(), (840, 660))
+                canvas = laid_out(scene.frame(), (840, 660))
                 assert not [label for label in canvas.labels if "nan" in label.text.split()], (name, value)
                 assert exported(scene, Lesson(), ".json", "light").startswith(b"{")
                 drawn += 1
@@ -104,7 +104,7 @@ def equations_checked(scene):
         checked += check_arithmetic(seek(scene, position).frame().explanation())
     if not checked:
         frame = seek(scene, min(scene.end, 1)).frame()
-        canvas, _ = paint(frame)
+        canvas = laid_out(frame)
         ids = list(dict.fromkeys(thing.id for thing in (*canvas.numbers, *canvas.handles)))
         explained = (frame.explain(id) for id in ids[:: len(ids) // 40 + 1] if id is not None)
         checked = sum(map(check_arithmetic, (frame.explanation(), *explained)))

@@ -15,7 +15,7 @@ from nnviz.formats import contents
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import choose, parse_table, read_table
 from tests.formats.test_table_kinds import TABLES
-from tests.support import layout_faults, paint, scene_of
+from tests.support import laid_out, layout_faults, scene_of
 
 PEOPLE = "age,town,y\n10,a,p\n20,b,q\n60,a,p\n,b,q\n1000,c,p\n,a,q"
 SETTINGS = SupervisedSettings(dataset="table")
@@ -84,10 +84,10 @@ def test_a_table_opens_on_a_network_that_matches_logistic_regression():
 @pytest.mark.parametrize("name", ["voyage.csv", "all-words.csv", "many-classes.csv", "numbered-words.csv"])
 def test_groups_and_many_classes_are_drawn_legibly(qapp, panel, name):
     frame = scene_of(panel, 1, read_table(TABLES / name), epochs=2).frame()
-    canvas, _image = paint(frame, (740, 480))
+    canvas = laid_out(frame, (740, 480))
     assert not layout_faults(canvas, (740, 480))
     if name == "voyage.csv":
-        assert "Embarked ×3" in " ".join(label.text for label in paint(frame)[0].labels)
+        assert "Embarked ×3" in " ".join(label.text for label in laid_out(frame).labels)
 
 
 def preview(qtbot, name):

@@ -8,7 +8,7 @@ from nnviz.core.formula import numbers_in
 from nnviz.core.study.questions import asked, verdicts
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.i18n import typed
-from tests.support import layout_faults, paint, pixels, scene_of, seek
+from tests.support import laid_out, layout_faults, paint, pixels, scene_of, seek
 
 STEPPED = [
     "neuron",
@@ -41,7 +41,7 @@ def test_the_slope_of_the_step_is_not_written_while_it_is_asked_for(qapp):
 
 def test_the_dot_product_is_not_on_show_when_it_is_asked_for_again(qapp):
     frame = scene_of("neuron", "end").frame()
-    assert any("w·x = 0.200" in label.text for label in paint(frame)[0].labels)
+    assert any("w·x = 0.200" in label.text for label in laid_out(frame).labels)
     assert not any("w·x = 0.200" in label.text for label in asking(frame)[0].labels)
 
 
@@ -77,4 +77,4 @@ def test_a_worksheet_on_the_rule_gives_the_start_and_asks_for_every_update(seed)
 def test_eight_decimals_fit(qapp, source):
     frame = scene_of(source, decimals=8).frame()
     for size in ((740, 480), (830, 620)):
-        assert not layout_faults(paint(frame, size)[0], size)
+        assert not layout_faults(laid_out(frame, size), size)

@@ -12,7 +12,7 @@ from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.words.text import sentences
 from nnviz.panels.registry import PANELS
-from tests.support import paint, scene_of
+from tests.support import laid_out, scene_of
 
 DATA = Path(__file__).parents[1] / "data"
 WORD_PANELS = ("word2vec", "huffman", "cost", "embeddings")
@@ -23,7 +23,7 @@ def opened(panel, *names, **changes):
 
 
 def shown(scene):
-    return " ".join(label.text for label in paint(scene.frame())[0].labels)
+    return " ".join(label.text for label in laid_out(scene.frame()).labels)
 
 
 @pytest.mark.parametrize("panel", WORD_PANELS)

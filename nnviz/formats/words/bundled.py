@@ -22,6 +22,7 @@ def bundled_corpus(language: str) -> Corpus:
     return corpus_of(bundled_text(language))
 
 
+@cache
 def bundled_text(language: str) -> str:
     """One sentence a line."""
     return "\n".join(_sentences(language)) + "\n"

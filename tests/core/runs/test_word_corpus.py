@@ -12,7 +12,6 @@ from numpy.testing import assert_array_equal
 
 from nnviz import RESOURCES
 from nnviz.core.runs.word_corpus import HISTORY, CorpusTrainer
-from nnviz.formats.words.bundled import bundled_corpus
 from nnviz.formats.words.text import corpus_of
 from nnviz.model.word2vec.options import LIMITS, Options, UntrainableError, options_for
 from nnviz.model.words.corpus import Corpus
@@ -47,18 +46,6 @@ def test_words_of_one_topic_end_up_together(model, objective):
     assert cosines[same].min() > cosines[~same].max()
     assert trainer.history[1][-1] < trainer.history[1][0] - 0.3
     assert (trainer.position, trainer.words_done, trainer.vectors.dtype) == (15, 18_000, np.float32)
-
-
-@pytest.mark.parametrize(
-    ("language", "question"), [("en", "king man woman queen"), ("pt_BR", "rei homem mulher rainha")]
-)
-def test_the_defaults_solve_the_bundled_analogy(language, question):
-    corpus = bundled_corpus(language)
-    vectors = unit(trained(corpus))
-    king, man, woman, queen = (corpus.words.index(word) for word in question.split())
-    cosines = vectors @ (vectors[king] - vectors[man] + vectors[woman])
-    cosines[[king, man, woman]] = -1
-    assert cosines.argmax() == queen
 
 
 @every_kind

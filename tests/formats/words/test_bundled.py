@@ -35,7 +35,7 @@ def trained(request):
 @pytest.mark.parametrize("language", GROUPS)
 def test_each_line_is_one_filled_in_sentence(language):
     text = bundled_text(language)
-    assert text == bundled_text(language)
+    assert text == bundled_text.__wrapped__(language)
     assert not set("{|}") & set(text)
     assert len(bundled_corpus(language).sentence_starts) == text.count("\n")
 

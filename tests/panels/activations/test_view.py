@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.activations.scene import place_of
-from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, written
+from tests.support import click, drag, hover, laid_out, layout_faults, paint, pixels, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -74,17 +74,17 @@ def test_pointing_at_a_row_fades_the_other_curves(open_window):
 )
 def test_long_numbers_do_not_collide(changes):
     frame = scene_of("activations", "end", decimals=8, **changes).frame()
-    assert not layout_faults(paint(frame, (740, 480))[0], (740, 480))
+    assert not layout_faults(laid_out(frame, (740, 480)), (740, 480))
 
 
 def test_the_slope_is_not_given_away_before_its_step():
     first, second = (
-        {label.text for label in paint(scene_of("activations/step-values", step).frame())[0].labels}
+        {label.text for label in laid_out(scene_of("activations/step-values", step).frame()).labels}
         for step in (1, 2)
     )
     assert {"Derivative", "dead"} <= second - first
 
 
 def test_no_tick_lies_where_the_sigmoid_cannot_go():
-    labels = paint(scene_of("activations").frame())[0].labels
+    labels = laid_out(scene_of("activations").frame()).labels
     assert not [label.text for label in labels if label.text.startswith("−0.")]

@@ -18,7 +18,7 @@ from nnviz.formats.errors import InputError
 from nnviz.model.transformer.attention import attend
 from nnviz.model.transformer.layers import Linear
 from nnviz.panels.attention.scene.settings import AttentionSettings
-from tests.support import check_arithmetic, layout_faults, paint, scene_of, seek
+from tests.support import check_arithmetic, laid_out, layout_faults, scene_of, seek
 
 CASES = json.loads((Path(__file__).parents[2] / "data/transformer_reference/attention.json").read_text())
 GIVEN = ("vectors", "query", "key", "value", "heads", "scaled", "causal")
@@ -155,7 +155,7 @@ def test_a_real_head_is_legible_and_right_at_every_step(qapp, step_by):
         frame = seek(scene, position).frame()
         assert check_arithmetic(frame.explanation()) or frame.topic in ("overview", "everyone")
         for size in ((740, 480), (1173, 660)):
-            assert not layout_faults(paint(frame, size)[0], size)
+            assert not layout_faults(laid_out(frame, size), size)
 
 
 def test_edited_numbers_no_longer_claim_to_be_the_models():

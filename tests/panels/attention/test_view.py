@@ -7,7 +7,19 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, seek, type_over, written
+from tests.support import (
+    click,
+    drag,
+    hover,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    seek,
+    type_over,
+    written,
+)
 
 
 @pytest.fixture
@@ -83,7 +95,7 @@ def test_eight_words_fit_the_smallest_stage(qapp, step_by):
     scene = scene_of("attention", 0, tokens=tokens, causal=True, positions=True, step_by=step_by)
     starts = {scene.frame().start_of(step.about.name) for step in scene.frame().steps.order}
     for position in sorted(starts):
-        assert not layout_faults(paint(seek(scene, position).frame(), (740, 480))[0], (740, 480)), position
+        assert not layout_faults(laid_out(seek(scene, position).frame(), (740, 480)), (740, 480)), position
 
 
 def test_the_outputs_label_is_beside_the_output_and_no_word(open_window):

@@ -22,7 +22,16 @@ from nnviz.model.baselines import less_wrong, more_accurate
 from nnviz.model.metrics import predicted_classes
 from nnviz.panels.boundary.scene.settings import PAGES
 from nnviz.panels.network.scene.settings import NetworkSettings
-from tests.support import check_arithmetic, click, layout_faults, paint, scene_of, type_over, written
+from tests.support import (
+    check_arithmetic,
+    click,
+    laid_out,
+    layout_faults,
+    paint,
+    scene_of,
+    type_over,
+    written,
+)
 
 TABLES = Path(__file__).parents[2] / "data" / "tables"
 
@@ -60,7 +69,7 @@ def green_numbers(frame, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Canvas, "number", noted)
-        return found, [label.text for label in paint(frame)[0].labels]
+        return found, [label.text for label in laid_out(frame).labels]
 
 
 def test_the_baseline_and_the_recalls_are_scikit_learns():
@@ -119,7 +128,7 @@ def test_a_repeated_row_has_the_same_inputs_gaps_and_target():
 
 
 def test_the_target_is_named(qapp):
-    canvas, _image = paint(scene_of("boundary", 1, read_table(TABLES / "voyage.csv")).frame())
+    canvas = laid_out(scene_of("boundary", 1, read_table(TABLES / "voyage.csv")).frame())
     assert "Predicting Survived" in [label.text for label in canvas.labels]
 
 
@@ -225,7 +234,7 @@ def test_an_explained_point_keeps_its_names_and_shows_its_scaling(qapp, target):
             answers(frame, frame.samples.x[5:6])[0]
         )
     for size in (740, 480), (1173, 660):
-        canvas, _image = paint(followed, size)
+        canvas = laid_out(followed, size)
         assert not layout_faults(canvas, size)
         assert sum(check_arithmetic(followed.explain(number.id)) for number in canvas.numbers)
 
@@ -246,7 +255,7 @@ def test_every_page_fits_and_explains_its_numbers(qapp, table):
         list(frame._inspect())
         for language, size in ("pt_BR", (740, 480)), ("en", (1173, 660)):
             i18n.set_language(language)
-            canvas, _image = paint(frame, size)
+            canvas = laid_out(frame, size)
             assert not layout_faults(canvas, size), (page, size)
         for number in canvas.numbers:
             assert number.given or frame.explain(number.id), (page, number)
@@ -257,14 +266,14 @@ def test_every_page_fits_and_explains_its_numbers(qapp, table):
 
 
 def test_fifty_classes_each_have_a_name_and_a_recall(qapp):
-    canvas, _image = paint(scene_of("boundary", 1, shop(classes=50, rows=400), show="scores").frame())
+    canvas = laid_out(scene_of("boundary", 1, shop(classes=50, rows=400), show="scores").frame())
     assert {f"kind of goods {k}" for k in range(50)} <= {label.text for label in canvas.labels}
     assert {Id("recall", (k,)) for k in range(50)} <= {handle.id for handle in canvas.handles}
 
 
 def test_a_large_table_is_inspected_in_slices(qapp):
     frame = scene_of("boundary", 0, wide(), show="importance", hidden=[64] * 8).frame()
-    assert any(label.text.startswith("Working it out") for label in paint(frame)[0].labels)
+    assert any(label.text.startswith("Working it out") for label in laid_out(frame).labels)
     assert len(list(frame._inspect())) > 3 and frame.inspection.importance.result
 
 
@@ -273,7 +282,7 @@ def test_a_large_table_is_inspected_in_slices(qapp):
 def test_the_confusion_matrix_has_its_whole_name(qapp, language, name, share, request):
     request.addfinalizer(lambda: i18n.set_language("en"))
     i18n.set_language(language)
-    labels = paint(scene_of("boundary/xor", test_share=share).frame(), (1170, 660))[0].labels
+    labels = laid_out(scene_of("boundary/xor", test_share=share).frame(), (1170, 660)).labels
     assert any(label.text.startswith(name) and label.text.endswith(")") for label in labels)
 
 

@@ -6,7 +6,18 @@ from nnviz.controls.table_chooser import TableChooser
 from nnviz.core.formula import Id
 from nnviz.core.supervised.settings import CHOICE
 from nnviz.formats.table import parse_table
-from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, type_over, written
+from tests.support import (
+    click,
+    drag,
+    hover,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    type_over,
+    written,
+)
 
 
 def on_plane(window, x, y):
@@ -110,7 +121,7 @@ def test_tables_of_every_shape_are_drawn_legibly(qapp, inputs, classes, size):
     y = [f"kind {k % classes}" if classes else f"{x[k].sum():.3f}" for k in range(80)]
     lines = [",".join([*(f"measurement {k}" for k in range(inputs)), "outcome"])]
     lines += [",".join([*(f"{value:.4f}" for value in row), label]) for row, label in zip(x, y, strict=True)]
-    canvas, _ = paint(scene_of("boundary", 2, parse_table("\n".join(lines), "t.csv")).frame(), size)
+    canvas = laid_out(scene_of("boundary", 2, parse_table("\n".join(lines), "t.csv")).frame(), size)
     assert not layout_faults(canvas, size)
 
 
@@ -118,7 +129,7 @@ def test_many_long_class_names_stay_apart_and_leave_the_map_its_room(qapp):
     names = [f"Engenharia de Controle e Automação, turma {letter}" for letter in "ABCDEFGHIJKL"]
     lines = ["a,b,curso", *(f'{k % 7},{k % 5},"{names[k % 12]}"' for k in range(96))]
     size = (840, 660)
-    canvas, _ = paint(scene_of("boundary", 1, parse_table("\n".join(lines), "t.csv"), brush=0).frame(), size)
+    canvas = laid_out(scene_of("boundary", 1, parse_table("\n".join(lines), "t.csv"), brush=0).frame(), size)
     assert len({label.text for label in canvas.labels if label.text.startswith("Engen")}) == 12
     assert next(h.rect for h in canvas.handles if h.name == "Add points").height() > 250
     assert not layout_faults(canvas, size)
@@ -149,5 +160,5 @@ def test_the_headings_reshape_even_the_deepest_network(open_window):
 @pytest.mark.parametrize("source", ["boundary", "boundary/iris"])
 def test_the_headings_fit_at_every_depth(qapp, source, size):
     for depth in range(9):
-        canvas, _ = paint(scene_of(source, hidden=[12] * depth, activation="leaky-relu").frame(), size)
+        canvas = laid_out(scene_of(source, hidden=[12] * depth, activation="leaky-relu").frame(), size)
         assert not layout_faults(canvas, size), depth

@@ -8,7 +8,7 @@ from nnviz.core.formula import Id
 from nnviz.formats.hub import MULTILINGUAL
 from nnviz.panels.context.scene.reading import stored_texts
 from tests.model_folders import model_folder
-from tests.support import click, drag, layout_faults, paint, scene_of, written
+from tests.support import click, drag, laid_out, layout_faults, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("no_models")
 Reply = QMessageBox.StandardButton
@@ -88,11 +88,11 @@ def test_a_model_that_is_damaged_later_is_named_in_the_banner(tmp_path, qapp):
     name = drained(opening(folder := model_folder(tmp_path, "bert"), "bert"))
     (folder / "model.safetensors").write_bytes(b"")
     frame = scene_of("context", model=name).frame()
-    assert any("damaged" in label.text for label in paint(frame)[0].labels)
+    assert any("damaged" in label.text for label in laid_out(frame).labels)
 
 
 @pytest.mark.parametrize("mode", ["uses", "heads"])
 @pytest.mark.parametrize("word", ["", "the", "money"])
 def test_twelve_sentences_fit_the_smallest_stage(qapp, mode, word):
     frame = scene_of("context", sentences=stored_texts()[:12], word=word, mode=mode).frame()
-    assert layout_faults(paint(frame, (740, 480))[0], (740, 480)) == []
+    assert layout_faults(laid_out(frame, (740, 480)), (740, 480)) == []

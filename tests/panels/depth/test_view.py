@@ -3,7 +3,7 @@ from PySide6.QtCore import QPointF
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from tests.support import click, drag, layout_faults, paint, pixels, scene_of, type_over, written
+from tests.support import click, drag, laid_out, layout_faults, paint, pixels, scene_of, type_over, written
 
 
 def test_a_click_reads_one_layer_in_every_plot(open_window):
@@ -59,4 +59,4 @@ def test_a_change_of_mode_at_top_speed_can_still_be_played(open_window):
 @pytest.mark.parametrize("show", ["activations", "gradients"])
 def test_the_other_layouts_fit(qapp, show):
     for size in ((740, 480), (1400, 900)):
-        assert not layout_faults(paint(scene_of("depth/dead-relu", 3, show=show).frame(), size)[0], size)
+        assert not layout_faults(laid_out(scene_of("depth/dead-relu", 3, show=show).frame(), size), size)

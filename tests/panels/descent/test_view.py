@@ -8,7 +8,18 @@ from PySide6.QtWidgets import QApplication
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.descent.view import OwnEditor, SurfaceEditor
-from tests.support import NO_KEYS, click, drag, layout_faults, paint, pixels, place, scene_of, written
+from tests.support import (
+    NO_KEYS,
+    click,
+    drag,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    place,
+    scene_of,
+    written,
+)
 
 MAP = "The map: drag to pan, scroll to zoom"
 
@@ -138,5 +149,5 @@ def test_awkward_surfaces_are_drawn(qapp, surface, show):
         "learning_rate": 3,
         "steps": 40,
     }
-    canvas, _ = paint(scene_of("descent", 2, surface=surface, show=show, **changes).frame(), (840, 660))
+    canvas = laid_out(scene_of("descent", 2, surface=surface, show=show, **changes).frame(), (840, 660))
     assert not layout_faults(canvas, (840, 660))

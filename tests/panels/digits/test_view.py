@@ -13,7 +13,7 @@ from nnviz.core.formula import Id
 from nnviz.formats.images import mnist
 from nnviz.model.data import images
 from nnviz.panels.digits.scene.settings import VIEWS
-from tests.support import LEFT, NO_KEYS, click, drag, layout_faults, paint, place, scene_of, written
+from tests.support import LEFT, NO_KEYS, click, drag, laid_out, layout_faults, place, scene_of, written
 
 
 def stroke(window, *points):
@@ -99,7 +99,7 @@ def test_a_labelled_drawing_is_trained_on_at_once(open_window):
 def test_every_view_fits_a_small_stage(qapp, changes):
     i18n.set_language("pt_BR")
     for view in VIEWS:
-        canvas, _ = paint(scene_of("digits", 0, view=view, **changes).frame(), (740, 480))
+        canvas = laid_out(scene_of("digits", 0, view=view, **changes).frame(), (740, 480))
         assert not layout_faults(canvas, (740, 480)), view
 
 

@@ -14,7 +14,16 @@ from nnviz.core.tsne_map import TsneMap
 from nnviz.formats.words.vectors import VectorFile
 from nnviz.panels.embeddings.scene.source import Source
 from tests.panels.embeddings.test_scene import trained
-from tests.support import check_arithmetic, click, exported, layout_faults, paint, scene_of, seek, written
+from tests.support import (
+    check_arithmetic,
+    click,
+    exported,
+    laid_out,
+    layout_faults,
+    scene_of,
+    seek,
+    written,
+)
 
 
 def published(count):
@@ -59,7 +68,7 @@ def test_kinds_of_words_form_islands_whatever_the_rounding(qapp, suffix):
         same = kinds[:, None] == kinds
         assert all(row[alike].max() < row[~alike].min() for row, alike in zip(distances, same, strict=True))
     for size in ((740, 480), (1173, 660)):
-        canvas, _image = paint(frame, size)
+        canvas = laid_out(frame, size)
         assert not layout_faults(canvas, size)
     [kept] = [number for number in canvas.numbers if number.id.name == "neighbours kept"]
     assert check_arithmetic(frame.explain(kept.id)) == 1

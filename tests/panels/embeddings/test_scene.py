@@ -6,7 +6,6 @@ import itertools
 import json
 import subprocess
 import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -21,20 +20,15 @@ from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError
 from nnviz.formats.words.vectors import vector_bytes
 from nnviz.panels.embeddings.scene import EmbeddingsScene
-from tests.support import check_arithmetic, exported, scene_of, seek
+from tests.support import check_arithmetic, exported, scene_of, seek, trained_state
 
 TEXT = "The cat sat on the mat. The dog sat on the rug. A cat chased a dog. The bird saw the cat.\n" * 5
 PUBLISHED = "Paris 1 0 0\nFrance 1 1 0\nRome 0 0 1\nItaly 0 1 1\nNew York 2 0 1\n=sum 0 0 0\n"
 
 
-@cache
-def _trained(suffix):
-    return scene_of(f"embeddings/map{suffix}", "end").state()
-
-
 def trained(name="map", suffix=""):
     """A preset at its end, without training it again."""
-    scene = EmbeddingsScene(_trained(suffix))
+    scene = EmbeddingsScene(trained_state(f"embeddings/map{suffix}"))
     scene.edit(preset("embeddings", name + suffix).state.settings, None)
     assert scene.position == scene.end
     return scene

@@ -1,5 +1,3 @@
-from functools import cache
-
 import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
@@ -10,18 +8,24 @@ from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.embeddings.scene import EmbeddingsScene
 from nnviz.panels.embeddings.scene.settings import ModeName
-from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, written
-
-
-@cache
-def _trained():
-    return scene_of("embeddings", "end").state()
+from tests.support import (
+    click,
+    drag,
+    hover,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    trained_state,
+    written,
+)
 
 
 @pytest.fixture
 def window(open_window):
     window = open_window("embeddings")
-    window.store.show(Slide(_trained()))
+    window.store.show(Slide(trained_state("embeddings/map")))
     return window
 
 
@@ -121,12 +125,12 @@ def test_pasted_text_replaces_the_sample_and_undo_brings_the_vectors_back(window
 def test_odd_vocabularies_are_drawn_without_faults(mode, text, dimensions):
     scene = scene_of("embeddings", 1, EmbeddingsScene.parse(text), mode=mode, dimensions=dimensions)
     for size in ((740, 480), (1400, 900)):
-        assert not layout_faults(paint(scene.frame(), size)[0], size)
+        assert not layout_faults(laid_out(scene.frame(), size), size)
 
 
 @pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize(("uses", "title"), [(500, "Each use, by its"), (700, "500 of 700 uses, by their")])
 def test_senses_says_when_it_plots_a_sample(uses, title):
     source = EmbeddingsScene.parse("The bank lends. A bank floods. " * (uses // 2))
-    canvas, _ = paint(scene_of("embeddings", 0, source, ambiguous="bank").frame())
+    canvas = laid_out(scene_of("embeddings", 0, source, ambiguous="bank").frame())
     assert f"{title} context" in [label.text for label in canvas.labels]

@@ -17,8 +17,8 @@ from tests.support import (
     click,
     drag,
     hover,
+    laid_out,
     layout_faults,
-    paint,
     scene_of,
     type_over,
     written,
@@ -40,7 +40,7 @@ def corner(window, node):
 
 
 def texts(frame, size=(1173, 660)):
-    return [label.text for label in paint(frame, size)[0].labels]
+    return [label.text for label in laid_out(frame, size).labels]
 
 
 def test_hovering_a_leaf_lights_its_path(open_window):
@@ -123,7 +123,7 @@ def test_a_large_tree_is_folded_without_overlap(mode):
         frame = scene_of(
             "huffman", position, data=LARGE, mode=mode, search="w77777", target_word="w77777"
         ).frame()
-        canvas, _ = paint(frame, (840, 660))
+        canvas = laid_out(frame, (840, 660))
         assert not layout_faults(canvas, (840, 660))
         if mode in ("build", "softmax") and not position:
             assert "w77777" in [label.text for label in canvas.labels]
@@ -175,7 +175,7 @@ def test_a_worksheet_starts_from_the_inputs_alone(preset):
     worked = {number.id for step in steps for number in step.results()}
     operands = [n for step in steps for equation in step.equations for n in numbers_in(equation.formula)]
     assert frame.step == 1 and worked
-    assert all(n.given or n.id in worked for n in (*operands, *paint(frame)[0].numbers))
+    assert all(n.given or n.id in worked for n in (*operands, *laid_out(frame).numbers))
 
 
 def test_the_key_to_decoding_has_the_words():
@@ -187,7 +187,7 @@ def test_the_key_to_decoding_has_the_words():
 @pytest.mark.parametrize("position", [0, 1, 3, "end"])
 def test_counts_in_the_trillions_fit_the_smallest_stage(position):
     counts = {word: (k + 1) * 31_415_926_535_897 for k, word in enumerate(["gato", "cachorro", "late", "o"])}
-    canvas, _ = paint(scene_of("huffman/huffman", position, counts=counts).frame(), (740, 480))
+    canvas = laid_out(scene_of("huffman/huffman", position, counts=counts).frame(), (740, 480))
     assert not layout_faults(canvas, (740, 480))
     assert {"cachorro", "6.28×10¹³"} <= {label.text for label in canvas.labels}
 
@@ -211,4 +211,4 @@ def test_the_class_is_asked_for_a_code_and_sees_neither_branch():
 
 def test_a_zoomed_tree_leaves_out_a_branch_number_that_its_edge_would_cut():
     frame = scene_of("huffman/hierarchical-softmax", 5, zoom=3, decimals=8).frame()
-    assert not [f for f in layout_faults(paint(frame, (740, 480))[0], (740, 480)) if "0.47" in f]
+    assert not [f for f in layout_faults(laid_out(frame, (740, 480)), (740, 480)) if "0.47" in f]

@@ -13,8 +13,8 @@ from tests.support import (
     click,
     drag,
     hover,
+    laid_out,
     layout_faults,
-    paint,
     pixels,
     place,
     scene_of,
@@ -87,7 +87,7 @@ def test_a_whole_exercise_is_typed_box_by_box(qtbot):
 
 
 def test_editable_numbers_come_in_a_textbooks_order(qapp):
-    handles = paint(scene_of("network").frame())[0].handles
+    handles = laid_out(scene_of("network").frame()).handles
     first = [*(Id("w", (0, j, i)) for j, i in np.ndindex(2, 2)), Id("b", (0, 0)), Id("b", (0, 1))]
     last = [Id("w", (1, 0, 0)), Id("w", (1, 0, 1)), Id("b", (1, 0))]
     assert [h.id for h in handles if h.edit] == [Id("x", (0,)), Id("x", (1,)), *first, *last, Id("y", (0,))]
@@ -95,7 +95,7 @@ def test_editable_numbers_come_in_a_textbooks_order(qapp):
 
 def test_a_pinned_result_stays_beside_the_next(qapp):
     pinned = scene_of("network/network-2-3-2-relu").frame().pinned()
-    canvas, _ = paint(
+    canvas = laid_out(
         scene_of("network/network-2-3-2-relu", activations=["sigmoid", "softmax"], **pinned).frame()
     )
     assert {"0.5568", "0.6129"} <= {label.text for label in canvas.labels}
@@ -129,7 +129,7 @@ def test_large_networks_and_matrices_stay_legible(qapp, width, changes, size):
     scene = scene_of("network", weights=weights, **changes)
     for share in (0, 0.1, 0.5, 0.9, 1):
         list(scene.seek(round(share * scene.end)))
-        assert not layout_faults(paint(scene.frame(), size)[0], size), share
+        assert not layout_faults(laid_out(scene.frame(), size), size), share
 
 
 @pytest.mark.parametrize("size", [(740, 480), (840, 690)])
@@ -138,12 +138,12 @@ def test_no_step_of_a_small_network_has_numbers_that_collide(qapp, source, size)
     scene = scene_of(source, **({"target": [1, 0]} if "/" in source else {}))
     for step in range(0, scene.end + 1, 1 + scene.end // 20):
         list(scene.seek(step))
-        assert not layout_faults(paint(scene.frame(), size)[0], size), step
+        assert not layout_faults(laid_out(scene.frame(), size), size), step
 
 
 def test_every_weight_of_three_layers_is_labelled_in_a_small_window(qapp):
     for step, target in ((0, None), (5, None), ("end", None), (0, [1, 0]), (12, [1, 0])):
-        canvas, _ = paint(scene_of("network/network-3-4-3-2", step, target=target).frame(), (840, 690))
+        canvas = laid_out(scene_of("network/network-3-4-3-2", step, target=target).frame(), (840, 690))
         edges = {h.id for h in canvas.handles if h.edit and h.id.name == "w"}
         assert len(edges) == 3 * 4 + 4 * 3 + 3 * 2, step
 
@@ -152,12 +152,12 @@ def test_every_step_by_layer_is_drawn(qapp):
     scene = scene_of("network", step_by="layer")
     for step in range(scene.end + 1):
         list(scene.seek(step))
-        assert not layout_faults(paint(scene.frame())[0], (1173, 660)), step
+        assert not layout_faults(laid_out(scene.frame()), (1173, 660)), step
 
 
 def test_a_large_value_stays_within_its_neuron(qapp):
     frame = scene_of("network", input=[1e6, 0], activations=["linear", "linear"]).frame()
-    canvas, _ = paint(frame)
+    canvas = laid_out(frame)
     neuron = next(handle.rect for handle in canvas.handles if handle.id == Id("a", (0, 0)))
     assert all(neuron.contains(one.rect) for one in canvas.labels if neuron.contains(one.rect.center()))
 
@@ -166,7 +166,7 @@ def test_a_blank_cell_does_not_tell_its_number_to_the_pointer(qapp):
     scene = scene_of("network", 1, weights=np.full((1, 40, 2), 0.5), show="matrices")
     found = [
         handle.find(handle.rect.bottomRight() - QPointF(1, 1))
-        for handle in paint(scene.frame())[0].handles
+        for handle in laid_out(scene.frame()).handles
         if handle.find
     ]
     tips = {handle.id: handle.name for handle in found}

@@ -3,7 +3,18 @@ import pytest
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from tests.support import click, drag, layout_faults, paint, pixels, place, scene_of, type_over, written
+from tests.support import (
+    click,
+    drag,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    place,
+    scene_of,
+    type_over,
+    written,
+)
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -45,7 +56,7 @@ def test_the_plane_is_blue_only_where_the_step_fires():
 
 
 def test_later_results_are_not_shown_early():
-    shown = [{number.id for number in paint(scene_of("neuron", step).frame())[0].numbers} for step in (3, 5)]
+    shown = [{number.id for number in laid_out(scene_of("neuron", step).frame()).numbers} for step in (3, 5)]
     assert Id("dot") in shown[0]
     assert shown[1] - shown[0] == {Id("z"), Id("y")}
 
@@ -54,4 +65,4 @@ def test_later_results_are_not_shown_early():
 def test_long_numbers_do_not_collide(count):
     long = [-0.12345678, 0.87654321, -1.23456789] * 2
     scene = scene_of("neuron", input=long[:count], weights=long[-count:], bias=long[0], slope=0.2, decimals=8)
-    assert not layout_faults(paint(scene.frame(), (740, 480))[0], (740, 480))
+    assert not layout_faults(laid_out(scene.frame(), (740, 480)), (740, 480))

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPushButton
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from tests.support import click, drag, paint, pixels, scene_of, type_over, written
+from tests.support import click, drag, laid_out, paint, pixels, scene_of, type_over, written
 
 
 def test_dragging_the_line_recounts_the_mistakes(open_window):
@@ -68,7 +68,7 @@ def test_a_truth_table_on_show_has_all_four_rows(qapp):
     frame = scene_of("perceptron/xor-hidden").frame()
     for width in (740, 880):
         for height in range(420, 640, 12):
-            handles = paint(frame, (width, height))[0].handles
+            handles = laid_out(frame, (width, height)).handles
             assert sum(handle.name.startswith("Change the target") for handle in handles) == 4
 
 

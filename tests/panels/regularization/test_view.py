@@ -12,7 +12,7 @@ from nnviz.core.runs.scene import Trained
 from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT
 from nnviz.panels.regularization.view import RegularizationView
-from tests.support import click, drag, layout_faults, paint, scene_of, seek, type_over, written
+from tests.support import click, drag, laid_out, layout_faults, scene_of, seek, type_over, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -40,7 +40,7 @@ def test_a_click_drops_a_unit_and_the_button_draws_a_mask(open_window):
 
 def test_a_later_result_is_not_shown_early():
     scene = scene_of("regularization/l2-penalty", 3)
-    early = {number.id.name for number in paint(scene.frame())[0].numbers}
+    early = {number.id.name for number in laid_out(scene.frame()).numbers}
     assert "penalty" in early and not {"total", "gradient", "updated", "decayed"} & early
 
 
@@ -70,7 +70,7 @@ def test_every_step_fits_the_stage(name, changes):
     i18n.set_language("pt_BR")
     for position in range(9) if scene.end < 9 else ["end"]:
         for size in ((740, 480), (840, 660), (1173, 660)):
-            canvas, _image = paint(seek(scene, position).frame(), size)
+            canvas = laid_out(seek(scene, position).frame(), size)
             assert not layout_faults(canvas, size), (position, size)
             assert not [label.text for label in canvas.labels if "…" in label.text], (position, size)
 
@@ -95,7 +95,7 @@ def test_any_saved_losses_can_be_drawn(loss):
     state = scene.state()
     runs = tuple(replace(run, history=np.full(run.history.shape, float(loss))) for run in state.run.runs)
     frame = type(scene)(replace(state, run=Trained(state.run.edits, runs))).frame()
-    assert not layout_faults(paint(frame)[0], (1173, 660))
+    assert not layout_faults(laid_out(frame), (1173, 660))
 
 
 def test_another_activation_redraws_the_answers_of_the_same_start_weights(open_window):
@@ -109,7 +109,7 @@ def test_another_activation_redraws_the_answers_of_the_same_start_weights(open_w
 
 def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
     frame = scene_of("regularization", 30, show_test=True).frame()
-    labels = [label.text for label in paint(frame)[0].labels]
+    labels = [label.text for label in laid_out(frame).labels]
     cards = [frame.explain(id) for id in (Id("best", (1,)), Id("loss", (1, 1)))]
     assert "validation loss" in labels
     assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()

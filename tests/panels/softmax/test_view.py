@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from nnviz.core.formula import Id
-from tests.support import click, drag, paint, scene_of, type_over, written
+from tests.support import click, drag, laid_out, scene_of, type_over, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -58,5 +58,5 @@ def test_the_binary_chain_is_edited_on_the_picture(open_window):
 
 
 def test_the_binary_steps_reveal_one_factor_at_a_time():
-    shown = [{n.id for n in paint(scene_of("softmax/binary", step).frame())[0].numbers} for step in (2, 3, 4)]
+    shown = [{n.id for n in laid_out(scene_of("softmax/binary", step).frame()).numbers} for step in (2, 3, 4)]
     assert [shown[1] - shown[0], shown[2] - shown[1]] == [{Id("outer")}, {Id("inner")}]

@@ -8,7 +8,7 @@ from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.panels.transformer.scene.settings import Part
-from tests.support import click, layout_faults, paint, scene_of, written
+from tests.support import click, laid_out, layout_faults, scene_of, written
 
 
 def test_tokens_are_written_and_a_head_is_silenced_and_opened(open_window):
@@ -39,4 +39,4 @@ def test_every_part_fits_the_smallest_stage(qapp, source, changes):
     i18n.set_language("pt_BR")
     for part in get_args(Part):
         scene.edit(edited(scene.settings, {"part": part, "block": 5}), None)
-        assert not layout_faults(paint(scene.frame(), size)[0], size), part
+        assert not layout_faults(laid_out(scene.frame(), size), size), part

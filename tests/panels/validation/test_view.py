@@ -8,7 +8,7 @@ from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.formats.table import parse_table
 from nnviz.panels.validation.view import ValuesEditor
-from tests.support import click, layout_faults, paint, pixels, scene_of, written
+from tests.support import click, laid_out, layout_faults, paint, pixels, scene_of, written
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -82,12 +82,12 @@ def many_classes():
 def test_finished_results_fit_the_stage(changes):
     changes = {name: value() if callable(value) else value for name, value in changes.items()}
     scene = scene_of("validation", "end", epochs=2, **changes)
-    assert not layout_faults(paint(scene.frame(), (740, 480))[0], (740, 480))
+    assert not layout_faults(laid_out(scene.frame(), (740, 480)), (740, 480))
     list(scene.polish())  # as the window does at rest; until then, a banner is “Looking for the cause…”
     frame = scene.frame()
     for language, size in (("pt_BR", (740, 480)), ("pt_BR", (840, 660)), ("en", (1400, 900))):
         i18n.set_language(language)
-        canvas, _image = paint(frame, size)
+        canvas = laid_out(frame, size)
         assert not layout_faults(canvas, size)
         assert not [label.text for label in canvas.labels if "…" in label.text]
         assert all(frame.explain(number.id) and np.isfinite(number.value) for number in canvas.numbers)

@@ -6,7 +6,19 @@ import pytest
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from tests.support import click, drag, hover, layout_faults, paint, pixels, scene_of, seek, type_over, written
+from tests.support import (
+    click,
+    drag,
+    hover,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    seek,
+    type_over,
+    written,
+)
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -29,7 +41,7 @@ def test_every_step_fits(name):
     scene = scene_of(f"word2vec/{name}")
     for position in range(scene.frame().period + 1):
         for size in ((740, 480), (1173, 660)):
-            canvas, _ = paint(seek(scene, position).frame(), size)
+            canvas = laid_out(seek(scene, position).frame(), size)
             assert not layout_faults(canvas, size), (position, size)
 
 
@@ -47,11 +59,11 @@ def test_narrow_tables_and_long_words_fit(changes):
     i18n.set_language("pt_BR")
     scene = scene_of("word2vec/cbow-en", objective="softmax", **changes)
     for position in (3, 10, 13):
-        assert not layout_faults(paint(seek(scene, position).frame(), (740, 480))[0], (740, 480)), position
+        assert not layout_faults(laid_out(seek(scene, position).frame(), (740, 480)), (740, 480)), position
 
 
 def test_one_huge_weight_leaves_the_others_written():
-    canvas, _ = paint(scene_of("word2vec/skipgram-en", input_vectors={"cat": [-1e6, 0]}).frame())
+    canvas = laid_out(scene_of("word2vec/skipgram-en", input_vectors={"cat": [-1e6, 0]}).frame())
     assert {"−0.72", "−0.45"} <= {label.text for label in canvas.labels}
 
 
@@ -67,14 +79,14 @@ def test_exactly_the_changed_rows_are_lit_and_counted():
 
 def test_later_steps_are_not_shown_early():
     scene = scene_of("word2vec/skipgram-en")
-    kinds = [{n.id.name for n in paint(seek(scene, step).frame())[0].numbers if n.id} for step in (3, 4, 7)]
+    kinds = [{n.id.name for n in laid_out(seek(scene, step).frame()).numbers if n.id} for step in (3, 4, 7)]
     assert "z" in kinds[1] - kinds[0] and "delta" in kinds[2] - kinds[1] and "gu" not in kinds[2]
 
 
 @pytest.mark.parametrize(("show", "copies"), [("tables", 2), ("map", 1)])
 def test_fifty_words_are_all_named(show, copies):
     frame = scene_of("word2vec/skipgram-en", 13, text=text_of(50), show=show).frame()
-    canvas, _ = paint(frame)
+    canvas = laid_out(frame)
     names = [label.text for label in canvas.labels if label.rect.top() > 66]
     assert all(names.count(word) >= copies for word in frame.tokenized.words)
     assert not layout_faults(canvas, (1173, 660))
@@ -82,7 +94,7 @@ def test_fifty_words_are_all_named(show, copies):
 
 def test_a_large_vocabulary_shows_the_rows_involved():
     frame = scene_of("word2vec/cbow-en", 15 * 200 + 7, text=text_of(300)).frame()
-    shown = {number.id for number in paint(frame)[0].numbers}
+    shown = {number.id for number in laid_out(frame).numbers}
     for kind, rows in zip("vu", frame.values.times, strict=True):
         assert {Id(kind, (row, 0)) for row in rows} <= shown
 
@@ -163,7 +175,7 @@ def test_an_opened_text_is_shown_and_undone(open_window, tmp_path):
 
 @pytest.mark.parametrize(("step", "kind"), [(7, "delta"), (11, "gu")])
 def test_matrices_keep_their_numbers_on_a_narrow_stage(step, kind):
-    canvas, _ = paint(scene_of("word2vec/sol-dia-training-step", step).frame(), (740, 480))
+    canvas = laid_out(scene_of("word2vec/sol-dia-training-step", step).frame(), (740, 480))
     assert {number.id.place[0] for number in canvas.numbers if number.id and number.id.name == kind} == {
         0,
         1,
