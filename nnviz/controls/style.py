@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, i18n
 from nnviz.drawing import fonts
-from nnviz.drawing.theme import LIGHT, Theme, mix, qcolor
+from nnviz.drawing.theme import LIGHT, THEMES, Theme, mix, qcolor
 from nnviz.i18n import N_, _
 
 _LACKING = (N_("&Look in:"), N_("Files of &type:"))  # from Qt's Portuguese
@@ -29,6 +29,12 @@ def palette(theme: Theme) -> QPalette:
         for one in roles:
             made.setColor(one, qcolor(color))
     return made
+
+
+def present_theme() -> Theme:
+    """The one whose palette the application has."""
+    ink = QApplication.palette().windowText().color().name()
+    return next((theme for theme in THEMES.values() if theme.ink == ink), LIGHT)
 
 
 def style_sheet(theme: Theme, scale: float) -> str:

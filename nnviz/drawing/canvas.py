@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPolygonF, QTransform
 from nnviz.core.formula import Id, Node, Num
 from nnviz.drawing import fonts
 from nnviz.drawing.fitting import brief, type_to_fit
-from nnviz.drawing.fonts import CAP_HEIGHT, LEADING, font, text_width
+from nnviz.drawing.fonts import CAP_HEIGHT, LEADING, Face, font, text_width
 from nnviz.drawing.handles import Editable, Handle, Menu
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
@@ -129,23 +129,26 @@ class Canvas(Shapes):
             length = text_width(text, size, bold)
         left, middle = at.x() - length * SHARE[align], at.y()
         shade = self.theme.readable(color or self.theme.ink, on)
-        self._write(text, QPointF(left, middle + CAP_HEIGHT * size / 2), shade, size, bold, False)
+        self.write(text, QPointF(left, middle + CAP_HEIGHT * size / 2), shade, size, bold)
         rect = QRectF(left, middle - size / 2, length, size)
         self.labels.append(Label(rect, text, size))
         return rect
 
-    def _write(self, text: str, origin: QPointF, color: str, size: int, bold: bool, serif: bool) -> None:
+    def write(
+        self, text: str, origin: QPointF, color: str, size: int, bold: bool = False, face: Face = "sans"
+    ) -> None:
+        """From `origin` on its baseline. The caller sees to the contrast and the label."""
         self.painter.setPen(pen(color))
         if not self.vector:
-            for run in fonts.glyphs(text, size, bold, serif):
+            for run in fonts.glyphs(text, size, bold, face):
                 self.painter.drawGlyphRun(origin, run)
-        elif serif:  # as outlines, since few computers have a font with mathematical letters
+        elif face == "serif":  # as outlines, since few computers have a font with mathematical letters
             outline = QPainterPath()
             outline.setFillRule(Qt.FillRule.WindingFill)
-            outline.addText(origin, font(size, bold, serif), text)
+            outline.addText(origin, font(size, bold, face), text)
             self.path(outline, color)
         else:
-            self.painter.setFont(font(size, bold))
+            self.painter.setFont(font(size, bold, face))
             self.painter.drawText(origin, text)
 
     def title(self, text: str, rect: QRectF, align: Align = "left") -> QRectF:
@@ -268,7 +271,7 @@ class Canvas(Shapes):
         plain = theme.readable(color or theme.ink, on)
         for x, y, text, size, owner in box.runs:
             shade = theme.readable(self.color_of(owner), on) if owner else plain
-            self._write(text, QPointF(x, y), shade, size, False, True)
+            self.write(text, QPointF(x, y), shade, size, face="serif")
         for stroke in box.strokes:
             painter.setPen(pen(plain, THIN))
             painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in stroke]))

@@ -1,13 +1,15 @@
 """The bundled fonts, and the measures of text set in them."""
 
 from functools import cache, lru_cache
+from typing import Literal
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGlyphRun, QTextLayout
 
 from nnviz import RESOURCES
 
-SANS, SERIF = "Inter", "STIX Two Math"
+SANS, SERIF, MONO = "Inter", "STIX Two Math", "JetBrains Mono"
+Face = Literal["sans", "italic", "serif", "mono"]
 CAP_HEIGHT = 0.73  # of the type size
 LEADING = 1.35
 
@@ -19,9 +21,10 @@ def install() -> None:
 
 
 @cache
-def font(size: int, bold: bool = False, serif: bool = False) -> QFont:
+def font(size: int, bold: bool = False, face: Face = "sans") -> QFont:
     install()
-    made = QFont([SERIF, SANS] if serif else [SANS, SERIF])
+    made = QFont({"serif": [SERIF, SANS], "mono": [MONO, SANS, SERIF]}.get(face, [SANS, SERIF]))
+    made.setItalic(face == "italic")
     made.setPixelSize(size)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     # Unhinted text keeps its proportions at any scale, so what was measured is what is drawn.
@@ -31,19 +34,19 @@ def font(size: int, bold: bool = False, serif: bool = False) -> QFont:
 
 
 @cache
-def _metrics(size: int, bold: bool, serif: bool = False) -> QFontMetricsF:
-    return QFontMetricsF(font(size, bold, serif))
+def _metrics(size: int, bold: bool, face: Face = "sans") -> QFontMetricsF:
+    return QFontMetricsF(font(size, bold, face))
 
 
 @lru_cache(maxsize=20_000)
-def text_width(text: str, size: int, bold: bool = False, serif: bool = False) -> float:
-    return _metrics(size, bold, serif).horizontalAdvance(text)
+def text_width(text: str, size: int, bold: bool = False, face: Face = "sans") -> float:
+    return _metrics(size, bold, face).horizontalAdvance(text)
 
 
 @lru_cache(maxsize=4096)
-def glyphs(text: str, size: int, bold: bool = False, serif: bool = False) -> list[QGlyphRun]:
+def glyphs(text: str, size: int, bold: bool = False, face: Face = "sans") -> list[QGlyphRun]:
     """The text, shaped, on a baseline at the origin. Shaping takes longer than drawing does."""
-    layout = QTextLayout(text, font(size, bold, serif))
+    layout = QTextLayout(text, font(size, bold, face))
     layout.beginLayout()
     line = layout.createLine()
     line.setNumColumns(len(text) * 2)
@@ -52,10 +55,10 @@ def glyphs(text: str, size: int, bold: bool = False, serif: bool = False) -> lis
     return layout.glyphRuns()
 
 
-def elided(text: str, width: float, size: int, bold: bool = False) -> str:
-    if text_width(text, size, bold) <= width:
+def elided(text: str, width: float, size: int, bold: bool = False, face: Face = "sans") -> str:
+    if text_width(text, size, bold, face) <= width:
         return text
-    return _metrics(size, bold).elidedText(text, Qt.TextElideMode.ElideRight, width)
+    return _metrics(size, bold, face).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 @lru_cache(maxsize=512)

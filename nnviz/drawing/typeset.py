@@ -154,7 +154,7 @@ def _run(text: str, style: Style, owner: Num | None = None) -> Box:
     size = style.size
     text = text.translate(_BOLD) if style.bold else text
     runs: list[TextRun] = [(0, 0, text, size, owner or style.owner)] if text.strip() else []
-    return Box(text_width(text, size, False, True), 0.76 * size, 0.24 * size, runs)
+    return Box(text_width(text, size, face="serif"), 0.76 * size, 0.24 * size, runs)
 
 
 def _token(token: str, style: Style) -> Box:

@@ -1,7 +1,9 @@
 """A teacher's LaTeX formula as SVG outlines."""
 
 import re
+import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 _SHAPES = {"svg", "g", "path", "rect", "line", "polyline", "ellipse"}  # nothing that links or loads
@@ -24,7 +26,24 @@ _GEOMETRY = {
     "stroke-width",
 }
 _LARGE_OPERATORS = set("∑∏∐⋃⋂⋁⋀⨁⨂⨀")
-_MOST_EFFORT = 8000  # about a second
+_MOST_EFFORT, _MOST_EFFORT_IN_TEXT = 8000, 2500  # 8000 is about a second
+_LONGEST_IN_TEXT = 600
+_SIZE = 24
+_SIGNS = {
+    **{"cdot": "·", "times": "×", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "approx": "≈"},
+    **{"to": "→", "leftarrow": "←", "sum": "Σ", "partial": "∂", "nabla": "∇", "sqrt": "√", "infty": "∞"},
+    **{"lambda": "λ", "varepsilon": "ε", "dots": "…", "top": "T", "quad": " ", "hat": "^"},
+    **dict.fromkeys(("left", "right", "text", "mathrm", "mathbf", "operatorname"), ""),
+}
+
+
+class Outlines(NamedTuple):
+    """A formula for a line of text. Its measures are in type sizes, from the baseline."""
+
+    svg: str
+    width: float
+    ascent: float
+    descent: float
 
 
 def _effort(element: ElementTree.Element) -> int:
@@ -34,7 +53,7 @@ def _effort(element: ElementTree.Element) -> int:
 
 
 @lru_cache(maxsize=64)
-def formula_svg(latex: str) -> str | None:
+def formula_svg(latex: str, inline: bool = False, most_effort: int = _MOST_EFFORT) -> str | None:
     """Drawn in `currentColor`, with 24 units to the type size. None if it cannot be understood."""
     from ziamath.config import config  # slow to import
     from ziamath.tex import tex2mml
@@ -42,13 +61,13 @@ def formula_svg(latex: str) -> str | None:
 
     config.svg2 = False  # Qt cannot draw SVG 2's symbols
     try:
-        tree = ElementTree.fromstring(tex2mml(re.sub(r"^\$+|\$+$", "", latex.strip())))
-        if _effort(tree) > _MOST_EFFORT:
+        tree = ElementTree.fromstring(tex2mml(re.sub(r"^\$+|\$+$", "", latex.strip()), inline))
+        if _effort(tree) > most_effort:
             return None
         for element in tree.iter():
             if element.text in _LARGE_OPERATORS:  # else brackets round one with a limit grow without end
                 element.set("stretchy", "false")
-        root = ElementTree.fromstring(Math(tree, size=24).svg())
+        root = ElementTree.fromstring(Math(tree, size=_SIZE).svg())
     except Exception:  # its parser raises a different error for each kind of mistake
         return None
     for element in root.iter():
@@ -62,3 +81,31 @@ def formula_svg(latex: str) -> str | None:
             "stroke-opacity": "1" if outlined else "0",  # with no stroke at all, Qt's PDF draws a black one
         }
     return ElementTree.tostring(root, encoding="unicode")
+
+
+@lru_cache(maxsize=1024)
+def outlines(latex: str, inline: bool) -> Outlines | None:
+    """None if it cannot be understood, or is too much work for one formula among many."""
+    svg = formula_svg(latex, inline, _MOST_EFFORT_IN_TEXT) if len(latex) <= _LONGEST_IN_TEXT else None
+    if svg is None:
+        return None
+    _left, top, width, height = (
+        float(n) / _SIZE for n in ElementTree.fromstring(svg).attrib["viewBox"].split()
+    )
+    return Outlines(svg, width, -top, height + top) if width > 0 and 0 < height < 20 else None
+
+
+def formula_text(latex: str) -> str:
+    """Roughly as it would be typed without LaTeX, for a screen reader."""
+
+    def sign(command: re.Match[str]) -> str:
+        name = command[1]
+        try:
+            return unicodedata.lookup(f"GREEK {'SMALL' if name.islower() else 'CAPITAL'} LETTER {name}")
+        except KeyError:
+            return _SIGNS.get(name, name)
+
+    text = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", latex)
+    text = re.sub(r"\\hat\s*\{?(\w)\}?", "\\1\N{COMBINING CIRCUMFLEX ACCENT}", text)
+    text = re.sub(r"\\[,;:! \\]", " ", re.sub(r"\\([A-Za-z]+)", sign, text))
+    return unicodedata.normalize("NFC", " ".join(re.sub(r"[{}\\]", "", text).split()))

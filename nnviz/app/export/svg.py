@@ -11,6 +11,7 @@ _GROUP, _TEXT, _SPAN = (f"{{{_SVG}}}{name}" for name in ("g", "text", "tspan"))
 # The usual fonts of each system that are no wider than ours, so that a label stays in its place even where
 # `textLength` is ignored. A bare `sans-serif` is often DejaVu Sans, which is wider.
 _FALLBACKS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', Roboto, 'DejaVu Sans Condensed', sans-serif"
+_MONO = f"'{fonts.MONO}', Consolas, Menlo, 'DejaVu Sans Mono', monospace"
 _WIDEST_SPACE = 0.6  # of the type size
 # XML cannot hold these, not even escaped. Unicode has a picture for each control character.
 _PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
@@ -20,10 +21,12 @@ _PICTURES |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
 def portable(drawing: bytes) -> bytes:
     root = ElementTree.fromstring(drawing.decode(errors="replace").translate(_PICTURES))
     for element in root.iter():
+        face = _face(element)
         element.attrib.pop("font-family", None)
-    for text in root.iter(_TEXT):
-        text.set("font-family", f"{fonts.SANS}, {_FALLBACKS}")
-        _set_length(text, fonts.text_width(text.text or "", round(_number(text, "font-size")), _bold(text)))
+        if element.tag == _TEXT:
+            element.set("font-family", _MONO if face == "mono" else f"{fonts.SANS}, {_FALLBACKS}")
+            size = round(_number(element, "font-size"))
+            _set_length(element, fonts.text_width(element.text or "", size, _bold(element), face))
     for parent in list(root.iter(_GROUP)):
         for before, after in pairwise([group for group in parent.findall(_GROUP) if len(group)]):
             placed_alike = all(before.get(name) == after.get(name) for name in ("transform", "opacity"))
@@ -45,6 +48,8 @@ def _runs_on(heading: Element, words: Element) -> bool:
     """Whether `words` go on from a heading in bold, which is where fonts differ most in width."""
     if not (heading.tag == words.tag == _TEXT and _bold(heading) and not _bold(words)):
         return False
+    if _face(heading) != "sans" or _face(words) != "sans":
+        return False
     gap = _number(words, "x") - _number(heading, "x") - _number(heading, "textLength")
     return heading.get("y") == words.get("y") and 0 < gap <= _WIDEST_SPACE * _number(heading, "font-size")
 
@@ -54,6 +59,12 @@ def _join(heading: Element, words: Element) -> None:
     look = {name: words.attrib[name] for name in ("fill", "fill-opacity", "font-size", "font-weight")}
     ElementTree.SubElement(heading, _SPAN, look).text = f" {words.text or ''}"
     _set_length(heading, _number(words, "x") + _number(words, "textLength") - _number(heading, "x"))
+
+
+def _face(text: Element) -> fonts.Face:
+    if fonts.MONO in text.get("font-family", ""):
+        return "mono"
+    return "italic" if text.get("font-style") == "italic" else "sans"
 
 
 def _bold(text: Element) -> bool:
