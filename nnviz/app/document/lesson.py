@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from nnviz.core.scene import State
+from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Challenge, Question
 from nnviz.i18n import _
 from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
@@ -29,6 +30,7 @@ class Slide:
     why: str = ""  # the explanation, for students
     question: Question | None = None  # asked before the slide plays
     challenge: Challenge | None = None
+    points: Points = field(default_factory=Points)  # in an assignment
     key: object = field(default_factory=object)  # the same through all changes to one slide
 
     @property
@@ -93,6 +95,7 @@ class Lesson:
     experiment: Slide | None = None  # that slide as it is on screen, if it has been played with
     student: str = ""
     answers: tuple[Answer, ...] = ()
+    homework: Homework = field(default_factory=Homework)
 
     @property
     def shown(self) -> Slide | None:

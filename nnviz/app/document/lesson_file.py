@@ -17,6 +17,7 @@ from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, MOST_TRIES, Ans
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
+from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Challenge, Question
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, unreadable
@@ -28,7 +29,7 @@ FORMAT = 2
 SUFFIXES = (".nnviz", ".json")
 _MEGABYTES, _DOCUMENT_MEGABYTES, _SETTINGS_MEGABYTES = 2000, 100, 10  # unpacked
 _MOST_SHRINKING = 10  # of attachments in the zip, so that a small file cannot fill the memory
-_DEFAULTS = Raw(b"{}")
+_DEFAULTS, _ONE_EACH, _USUAL_RULES = Raw(b"{}"), Points(), Homework()
 _DOCUMENT = "lesson.json"
 _Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 
@@ -51,6 +52,7 @@ class _Slide(Struct, forbid_unknown_fields=True, omit_defaults=True, eq=False):
     notes: _Text = ""
     question: Question | None = None
     challenge: Challenge | None = None
+    points: Points = _ONE_EACH
     controls: Annotated[tuple[str, ...], Meta(max_length=1000)] | None = None
     until: Annotated[float, Meta(ge=0, le=MOST_STEPS)] | None = None
     ask: bool = False
@@ -80,6 +82,7 @@ class _Document(Struct, forbid_unknown_fields=True, omit_defaults=True):
     student: _Text = ""
     answers: Annotated[list[_Answer], Meta(max_length=MOST_SLIDES)] = []
     parts: Annotated[list[Raw], Meta(max_length=10 * MOST_SLIDES)] = []
+    homework: Homework = _USUAL_RULES
 
 
 # The fields that a file holds just as the lesson does.
@@ -112,6 +115,7 @@ def encoding(lesson: Lesson) -> Job:
         lesson.student,
         answers,
         [Raw(part) for part in packer.parts],
+        homework=lesson.homework,
     )
     return (yield from _zipping(msgspec.json.encode(document), packer.files))
 
@@ -184,6 +188,8 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
         index = 0
     if current not in PANELS or (index is not None and index >= len(slides)):
         raise ValueError("it shows a panel or a slide that it does not have")
+    if document.homework.assigned and index is None:
+        raise ValueError("it is an assignment that shows no slide")
 
     def answer(saved: _Answer) -> Answer:
         slide = opened[saved.slide]
@@ -198,6 +204,7 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
         opened[document.experiment] if document.experiment and index is not None else None,
         document.student,
         tuple(map(answer, document.answers)),
+        homework=document.homework,
     )
 
 

@@ -12,6 +12,7 @@ from nnviz.app.document.lesson import MOST_SLIDES, MOST_TRIES, Answer, Kind, Les
 from nnviz.app.document.presets import preset
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Changes, edited
+from nnviz.core.study.homework import Homework
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
@@ -64,6 +65,7 @@ class Store(QObject):
         self.path, self.stamp = path, stamp_of(path)  # of the file, as this window last saw it
         self.history, self._unsaved = History(), _Unsaved.NOTHING
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
+        self.homework = lesson.homework
         self._resting = dict(lesson.panels)  # the working states that are not on show
         self._working = lesson.current  # the panel that was last worked in
         shown = lesson.shown or preset(lesson.current)
@@ -79,7 +81,8 @@ class Store(QObject):
         stepped = index is not None and shown.state.position != self.slides[index].state.position
         experiment = shown if self.updatable or stepped else None
         panels = self._resting | ({self.panel: shown} if self._showing is Showing.PANEL else {})
-        return Lesson(self.slides, panels, self._working, index, experiment, self.student, self.answers)
+        work = self.student, self.answers, self.homework
+        return Lesson(self.slides, panels, self._working, index, experiment, *work)
 
     @property
     def panel(self) -> str:
@@ -236,6 +239,13 @@ class Store(QObject):
             self._record(self._lesson_moment())
             self._mark(_Unsaved.LESSON)
             self.student, self.answers = student, tuple(answers)
+            self.rearranged.emit()
+
+    def set_homework(self, homework: Homework) -> None:
+        """The teacher's rules, or a student's enrolment number. Undo leaves them as they are."""
+        if homework != self.homework:
+            self.homework = homework
+            self._mark(_Unsaved.LESSON)
             self.rearranged.emit()
 
     def answered(self, kind: Kind) -> Answer | None:

@@ -1,0 +1,115 @@
+"""An assignment: the tasks of a teacher's lesson, without anything that gives their answers. Free of Qt."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace as changed
+
+from nnviz.app.document.judging import items
+from nnviz.app.document.lesson import MOST_SLIDES, Lesson, Slide
+from nnviz.core.scene import State
+from nnviz.core.study.homework import Homework
+from nnviz.core.study.tasks import Choice, Question
+from nnviz.formats.errors import InputError
+from nnviz.i18n import N_, _
+
+TaskKind = Literal["question", "exercise", "challenge"]
+NAMES: dict[TaskKind, str] = {
+    "question": N_("Question"),
+    "exercise": N_("Exercise"),
+    "challenge": N_("Challenge"),
+}
+
+
+class Task(NamedTuple):
+    """What earns points: a question, a challenge, or a stepped exercise with all its steps."""
+
+    kind: TaskKind
+    slide: Slide
+    place: int  # of that slide in its lesson, from 0
+
+    @property
+    def points(self) -> float:
+        """A question without a key is a poll, and earns none. In an assignment, every question looks so."""
+        poll = self.kind == "question" and self.slide.question and not self.slide.question.has_key
+        return 0 if poll else self.stated_points
+
+    @property
+    def stated_points(self) -> float:
+        return float(getattr(self.slide.points, self.kind))
+
+
+def slides_of(lesson: Lesson) -> Sequence[Slide]:
+    """A lesson without slides sets the example that it shows."""
+    return lesson.slides or ([replace(lesson.shown.copy(), ask=True)] if lesson.shown else [])
+
+
+def tasks(lesson: Lesson) -> list[Task]:
+    """In the order in which a student meets them. It works through a teacher's exercises, so keep it."""
+    found = []
+    for place, slide in enumerate(slides_of(lesson)):
+        stepped = slide.ask and (lesson.homework.assigned or any(i.kind == "step" for i in items([slide])))
+        has = {"question": slide.question, "exercise": stepped, "challenge": slide.challenge}
+        found += [Task(kind, slide, place) for kind in NAMES if has[kind]]
+    return found
+
+
+def require_teachers(lesson: Lesson) -> list[Task]:
+    """Its tasks. Raises `InputError` unless it is a teacher's lesson with something to mark."""
+    if lesson.homework.assigned:
+        raise InputError(_("This is an assignment, which has no key. Use the lesson that it was made from."))
+    if not (found := tasks(lesson)):
+        raise InputError(
+            _(
+                "This lesson has nothing to mark. Give a slide a question or a challenge, "
+                "or turn on “?” on a slide that goes step by step."
+            )
+        )
+    if not any(task.points for task in found):
+        raise InputError(
+            _("This lesson has nothing to mark: each task has 0 points, or is a question without a key.")
+        )
+    return found
+
+
+def assignment(lesson: Lesson, rules: Homework | None = None) -> Lesson:
+    """What the students get, under these rules or else the lesson's own."""
+    found, rules = require_teachers(lesson), rules or lesson.homework
+    slides, after_question = [], False
+    for place, slide in enumerate(slides_of(lesson)):
+        if own := [task for task in found if task.place == place]:
+            slides.append(_without_key(slide, own, rules.hints))
+            after_question = slide.question is not None
+        elif slide.of_words and not after_question:  # words after a question may well discuss its answer
+            slides.append(_without_key(slide, [], rules.hints))
+    if len(items(slides)) > MOST_SLIDES:
+        message = _("An assignment holds at most {most} answers. Make two of this lesson.")
+        raise InputError(message.format(most=MOST_SLIDES))
+    return Lesson(tuple(slides), slide=0, homework=Homework(rules.tries, rules.hints, assigned=True))
+
+
+def _without_key(slide: Slide, own: Sequence[Task], hints: bool) -> Slide:
+    """Built from the fields that a student may see, so that a field added to slides stays behind."""
+    slide, question, challenge = slide.copy(), slide.question, slide.challenge
+    return Slide(
+        _not_played(slide.state) if question else slide.state,
+        slide.title,
+        slide.caption,
+        controls=slide.controls,
+        until=slide.until,
+        ask=any(task.kind == "exercise" for task in own),
+        question=question and Question(question.text, tuple(Choice(one.text) for one in question.choices)),
+        challenge=challenge and changed(challenge, solution=None, hint=challenge.hint if hints else ""),
+        points=changed(slide.points, **{task.kind: task.points for task in own}),
+    )
+
+
+def _not_played(state: State) -> State:
+    """Without the training beyond its position, which the teacher ran and then went back from."""
+    from nnviz.core.runs.scene import Trained  # not needed to start
+
+    if not isinstance(run := state.run, Trained):
+        return state
+    edits = tuple(edit for edit in run.edits if edit.position <= state.position)
+    return replace(state, run=Trained(edits, tuple(snapshot.so_far() for snapshot in run.runs)))
