@@ -6,11 +6,10 @@ trailing `%` or `°`, and the functions below, whose arguments are separated by 
 
 import ast
 from collections.abc import Callable
-from functools import partial
-from typing import Any
+from functools import lru_cache, partial, reduce
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import simpleeval
 
 from nnviz.core.formula import Command, Matrix, Node, Num, Row
 from nnviz.model.activations import activate, softmax
@@ -18,6 +17,7 @@ from nnviz.model.activations import activate, softmax
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": np.log,
     "log2": np.log2,  # written log_2
+    "log10": np.log10,
     "exp": np.exp,
     "sqrt": np.sqrt,
     "abs": np.abs,
@@ -37,33 +37,69 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
 _SIGNS = {"+": "+", "−": "-", "×": "*", "·": "*", "/": "/", "⊙": "%", ",": ","}
 _OPENING = {"(": "(", "[": "(", "⌈": "ceil("}
 _CLOSING = {")": ")", "]": ")", "⌉": ")", "%": "/100", "°": f"*{np.pi / 180}"}
-_OPERATORS = {
-    ast.Add: np.add,
-    ast.Sub: np.subtract,
-    ast.USub: np.negative,
-    ast.Mult: lambda a, b: a @ b if np.ndim(a) == np.ndim(b) == 2 else a * b,
-    ast.Mod: np.multiply,
-    ast.Div: np.divide,
-    ast.Pow: np.float_power,
+_CONSTANTS = {"e": np.e, "π": np.pi}
+_OPERATORS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "−", ast.USub: "negative", ast.Mult: "×"},
+    **{ast.Mod: "⊙", ast.Div: "/", ast.Pow: "^"},
+}
+_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": lambda *terms: reduce(np.add, terms),
+    "−": np.subtract,
+    "negative": np.negative,
+    "×": lambda *factors: reduce(lambda a, b: a @ b if np.ndim(a) == np.ndim(b) == 2 else a * b, factors),
+    "⊙": np.multiply,
+    "/": np.divide,
+    "^": np.float_power,
+    **FUNCTIONS,
 }
 
 
-def value_of(entry: Num | Matrix, read: Callable[[Num], float] = lambda number: number.value) -> Any:
+class Operation(NamedTuple):
+    name: str  # a sign, "negative", or a function
+    parts: tuple["Term", ...]
+
+
+Term: TypeAlias = Operation | Num | Matrix | float | str  # a str is e or π
+Reader: TypeAlias = Callable[[Num], float]
+
+
+def exactly(number: Num) -> float:
+    return number.value
+
+
+def value_of(entry: Num | Matrix, read: Reader = exactly) -> Any:
     if isinstance(entry, Num):
         return np.float64(read(entry))
     return np.array([[read(cell) for cell in row] for row in entry.rows], dtype=float)
 
 
-def evaluate(
-    formula: Row, read: Callable[[Num], float] = lambda number: number.value, decimals: int | None = None
-) -> Any:
+def evaluate(formula: Row, read: Reader = exactly, decimals: int | None = None) -> Any:
+    return work_out(parse(formula), read, decimals)
+
+
+def work_out(term: Term, read: Reader = exactly, decimals: int | None = None) -> Any:
     """Its value, with each number taken as `read` gives it, and each operation rounded to `decimals`."""
-    names: dict[str, Any] = {"e": np.e, "π": np.pi}
+
+    def value(term: Term) -> Any:
+        if isinstance(term, Operation):
+            result = _OPERATIONS[term.name](*map(value, term.parts))
+            return result if decimals is None else np.round(result, decimals)
+        if isinstance(term, Num | Matrix):
+            return value_of(term, read)
+        return np.float64(_CONSTANTS[term] if isinstance(term, str) else term)
+
+    with np.errstate(all="ignore"):
+        return value(term)
+
+
+def parse(formula: Row) -> Term:
+    """The formula as a tree. It is written out in Python's notation, whose parser knows what binds first."""
+    names: dict[str, Term] = {name: name for name in _CONSTANTS}
 
     def operand(node: Node) -> str:
         match node:
             case Num() | Matrix():
-                names[name := f"v{len(names)}"] = value_of(node, read)
+                names[name := f"v{len(names)}"] = node
                 return name
             case Command("frac", (above, below)):
                 return f"({source(above)}/{source(below)})"
@@ -92,10 +128,21 @@ def evaluate(
             in_bars ^= token == "|"
         return f"({text})"
 
-    def rounding(operations: dict[Any, Any]) -> dict[Any, Any]:
-        if decimals is None:
-            return operations
-        return {key: lambda *values, do=do: np.round(do(*values), decimals) for key, do in operations.items()}
+    def term(node: ast.expr) -> Term:
+        match node:
+            case ast.Name(name):
+                return names[name]
+            case ast.BinOp(left, sign, right):
+                return Operation(_OPERATORS[type(sign)], (term(left), term(right)))
+            case ast.UnaryOp(sign, inside):
+                return Operation(_OPERATORS[type(sign)], (term(inside),))
+            case ast.Call(ast.Name(name), arguments):
+                return Operation(name, tuple(map(term, arguments)))
+        return float(ast.literal_eval(node))
 
-    with np.errstate(all="ignore"):
-        return simpleeval.simple_eval(source(formula), rounding(_OPERATORS), rounding(FUNCTIONS), names)
+    return term(_syntax(source(formula)))
+
+
+@lru_cache(maxsize=512)
+def _syntax(source: str) -> ast.expr:
+    return ast.parse(source, mode="eval").body

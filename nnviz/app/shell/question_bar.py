@@ -9,7 +9,7 @@ from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import NumberField, button, label, named
 from nnviz.controls.layouts import Bar
 from nnviz.controls.stage import Stage
-from nnviz.core.study.questions import asked, verdicts
+from nnviz.core.study.questions import Judge, asked, verdicts
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
 
@@ -99,7 +99,7 @@ class QuestionBar(Bar):
             words = _("Right. Press Enter to go on.")
         elif not waiting:
             words = _("Compare it with the result. Page Down goes on.")
-        elif all(verdicts(frame, typed, roughly=True)):
+        elif all(one.outcome in ("right", "close", "blank") for one in Judge(frame).verdicts(typed)):
             words = _("Close. Give more digits.")
         else:
             words = _("Not yet. Try again, or reveal it with Page Down.")

@@ -1,37 +1,44 @@
-"""A step as a question: what is asked, and whether a student's answer is right."""
+"""A step as a question: what is asked, whether an answer is right and, if not, which slip led to it."""
 
-import re
-from collections.abc import Iterator
-from itertools import product
-from typing import NamedTuple
-from unicodedata import normalize
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal, NamedTuple
 
-import numpy as np
-
-from nnviz.core.formula import Equation, Id, Num, ids_of, numbers_in
+from nnviz.core.formula import Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import S, Settings
-from nnviz.formats.errors import InputError
-from nnviz.i18n import _, ngettext, parse_number
+from nnviz.core.study.by_hand import ByHand, Own
+from nnviz.core.study.slips import alterations
+from nnviz.core.study.typed import THREE_DECIMALS, Written, read_value, second_digit, split_values
 
-_DECIMALS = range(3, 9)  # to which a student may round each step
-_STEPS_BACK = 25  # how far rounding is followed
-_THREE_DECIMALS = 0.001
 _DRIFT = 3  # rounding never excuses an answer that is off by this factor
-_POWER_OF_TEN = re.compile(r"\s*[×xX*·]\s*10(?:\^([+−-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
+_TWO_DIGITS = 100
 
 
-class _Written(NamedTuple):
-    value: float
-    unit: float  # of its last digit
+class Slip(NamedTuple):
+    kind: str  # a key of `slips.KINDS`, the same in every language
+    sentence: str
+    value: float  # the wrong answer that it leads to
+    least: float  # with rounding on the way
+    most: float
 
 
-class _Way(NamedTuple):
-    """Of working by hand."""
+class Verdict(NamedTuple):
+    result: Num  # what was asked for
+    typed: str
+    value: float | None
+    # "follows" is wrong, but rightly worked from the student's own numbers. "close" lacks a digit or two.
+    outcome: Literal["right", "follows", "close", "wrong", "blank"]
+    slip: Slip | None = None
 
-    places: int | None  # to which each number is copied; None is as the screen shows it
-    depth: int  # how many steps back the student's own results are used
-    inner: int | None  # to which each operation is rounded
+    @property
+    def right(self) -> bool:
+        return self.outcome == "right"
+
+    @property
+    def earns_credit(self) -> bool:
+        return self.outcome in ("right", "follows")
 
 
 def asked(frame: Frame[S]) -> list[Num]:
@@ -41,126 +48,131 @@ def asked(frame: Frame[S]) -> list[Num]:
     results = (number for equation in equations for number in numbers_in(equation.result))
     return list(
         {
-            number.id: number for number in results if number.id is not None and np.isfinite(number.value)
+            number.id: number for number in results if number.id is not None and math.isfinite(number.value)
         }.values()
     )
 
 
-def verdicts(frame: Frame[S], typed: str, roughly: bool = False) -> list[bool]:
-    """Whether each typed number is right or, `roughly`, lacks no more than two digits.
-
-    They answer `asked` in order; a lone one answers the last.
-    """
-    results, words = asked(frame), _words(typed)
-    if len(words) not in (1, len(results)) or not results:
-        message = ngettext(
-            "Type {count} number.",
-            "Type {count} numbers, with a space or a semicolon between them.",
-            len(results),
-        )
-        raise InputError(message.format(count=len(results)))
-    by_hand = _ByHand(frame)
-    return [
-        _is_right(frame, result, _read(word), by_hand.values(result), roughly)
-        for result, word in zip(results[-len(words) :], words, strict=True)
-    ]
+def verdicts(frame: Frame[S], typed: str) -> list[bool]:
+    """Whether each value of the line is right. Raises `InputError`."""
+    judge = Judge(frame)
+    values = split_values(typed, len(judge.results))
+    pairs = zip(judge.results[-len(values) :], values, strict=True)
+    return [bool(text) and judge.is_right(result, read_value(text)) for result, text in pairs]
 
 
-def _words(text: str) -> list[str]:
-    """One for each number. What the screen writes as 4.85×10⁸ or 100 000 becomes 4.85e8 or 100000."""
-    text = _POWER_OF_TEN.sub(lambda power: "e" + normalize("NFKC", power[1] or power[2]), text)
-    text = text.replace("\u202f", "").replace("−", "-")
-    return re.findall(r"[^\s;()\[\]]+", re.sub(r",\s", " ", text))
-
-
-def _read(word: str) -> _Written:
-    digits = word.removesuffix("%").removesuffix("°")
-    if (value := parse_number(digits)) is None:
-        raise InputError(_("“{text}” is not a number.").format(text=word[:40]))
-    mantissa, _e, exponent = digits.lower().replace(",", ".").partition("e")
-    unit = float(f"1e{int(exponent or 0) - len(mantissa.partition('.')[2])}")
-    return _Written(value / 100, unit / 100) if word.endswith("%") else _Written(value, unit)
-
-
-def _shown(frame: Frame[S], number: Num) -> _Written:
-    if not np.isfinite(number.value):
-        return _Written(number.value, 0)
-    return _read(_words(number.text(frame.decimals))[0])
-
-
-def _is_right(frame: Frame[S], result: Num, answer: _Written, fair: Iterator[float], roughly: bool) -> bool:
-    """It has the result's sign and size, and agrees with the exact value or with one reached by hand.
-
-    It must agree in every digit that was typed, and to three decimals or as far as the screen shows.
-    """
-    needed = max(_shown(frame, result).unit, _THREE_DECIMALS) * (100 if roughly else 1)
-    if not answer.value:
-        plausible = abs(result.value) < needed
-    elif not result.value:  # which has no sign, and which rounding may miss by a little
-        plausible = abs(answer.value) < _DRIFT * _THREE_DECIMALS
-    else:
-        plausible = 1 / _DRIFT < answer.value / result.value < _DRIFT
-    if not plausible:
-        return False
-    tolerance = 0.5 * min(answer.unit, needed) + 1e-12 * max(abs(answer.value), abs(result.value))
-    return any(abs(answer.value - reached) <= tolerance for reached in fair)
-
-
-class _ByHand:
-    """What a student may fairly reach. A matrix's entries share one equation, which is worked only once."""
+class Judge:
+    """Of one step. It remembers its work, so keep it for as long as the step and the language stay."""
 
     def __init__(self, frame: Frame[Settings]) -> None:
-        self._frame, self._step = frame, frame.explanation()
-        self._sources: dict[Id | None, Equation | None] = {}
-        self._reached: dict[tuple[_Way, Id | None], float] = {}
+        self.results = asked(frame)
+        self.by_hand = ByHand(frame)
+        self._slips: dict[Id | None, list[Slip]] = {}
 
-    def values(self, result: Num) -> Iterator[float]:
-        """The exact value, and then that of each way."""
-        yield result.value
-        # From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
-        ways = [
-            _Way(places, depth, inner)
-            for places, depth in product(_DECIMALS, (1, _STEPS_BACK))
-            for inner in (None, places)
-        ]
-        if self._frame.decimals >= 2:  # with fewer, the numbers on screen are too coarse to work from
-            ways.insert(0, _Way(None, 1, None))
-        for way in ways:
-            if (way, result.id) not in self._reached:
-                worked, equation = self._work(result, way), self._source(result.id)
-                for number in numbers_in(equation.result if equation else result):
-                    self._reached[way, number.id] = worked[number.id]
-            yield self._reached[way, result.id]
+    def label(self, result: Num) -> str:
+        """Its symbol or, if it has none, its formula, as plain text."""
+        return self.by_hand.name(result)
 
-    def _source(self, id: Id | None) -> Equation | None:
-        if id is not None and id not in self._sources:
-            cards = filter(None, (self._step, self._frame.explain(id)))
-            equations = (equation for card in cards for equation in card.equations if equation.formula)
-            self._sources[id] = next((e for e in equations if id in ids_of(numbers_in(e.result))), None)
-        return self._sources.get(id)
+    def verdicts(self, typed: str, earlier: Iterable[Verdict] = ()) -> list[Verdict]:
+        """One for each of `results`, in order. A lone value answers the last. Raises `InputError`.
 
-    def _work(self, result: Num, way: _Way) -> dict[Id | None, float]:
-        """The result, and all that was worked out with it."""
-        from nnviz.core.arithmetic import evaluate  # not needed to start
+        `earlier` are the verdicts on the student's answers to the steps before this one.
+        """
+        values = split_values(typed, len(self.results))
+        values = [""] * (len(self.results) - len(values)) + values
+        past, verdicts = list(earlier), list[Verdict]()
+        for result, text in zip(self.results, values, strict=True):
+            verdicts.append(self.verdict(result, text, [*past, *verdicts]))
+        return verdicts
 
-        worked: dict[Id | None, float] = {}
+    def verdict(self, result: Num, typed: str, earlier: Iterable[Verdict] = ()) -> Verdict:
+        """On one value. Raises `InputError`."""
+        if not typed.strip():
+            return Verdict(result, "", None, "blank")
+        answer = read_value(typed)
+        verdict = Verdict(result, typed, answer.value, "right")
+        if self.is_right(result, answer):
+            return verdict
+        if self._follows(result, answer, _own_values(earlier, result)):
+            return verdict._replace(outcome="follows")
+        if self.is_right(result, answer, _TWO_DIGITS):
+            return verdict._replace(outcome="close")
+        slip = next((slip for slip in self.slips(result) if self._matches(result, answer, slip)), None)
+        return verdict._replace(outcome="wrong", slip=slip)
 
-        def work(number: Num, depth: int) -> float:
-            if number.id not in worked:
-                worked[number.id] = number.value  # which also ends any circle of explanations
-                if (equation := self._source(number.id)) and equation.formula:
-                    values = evaluate(equation.formula, lambda operand: read(operand, depth - 1), way.inner)
-                    ids = [number.id for number in numbers_in(equation.result)]
-                    worked.update(zip(ids, np.resize(values, len(ids)).tolist(), strict=True))
-            return worked[number.id]
+    def spread(self, result: Num) -> tuple[float, float]:
+        """The least and the most that fair rounding on the way gives, before the answer itself is rounded."""
+        unit = self.unit(result)
+        fair = [value for value in self.by_hand.values(result) if _plausible(value, result.value, unit)]
+        return min(fair), max(fair)
 
-        def read(number: Num, depth: int) -> float:
-            if number.given:
-                return number.value
-            if way.places is None:
-                return _shown(self._frame, number).value
-            follow = depth > 0 and number.id is not None and len(worked) < 200
-            return round(work(number, depth) if follow else number.value, way.places)
+    def unit(self, result: Num) -> float:
+        """Of the last digit that an answer needs: the third decimal, or the last that the screen shows."""
+        return max(self.by_hand.shown(result).unit, THREE_DECIMALS)
 
-        work(result, way.depth)
-        return worked
+    def slips(self, result: Num) -> list[Slip]:
+        """The likeliest first. None can be taken for the right answer, or for one of the slips before it."""
+        if result.id not in self._slips:
+            slips = self._slips[result.id] = []
+            others = [other for other in self.results if other is not result]
+            for altered in alterations(self.by_hand, result, others):
+                values = self.by_hand.variations(altered.term)
+                if not all(map(math.isfinite, values)):
+                    continue
+                answer = read_value(self.text(result, values[0]))
+                known = any(self._matches(result, answer, slip) for slip in slips)
+                if not known and not any(self.is_right(result, answer, by) for by in (1, _TWO_DIGITS)):
+                    fair = [value for value in values if _plausible(value, values[0], THREE_DECIMALS)]
+                    sentence = altered.sentence(self.by_hand.name)
+                    slips.append(Slip(altered.kind, sentence, values[0], min(fair), max(fair)))
+        return self._slips[result.id]
+
+    def text(self, result: Num, value: float) -> str:
+        """Another value for this result, to the digits that the screen shows, and at least three decimals."""
+        decimals = max(3, self.by_hand.frame.decimals) if result.decimals is None else result.decimals
+        return replace(result, value=value, decimals=decimals).text(decimals)
+
+    def is_right(self, result: Num, answer: Written, coarser: int = 1) -> bool:
+        """It has the result's sign and size, and agrees with the exact value or with one reached by hand."""
+        return _agrees(answer, result.value, self.by_hand.values(result), self.unit(result) * coarser)
+
+    def _follows(self, result: Num, answer: Written, own: Own) -> bool:
+        if not own:
+            return False
+        values = self.by_hand.values_from(own, result)
+        exact = next(values, math.nan)
+        unit = self.unit(result)
+        return _agrees(answer, exact, [exact], unit) or _agrees(answer, exact, values, unit)
+
+    def _matches(self, result: Num, answer: Written, slip: Slip) -> bool:
+        """Two significant digits are enough to tell a slip by."""
+        unit = self.unit(result)
+        nearest = min(max(answer.value, slip.least), slip.most)
+        needed = max(unit, second_digit(slip.value)) if answer.value else unit
+        return _agrees(answer, slip.value, [nearest], needed)
+
+
+def _own_values(verdicts: Iterable[Verdict], result: Num) -> Own:
+    latest = {verdict.result.id: verdict for verdict in verdicts if verdict.result.id != result.id}
+    return {
+        id: (verdict.result.value, verdict.value)
+        for id, verdict in latest.items()
+        if verdict.value is not None and not verdict.right
+    }
+
+
+def _plausible(value: float, exact: float, needed: float) -> bool:
+    """Whether it has the exact value's sign and size."""
+    if not value:
+        return abs(exact) < needed
+    if not exact:  # which has no sign, and which rounding may miss by a little
+        return abs(value) < _DRIFT * THREE_DECIMALS
+    return 1 / _DRIFT < value / exact < _DRIFT
+
+
+def _agrees(answer: Written, exact: float, fair: Iterable[float], needed: float) -> bool:
+    """With one of the `fair` values, in every digit that was typed, and down to the unit `needed`."""
+    if not _plausible(answer.value, exact, needed):
+        return False
+    tolerance = 0.5 * min(answer.unit, needed) + 1e-12 * max(abs(answer.value), abs(exact))
+    return any(abs(answer.value - reached) <= tolerance for reached in fair)

@@ -2,7 +2,7 @@ import pytest
 
 from nnviz.core.formula import Equation, Explanation, Num, math
 from nnviz.core.frame import Frame
-from nnviz.core.study.questions import verdicts
+from nnviz.core.study.questions import Judge, verdicts
 from tests.support import scene_of
 
 
@@ -40,5 +40,5 @@ def test_an_answer_is_judged_by_its_sign_its_exponent_and_the_digits_shown(frame
 
 
 def test_an_answer_that_lacks_two_digits_is_roughly_right():
-    assert verdicts(product(485165195.41), "5e8", roughly=True) == [True]
-    assert verdicts(product(485165195.41), "4e8", roughly=True) == [False]
+    judge = Judge(product(485165195.41))
+    assert [judge.verdicts(typed)[0].outcome for typed in ("5e8", "4e8")] == ["close", "wrong"]

@@ -1,0 +1,40 @@
+"""Symbols as plain text."""
+
+from unicodedata import normalize
+
+from nnviz.core.formula import Command, Matrix, Node, Num, Row, Word, math
+
+_SCRIPTS = {  # what Unicode can lower or raise, and how the rest is written
+    "_": ("0123456789,", "₀₁₂₃₄₅₆₇₈₉,", "[{}]"),
+    "^": ("0123456789()+−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ᵀ", "^{}"),
+}
+
+
+def plain(symbol: str | Row) -> str:
+    """A symbol as text, for a sentence or a screen reader: `w^{(1)}_{12}` is w⁽¹⁾₁₂."""
+
+    def text(node: Node) -> str:
+        match node:
+            case Row(items):
+                return "".join(map(text, items))
+            case Command("frac", (above, below)):
+                return f"{text(above)}/{text(below)}"
+            case Command(name, (inside,)):
+                return _decorated(name, text(inside))
+            case Num() | Matrix():
+                return plain(node.symbol)
+            case Word(word):
+                return word
+        return str(node)
+
+    return text(math("#", symbol))
+
+
+def _decorated(command: str, text: str) -> str:
+    if command in _SCRIPTS:
+        usual, small, otherwise = _SCRIPTS[command]
+        fits = set(text) <= set(usual)
+        return text.translate(str.maketrans(usual, small)) if fits else otherwise.format(text)
+    if command == "hat":
+        return normalize("NFC", text + "\N{COMBINING CIRCUMFLEX ACCENT}")
+    return f"√{text}" if command == "sqrt" else text
