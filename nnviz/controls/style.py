@@ -43,6 +43,9 @@ def style_sheet(theme: Theme, scale: float) -> str:
         asdict(theme),
         soft=soft,
         link=theme.readable(theme.accent, soft),
+        right=theme.readable(theme.good),
+        later=theme.tint(theme.good, 0.3),
+        wrong=theme.tint(theme.negative, 0.3),
         rule=mix(theme.panel, theme.border, 0.55),
         faint=mix(theme.panel, theme.muted, 0.5),
         checked=LIGHT.accent,  # dark enough for the white tick in every theme

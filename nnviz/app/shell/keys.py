@@ -74,6 +74,8 @@ class Keys(QObject):
             focused.click()
         elif enter and on_stage and page.questions.isVisible():
             self._workspace.act(page.questions.check)
+        elif enter and on_stage and self._workspace.look.studying:
+            self._workspace.act(self._clicker.forward)
         elif stayed and on_stage and self._clicker.follow(event):
             pass
         elif on_stage and event.key() in (Key.Key_Up, Key.Key_Down):
@@ -91,7 +93,7 @@ class Keys(QObject):
     def _next_part(self, focused: QWidget | None, direction: int) -> None:
         """Goes round the parts of the window, which Tab takes dozens of presses to cross."""
         page, side_bar = self._parts()
-        parts = (page.stage, self._workspace.message, page.controls, page.questions, page.playbar, side_bar)
+        parts = (page.stage, self._workspace.message, *page.parts(), side_bar)
         stops = [found for part in parts if (found := tab_stops(part))]
         here = next((index for index, found in enumerate(stops) if focused in found), -1)
         found = stops[(here + direction) % len(stops)]

@@ -122,6 +122,13 @@ class Page(QWidget):
     def _refresh_surroundings(self) -> None:
         raise NotImplementedError
 
+    def parts(self) -> list[QWidget]:
+        """Those that F6 goes round, after the stage."""
+        return [self.controls, self.bars, self.playbar]
+
+    def _show_playbar(self) -> None:
+        self.playbar.setVisible(self._store.scene.end > 0)
+
     def arrive(self) -> None:
         """Forgets what belonged to the slide or the example before."""
         self._opened, self.stage.ink.active = None, False
@@ -135,7 +142,7 @@ class Page(QWidget):
     def refresh(self, controls: bool = False) -> None:
         """Shows the store's present state. `controls` resets them even if the settings are the same."""
         scene, offered = self._store.scene, self.offered()
-        self.playbar.setVisible(scene.end > 0)
+        self._show_playbar()
         self._refresh_surroundings()
         stale = controls or scene.settings is not self._settings or offered != self.controls.only
         if stale and not self.controls.isHidden():

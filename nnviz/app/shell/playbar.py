@@ -17,7 +17,7 @@ class PlayBar(Bar):
     def __init__(self, store: Store, player: Player, clicker: Clicker) -> None:
         super().__init__("playbar")
         self._store, self._player, self._clicker = store, player, clicker
-        self._notches = 1
+        self._notches, self._asks = 1, True
         self.rewind = button("↺", player.rewind, _("Back to the start"))
         self.back = button("‹ " + _("Back"), lambda: self._step(-1))
         self.play = button("", player.toggle, look="primary")
@@ -42,10 +42,15 @@ class PlayBar(Bar):
         self.forward.hide()
         self._row.setContentsMargins(12, 0, 12, 0)
 
+    def make_quiet(self) -> None:
+        """For a student, whose main button is Next, and who has no class to ask."""
+        self.play.setObjectName("")
+        self._asks = False
+
     def refresh(self) -> None:
         scene, player = self._store.scene, self._player
         self.ask.setChecked(self._store.heading.ask)
-        self.ask.setVisible(self._store.heading.ask or scene.frame().explanation() is not None)
+        self.ask.setVisible(self._asks and (self.ask.isChecked() or scene.frame().explanation() is not None))
         running = player.busy
         self.play.setText("▮▮ " + _("Pause") if running else "▶ " + _("Play"))
         self.play.setAccessibleName(_("Pause") if running else _("Play"))
