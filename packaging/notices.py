@@ -42,7 +42,7 @@ def write(folder: Path) -> Path:
     python = [Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix)]
     texts = {
         "nnviz": [ROOT / "LICENSE"],
-        "Inter and STIX Two Math": [ROOT / "resources" / "fonts" / "LICENSE.txt"],
+        "Inter, STIX Two Math and JetBrains Mono": [ROOT / "resources" / "fonts" / "LICENSE.txt"],
         "Python": [path for place in python for path in place.glob("LICENSE*")][:1],
     }
     for name, distribution in distributions().items():

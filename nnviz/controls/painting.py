@@ -14,8 +14,10 @@ from nnviz.core.settings import Settings
 from nnviz.core.study.questions import asked
 from nnviz.drawing.canvas import Attention, Canvas, Layers
 from nnviz.drawing.card import Card, draw_notice
+from nnviz.drawing.fonts import LEADING
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import inset
+from nnviz.drawing.prose import draw_prose
 from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
 
 DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
@@ -92,4 +94,4 @@ def _draw_heading(canvas: Canvas, area: QRectF, title: str, caption: str) -> flo
         title, area.topLeft() + QPointF(0, 12), LARGE, bold=True, align="left", width=area.width() - 56
     )
     place = QRectF(area.left(), area.top() + 27, area.width(), 0.25 * area.height())
-    return 34 + (canvas.paragraph(caption, place, BODY - 1) + 3 if caption else 0)
+    return 34 + (draw_prose(canvas, caption, place, BODY - 1, blank_line=LEADING) + 3 if caption else 0)

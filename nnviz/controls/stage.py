@@ -24,6 +24,7 @@ from nnviz.controls import cursor
 from nnviz.controls.ink import Ink
 from nnviz.controls.inline import InlineField
 from nnviz.controls.painting import SMALLEST, Painting, figure_scale
+from nnviz.controls.prose import Definer
 from nnviz.controls.view import View
 from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Label
@@ -136,6 +137,7 @@ class Stage(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        Definer.attend(self, self.painting.attention, self.scale)
         with QPainter(self) as painter:
             painter.scale(self.scale, self.scale)
             canvas = self.painting.paint(painter, self._area.size(), self.host.frame())

@@ -72,12 +72,25 @@ def plain(text: str) -> str:
     return "\n".join(lines)
 
 
+def run_together(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """As one paragraph with no line breaks, for a place that has little height."""
+    spans: list[Span] = []
+    for block in blocks:
+        start = " " * bool(spans) + f"{block.marker} " * bool(block.marker)
+        spans += [Span(start), *(span._replace(syntax="") for span in block.spans)]
+    tidied = (span._replace(text=re.sub(r"\s+", " ", span.text)) for span in spans if span.text)
+    return (Block(tuple(tidied)),) if blocks else ()
+
+
 def escaped(text: str) -> str:
     """Markdown that reads just as this plain text does. It is at most four times as long."""
     text = "\n".join(line.rstrip() for line in text.split("\n"))
-    unmarked = all(
-        block[1:3] == ("text", 0) and all(span == Span(span.text) for span in block.spans)
-        for block in parse(text)
+    unmarked = (
+        "$$" not in text
+        and all(  # which might pair with another, once this is part of a longer text
+            block[1:3] == ("text", 0) and all(span == Span(span.text) for span in block.spans)
+            for block in parse(text)
+        )
     )
     return text if unmarked and plain(text) == text else _all_escaped(text)
 

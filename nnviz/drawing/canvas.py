@@ -44,6 +44,10 @@ class Attention:
     known: Callable[[Id], bool] = lambda id: True  # whether the steps so far have computed a number
     hidden: frozenset[Id] = frozenset()  # results that the class is being asked for
     on_paper: bool = False  # nothing can be clicked, so buttons are left out
+    in_steps: bool = False  # on paper too, the picture is one of a series that has each step
+    authoring: bool = False  # the slide is being written, so what its steps will add shows faintly
+    glossary: str = ""  # the language whose terms are marked in text, if any
+    define: Callable[[str, QRectF], object] = lambda key, rect: None  # opens a term's definition beside it
 
 
 Layers = dict[str, tuple[Hashable, QImage, list[Handle], list[Label]]]

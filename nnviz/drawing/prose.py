@@ -11,17 +11,12 @@ from nnviz.core.formula import Id
 from nnviz.core.markup import BULLET
 from nnviz.drawing.canvas import Canvas, Label
 from nnviz.drawing.fonts import CAP_HEIGHT, LEADING, text_width
+from nnviz.drawing.handles import Handle
 from nnviz.drawing.prose_layout import Paragraph, Piece, paragraphs, shortened
 from nnviz.drawing.theme import BODY, HAIRLINE
+from nnviz.i18n import _
 
 _BLANK_LINE, _BETWEEN_BLOCKS = 0.6, 0.25  # as shares of the type size
-
-
-class Term(NamedTuple):
-    """A term of the glossary, as it was drawn."""
-
-    key: str
-    rect: QRectF
 
 
 class Flow(NamedTuple):
@@ -30,10 +25,6 @@ class Flow(NamedTuple):
     placed: tuple[tuple[float, Paragraph], ...]
     height: float
     whole: bool
-
-
-def term_id(key: str) -> Id:
-    return Id(f"term {key}")
 
 
 @lru_cache(maxsize=128)
@@ -45,11 +36,12 @@ def flow(
     *,
     bold: bool = False,
     glossary: str = "",
+    brief: bool = False,
     blank_line: float = _BLANK_LINE,
 ) -> Flow:
     """As much as fits in `height`. `glossary` is the language whose terms are marked, if any."""
     placed: list[tuple[float, Paragraph]] = []
-    bottom, every = 0.0, paragraphs(text, width, size, bold, glossary)
+    bottom, every = 0.0, paragraphs(text, width, size, bold, glossary, brief)
     for paragraph in every:
         gap = paragraph.block.blank_lines * blank_line or _BETWEEN_BLOCKS * bool(placed)
         top = bottom + gap * size
@@ -64,26 +56,31 @@ def flow(
     return Flow(tuple(placed), bottom, not every or placed[-1][1] is every[-1])
 
 
-def draw_prose(canvas: Canvas, text: str, rect: QRectF, size: int = BODY, color: str | None = None) -> float:
+def draw_prose(
+    canvas: Canvas,
+    text: str,
+    rect: QRectF,
+    size: int = BODY,
+    color: str | None = None,
+    *,
+    blank_line: float = _BLANK_LINE,
+) -> float:
     """Markdown from the top of `rect`, cut short at its foot. Returns the height that it took."""
-    laid_out = flow(text, rect.width(), size, rect.height())
+    laid_out = flow(text, rect.width(), size, rect.height(), blank_line=blank_line)
     draw_flow(canvas, laid_out, rect.topLeft(), color)
     return laid_out.height
 
 
 def draw_flow(
     canvas: Canvas, laid_out: Flow, corner: QPointF, color: str | None = None, on: str | None = None
-) -> list[Term]:
-    return [
-        term
-        for top, paragraph in laid_out.placed
-        for term in draw_paragraph(canvas, paragraph, corner + QPointF(0, top), color, on)
-    ]
+) -> None:
+    for top, paragraph in laid_out.placed:
+        draw_paragraph(canvas, paragraph, corner + QPointF(0, top), color, on)
 
 
 def draw_paragraph(
     canvas: Canvas, paragraph: Paragraph, corner: QPointF, color: str | None = None, on: str | None = None
-) -> list[Term]:
+) -> None:
     """`on` is the fill behind it, if that is none of the theme's surfaces."""
     theme, size, code = canvas.theme, paragraph.size, paragraph.block.kind == "code"
     if code:
@@ -91,14 +88,12 @@ def draw_paragraph(
         canvas.box(box.translated(corner), theme.panel, theme.grid, radius=0.35 * size)
         color = on = None
     _draw_marker(canvas, paragraph, corner + QPointF(paragraph.left, paragraph.lines[0].baseline), on)
-    terms = []
     for line in paragraph.lines:
         top = corner.y() + line.baseline - (1 + CAP_HEIGHT) * size / 2
         for piece in line.pieces:
             rect = QRectF(corner.x() + piece.x, top, piece.width, size)
-            if key := piece.span.term:
-                terms.append(Term(key, rect.adjusted(-2, -0.15 * size, 2, 0.25 * size)))
-                _mark(canvas, terms[-1], size)
+            if piece.span.term:
+                _mark(canvas, piece, rect.adjusted(-2, -0.15 * size, 2, 0.25 * size))
             behind = on
             if piece.span.kind == "code" and not code:
                 chip = rect.adjusted(-0.2 * size, -0.1 * size, 0.2 * size, 0.12 * size)
@@ -111,7 +106,6 @@ def draw_paragraph(
             words = "".join(piece.span.plain for piece in line.pieces)
             least = min(piece.size for piece in line.pieces)
             canvas.labels.append(Label(QRectF(corner.x() + left, top, right - left, size), words, least))
-    return terms
 
 
 def _draw_marker(canvas: Canvas, paragraph: Paragraph, start: QPointF, on: str | None) -> None:
@@ -139,10 +133,13 @@ def _draw_piece(canvas: Canvas, piece: Piece, start: QPointF, color: str) -> Non
         canvas.write(words, start, color, piece.size, piece.bold, piece.face)
 
 
-def _mark(canvas: Canvas, term: Term, size: int) -> None:
-    """A row of dots under it."""
-    theme, rect = canvas.theme, term.rect
-    if canvas.hovered(term_id(term.key)):
+def _mark(canvas: Canvas, term: Piece, rect: QRectF) -> None:
+    """A row of dots under a term, and the handle that asks for its definition."""
+    theme, size, key = canvas.theme, term.size, term.span.term
+    id, name = Id(f"term {key}"), _("Define “{term}”").format(term=term.span.plain.strip())
+    define = canvas.attention.define
+    canvas.add(Handle(rect, id, name, click=lambda at: define(key, rect)))
+    if canvas.hovered(id):
         canvas.box(rect, theme.highlight, radius=4)
     radius = max(0.75, 0.04 * size)
     count = max(2, round((rect.width() - 6) / (4.5 * radius)))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from nnviz.core.markup import BULLET, Block, Span, parse
+from nnviz.core.markup import BULLET, Block, Span, parse, run_together
 from nnviz.core.study.glossary import marked
 from nnviz.drawing.fonts import CAP_HEIGHT, LEADING, Face, elided, text_width
 from nnviz.drawing.theme import LARGE, SMALL
@@ -58,10 +58,10 @@ class Paragraph(NamedTuple):
 
 @lru_cache(maxsize=256)
 def paragraphs(
-    text: str, width: float, size: int, bold: bool = False, glossary: str = ""
+    text: str, width: float, size: int, bold: bool = False, glossary: str = "", brief: bool = False
 ) -> tuple[Paragraph, ...]:
-    """`glossary` is the language whose terms are marked, if any."""
-    blocks = _marked(text, glossary) if glossary else parse(text)
+    """`glossary` is the language whose terms are marked, if any. A `brief` text is all one paragraph."""
+    blocks = _blocks(text, glossary, brief)
     made: list[Paragraph] = []
     lefts = [0.0]  # where the text of each open list starts
     numbers = [text_width(b.marker, size, True) for b in blocks if b.marker not in ("", BULLET)]
@@ -77,8 +77,9 @@ def paragraphs(
 
 
 @lru_cache(maxsize=64)
-def _marked(text: str, language: str) -> tuple[Block, ...]:
-    return marked(parse(text), language)
+def _blocks(text: str, glossary: str, brief: bool) -> tuple[Block, ...]:
+    blocks = run_together(parse(text)) if brief else parse(text)
+    return marked(blocks, glossary) if glossary else blocks
 
 
 def _paragraph(block: Block, left: float, right: float, size: int) -> Paragraph:
@@ -139,7 +140,7 @@ def _rows(pieces: Sequence[Piece], room: float, chip: float) -> Iterator[list[Pi
         if used and word and used + width > room:
             yield _joined(row, chip)
             row, used = [], 0
-        row += within(_joined(word, 0), room) if width > room else word
+        row += _within(_joined(word, 0), room) if width > room else word
         used += width
         if space:
             last = word[-1].span.text if word and _alike(word[-1], space) else ""
@@ -190,18 +191,15 @@ def _joined(parts: Sequence[Piece], chip: float) -> list[Piece]:
     return placed
 
 
-def within(pieces: Sequence[Piece], right: float) -> list[Piece]:
-    """Those that end before `right`, and the next one cut short with an ellipsis."""
-    kept = [piece for piece in pieces if piece.x + piece.width <= right]
-    for piece in pieces[len(kept) : len(kept) + 1]:
-        text = (
-            "…"
-            if piece.formula
-            else elided(piece.span.text, right - piece.x, piece.size, piece.bold, piece.face)
-        )
-        span = Span(text) if piece.formula else piece.span._replace(text=text)
-        kept.append(Piece(span, piece.size, piece.x, piece.measure(text)))
-    return kept
+def _within(pieces: Sequence[Piece], right: float) -> list[Piece]:
+    """Cut short with an ellipsis, if they pass `right`."""
+    if pieces[-1].x + pieces[-1].width <= right:
+        return list(pieces)
+    *kept, last = [piece for piece in pieces if piece.x + piece.measure("…") <= right] or pieces[:1]
+    if last.formula:
+        last = Piece(Span(""), last.size, last.x)
+    text = elided(last.span.text + "…", right - last.x, last.size, last.bold, last.face)
+    return [*kept, last._replace(span=last.span._replace(text=text), width=last.measure(text))]
 
 
 def shortened(paragraph: Paragraph, height: float, more: bool = False) -> Paragraph:
@@ -216,6 +214,6 @@ def shortened(paragraph: Paragraph, height: float, more: bool = False) -> Paragr
     parts = [*last.pieces, *[Piece(Span(" "), size)] * bool(rest), *rest, Piece(Span("…"), size)]
     joined = _joined(parts, _CHIP * size * (paragraph.block.kind != "code"))
     start = last.pieces[0].x - joined[0].x if last.pieces else paragraph.left
-    pieces = within([piece._replace(x=piece.x + start) for piece in joined], paragraph.right + 2)
+    pieces = _within([piece._replace(x=piece.x + start) for piece in joined], paragraph.right + 2)
     kept = (*lines[: count - 1], last._replace(pieces=tuple(pieces)))
     return paragraph._replace(lines=kept, height=paragraph.height - lines[-1].bottom + last.bottom)

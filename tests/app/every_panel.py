@@ -58,7 +58,7 @@ def slides():
         with_data("digits", IMAGES, 1, hidden=[3]),
     ]
     Image.new("RGB", (8, 6), (200, 0, 0)).save(picture := io.BytesIO(), "PNG")
-    words = TextSettings("Words", "- one\n- two", r"\frac{a}{b}", picture=True)
+    words = TextSettings("Words", "- **one**\n- $x^2$", stepwise=True, formula=r"\frac{a}{b}", picture=True)
     states = [
         *(s.state() for s in scenes),
         State(words, data=Picture(np.frombuffer(picture.getvalue(), np.uint8))),

@@ -10,7 +10,7 @@ from nnviz.core.study.tasks import Challenge, Question
 from nnviz.i18n import _
 from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
 
-MOST_SLIDES, LONGEST_TEXT = 500, 20_000
+MOST_SLIDES, LONGEST_TEXT = 500, 80_000
 MOST_TRIES = 100  # that are kept of one answer
 Kind = Literal["step", "question", "challenge"]
 

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
+from nnviz.app.document import format_one_words
 from nnviz.app.document.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.document.jobs import Job, Work, drained, pieces
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
@@ -254,8 +255,13 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> S
         from nnviz.app.document import format_one
 
         values["text"] = format_one.with_same_sentences(values["text"])
+    details = {name: getattr(saved, name) for name in _DETAILS}
+    if version == 1:
+        details["caption"] = format_one_words.caption(saved.caption)
+    if version == 1 and saved.panel == "text" and isinstance(values.get("text"), str):
+        values["text"] = format_one_words.slide_text(values["text"])
     settings, run = edited(scene.settings_type(), values), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)
     if check:
         open_scene(state)
-    return Slide(state, **{name: getattr(saved, name) for name in _DETAILS})
+    return Slide(state, **details)

@@ -11,11 +11,12 @@ from nnviz.app.presenting.slides import Slides
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import Choice, Shortened, button, label, named
 from nnviz.controls.layouts import hbox, vbox
+from nnviz.controls.prose import Prose
 from nnviz.i18n import _
 from nnviz.panels.registry import PANELS
 from nnviz.panels.views import view_type
 
-_LONGEST_HINT = 400  # characters of a caption; the rest shows when presenting
+_HINT_LINES = 4  # of a caption; the rest shows when presenting
 _TITLE_ROOM = 480  # pixels, before the window's scale, that the buttons leave to a long title
 _MARGINS = 80  # and that the margins and the panels' button take
 
@@ -36,7 +37,10 @@ class Header(QWidget):
         self._hint = view_type(store.panel).hint
         offered = presets(store.panel) if store.panel in PANELS else {}
         self.panels = button("≡", panels, _("Panels"))
-        self.title, self.hint = Shortened("title"), label(name="hint")
+        self.title, self.hint = (
+            Shortened("title"),
+            Prose(name="hint", terms=True, lines=_HINT_LINES, brief=True),
+        )
         titles = {name: _(slide.title) for name, slide in offered.items()}
         self.presets = named(Choice(titles), _("Examples"), "presets")
         self.presets.setPlaceholderText(_("Examples"))
@@ -68,7 +72,7 @@ class Header(QWidget):
         hint = (
             _("Page Down goes on, and Page Up goes back.") if store.heading.controls == () else _(self._hint)
         )
-        self.hint.setText(" ".join(caption.split())[:_LONGEST_HINT] or hint)
+        self.hint.setText(caption.strip() or hint)
         self.presets.show_value(store.heading.name)
         if index is not None:
             self.counter.setText(f"{index + 1} / {len(store.slides)}")

@@ -19,7 +19,7 @@ class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class _Finder(NamedTuple):
-    pattern: re.Pattern[str]
+    pattern: re.Pattern[str]  # of whole words, with the longest forms first
     keys: Mapping[str, str]  # by folded form
 
 
@@ -52,7 +52,8 @@ def marked(blocks: Sequence[Block], language: str) -> tuple[Block, ...]:
             yield span._replace(term=first_use(span.plain)) if span.kind == "math" else span
             return
         done = 0
-        for start, end in _forms_in(span.text, finder):
+        for found in finder.pattern.finditer(span.text):
+            start, end = found.span()
             if key := first_use(span.text[start:end]):
                 yield span._replace(text=span.text[done:start])
                 yield span._replace(text=span.text[start:end], term=key)
@@ -63,11 +64,6 @@ def marked(blocks: Sequence[Block], language: str) -> tuple[Block, ...]:
         block._replace(spans=tuple(part for span in block.spans for part in split(span) if part.text))
         for block in blocks
     )
-
-
-def _forms_in(text: str, finder: _Finder) -> Iterator[tuple[int, int]]:
-    """Where each stands, as whole words. Of those that begin at one place, the longest."""
-    return (found.span() for found in finder.pattern.finditer(text))
 
 
 def _folded(form: str) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from nnviz.core.frame import Frame
+from nnviz.core.markup import Block, parse
 from nnviz.core.mode import Mode
 from nnviz.core.scene import Scene, State
 from nnviz.core.settings import Changes, Control, Group, Settings
@@ -34,9 +35,10 @@ class TextSettings(Settings, frozen=True):
     title: Annotated[str, Meta(max_length=200), Control(N_("Title"), SLIDE, lines=2)] = ""
     text: Annotated[
         str,
-        Meta(max_length=2000),
+        Meta(max_length=8000),
         Control(N_("Text"), SLIDE, lines=12, empty=N_("Begin a line with - for a bullet.")),
     ] = ""
+    stepwise: Annotated[bool, Control(N_("Show the bullets one by one"), SLIDE)] = False
     formula: Annotated[str, Meta(max_length=600), Control(N_("Formula, in LaTeX"), SLIDE, lines=3)] = ""
     drawing: Annotated[
         Literal["", "cell", "neuron", "layers", "descent", "fit", "vectors", "tree", "attention", "digit"],
@@ -45,11 +47,22 @@ class TextSettings(Settings, frozen=True):
     picture: bool = False
 
 
+def _steps(blocks: Sequence[Block]) -> list[int]:
+    """The step at which each appears. A bullet brings what is under it, and what follows a list waits too."""
+    steps, step = [], 0
+    for block in blocks:
+        step += (block.depth == 1 and block.marker != "") or (block.depth == 0 and step > 0)
+        steps.append(step)
+    return steps
+
+
 class TextFrame(Frame[TextSettings]):
     def __init__(self, settings: TextSettings, position: float, data: Picture | None = None) -> None:
         super().__init__(settings, position, data)
         if settings.picture and data is None:
             raise InputError(_("Choose a picture first."))
+        self.steps = _steps(parse(settings.text)) if settings.stepwise else []
+        self.end = max(self.steps, default=0)
 
     def numbers(self) -> dict[str, object]:
         return {}
@@ -67,6 +80,7 @@ class TextScene(Scene[TextSettings, TextFrame]):
                 _("This formula is not complete LaTeX, or it is nested too deeply. Check its braces.")
             )
         super().edit(settings, data)
+        self.restart()  # the slide is saved as it is written, and must open before its first step
 
     @staticmethod
     def read(paths: Sequence[Path]) -> Picture:

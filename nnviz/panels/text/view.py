@@ -1,17 +1,25 @@
 """The view of a slide of words."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache, partial
+from typing import ClassVar, NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QImageReader, QPainter
-from PySide6.QtSvg import QSvgRenderer
 
-from nnviz.controls.view import Button, Picture, View
+from nnviz.controls.editors import TextEditor
+from nnviz.controls.prose import markup_help
+from nnviz.controls.view import Button, Editors, Picture, View
+from nnviz.core.markup import parse, plain
+from nnviz.core.settings import fields
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams import drawings
-from nnviz.drawing.fonts import LEADING, paragraph_height, wrapped
+from nnviz.drawing.fonts import paragraph_height
+from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, around, columns, inset, rows
+from nnviz.drawing.prose import draw_paragraph, renderer
+from nnviz.drawing.prose_layout import Paragraph, paragraphs, shortened
 from nnviz.drawing.theme import SMALL
 from nnviz.formats import picture
 from nnviz.formats.tex import formula_svg
@@ -20,7 +28,21 @@ from nnviz.panels.text.scene import SLIDE, TextFrame, TextSettings
 
 _TITLE, _COVER, _TEXT = 1 / 12, 1 / 9, 1 / 18  # type sizes, as shares of the slide's height
 _FORMULA, _FRACTION = 0.22, 0.32  # the share of the room that a formula takes, and a taller one
-_BULLETS = ("- ", "• ", "* ")
+_GAP = 0.55  # between paragraphs, at least, as a share of the type size
+
+
+class _Placed(NamedTuple):
+    top: float
+    paragraph: Paragraph
+    closing: bool  # it is what a list leads to
+
+
+def _text_editor(host: Host) -> TextEditor:
+    field = fields(TextSettings)["text"]
+    assert field.control
+    editor = TextEditor(host, field, field.control)
+    editor.add(markup_help())
+    return editor
 
 
 class TextView(View[TextFrame]):
@@ -29,6 +51,7 @@ class TextView(View[TextFrame]):
         "A slide of words has a title, a text, a formula in LaTeX and a picture or a drawing, each of them "
         "optional."
     )
+    editors: ClassVar[Editors] = {"text": _text_editor}
 
     def pictures(self, frame: TextFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         return [Picture("slide", area, _draw)]
@@ -45,9 +68,8 @@ def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
     settings = frame.settings
     rect = inset(rect, 0.045 * rect.width(), 0.05 * rect.height())
     unit = min(rect.height(), 0.7 * rect.width())
-    brief = "\n" not in settings.text.strip() and len(settings.text) < 160
-    if brief and not (settings.formula or settings.picture):
-        _draw_cover(canvas, rect, settings, unit)
+    if _is_cover(settings):
+        _draw_cover(canvas, rect, frame, unit)
         return
     rect = _draw_title(canvas, rect, settings.title, round(unit * _TITLE), unit)
     if settings.picture:
@@ -66,11 +88,23 @@ def _draw(canvas: Canvas, rect: QRectF, frame: TextFrame) -> None:
         share = 4 if settings.drawing == "cell" else 2.5  # its labels need room
         rect, place = columns(rect, 5, share, gap=24)
         drawings.draw(canvas, place, settings.drawing)
-    _draw_text(canvas, rect, settings.text, round(unit * _TEXT))
+    _draw_text(canvas, rect, frame, round(unit * _TEXT))
 
 
-def _draw_cover(canvas: Canvas, rect: QRectF, settings: TextSettings, unit: float) -> None:
+def _is_cover(settings: TextSettings) -> bool:
     """A title with at most a sentence under it."""
+    if settings.formula or settings.picture or "\n" in settings.text.strip():
+        return False
+    return len(_unmarked(settings.text)) < 160 and all(b.kind == "text" for b in parse(settings.text))
+
+
+def _unmarked(text: str) -> str:
+    """With the blank lines around it, which move a cover's words up."""
+    return text.replace(text.strip(), plain(text.strip()), 1)
+
+
+def _draw_cover(canvas: Canvas, rect: QRectF, frame: TextFrame, unit: float) -> None:
+    settings = frame.settings
     if settings.drawing:
         rect, place = columns(rect, 5, 3, gap=0.05 * unit)
         drawings.draw(canvas, place, settings.drawing)
@@ -78,10 +112,10 @@ def _draw_cover(canvas: Canvas, rect: QRectF, settings: TextSettings, unit: floa
     size = round(min(unit * (_COVER if len(title) < 60 else _TITLE), rect.width() / 9))
     small = round(0.48 * unit * _COVER)
     height = paragraph_height(title, rect.width(), size) + paragraph_height(
-        settings.text, rect.width(), small
+        _unmarked(settings.text), rect.width(), small
     )
     rect = rect.adjusted(0, max(0, rect.height() - height - 0.1 * unit) / 2, 0, 0)
-    _draw_text(canvas, _draw_title(canvas, rect, title, size, unit), settings.text, small)
+    _draw_text(canvas, _draw_title(canvas, rect, title, size, unit), frame, small)
 
 
 def _draw_title(canvas: Canvas, rect: QRectF, title: str, size: int, unit: float) -> QRectF:
@@ -93,31 +127,52 @@ def _draw_title(canvas: Canvas, rect: QRectF, title: str, size: int, unit: float
     return rect.adjusted(0, height + 0.07 * unit, 0, 0)
 
 
-def _draw_text(canvas: Canvas, rect: QRectF, text: str, largest: int) -> None:
-    """Paragraphs and bullets, in the largest type that fits."""
-    parts = [
-        (line.startswith(_BULLETS), line[2:] if line.startswith(_BULLETS) else line)
-        for line in text.splitlines()
-        if line.strip()
-    ]
+def _draw_text(canvas: Canvas, rect: QRectF, frame: TextFrame, largest: int) -> None:
+    """Every paragraph has its place from the first step on."""
+    attention = canvas.attention
+    placed = _placed(frame.settings.text, rect.width(), rect.height(), largest, attention.glossary)
+    all_at_once = attention.on_paper and not (attention.in_steps or frame.step)
+    for index, (top, paragraph, closing) in enumerate(placed):
+        shown = not frame.steps or frame.steps[index] <= frame.step or all_at_once
+        if shown or attention.authoring:
+            corner, color = rect.topLeft() + QPointF(0, top), canvas.theme.accent if closing else None
+            with canvas.faded(1 if shown else 0.4):
+                draw_paragraph(canvas, paragraph, corner, color)
 
-    def height(size: int) -> float:
-        lines = sum(len(wrapped(words, rect.width() - 1.2 * size * bullet, size)) for bullet, words in parts)
-        return (lines * LEADING + 0.55 * (len(parts) - 1)) * size
 
-    size = next((size for size in range(largest, SMALL, -1) if height(size) <= rect.height()), SMALL)
+@lru_cache(maxsize=64)
+def _placed(text: str, width: float, height: float, largest: int, glossary: str) -> list[_Placed]:
+    """In the largest type that fits, without breaking a line of code."""
+
+    def spare(size: int) -> float:
+        parts = paragraphs(text, width, size)
+        return height - sum(part.height for part in parts) - _GAP * size * sum(map(_gap_before, parts[1:]))
+
+    def fits(size: int) -> bool:
+        return spare(size) >= 0 and not any(part.cramped for part in paragraphs(text, width, size))
+
+    sizes = range(largest, SMALL, -1)
+    size = max(SMALL, largest if fits(largest) else largest - bisect_left(sizes, True, key=fits))
+    parts = paragraphs(text, width, size, glossary=glossary)
     # What room is left goes between the parts, up to a line.
-    gap = 0.55 * size + min(max(rect.height() - height(size), 0) / max(len(parts), 1), 0.9 * size)
-    for index, (bullet, words) in enumerate(parts):
-        if rect.height() < size:
+    gap = _GAP * size + min(max(spare(size), 0) / max(len(parts), 1), 0.9 * size)
+    placed, top = list[_Placed](), 0.0
+    for index, part in enumerate(parts):
+        top += gap * _gap_before(part) * (index > 0)
+        if height - top < size:
             break
-        if bullet:
-            canvas.circle(
-                rect.topLeft() + QPointF(0.3 * size, LEADING * size / 2), 0.17 * size, canvas.theme.accent
-            )
-        closing = 0 < index == len(parts) - 1 and parts[index - 1][0] and not bullet  # what a list leads to
-        place, color = rect.adjusted(1.2 * size * bullet, 0, 0, 0), canvas.theme.accent if closing else None
-        rect = rect.adjusted(0, canvas.paragraph(words, place, size, color) + gap, 0, 0)
+        closing = 0 < index == len(parts) - 1 and parts[index - 1].block.depth > 0 and not part.block.depth
+        placed.append(_Placed(top, kept := shortened(part, height - top), closing))
+        top += kept.height
+    return placed
+
+
+def _gap_before(part: Paragraph) -> float:
+    """As a share of the usual one. What belongs to a bullet stays close to it."""
+    block = part.block
+    if block.depth > 1 or (block.depth and not block.marker):
+        return 0.3
+    return 1 if block.kind == "text" else 0.6
 
 
 def _draw_formula(canvas: Canvas, rect: QRectF, latex: str, scale: float) -> None:
@@ -125,10 +180,10 @@ def _draw_formula(canvas: Canvas, rect: QRectF, latex: str, scale: float) -> Non
     if (svg := formula_svg(latex)) is None:
         canvas.paragraph(latex, inset(rect, 12), SMALL)
         return
-    renderer = QSvgRenderer(QByteArray(svg.replace("currentColor", canvas.theme.ink).encode()))
-    size = renderer.viewBoxF().size() * scale
+    drawing = renderer(svg, canvas.theme.ink)
+    size = drawing.viewBoxF().size() * scale
     size = size.scaled(size.boundedTo(inset(rect, 16, 8).size()), Qt.AspectRatioMode.KeepAspectRatio)
-    renderer.render(canvas.painter, around(rect.center(), size.width(), size.height()))
+    drawing.render(canvas.painter, around(rect.center(), size.width(), size.height()))
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,102 @@
+"""A preset in a window of its own, to try out and close. The lesson behind it stays just as it was."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from nnviz.app.document.lesson import Lesson, Slide
+from nnviz.app.document.store import Store
+from nnviz.app.look import CONTROLS_WIDTH
+from nnviz.app.preferences import Preferences
+from nnviz.app.presenting.clicker import Clicker
+from nnviz.app.shell.page import Action, Page
+from nnviz.app.workspace import Workspace
+from nnviz.controls.fields import Shortened, button
+from nnviz.controls.layouts import hbox, vbox
+from nnviz.controls.prose import Prose
+from nnviz.i18n import _
+
+
+class _ExamplePage(Page):
+    def __init__(self, workspace: Workspace, clicker: Clicker, close: Action) -> None:
+        super().__init__(workspace, clicker, self, lambda: self.ask_for_data())
+        self._message = workspace.message
+        self.title, self.caption = Shortened("title"), Prose(name="hint")
+        self.back = button("‹ " + _("Go back"), close, look="primary")
+        top = hbox(None, self.back, self.title, spacing=14, grow=self.title)
+        heading = vbox(None, top, self.caption, margins=(20, 12, 18, 4), spacing=6)
+        middle = hbox(None, self.stage, self.controls, spacing=0, grow=self.stage)
+        vbox(self, heading, middle, self.bars, self.playbar, margins=0, spacing=0, grow=middle)
+
+    def ask_for_data(self) -> None:
+        self._message.complain(_("This window only shows an example. Go back, and open the panel itself."))
+
+    def get_model(self, name: str = "") -> None:
+        self.ask_for_data()
+
+    def offered(self) -> None:
+        return None
+
+    def fit(self) -> None:
+        self.controls.lay(False, round(CONTROLS_WIDTH * self._look.scale))
+
+    def _refresh_surroundings(self) -> None:
+        title, caption = self._store.heading.words()
+        self.title.setText(title)
+        self.caption.setText(caption or _(self.view.hint))
+
+
+class ExampleWindow(QMainWindow):
+    page: _ExamplePage
+
+    def __init__(self, parent: QWidget, behind: Workspace, example: Slide) -> None:
+        super().__init__(parent)
+        self.setWindowModality(Qt.WindowModality.ApplicationModal)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(example.words()[0] + " – nnviz")
+        self.store = store = Store(Lesson().showing(example))
+        self.workspace = workspace = Workspace(
+            self, store, Preferences(lasting=False), behind.look.theme_name
+        )
+        workspace.look.magnification, workspace.player.animated = (
+            behind.look.magnification,
+            behind.player.animated,
+        )
+        self._clicker = Clicker(workspace)
+        self._turn_page()
+        for signal in (workspace.player.moved, self._clicker.changed, store.replaced, store.rearranged):
+            signal.connect(lambda: self._refresh())
+        workspace.outdated.connect(self._refresh)
+        workspace.player.arrive(store.destination)
+
+    def _turn_page(self) -> None:
+        self.page = _ExamplePage(self.workspace, self._clicker, self._leave)
+        self.setCentralWidget(self.page)
+        self.page.refresh()
+        self.page.stage.setFocus()
+        self.workspace.message.raise_()
+
+    def _refresh(self, controls: bool = False) -> None:
+        if self.page.panel != self.store.panel:
+            self._turn_page()
+        self.page.refresh(controls)
+
+    def _leave(self) -> None:
+        self.close()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key == Qt.Key.Key_Escape and not self.page.stage.back_out():
+            self.close()
+        elif key == Qt.Key.Key_Space:
+            self.workspace.player.toggle()
+        elif key in (Qt.Key.Key_Right, Qt.Key.Key_PageDown, Qt.Key.Key_Left, Qt.Key.Key_PageUp):
+            self._clicker.step(1 if key in (Qt.Key.Key_Right, Qt.Key.Key_PageDown) else -1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.workspace.look.apply()
+        self.page.fit()
+        self.workspace.message.place()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.workspace.player.halt()
