@@ -48,8 +48,12 @@ class Definer(QObject):
 
 def markup_help() -> QLabel:
     """For under a box that takes Markdown."""
-    text = _("**bold**, *italics*, `code`, $x^2$, $$formula$$, and lists with - or 1. Indent to nest them.")
-    return label(text, "note")
+    lines = (
+        _("**bold**, *italics*, `code`"),
+        _("$x^2$ in a line, $$x^2$$ on its own"),
+        _("- or 1. for a list; indent to nest"),
+    )
+    return label("\n".join(lines), "note")
 
 
 class Prose(QLabel):

@@ -52,8 +52,18 @@ def _effort(element: ElementTree.Element) -> int:
     return 1 + repeats * sum(map(_effort, element))
 
 
+def _tighten(element: ElementTree.Element) -> None:
+    """ziamath gives a letter a wide hat with a gap before it, and spaces ∂ as it would a plus sign."""
+    if element.tag.endswith("mover") and element[-1].text == "\N{COMBINING CIRCUMFLEX ACCENT}":
+        if len("".join(element[0].itertext())) == 1:
+            element[-1].text = "\N{MODIFIER LETTER CIRCUMFLEX ACCENT}"
+            element[-1].set("stretchy", "false")
+    elif element.text in ("∂", "∇"):
+        element.set("rspace", "0")
+
+
 @lru_cache(maxsize=64)
-def formula_svg(latex: str, inline: bool = False, most_effort: int = _MOST_EFFORT) -> str | None:
+def formula_svg(latex: str, inline: bool = False, in_text: bool = False) -> str | None:
     """Drawn in `currentColor`, with 24 units to the type size. None if it cannot be understood."""
     from ziamath.config import config  # slow to import
     from ziamath.tex import tex2mml
@@ -62,11 +72,13 @@ def formula_svg(latex: str, inline: bool = False, most_effort: int = _MOST_EFFOR
     config.svg2 = False  # Qt cannot draw SVG 2's symbols
     try:
         tree = ElementTree.fromstring(tex2mml(re.sub(r"^\$+|\$+$", "", latex.strip()), inline))
-        if _effort(tree) > most_effort:
+        if _effort(tree) > (_MOST_EFFORT_IN_TEXT if in_text else _MOST_EFFORT):
             return None
         for element in tree.iter():
             if element.text in _LARGE_OPERATORS:  # else brackets round one with a limit grow without end
                 element.set("stretchy", "false")
+            if in_text:  # a slide's own formula stays as saved lessons show it
+                _tighten(element)
         root = ElementTree.fromstring(Math(tree, size=_SIZE).svg())
     except Exception:  # its parser raises a different error for each kind of mistake
         return None
@@ -86,7 +98,7 @@ def formula_svg(latex: str, inline: bool = False, most_effort: int = _MOST_EFFOR
 @lru_cache(maxsize=1024)
 def outlines(latex: str, inline: bool) -> Outlines | None:
     """None if it cannot be understood, or is too much work for one formula among many."""
-    svg = formula_svg(latex, inline, _MOST_EFFORT_IN_TEXT) if len(latex) <= _LONGEST_IN_TEXT else None
+    svg = formula_svg(latex, inline, in_text=True) if len(latex) <= _LONGEST_IN_TEXT else None
     if svg is None:
         return None
     _left, top, width, height = (

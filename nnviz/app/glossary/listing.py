@@ -1,5 +1,6 @@
 """Help > Glossary: every term, with a search."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 
@@ -25,19 +26,16 @@ def _folded(text: str) -> str:
 
 
 def matching(search: str) -> list[Entry]:
-    """Terms that begin with it, then those with it in any form, then those with it in their definition."""
+    """Terms that begin with it, then those with a word that does: in any form, or else in the definition."""
     wanted = _folded(search.strip())
-
-    def rank(entry: Entry) -> int:
-        places = " ".join((entry.term, *entry.forms)), entry.definition, search
-        return (
-            -1
-            if _folded(entry.term).startswith(wanted)
-            else [wanted in _folded(p) for p in places].index(True)
-        )
-
-    entries = sorted(glossary(i18n.language()).values(), key=lambda entry: (rank(entry), _folded(entry.term)))
-    return [entry for entry in entries if rank(entry) < 2]
+    word = re.compile(rf"(?<!\w){re.escape(wanted)}")
+    entries = sorted(glossary(i18n.language()).values(), key=lambda entry: _folded(entry.term))
+    found = [
+        *(entry for entry in entries if _folded(entry.term).startswith(wanted)),
+        *(entry for entry in entries if word.search(_folded(" ".join((entry.term, *entry.forms))))),
+        *(entry for entry in entries if word.search(_folded(entry.definition))),
+    ]
+    return list(dict.fromkeys(found))
 
 
 class Listing(Dialog):

@@ -19,17 +19,17 @@ from nnviz.i18n import _
 
 class _ExamplePage(Page):
     def __init__(self, workspace: Workspace, clicker: Clicker, close: Action) -> None:
-        super().__init__(workspace, clicker, self, lambda: self.ask_for_data())
+        super().__init__(workspace, clicker, self, self.ask_for_data)
         self._message = workspace.message
         self.title, self.caption = Shortened("title"), Prose(name="hint")
-        self.back = button("‹ " + _("Go back"), close, look="primary")
+        self.back = button("‹ " + _("Close the example"), close, look="primary")
         top = hbox(None, self.back, self.title, spacing=14, grow=self.title)
         heading = vbox(None, top, self.caption, margins=(20, 12, 18, 4), spacing=6)
         middle = hbox(None, self.stage, self.controls, spacing=0, grow=self.stage)
         vbox(self, heading, middle, self.bars, self.playbar, margins=0, spacing=0, grow=middle)
 
     def ask_for_data(self) -> None:
-        self._message.complain(_("This window only shows an example. Go back, and open the panel itself."))
+        self._message.complain(_("This window only shows an example. Close it, and open the panel itself."))
 
     def get_model(self, name: str = "") -> None:
         self.ask_for_data()

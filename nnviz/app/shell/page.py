@@ -153,6 +153,7 @@ class Page(QWidget):
             self.stage.select(None)  # the new step's explanation takes the card
         self._step = int(scene.position)
         self.stage.painting.asking = self._clicker.hiding
+        self.stage.painting.attention.authoring = not (self._look.presenting or self._look.studying)
         self.questions.refresh()
         self.playbar.refresh()
         self.stage.update()

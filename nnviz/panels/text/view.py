@@ -162,6 +162,7 @@ def _placed(text: str, width: float, height: float, largest: int, glossary: str)
         if height - top < size:
             break
         closing = 0 < index == len(parts) - 1 and parts[index - 1].block.depth > 0 and not part.block.depth
+        closing &= part.block.kind == "text"
         placed.append(_Placed(top, kept := shortened(part, height - top), closing))
         top += kept.height
     return placed
