@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace as changed
 
+from nnviz import i18n
 from nnviz.app.document.judging import items
 from nnviz.app.document.lesson import MOST_SLIDES, Lesson, Slide
+from nnviz.app.homework.exercise import steps_of
 from nnviz.core.scene import State
 from nnviz.core.study.homework import Homework
 from nnviz.core.study.tasks import Choice, Question
@@ -30,14 +32,23 @@ class Task(NamedTuple):
     place: int  # of that slide in its lesson, from 0
 
     @property
+    def is_poll(self) -> bool:
+        return self.kind == "question" and self.slide.question is not None and not self.slide.question.has_key
+
+    @property
     def points(self) -> float:
-        """A question without a key is a poll, and earns none. In an assignment, every question looks so."""
-        poll = self.kind == "question" and self.slide.question and not self.slide.question.has_key
-        return 0 if poll else self.stated_points
+        """In a teacher's lesson, where a question without a key earns none."""
+        return 0.0 if self.is_poll else self.stated_points
 
     @property
     def stated_points(self) -> float:
+        """What an assignment tells the student."""
         return float(getattr(self.slide.points, self.kind))
+
+
+def in_points(points: float) -> str:
+    rounded = round(points, 2)
+    return (_("1 point") if rounded == 1 else _("{points} points")).format(points=i18n.typed(rounded))
 
 
 def slides_of(lesson: Lesson) -> Sequence[Slide]:
@@ -49,14 +60,13 @@ def tasks(lesson: Lesson) -> list[Task]:
     """In the order in which a student meets them. It works through a teacher's exercises, so keep it."""
     found = []
     for place, slide in enumerate(slides_of(lesson)):
-        stepped = slide.ask and (lesson.homework.assigned or any(i.kind == "step" for i in items([slide])))
+        stepped = slide.ask and (lesson.homework.assigned or steps_of(slide))
         has = {"question": slide.question, "exercise": stepped, "challenge": slide.challenge}
         found += [Task(kind, slide, place) for kind in NAMES if has[kind]]
     return found
 
 
-def require_teachers(lesson: Lesson) -> list[Task]:
-    """Its tasks. Raises `InputError` unless it is a teacher's lesson with something to mark."""
+def require_tasks(lesson: Lesson) -> list[Task]:
     if lesson.homework.assigned:
         raise InputError(_("This is an assignment, which has no key. Use the lesson that it was made from."))
     if not (found := tasks(lesson)):
@@ -66,6 +76,12 @@ def require_teachers(lesson: Lesson) -> list[Task]:
                 "or turn on “?” on a slide that goes step by step."
             )
         )
+    return found
+
+
+def require_teachers(lesson: Lesson) -> list[Task]:
+    """Its tasks. Raises `InputError` unless it is a teacher's lesson with something to mark."""
+    found = require_tasks(lesson)
     if not any(task.points for task in found):
         raise InputError(
             _("This lesson has nothing to mark: each task has 0 points, or is a question without a key.")
@@ -76,17 +92,23 @@ def require_teachers(lesson: Lesson) -> list[Task]:
 def assignment(lesson: Lesson, rules: Homework | None = None) -> Lesson:
     """What the students get, under these rules or else the lesson's own."""
     found, rules = require_teachers(lesson), rules or lesson.homework
-    slides, after_question = [], False
-    for place, slide in enumerate(slides_of(lesson)):
-        if own := [task for task in found if task.place == place]:
-            slides.append(_without_key(slide, own, rules.hints))
-            after_question = slide.question is not None
-        elif slide.of_words and not after_question:  # words after a question may well discuss its answer
-            slides.append(_without_key(slide, [], rules.hints))
+    slides = [
+        _without_key(slide, [task for task in found if task.place == place], rules.hints)
+        for place, slide in handed_out(lesson, found).items()
+    ]
     if len(items(slides)) > MOST_SLIDES:
         message = _("An assignment holds at most {most} answers. Make two of this lesson.")
         raise InputError(message.format(most=MOST_SLIDES))
     return Lesson(tuple(slides), slide=0, homework=Homework(rules.tries, rules.hints, assigned=True))
+
+
+def handed_out(lesson: Lesson, found: Sequence[Task]) -> dict[int, Slide]:
+    """The slides that students get, by their places. Words after a question may well discuss its answer."""
+    kept, places, after_question = {}, {task.place for task in found}, False
+    for place, slide in enumerate(slides_of(lesson)):
+        if place in places or (slide.of_words and not after_question):
+            kept[place], after_question = slide, slide.question is not None
+    return kept
 
 
 def _without_key(slide: Slide, own: Sequence[Task], hints: bool) -> Slide:

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from nnviz.app.document.attachments import Packer
-from nnviz.app.document.judging import Item, items
+from nnviz.app.document.judging import Item
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.homework.assignment import Task, tasks
+from nnviz.app.homework.exercise import steps_of
 from nnviz.app.homework.numbers import enrolment_key, with_own_numbers
 from nnviz.core.settings import fields
 from nnviz.formats.errors import InputError
@@ -33,6 +34,10 @@ class Part(NamedTuple):
 class Work(NamedTuple):
     task: Task
     parts: list[Part]  # which share its points equally
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.parts) and all(part.answer for part in self.parts)
 
 
 def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> list[Work]:
@@ -75,7 +80,7 @@ def _parts(task: Task, twin: Task, handed_in: Lesson) -> list[Part]:
     typed = {int(one.slide.state.position): one for one in answers if one.kind == "step"}
     return [
         Part(step._replace(place=task.place), typed.get(int(step.slide.state.position)))
-        for step in items([with_own_numbers(task.slide, enrolment, twin.place)])
+        for step in steps_of(with_own_numbers(task.slide, enrolment, twin.place))
     ]
 
 
