@@ -113,7 +113,8 @@ class Table:
             canvas.box(band, fill or theme.panel, radius=5)
         if row.bar and canvas.shows(row.bar.number):
             value, track = row.bar.number.value, band.adjusted(0, 0, -self.rooms[-1] - self.size, 0)
-            shade = theme.muted if fill else row.bar.color or theme.signed(value)
+            # On the yellow of a lit row, orange makes amber, where grey or blue would be muddy.
+            shade = theme.negative if fill else row.bar.color or theme.signed(value)
             fill = mix(fill or theme.background, shade, 0.2)
             canvas.box(stretch(track, (0, self.longest), 0, abs(value)), fill, radius=5)
         if row.outline:

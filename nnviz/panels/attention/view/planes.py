@@ -133,7 +133,7 @@ def draw_keys(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     points = np.vstack((keys[known], query if asks else (0, 0)))
     reach = max(3, math.ceil(1.15 * np.abs(points).max()))
     legend = [Key(_("query"), theme.accent, "arrow"), Key(_("key"), theme.muted, "arrow")]
-    plot = _plot(canvas, rect, (-reach, reach), (), _("The query and the keys"), legend)
+    plot = _plot(canvas, rect, (-reach, reach), (), _("Query and keys"), legend)
     scoring = [j for j in known if canvas.lit(head.products[i, j].id) and canvas.shows(head.products[i, j])]
     if asks and query.any():
         far = query * 2 * reach / np.abs(query).max()
