@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from tests.course.facts import Facts
+from tests.course.slides import limits
+
 
 def reads(s, head=0):
     """The attention weights of the word that is followed."""
@@ -33,40 +36,93 @@ def order_of(s):
     return [token for token, _probability in s.next]
 
 
+def scaling(s):
+    scaled, d = s.but(scaled=True), len(s.q[0])
+    return Facts(
+        words=[d, river_and_money(s)[0], *river_and_money(scaled)],
+        question=[np.sqrt(d), *river_and_money(scaled)],
+        answer=[
+            np.allclose(reads(scaled), reads(s)),
+            np.allclose(reads(scaled), reads(s) / 4),
+            np.ptp(reads(scaled)) < np.ptp(reads(s)) and reads(scaled).argmax() == reads(s).argmax(),
+        ],
+    )
+
+
+def senses_apart(s):
+    across = np.array(s.cosines)[:2, 2:].max()
+    figures = [s.given.layer, s.cosines[0][1], across]
+    return Facts(words=[*figures, min(s.cosines[0][1], s.cosines[2][3]) > across + 0.2], why=figures)
+
+
+def masking(s):
+    (river, money), (river_before, money_before) = map(river_and_money, (s, s.but(causal=False)))
+    return Facts(
+        words=[river, money, not np.triu(s.weights[0], 1).any()],
+        question=[river_before, money],
+        answer=[river == 0 and np.isclose(sum(reads(s)), 1), river < 0, np.isclose(money, money_before)],
+    )
+
+
+def reversing(s):
+    weights = s.frame.calculation.attention(0).weights[0][-1]
+    return Facts(
+        words=[
+            *(s.bigram_loss, s.step, limit := 0.1, s.validation_loss < limit / 4),
+            s.bigram_loss > np.log(10),
+            order_of(s)[0] == s.tokens[-2],
+        ],
+        why=[s.bigram_loss],
+        answer=[weights[0] > 0.5, weights.max() < 0.3, weights[-2] > 0.5],
+    )
+
+
 FACTS = {
-    "“Bank” reads its sentence": lambda s: [
-        *(*river_and_money(s), sum(reads(s))),
-        s.output[s.given.word - 1][1] > s.x[s.given.word - 1][1] + 1,
-        without_river(s) == (3, 0),
-    ],
-    "Attention, by hand": lambda s: [*s.products[0][1], *reads(s), *s.output[1]],
-    "Why divide by √d?": lambda s: [len(s.q[0]), river_and_money(s)[0], *river_and_money(s.but(scaled=True))],
-    "Who bit whom?": lambda s: [
-        moved_by_reversing(s) < 1e-9,
-        moved_by_reversing(s.but(positions=True)) > 1,
-    ],
-    "Several heads, several questions": lambda s: [reads(s, 0)[0], reads(s, 1)[2], s.given.heads == 2],
-    "A real model tells the senses apart": lambda s: [
-        *(s.given.layer, s.cosines[0][1], across := np.array(s.cosines)[:2, 2:].max()),
-        min(s.cosines[0][1], s.cosines[2][3]) > across + 0.2,
-    ],
-    "Where does a real head read?": real_head,
-    "To predict the next word, do not peek": lambda s: [
-        *river_and_money(s),
-        not np.triu(s.weights[0], 1).any(),
-    ],
-    "A GPT predicts the next token": lambda s: [
-        *(s.frame.reading.config.layers, s.next[0][1]),
-        order_of(s)[0] == " bank" and "".join(s.tokens) == "She put her money in the",
-    ],
-    "Writing, one token at a time": lambda s: [
-        *(low := 0.5, s.but(temperature=low).next[0][1], high := 2, s.but(temperature=high).next[0][1]),
-        order_of(s.but(temperature=low)) == order_of(s) == order_of(s.but(temperature=high)),
-        order_of(s)[0] == " bank",
-    ],
-    "Train one yourself": lambda s: [
-        *(s.bigram_loss, s.step, limit := 0.1, s.validation_loss < limit / 4),
-        s.bigram_loss > np.log(10),
-        order_of(s)[0] == s.tokens[-2],
-    ],
+    "“Bank” reads its sentence": lambda s: Facts(
+        words=[
+            *(*river_and_money(s), sum(reads(s))),
+            s.output[s.given.word - 1][1] > s.x[s.given.word - 1][1] + 1,
+            without_river(s) == (3, 0),
+        ],
+        why=river_and_money(s),
+    ),
+    "Attention, by hand": lambda s: Facts(
+        words=[*s.products[0][1], *reads(s), *s.output[1]], why=[len(s.q[0])]
+    ),
+    "Your turn: make “bank” attend to “river”": lambda s: Facts(
+        words=[reads(s).argmax() == 0, np.ptp(reads(s.but(query=[[0, 0], [0, 0]]))) == 0],
+        why=[np.array_equal(s.k, s.x), np.array_equal(s.q[1], np.sum(s.given.query, axis=0))],
+        challenge=limits("Your turn: make “bank” attend to “river”"),
+    ),
+    "Why divide by √d?": scaling,
+    "Who bit whom?": lambda s: Facts(
+        words=[moved_by_reversing(s.but(positions=True)) > 1],
+        answer=[moves := moved_by_reversing(s) > 1e-9, not moves, moves],
+    ),
+    "Several heads, several questions": lambda s: Facts(
+        words=[reads(s, 0)[0], reads(s, 1)[2], s.given.heads == 2],
+        challenge=[1, *limits("Several heads, several questions"), s.given.heads],
+    ),
+    "A real model tells the senses apart": senses_apart,
+    "Where does a real head read?": lambda s: Facts(
+        words=real_head(s),
+        why=[(reading := s.frame.held.readings[0]).layers, reading.heads, *real_head(s)],
+    ),
+    "Hiding the words that come later": masking,
+    "A GPT predicts the next token": lambda s: Facts(
+        words=[
+            *(figures := [s.frame.reading.config.layers, s.next[0][1]]),
+            order_of(s)[0] == " bank" and "".join(s.tokens) == "She put her money in the",
+        ],
+        why=figures,
+    ),
+    "Writing, one token at a time": lambda s: Facts(
+        words=[
+            *(low := 0.5, s.but(temperature=low).next[0][1], high := 2, s.but(temperature=high).next[0][1]),
+            order_of(s.but(temperature=low)) == order_of(s) == order_of(s.but(temperature=high)),
+            order_of(s)[0] == " bank",
+        ],
+        challenge=limits("Writing, one token at a time"),
+    ),
+    "Train one yourself": reversing,
 }

@@ -39,9 +39,12 @@ ENGLISH = dict(
         "jardim:garden",
         "rei:king",
         "rainha:queen",
+        "frança:france",
+        "japão:japan",
+        "tóquio:tokyo",
     ]
 )
-EXPLORING = ("mode", "compared")  # the settings in which two looks at the same embeddings differ
+EXPLORING = ("mode", "compared", "analogy")  # the settings in which two looks at the same embeddings differ
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 _trained = {}
@@ -115,10 +118,16 @@ def solved(language, slide):
     return Shown(language, edited(slide.state.settings, solution.settings), position)
 
 
+def limits(title):
+    """The bounds that a challenge's goals set, in order and each once, to hold its words to them."""
+    goals = SLIDES["en"][TITLES.index(title)].challenge.goals
+    return [*dict.fromkeys(bound for goal in goals for bound in (goal.least, goal.most) if bound is not None)]
+
+
 def said(slide):
     """The lines on the stage."""
     text = slide.state.settings.text if slide.panel == TEXT else ""
-    return [*slide.words(), *(line.removeprefix("- ") for line in text.splitlines())]
+    return [*slide.words(), *(line.removeprefix("- ") for line in text.splitlines() if "```" not in line)]
 
 
 def fields_of(slide):

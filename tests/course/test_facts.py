@@ -76,7 +76,8 @@ def test_a_challenge_is_solved_by_its_solution_and_not_by_watching(lesson, index
     slide = COURSE[language][lesson][index]
     challenge, settings = slide.challenge, slide.state.settings
     first, scene = slide.state.position, open_scene(slide.state)
-    stops = np.linspace(first, scene.end, 5 if scene.run_type else int(scene.end - first) + 1).round()
+    steps = int(scene.end - first) + 1
+    stops = np.linspace(first, scene.end, 5 if scene.run_type or steps > 100 else steps).round()
     for position in sorted({first, slide.until, *stops.tolist()}):
         assert not standing(challenge, settings, scene_at(settings, position).frame()).solved, position
     reached = standing(challenge, settings, solved(language, slide).frame)

@@ -21,6 +21,7 @@ from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.initializers import random_stream, tenths
 from nnviz.model.projection import PrincipalPlane, pca
+from nnviz.model.words.embedding_space import similarity_matrix
 from nnviz.panels.word2vec.scene.matrices import Matrices
 from nnviz.panels.word2vec.scene.narration import card, narrate
 from nnviz.panels.word2vec.scene.settings import (
@@ -234,6 +235,7 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
         }
         if len(words) <= LEGIBLE:
             found["vectors"] = np.eye(len(words), dtype=int)
+            found["cosines"] = similarity_matrix(v.old.inputs)
         if not tokenized.has_targets:
             return found
         found |= {
