@@ -11,7 +11,7 @@ from nnviz.app.document.judging import items
 from nnviz.app.document.lesson import MOST_SLIDES, Lesson, Slide
 from nnviz.app.homework.exercise import steps_of
 from nnviz.core.scene import State
-from nnviz.core.study.homework import Homework
+from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
@@ -60,7 +60,7 @@ def tasks(lesson: Lesson) -> list[Task]:
     """In the order in which a student meets them. It works through a teacher's exercises, so keep it."""
     found = []
     for place, slide in enumerate(slides_of(lesson)):
-        stepped = slide.ask and (lesson.homework.assigned or steps_of(slide))
+        stepped = slide.ask and (not slide.question if lesson.homework.assigned else steps_of(slide))
         has = {"question": slide.question, "exercise": stepped, "challenge": slide.challenge}
         found += [Task(kind, slide, place) for kind in NAMES if has[kind]]
     return found
@@ -90,13 +90,13 @@ def require_teachers(lesson: Lesson) -> list[Task]:
 
 
 def assignment(lesson: Lesson, rules: Homework | None = None) -> Lesson:
-    """What the students get, under these rules or else the lesson's own."""
+    """What the students get, under these rules or else the lesson's own. Each task has a slide to itself."""
     found, rules = require_teachers(lesson), rules or lesson.homework
-    slides = [
-        _without_key(slide, [task for task in found if task.place == place], rules.hints)
-        for place, slide in handed_out(lesson, found).items()
-    ]
-    if len(items(slides)) > MOST_SLIDES:
+    slides = []
+    for place, slide in handed_out(lesson, found).items():
+        own = [_without_key(task, rules.hints) for task in found if task.place == place]
+        slides += own or [_bare(slide)]
+    if max(len(slides), len(items(slides))) > MOST_SLIDES:
         message = _("An assignment holds at most {most} answers. Make two of this lesson.")
         raise InputError(message.format(most=MOST_SLIDES))
     return Lesson(tuple(slides), slide=0, homework=Homework(rules.tries, rules.hints, assigned=True))
@@ -111,20 +111,23 @@ def handed_out(lesson: Lesson, found: Sequence[Task]) -> dict[int, Slide]:
     return kept
 
 
-def _without_key(slide: Slide, own: Sequence[Task], hints: bool) -> Slide:
+def _bare(slide: Slide) -> Slide:
     """Built from the fields that a student may see, so that a field added to slides stays behind."""
-    slide, question, challenge = slide.copy(), slide.question, slide.challenge
-    return Slide(
-        _not_played(slide.state) if question else slide.state,
-        slide.title,
-        slide.caption,
-        controls=slide.controls,
-        until=slide.until,
-        ask=any(task.kind == "exercise" for task in own),
-        question=question and Question(question.text, tuple(Choice(one.text) for one in question.choices)),
-        challenge=challenge and changed(challenge, solution=None, hint=challenge.hint if hints else ""),
-        points=changed(slide.points, **{task.kind: task.points for task in own}),
-    )
+    slide = slide.copy()
+    return Slide(slide.state, slide.title, slide.caption, controls=(), until=slide.until)
+
+
+def _without_key(task: Task, hints: bool) -> Slide:
+    slide = replace(_bare(task.slide), points=Points(**{task.kind: task.points}))
+    question, challenge, state = task.slide.question, task.slide.challenge, slide.state
+    if task.kind == "question" and question:
+        question = Question(question.text, tuple(Choice(choice.text) for choice in question.choices))
+        still = replace(slide, state=_not_played(state), until=state.position)
+        return replace(still, question=question, ask=task.slide.ask)  # which keeps its picture's "?"
+    if task.kind == "challenge" and challenge:
+        challenge = changed(challenge, solution=None, hint=challenge.hint if hints else "")
+        return replace(slide, challenge=challenge, controls=challenge.changes)
+    return replace(slide, ask=True)
 
 
 def _not_played(state: State) -> State:

@@ -59,6 +59,14 @@ def test_an_assignment_holds_no_note_and_no_key():
     ]
 
 
+def test_each_task_of_a_slide_gets_a_slide_of_its_own():
+    _cover, exercise, question, *_others, challenge, _last = teachers().slides
+    lesson = Lesson((replace(exercise, question=question.question, challenge=challenge.challenge),))
+    found = [(task.kind, task.place) for task in tasks(saved(assignment(lesson)))]
+    assert found == [("question", 0), ("exercise", 1), ("challenge", 2)]
+    assert marks(handed_in(lesson), lesson) == [1, 5, 0]
+
+
 def test_a_question_loses_the_training_that_answers_it():
     scene = scene_of("boundary", 6)
     list(scene.seek(2))
