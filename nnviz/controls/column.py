@@ -5,11 +5,11 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QWidget
 
-from nnviz.controls.editors import WordsEditor, editor_for
-from nnviz.controls.fields import button, named, tab_stops
+from nnviz.controls.editors import Column, WordsEditor, editor_for
+from nnviz.controls.fields import Slider, button, named, tab_stops
 from nnviz.controls.layouts import Scrolling, hbox, vbox
 from nnviz.controls.view import Button, Editor, View
 from nnviz.core.settings import Group, Settings, fields
@@ -51,6 +51,14 @@ class _Section(QWidget):
         self._rows.setSpacing(_APART if across else 6)
         for widget in self.widgets:
             widget.setMinimumWidth(width * across)
+            self._rows.setAlignment(widget, Qt.AlignmentFlag(0))
+
+    def lay_slim(self, across: bool, spacing: int) -> None:
+        self.heading.hide()
+        self._rows.setDirection(_direction(across))
+        self._rows.setSpacing(spacing)
+        for widget in self.widgets:
+            self._rows.setAlignment(widget, Qt.AlignmentFlag.AlignLeft)
 
     def show_settings(self, settings: Settings, wanted: list[bool]) -> None:
         self._settings, self._wanted = settings, wanted
@@ -103,6 +111,51 @@ class Controls(Scrolling):
         else:
             self.setMinimumSize(width, 0)
             self.setMaximumSize(width, _UNLIMITED)
+
+    def editors(self) -> list[QWidget]:
+        """Those on offer, and the rows within them."""
+        offered = (widget for section in self.sections for widget in section.widgets)
+        return [part for part in (*offered, *self.findChildren(Column)) if part.isVisibleTo(self)]
+
+    def lay_slim(self, room: QSize) -> int:
+        """All on one line or, failing that, each on its own. Gives the height, or 0 for want of `room`."""
+        body, line = self._layout.parentWidget(), self.fontMetrics().height()
+        assert body
+        self._flatten(True)
+        self._layout.setContentsMargins(line, line // 5, line, line // 5)
+        for across in (True, False):
+            for section in self.sections:
+                section.lay_slim(across, line if across else line // 5)
+            self._layout.setDirection(_direction(across))
+            self._layout.setSpacing(line if across else line // 5)
+            for part in reversed(
+                [body, *body.findChildren(QWidget)]
+            ):  # Qt would measure them again only later
+                if layout := part.layout():
+                    layout.invalidate()
+                part.updateGeometry()
+            if body.minimumSizeHint().width() <= room.width() and body.sizeHint().height() <= room.height():
+                return body.sizeHint().height() + 2 * self.frameWidth() + 1
+        return 0
+
+    def lay_tall(self) -> None:
+        """As a column again, of whatever width it is given."""
+        self._flatten(False)
+        self.lay(False, 0)
+        self.setMaximumWidth(_UNLIMITED)
+
+    def _flatten(self, flat: bool) -> None:
+        for editor in self.findChildren(Column):
+            editor.flatten(flat)
+        for slider in self.findChildren(Slider):
+            slider.long = flat
+        for words in self.findChildren(QLabel):
+            if not words.objectName():
+                words.setWordWrap(not flat)
+        if self.property("slim") != flat:
+            self.setProperty("slim", flat)
+            for part in (self, *self.findChildren(QWidget)):
+                part.style().polish(part)
 
     def focusNextPrevChild(self, next: bool) -> bool:
         """Controls are made when they are first seen, so Qt's own order is not the order on screen."""

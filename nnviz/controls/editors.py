@@ -6,7 +6,15 @@ from typing import Any
 
 from msgspec import inspect
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QGridLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from nnviz.controls.fields import (
     Choice,
@@ -36,6 +44,11 @@ class Column(Editor):
     def add(self, *widgets: QWidget) -> None:
         for widget in widgets:
             self.rows.addWidget(widget)
+
+    def flatten(self, flat: bool) -> None:
+        """Sets the rows side by side, as a slim strip has them, or one under another again."""
+        self.rows.setDirection(QBoxLayout.Direction.LeftToRight if flat else QBoxLayout.Direction.TopToBottom)
+        self.rows.setSpacing(self.fontMetrics().height() // 2 if flat else 4)
 
     def clear(self) -> None:
         while item := self.rows.takeAt(0):
@@ -168,15 +181,22 @@ class SubsetEditor(FieldEditor):
 
     def build(self) -> None:
         self.add(label(self.text), boxes := QWidget())
-        layout = QGridLayout(boxes)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self._grid = QGridLayout(boxes)
+        self._grid.setContentsMargins(0, 0, 0, 0)
         self.boxes = {value: QCheckBox(_(text)) for value, text in (self.control.choices or {}).items()}
-        across = 2 if max(len(box.text()) for box in self.boxes.values()) <= 10 else 1
-        for index, box in enumerate(self.boxes.values()):
+        for box in self.boxes.values():
             box.clicked.connect(
                 lambda: self.set([value for value, box in self.boxes.items() if box.isChecked()])
             )
-            layout.addWidget(box, *divmod(index, across))
+        self.flatten(False)
+
+    def flatten(self, flat: bool) -> None:
+        super().flatten(flat)
+        boxes = self.boxes.values()
+        across = len(boxes) if flat else 2 if max(len(box.text()) for box in boxes) <= 10 else 1
+        for index, box in enumerate(boxes):
+            self._grid.removeWidget(box)
+            self._grid.addWidget(box, *divmod(index, across))
 
     def show_value(self, value: tuple[object, ...]) -> None:
         for choice, box in self.boxes.items():

@@ -194,6 +194,7 @@ class Slider(Track):
     """Slides over a range of round values. One drag is one undo entry."""
 
     slid = Signal(object)
+    long = False  # beside its label, where no column gives it a width
     _NOTCHES = 200
 
     def __init__(self, host: Host, low: float, high: float, log: bool = False, whole: bool = False) -> None:
@@ -204,6 +205,10 @@ class Slider(Track):
         self.sliderPressed.connect(lambda: host.gesture(True))
         self.sliderReleased.connect(lambda: host.gesture(False))
         self.valueChanged.connect(lambda notch: self.slid.emit(self._value_at(notch)))
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        return QSize(12 * self.fontMetrics().height(), hint.height()) if self.long else hint
 
     def _value_at(self, notch: int) -> float:
         share = notch / self.maximum()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QRect, QSize, QSizeF, QTimer
 from PySide6.QtGui import QCursor, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -55,6 +55,8 @@ class PresentingPage(Page):
         self._linger = QTimer(self, singleShot=True, interval=_LINGER)
         self._linger.timeout.connect(self._hide_tools)
         self._pointer = QCursor.pos()
+        self._laid_out: object = None  # what the controls were last laid out for
+        self._strip = 0
         self.stage.installEventFilter(self)
 
     def offered(self) -> tuple[str, ...] | None:
@@ -65,20 +67,39 @@ class PresentingPage(Page):
         self.refresh()
 
     def fit(self) -> None:
-        """A slide's controls show if the type can stay large. Opened by hand, they shrink the stage."""
+        """A slide's few controls are a strip at the foot. More are a column, which shows if the type can stay
+        large. Opened by hand, it shrinks the stage."""
         self.stage.least_scale = SMALLEST_TYPE * self.height() / SMALL
-        spare = self.width() - round(SMALLEST.width() * self.stage.least_scale + 0.5)
+        spare = self.size() - (SMALLEST * self.stage.least_scale + QSizeF(0.5, 0.5)).toSize()
+        strip = self._strip_height(spare.height())
         side = round(CONTROLS_WIDTH * self._look.scale)
-        roomy = spare >= _SQUEEZE * side
-        side = min(side, spare) if roomy else side
-        shown = bool(self.offered()) and roomy if self._opened is None else self._opened
+        roomy = spare.width() >= _SQUEEZE * side
+        side = 0 if strip else min(side, spare.width()) if roomy else side
+        shown = bool(self.offered() and (strip or roomy)) if self._opened is None else self._opened
         self.controls.setVisible(shown)
-        self.controls.setGeometry(self.width() - side, 0, side, self.height())
-        width = self.width() - side * shown
+        width, height = self.width() - side * shown, self.height() - strip * shown
+        self.controls.setGeometry(QRect(0, height, width, strip) if strip else QRect(width, 0, side, height))
         below = max(self.bars.heightForWidth(width), 0) or self.bars.sizeHint().height()
-        self.stage.setGeometry(0, 0, width, self.height() - below)
-        self.bars.setGeometry(0, self.height() - below, width, below)
+        self.stage.setGeometry(0, 0, width, height - below)
+        self.bars.setGeometry(0, height - below, width, below)
         self.tools.setGeometry(0, 0, self.width(), self.tools.sizeHint().height())
+
+    def _strip_height(self, room: int) -> int:
+        """Lays the controls out. It is 0 if they are a column."""
+        controls, offered, settings = self.controls, self.offered(), self._store.scene.settings
+        if (
+            offered
+            and self.panel == self._store.panel
+            and (offered, settings) != (controls.only, self._settings)
+        ):
+            self._settings, controls.only = settings, offered
+            controls.show_settings(settings)
+        key = offered and (controls.editors(), self.size(), controls.fontMetrics().height())
+        if key != self._laid_out:
+            self._laid_out, self._strip = key, controls.lay_slim(QSize(self.width(), room)) if key else 0
+            if not self._strip:
+                controls.lay_tall()
+        return self._strip
 
     def _refresh_surroundings(self) -> None:
         store = self._store

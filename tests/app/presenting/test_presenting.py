@@ -1,5 +1,7 @@
 """Teaching from a projector with a clicker, and asking the class."""
 
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -99,8 +101,24 @@ def test_no_text_is_under_a_fortieth_of_the_screen(window, size):
         written(window)
         stage = window.page.stage
         assert min(label.size for label in stage.labels) * stage.scale >= size[1] / 40 - 0.01
-        assert window.page.controls.isVisible() == (index == 0 and size[0] / size[1] > 1.5)
+        assert window.page.controls.isVisible() == (index == 0)
     assert window.page.playbar.play.font().pixelSize() >= size[1] / 40
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_a_slides_few_controls_are_a_slim_strip_and_all_of_them_a_column(window, size):
+    few = Slide(scene_of("attention").state(), controls=("tokens", "positions"))
+    window.store.load(Lesson((few, replace(few.copy(), controls=None)), slide=0), None)
+    window.resize(*size)
+    written(window)
+    stage, controls = window.page.stage, window.page.controls
+    assert stage.width() == controls.width() == size[0] and controls.y() == stage.height() > 0.92 * size[1]
+    assert all(editor.visibleRegion().boundingRect() == editor.rect() for editor in controls.editors())
+    assert controls.font().pixelSize() >= size[1] / 40 and len(controls.editors()) > 1
+    window.store.open_slide(1)
+    press(window, Key.Key_C)
+    assert controls.isVisible() and controls.height() == size[1] and controls.x() == stage.width()
+    assert controls.widget().minimumSizeHint().width() <= controls.width()
 
 
 def test_the_laptop_shows_the_notes_and_the_next_slide(window, qtbot):
