@@ -11,9 +11,9 @@ from pathlib import Path
 
 from nnviz.app.document import sources
 from nnviz.app.document.jobs import Job, advanced, drained
-from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset, presets
-from nnviz.app.document.saving import write_file, write_output
+from nnviz.app.document.saving import taken, write_file, write_output, writing, writing_all
 from nnviz.app.export import formats as export
 from nnviz.core.frame import MOST_STEPS, Lacking
 from nnviz.core.scene import AnyScene
@@ -91,16 +91,22 @@ def _with_scene(lesson: Lesson, scene: AnyScene, position: float) -> Lesson:
 
 def export_file(options: Namespace) -> int:
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
+    if options.roster and (options.output.endswith(("/", os.sep)) or os.path.isdir(options.output)):  # noqa: PTH112
+        suffix = ""
     size = options.size and _size(options.size)
     _check_combination(options, suffix)
     _spare_inputs(options, suffix)
     lesson, scene, position = _opened(options)
-    export.check_format(scene, suffix)
+    if not _wants_exercises(options):
+        export.check_format(scene, suffix)
     for _slice in scene.seek(position):
         pass
     if isinstance(notice := scene.frame().notice(), Lacking):
         raise InputError(notice.text)
     lesson = _with_scene(lesson, scene, scene.position)
+    if _wants_exercises(options):
+        _write_exercises(options, lesson.shown or preset(lesson.current), suffix)
+        return 0
     content = _content(
         options, lesson.for_students() if options.for_students else lesson, scene, suffix, size
     )
@@ -109,6 +115,31 @@ def export_file(options: Namespace) -> int:
     else:
         write_file(Path(options.output), content)
     return 0
+
+
+def _wants_exercises(options: Namespace) -> bool:
+    return options.worksheet is not None or options.roster is not None
+
+
+def _write_exercises(options: Namespace, slide: Slide, suffix: str) -> None:
+    """With no `suffix`, OUT is a folder, which gets a sheet for each student."""
+    from nnviz.app import application
+    from nnviz.app.export import moodle, worksheets
+    from nnviz.app.export.variants import worksheet_of
+    from nnviz.formats.roster import read_roster
+
+    students, out = read_roster(options.roster) if options.roster else [], Path(options.output)
+    count = len(students) if options.worksheet is None else options.worksheet
+    worksheet = drained(worksheet_of(slide, count, students, not options.no_formulas))
+    application.start(offscreen=True)
+    if suffix:
+        pdf = worksheets.key_pdf if options.key else worksheets.sheets_pdf
+        job = {".pdf": pdf, ".csv": worksheets.key_csv, ".xml": moodle.quiz_xml}[suffix]
+        drained(writing(out, job(worksheet)))
+    elif old := taken(out, worksheets.sheet_names([exercise.student for exercise in worksheet.exercises])):
+        raise InputError(_("{name} exists. Choose another folder.").format(name=out / old[0]))
+    else:
+        drained(writing_all(out, worksheets.sheet_files(worksheet)))
 
 
 def _content(options: Namespace, lesson: Lesson, scene: AnyScene, suffix: str, size: _Size | None) -> bytes:
@@ -125,14 +156,23 @@ def _content(options: Namespace, lesson: Lesson, scene: AnyScene, suffix: str, s
 
 
 def _check_combination(options: Namespace, suffix: str) -> None:
+    exercises, roster, key = _wants_exercises(options), options.roster is not None, options.key
     needs = (
         ("--window", options.window, "-o OUT.png", suffix == ".png"),
         ("--present", options.present, "--window", options.window),
-        ("--worksheet", options.worksheet is not None, "-o OUT.pdf", suffix == ".pdf"),
+        ("--steps", options.steps, "-o OUT.pdf", suffix == ".pdf"),
         ("--answers", options.answers, "-o OUT.pdf", suffix == ".pdf"),
         ("--for-students", options.for_students, "-o OUT.nnviz", suffix == ".nnviz"),
-        ("--key", options.key, "--worksheet N", options.worksheet is not None),
+        ("--key", key, "--worksheet N", exercises),
+        ("--no-formulas", options.no_formulas, "--worksheet N", exercises),
+        ("--key", key, "-o OUT.pdf|OUT.csv", suffix in (".pdf", ".csv")),
+        ("-o OUT.csv", exercises and suffix == ".csv", "--key", key),
+        ("--roster", roster and not key, "-o OUT.pdf|FOLDER/", suffix in (".pdf", "")),
+        ("--worksheet", exercises and not (key or roster), "-o OUT.pdf|OUT.xml", suffix in (".pdf", ".xml")),
+        ("-o OUT.xml", suffix == ".xml", "--worksheet N", exercises),
     )
+    if options.steps and (exercises or options.answers):
+        raise InputError(_("--steps is for slides, and not for exercises or answers."))
     for option, given, other, present in needs:
         if given and not present:
             raise InputError(_("{option} needs {other}.").format(option=option, other=other))
@@ -141,7 +181,7 @@ def _check_combination(options: Namespace, suffix: str) -> None:
 def _spare_inputs(options: Namespace, suffix: str) -> None:
     """Only a whole lesson may be written over what it was read from."""
     out, whole = Path(options.output), suffix == ".nnviz" and not options.for_students
-    for path in [*options.data, *([] if whole else [Path(options.source)])]:
+    for path in [*options.data, *filter(None, [options.roster]), *([] if whole else [Path(options.source)])]:
         if os.path.isfile(out) and os.path.isfile(path) and out.samefile(path):  # noqa: PTH113  # never raises
             raise InputError(_("{name} is also an input. Choose another name.").format(name=out.name))
 
@@ -152,15 +192,16 @@ def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job
 
     from nnviz.app.export.slides import slides_pdf
     from nnviz.app.export.work import work_pdf
-    from nnviz.app.export.worksheets import worksheet_pdf
     from nnviz.drawing.theme import THEMES
 
-    if options.worksheet is not None and lesson.shown:
-        return worksheet_pdf(lesson.shown, options.worksheet, options.key)
     if options.answers:
         return work_pdf(lesson.student, lesson.answers)
     whole = lesson.slides and not (options.slide or options.set or options.data or options.step)
-    return slides_pdf(lesson.slides, THEMES[theme], QSizeF(*size)) if whole else None
+    if not (whole or options.steps):
+        return None
+    slides = lesson.slides if whole else [lesson.shown or preset(lesson.current)]
+    first = 1 if whole else (lesson.slide or 0) + 1
+    return slides_pdf(slides, THEMES[theme], QSizeF(*size), options.steps, first)
 
 
 def _size(text: str) -> _Size:

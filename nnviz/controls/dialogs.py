@@ -8,13 +8,12 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QDialogButtonBox,
-    QLineEdit,
     QMessageBox,
     QPlainTextEdit,
     QWidget,
 )
 
-from nnviz.controls.fields import label, labelled, named
+from nnviz.controls.fields import label, named
 from nnviz.controls.layouts import vbox
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -83,22 +82,6 @@ def ask(parent: QWidget, question: str, replies: dict[Reply, str]) -> Reply:
 def confirm(parent: QWidget, question: str, yes: str, no: str) -> bool:
     """For what cannot be undone, so Enter says no."""
     return ask(parent, question, {Reply.No: no, Reply.Yes: yes}) == Reply.Yes
-
-
-def ask_for_count(parent: QWidget, title: str, prompt: str, usual: int, most: int) -> int:
-    """0 if it is cancelled."""
-
-    def describe() -> str:
-        if not (box.text().isdecimal() and 1 <= int(box.text()) <= most):
-            raise InputError(_("Type a whole number from 1 to {most}.").format(most=most))
-        return ""
-
-    box = named(QLineEdit(str(usual), maxLength=6), prompt, "number")
-    box.selectAll()
-    dialog = Dialog(parent, title, labelled(prompt, box))
-    box.textChanged.connect(lambda: dialog.check(describe))
-    dialog.setMinimumWidth(28 * parent.fontMetrics().height())
-    return int(box.text()) if dialog.run() else 0
 
 
 def ask_for_text(title: str, prompt: str, text: str, describe: Callable[[str], str]) -> str | None:

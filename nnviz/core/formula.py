@@ -197,6 +197,14 @@ class Equation:
     brief: bool = False  # in symbols only, as when a picture shows its numbers
 
 
+@dataclass(frozen=True, kw_only=True)
+class Naming(Equation):
+    """A worksheet's question whose answer is a word. `symbols` says which word."""
+
+    word: str
+    choices: Sequence[str]  # it is one of these
+
+
 @dataclass(frozen=True)
 class Explanation:
     """What the card under the picture says. The texts are already translated."""

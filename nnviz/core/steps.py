@@ -99,6 +99,11 @@ class Steps:
     def numbers(self, *ids: Id) -> list[Num]:
         return [quantity[index] for id in ids for quantity, index in self._entries(id)]
 
+    def worked_out(self) -> frozenset[Id]:
+        """Every number that some step computes or gives away, and that the user did not give."""
+        wholes = {id for step in self.order for id in (*step.computes, *step.gives_away)}
+        return frozenset(_ids(number for number in self.numbers(*wholes) if not number.given))
+
     def quantity_of(self, id: Id) -> Quantity | None:
         return next((self._quantities[whole] for whole in id.wholes() if whole in self._quantities), None)
 

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
 from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
@@ -99,6 +100,14 @@ def test_writes_a_lesson_of_the_course_as_pages(copy, folder):
 @pytest.mark.parametrize("key", [[], ["--key"]], ids=["exercises", "key"])
 def test_writes_worksheets(copy, folder, key):
     assert_same_export(copy, folder, ".pdf", "network", "--worksheet=2", *key)
+
+
+def test_writes_a_quiz_and_a_key_for_a_roster(copy, folder):
+    copy.nnviz("export", "network", "--worksheet=2", "-o", quiz := folder / "questões.xml")
+    files = ElementTree.parse(quiz).iter("file")
+    assert [Image.open(io.BytesIO(base64.b64decode(file.text))).format for file in files] == ["PNG"] * 2
+    (roster := folder / "turma.csv").write_text("Nome\nConceição\n", encoding="utf-8")
+    assert_same_export(copy, folder, ".csv", "perceptron", "--roster", roster, "--key")
 
 
 def test_writes_a_students_answers(copy, folder):

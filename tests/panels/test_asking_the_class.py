@@ -60,7 +60,7 @@ def test_no_shade_mark_or_other_row_answers_for_the_perceptron(qapp, source, pos
 
 @pytest.mark.parametrize("seed", range(1, 6))
 def test_a_worksheet_on_the_rule_gives_the_start_and_asks_for_every_update(seed):
-    frame, steps = variant(preset("perceptron"), seed)
+    frame, steps, _frames = variant(preset("perceptron"), seed)
     assert frame.wrong.any()
     assert len(steps) == frame.end - 1 <= 16
     assert all(len(step.results()) == 5 for step in steps)

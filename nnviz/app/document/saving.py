@@ -5,9 +5,11 @@ Not with QSaveFile, which takes a short write for a whole one, ignores a failed 
 
 import errno
 import os
+import re
 import shutil
 import sys
 import uuid
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +17,14 @@ from nnviz.app.document.jobs import Job, Work, drained, pieces
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import cause_of
 from nnviz.i18n import _
+
+_NOT_IN_NAMES = re.compile(r'[\s\\/:*?"<>|\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]+')
+_LONGEST_STEM = 60
+
+
+def safe_stem(text: str) -> str:
+    """As much of a title or a person's name as any system takes for a file's."""
+    return _NOT_IN_NAMES.sub(" ", text)[:_LONGEST_STEM].strip(" .")
 
 
 def writing(path: Path, content: bytes | Job) -> Work[bool]:
@@ -24,6 +34,23 @@ def writing(path: Path, content: bytes | Job) -> Work[bool]:
         yield from _replacing(Path(os.path.realpath(path)), content)  # a link stays a link
     except OSError as error:
         raise _unwritable(path.name, error) from error
+    return True
+
+
+def taken(folder: Path, names: Iterable[str]) -> list[str]:
+    """Those of these names that writing into the folder would replace."""
+    return [name for name in names if os.path.lexists(folder / name)]
+
+
+def writing_all(folder: Path, files: Work[Mapping[str, bytes]]) -> Work[bool]:
+    """Writes what a job makes, by name, once it has made it all. The folder is made if need be."""
+    contents = yield from files
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise _unwritable(folder.name, error) from error
+    for name, content in contents.items():
+        yield from (1 for _progress in writing(folder / name, content))
     return True
 
 

@@ -38,9 +38,13 @@ def _draw(device: QPaintDevice, painting: Painting, frame: Frame[Settings], size
 def image_of(
     frame: Frame[Settings], theme: Theme, size: QSize, slide: Slide | None = None, asking: bool = False
 ) -> QImage:
-    painting, picture = painting_of(frame, theme, slide), QImage(size, QImage.Format.Format_RGB32)
+    painting = painting_of(frame, theme, slide)
     painting.asking |= asking
-    _draw(picture, painting, frame, size)
+    return painted(painting, frame, size)
+
+
+def painted(painting: Painting, frame: Frame[Settings], size: QSize) -> QImage:
+    _draw(picture := QImage(size, QImage.Format.Format_RGB32), painting, frame, size)
     return picture
 
 

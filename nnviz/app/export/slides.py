@@ -6,28 +6,60 @@ from PySide6.QtCore import QPointF, QSizeF
 
 from nnviz.app.document.jobs import Job
 from nnviz.app.document.lesson import Slide
+from nnviz.app.document.span import is_stepwise, last_position
 from nnviz.app.export.figures import painting_of
 from nnviz.app.export.pages import Pages
+from nnviz.core.frame import Frame
 from nnviz.core.scene import AnyScene, open_scene
+from nnviz.core.settings import Settings
+from nnviz.core.study.questions import asked
 from nnviz.drawing.theme import Theme
 
 
+def _going(scene: AnyScene, position: float) -> Iterator[None]:
+    """To a position, and its finest picture."""
+    yield from scene.seek(position)
+    yield from (None for _slice in scene.frame().complete())
+    yield from scene.polish()
+
+
 def reached(slide: Slide) -> Iterator[AnyScene]:
-    """Yields the slide's scene until it is at its position, with its finest picture."""
+    """Yields the slide's scene until it is at its position."""
     yield (scene := open_scene(slide.state))
-    yield from (scene for _slice in scene.seek(slide.state.position))
-    yield from (scene for _slice in scene.frame().complete())
-    yield from (scene for _slice in scene.polish())
+    yield from (scene for _slice in _going(scene, slide.state.position))
 
 
-def slides_pdf(slides: Sequence[Slide], theme: Theme, size: QSizeF) -> Job:
-    """A numbered page for each slide, without the teacher's notes."""
+def slides_pdf(
+    slides: Sequence[Slide], theme: Theme, size: QSizeF, steps: bool = False, first: int = 1
+) -> Job:
+    """A page for each slide as it ends or, with `steps`, for each press of a clicker.
+
+    The pages bear their slide's number, counted from `first`, and none of the teacher's notes.
+    """
     with Pages(size, theme) as pages:
         for index, slide in enumerate(slides):
-            for scene in reached(slide):  # noqa: B007
+            scene = open_scene(slide.state)
+            for position in _stops(slide, scene, steps):
                 yield index / len(slides)
-            pages.turn()
-            pages.figure(painting_of(scene.frame(), theme, slide), scene.frame())
-            corner, unit = QPointF(size.width(), 0), size.height() / 54
-            pages.canvas().text(str(index + 1), corner + QPointF(-2, 1.6) * unit, round(unit), theme.muted)
+                yield from (index / len(slides) for _slice in _going(scene, position))
+                if steps and slide.ask and asked(scene.frame()):
+                    _page(pages, slide, first + index, scene.frame(), asking=True)
+                _page(pages, slide, first + index, scene.frame(), asking=False)
     return pages.content()
+
+
+def _stops(slide: Slide, scene: AnyScene, steps: bool) -> list[float]:
+    """A process that a clicker plays, as it does training, has only its start and its end."""
+    start = slide.state.position
+    end = max(start, last_position(scene, slide.until))
+    between = range(int(start) + 1, int(end)) if is_stepwise(scene, start, end) else ()
+    return sorted({start, *between, end}) if steps else [end]
+
+
+def _page(pages: Pages, slide: Slide, number: int, frame: Frame[Settings], asking: bool) -> None:
+    painting = painting_of(frame, pages.theme, slide)
+    painting.asking = asking
+    pages.turn()
+    pages.figure(painting, frame)
+    corner, unit = QPointF(pages.size.width(), 0), pages.size.height() / 54
+    pages.canvas().text(str(number), corner + QPointF(-2, 1.6) * unit, round(unit), pages.theme.muted)

@@ -14,12 +14,12 @@ _FALLBACKS = "Helvetica, Arial, 'Liberation Sans', 'Nimbus Sans', Roboto, 'DejaV
 _MONO = f"'{fonts.MONO}', Consolas, Menlo, 'DejaVu Sans Mono', monospace"
 _WIDEST_SPACE = 0.6  # of the type size
 # XML cannot hold these, not even escaped. Unicode has a picture for each control character.
-_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
-_PICTURES |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+XML_PICTURES = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n\r"}
+XML_PICTURES |= {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
 
 
 def portable(drawing: bytes) -> bytes:
-    root = ElementTree.fromstring(drawing.decode(errors="replace").translate(_PICTURES))
+    root = ElementTree.fromstring(drawing.decode(errors="replace").translate(XML_PICTURES))
     for element in root.iter():
         face = _face(element)
         element.attrib.pop("font-family", None)

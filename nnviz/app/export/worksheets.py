@@ -1,90 +1,147 @@
-"""Worksheets and their key, as PDFs."""
+"""A worksheet on paper: the students' sheets, and the key to them."""
 
-from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
-from nnviz.app.document.jobs import Job
-from nnviz.app.document.lesson import Slide
+from nnviz.app.document.jobs import Job, Work, drained
+from nnviz.app.document.saving import safe_stem
 from nnviz.app.export.pages import A4, Pages
-from nnviz.app.export.sheet import FORMULA_SCALE, TEXT, TITLE, Sheet
-from nnviz.app.export.variants import MOST_VARIANTS, variant
-from nnviz.core.formula import (
-    Equation,
-    Explanation,
-    Matrix,
-    Num,
-    Row,
-    Word,
-    math,
-    matrix,
-    numbers_in,
-)
-from nnviz.core.frame import Frame
-from nnviz.core.settings import Settings
+from nnviz.app.export.sheet import FORMULA_SCALE, GUTTER, TEXT, TITLE, Sheet
+from nnviz.app.export.variants import Blank, Exercise, Item, Worksheet, rule_of
+from nnviz.core.formula import Equation, Matrix, Node, Num, Word, math
+from nnviz.core.study.questions import Judge
+from nnviz.core.study.symbols import plain
 from nnviz.drawing.card import equation_lines
 from nnviz.drawing.theme import LIGHT
-from nnviz.formats.errors import InputError
+from nnviz.drawing.typeset import Box, Style, typeset
+from nnviz.formats.results import csv_pieces
 from nnviz.i18n import _
 
-_MOST_GIVEN = 200
+_LINE, _SHORT_LINE = Word("_" * 14), Word("_" * 9)
+_TO_WRITE = 18  # the space between lines that have blanks
 
 
-def worksheet_pdf(slide: Slide, variants: int, key: bool) -> Job:
-    """Exercises 1 to `variants`, each from a new page, or the answer `key` to them all."""
-    if not 1 <= variants <= MOST_VARIANTS:
-        raise InputError(_("A worksheet has 1 to {most} variants.").format(most=MOST_VARIANTS))
-    title = slide.words()[0]
+def sheets_pdf(worksheet: Worksheet) -> Job:
+    """Each exercise from a new page."""
     with Pages(A4, LIGHT) as pages:
         sheet = Sheet(pages)
-        if key:
-            sheet.page()
-            sheet.text(_("Answer key: {title}").format(title=title), TITLE, True)
-        for seed in range(1, variants + 1):
-            yield (seed - 1) / variants
-            frame, steps = variant(slide, seed)
-            heading, decimals = _("Exercise {number}").format(number=seed), max(frame.decimals, 4)
-            if key:
-                sheet.text(heading, TEXT + 2, True, keep=60)
-                sheet.values([number for step in steps for number in step.results()], decimals)
-                for step in steps:
-                    sheet.text(step.note)
-                sheet.y += 16
-            else:
-                sheet.footer = heading
-                sheet.page()
-                sheet.text(f"{title} · {heading}", TITLE, True)
-                sheet.text(_("Name:") + " " + "_" * 60)
-                _questions(sheet, frame, steps, decimals)
+        for index, exercise in enumerate(worksheet.exercises):
+            yield index / len(worksheet.exercises)
+            _exercise(sheet, worksheet, exercise)
     return pages.content()
 
 
-def _questions(sheet: Sheet, frame: Frame[Settings], steps: list[Explanation], decimals: int) -> None:
-    results = {number.id for step in steps for number in step.results()}
-    operands = (
-        number for step in steps for equation in step.equations for number in numbers_in(equation.formula)
-    )
-    given = {n.id or n.symbol: n for n in operands if n.id not in results and n.symbol}
-    meanings = Counter(symbol for symbol, _value in {(n.symbol, n.value) for n in given.values()})
-    sheet.figure(frame, frozenset(filter(None, results)))
-    # A symbol that stands for several values, as a table's column does, is read from the figure.
-    if listed := {n.symbol: n for n in given.values() if meanings[n.symbol] == 1}:
+def sheet_names(students: Sequence[str]) -> list[str]:
+    """A file's name for each. The exercise's number in front keeps them distinct, and in order."""
+    digits = max(2, len(str(len(students))))
+    return [safe_stem(f"{k:0{digits}} {student}") + ".pdf" for k, student in enumerate(students, 1)]
+
+
+def sheet_files(worksheet: Worksheet) -> Work[Mapping[str, bytes]]:
+    """A PDF for each exercise, by its name."""
+    files: dict[str, bytes] = {}
+    exercises = worksheet.exercises
+    for name, exercise in zip(sheet_names([one.student for one in exercises]), exercises, strict=True):
+        yield len(files) / len(exercises)
+        files[name] = drained(sheets_pdf(worksheet._replace(exercises=[exercise])))
+    return files
+
+
+def key_pdf(worksheet: Worksheet) -> Job:
+    with Pages(A4, LIGHT) as pages:
+        sheet = Sheet(pages)
+        sheet.page()
+        sheet.text(_("Answer key: {title}").format(title=worksheet.title), TITLE, True)
+        for index, exercise in enumerate(worksheet.exercises):
+            yield index / len(worksheet.exercises)
+            made = exercise.variant
+            sheet.footer = _whose(exercise)  # of a page that this exercise runs on to
+            sheet.text(_whose(exercise), TEXT + 2, True, keep=120)
+            blanks = made.blanks()
+            answers = [_stated(blank.label, _answer(blank), made.decimals) for blank in blanks]
+            sheet.formulas(answers, _numbers(blanks))
+            for note in filter(None, (part.note for part in made.parts())):
+                sheet.text(note)
+            sheet.y += 24
+    return pages.content()
+
+
+def key_csv(worksheet: Worksheet) -> Job:
+    """A row for each variant and question."""
+    pieces = []
+    for piece in csv_pieces(_key_rows(worksheet)):
+        pieces.append(piece)
+        yield 0
+    return b"".join(pieces)
+
+
+def _key_rows(worksheet: Worksheet) -> Iterator[Sequence[str | float]]:
+    yield "variant", "student", "question", "step", "symbol", "answer"
+    for exercise in worksheet.exercises:
+        for part in exercise.variant.parts():
+            judge = Judge(part.frame)
+            for number, _label, answer in (blank for item in part.items for blank in item.blanks):
+                place = exercise.number, exercise.student, number, part.title
+                if isinstance(answer, Num):
+                    yield *place, judge.label(answer), float(f"{answer.value:z.12g}")
+                else:
+                    yield *place, plain(rule_of(answer)), answer.word
+
+
+def _whose(exercise: Exercise) -> str:
+    return " · ".join(filter(None, (exercise.heading, exercise.student)))
+
+
+def _numbers(blanks: Sequence[Blank]) -> list[str]:
+    return [f"{blank.number}." for blank in blanks]
+
+
+def _answer(blank: Blank) -> Node:
+    return blank.answer if isinstance(blank.answer, Num) else Word(blank.answer.word)
+
+
+def _stated(label: Node, value: Node, decimals: int) -> Box:
+    """`label = value`"""
+    box = Box().place(typeset(math("# = ", label), Style(True, decimals)))
+    return box.place(typeset(value, Style(False, decimals)))
+
+
+def _exercise(sheet: Sheet, worksheet: Worksheet, exercise: Exercise) -> None:
+    made = exercise.variant
+    sheet.footer = _whose(exercise)
+    sheet.page()
+    sheet.text(f"{worksheet.title} · {exercise.heading}", TITLE, True)
+    sheet.y += 8
+    sheet.text(_("Name:") + " " + (exercise.student or "_" * 60))
+    sheet.prose(worksheet.caption)
+    sheet.figure(made.frame, made.hidden())
+    if given := made.given():
         sheet.text(_("Given"), bold=True, keep=50)
-        sheet.values(list(listed.values())[:_MOST_GIVEN], decimals)
-    if results:
+        sheet.formulas([_stated(number, number, made.decimals) for number in given])
+        sheet.y += 10
+    if made.results():
         sheet.text(_("Work out each value, to three decimals or more."), bold=True, keep=90)
-    canvas = sheet.pages.canvas(decimals)
-    for number, step in enumerate(steps, 1):
-        sheet.text(f"{number}. {step.title}", TEXT - 2, color=LIGHT.muted, keep=110)
-        for equation in step.equations:
-            rule = equation.symbols or equation.formula or Row(())
-            blank = Equation(
-                equation.result, symbols=math("# = #", rule, _blank(equation.result)), brief=True
-            )
-            sheet.lines(canvas, equation_lines([blank], sheet.width / FORMULA_SCALE, canvas.style()), 14)
+    for part in made.parts():
+        sheet.text(part.title, TEXT - 2, color=LIGHT.muted, keep=110)
+        if worksheet.formulas:
+            for item in part.items:
+                _with_formula(sheet, item, made.decimals)
+        else:
+            _blanks(sheet, [blank for item in part.items for blank in item.blanks], 4, made.decimals)
 
 
-def _blank(result: Num | Matrix | None) -> Word | Matrix:
-    """Room to write it: for a matrix, a line for each entry."""
-    if not isinstance(result, Matrix):
-        return Word("_" * 14)
-    line = Num(0, math("#", Word("_" * 7)))
-    return matrix([line] * len(row) for row in result.rows)
+def _blanks(sheet: Sheet, blanks: Sequence[Blank], across: int, decimals: int) -> None:
+    boxes = [_stated(blank.label, _SHORT_LINE, decimals) for blank in blanks]
+    sheet.formulas(boxes, _numbers(blanks), across, _TO_WRITE)
+
+
+def _with_formula(sheet: Sheet, item: Item, decimals: int) -> None:
+    """A matrix has its formula on a line of its own, and then a blank for each entry."""
+    result, rule = item.equation.result, rule_of(item.equation)
+    whole = len(item.blanks) != 1
+    stated = Equation(result, symbols=rule if whole else math("# = #", rule, _LINE), brief=True)
+    lines = equation_lines([stated], (sheet.width - GUTTER) / FORMULA_SCALE, Style(decimals=decimals))
+    sheet.keep(sum(line.height for line in lines) + 70 * whole)
+    sheet.formulas(lines, ([] if whole else _numbers(item.blanks)) + [""] * len(lines), 1, _TO_WRITE)
+    if whole and isinstance(result, Matrix):
+        rows, columns = len(result.rows), len(result.rows[0])
+        _blanks(sheet, item.blanks, columns if columns > 1 else rows, decimals)

@@ -6,10 +6,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
 from nnviz.app.document.presets import course_number
+from nnviz.app.document.span import is_stepwise, last_position
 from nnviz.app.workspace import Workspace
 from nnviz.core.study.questions import asked
-
-_MOST_CLICKS = 40  # a longer process is played instead
 
 
 class Clicker(QObject):
@@ -150,14 +149,10 @@ class Clicker(QObject):
         """The positions at which it enters and leaves what is on show."""
         store = self._store
         first = store.slides[store.index].state.position if store.index is not None else 0
-        until = store.heading.until
-        if until is None:
-            return first, store.scene.end
-        return first, until if store.scene.pacing.endless else min(until, store.scene.end)
+        return first, last_position(store.scene, store.heading.until)
 
     def _stepwise(self, first: float, last: float) -> bool:
-        scene = self._store.scene
-        return scene.pacing.scrubs and not scene.pacing.endless and last - first <= _MOST_CLICKS
+        return is_stepwise(self._store.scene, first, last)
 
     def _forget(self) -> None:
         self._revealed, self._played, self._past_the_end = None, False, False

@@ -8,21 +8,24 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import Job
-from nnviz.app.document.saving import writing
+from nnviz.app.document.saving import taken, writing, writing_all
 from nnviz.app.export import figures
 from nnviz.app.export import formats as export
+from nnviz.app.export.moodle import quiz_xml
 from nnviz.app.export.slides import slides_pdf
-from nnviz.app.export.variants import MOST_VARIANTS, variant
+from nnviz.app.export.variants import Worksheet
 from nnviz.app.export.work import work_pdf
-from nnviz.app.export.worksheets import worksheet_pdf
+from nnviz.app.export.worksheet_dialog import WorksheetDialog
+from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_files, sheet_names, sheets_pdf
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.file_chooser import FileChooser
 from nnviz.app.shell.progress import run_job
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.app.workspace import Workspace
-from nnviz.controls.dialogs import ask_for_count
+from nnviz.controls.dialogs import confirm
 from nnviz.formats.errors import InputError
-from nnviz.i18n import _
+from nnviz.formats.roster import ROSTER_SUFFIXES
+from nnviz.i18n import _, ngettext
 
 
 class Exports:
@@ -52,20 +55,48 @@ class Exports:
     def _stem(self) -> str:
         return self._store.name or _("lesson")
 
-    def slides(self) -> None:
+    def slides(self, steps: bool = False) -> None:
         if not self._store.slides:
             raise InputError(_("Add a slide first."))
-        job = partial(slides_pdf, self._store.slides, self._look.theme, QSizeF(*export.SIZE))
-        self._write(self._stem(), ".pdf", _("Slides (PDF)"), job)
+        job = partial(slides_pdf, self._store.slides, self._look.theme, QSizeF(*export.SIZE), steps)
+        stem = _("{name}, step by step").format(name=self._stem()) if steps else self._stem()
+        self._write(stem, ".pdf", _("Slides (PDF)"), job)
 
     def worksheets(self) -> None:
-        slide = self._store.capture()
-        variant(slide, 1)  # which says so now, if this makes no worksheet
-        prompt = _("How many students? Each gets different numbers.")
-        count = ask_for_count(self._parent, _("Worksheets (PDF)"), prompt, 30, MOST_VARIANTS)
-        job = partial(worksheet_pdf, slide, count)
-        if count and self._write(_("worksheets"), ".pdf", _("Worksheets (PDF)"), partial(job, key=False)):
-            self._write(_("answer key"), ".pdf", _("Answer key (PDF)"), partial(job, key=True))
+        """The sheets, and then their key."""
+        title, roster = _("Worksheets (PDF)"), partial(self._chooser.existing, _("Names"), ROSTER_SUFFIXES)
+        dialog = WorksheetDialog(self._parent, title, self._store.capture(), roster)
+        if not dialog.run():
+            return
+        apart, suffix = dialog.apart.isChecked(), dialog.key_suffix
+        if not (worksheet := run_job(self._parent, title, dialog.worksheet())):
+            return
+        sheets, key = (
+            partial(sheets_pdf, worksheet),
+            partial(key_pdf if suffix == ".pdf" else key_csv, worksheet),
+        )
+        if self._write_apart(worksheet) if apart else self._write(_("worksheets"), ".pdf", title, sheets):
+            self._write(_("answer key"), suffix, _("Answer key"), key)
+
+    def quiz(self) -> None:
+        title = _("Quiz for Moodle (XML)")
+        dialog = WorksheetDialog(self._parent, title, self._store.capture(), None)
+        if dialog.run() and (worksheet := run_job(self._parent, title, dialog.worksheet())):
+            self._write(worksheet.title, ".xml", title, partial(quiz_xml, worksheet))
+
+    def _write_apart(self, worksheet: Worksheet) -> bool:
+        if not (folder := self._chooser.folder(_("A folder for the worksheets"))):
+            return False
+        if old := taken(folder, sheet_names([exercise.student for exercise in worksheet.exercises])):
+            question = ngettext(
+                "The file {name} exists. Replace it?",
+                "{count} of the files exist, such as {name}. Replace them?",
+                len(old),
+            ).format(name=old[0], count=len(old))
+            if not confirm(self._parent, question, _("Replace"), _("Cancel")):
+                return False
+        text = _("Writing {name}…").format(name=folder.name)
+        return bool(run_job(self._parent, text, writing_all(folder, sheet_files(worksheet))))
 
     def review_work(self) -> None:
         store = self._store

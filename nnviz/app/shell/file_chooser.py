@@ -1,6 +1,5 @@
 """Asks for files with the system's dialog or, where Qt knows of none, with Qt's own in our look."""
 
-import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import RESOURCES
+from nnviz.app.document.saving import safe_stem
 from nnviz.app.preferences import Preferences
 from nnviz.controls.dialogs import confirm
 from nnviz.i18n import _
@@ -27,8 +27,6 @@ from nnviz.i18n import _
 T = TypeVar("T")
 _Place = QStandardPaths.StandardLocation
 _PLACES = (_Place.DocumentsLocation, _Place.DesktopLocation, _Place.DownloadLocation)
-_NOT_IN_NAMES = re.compile(r'[\s\\/:*?"<>|]+')
-_LONGEST_STEM = 60
 
 
 class FileChooser(QObject):
@@ -54,7 +52,7 @@ class FileChooser(QObject):
 
     def new(self, stem: str, suffix: str, label: str) -> Path | None:
         """`stem`, which may be a slide's title, is proposed as the name."""
-        stem, kind = _NOT_IN_NAMES.sub(" ", stem)[:_LONGEST_STEM].strip(" ."), label.split(" (")[0]
+        stem, kind = safe_stem(stem), label.split(" (")[0]
         proposal = self._folder() / f"{stem}{suffix}"
         if not (name := self._ask(QFileDialog.getSaveFileName, kind, proposal, f"{kind} (*{suffix})")):
             return None

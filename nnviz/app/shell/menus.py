@@ -221,7 +221,9 @@ class Menus(QMenuBar):
                 None,
                 (_("Lesson for students, without your notes") + "…", "", exports.lesson),
                 (_("Slides (PDF)") + "…", "", exports.slides),
+                (_("Slides, a page for each step (PDF)") + "…", "", partial(exports.slides, steps=True)),
                 (_("Worksheets (PDF)") + "…", "", exports.worksheets),
+                (_("Quiz for Moodle (XML)") + "…", "", exports.quiz),
                 (_("My answers…"), "", exports.review_work),
             ],
         )

@@ -29,6 +29,30 @@ _NOT_DECIMAL = re.compile(r"(?<!\d),|,(?!\d)|,\d+,")
 
 
 def parse_text(text: str, name: str) -> Table:
+    lines, is_arff = _lines(text, name)
+    del text
+    if is_arff:
+        return parse_arff(lines, name)
+    sample, separator = _dialect(lines, name)
+    delimiter = separator
+    if separator == " ":
+        lines = [line.strip().replace("\t", "  ") for line in lines]
+        if _has_wide_gaps(sample):
+            delimiter, lines = "\t", [_GAP.sub("\t", line) for line in lines]
+        lines[:MARGIN] = [re.sub(r"^#\s+", "#", line) for line in lines[:MARGIN]]
+    layout = Layout(name, _rows(lines, delimiter, name), separator)
+    return _in_bulk(layout, lines, delimiter) or layout.table(*layout.read())
+
+
+def text_rows(text: str, name: str) -> Iterator[Row]:
+    """The cells of a text of words, in which a space separates nothing."""
+    lines = _lines(text, name)[0]
+    separator = _dialect(lines, name)[1]
+    return with_content(_rows(lines, separator.replace(" ", "\t"), name))
+
+
+def _lines(text: str, name: str) -> tuple[list[str], bool]:
+    """And whether they are ARFF's."""
     if _FOREIGN.match(text) or len(_CONTROL.findall(text[:_SAMPLE])) > 1 + min(len(text), _SAMPLE) // 100:
         raise InputError(_("{name} is not a table. Save it as CSV (UTF-8) or xlsx.").format(name=name))
     for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", ""):
@@ -39,9 +63,11 @@ def parse_text(text: str, name: str) -> Table:
     lines = text.split("\n", _MAX_LINES)
     if len(lines) > _MAX_LINES:
         check_size(name, rows=_MAX_LINES)
-    if ARFF.match(text):
-        return parse_arff(lines, name)
-    del text
+    return lines, bool(ARFF.match(text))
+
+
+def _dialect(lines: list[str], name: str) -> tuple[list[str], str]:
+    """The first lines, and their separator. A line that only declares it is emptied."""
     if len(lines) > MAX_ROWS + 2 * MARGIN:
         check_size(name, rows=_count_rows(lines) - 2 * MARGIN)
     sample = [line[:2000] for line in islice(filter(_CONTENT.search, lines), MARGIN)]
@@ -49,14 +75,7 @@ def parse_text(text: str, name: str) -> Table:
         separator, lines[0] = declared[1], ""
     if not declared or separator == '"':
         separator = _find_separator(sample)
-    delimiter = separator
-    if separator == " ":
-        lines = [line.strip().replace("\t", "  ") for line in lines]
-        if _has_wide_gaps(sample):
-            delimiter, lines = "\t", [_GAP.sub("\t", line) for line in lines]
-        lines[:MARGIN] = [re.sub(r"^#\s+", "#", line) for line in lines[:MARGIN]]
-    layout = Layout(name, _rows(lines, delimiter, name), separator)
-    return _in_bulk(layout, lines, delimiter) or layout.table(*layout.read())
+    return sample, separator
 
 
 def _in_bulk(layout: Layout, lines: list[str], delimiter: str) -> Table | None:

@@ -28,30 +28,36 @@ _MORE_COLUMNS = re.compile(rb"""columns-repeated=["'](\d+)""")
 
 def parse_workbook(data: bytes, name: str) -> Table:
     """The first visible sheet that holds a table."""
+    covers = []
+    for rows, blank in sheets(data, name):
+        try:
+            table = build_table(name, rows, None)
+        except NoTableError:
+            _require_values(name, blank)
+            continue
+        _require_values(name, [row for row in blank if table.lines[0] <= row <= table.lines[-1]])
+        if table.rows > 3:
+            return table
+        covers.append(table)  # perhaps only a date and a version number
+    if not covers:
+        raise NoTableError(name=name)
+    return covers[0]
+
+
+def sheets(data: bytes, name: str) -> Iterator[tuple[Iterator[Row], list[int]]]:
+    """Each visible sheet's rows, and the numbers of those with a formula that lacks its value."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     with _damage(name):
         if data.startswith(SIGNATURES[0]):
             _check_archive(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    covers = []
     for place, about in enumerate(book.sheets_metadata):
         if about.visible == SheetVisibleEnum.Visible:
             with _damage(name):
                 sheet, blocks = _sheet(book, data, place)
                 blank = formulas_without_values(data, place) if data.startswith(SIGNATURES[0]) else []
-            try:
-                table = build_table(name, _rows(sheet, blocks), None)
-            except NoTableError:
-                _require_values(name, blank)
-                continue
-            _require_values(name, [row for row in blank if table.lines[0] <= row <= table.lines[-1]])
-            if table.rows > 3:
-                return table
-            covers.append(table)  # perhaps only a date and a version number
-    if not covers:
-        raise NoTableError(name=name)
-    return covers[0]
+            yield _rows(sheet, blocks), blank
 
 
 def _sheet(book: "CalamineWorkbook", data: bytes, place: int) -> tuple["CalamineSheet", list[Block]]:

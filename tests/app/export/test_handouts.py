@@ -12,7 +12,6 @@ from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export.variants import variant
 from nnviz.app.export.work import work_pdf
-from nnviz.app.export.worksheets import worksheet_pdf
 from nnviz.cli import main
 from nnviz.core.formula import Id
 from nnviz.core.study.questions import asked, verdicts
@@ -42,13 +41,27 @@ def test_a_lesson_is_a_page_for_each_slide_without_the_notes(tmp_path):
     assert len(texts(export(tmp_path, "one.pdf", path, "--slide", 2))) == 1
 
 
+def test_a_slide_is_printed_as_it_ends_or_step_by_step(tmp_path):
+    slides = (
+        Slide(scene_of("network", 3).state(), "Loss", until=4, ask=True),
+        Slide(scene_of("boundary", 0, epochs=3).state(), "Training"),
+    )
+    (path := tmp_path / "lesson.nnviz").write_bytes(lesson_file.encode(Lesson(slides)))
+    loss, trained = texts(export(tmp_path, "ends.pdf", path))
+    assert "0.5405" in loss
+    *steps, untrained, last = texts(export(tmp_path, "steps.pdf", path, "--steps"))
+    assert last == trained != untrained and steps[-1] == loss
+    assert ["0.5405" in page for page in steps] == [False, False, False, True]
+    assert texts(export(tmp_path, "one.pdf", path, "--slide", 2, "--steps")) == [untrained, trained]
+
+
 def test_worksheets_differ_and_hide_what_the_key_gives(tmp_path):
     sheets = "\n".join(texts(export(tmp_path, "sheets.pdf", "network", "--worksheet", 3)))
     [key] = texts(export(tmp_path, "key.pdf", "network", "--worksheet", 3, "--key"))
     outputs = set()
     for seed in (1, 2, 3):
         assert f"Exercise {seed}" in sheets and f"Exercise {seed}" in key
-        frame, steps = variant(Slide(scene_of("network").state()), seed)
+        frame, steps, _frames = variant(Slide(scene_of("network").state()), seed)
         numbers = scene_of("network", **scene_of("network").exercise(seed)).frame().numbers()
         assert {n.id: n.value for step in steps for n in step.results()}[Id("loss")] == numbers["loss"]
         outputs.add(output := f"{numbers['output'][0]:.4f}")
@@ -114,6 +127,6 @@ def test_several_answers_are_taken_in_order():
         verdicts(frame, "1 2 3")
 
 
-def test_a_worksheet_has_no_heading_over_nothing():
-    page = texts(drained(worksheet_pdf(Slide(scene_of("huffman/decode").state()), 1, False)))[0]
+def test_a_worksheet_has_no_heading_over_nothing(tmp_path):
+    page = texts(export(tmp_path, "a.pdf", "huffman/decode", "--worksheet", 1))[0]
     assert "Exercise 1" in page and "Given" not in page and "Work out each value" not in page

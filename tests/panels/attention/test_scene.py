@@ -130,7 +130,7 @@ def test_a_question_is_graded_by_the_whole_matrix_or_by_its_last_entry():
 
 @pytest.mark.parametrize("source", ["bank-pt", "scaling-en", "mask-en", "heads-en"])
 def test_a_worksheet_gives_nothing_that_it_should_ask_for(source):
-    frame, steps = variant(Slide(scene_of(f"attention/{source}", causal=True).state()), 1)
+    frame, steps, _frames = variant(Slide(scene_of(f"attention/{source}", causal=True).state()), 1)
     results = {number.id for step in steps for number in step.results()}
     operands = [n for step in steps for equation in step.equations for n in numbers_in(equation.formula)]
     assert len(frame.settings.tokens) == 3 and frame.whole.output[frame.reader, 1].id in results

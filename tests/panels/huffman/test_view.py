@@ -171,7 +171,7 @@ def test_a_small_tree_keeps_every_leaf_on_a_low_stage(height):
 
 @pytest.mark.parametrize("preset", ["huffman", "hierarchical-softmax", "encode"])
 def test_a_worksheet_starts_from_the_inputs_alone(preset):
-    frame, steps = variant(slide_of("huffman", preset), 1)
+    frame, steps, _frames = variant(slide_of("huffman", preset), 1)
     worked = {number.id for step in steps for number in step.results()}
     operands = [n for step in steps for equation in step.equations for n in numbers_in(equation.formula)]
     assert frame.step == 1 and worked
@@ -179,8 +179,8 @@ def test_a_worksheet_starts_from_the_inputs_alone(preset):
 
 
 def test_the_key_to_decoding_has_the_words():
-    frame, [step] = variant(slide_of("huffman", "decode"), 1)
-    assert step.note.split("  ·  ") == frame.settings.message.split()
+    frame, [step], _frames = variant(slide_of("huffman", "decode"), 1)
+    assert [equation.word for equation in step.equations] == frame.settings.message.split()
     assert len(step.equations) == 5
 
 

@@ -267,7 +267,8 @@ class DescentScene(Scene[DescentSettings, DescentFrame]):
         return {"start": [random.integers(int(8 * low), int(8 * high)) / 10 for low, high in edges]}
 
     def questions(self) -> list[Explanation]:
-        list(self.seek(0))
+        """Goes to step 1, since the overview shows where every update lands."""
+        list(self.seek(1))
         return _questions(self._frame.start)
 
     def export(self, suffix: str) -> bytes | Iterator[bytes]:

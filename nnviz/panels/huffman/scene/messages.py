@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnviz.core.formula import Equation, Explanation, Id, Num, Word, math, total
+from nnviz.core.formula import Equation, Explanation, Id, Naming, Num, Word, math, total
 from nnviz.core.frame import Notice
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import Tallies, Tally
@@ -192,10 +192,13 @@ class DecodingFrame(MessageFrame):
 
     def questions(self) -> list[Explanation] | None:
         read = [node for node in self._nodes if node < self.tree.leaf_count]
-        blanks = [Equation(symbols=math(f"w_{{{place + 1}}}")) for place in range(len(read))]
-        key = "  ·  ".join(self.tally.names[leaf] for leaf in read)
+        names = self.tally.names
+        blanks = [
+            Naming(symbols=math(f"w_{{{place}}}"), word=names[leaf], choices=names)
+            for place, leaf in enumerate(read, 1)
+        ]
         title = _("Decode the bits, and write down each symbol.")
-        return [Explanation(title, "", blanks, key)] if read else None
+        return [Explanation(title, "", blanks)] if read else None
 
     def _left_over(self, read: int) -> int:
         """How many of the first `read` bits come after the last whole code."""

@@ -137,7 +137,7 @@ class Word2vecScene(Scene[Word2vecSettings, Word2vecFrame]):
         }
 
     def questions(self) -> list[Explanation] | None:
-        return questions(self._frame.values) if self._frame.tokenized.has_targets else None
+        return questions(self._frame.values, self._frame.tokenized.has_targets)
 
 
 def _without(settings: Word2vecSettings, logs: set[str]) -> Word2vecSettings:

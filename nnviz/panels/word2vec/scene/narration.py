@@ -179,8 +179,10 @@ def narrate(v: ExampleValues, step: Step, strip: Strip, has_target: bool) -> Exp
     return Explanation(*_texts(v, name), equations, _note(v, name), uses)
 
 
-def questions(v: ExampleValues) -> list[Explanation]:
+def questions(v: ExampleValues, has_targets: bool) -> list[Explanation]:
     """The whole example by hand: every number that a later one needs, and the update of two rows."""
+    if not has_targets:
+        return [Explanation(_texts(v, "lookup")[0], equations=v.steps.equations(v.h.id))]
     scored, target = v.rows_in_use(OUTPUT, _MOST_ASKED), v.example.target
 
     def of(quantity: Quantity, *rows: int) -> list[Equation]:
