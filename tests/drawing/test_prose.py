@@ -1,9 +1,13 @@
 from xml.etree import ElementTree
 
+import pypdfium2
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, QSizeF
 
+from nnviz.app.document.jobs import drained
+from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
+from nnviz.app.export.slides import slides_pdf
 from nnviz.core.scene import State, open_scene
 from nnviz.drawing.prose import draw_prose, flow
 from nnviz.drawing.theme import LIGHT
@@ -79,3 +83,11 @@ def test_a_single_picture_has_every_bullet():
         figures.image_of(frame_of(STEPS, stepwise=on), LIGHT, QSize(320, 180)) for on in (False, True)
     ]
     assert pictures[0] == pictures[1]
+
+
+@pytest.mark.parametrize(("steps", "pages"), [(False, ["a c"]), (True, ["", "a", "a c"])])
+def test_a_pdf_has_every_bullet_or_a_page_for_each(steps, pages):
+    slide = Slide(State(TextSettings("T", "- a\n- c", stepwise=True)))
+    document = pypdfium2.PdfDocument(drained(slides_pdf([slide], LIGHT, QSizeF(960, 540), steps)))
+    words = [page.get_textpage().get_text_range().split() for page in document]
+    assert [" ".join(word for word in page if word in ("a", "c")) for page in words] == pages

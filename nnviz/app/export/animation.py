@@ -44,7 +44,9 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
             raise InputError(notice.text)
         for _part in scene.frame().complete():
             yield position / last
-        picture = figures.image_of(scene.frame(), theme, size)
+        painting = figures.painting_of(scene.frame(), theme)
+        painting.attention.in_steps = True
+        picture = figures.painted(painting, scene.frame(), size)
         yield position / last
         frame = _paletted(picture)
         yield position / last

@@ -58,7 +58,7 @@ def _stops(slide: Slide, scene: AnyScene, steps: bool) -> list[float]:
 
 def _page(pages: Pages, slide: Slide, number: int, frame: Frame[Settings], asking: bool) -> None:
     painting = painting_of(frame, pages.theme, slide)
-    painting.asking = asking
+    painting.asking, painting.attention.in_steps = asking, True
     pages.turn()
     pages.figure(painting, frame)
     corner, unit = QPointF(pages.size.width(), 0), pages.size.height() / 54
