@@ -9,8 +9,9 @@ from PySide6.QtGui import QPainter
 
 from nnviz.controls.view import Picture, View
 from nnviz.core.formula import Id, ids_of
-from nnviz.core.frame import Frame
+from nnviz.core.frame import Frame, Lacking
 from nnviz.core.settings import Settings
+from nnviz.core.study.cards import TaskCard
 from nnviz.core.study.questions import asked
 from nnviz.drawing.canvas import Attention, Canvas, Layers
 from nnviz.drawing.card import Card, draw_notice
@@ -18,6 +19,7 @@ from nnviz.drawing.fonts import LEADING
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import inset
 from nnviz.drawing.prose import draw_prose
+from nnviz.drawing.task_card import draw_task, room_for_card, split_for_card
 from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
 
 DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
@@ -41,10 +43,17 @@ class Painting:
     layers: Layers | None = None
     asking: bool = False  # the present step's results are question marks
     heading: tuple[str, str] | None = None  # a slide's title and caption, drawn above the pictures
+    task: TaskCard | None = None  # a slide's question or challenge, drawn beside the pictures
+    choose: Callable[[int], object] = lambda place: None  # one of its choices
+    concealing: bool = False  # the outcome is being predicted, so no banner may tell it
     worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
     enlarged: str = ""  # the one picture to show
     select: Callable[[Id | None], object] = lambda id: None
     pictures: list[Picture] = field(default_factory=list)
+
+    def smallest(self, size: QSizeF) -> QSizeF:
+        """The units that it needs, on a stage of these proportions."""
+        return SMALLEST + room_for_card(size) if self.task else SMALLEST
 
     def paint(self, painter: QPainter, size: QSizeF, frame: Frame[Settings]) -> Canvas:
         """Fills `size` units from the painter's origin."""
@@ -55,12 +64,16 @@ class Painting:
         area = inset(stage, 20, 12)
         if self.heading:
             area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
-        compact = size.width() < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
+        if self.task and not self.enlarged:
+            area, beside = split_for_card(area, size, half=not self.heading)
+            draw_task(canvas, beside, self.task, self.choose)
+        compact = area.width() + 40 < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None
         questions = asked(frame) if self.asking else ()
         attention.hidden = self.worksheet or frame.hidden_with(ids_of(questions))
         attention.known = frame.known
-        if (notice := frame.notice()) and not attention.hidden:
+        notice = frame.notice()
+        if notice and not attention.hidden and (not self.concealing or isinstance(notice, Lacking)):
             area.setTop(area.top() + 10 + draw_notice(canvas, notice, area))
 
         clicked = frame.explain(attention.selected) if attention.selected is not None else None

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 from nnviz.controls import cursor
 from nnviz.controls.ink import Ink
 from nnviz.controls.inline import InlineField
-from nnviz.controls.painting import SMALLEST, Painting, figure_scale
+from nnviz.controls.painting import Painting, figure_scale
 from nnviz.controls.prose import Definer
 from nnviz.controls.view import View
 from nnviz.core.formula import Id
@@ -78,7 +78,8 @@ class Stage(QWidget):
     def scale(self) -> float:
         """Pixels per unit."""
         wanted = max(figure_scale(QSizeF(self.size())), self.least_scale) * self.magnification
-        return max(0.1, min(wanted, self.width() / SMALLEST.width(), self.height() / SMALLEST.height()))
+        smallest = self.painting.smallest(QSizeF(self.size()))
+        return max(0.1, min(wanted, self.width() / smallest.width(), self.height() / smallest.height()))
 
     @property
     def _area(self) -> QRectF:

@@ -113,6 +113,10 @@ class Scene(Generic[S, F_co]):
         """The settings that were changed in the course of training, even if they were later put back."""
         return set()
 
+    def forget_ahead(self) -> bool:
+        """Drops what was trained beyond the position, and says whether there was any."""
+        return False
+
     def restart(self) -> None:
         """Back to the start, forgetting what was trained."""
         self._frame = self._frame_for(self.settings, 0, self.data)

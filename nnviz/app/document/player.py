@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -46,6 +46,7 @@ class Player(QObject):
         super().__init__(parent)
         self._store = store
         self.animated = True
+        self.refuses: Callable[[float], bool] = lambda position: False  # to be taken there by the user
         self._speeds: dict[object, int] = {}  # by panel, and by the speeds that its present mode offers
         self._now = _Activity()
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -78,6 +79,8 @@ class Player(QObject):
 
     def play(self, until: float | None = None) -> None:
         scene = self._store.scene
+        if self.refuses(math.inf):
+            return
         if scene.position >= scene.end and scene.pacing.restarts:
             self._store.restart()
         elif scene.position >= scene.end and not scene.pacing.endless:
@@ -107,7 +110,7 @@ class Player(QObject):
     def step(self, direction: int, fine: bool = False) -> None:
         """One step forwards or back. A `fine` one is the smallest that the scene has: a batch."""
         scene = self._store.scene
-        if direction < 0 and not scene.pacing.scrubs:
+        if self.refuses(math.inf) if direction > 0 else not scene.pacing.scrubs:
             return
         if self._now.pace is _GLIDE:
             self.go(self._now.stop)
@@ -123,6 +126,8 @@ class Player(QObject):
         self.go(position, asked_for=False)
 
     def go(self, position: float, asked_for: bool = True) -> None:
+        if asked_for and position > self._store.scene.position and self.refuses(position):
+            return
         scrubbing = self.working and not self._now.pace
         self._become(self._leg_to(position, asked_for))
         self._work(_BRIEF_WORK if scrubbing else _LEAST_WORK)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from nnviz.app.document.chore import Chore
+from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.strip import reaching
@@ -14,8 +15,23 @@ from nnviz.app.workspace import Workspace
 from nnviz.controls import style
 from nnviz.controls.fields import button, label, named
 from nnviz.controls.layouts import hbox
+from nnviz.core.markup import plain
 from nnviz.core.scene import open_scene
+from nnviz.core.study.cards import explained_key
 from nnviz.i18n import _
+
+
+def _notes_of(slide: Slide) -> str:
+    """The teacher's own, and then the question's key with every reason, and the challenge's hint."""
+    parts = [slide.notes]
+    if question := slide.question:
+        parts += [plain(question.text), "" if question.choices else plain(explained_key(question))]
+        for number, choice in enumerate(question.choices, 1):
+            mark = "✓" if choice.right else "✗" * question.has_key
+            parts.append(f"{mark} {number}. {plain(choice.text)}\n{plain(choice.reason)}".strip())
+    if slide.challenge and slide.challenge.hint:
+        parts.append(f"{_('Hint')}: {plain(slide.challenge.hint)}")
+    return "\n\n".join(filter(None, parts))
 
 
 class Notes(QWidget):
@@ -67,7 +83,7 @@ class Notes(QWidget):
         store = self._store
         number = "" if store.index is None else f"{store.index + 1}/{len(store.slides)}  "
         self.title.setText(number + store.heading.words()[0])
-        self.text.setPlainText(store.heading.notes)
+        self.text.setPlainText(_notes_of(store.heading))
         self._previewing.start(self._show_next(), 120)  # the class's screen is painted first
 
     def _show_next(self) -> Iterator[None]:

@@ -32,8 +32,12 @@ class Slides(QObject):
         self._dialog_parent, self._selected = dialog_parent, selected
 
     def add(self) -> None:
-        """Captures what is on show. The panel stays as it is, to be worked on further."""
-        self._insert([replace(self._store.capture().copy(), notes="", until=None)])
+        """Captures what is on show. The panel stays as it is, to be worked on further.
+
+        A question or a challenge stays with its own slide, since what is on show may be its outcome.
+        """
+        shown = self._store.capture().copy()
+        self._insert([replace(shown, notes="", until=None, question=None, challenge=None)])
 
     def add_text(self) -> None:
         with self._workspace.leaving():
@@ -46,7 +50,10 @@ class Slides(QObject):
 
     def edit(self, index: int | None = None) -> None:
         index, slides = self._chosen()[0] if index is None else index, list(self._store.slides)
-        dialog = SlideDialog(self._dialog_parent(), slides[index])
+        if self._workspace.player.playing and not self._workspace.look.presenting:
+            self._workspace.player.pause()  # the dialog reads the numbers on show
+        shown = self._store.scene if index == self._store.index else None
+        dialog = SlideDialog(self._dialog_parent(), slides[index], shown)
         if dialog.run():
             slides[index] = dialog.edited()
             self._store.arrange(slides)

@@ -99,7 +99,11 @@ class Run(Generic[R]):
     def follow(self, log: Log[R]) -> None:
         """Takes a log that differs from the old one in its last entry, and forgets all from there on."""
         self.model.check(log.recipe_at(log.positions[-1]))
-        since, self.log, self._job = log.positions[-1], log, None
+        self.log = log
+        self.forget_from(log.positions[-1])
+
+    def forget_from(self, since: float) -> None:
+        self._job = None
         if self.reached < since:
             return
         state = self._state if self.position == since else self._checkpoints.nearest(since)

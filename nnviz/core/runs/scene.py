@@ -183,6 +183,13 @@ class RunScene(Scene[S, F_co], Generic[S, F_co, AnyRun]):
         later = (edit for edit in self._log.edits[1:] if edit.position <= self.position)
         return {name for edit in later for name in edit.values.keys() - own.get(edit.position, ())}
 
+    def forget_ahead(self) -> bool:
+        ahead = [run for run in self.runs if run.reached > run.position]
+        for run in ahead:
+            run.forget_from(run.position)
+            self._shown = None
+        return bool(ahead)
+
     def afresh(self, settings: S) -> S:
         """The settings to restart with: without what belonged to the old run alone."""
         return settings

@@ -1,7 +1,8 @@
 """Checks a challenge on the model's own numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,6 +15,7 @@ from nnviz.core.study.tasks import Challenge, Goal
 from nnviz.formats.errors import InputError
 
 DATA = "data"  # among the forbidden changes: another table or text
+_MOST_NAMES, _MOST_ENTRIES, _DEEPEST, _MOST_PATHS = 100, 12, 4, 400  # of one value, that are listed
 
 
 class Standing(NamedTuple):
@@ -73,13 +75,30 @@ def values_of(frame: Frame[Settings]) -> dict[str, Any]:
     return {**frame.numbers(), "settings": msgspec.to_builtins(frame.settings), "position": frame.position}
 
 
+def paths_in(values: Mapping[str, Any]) -> list[str]:
+    """Those to offer a teacher. Of a long list, they are the list itself, its first entry and its last."""
+
+    def paths(path: str, value: Any, depth: int) -> Iterator[str]:
+        keys: Sequence[object] = ()
+        if isinstance(value, Mapping):
+            keys = [key for key in value if "." not in str(key)][:_MOST_NAMES]
+        elif isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim):
+            keys = range(len(value)) if len(value) <= _MOST_ENTRIES else (0, -1)
+        if not isinstance(value, Mapping):
+            yield path
+        for key in keys if depth < _DEEPEST else ():
+            yield from paths(f"{path}.{key}", value[key], depth + 1)
+
+    return [path for key, value in values.items() for path in islice(paths(key, value, 1), _MOST_PATHS)]
+
+
 def measured(goal: Goal, values: Mapping[str, Any]) -> Any:
     """A word, a number or an array. None if there is no such value, as before training."""
     value: Any = values
     try:
         for key in goal.value.split("."):
             value = value[key] if isinstance(value, Mapping) else value[int(key)]
-        if value is None or goal.equals is not None:
+        if value is None or goal.equals is not None or isinstance(value, bool | np.bool_):
             return value
         if goal.of == "count":
             return len(value)

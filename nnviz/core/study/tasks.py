@@ -5,12 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from nnviz.core.frame import MOST_STEPS
-from nnviz.formats.errors import InputError
-from nnviz.i18n import _, parse_number
+from nnviz.core.study.typed import read_value
 
 MOST_CHOICES, MOST_GOALS, LONGEST = 6, 6, 2000
-LETTERS = "ABCDEF"  # of the choices
 Text = Annotated[str, Meta(max_length=LONGEST)]
+Summary = Literal["each", "sum", "mean", "count"]  # of the entries of a list
 
 
 class _Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -53,16 +52,15 @@ class Question(_Data, frozen=True):
         """Raises `InputError` if a number is wanted and cannot be read."""
         if self.choices:
             return (place := self.place_of(typed)) is not None and self.choices[place].right
-        if (value := parse_number(typed)) is None:
-            raise InputError(_("“{text}” is not a number.").format(text=typed[:40]))
+        value = read_value(typed).value
         if self.answer is None:
             return False
         return abs(value - self.answer) <= self.tolerance + 1e-9 * (abs(self.answer) or 1e-3)
 
     def in_words(self, typed: str) -> str:
-        """An answer as a person reads it: a choice has its letter and its text."""
+        """An answer as a person reads it: a choice by its text."""
         place = self.place_of(typed)
-        return typed if place is None else f"{LETTERS[place]}. {self.choices[place].text}"
+        return typed if place is None else self.choices[place].text
 
 
 class Goal(_Data, frozen=True):
@@ -70,7 +68,7 @@ class Goal(_Data, frozen=True):
 
     text: Text
     value: Text  # keys and indices between dots, as in `losses.-1`
-    of: Literal["each", "sum", "mean", "count"] = "each"  # of the entries of a list
+    of: Summary = "each"
     least: float | None = None
     most: float | None = None
     equals: Text | None = None  # for a value that is a word

@@ -126,8 +126,9 @@ def test_a_students_name_and_comment_are_recovered(window, open_window, asked):
 @pytest.mark.parametrize("kind", ["text", "matrix", "overlong caption"])
 def test_text_that_has_no_place_in_the_lesson_is_handed_back(kind, window, open_window, asked, monkeypatch):
     def write(dialog):
-        dialog.findChild(QPlainTextEdit).selectAll()
-        dialog.findChild(QPlainTextEdit).insertPlainText(text)
+        box = dialog.caption if kind == "overlong caption" else dialog.findChild(QPlainTextEdit)
+        box.selectAll()
+        box.insertPlainText(text)
 
     show, text = {
         "text": (lambda: ask_for_text("Title", "Prompt", "", str), "Era uma vez"),
