@@ -83,8 +83,8 @@ def work_out(term: Term, read: Reader = exactly, decimals: int | None = None) ->
     def value(term: Term) -> Any:
         if isinstance(term, Operation):
             result = _OPERATIONS[term.name](*map(value, term.parts))
-            return result if decimals is None else np.round(result, decimals)
-        if isinstance(term, Num | Matrix):
+            return result if decimals is None else result.round(decimals)
+        if isinstance(term, (Num, Matrix)):
             return value_of(term, read)
         return np.float64(_CONSTANTS[term] if isinstance(term, str) else term)
 

@@ -31,7 +31,8 @@ class Card:
         self.text_height = (
             len(wrapped(explanation.text, inner - 20, BODY, False, self.indent)) * LEADING * BODY
         )
-        self.note_height = paragraph_height(self.note, inner, SMALL) if self.note else 0
+        # A hidden note keeps its room, so that nothing moves when the result is revealed.
+        self.note_height = paragraph_height(explanation.note, inner, SMALL) if explanation.note else 0
         equations = [_sides(equation, style) for equation in explanation.equations]
         around = self.text_height + self.note_height + 26 + (8 if equations else 0)
         for self.scale in _SCALES:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from nnviz.app.document.history import History, Moment, Showing
 from nnviz.app.document.lesson import MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
 from nnviz.app.document.presets import preset
+from nnviz.app.document.sightings import Sightings
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Changes, edited
 from nnviz.core.study.homework import Homework
@@ -63,6 +64,7 @@ class Store(QObject):
 
     def load(self, lesson: Lesson, path: Path | None) -> None:
         self.path, self.stamp = path, stamp_of(path)  # of the file, as this window last saw it
+        self._sightings = Sightings()
         self.history, self._unsaved = History(), _Unsaved.NOTHING
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
         self.homework = lesson.homework
@@ -248,6 +250,18 @@ class Store(QObject):
             self._mark(_Unsaved.LESSON)
             self.rearranged.emit()
 
+    def see(self, hiding: bool) -> None:
+        """Remembers what the step on show gives away. It may be `hiding` its own results."""
+        if self.scene.run_type is None:
+            self._sightings.note(self.heading.key, self.scene.frame(), hiding)
+
+    def _was_shown(self) -> bool:
+        """Whether the present step's results have been on screen. An answer to a later step proves it."""
+        key, settings, step = self.heading.key, self.scene.settings, int(self.scene.position)
+        others = (one.slide.state for one in self.answers if one.slide.key is key and one.kind == "step")
+        passed = any(0 < step < int(state.position) and state.settings == settings for state in others)
+        return passed or self._sightings.has_shown(key, settings, step)
+
     def answered(self, kind: Kind) -> Answer | None:
         """What the student has answered to the step, the question or the challenge that is on show."""
         shown = self.capture()
@@ -258,9 +272,20 @@ class Store(QObject):
         shown = replace(self.capture().copy(), notes="", key=self.heading.key)
         before = self.answered(kind) or Answer(shown, kind=kind)
         if typed != before.typed or kind == "challenge":
+            seen = before.shown or (kind == "step" and self._was_shown())
             earlier = (*before.earlier, before.typed)[-MOST_TRIES:] if before.typed else ()
-            answer = replace(before, slide=shown, typed=typed, tries=before.tries + 1, earlier=earlier)
+            answer = replace(
+                before, slide=shown, typed=typed, tries=before.tries + 1, earlier=earlier, shown=seen
+            )
             self.hand_in(self.student, [*(other for other in self.answers if other is not before), answer])
+
+    def give_up(self, kind: Kind) -> None:
+        """Keeps that the result was shown before the student had found it."""
+        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
+        before = self.answered(kind) or Answer(shown, kind=kind)
+        if not before.shown:
+            others = (other for other in self.answers if other is not before)
+            self.hand_in(self.student, [*others, replace(before, shown=True)])
 
     def undo(self) -> None:
         self._restore(self.history.past, self.history.future)

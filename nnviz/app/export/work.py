@@ -41,6 +41,10 @@ def _answer(sheet: Sheet, number: int, answer: Answer, frame: Frame[Settings]) -
         with suppress(InputError):  # an answer that no longer fits its step
             if all(verdicts(frame, answer.typed)):
                 text, color = _("Answer: {answer} (right, at attempt {tries})"), LIGHT.good
+                if answer.shown:
+                    text, color = _("Answer: {answer} (typed after the result was shown)"), LIGHT.muted
         sheet.text(text.format(answer=answer.typed, tries=answer.tries), bold=True, color=color)
+    elif answer.shown:
+        sheet.text(_("The result was shown."), bold=True, color=LIGHT.muted)
     sheet.text(answer.comment)
     sheet.y += 20

@@ -1,19 +1,45 @@
-"""Under the stage while asking: where a student types an answer, and gets new numbers."""
+"""Under the stage while asking: where a student types answers, is helped, and gets new numbers."""
 
+import html
 from collections.abc import Callable
+from contextlib import suppress
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy
 
+from nnviz.app.document.lesson import LONGEST_TEXT
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.workspace import Workspace
-from nnviz.controls.fields import NumberField, button, label, named
-from nnviz.controls.layouts import Bar
+from nnviz.controls.answer_fields import SIGNS, AnswerFields
+from nnviz.controls.fields import NumberField, button
+from nnviz.controls.layouts import Bar, hbox, vbox
 from nnviz.controls.stage import Stage
-from nnviz.core.study.questions import Judge, asked, verdicts
+from nnviz.core.steps import SteppedFrame
+from nnviz.core.study.hints import Advice, advice
+from nnviz.core.study.questions import Judge, Verdict
+from nnviz.core.study.tasks import Policy
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
 
 _LAST_EXERCISE = 999_999
+
+
+class _TwoLines(QLabel):
+    """Always as tall, so that the picture holds still as the words come and go."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 2 * self.fontMetrics().lineSpacing() + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def hasHeightForWidth(self) -> bool:
+        return False
 
 
 class QuestionBar(Bar):
@@ -22,24 +48,32 @@ class QuestionBar(Bar):
     ) -> None:
         super().__init__("questions")
         self._workspace, self._store, self._clicker, self._stage = workspace, workspace.store, clicker, stage
-        self._question: object = None
-        self.answer = named(QLineEdit(maxLength=2000, placeholderText=_("Your answer")), _("Your answer"))
-        self.answer.returnPressed.connect(lambda: workspace.act(self.check))
-        self.verdict = label(name="verdict")
+        self.policy = Policy()
+        self._step: object = None  # the slide, the numbers and the position that the fields are for
+        self._judge: Judge | None = None  # while a step is asked
+        self._tries: list[list[Verdict]] = []
+        self._waiting = False  # for an answer, with the result hidden
+        self.values = AnswerFields(workspace.look.theme)
+        self.values.entered.connect(lambda: workspace.act(self.check))
+        self.values.moved.connect(self._follow_keyboard)
+        self.verdict = _TwoLines()
         self.buttons = [button(_("Check"), self.check), button(_("Reveal"), clicker.reveal)]
         self.exercise = NumberField(stage.host, whole=True, empty=_("no."))
         self.exercise.setAccessibleName(_("Exercise number"))
         self.exercise.setToolTip(_("Exercise number"))
         self.exercise.entered.connect(self.set_exercise)
         self.fresh = button(_("New numbers"), self._next_exercise)
-        layout = QGridLayout(self)
-        layout.setContentsMargins(18, 8, 18, 8)
-        layout.setVerticalSpacing(2)
-        for column, widget in enumerate((self.answer, *self.buttons, self.fresh, self.exercise)):
-            layout.addWidget(widget, 0, column)
-        layout.addWidget(self.verdict, 1, 0, 1, 3)
-        layout.addWidget(button(_("My answers…"), review), 1, 3, 1, 2)
-        layout.setColumnStretch(0, 1)
+        above = hbox(None, self.values, *self.buttons, spacing=6, grow=self.values)
+        for widget in self.buttons:
+            above.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
+        more = self.fresh, self.exercise, button(_("My answers…"), review)
+        below = hbox(None, self.verdict, *more, spacing=6, grow=self.verdict)
+        vbox(self, above, below, margins=(18, 8, 18, 2), spacing=0)
+
+    @property
+    def answer(self) -> QLineEdit:
+        """The field that typing goes to."""
+        return self.values.fields[self.values.place]
 
     @property
     def open(self) -> bool:
@@ -47,90 +81,174 @@ class QuestionBar(Bar):
         return self.isVisible() and not self.answer.isReadOnly()
 
     def refresh(self) -> None:
-        scene, heading = self._store.scene, self._store.heading
-        shown = heading.ask and not self._workspace.look.presenting
+        store, policy = self._store, self.policy
+        shown = store.heading.ask and not self._workspace.look.presenting
         if not shown and self.isAncestorOf(self.window().focusWidget() or self._stage):
             self._stage.setFocus()
         self.setVisible(shown)
+        step = (store.heading.key, store.scene.settings, int(store.scene.position), policy)
+        arrived, was_waiting = step != self._step, self._waiting
+        self._step, self._waiting = step if shown else None, shown and self._clicker.question
+        store.see(self._clicker.hiding)
+        if was_waiting and not (arrived or self._waiting):
+            self._give_up()
         if not shown:
+            self._judge, self._tries = None, []
             return
-        waiting = self._clicker.question
-        if (question := (scene.settings, int(scene.position), waiting)) != self._question:
-            self._question = question
-            self._show_question(waiting)
-        for widget in self.buttons:
-            if widget.hasFocus() and not waiting:
-                self.answer.setFocus()
-            widget.setEnabled(waiting)
-        self.answer.setReadOnly(not waiting)
-        self.exercise.show_value(heading.exercise)
+        if arrived:
+            self._ask()
+        if arrived or was_waiting != self._waiting:
+            self._tell()
+        self._enable()
+        self.exercise.show_value(store.heading.exercise)
 
-    def _show_question(self, waiting: bool) -> None:
+    def _ask(self) -> None:
         """With what the student answered before, if anything."""
-        scene, earlier = self._store.scene, self._store.answered("step")
-        typed, count = earlier.typed if earlier else "", len(asked(scene.frame()))
-        self.answer.setText(typed)
-        self.answer.selectAll()
-        if typed:
-            self._judge(typed, waiting)
-        elif waiting:
-            prompt = ngettext(
-                "Work out the “?”, type it, and press Enter.",
-                "Type the {count} values of “?” in order, with spaces between.",
-                count,
-            )
-            self.verdict.setText(prompt.format(count=count))
-        elif count:
-            self.verdict.setText(_("Page Down goes on."))
-        else:
-            self.verdict.setText(_("Nothing to work out here. Page Down goes on."))
+        judge = self._judge = Judge(self._store.scene.frame())
+        self.values.ask(judge)
+        self._tries = []
+        if (before := self._store.answered("step")) and before.typed:
+            for typed in (*before.earlier, before.typed):
+                with suppress(InputError):  # it no longer fits its step
+                    self._tries.append(judge.verdicts(typed))
+        if self._tries:
+            self._show_last_try(focus=False)
         for widget in (self.fresh, self.exercise):
-            widget.setEnabled(scene.exercise(1) is not None)
+            widget.setEnabled(self._store.scene.exercise(1) is not None)
 
-    def _judge(self, typed: str, waiting: bool = True) -> list[bool]:
-        """Says how good an answer is. One that cannot be read gets no marks."""
-        frame = self._store.scene.frame()
-        try:
-            right = verdicts(frame, typed)
-        except InputError as error:
-            self.verdict.setText(str(error))
-            return []
-        if all(right):
-            words = _("Right. Press Enter to go on.")
-        elif not waiting:
-            words = _("Compare it with the result. Page Down goes on.")
-        elif all(one.outcome in ("right", "close", "blank") for one in Judge(frame).verdicts(typed)):
-            words = _("Close. Give more digits.")
+    def _enable(self) -> None:
+        open = self._waiting and self._tries_left() != 0
+        for widget, enabled in zip(self.buttons, (open, self._waiting), strict=True):
+            if widget.hasFocus() and not enabled:
+                self.answer.setFocus()
+            widget.setEnabled(enabled)
+        for helper in (self.buttons[1], self.fresh, self.exercise):
+            helper.setVisible(self.policy.keys)
+        self.values.set_open(open)
+
+    def _tries_left(self) -> int | None:
+        if self.policy.tries is None:
+            return None
+        answer = self._store.answered("step")
+        return max(0, self.policy.tries - (answer.tries if answer else 0))
+
+    def _was_right(self) -> bool:
+        return any(all(verdict.right for verdict in one) for one in self._tries)
+
+    def _give_up(self) -> None:
+        """The result has come on screen. A teacher who only looks at a lesson leaves no answers in it."""
+        store = self._store
+        if (self._workspace.look.studying or store.answers or store.student) and not self._was_right():
+            with suppress(InputError):  # the lesson is full, and the store still remembers
+                store.give_up("step")
+
+    def _show_last_try(self, focus: bool) -> None:
+        verdicts, policy = self._tries[-1], self.policy
+        if not policy.hints:  # to say that a value follows from another is a hint
+            verdicts = [
+                one._replace(outcome="wrong") if one.outcome == "follows" else one for one in verdicts
+            ]
+        self.values.show_verdicts(verdicts, policy.verdicts)
+        wanting = (place for place, verdict in enumerate(verdicts) if policy.verdicts and not verdict.right)
+        self.values.go_to(next(wanting, 0), focus)
+
+    def _follow_keyboard(self) -> None:
+        """Lights the field's question mark in the picture, and says what there is to say of its value."""
+        if self._judge and len(self._judge.results) > 1:
+            self._stage.painting.attention.hovered = self._judge.results[self.values.place].id
+            self._stage.update()
+            self._tell()
+
+    def _tell(self) -> None:
+        told, left = self._words(), self._tries_left()
+        text = told.text
+        if left is not None and self._waiting and not (self._was_right() and self.policy.verdicts):
+            tries = ngettext("{count} try is left.", "{count} tries are left.", left).format(count=left)
+            text += " " + (tries if left else _("No tries are left."))
+        self._say(text)
+        if told.gives_away:
+            self._give_up()
+
+    def _say(self, text: str) -> None:
+        self.verdict.setText(text)
+        self.verdict.setToolTip(f"<p>{html.escape(text)}</p>")  # a narrow window may cut it short
+        self.answer.setAccessibleDescription(text)
+        QAccessible.updateAccessibility(QAccessibleEvent(self.answer, QAccessible.Event.DescriptionChanged))
+
+    def _words(self) -> Advice:
+        judge, policy, place = self._judge, self.policy, self.values.place
+        if not judge or not judge.results:
+            return Advice(_("Nothing to work out here. Page Down goes on."))
+        verdicts = self._tries[-1] if self._tries else []
+        if verdicts and not policy.verdicts:
+            return Advice(_("Your answer is kept."))
+        if verdicts and all(verdict.right for verdict in verdicts):
+            return Advice("✓  " + _("Right. Press Enter to go on."))
+        if not self._waiting:
+            compare = _("Compare it with the result. Page Down goes on.")
+            return Advice(compare if verdicts else _("Page Down goes on."))
+        if not verdicts or verdicts[place].outcome == "blank":
+            prompt = ngettext(
+                "Work out the “?”. Type a number or a calculation, such as 0.2×3, and press Enter.",
+                "Work out each “?”. Type a number or a calculation, such as 0.2×3, and press Enter.",
+                len(judge.results),
+            )
+            return Advice(prompt)
+        verdict = verdicts[place]
+        if verdict.right:
+            told = Advice(_("This one is right."))
+        elif verdict.outcome == "close":
+            told = Advice(_("Close. Give more digits."))
+        elif policy.hints:
+            told = advice(judge, self._tries, place, policy.keys)
+        elif policy.keys:
+            told = Advice(_("Not yet. Try again, or reveal it with Page Down."))
         else:
-            words = _("Not yet. Try again, or reveal it with Page Down.")
-        self.verdict.setText(" ".join("✓" if one else "✗" for one in right) + "  " + words)
-        return right
+            told = Advice(_("That is not right."))
+        sign = SIGNS[verdict.outcome if policy.hints or verdict.outcome != "follows" else "wrong"]
+        about = f"{judge.label(verdict.result)}:  " if len(verdicts) > 1 and not told.gives_away else ""
+        return told._replace(text=f"{sign}  {about}{told.text}")
 
     def begin_answer(self, text: str) -> None:
         self.answer.setFocus()
-        self.answer.setText(text)
+        self.answer.selectAll()
+        self.answer.insert(text)
 
     def check(self) -> None:
-        """Checks the answer and keeps it in the lesson. With the result showing, Enter steps on instead."""
-        store, clicker, typed = self._store, self._clicker, self.answer.text().strip()
-        if not clicker.question:
-            clicker.forward()
+        """Checks the answer and keeps it in the lesson. With nothing to answer, Enter steps on instead."""
+        if not (self._judge and self._waiting) or self._tries_left() == 0:
+            self._clicker.forward()
             return
-        if right := self._judge(typed):
-            store.answer("step", typed)
-        if right and all(right):
-            clicker.reveal()
-        else:
-            self.answer.selectAll()
+        line = self.values.line()
+        if not line.strip("; "):
+            self.values.go_to(0)
+            return
+        try:
+            if len(line) > LONGEST_TEXT:
+                raise InputError(_("The formula is too long."))
+            verdicts = self._judge.verdicts(line)
+        except InputError as error:  # which costs no try
+            self._say(str(error))
+            return
+        if not self._was_right():  # after that it is practice, which loses nothing
+            self._store.answer("step", line)
+        self._tries.append(verdicts)
+        self._show_last_try(focus=True)
+        self._tell()
+        self._enable()
+        if self.policy.verdicts and all(verdict.right for verdict in verdicts):
+            self._clicker.reveal()
 
     def _next_exercise(self) -> None:
         self.set_exercise((self._store.heading.exercise or 0) + 1)
 
     def set_exercise(self, seed: int | None) -> None:
+        """It begins at the first step, since a later one or the overview would show the new results."""
         if seed is None:
             return
         store, seed = self._store, min(max(seed, 1), _LAST_EXERCISE)
         if changes := store.scene.exercise(seed):
+            first = max(self._clicker.span()[0], int(isinstance(store.scene.frame(), SteppedFrame)))
             with self._workspace.guarded():
+                self._workspace.player.go(first)
                 store.edit(changes, exercise=seed)
-                self._workspace.player.go(self._clicker.span()[0])

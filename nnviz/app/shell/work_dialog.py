@@ -23,7 +23,8 @@ class WorkDialog(LessonDialog):
             where = _("{title}, step {step}").format(
                 title=answer.slide.words()[0], step=int(answer.slide.state.position)
             )
-            self.list.addItem(f"{where}:  {answer.typed or answer.comment[:40]}")
+            said = answer.typed or answer.comment[:40] or (_("The result was shown.") if answer.shown else "")
+            self.list.addItem(f"{where}:  {said}")
         self.list.addItem(_("A new comment on what is on screen"))
         self.comment = QPlainTextEdit(tabChangesFocus=True)
         widgets: list[QWidget] = []
@@ -41,7 +42,7 @@ class WorkDialog(LessonDialog):
         self.resize(QSize(36, 30) * self.fontMetrics().height())
 
     def answers(self) -> list[Answer]:
-        return [answer for answer in self._answers if answer.typed or answer.comment.strip()]
+        return [answer for answer in self._answers if answer.tries or answer.shown or answer.comment.strip()]
 
     def amended(self, lesson: Lesson) -> Lesson | None:
         student, answers = self.student.text().strip(), tuple(self.answers()[:MOST_SLIDES])

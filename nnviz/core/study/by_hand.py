@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from nnviz.core.study.typed import Written, read_value
 _DECIMALS = range(3, 9)  # to which a student may round each step
 _STEPS_BACK = 25  # how far rounding is followed
 _MOST_FOLLOWED = 200  # numbers
+_LONGEST_NAME = 24  # characters
 
 Own = Mapping[Id | None, tuple[float, float]]  # a number's true value, and what the student took it to be
 
@@ -42,6 +44,9 @@ _WAYS = [
 ]
 
 
+_read_shown = lru_cache(maxsize=1024)(read_value)
+
+
 class ByHand:
     """A matrix's entries share one equation, which is worked only once."""
 
@@ -59,20 +64,29 @@ class ByHand:
     def shown(self, number: Num) -> Written:
         if not math.isfinite(number.value):
             return Written(number.value, 0)
-        return read_value(number.text(self.frame.decimals))
+        return _read_shown(number.text(self.frame.decimals))
+
+    def equation(self, number: Num) -> Equation | None:
+        source = self._source(number.id)
+        return source.equation if source else None
 
     def term(self, number: Num, transposed: bool = False) -> Term:
         """Its formula, or else itself."""
-        source = self._source(number.id)
-        return term_of(source.equation, number, transposed) if source else number
+        equation = self.equation(number)
+        return term_of(equation, number, transposed) if equation else number
 
     def name(self, number: Num) -> str:
-        """Its symbol. Without one, its value or, if that is asked for, its formula."""
+        """Its symbol or else its formula or, if that is long and it is not asked for, its value."""
         if number.symbol:
             return plain(number.symbol)
-        if number.id in self._hidden:
-            return written(self.term(number), lambda part: "?" if part.id == number.id else self.name(part))
-        return number.text(self.frame.decimals)
+        formula = written(self.term(number), self._brief_name)
+        short = len(formula) <= _LONGEST_NAME
+        return formula if short or number.id in self._hidden else self._brief_name(number)
+
+    def _brief_name(self, number: Num) -> str:
+        if number.symbol:
+            return plain(number.symbol)
+        return "?" if number.id in self._hidden else number.text(self.frame.decimals)
 
     def values(self, result: Num) -> Iterator[float]:
         """The exact value, and then that of each way."""

@@ -1,15 +1,16 @@
 """A step as a question: what is asked, whether an answer is right and, if not, which slip led to it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
+from nnviz.core.arithmetic import work_out
 from nnviz.core.formula import Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import S, Settings
 from nnviz.core.study.by_hand import ByHand, Own
-from nnviz.core.study.slips import alterations
+from nnviz.core.study.slips import Altered, alterations
 from nnviz.core.study.typed import THREE_DECIMALS, Written, read_value, second_digit, split_values
 
 _DRIFT = 3  # rounding never excuses an answer that is off by this factor
@@ -97,8 +98,7 @@ class Judge:
             return verdict._replace(outcome="follows")
         if self.is_right(result, answer, _TWO_DIGITS):
             return verdict._replace(outcome="close")
-        slip = next((slip for slip in self.slips(result) if self._matches(result, answer, slip)), None)
-        return verdict._replace(outcome="wrong", slip=slip)
+        return verdict._replace(outcome="wrong", slip=self._diagnosis(result, answer))
 
     def spread(self, result: Num) -> tuple[float, float]:
         """The least and the most that fair rounding on the way gives, before the answer itself is rounded."""
@@ -113,19 +113,36 @@ class Judge:
     def slips(self, result: Num) -> list[Slip]:
         """The likeliest first. None can be taken for the right answer, or for one of the slips before it."""
         if result.id not in self._slips:
-            slips = self._slips[result.id] = []
-            others = [other for other in self.results if other is not result]
-            for altered in alterations(self.by_hand, result, others):
-                values = self.by_hand.variations(altered.term)
-                if not all(map(math.isfinite, values)):
-                    continue
-                answer = read_value(self.text(result, values[0]))
-                known = any(self._matches(result, answer, slip) for slip in slips)
-                if not known and not any(self.is_right(result, answer, by) for by in (1, _TWO_DIGITS)):
-                    fair = [value for value in values if _plausible(value, values[0], THREE_DECIMALS)]
-                    sentence = altered.sentence(self.by_hand.name)
-                    slips.append(Slip(altered.kind, sentence, values[0], min(fair), max(fair)))
+            self._slips[result.id] = list(self._sifted(result, self._alterations(result)))
         return self._slips[result.id]
+
+    def _alterations(self, result: Num) -> list[Altered]:
+        return alterations(self.by_hand, result, [other for other in self.results if other.id != result.id])
+
+    def _sifted(self, result: Num, candidates: Iterable[Altered]) -> Iterator[Slip]:
+        slips: list[Slip] = []
+        for altered in candidates:
+            values = self.by_hand.variations(altered.term)
+            if not all(map(math.isfinite, values)):
+                continue
+            answer = read_value(self.text(result, values[0]))
+            known = any(self._matches(result, answer, slip) for slip in slips)
+            if not known and not any(self.is_right(result, answer, by) for by in (1, _TWO_DIGITS)):
+                fair = [value for value in values if _plausible(value, values[0], THREE_DECIMALS)]
+                sentence = altered.sentence(self.by_hand.name)
+                slips.append(Slip(altered.kind, sentence, values[0], min(fair), max(fair)))
+                yield slips[-1]
+
+    def _diagnosis(self, result: Num, answer: Written) -> Slip | None:
+        """To save time, only the slips of about the answer's size are worked out in every way."""
+        unit = self.unit(result)
+        near = (
+            one
+            for one in self._alterations(result)
+            if _plausible(answer.value, float(work_out(one.term)), unit)
+        )
+        slips = self._slips.get(result.id) or self._sifted(result, near)
+        return next((slip for slip in slips if self._matches(result, answer, slip)), None)
 
     def text(self, result: Num, value: float) -> str:
         """Another value for this result, to the digits that the screen shows, and at least three decimals."""

@@ -33,9 +33,9 @@ KINDS = {  # their names, with the likeliest first
     "logarithm": N_("Wrong base of the logarithm"),
     "updated": N_("Updated weight for the old one"),
     "term sign": N_("Wrong sign of a term"),
-    "term": N_("Forgotten term"),
     "operation": N_("Skipped operation"),
     "factor": N_("Forgotten factor"),
+    "term": N_("Forgotten term"),
     "sum for product": N_("Sum for a product"),
     "misplaced": N_("Another value of the step"),
     "transposed": N_("Column for a row"),
@@ -82,16 +82,15 @@ def _of_the_value(term: Term, others: list[Num]) -> Iterator[Altered]:
         yield Altered(
             "activation", z, N_("That is {0} itself. Put it through the activation function."), (z,)
         )
-    if len(others) <= 3:  # among many, one would match by chance
-        for other in others:
-            yield Altered("misplaced", other, N_("That is {0}, which has its own place."), (other,))
+    if len(others) == 1:  # among more, a guess would match one, and so give it away
+        yield Altered("misplaced", others[0], N_("That is {0}, the step’s other result."), (others[0],))
 
 
 def _of_the_operands(by_hand: ByHand, result: Num, term: Term) -> Iterator[Altered]:
     """The right formula, with numbers from an earlier or a later step."""
     operands = [part for part in within(term) if isinstance(part, Num) and part.id]
     inputs = {one: activation_input(by_hand.term(one)) for one in operands if not one.given}
-    message = N_("That uses {1} for {0}, which comes after the activation function.")
+    message = N_("That uses {1} in place of {0}. Use the value after the activation function.")
     yield from _substituted(
         "activation", term, {one: z for one, z in inputs.items() if z is not None}, message
     )
@@ -141,6 +140,13 @@ def _throughout(term: Term) -> Iterator[Altered]:
         Altered("logarithm", renamed("ln", "log2"), N_("That uses log₂. Here ln is the natural logarithm.")),
         Altered("logarithm", renamed("log2", "ln"), N_("That uses ln. Bits are counted with log₂.")),
         Altered("logarithm", renamed("log2", "log10"), N_("That uses log₁₀. Bits are counted with log₂.")),
+        Altered(
+            "term sign",
+            powers(
+                lambda base, exponent: Operation("^", (base, negative(exponent))) if base == "e" else None
+            ),
+            N_("That has the wrong sign in the exponent."),
+        ),
         Altered("operation", renamed("ln", "+"), N_("That skips the logarithm.")),
         Altered("operation", renamed("sqrt", "+"), N_("That skips the square root.")),
         Altered(
@@ -181,10 +187,6 @@ def _anywhere(term: Term, one_of_many: bool = False) -> Iterator[Altered]:
         else:
             yield Altered("operation", parts[0], N_("That skips the division by {0}."), parts[1:])
             yield Altered("inverted", Operation("/", parts[::-1]), N_("That divides the wrong way round."))
-    elif name == "^" and parts[0] == "e":
-        opposite = unsigned(parts[1]) if is_a(parts[1], "negative") else negative(parts[1])
-        message = N_("The exponent has the wrong sign. It is {0}.")
-        yield Altered("term sign", Operation("^", ("e", opposite)), message, parts[1:])
     many = name == "+" and sum(is_a(part, "×") for part in parts) > 1
     for place, part in enumerate(parts):
         for altered in _anywhere(part, many):
@@ -199,6 +201,10 @@ def _symbol(term: Term) -> str:
     return plain(term.symbol) if isinstance(term, Num) else ""
 
 
+def is_slope(term: Term) -> bool:
+    return bool(_SLOPE.match(_symbol(term)))
+
+
 def _of_a_sum(terms: tuple[Term, ...]) -> Iterator[Altered]:
     for place, term in reversed(list(enumerate(terms))):
         bare, without = unsigned(term), summed(*_with(terms, place))
@@ -211,9 +217,11 @@ def _of_a_sum(terms: tuple[Term, ...]) -> Iterator[Altered]:
             minus = N_("Mind the signs: {0} is negative, so subtracting it adds.")
             message = minus if below_zero else N_("That adds {0}, which is to be subtracted.")
             yield Altered("term sign", summed(*_with(terms, place, bare)), message, (bare,))
-        elif below_zero or isinstance(term, Operation) or place:
+        elif below_zero:
             message = N_("That loses a minus sign: {0} is negative.")
-            message = message if below_zero else N_("That subtracts {0}, which is positive.")
+            yield Altered("term sign", summed(*_with(terms, place, negative(term))), message, (bare,))
+        elif is_a(term, "×", "^") and any(work_out(part) < 0 for part in _factors(term)):
+            message = N_("Minus times minus is plus, so {0} is positive.")
             yield Altered("term sign", summed(*_with(terms, place, negative(term))), message, (bare,))
         if is_a(bare, "×", "^"):
             for factor in (10.0, 0.1):
@@ -222,11 +230,16 @@ def _of_a_sum(terms: tuple[Term, ...]) -> Iterator[Altered]:
                 yield Altered("term decimal place", shifted, message, (bare,))
 
 
+def _factors(term: Term) -> tuple[Term, ...]:
+    """Of a product, or the base of a power."""
+    return parts_of(term, "^")[:1] if is_a(term, "^") else parts_of(term, "×")
+
+
 def _of_a_product(factors: tuple[Term, ...]) -> Iterator[Altered]:
     for place, factor in enumerate(factors):
         kind, message = "factor", N_("That leaves out the factor {0}.")
         if _symbol(factor) == "η":
             kind, message = "rate", N_("That leaves out the learning rate, {0}.")
-        elif _SLOPE.match(_symbol(factor)):
+        elif is_slope(factor):
             kind, message = "slope", N_("That leaves out the activation’s slope, {0}.")
         yield Altered(kind, product(*_with(factors, place)), message, (factor,))

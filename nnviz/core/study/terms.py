@@ -12,7 +12,7 @@ from nnviz.core.arithmetic import Operation, Term, parse, work_out
 from nnviz.core.formula import Equation, Matrix, Num, numbers_in
 
 _BINDING = {"+": 1, "negative": 2, "×": 3, "/": 3, "^": 4}
-_NAMES = {"sqrt": "√", "log2": "log₂", "log10": "log₁₀"}
+_NAMES = {"log2": "log₂", "log10": "log₁₀"}
 _MOST_WRITTEN = 6  # terms of a sum
 
 
@@ -123,9 +123,11 @@ def written(term: Term, name: Callable[[Num], str]) -> str:
             return f"{bound(base, 5)}²"
         case Operation("^", (base, exponent)):
             return f"{bound(base, 5)}^{bound(exponent, 5)}"
+        case Operation("sqrt", (inside,)):
+            return f"√{bound(inside, 5)}"
         case Operation(function, arguments):
-            inside = i18n.separator().join(written(argument, name) for argument in arguments)
-            return f"{_NAMES.get(function, function)}({inside})"
+            listed = i18n.separator().join(written(argument, name) for argument in arguments)
+            return f"{_NAMES.get(function, function)}({listed})"
         case Num():
             return name(term)
     return i18n.number(term) if isinstance(term, float) else str(term)

@@ -1,5 +1,6 @@
 """Reads what a student types: a number or a calculation, or several of them in one line."""
 
+import ast
 import math
 import re
 from collections.abc import Iterable
@@ -104,5 +105,8 @@ def _calculated(text: str) -> float | None:
         expression = read_expression(_TIMES.sub("×", text.replace("\u202f", "")))
     except InputError:
         return None
-    values = {float(expression(*[np.array(x)] * len(expression.variables))) for x in (1.0, np.nan)}
-    return value if len(values) == 1 and math.isfinite(value := values.pop()) else None  # no x or y is in it
+    names = {node.id for node in ast.walk(expression.tree) if isinstance(node, ast.Name)}
+    if names.intersection(expression.variables):
+        return None
+    value = float(expression(np.zeros(()), np.zeros(())))
+    return value if math.isfinite(value) else None
