@@ -85,9 +85,9 @@ def test_a_single_picture_has_every_bullet():
     assert pictures[0] == pictures[1]
 
 
-@pytest.mark.parametrize(("steps", "pages"), [(False, ["a c"]), (True, ["", "a", "a c"])])
+@pytest.mark.parametrize(("steps", "pages"), [(False, ["one two"]), (True, ["", "one", "one two"])])
 def test_a_pdf_has_every_bullet_or_a_page_for_each(steps, pages):
-    slide = Slide(State(TextSettings("T", "- a\n- c", stepwise=True)))
+    slide = Slide(State(TextSettings("T", "- one\n- two", stepwise=True)))
     document = pypdfium2.PdfDocument(drained(slides_pdf([slide], LIGHT, QSizeF(960, 540), steps)))
-    words = [page.get_textpage().get_text_range().split() for page in document]
-    assert [" ".join(word for word in page if word in ("a", "c")) for page in words] == pages
+    written = ["".join(page.get_textpage().get_text_range().split()) for page in document]
+    assert [" ".join(word for word in ("one", "two") if word in text) for text in written] == pages
