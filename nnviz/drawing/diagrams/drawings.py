@@ -70,7 +70,7 @@ def _cell(canvas: Canvas) -> dict[str, QPointF]:
         _("dendrites: x"): QPointF(96, 16),
         _("synapses: w"): QPointF(38, 143),
         _("cell body: z"): QPointF(118, 124),
-        _("axon: y"): QPointF(138, 64),
+        _("axon: ŷ"): QPointF(138, 64),
     }
 
 

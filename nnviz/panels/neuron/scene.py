@@ -100,7 +100,7 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
         self.z = steps.number("z", "z", z, math("# + #", self.dot, self.b), role="signed")
         slope = Num(settings.slope, "α", given=True)
         activation = names.activation_formula(settings.activation, self.z, slope)
-        self.y = steps.number("y", "y", float(activate(settings.activation, z, settings.slope)), activation)
+        self.y = steps.number("y", "ŷ", float(activate(settings.activation, z, settings.slope)), activation)
         for number in (self.dot, self.z, self.y):
             steps.add(number)
 
@@ -148,7 +148,7 @@ class NeuronFrame(SteppedFrame[NeuronSettings]):
             _("One neuron."),
             _("Weigh the inputs, add the bias, and apply the activation."),
             [
-                Equation(symbols=math(f"y = f({_DOT} + b)")),
+                Equation(symbols=math(f"ŷ = f({_DOT} + b)")),
                 Equation(self.dot, by_angle) if self.has_angle else self.steps.equations(Id("dot"))[0],
             ],
             self.note(Id("angle")),

@@ -143,7 +143,7 @@ def test_a_diverging_path_says_so_and_leaves_the_others_alone():
     assert np.isfinite(found["paths"]["sgd"]).all()
     alone = numbers(optimizers=["adam"], **changes)["paths"]["adam"]
     cured = numbers(optimizers=["sgd", "adam"], **changes, **notice.cure)
-    assert "SGD diverged" in notice.text and not cured["diverged"]
+    assert "Gradient descent diverged" in notice.text and not cured["diverged"]
     assert np.array_equal(found["paths"]["adam"], alone) and np.array_equal(cured["paths"]["adam"], alone)
 
 
@@ -160,6 +160,11 @@ def test_how_a_path_ends(surface, outcome):
 def test_the_banner_keeps_the_cause_of_divergence_for_the_end():
     early, late = (frame_of("rate-too-large", step).notice().text for step in (0, "end"))
     assert "diverging" in early and "overshoots" not in early and "overshoots" in late
+
+
+def test_only_a_descent_on_part_of_the_points_is_called_sgd():
+    labels = [runner.label for runner in frame_of("batch-sizes").runners]
+    assert labels == ["Gradient descent", "SGD, mini-batch", "SGD, one example"]
 
 
 def test_every_epoch_uses_each_point_once_in_a_new_order():

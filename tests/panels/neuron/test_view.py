@@ -32,7 +32,7 @@ def test_an_arrow_follows_the_pointer(open_window, source):
 def test_typing_a_weight_changes_every_picture(open_window):
     window = open_window("neuron")
     type_over(window, "Weight w₂", "-0,4")
-    assert {"θ = 90.0°", "w·x = 0.000", "z = 0.100", "y = 0.525"} <= set(written(window))
+    assert {"θ = 90.0°", "w·x = 0.000", "z = 0.100", "ŷ = 0.525"} <= set(written(window))
 
 
 def test_sliding_z_along_the_curve_changes_the_bias(open_window):

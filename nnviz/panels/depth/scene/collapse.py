@@ -38,9 +38,9 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
     words: ClassVar = {
         "z": (N_("First layer."), N_("Straight lines stay straight, and parallel ones stay parallel.")),
         "h": (N_("Between the layers."), N_("The activation bends the grid.")),
-        "y": (N_("Second layer."), N_("Another stretch, turn and shift.")),
+        "ŷ": (N_("Second layer."), N_("Another stretch, turn and shift.")),
         **dict.fromkeys(("W′", "b′"), (N_("One layer."), N_("Multiply the two layers out."))),
-        "y′": (N_("In one go."), N_("The same grid passes through the single layer.")),
+        "ŷ′": (N_("In one go."), N_("The same grid passes through the single layer.")),
         "gap": (N_("How far apart."), N_("The distance between the two outputs.")),
     }
 
@@ -58,19 +58,19 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
         h = steps.define(
             Quantity("h", "h", work.a[1].ravel(), lambda j: activation_formula(activation, z[j], slope))
         )
-        y = self._affine("y", work.a[2].ravel(), w2, h, b2)
+        y = self._affine("ŷ", work.a[2].ravel(), w2, h, b2)
         w, b = self.product = (
             self._affine("W′", self.one.weights[0], w2, w1, role="signed"),
             self._affine("b′", self.one.biases[0], w2, b1, b2, role="signed"),
         )
-        single = self._affine("y′", trace(self.one, settings.input).a[1].ravel(), w, x, b)
+        single = self._affine("ŷ′", trace(self.one, settings.input).a[1].ravel(), w, x, b)
         for computed in ((z,), (h,), (y,), (w, b), (single,)):
             steps.add(*computed)
         self.example = {point.name: point for point in (x, z, h, y, single)}
 
         distance = round(float(np.linalg.norm(y.values - single.values)), 9)  # what is below that is rounding
         formula = math(r"\sqrt{(# − #)^2 + (# − #)^2}", y[0], single[0], y[1], single[1])
-        self.gap = steps.number("gap", "‖y − y′‖", distance, formula)
+        self.gap = steps.number("gap", "‖ŷ − ŷ′‖", distance, formula)
 
     def _layer(self, layer: int) -> tuple[Quantity, Quantity]:
         given, number = partial(Quantity, role="signed", given=True, at=(layer,)), layer + 1
@@ -112,7 +112,7 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
         return card
 
     def note(self, id: Id) -> str:
-        if id.name != "y′":
+        if id.name != "ŷ′":
             return ""
         if self.settings.activation == "linear":
             return _("The two pictures are the same: depth alone adds nothing.")
@@ -123,8 +123,8 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
         return {
             "collapsed_weights": self.one.weights[0],
             "collapsed_bias": self.one.biases[0],
-            "output": self.example["y"].values,
-            "collapsed_output": self.example["y′"].values,
+            "output": self.example["ŷ"].values,
+            "collapsed_output": self.example["ŷ′"].values,
             "largest_gap": float(np.linalg.norm(two - one, axis=-1).max()),
         }
 

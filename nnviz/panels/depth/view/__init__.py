@@ -117,7 +117,7 @@ def _collapse_places(area: QRectF) -> Sequence[QRectF]:
 
 def _draw_sheet(canvas: Canvas, rect: QRectF, frame: CollapseFrame, single: bool) -> None:
     theme, sheet, near = canvas.theme, frame.sheet(single), round(frame.position)
-    letter = ("y′" if near == SINGLE else "x") if single else "xzhy"[min(near, SECOND)]
+    letter = ("ŷ′" if near == SINGLE else "x") if single else "xzhŷ"[min(near, SECOND)]
     key = Key(_("the example"), theme.ink, "marker")
     if single and near == SINGLE:
         key = Key(_("two layers"), theme.ink, "dashed")
@@ -177,7 +177,7 @@ def _draw_factors(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
 def _draw_product(canvas: Canvas, rect: QRectF, frame: CollapseFrame) -> None:
     place, gap = _parts(rect, 1, 0.7)
     _draw_layer(canvas, place, frame, frame.product)
-    if frame.step == SINGLE and canvas.shows(*frame.example["y′"]):
+    if frame.step == SINGLE and canvas.shows(*frame.example["ŷ′"]):
         canvas.formula(frame.gap.symbol, gap.center() - _BELOW / 2, HEADING)
         canvas.number(frame.gap, gap.center() + _BELOW, LARGE, bold=True)
 

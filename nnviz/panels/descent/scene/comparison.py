@@ -15,7 +15,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.descent.race import Path, Race, Walker, batch_shares
 from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
 from nnviz.panels.descent.scene.landscapes import Objective
-from nnviz.panels.descent.scene.settings import BATCHES, BatchName, DescentSettings, Own
+from nnviz.panels.descent.scene.settings import BATCHES, OPTIMIZERS, BatchName, DescentSettings, Own
 
 # Work, in rough microseconds. A usual race is whole at once; a longer one grows on screen, slice by slice.
 _AT_ONCE, _SLICE = 50_000, 12_000
@@ -34,8 +34,11 @@ class Runner:
 
     @property
     def label(self) -> str:
-        name = _(names.OPTIMIZERS[self.walker.optimizer])
-        return name[0].upper() + name[1:] + (f", {_(BATCHES[self.batch])}" if self.batch else "")
+        if self.batch in (None, "full"):
+            name = _(OPTIMIZERS[self.walker.optimizer])
+        else:
+            name = f"{_(names.OPTIMIZERS[self.walker.optimizer])}, {_(BATCHES[self.batch])}"
+        return name[0].upper() + name[1:]
 
 
 def walker_for(settings: DescentSettings, name: OptimizerName, batch: BatchName = "full") -> Walker:

@@ -31,7 +31,8 @@ OWN = Group(N_("Each optimiser's own"), folded=True)
 TAMING = Group(N_("Decay and clipping"), folded=True)
 
 BatchName = Literal["full", "mini", "stochastic"]
-BATCHES = {"full": N_("full batch"), "mini": N_("mini-batch"), "stochastic": N_("stochastic")}
+BATCHES = {"full": N_("full batch"), "mini": N_("mini-batch"), "stochastic": N_("one example")}
+OPTIMIZERS = {**names.OPTIMIZERS, "sgd": N_("gradient descent")}  # it is SGD only on a part of the points
 _Decay = Annotated[float, Meta(ge=0, le=0.999999)]
 _Coordinate = Annotated[float, Meta(ge=-1000, le=1000)]
 _Edge = Annotated[float, Meta(ge=-WIDEST, le=WIDEST)]
@@ -96,7 +97,7 @@ class DescentSettings(Settings, frozen=True):
     optimizers: Annotated[
         tuple[OptimizerName, ...],
         Meta(min_length=1, max_length=6),
-        Control(N_("Optimisers"), LEARNING, names.OPTIMIZERS),
+        Control(N_("Optimisers"), LEARNING, OPTIMIZERS),
     ] = ("sgd",)
     learning_rate: LearningRate = 0.04
     steps: Annotated[

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QLineEdit
 from nnviz.controls.editors import Column, NumberRow
 from nnviz.controls.fields import Choice, NumberField, label, labelled
 from nnviz.controls.view import Button, Editors, Picture, View
-from nnviz.core import names
 from nnviz.core.settings import DATA, LEARNING, VIEW, Control, replaced
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, rows
@@ -22,7 +21,7 @@ from nnviz.model.optimizers import BETA2, EPSILON, MEMORY
 from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.comparison import walker_for
 from nnviz.panels.descent.scene.landscapes import LANDSCAPES, TYPED, landscape
-from nnviz.panels.descent.scene.settings import OWN, SURFACE, TAMING, DescentSettings, Own
+from nnviz.panels.descent.scene.settings import OPTIMIZERS, OWN, SURFACE, TAMING, DescentSettings, Own
 from nnviz.panels.descent.view import sides
 from nnviz.panels.descent.view.flat import draw_curve, draw_map
 from nnviz.panels.descent.view.relief import draw_relief
@@ -133,7 +132,7 @@ class OwnEditor(Column):
         followed = settings.follow.partition("/")[0]
         name = next((name for name in settings.optimizers if name == followed), settings.optimizers[0])
         self._name, self._own = name, settings.own
-        self.choice.offer({key: _(names.OPTIMIZERS[key]) for key in settings.optimizers})
+        self.choice.offer({key: _(OPTIMIZERS[key]) for key in settings.optimizers})
         self.choice.show_value(name)
         walker = walker_for(settings, name)
         self.entries["learning_rate"].show_value(walker.rate)

@@ -170,7 +170,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
     theme, z, y = canvas.theme, frame.z, frame.y
     reach = max(4, 2 * math.ceil(abs(z.value) / 2)) if canvas.shows(z) else 4
     graph = frame.curve(reach)
-    up = Axis(*span(graph.values, 0.14), "y", whole=frame.settings.activation != "sigmoid")
+    up = Axis(*span(graph.values, 0.14), "ŷ", whole=frame.settings.activation != "sigmoid")
     plot = Plot(canvas, rect, centred_axis(reach, _("sum z")), up, _("The activation’s curve"))
     draw_origin(plot)
     draw_graph(plot, graph, theme.ink)
@@ -187,7 +187,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: NeuronFrame) -> None:
         plot.grip(z.value, y.value, theme.accent, move, _("Slide z along the curve: this changes the bias"))
         at = plot.point(z.value, y.value)
         towards = (-1, -0.6) if at.y() > plot.area.top() + 44 else (1, 0.25)
-        draw_callout(canvas, y, at, plot.area, "y = ", towards=towards, avoid=avoid)
+        draw_callout(canvas, y, at, plot.area, "ŷ = ", towards=towards, avoid=avoid)
     foot = plot.point(z.value, up.low)
     draw_callout(canvas, z, foot, plot.area, "z = ", towards=(1, -0.2), avoid=avoid, gap=8)
 

@@ -130,7 +130,7 @@ class _Plane:
             plot.image(colormap((outputs - low) / (top - low), colors))
         plot.outline(theme.border)
         bar = QRectF(self.foot.left(), self.foot.top(), self.bar_width - 20, ROW)
-        label = _("output y") if top < 1000 else "y"
+        label = _("output ŷ") if top < 1000 else "ŷ"
         draw_color_bar(canvas, bar, colors, i18n.number(low), i18n.number(top), label)
 
     def _shadow(self) -> None:
