@@ -7,8 +7,10 @@ import pytest
 
 from nnviz import RESOURCES
 from nnviz.app.document.lesson_file import read_lesson
+from nnviz.core.markup import parse
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
+from nnviz.core.study.glossary import terms_in
 from nnviz.panels.registry import TEXT, panel_of
 from tests.support import seek
 
@@ -107,7 +109,9 @@ class Shown:
 
 @cache
 def shown(language, slide):
-    return Shown(language, slide.state.settings, slide.until or 0)
+    found = Shown(language, slide.state.settings, slide.until or 0)
+    found.goals = slide.challenge.goals if slide.challenge else ()
+    return found
 
 
 @cache
@@ -139,3 +143,18 @@ def fields_of(slide):
     if challenge := slide.challenge:
         found["challenge"] = [challenge.text, *(goal.text for goal in challenge.goals), challenge.hint]
     return {name: "\n".join(texts) for name, texts in found.items()}
+
+
+def read_by_students(slide):
+    texts = fields_of(slide)
+    return [*said(slide), texts["why"], texts["question"], texts["challenge"]]
+
+
+@cache
+def introduced(language):
+    """For each slide, the glossary's terms that have stood in bold on it or before it."""
+    known, found = frozenset(), {}
+    for slide in SLIDES[language]:
+        spans = (span for text in read_by_students(slide) for block in parse(text) for span in block.spans)
+        known = found[slide] = known.union(*(terms_in(span.plain, language) for span in spans if span.bold))
+    return found

@@ -14,14 +14,26 @@ from nnviz.app.document.presets import presets
 from nnviz.app.export.figures import painting_of
 from nnviz.app.look import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
+from nnviz.core.markup import escaped
 from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
+from nnviz.core.study.glossary import terms_in
 from nnviz.core.study.questions import asked
 from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.formats.tex import formula_svg
 from nnviz.panels.registry import PANELS, TEXT
 from tests.course.facts import MATH, figures_in
-from tests.course.slides import COURSE, ENGLISH, SLIDES, each, each_language, said, scene_at
+from tests.course.slides import (
+    COURSE,
+    ENGLISH,
+    SLIDES,
+    each,
+    each_language,
+    introduced,
+    read_by_students,
+    said,
+    scene_at,
+)
 from tests.examples import EXAMPLES
 from tests.support import layout_faults
 
@@ -57,6 +69,31 @@ def translated(value):
 def letters(text):
     """Without spaces, and without the marks of Markdown."""
     return re.sub(r"[\s*`\\]", "", text)
+
+
+def too_early(texts, slide, language):
+    """The glossary's terms that the texts use before the course has introduced them."""
+    return {term for text in texts for term in terms_in(text, language)} - introduced(language)[slide]
+
+
+def painted(slide, step, size):
+    frame = scene_at(slide.state.settings, step).frame()
+    with QPainter(image := QImage(*size, QImage.Format.Format_RGB32)) as painter:
+        return painting_of(frame, LIGHT, slide).paint(painter, QSizeF(image.size()), frame)
+
+
+def labels(canvas):
+    return [escaped(label.text) for label in canvas.labels]
+
+
+def kind_of(slide):
+    return slide.panel, getattr(slide.state.settings, "mode", "")
+
+
+def is_first_of_its_kind(slide):
+    return slide.panel != TEXT and slide is next(
+        one for one in SLIDES["en"] if kind_of(one) == kind_of(slide)
+    )
 
 
 def tasks_of(slide):
@@ -166,6 +203,24 @@ def test_a_challenge_has_a_hint_and_offers_no_control_that_it_forbids(lesson, in
     assert all(name in challenge.changes or known[name].cosmetic for name in slide.controls)
 
 
+@each_language
+@each()
+def test_a_slide_explains_itself_and_sets_each_new_term_in_bold(lesson, index, language):
+    """A cover may name what is to come."""
+    slide = COURSE[language][lesson][index]
+    assert slide.why and slide.why != slide.notes
+    assert not too_early(read_by_students(slide) if index else [slide.why], slide, language)
+
+
+@pytest.mark.parametrize("lesson", range(8))
+def test_a_lesson_has_two_predictions_and_two_challenges(lesson):
+    slides = COURSE["en"][lesson]
+    predictions = [slide for slide in slides if slide.question and slide.question.choices]
+    assert sum((slide.until or 0) > slide.state.position for slide in predictions) >= 2
+    assert len({[choice.right for choice in slide.question.choices].index(True) for slide in predictions}) > 1
+    assert sum(bool(slide.challenge) for slide in slides) >= 2
+
+
 @pytest.mark.usefixtures("qapp")
 @each_language
 @each()
@@ -179,12 +234,18 @@ def test_a_slide_fits_the_projector(lesson, index, language):
     views = {(first, narrow, slide.ask), (last, wide, False)}
     views |= {(step, narrow if language == "pt_BR" else wide, False) for step in stops}
     for step, width, asking in views:
-        frame, size = scene_at(slide.state.settings, step).frame(), (width, round(HEIGHT))
-        painting = painting_of(frame, LIGHT, replace(slide, ask=asking))
-        with QPainter(image := QImage(*size, QImage.Format.Format_RGB32)) as painter:
-            canvas = painting.paint(painter, QSizeF(image.size()), frame)
+        canvas = painted(replace(slide, ask=asking), step, size := (width, round(HEIGHT)))
         faults += [f"step {step} at {size}: {fault}" for fault in layout_faults(canvas, size)]
         written = letters("".join(label.text for label in canvas.labels))
         parts = [part for line in said(slide) for part in MATH.split(line)]
         faults += [f"cut short: {part}" for part in parts if letters(part) not in written]
+        if index:
+            faults += [f"not yet introduced: {term}" for term in too_early(labels(canvas), slide, language)]
     assert not faults
+
+
+@pytest.mark.usefixtures("qapp")
+@each(is_first_of_its_kind)
+def test_what_a_large_stage_adds_has_been_introduced_too(lesson, index):
+    slide = COURSE["en"][lesson][index]
+    assert not too_early(labels(painted(slide, slide.until, (1400, 850))), slide, "en")

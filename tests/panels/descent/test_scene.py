@@ -160,6 +160,7 @@ def test_how_a_path_ends(surface, outcome):
 def test_the_banner_keeps_the_cause_of_divergence_for_the_end():
     early, late = (frame_of("rate-too-large", step).notice().text for step in (0, "end"))
     assert "diverging" in early and "overshoots" not in early and "overshoots" in late
+    assert frame_of("rate-too-large", 1).notice() is None, "the path has yet to show that it diverges"
 
 
 def test_only_a_descent_on_part_of_the_points_is_called_sgd():

@@ -93,7 +93,9 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         return None
 
     def notice(self) -> Notice | None:
-        failed = [runner for runner in self.runners if runner.path.outcome != "finished"]
+        """It tells how a path ends only when that end is on show: until then, one may be guessing."""
+        whole = (runner for runner in self.runners if self.reached(runner).t == runner.path.last)
+        failed = [runner for runner in whole if runner.path.outcome != "finished"]
         if not failed:
             return None
         first = failed[0]

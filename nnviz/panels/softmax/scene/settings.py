@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import numpy as np
 from msgspec import Meta
 
-from nnviz.core.settings import EXAMPLE, Changes, Control, Decimals, Group, Number, Settings, padded
+from nnviz.core.settings import EXAMPLE, VIEW, Changes, Control, Decimals, Group, Number, Settings, padded
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _, number
 from nnviz.model import probabilities
@@ -54,6 +54,9 @@ class SoftmaxSettings(Settings, frozen=True):
         Literal["auto", "always", "never"],
         Control(N_("Subtract the maximum"), SOFTMAX, _SUBTRACTING, when=lambda s: s.mode == "scores"),
     ] = "auto"
+    show_loss: Annotated[
+        bool, Control(N_("Always show the loss and its gradient"), VIEW, when=lambda s: s.mode == "scores")
+    ] = True
     decimals: Decimals = 3
 
     @property

@@ -181,6 +181,8 @@ class SoftmaxView(View[SoftmaxFrame]):
         compact = compact and area.height() < 520
         if isinstance(frame, BinaryFrame):
             return _binary_pictures(area, compact, frame)
+        if isinstance(frame, ScoresFrame) and not frame.settings.show_loss:
+            compact = True  # one picture at a time, that of the step
         if compact and frame.topic == "gradient":
             return [Picture("errors", area, partial(draw_gradient, whence=True))]
         if isinstance(frame, ScoresFrame):
