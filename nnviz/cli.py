@@ -51,6 +51,9 @@ def _parser(command: str) -> _Parser:
         option("--key", action="store_true", help="the exercises' answer key instead (.pdf or .csv)")
         option("--no-formulas", action="store_true", help="exercises that do not show their formulas")
         option("--for-students", action="store_true", help="a lesson without the teacher's notes")
+        option("--assignment", action="store_true", help="homework: a lesson's tasks, without their key")
+        option("--tries", type=int, metavar="N", help="at each of its steps; 0 for any number")
+        option("--hints", action=argparse.BooleanOptionalAction, help="whether it shows hints")
         option("--answers", action="store_true", help="a PDF of the student's answers and comments")
     option("--present", action="store_true", help="full screen; with --window, as the class sees it")
     return parser

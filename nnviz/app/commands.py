@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from nnviz.app.document import sources
+from nnviz.app.document import lesson_file, sources
 from nnviz.app.document.jobs import Job, advanced, drained
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset, presets
@@ -17,6 +17,7 @@ from nnviz.app.document.saving import taken, write_file, write_output, writing, 
 from nnviz.app.export import formats as export
 from nnviz.core.frame import MOST_STEPS, Lacking
 from nnviz.core.scene import AnyScene
+from nnviz.core.study.homework import MOST_ALLOWED_TRIES, Homework
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.panels.registry import PANELS
@@ -65,6 +66,8 @@ def download_model(options: Namespace) -> int:
 def _opened(options: Namespace) -> tuple[Lesson, AnyScene, float]:
     """The lesson, the scene that the options ask for, and the position to bring it to."""
     lesson, files = sources.open_source(options.source, options.slide)
+    if lesson.homework.assigned and (_picks_a_state(options) or not getattr(options, "window", True)):
+        raise InputError(_("This is an assignment. It can only be opened, with no options, and answered."))
     slide = lesson.shown or preset(lesson.current)
     scene = sources.adjusted(slide, files + options.data, options.set)
     same = scene.data is slide.state.data and scene.settings.only_looks_unlike(slide.state.settings)
@@ -82,6 +85,10 @@ def _opened(options: Namespace) -> tuple[Lesson, AnyScene, float]:
     return lesson, scene, int(options.step)
 
 
+def _picks_a_state(options: Namespace) -> bool:
+    return bool(options.slide or options.set or options.data or options.step)
+
+
 def _with_scene(lesson: Lesson, scene: AnyScene, position: float) -> Lesson:
     """The lesson with this scene on show, unless it shows a slide just as it was saved."""
     if lesson.shown is None or (lesson.slide is not None and not lesson.experiment):
@@ -96,6 +103,9 @@ def export_file(options: Namespace) -> int:
     size = options.size and _size(options.size)
     _check_combination(options, suffix)
     _spare_inputs(options, suffix)
+    if options.assignment:
+        _write_assignment(options)
+        return 0
     lesson, scene, position = _opened(options)
     if not _wants_exercises(options):
         export.check_format(scene, suffix)
@@ -115,6 +125,23 @@ def export_file(options: Namespace) -> int:
     else:
         write_file(Path(options.output), content)
     return 0
+
+
+def _write_assignment(options: Namespace) -> None:
+    """Of the source just as it is, since `nnviz mark` must find the same tasks in it."""
+    from nnviz.app.homework.assignment import assignment
+
+    lesson, files = sources.open_source(options.source, None)
+    if files or options.for_students or _picks_a_state(options):
+        raise InputError(
+            _("--assignment takes a whole lesson as it is. Save the lesson that you want first.")
+        )
+    tries = lesson.homework.tries if options.tries is None else options.tries
+    if not 0 <= tries <= MOST_ALLOWED_TRIES:
+        message = _("--tries must be a whole number from 1 to {most}, or 0 for any number.")
+        raise InputError(message.format(most=MOST_ALLOWED_TRIES))
+    rules = Homework(tries, lesson.homework.hints if options.hints is None else options.hints)
+    write_file(Path(options.output), lesson_file.encode(assignment(lesson, rules)))
 
 
 def _wants_exercises(options: Namespace) -> bool:
@@ -163,6 +190,9 @@ def _check_combination(options: Namespace, suffix: str) -> None:
         ("--steps", options.steps, "-o OUT.pdf", suffix == ".pdf"),
         ("--answers", options.answers, "-o OUT.pdf", suffix == ".pdf"),
         ("--for-students", options.for_students, "-o OUT.nnviz", suffix == ".nnviz"),
+        ("--assignment", options.assignment, "-o OUT.nnviz", suffix == ".nnviz"),
+        ("--tries", options.tries is not None, "--assignment", options.assignment),
+        ("--hints", options.hints is not None, "--assignment", options.assignment),
         ("--key", key, "--worksheet N", exercises),
         ("--no-formulas", options.no_formulas, "--worksheet N", exercises),
         ("--key", key, "-o OUT.pdf|OUT.csv", suffix in (".pdf", ".csv")),
@@ -180,7 +210,7 @@ def _check_combination(options: Namespace, suffix: str) -> None:
 
 def _spare_inputs(options: Namespace, suffix: str) -> None:
     """Only a whole lesson may be written over what it was read from."""
-    out, whole = Path(options.output), suffix == ".nnviz" and not options.for_students
+    out, whole = Path(options.output), suffix == ".nnviz" and not (options.for_students or options.assignment)
     for path in [*options.data, *filter(None, [options.roster]), *([] if whole else [Path(options.source)])]:
         if os.path.isfile(out) and os.path.isfile(path) and out.samefile(path):  # noqa: PTH113  # never raises
             raise InputError(_("{name} is also an input. Choose another name.").format(name=out.name))
@@ -196,7 +226,7 @@ def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job
 
     if options.answers:
         return work_pdf(lesson.student, lesson.answers)
-    whole = lesson.slides and not (options.slide or options.set or options.data or options.step)
+    whole = lesson.slides and not _picks_a_state(options)
     if not (whole or options.steps):
         return None
     slides = lesson.slides if whole else [lesson.shown or preset(lesson.current)]
@@ -217,7 +247,7 @@ def open_window(options: Namespace) -> int:
 
     # A file alone is opened by the window, which can show progress, a preview, or what is wrong with it.
     path, bare = Path(options.source), not (options.source or options.data or options.set or options.present)
-    alone = path.suffix and not (options.data or options.set or options.step or options.slide)
+    alone = path.suffix and not _picks_a_state(options)
     options.source = "" if alone else options.source
     saved = path if path.suffix.lower() == ".nnviz" and not alone else None
     return application.run(

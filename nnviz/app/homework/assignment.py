@@ -10,7 +10,7 @@ from nnviz import i18n
 from nnviz.app.document.judging import items
 from nnviz.app.document.lesson import MOST_SLIDES, Lesson, Slide
 from nnviz.app.homework.exercise import steps_of
-from nnviz.core.scene import State
+from nnviz.core.scene import State, open_scene
 from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
@@ -132,9 +132,5 @@ def _without_key(task: Task, hints: bool) -> Slide:
 
 def _not_played(state: State) -> State:
     """Without the training beyond its position, which the teacher ran and then went back from."""
-    from nnviz.core.runs.scene import Trained  # not needed to start
-
-    if not isinstance(run := state.run, Trained):
-        return state
-    edits = tuple(edit for edit in run.edits if edit.position <= state.position)
-    return replace(state, run=Trained(edits, tuple(snapshot.so_far() for snapshot in run.runs)))
+    scene = open_scene(state)
+    return replace(state, run=scene.state().run) if scene.forget_ahead() else state

@@ -66,16 +66,23 @@ class Exercise:
         # An overview shows the whole calculation, and only a list of steps can say what to hide of it.
         self.backdrop = before if before.step or isinstance(before, SteppedFrame) else self.frames[0]
         if isinstance(before, SteppedFrame) and not before.stage:
-            computed = before.steps.numbers(*(id for step in before.steps.order for id in step.computes))
-            self.hidden |= ids_of(number for number in computed if not number.given)
+            self.hidden |= before.steps.worked_out()
 
     def earlier(self, index: int, lines: Sequence[str]) -> list[Verdict]:
-        """The verdicts on the steps before this one, from which its answer may follow."""
+        """The verdicts on the steps before this one, if it uses a value that is wrong or skipped."""
         found: list[Verdict] = []
         for frame, line in zip(self.frames[:index], lines, strict=False):
-            with suppress(InputError):  # it is unanswered
+            try:
                 found += Judge(frame).verdicts(line, found)
-        return found
+            except InputError:
+                found += [Verdict(result, "", None, "blank") for result in asked(frame)]
+        missed: _Typed = {}
+        for result in (verdict.result for verdict in found if not verdict.right):
+            missed.setdefault(result.id, []).append((result.value, math.nan))
+        rewriter = _Rewriter(self.frames[index], missed)
+        for equation in _equations(self.frames[index]):
+            rewriter.row(equation.formula)
+        return found if _UNANSWERED in rewriter.blanks else []
 
     def step(self, index: int, lines: Sequence[str]) -> Sealed:
         """`lines` are what the student last typed at each step."""

@@ -52,6 +52,29 @@ class Exports:
         lesson, stem = self._store.lesson().for_students(), _("{name} for students").format(name=self._stem())
         self._write(stem, ".nnviz", _("Lesson (nnviz)"), lambda: lesson_file.encoding(lesson))
 
+    def assignment(self, save: Callable[[], bool]) -> None:
+        """The lesson is saved first, with its points and rules, since nothing can be marked without it."""
+        from nnviz.app.homework.assignment import assignment  # not needed to start
+        from nnviz.app.homework.rules_dialog import RulesDialog
+
+        store = self._store
+        if not store.slides:
+            raise InputError(_("Add a slide first."))
+        self._workspace.player.pause()
+        if not (dialog := RulesDialog(self._parent, lesson := store.lesson())).run():
+            return
+        lesson = dialog.amended(lesson) or lesson
+        if lesson.slides != store.slides:
+            store.arrange(lesson.slides)
+        store.set_homework(lesson.homework)
+        handed_out = assignment(lesson)
+        if (store.path is None or store.unsaved or store.file_is_gone) and not save():
+            raise InputError(
+                _("Nothing was exported. The marks need your lesson, so it must be saved first.")
+            )
+        stem = _("{name} - assignment").format(name=self._stem()[:40])
+        self._write(stem, ".nnviz", _("Assignment for students"), partial(lesson_file.encoding, handed_out))
+
     def _stem(self) -> str:
         return self._store.name or _("lesson")
 

@@ -1,7 +1,7 @@
 """Under the stage while asking: where a student types answers, is helped, and gets new numbers."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from PySide6.QtCore import QSize, Qt
@@ -49,6 +49,9 @@ class QuestionBar(Bar):
         super().__init__("questions")
         self._workspace, self._store, self._clicker, self._stage = workspace, workspace.store, clicker, stage
         self.policy = Policy()
+        # In an assignment: the verdicts on the steps before, if this one uses a value that was missed there.
+        self.earlier: Callable[[], Sequence[Verdict]] = tuple
+        self._earlier: Sequence[Verdict] = ()
         self._step: object = None  # the slide, the numbers and the position that the fields are for
         self._judge: Judge | None = None  # while a step is asked
         self._tries: list[list[Verdict]] = []
@@ -66,8 +69,8 @@ class QuestionBar(Bar):
         above = hbox(None, self.values, *self.buttons, spacing=6, grow=self.values)
         for widget in self.buttons:
             above.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
-        more = self.fresh, self.exercise, button(_("My answers…"), review)
-        below = hbox(None, self.verdict, *more, spacing=6, grow=self.verdict)
+        self._more = self.fresh, self.exercise, button(_("My answers…"), review)
+        below = hbox(None, self.verdict, *self._more, spacing=6, grow=self.verdict)
         vbox(self, above, below, margins=(18, 8, 18, 2), spacing=0)
 
     @property
@@ -106,15 +109,22 @@ class QuestionBar(Bar):
         """With what the student answered before, if anything."""
         judge = self._judge = Judge(self._store.scene.frame())
         self.values.ask(judge)
-        self._tries = []
+        self._tries, self._earlier = [], self.earlier()
         if (before := self._store.answered("step")) and before.typed:
             for typed in (*before.earlier, before.typed):
                 with suppress(InputError):  # it no longer fits its step
-                    self._tries.append(judge.verdicts(typed))
+                    self._tries.append(self._verdicts(judge, typed))
         if self._tries:
             self._show_last_try(focus=False)
         for widget in (self.fresh, self.exercise):
             widget.setEnabled(self._store.scene.exercise(1) is not None)
+
+    def _verdicts(self, judge: Judge, line: str) -> list[Verdict]:
+        """A step that follows from the student's earlier values is as good as right."""
+        verdicts = judge.verdicts(line, self._earlier)
+        if all(verdict.earns_credit for verdict in verdicts):
+            return [verdict._replace(outcome="right") for verdict in verdicts]
+        return verdicts
 
     def _enable(self) -> None:
         open = self._waiting and self._tries_left() != 0
@@ -122,7 +132,7 @@ class QuestionBar(Bar):
             if widget.hasFocus() and not enabled:
                 self.answer.setFocus()
             widget.setEnabled(enabled)
-        for helper in (self.buttons[1], self.fresh, self.exercise):
+        for helper in (self.buttons[1], *self._more):
             helper.setVisible(self.policy.keys)
         self.values.set_open(open)
 
@@ -183,7 +193,8 @@ class QuestionBar(Bar):
         if verdicts and not policy.verdicts:
             return Advice(_("Your answer is kept."))
         if verdicts and all(verdict.right for verdict in verdicts):
-            return Advice("✓  " + _("Right. Press Enter to go on."))
+            followed = _("Right, given your earlier values. Press Enter to go on.")
+            return Advice("✓  " + (followed if self._earlier else _("Right. Press Enter to go on.")))
         if not self._waiting:
             compare = _("Compare it with the result. Page Down goes on.")
             return Advice(compare if verdicts else _("Page Down goes on."))
@@ -199,7 +210,7 @@ class QuestionBar(Bar):
             told = Advice(_("This one is right."))
         elif verdict.outcome == "close":
             told = Advice(_("Close. Give more digits."))
-        elif policy.hints:
+        elif policy.hints and (verdict.slip or not self._earlier):  # a hint would quote the true values
             told = advice(judge, self._tries, place, policy.keys)
         elif policy.keys:
             told = Advice(_("Not yet. Try again, or reveal it with Page Down."))
@@ -226,7 +237,7 @@ class QuestionBar(Bar):
         try:
             if len(line) > LONGEST_TEXT:
                 raise InputError(_("The formula is too long."))
-            verdicts = self._judge.verdicts(line)
+            verdicts = self._verdicts(self._judge, line)
         except InputError as error:  # which costs no try
             self._say(str(error))
             return

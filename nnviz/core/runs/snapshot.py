@@ -1,6 +1,6 @@
 """A run's progress as plain values, for undo and for files."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -30,14 +30,6 @@ class Snapshot:
     measured: bool  # the metrics are those of the state
     row_due: bool  # the history's last row is still to be measured
     diverged: bool
-
-    def so_far(self) -> "Snapshot":
-        """As if it had never gone beyond its state."""
-        here = self.state.position
-        if here == self.checkpoints[-1].position:
-            return self
-        kept = (*(state for state in self.checkpoints if state.position < here), self.state)
-        return replace(self, checkpoints=kept, history=self.history[: int(here) + 1], diverged=False)
 
     def check(self, model: Trainable[R], log: Log[R]) -> None:
         """Raises ValueError unless a run of this model and log could have left it.

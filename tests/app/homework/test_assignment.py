@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace as changed
 
+from nnviz import cli
 from nnviz.app.document import lesson_file
 from nnviz.app.document.judging import Verdict, judge
 from nnviz.app.document.lesson import Lesson, Slide
@@ -165,3 +166,26 @@ def test_any_rules_and_points_are_read_as_written_or_refused(rules, points):
     else:
         with pytest.raises(InputError, match=r"odd\.nnviz"):
             lesson_file.decode(text.encode(), "odd.nnviz")
+
+
+def test_the_command_exports_under_the_lessons_rules_or_its_own(tmp_path, capsys):
+    source, out = tmp_path / "lesson.nnviz", tmp_path / "homework.nnviz"
+    source.write_bytes(content := lesson_file.encode(replace(teachers(), homework=Homework(2, hints=True))))
+
+    def export(*words):
+        return cli.main(["export", *map(str, words), "--lang", "en"]), capsys.readouterr().err
+
+    for options, rules in (([], (2, True)), (["--tries", "0", "--no-hints"], (0, False))):
+        assert export(source, "--assignment", *options, "-o", out) == (0, "")
+        assert lesson_file.read_lesson(out).homework == Homework(*rules, assigned=True)
+    refusals = {
+        "also an input": (source, "--assignment", "-o", source),
+        "from 1 to 99": (source, "--assignment", "--tries", 100, "-o", out),
+        "whole lesson": (source, "--assignment", "--slide", 2, "-o", out),
+        "needs --assignment": (source, "--hints", "-o", out),
+        "only be opened": (out, "-o", "-"),
+    }
+    for cause, words in refusals.items():
+        code, message = export(*words)
+        assert code == 2 and cause in message
+    assert source.read_bytes() == content
