@@ -225,7 +225,7 @@ def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job
     from nnviz.drawing.theme import THEMES
 
     if options.answers:
-        return work_pdf(lesson.student, lesson.answers)
+        return work_pdf(lesson.student, lesson.answers, lesson.slides)
     whole = lesson.slides and not _picks_a_state(options)
     if not (whole or options.steps):
         return None

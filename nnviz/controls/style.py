@@ -46,6 +46,9 @@ def style_sheet(theme: Theme, scale: float) -> str:
         right=theme.readable(theme.good),
         later=theme.tint(theme.good, 0.3),
         wrong=theme.tint(theme.negative, 0.3),
+        alarm=theme.readable(theme.negative),
+        pale_right=theme.tint(theme.good, 0.12),
+        pale_wrong=theme.tint(theme.negative, 0.12),
         rule=mix(theme.panel, theme.border, 0.55),
         faint=mix(theme.panel, theme.muted, 0.5),
         checked=LIGHT.accent,  # dark enough for the white tick in every theme

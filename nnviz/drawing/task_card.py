@@ -17,7 +17,7 @@ from nnviz.drawing.theme import GAP, HAIRLINE, LINE, SMALL, THIN
 
 _COLUMN, _BAND, _PADDING, _KICKER = 360, 220, 16, 26
 _WIDE = 1.5  # proportions from which the card stands beside the pictures, and not under them
-_LARGEST = 28
+_LARGEST, _LARGEST_GOALS = 26, 22  # type sizes; a goal shares its line with its value
 _BADGE, _MARGIN, _BETWEEN, _VALUE = 2.2, 0.4, 0.35, 3.2  # in type sizes
 _TICK = np.array([[-0.45, 0.02], [-0.12, 0.35], [0.45, -0.32]])
 
@@ -39,7 +39,7 @@ def draw_task(canvas: Canvas, rect: QRectF, card: TaskCard, choose: Callable[[in
     canvas.box(rect, theme.panel, radius=14)
     words = entries = inset(rect, _PADDING, _PADDING - 2)
     if beside := bool(card.entries) and rect.width() > 2 * rect.height():
-        words, entries = columns(words, 1, 1, gap=2 * _PADDING)
+        words, entries = columns(words, 4, 5, gap=2 * _PADDING)
     canvas.text(
         card.kicker.upper(), words.topLeft() + QPointF(0, 9), SMALL, theme.accent, bold=True, align="left"
     )
@@ -58,7 +58,8 @@ def draw_task(canvas: Canvas, rect: QRectF, card: TaskCard, choose: Callable[[in
         text, listed, outcome = heights(size)
         return text + listed * (not beside) + outcome <= words.height() and listed <= entries.height()
 
-    size = next((size for size in range(_LARGEST, SMALL, -2) if fits(size)), SMALL)
+    largest = _LARGEST if all(entry.badge for entry in card.entries) else _LARGEST_GOALS
+    size = next((size for size in range(largest, SMALL, -1) if fits(size)), SMALL)
     text, listed, _outcome = heights(size)
     text = min(text, max(words.height() - listed * (not beside), words.height() / 3))
     draw_flow(canvas, flow(card.text, words.width(), size, text, bold=True), words.topLeft())

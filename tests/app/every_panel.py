@@ -12,6 +12,7 @@ from PIL import Image
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.core.scene import State
+from nnviz.core.study.tasks import Challenge, Choice, Goal, Question, Solution
 from nnviz.formats.picture import Picture
 from nnviz.panels.context.scene.reading import Results
 from nnviz.panels.registry import PANELS
@@ -63,8 +64,23 @@ def slides():
         *(s.state() for s in scenes),
         State(words, data=Picture(np.frombuffer(picture.getvalue(), np.uint8))),
     ]
-    return tuple(
+    first, second, *rest = (
         Slide(state, f"Slide {number}", "Olhe", "Só para mim") for number, state in enumerate(states, 1)
+    )
+    which = Question("Qual?", (Choice("Esta", "Não."), Choice("Aquela", "Sim.", right=True)))
+    goals = (
+        Goal("z", "z", least=2),
+        Goal("w", "w", "sum", most=9),
+        Goal("f", "settings.activation", equals="tanh"),
+    )
+    challenge = Challenge(
+        "Suba z.", goals, ("bias", "activation"), "O viés.", Solution({"bias": 5, "activation": "tanh"}, 0)
+    )
+    how_much = Question("Quanto?", answer=0.5, tolerance=0.01, reason="É $σ(0)$.")
+    return (
+        replace(first, why="Porque sim.", question=which, challenge=challenge),
+        replace(second, question=how_much),
+        *rest,
     )
 
 

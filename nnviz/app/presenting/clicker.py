@@ -7,7 +7,10 @@ from PySide6.QtGui import QKeyEvent
 
 from nnviz.app.document.presets import course_number
 from nnviz.app.document.span import is_stepwise, last_position
+from nnviz.app.tasks.attempt import Attempt
+from nnviz.app.tasks.prediction import Prediction
 from nnviz.app.workspace import Workspace
+from nnviz.core.study.cards import TaskCard
 from nnviz.core.study.questions import asked
 
 
@@ -25,6 +28,9 @@ class Clicker(QObject):
         self._last = self._store.heading  # the slide that was last on show
         self._past_the_end = False
         self._store.replaced.connect(self._forget)
+        self.prediction, self.attempt = Prediction(workspace, self.span), Attempt(workspace)
+        self.prediction.changed.connect(self.changed)
+        self.attempt.changed.connect(self.changed)
 
     @property
     def at_summary(self) -> bool:
@@ -40,6 +46,10 @@ class Clicker(QObject):
     def question(self) -> bool:
         """Whether there is a hidden result to reveal."""
         return self.hiding and bool(asked(self._store.scene.frame()))
+
+    def card(self) -> TaskCard | None:
+        """The slide's question or its challenge, for the stage."""
+        return self.prediction.card() or self.attempt.card()
 
     def toggle_asking(self) -> None:
         self._store.toggle_asking()
@@ -59,17 +69,27 @@ class Clicker(QObject):
 
     def forward(self) -> None:
         scene, (first, last) = self._store.scene, self.span()
-        unfinished = self._store.destination < last
+        unfinished, prediction = self._store.destination < last, self.prediction
         if self.at_summary:
             self.turn(1)
+        elif prediction.holds:
+            if not (prediction.skip() if prediction.insisted else prediction.insist()):
+                self.turn(1)
+        elif prediction.pending and self._player.playing:
+            prediction.conclude()
         elif self.question:
             self.reveal()
+        elif self.attempt.waits and not prediction.pending:
+            if not self.attempt.settle():
+                self.turn(1)
         elif unfinished and self._stepwise(first, last):
             self._played = True
             self._player.step(1)
         elif unfinished and not (self._played or scene.halted or self._player.playing):
             self._played = True
             self._player.play(last)
+        elif prediction.pending:
+            prediction.conclude()
         else:
             self.turn(1)
 
@@ -77,6 +97,8 @@ class Clicker(QObject):
         first, last = self.span()
         if self.at_summary:
             self.turn(-1)
+        elif self.prediction.take_back():
+            pass
         elif self._store.destination <= first or not self._store.scene.pacing.scrubs:
             if self.turn(-1) and self._stepwise(*self.span()):
                 self._player.go(self.span()[1])

@@ -123,12 +123,14 @@ class Exports:
 
     def review_work(self) -> None:
         store = self._store
-        dialog = WorkDialog(self._parent, store.student, store.answers, store.capture())
+        dialog = WorkDialog(self._parent, store.student, store.answers, store.capture(), store.slides)
         dialog.run()
         store.hand_in(dialog.student.text().strip(), dialog.answers())
         if dialog.wants_pdf:
             stem = " - ".join(filter(None, (store.name, _("answers"), store.student)))
-            self._write(stem, ".pdf", _("My answers"), partial(work_pdf, store.student, store.answers))
+            self._write(
+                stem, ".pdf", _("My answers"), partial(work_pdf, store.student, store.answers, store.slides)
+            )
 
     def _write(self, stem: str, suffix: str, label: str, job: Callable[[], Job]) -> bool:
         player, written = self._workspace.player, None

@@ -59,7 +59,8 @@ class Keys(QObject):
         if not isinstance(event, QKeyEvent) or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             return False
         focused, page = QApplication.focusWidget(), self._parts()[0]
-        answering = event.text() in _NUMBER_STARTS and page.questions.open
+        predicting = page.isVisible() and page.tasks.takes(event.text())
+        answering = predicting or (event.text() in _NUMBER_STARTS and page.questions.open)
         if event.type() == QEvent.Type.ShortcutOverride:
             self._before = focused
             event.setAccepted(answering or _takes(focused, event))
@@ -80,6 +81,8 @@ class Keys(QObject):
             pass
         elif on_stage and event.key() in (Key.Key_Up, Key.Key_Down):
             page.stage.next_grip()
+        elif predicting:
+            self._workspace.act(page.tasks.take, event.text())
         elif answering:
             page.questions.begin_answer(event.text())
         elif event.key() == Key.Key_G and page.isVisible():

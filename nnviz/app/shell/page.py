@@ -1,6 +1,7 @@
 """One panel in the window: its heading, its stage, the play bar and its controls."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtGui import QResizeEvent
@@ -12,6 +13,8 @@ from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.header import Header
 from nnviz.app.shell.playbar import PlayBar
 from nnviz.app.shell.question_bar import QuestionBar
+from nnviz.app.tasks.column import TaskColumn
+from nnviz.app.tasks.prediction import Prediction
 from nnviz.app.workspace import Workspace
 from nnviz.controls.column import Controls
 from nnviz.controls.layouts import vbox
@@ -37,12 +40,18 @@ class Opener(Protocol):
 class _PageHost(Host):
     """Does what one panel's view asks. An edit that comes after another panel took its place is dropped."""
 
-    def __init__(self, workspace: Workspace, select: Callable[[Id | None], None], opener: Opener) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        prediction: Prediction,
+        select: Callable[[Id | None], None],
+        opener: Opener,
+    ) -> None:
         self._workspace, self._store, self._panel = workspace, workspace.store, workspace.store.panel
-        self._select, self._opener = select, opener
+        self._prediction, self._select, self._opener = prediction, select, opener
 
     def edit(self, **changes: object) -> None:
-        if self._store.panel == self._panel:
+        if self._store.panel == self._panel and not self._prediction.refuses_edit(changes):
             self._workspace.message.dismiss()
             with self._workspace.guarded():
                 self._store.edit(changes)
@@ -97,13 +106,19 @@ class Page(QWidget):
         super().__init__()
         self._store, self._look, self._clicker = workspace.store, workspace.look, clicker
         self.panel = self._store.panel
-        self.view = view_type(self.panel)(_PageHost(workspace, lambda id: self.stage.select(id), opener))
+        host = _PageHost(workspace, clicker.prediction, lambda id: self.stage.select(id), opener)
+        self.view = view_type(self.panel)(host)
         self.stage = Stage(self.view, self._look.theme)
         self.playbar = playbar or PlayBar(self._store, workspace.player, clicker)
         self.questions = QuestionBar(workspace, clicker, self.stage, review)
         self.bars = QWidget(self)  # right under the stage, on every kind of page. Each bar hides itself
         vbox(self.bars, self.questions, margins=0, spacing=0)
         self.controls = Controls(self.view, self._store.scene.settings_type)
+        self.tasks = TaskColumn(
+            workspace, clicker.prediction, clicker.attempt, self.stage, partial(clicker.turn, 1)
+        )
+        self.tasks.setParent(self)
+        self.stage.painting.choose = clicker.prediction.choose
         self._settings: Settings | None = None  # those in the controls
         self._step = -1
         self._opened: bool | None = None  # whether the user has opened or closed the controls, if either
@@ -124,7 +139,7 @@ class Page(QWidget):
 
     def parts(self) -> list[QWidget]:
         """Those that F6 goes round, after the stage."""
-        return [self.controls, self.bars, self.playbar]
+        return [self.tasks, self.controls, self.bars, self.playbar]
 
     def _show_playbar(self) -> None:
         self.playbar.setVisible(self._store.scene.end > 0)
@@ -143,6 +158,9 @@ class Page(QWidget):
         """Shows the store's present state. `controls` resets them even if the settings are the same."""
         scene, offered = self._store.scene, self.offered()
         self._show_playbar()
+        self.tasks.refresh()
+        self.stage.painting.task = self._clicker.card() if self._look.presenting else None
+        self.stage.painting.concealing = self._clicker.prediction.concealing
         self._refresh_surroundings()
         stale = controls or scene.settings is not self._settings or offered != self.controls.only
         if stale and not self.controls.isHidden():
@@ -166,6 +184,7 @@ class WorkingPage(Page):
         super().__init__(workspace, clicker, opener, review)
         self.header = header
         self.stage.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._aside = vbox(None, self.tasks, self.controls, margins=0, spacing=0)
         self._grid = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -177,16 +196,19 @@ class WorkingPage(Page):
 
     def fit(self) -> None:
         """In a narrow window the bars need the whole width, and a slide's few controls may go below."""
-        narrow, width = self._look.narrow, round(CONTROLS_WIDTH * self._look.scale)
-        squeezed = narrow and self.width() - width < SMALLEST.width()
+        narrow, width = self._look.narrow, self.tasks.wanted_width or round(CONTROLS_WIDTH * self._look.scale)
+        squeezed = narrow and not self.tasks.wanted and self.width() - width < SMALLEST.width()
         across = squeezed and self.controls.fit_a_strip(self.width(), width)
         if self._placed != (placed := (narrow, width, across and self.controls.only)):
             self._placed = placed
             self.controls.lay(across, width)
+            self.tasks.setFixedWidth(width)
             for row, bar in ((0, self.header), (3, self.bars), (4, self.playbar)):
                 self._grid.addWidget(bar, row, 0, 1, 1 + narrow)
             cell = (2, 0, 1, 2) if across else (1, 1, 1, 1) if narrow else (0, 1, 5, 1)
-            self._grid.addWidget(self.controls, *cell)
+            self._grid.removeItem(self._aside)
+            self._grid.addLayout(self._aside, *cell)
+        self.tasks.leave_room_for(self.controls, self.height())
         self.header.panels.setVisible(narrow)
         self.stage.magnification = self._look.magnification
 
@@ -201,11 +223,12 @@ class WorkingPage(Page):
     def _refresh_surroundings(self) -> None:
         self.header.refresh()
         self.controls.setHidden(self.offered() == () or self._opened is False)
+        self.fit()
         self._fit_header()
 
     def _fit_header(self) -> None:
-        beside = not (self._look.narrow or self.controls.isHidden())
-        self.header.fit(self.width() - beside * self.controls.width())
+        beside = not self._look.narrow and (self.tasks.wanted or not self.controls.isHidden())
+        self.header.fit(self.width() - beside * self.tasks.minimumWidth())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()

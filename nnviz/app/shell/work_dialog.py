@@ -1,12 +1,15 @@
 """A student's name, answers and comments, to look over and hand in."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
 from nnviz.app.document.drafts import LessonDialog
+from nnviz.app.document.judging import item_of
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
+from nnviz.app.export.work import said
 from nnviz.controls.fields import label, named
 from nnviz.i18n import _
 
@@ -14,17 +17,27 @@ from nnviz.i18n import _
 class WorkDialog(LessonDialog):
     """Its last row is what is on show, so that a comment can be made without answering anything."""
 
-    def __init__(self, parent: QWidget, student: str, answers: tuple[Answer, ...], shown: Slide) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        student: str,
+        answers: tuple[Answer, ...],
+        shown: Slide,
+        slides: Sequence[Slide] = (),
+    ) -> None:
         self._answers = [*answers, Answer(replace(shown.copy(), notes=""))]
         self.wants_pdf = False
         self.student = QLineEdit(student, maxLength=200)
         self.list = QListWidget()
+        places = {
+            "step": _("{title}, step {step}"),
+            "question": _("{title}, question"),
+            "challenge": _("{title}, challenge"),
+        }
         for answer in answers:
-            where = _("{title}, step {step}").format(
-                title=answer.slide.words()[0], step=int(answer.slide.state.position)
-            )
-            said = answer.typed or answer.comment[:40] or (_("The result was shown.") if answer.shown else "")
-            self.list.addItem(f"{where}:  {said}")
+            title, step = answer.slide.words()[0], int(answer.slide.state.position)
+            words = said(answer, item_of(answer, slides)) or answer.comment[:40]
+            self.list.addItem(f"{places[answer.kind].format(title=title, step=step)}:  {words}")
         self.list.addItem(_("A new comment on what is on screen"))
         self.comment = QPlainTextEdit(tabChangesFocus=True)
         widgets: list[QWidget] = []

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from nnviz.core.frame import MOST_STEPS
+from nnviz.core.markup import plain
 from nnviz.core.study.typed import read_value
 
 MOST_CHOICES, MOST_GOALS, LONGEST = 6, 6, 2000
@@ -60,7 +61,7 @@ class Question(_Data, frozen=True):
     def in_words(self, typed: str) -> str:
         """An answer as a person reads it: a choice by its text."""
         place = self.place_of(typed)
-        return typed if place is None else self.choices[place].text
+        return typed if place is None else plain(self.choices[place].text)
 
 
 class Goal(_Data, frozen=True):
