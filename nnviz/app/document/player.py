@@ -110,7 +110,7 @@ class Player(QObject):
     def step(self, direction: int, fine: bool = False) -> None:
         """One step forwards or back. A `fine` one is the smallest that the scene has: a batch."""
         scene = self._store.scene
-        if self.refuses(math.inf) if direction > 0 else not scene.pacing.scrubs:
+        if (direction < 0 and not scene.pacing.scrubs) or self.refuses(direction * math.inf):
             return
         if self._now.pace is _GLIDE:
             self.go(self._now.stop)
@@ -126,7 +126,7 @@ class Player(QObject):
         self.go(position, asked_for=False)
 
     def go(self, position: float, asked_for: bool = True) -> None:
-        if asked_for and position > self._store.scene.position and self.refuses(position):
+        if asked_for and position != self._store.scene.position and self.refuses(position):
             return
         scrubbing = self.working and not self._now.pace
         self._become(self._leg_to(position, asked_for))

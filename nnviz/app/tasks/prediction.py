@@ -38,7 +38,8 @@ class Prediction(QObject):
         self._latest = _Visit((None, False))
         self._store.replaced.connect(self._arrive)
         self._player.moved.connect(self._conclude_at_the_end)
-        self._player.refuses = lambda position: self.holds and position > span()[0] and self.insist()
+        # Not even back: a stepped panel's position 0 is an overview, with every result.
+        self._player.refuses = lambda position: self.holds and position != span()[0] and self.insist()
 
     @property
     def question(self) -> Question | None:
@@ -135,10 +136,10 @@ class Prediction(QObject):
             self._run()
 
     def refuses_edit(self, changes: Changes) -> bool:
-        """A student may not try the answer out. An author may work on the slide."""
+        """A student may not try the experiment out. An author may work on the slide."""
         known = fields(type(self._store.heading.state.settings))
         computed = any(name in known and not known[name].cosmetic for name in changes)
-        return self._look.studying and self.holds and computed and self.insist()
+        return self._look.studying and self.holds and self.runs and computed and self.insist()
 
     def insist(self) -> bool:
         """Asks for an answer first, and says that it did."""
