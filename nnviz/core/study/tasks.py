@@ -56,6 +56,8 @@ class Question(_Data, frozen=True):
         value = read_value(typed).value
         if self.answer is None:
             return False
+        if typed.rstrip().endswith("%") and abs(self.answer) > 1:  # the key is in per cent
+            value *= 100
         return abs(value - self.answer) <= self.tolerance + 1e-9 * (abs(self.answer) or 1e-3)
 
     def in_words(self, typed: str) -> str:

@@ -28,6 +28,8 @@ def verdict(slide, answer):
         (Question("Which?", (Choice("This"), Choice("That"))), {"1": NO_KEY}),
         (Question("How much?", answer=0.3, tolerance=0.1), {"0,4": RIGHT, "0.41": WRONG, "x": WRONG}),
         (Question("How much?", answer=0), {"0": RIGHT, "0.001": WRONG}),
+        (Question("In per cent?", answer=70), {"70%": RIGHT, "70": RIGHT, "0.7": WRONG}),
+        (Question("What share?", answer=0.7), {"70%": RIGHT, "7/10": RIGHT, "0.7%": WRONG}),
         (Question("How much?"), {"3": NO_KEY}),
     ],
 )
