@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -51,6 +52,7 @@ def run(
     """
     application = start()
     application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "nnviz.svg")))
+    lesson = replace(lesson, resumes=False) if present else lesson
     window = Window(lesson, preferences := Preferences(), theme, path)
     sys.excepthook = partial(report, window)
     if sys.platform == "darwin":

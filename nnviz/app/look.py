@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from nnviz.app.document.store import Store
 from nnviz.app.preferences import Preferences
 from nnviz.controls import style
 from nnviz.drawing.theme import SMALL, THEMES, Theme
@@ -25,19 +26,18 @@ class Look(QObject):
     changed = Signal()  # every widget must be made anew
     magnified = Signal()
 
-    def __init__(self, window: QWidget, preferences: Preferences, theme: str | None) -> None:
+    def __init__(self, window: QWidget, store: Store, preferences: Preferences, theme: str | None) -> None:
         super().__init__(window)
-        self._window, self._preferences = window, preferences
+        self._window, self._store, self._preferences = window, store, preferences
         themes, text_size = (theme, preferences.get("theme", ""), "light"), preferences.get("text size", 1.0)
         self.theme_name = next(name for name in themes if name in THEMES)
         self.magnification = min(_TEXT_SIZES, key=lambda size: abs(size - text_size))
         self.presenting = False
-        self.tools_hidden = False  # the author's, so that the lesson can be studied
         self._applied: tuple[str, float] | None = None
 
     @property
     def studying(self) -> bool:
-        return self.tools_hidden and not self.presenting
+        return self._store.studied and not self.presenting
 
     @property
     def theme(self) -> Theme:

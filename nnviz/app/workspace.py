@@ -31,8 +31,9 @@ class Workspace(QObject):
         self.store, self.preferences = store, preferences
         self.player = Player(store, self)
         self.player.animated = preferences.get("motion", True)
-        self.look, self.message = Look(window, preferences, theme), Message(window)
+        self.look, self.message = Look(window, store, preferences, theme), Message(window)
         self.welcoming = False  # the course's lessons are in place of the panel
+        self._explained: object = None  # the key of the slide whose explanation was asked for
 
     def act(self, action: Callable[..., object], *arguments: object) -> None:
         """Does what a key or a button asks. Neither takes the focus, so typing is first taken where it is."""
@@ -54,7 +55,7 @@ class Workspace(QObject):
         """Around a move to another slide or panel. It offers to keep an experiment that is left behind."""
         store = self.store
         self.acting.emit()
-        left = store.capture() if store.experimented else None
+        left = store.capture() if store.experimented and not self.look.studying else None
         yield
         if left and store.heading.key is not left.key and (index := store.index_of(left)) is not None:
             text = _("Slide {number} stays as it was, without your changes.").format(number=index + 1)
@@ -73,6 +74,27 @@ class Workspace(QObject):
             self.store.switch(panel)
         if self.welcoming:
             self.welcome(False)
+        self.study(False)
+        self.outdated.emit(False)
+
+    def study(self, wanted: bool) -> None:
+        """Puts the author's tools away, or brings them out."""
+        if wanted and not self.store.slides:
+            raise InputError(_("Add a slide first."))
+        if wanted != self.store.studied:
+            self.store.study(wanted)
+            if wanted and self.store.index is None:
+                self.store.open_slide(0)
+            self.look.changed.emit()
+
+    @property
+    def explaining(self) -> bool:
+        """Whether “Why?” is open. The next slide begins with it closed."""
+        return self._explained is self.store.heading.key and bool(self.store.heading.why)
+
+    def explain(self) -> None:
+        """Opens or closes it."""
+        self._explained = None if self.explaining else self.store.heading.key
         self.outdated.emit(False)
 
     def welcome(self, shown: bool = True) -> None:
@@ -80,11 +102,12 @@ class Workspace(QObject):
         self.welcomed.emit()
 
     def set_language(self, language: str) -> None:
-        lesson = course_number(self.store.slides) if language != i18n.language() else ""
+        store = self.store
+        lesson = store.course or course_number(store.slides) if language != i18n.language() else ""
         i18n.set_language(language)
         if lesson:
             welcoming = self.welcoming
-            self.store.translate(course_lesson(lesson).slides)
+            store.translate(course_lesson(lesson).slides)
             self.welcoming = welcoming  # though another scene came on show
         self.preferences.set("language", language)
         self.look.changed.emit()

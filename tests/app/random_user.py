@@ -61,7 +61,7 @@ KEYS = {
     "play": "Space Right Right Right Left Shift+Right Shift+Left Home End PgDown PgDown PgUp",
     "history": "Ctrl+Z Ctrl+Z Ctrl+Shift+Z",
     "slides": "Ctrl+M Ctrl+Shift+M Ctrl+U F2 Ctrl+D Ctrl+C Ctrl+V Alt+Up Alt+Down Ctrl+PgDown Ctrl+PgUp",
-    "class": "F5 Shift+F5 Esc Esc Esc Esc A A Z P E C B F1 Ctrl++ Ctrl+- Ctrl+L Ctrl+Shift+C",
+    "class": "F5 Shift+F5 Esc Esc Esc Esc A A Z P E C B W F4 F1 Ctrl++ Ctrl+- Ctrl+L Ctrl+Shift+C",
     "cursor": "Up Down Left Right Return Shift+Up Shift+Left Ctrl+Down Ctrl+Right + - Menu Tab Space",
     "round": "G G Shift+G F6 F6 Shift+F6 Tab Backtab Return Esc Ctrl+Shift+Down Shift+F10 PgDown",
     "answer": "0 . - 4 Return Return PgDown Ctrl+Shift+A",
@@ -90,7 +90,7 @@ class RandomUser:
             **{self.click: 14, self.drag: 14, self.zoom: 2, self.control: 22, self.preset: 6, self.switch: 4},
             **{self.play: 12, self.history: 4, self.slides: 4, self.classroom: 4, self.cursor: 4},
             **{self.strip: 2, self.look: 1, self.resize: 1, self.reopen: 2, self.data: 1},
-            **{self.keyboard: 5, self.course: 2},
+            **{self.keyboard: 5, self.course: 2, self.study: 3},
         }
         chooser = W.QFileDialog
         answering = QTimer(interval=10)
@@ -173,6 +173,8 @@ class RandomUser:
     def preset(self):
         if self.window.presenter.active:
             self.window.presenter.stop()
+        self.window.workspace.study(False)
+        self._spin()
         self._work(self.window.page.header)
 
     def switch(self):
@@ -213,6 +215,16 @@ class RandomUser:
         self._spin()
         self.random.choice((self.drag, self.keyboard, self.play))()
         self.window.workspace.set_language(self.random.choice(list(i18n.LANGUAGES)))
+
+    def study(self):
+        """Uses the bars of a lesson that is studied, or its summary."""
+        if self.store.slides and not self.window.presenter.active:
+            self.window.workspace.study(True)
+            if self.random.random() < 0.2:
+                self.window.clicker.sum_up()
+            self._spin()
+            parts = self.window.studying
+            self._work(self.random.choice([parts.foot, parts.foot, parts.summary or parts.head]))
 
     def strip(self):
         strip = self.window.side_bar.strip

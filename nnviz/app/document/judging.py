@@ -89,12 +89,14 @@ def outcomes(slides: Sequence[Slide], answers: Sequence[Answer]) -> list[Outcome
         by_slide[answer.slide.key].append(answer)
     found = []
     for item in items(slides):
-        own = next((one for one in answers if one.tries and one.is_to(item.slide, item.kind)), None)
+        own = next(
+            (one for one in answers if (one.tries or one.shown) and one.is_to(item.slide, item.kind)), None
+        )
         if own or item.kind != "step":
             found.append(Outcome(item, own, judge(item, own)))
             continue
         step = int(item.slide.state.position)
-        twins = (one for one in by_slide[item.slide.key] if one.kind == "step" and one.typed)
+        twins = (one for one in by_slide[item.slide.key] if one.kind == "step" and (one.typed or one.shown))
         twin = next((one for one in twins if int(one.slide.state.position) == step), None)
         found.append(Outcome(item, twin, judge(item_of(twin, slides) if twin else item, twin)))
     return found

@@ -96,6 +96,9 @@ class Lesson:
     student: str = ""
     answers: tuple[Answer, ...] = ()
     homework: Homework = field(default_factory=Homework)
+    study: bool = False  # it opens with the author's tools out of sight
+    course: str = ""  # its number, if it comes straight from the course. No file holds this or the next
+    resumes: bool = True  # a lesson of the course opens where the student stopped
 
     @property
     def shown(self) -> Slide | None:
@@ -107,7 +110,7 @@ class Lesson:
     def for_students(self) -> "Lesson":
         """Without the notes or anyone's answers and, if it has slides, without what was only tried out."""
         if self.slides:
-            return Lesson(tuple(replace(slide, notes="") for slide in self.slides), slide=0)
+            return Lesson(tuple(replace(slide, notes="") for slide in self.slides), slide=0, study=True)
         return Lesson().showing(replace(self.shown, notes="")) if self.shown else Lesson(current=self.current)
 
     def showing(self, slide: Slide) -> "Lesson":

@@ -84,6 +84,7 @@ class _Document(Struct, forbid_unknown_fields=True, omit_defaults=True):
     answers: Annotated[list[_Answer], Meta(max_length=MOST_SLIDES)] = []
     parts: Annotated[list[Raw], Meta(max_length=10 * MOST_SLIDES)] = []
     homework: Homework = _USUAL_RULES
+    study: bool = False
 
 
 # The fields that a file holds just as the lesson does.
@@ -117,6 +118,7 @@ def encoding(lesson: Lesson) -> Job:
         answers,
         [Raw(part) for part in packer.parts],
         homework=lesson.homework,
+        study=lesson.study,
     )
     return (yield from _zipping(msgspec.json.encode(document), packer.files))
 
@@ -206,6 +208,7 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
         document.student,
         tuple(map(answer, document.answers)),
         homework=document.homework,
+        study=document.study and bool(slides),
     )
 
 

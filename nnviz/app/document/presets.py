@@ -4,6 +4,7 @@ Presets are the slides of resources/presets/PANEL.json. Their English titles are
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -34,9 +35,14 @@ def preset(panel: str, name: str = "") -> Slide:
     return offered[name]
 
 
-def course() -> list[Path]:
-    """The lesson files of the course, in the present language."""
-    return sorted((RESOURCES / "lessons" / i18n.language()).glob("*.json"))
+def course(language: str = "") -> list[Path]:
+    """The lesson files of the course, by default in the present language."""
+    return _lesson_files(RESOURCES / "lessons" / (language or i18n.language()))
+
+
+@cache
+def _lesson_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.json"))
 
 
 def covers() -> list[TextSettings]:
@@ -68,4 +74,4 @@ def course_lesson(number: str) -> Lesson:
     paths = {str(index): path for index, path in enumerate(course(), 1)}
     if number not in paths:
         raise InputError(_("The course has the lessons 1 to {count}.").format(count=len(paths)))
-    return read_lesson(paths[number], check=False)
+    return replace(read_lesson(paths[number], check=False), study=True, course=number)

@@ -85,7 +85,7 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
     if not 1 <= slide <= len(lesson.slides):
         message = _("There is no slide {slide}: the number of slides is {count}.")
         raise InputError(message.format(slide=slide, count=len(lesson.slides)))
-    return replace(lesson, slide=slide - 1, experiment=None), files
+    return replace(lesson, slide=slide - 1, experiment=None, resumes=False), files
 
 
 def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) -> AnyScene:

@@ -68,6 +68,8 @@ class Store(QObject):
         self.history, self._unsaved = History(), _Unsaved.NOTHING
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
         self.homework = lesson.homework
+        self.studied = self._for_study = lesson.study  # the first follows the switch for the author's tools
+        self._course, self._course_slides, self._keepable = lesson.course, lesson.slides, True
         self._resting = dict(lesson.panels)  # the working states that are not on show
         self._working = lesson.current  # the panel that was last worked in
         shown = lesson.shown or preset(lesson.current)
@@ -83,8 +85,9 @@ class Store(QObject):
         stepped = index is not None and shown.state.position != self.slides[index].state.position
         experiment = shown if self.updatable or stepped else None
         panels = self._resting | ({self.panel: shown} if self._showing is Showing.PANEL else {})
+        study = self._for_study and self.studied
         work = self.student, self.answers, self.homework
-        return Lesson(self.slides, panels, self._working, index, experiment, *work)
+        return Lesson(self.slides, panels, self._working, index, experiment, *work, study)
 
     @property
     def panel(self) -> str:
@@ -103,6 +106,16 @@ class Store(QObject):
     def name(self) -> str:
         """Its file's or else its first slide's, if it has either."""
         return self.path.stem if self.path else self.slides[0].words()[0] if self.slides else ""
+
+    @property
+    def course(self) -> str:
+        """Its number in the course, for as long as nobody changes its slides."""
+        return self._course if self.slides == self._course_slides else ""
+
+    @property
+    def _kept(self) -> bool:
+        """Whether a student's work is kept as it is done, and so is nothing to save or to undo."""
+        return bool(self.course) and self.path is None and self._keepable
 
     @property
     def experimented(self) -> bool:
@@ -142,11 +155,17 @@ class Store(QObject):
         self.stamp = stamp
         self._mark(_Unsaved.LESSON)
 
+    def mark_not_kept(self) -> None:
+        """The progress in the course cannot be written, so only saving can keep the answers."""
+        self._keepable = False
+        self._mark(_Unsaved.LESSON if self.answers else _Unsaved.NOTHING)
+
     def mark_shown_changed(self) -> None:
         """By an edit, or by training."""
         if self._showing is not Showing.PANEL:
             self._showing = Showing.EXPERIMENT
-        self._mark(_Unsaved.EXPERIMENT if self.experimented else _Unsaved.LESSON)
+        unsaved = _Unsaved.EXPERIMENT if self.experimented else _Unsaved.LESSON
+        self._mark(_Unsaved.NOTHING if self._kept and self.studied else unsaved)
 
     def capture(self) -> Slide:
         """What is on show, exactly as it is. If it is on its way to a position, it goes on when opened."""
@@ -199,6 +218,9 @@ class Store(QObject):
     def toggle_asking(self) -> None:
         self.heading = replace(self.heading, ask=not self.heading.ask)
 
+    def study(self, studied: bool) -> None:
+        self.studied = studied
+
     def gesture(self, active: bool) -> None:
         self._drag = _Drag.BEGUN if active else _Drag.NONE
 
@@ -214,8 +236,10 @@ class Store(QObject):
         """Takes the same slides in another language. That is nothing to save, and an experiment stays."""
         index, showing, captioned = self.index, self._showing, bool(self.heading.caption)
         self.history.record(self._moment())
-        twins = zip(slides, self.slides, strict=True)
-        self._set_slides(tuple(replace(new, key=old.key) for new, old in twins))
+        twins = tuple(replace(new, key=old.key) for new, old in zip(slides, self.slides, strict=True))
+        if self.course:  # undo would bring back slides that are no longer the course's
+            self.history, self._course_slides = History(), twins
+        self._set_slides(twins)
         self._showing = showing
         if not captioned:  # new numbers took it away
             self.heading = replace(self.heading, caption="")
@@ -238,8 +262,9 @@ class Store(QObject):
         if len(answers) > MOST_SLIDES:
             raise InputError(_("A lesson holds at most {most} answers.").format(most=MOST_SLIDES))
         if (student, tuple(answers)) != (self.student, self.answers):
-            self._record(self._lesson_moment())
-            self._mark(_Unsaved.LESSON)
+            if not self._kept:
+                self._record(self._lesson_moment())
+            self._mark(_Unsaved.NOTHING if self._kept else _Unsaved.LESSON)
             self.student, self.answers = student, tuple(answers)
             self.rearranged.emit()
 
@@ -298,6 +323,8 @@ class Store(QObject):
         if not source:
             return
         moment = source.pop()
+        if self._kept:
+            moment = replace(moment, student=self.student, answers=self.answers)
         panel = moment.shown.panel.id if moment.shown and moment.showing is Showing.PANEL else ""
         if self.experimented and (panel or not self._among(moment.slides)):
             opposite.append(self._moment())  # training has no entry of its own, and is about to be left

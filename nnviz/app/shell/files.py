@@ -20,6 +20,7 @@ from nnviz.app.presenting.slides import MIME, Slides
 from nnviz.app.shell.file_chooser import FileChooser
 from nnviz.app.shell.page import Page
 from nnviz.app.shell.progress import run_job
+from nnviz.app.study.keeper import Keeper
 from nnviz.app.workspace import Workspace
 from nnviz.controls.dialogs import Reply, ask, confirm
 from nnviz.core.scene import scene_type_of
@@ -37,12 +38,14 @@ class Files(QObject):
         parent: QWidget,
         workspace: Workspace,
         backup: recovery.Recovery,
+        keeper: Keeper,
         slides: Slides,
         page: Callable[[], Page],
     ) -> None:
         super().__init__(parent)
         self._parent, self._workspace, self._store = parent, workspace, workspace.store
         self._backup, self._slides, self._page = backup, slides, page
+        self.keeper = keeper
         self.chooser = FileChooser(parent, workspace.preferences)
 
     def new(self) -> None:
@@ -104,8 +107,15 @@ class Files(QObject):
                 self._open_in(other, paths)
 
     def open_course(self, number: str) -> None:
-        """As an unsaved copy, so that a teacher can change it."""
+        """Where the student stopped. It is an unsaved copy, so that a teacher can change it."""
         if self.may_discard():
+            self._workspace.preferences.set("lesson", int(number))
+            self._load(course_lesson(number), None)
+
+    def start_over(self, number: str) -> None:
+        question = _("Start lesson {number} over? Your answers in it will be erased.").format(number=number)
+        if confirm(self._parent, question, _("Start over"), _("Cancel")) and self.may_discard():
+            self.keeper.erase(number)
             self._load(course_lesson(number), None)
 
     def paste(self) -> None:
@@ -224,9 +234,10 @@ class Files(QObject):
         return run_job(self._parent, _("Preparing the data…"), job())
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
-        self._store.load(lesson, path)
+        self._store.load(self.keeper.resumed(lesson), path)
         self._backup.discard()
         self.loaded.emit()
+        self.keeper.arrive()
 
     def _open_data(self, paths: Sequence[Path]) -> None:
         from nnviz.app.shell.worker import read_files  # multiprocessing is slow to import
@@ -241,6 +252,7 @@ class Files(QObject):
         chosen = self._page().view.choose(self._parent, data, changes[0]) if changes else None
         if chosen is not None and self._prepared(edited(scene.settings, chosen), data):
             self._workspace.welcome(False)
+            self._workspace.study(False)  # one's own data is work to keep, not an experiment on a slide
             self._store.edit(chosen, data)
 
 

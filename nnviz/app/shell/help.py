@@ -39,6 +39,7 @@ def _own_keys() -> Groups:
             ("Page Down", _("Reveal the result, take a step, train, or turn the slide")),
             ("↓ / Enter / ↑", _("While presenting, go on or back, as some clickers do")),
             ("0 … 9", _("Begin an answer. Enter checks it")),
+            ("W", _("While studying, open or close the explanation")),
             ("F2", _("Read the slide’s notes, which answer its question")),
             ("F6", _("Go round the picture, the controls and the bars")),
             ("Tab", _("Go to the next control. Space or Enter presses it")),

@@ -42,10 +42,10 @@ class Menus(QMenuBar):
         super().__init__(window)
         self._workspace, self._store, self._look = workspace, workspace.store, workspace.look
         self._files, self._exports, self._presenter, self._page = files, exports, presenter, page
+        store = workspace.store
         self.export = self._changing(_("Export"), self._formats)
         self.panels = self._changing(_("&Panel"), self._panels)
-        self.slides = self._menu(
-            _("&Slides"),
+        editing: list[Entry] = [
             (_("Add slide"), "Ctrl+M", slides.add),
             (_("Add a slide of words"), "Ctrl+Shift+M", slides.add_text),
             (_("Update slide"), "Ctrl+U", slides.update),
@@ -57,6 +57,15 @@ class Menus(QMenuBar):
             (_("Move down"), "Alt+Down", partial(slides.move, 1)),
             (_("Delete"), "", slides.delete),
             None,
+        ]
+        self.slides = self._menu(
+            _("&Slides"),
+            *self._unless_studying(*editing),
+            (
+                _("Author’s tools") if store.studied else _("Study"),
+                "F4",
+                lambda: workspace.study(not store.studied),
+            ),
             (_("Present"), "F5", presenter.start),
             (_("Present from here"), "Shift+F5", partial(presenter.start, here=True)),
             self._changing(_("Present on"), self._displays),
@@ -70,13 +79,17 @@ class Menus(QMenuBar):
             (_("Blank the screen"), "B; .", presenter.blank),
         )
         self.classroom.actions()[-1].setEnabled(presenter.active)
+        self.all = QMenu(self)  # in place of the bar, while studying
         for menu in self._bar(clicker):
             self.addMenu(menu)
+            if menu is not self.panels:
+                self.all.addMenu(menu)
             window.addActions(menu.actions())  # so that the keys work while the bar is hidden
         self._fill(self.classroom, [None, (_("Stop presenting"), "", presenter.stop)])
 
     def _bar(self, clicker: Clicker) -> list[QMenu]:
         files, presenter, store, player = self._files, self._presenter, self._store, self._workspace.player
+        clicking = presenter.active or self._look.studying
         return [
             self._menu(
                 _("&File"),
@@ -86,6 +99,7 @@ class Menus(QMenuBar):
                 (_("Open a model…"), "", files.get_model),
                 self._changing(_("Open recent"), self._recent),
                 (_("The course…"), "Ctrl+L", self._workspace.welcome),
+                *[(_("Start over…"), "", partial(files.start_over, store.course))] * bool(store.course),
                 None,
                 (_("Save"), "Ctrl+S", files.save),
                 (_("Save as…"), "Ctrl+Shift+S", partial(files.save, renaming=True)),
@@ -99,15 +113,15 @@ class Menus(QMenuBar):
                 (_("Redo"), "Ctrl+Shift+Z; Ctrl+Y", store.redo),
                 None,
                 (_("Copy the picture"), "Ctrl+Shift+C", self._exports.copy_picture),
-                (_("Paste"), "Ctrl+V", files.paste),
+                *self._unless_studying((_("Paste"), "Ctrl+V", files.paste)),
             ),
             self.panels,
             self.slides,
             self._menu(
                 _("P&lay"),
                 (_("Play or pause"), "Space", player.toggle),
-                (_("Step"), "Right", clicker.forward if presenter.active else partial(clicker.step, 1)),
-                (_("Back"), "Left", clicker.back if presenter.active else partial(clicker.step, -1)),
+                (_("Step"), "Right", clicker.forward if clicking else partial(clicker.step, 1)),
+                (_("Back"), "Left", clicker.back if clicking else partial(clicker.step, -1)),
                 (_("Step one batch"), "Shift+Right", partial(clicker.step, 1, fine=True)),
                 (_("Back one batch"), "Shift+Left", partial(clicker.step, -1, fine=True)),
                 (_("Back to the start"), "Home", player.rewind),
@@ -118,7 +132,8 @@ class Menus(QMenuBar):
                 (_("Next slide"), "Ctrl+PgDown", partial(clicker.turn, 1)),
                 (_("Previous slide"), "Ctrl+PgUp", partial(clicker.turn, -1)),
                 None,
-                (_("Ask the class"), "A", clicker.toggle_asking),
+                *self._unless_studying((_("Ask the class"), "A", clicker.toggle_asking)),
+                *[(_("Why?"), "W", self._workspace.explain)] * self._look.studying,
                 (_("My answers…"), "Ctrl+Shift+A", self._exports.review_work),
             ),
             self._menu(
@@ -138,6 +153,9 @@ class Menus(QMenuBar):
                 (_("About nnviz"), "", partial(show_about, self.window())),
             ),
         ]
+
+    def _unless_studying(self, *entries: Entry) -> tuple[Entry, ...]:
+        return () if self._look.studying else entries
 
     def _escape(self) -> None:
         """Leaves one thing at a time: a blank screen, the pen, a card, an enlargement, presenting."""

@@ -1,6 +1,6 @@
 """One panel in the window: its heading, its stage, the play bar and its controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Protocol
 
@@ -177,14 +177,13 @@ class Page(QWidget):
         self.stage.update()
 
 
-class WorkingPage(Page):
-    def __init__(
-        self, workspace: Workspace, clicker: Clicker, opener: Opener, review: Action, header: Header
-    ) -> None:
-        super().__init__(workspace, clicker, opener, review)
-        self.header = header
+class FramedPage(Page):
+    """The stage with a header above it, bars below it, and a column at its side."""
+
+    def _frame(self, header: QWidget, bars: Sequence[QWidget], aside: Sequence[QWidget]) -> None:
+        self._rows = {0: header, **dict(enumerate(bars, 3))}
         self.stage.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self._aside = vbox(None, self.tasks, self.controls, margins=0, spacing=0)
+        self._aside = vbox(None, *aside, margins=0, spacing=0)
         self._grid = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -194,22 +193,26 @@ class WorkingPage(Page):
         self._placed: object = None
         self.fit()
 
+    def _wanted_width(self) -> int:
+        """Of the column, if it holds more than the controls."""
+        return self.tasks.wanted_width
+
     def fit(self) -> None:
         """In a narrow window the bars need the whole width, and a slide's few controls may go below."""
-        narrow, width = self._look.narrow, self.tasks.wanted_width or round(CONTROLS_WIDTH * self._look.scale)
-        squeezed = narrow and not self.tasks.wanted and self.width() - width < SMALLEST.width()
+        narrow, wanted = self._look.narrow, self._wanted_width()
+        width = wanted or round(CONTROLS_WIDTH * self._look.scale)
+        squeezed = narrow and not wanted and self.width() - width < SMALLEST.width()
         across = squeezed and self.controls.fit_a_strip(self.width(), width)
-        if self._placed != (placed := (narrow, width, across and self.controls.only)):
+        if self._placed != (placed := (narrow, width, bool(wanted), across and self.controls.only)):
             self._placed = placed
             self.controls.lay(across, width)
             self.tasks.setFixedWidth(width)
-            for row, bar in ((0, self.header), (3, self.bars), (4, self.playbar)):
+            for row, bar in self._rows.items():
                 self._grid.addWidget(bar, row, 0, 1, 1 + narrow)
             cell = (2, 0, 1, 2) if across else (1, 1, 1, 1) if narrow else (0, 1, 5, 1)
             self._grid.removeItem(self._aside)
             self._grid.addLayout(self._aside, *cell)
         self.tasks.leave_room_for(self.controls, self.height())
-        self.header.panels.setVisible(narrow)
         self.stage.magnification = self._look.magnification
 
     def offered(self) -> tuple[str, ...] | None:
@@ -221,15 +224,27 @@ class WorkingPage(Page):
         self.refresh()
 
     def _refresh_surroundings(self) -> None:
-        self.header.refresh()
         self.controls.setHidden(self.offered() == () or self._opened is False)
         self.fit()
-        self._fit_header()
-
-    def _fit_header(self) -> None:
-        beside = not self._look.narrow and (self.tasks.wanted or not self.controls.isHidden())
-        self.header.fit(self.width() - beside * self.tasks.minimumWidth())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.fit()
-        self._fit_header()
+
+
+class WorkingPage(FramedPage):
+    def __init__(
+        self, workspace: Workspace, clicker: Clicker, opener: Opener, review: Action, header: Header
+    ) -> None:
+        super().__init__(workspace, clicker, opener, review)
+        self.header = header
+        self._frame(header, (self.bars, self.playbar), (self.tasks, self.controls))
+
+    def _refresh_surroundings(self) -> None:
+        self.header.refresh()
+        super()._refresh_surroundings()
+
+    def fit(self) -> None:
+        super().fit()
+        self.header.panels.setVisible(self._look.narrow)
+        beside = not self._look.narrow and (self.tasks.wanted or not self.controls.isHidden())
+        self.header.fit(self.width() - beside * self.tasks.minimumWidth())

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLayout, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from nnviz import i18n
 from nnviz.app.document.presets import covers
 from nnviz.app.shell.files import Files
 from nnviz.app.workspace import Workspace
-from nnviz.controls.fields import button, label, tab_stops
+from nnviz.controls.fields import Shortened, button, label, tab_stops
 from nnviz.controls.layouts import hbox, vbox
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.diagrams import drawings
 from nnviz.drawing.theme import Theme
-from nnviz.i18n import _
+from nnviz.i18n import _, ngettext
 from nnviz.panels.text.scene import TextSettings
 
 _ACROSS = 4
@@ -70,12 +70,11 @@ class Welcome(QWidget):
 
     def _current_card(self) -> QPushButton:
         """That of the open lesson or, at its end, of the next. With none open, that of the last one."""
-        store, titles = self._workspace.store, [card.accessibleName() for card in self.lessons]
-        index = self._preferences.get("lesson", 1) - 1
-        if store.slides and (title := store.slides[0].words()[0]) in titles:
-            index = titles.index(title)
-        index += store.index == len(store.slides) - 1
-        return self.lessons[min(max(index, 0), len(titles) - 1)]
+        store, count = self._workspace.store, len(self.lessons)
+        number = min(max(int(store.course or self._preferences.get("lesson", 1)), 1), count)
+        record = self._files.keeper.record(str(number))
+        ended = store.index == len(store.slides) - 1 if store.course else record and record.place().at_summary
+        return self.lessons[min(number - 1 + bool(ended), count - 1)]
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._first.setFocus()  # not as a focus proxy, which Tab would then skip
@@ -86,15 +85,46 @@ class Welcome(QWidget):
         kicker = label(_("Lesson {number}").format(number=number).upper(), "kicker")
         picture = _Drawing(cover.drawing, self._workspace.look.theme)
         parts = kicker, label(cover.title, "cardTitle"), label(cover.text, "note"), picture
-        vbox(card, *parts, margins=(16, 14, 16, 14), spacing=4, grow=picture)
+        vbox(
+            card, *parts, self._progress(card, str(number)), margins=(16, 14, 16, 10), spacing=4, grow=picture
+        )
         for part in parts:
             part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         return card
 
+    def _progress(self, card: QPushButton, number: str) -> QLayout:
+        """How far the student has come, if the lesson was begun."""
+        if not (record := self._files.keeper.record(number)):
+            return vbox(None)
+        index, count = record.index(record.place()) or 0, len(record.fingerprints)
+        finished, right = record.finished(), record.count_right()
+        words = _("Slide {number} of {count}").format(number=index + 1, count=count)
+        words = "✓ " + _("Finished") if finished else words
+        if right:
+            words += " · " + ngettext("{count} right", "{count} right", right).format(count=right)
+        bar = QProgressBar(maximum=count, value=count if finished else index, textVisible=False)
+        bar.setProperty("finished", finished)
+        status, again = (
+            Shortened("status"),
+            button("↺", partial(self._files.start_over, number), _("Start over…")),
+        )
+        status.setText(words)
+        again.setObjectName("panel")
+        again.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrows go from card to card; the menu has it too
+        begun = bool(index or right or finished)
+        card.setAccessibleDescription(words if begun else "")
+        for part in (bar, status, again):
+            policy = part.sizePolicy()
+            policy.setRetainSizeWhenHidden(True)  # so that all the drawings have one size
+            part.setSizePolicy(policy)
+            part.setParent(card)
+            part.setVisible(begun)
+            part.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, part is not again)
+        return vbox(None, hbox(None, status, again, grow=status), bar, spacing=0)
+
     def _open(self, number: int) -> None:
         """The next start offers the course again, until the user chooses just to explore."""
         self._preferences.set("welcomed", False)
-        self._preferences.set("lesson", number)
         self._files.open_course(str(number))
 
     def _go_on(self, path: Path) -> None:
@@ -104,6 +134,7 @@ class Welcome(QWidget):
     def _explore(self) -> None:
         self._preferences.set("welcomed", True)
         self._workspace.welcome(False)
+        self._workspace.study(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         line = self.fontMetrics().height()

@@ -4,7 +4,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QLineEdit,
+    QMainWindow,
+    QPlainTextEdit,
+    QSizePolicy,
+    QWidget,
+)
 
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import Recovery
@@ -22,9 +30,12 @@ from nnviz.app.shell.menus import Menus
 from nnviz.app.shell.page import Page, WorkingPage
 from nnviz.app.shell.presenting_page import PresentingPage
 from nnviz.app.shell.sidebar import SideBar
+from nnviz.app.shell.studying import Studying
 from nnviz.app.shell.welcome import Welcome
+from nnviz.app.study.bars import tools_switch
+from nnviz.app.study.keeper import Keeper
 from nnviz.app.workspace import Workspace
-from nnviz.controls.layouts import hbox
+from nnviz.controls.layouts import hbox, vbox
 from nnviz.controls.style import QtWords
 from nnviz.i18n import _
 
@@ -36,18 +47,21 @@ class Window(QMainWindow):
 
     page: Page
     side_bar: SideBar
+    studying: Studying | None
+    _columns: QBoxLayout
 
     def __init__(
         self, lesson: Lesson, preferences: Preferences, theme: str | None = None, path: Path | None = None
     ) -> None:
         super().__init__()
-        self.store = store = Store(lesson, path)
+        self.keeper = Keeper(self, preferences.lasting)
+        self.store = store = Store(self.keeper.resumed(lesson), path)
         self.workspace = workspace = Workspace(self, store, preferences, theme)
         self.player, self.look, self.message = workspace.player, workspace.look, workspace.message
         self.clicker, self.recovery = Clicker(workspace), Recovery(store, self)
         self.presenter = Presenter(self, workspace, self.clicker)
         self.slides = Slides(workspace, self.presenter.dialog_parent, lambda: self.side_bar.strip.selected())
-        self.files = Files(self, workspace, self.recovery, self.slides, lambda: self.page)
+        self.files = Files(self, workspace, self.recovery, self.keeper, self.slides, lambda: self.page)
         self.exports = Exports(self, workspace, self.clicker, self.files.chooser)
         self.welcome_page: Welcome | None = None
         self._qt_words = QtWords(self)
@@ -74,6 +88,8 @@ class Window(QMainWindow):
         self.presenter.started.connect(self._show_tools)  # so that the teacher sees where they are
         self.slides.words_added.connect(lambda: self.page.begin_writing())
         self.player.arrive(store.destination)
+        self.keeper.watch(workspace, self.clicker)
+        self.keeper.arrive()
 
     def refresh(self, controls: bool = False) -> None:
         store = self.store
@@ -81,6 +97,8 @@ class Window(QMainWindow):
             self._turn_page()
         self.side_bar.refresh()
         self.page.refresh(controls)
+        if self.studying:
+            self.studying.refresh()
         self._show_parts()
         name = store.name or _("Untitled")
         self.setWindowTitle(" ".join(name.replace("[*]", "").split()) + "[*] – nnviz")
@@ -102,12 +120,21 @@ class Window(QMainWindow):
         commanded = self.files, self.exports, self.slides, self.presenter, self.clicker
         self.menus = Menus(self, self.workspace, *commanded, lambda: self.page)
         self.setMenuBar(self.menus)
-        self.menus.setHidden(self.look.presenting)
+        self._switch = tools_switch(self.workspace)
+        self.menus.setCornerWidget(self._switch)
         self.presenter.renew_notes()
         self.side_bar = SideBar(self.workspace, self.slides, self.menus.slides)
+        centre, middle, self.studying = QWidget(), QWidget(), None
+        rows = [middle]
+        if self.look.studying:
+            needs = self.workspace, self.clicker, self.files, self.exports.review_work
+            self.studying = Studying(centre, *needs, self.menus.all)
+            self.studying.summed_up.connect(lambda summary: self._columns.addWidget(summary, 1))
+            rows = [self.studying.head, middle, self.studying.foot]
         self.page, self._spare = self._new_page(), dict[str, Page]()
-        centre = QWidget()
-        self._columns = hbox(centre, self.side_bar, self.page, margins=0, spacing=0, grow=self.page)
+        self._columns = hbox(middle, self.side_bar, self.page, margins=0, spacing=0, grow=self.page)
+        middle.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)  # it never pushes a bar
+        vbox(centre, *rows, margins=0, spacing=0, grow=middle)
         self.setCentralWidget(centre)
         self.workspace.welcome(self.workspace.welcoming and not self.look.presenting)
         self._fit()
@@ -120,6 +147,8 @@ class Window(QMainWindow):
             self.menus,
             (self.workspace, self.clicker, self.files, self.exports.review_work),
         )
+        if self.studying:
+            return self.studying.new_page()
         if self.look.presenting:
             return PresentingPage(*needs, menus.classroom, self._show_tools)
         header = Header(self.workspace, self.slides, self.clicker, self.presenter, menus.panels, menus.export)
@@ -149,7 +178,9 @@ class Window(QMainWindow):
         self.refresh()
 
     def _after_last_slide(self) -> None:
-        if self.look.presenting:
+        if self.studying:
+            self.studying.onward()[1]()
+        elif self.look.presenting:
             self.message.tell(_("That was the last slide. Esc leaves."))
         elif self.store.answers:
             self.message.tell(_("That was the last slide."), (_("My answers…"), self.exports.review_work))
@@ -173,9 +204,17 @@ class Window(QMainWindow):
 
     def _show_parts(self) -> None:
         covered, look = self.welcome_page is not None, self.look
-        self.page.setHidden(covered)
+        returning = self.page.isHidden()
+        self.page.setHidden(covered or self.clicker.at_summary)
+        if returning and not self.page.isHidden():
+            self.page.stage.setFocus()
+        self._switch.setVisible(bool(self.store.slides) and not covered)
+        self.menus.setHidden(look.presenting or (look.studying and not covered))
+        if studying := self.studying:
+            for part in filter(None, (studying.head, studying.foot, studying.summary)):
+                part.setHidden(covered)
         no_room = look.cramped or (look.narrow and not self.store.slides)
-        self.side_bar.setHidden(covered or look.presenting or no_room)
+        self.side_bar.setHidden(covered or look.presenting or look.studying or no_room)
 
     def _fit(self) -> None:
         self.look.apply()
@@ -193,6 +232,7 @@ class Window(QMainWindow):
         self.presenter.stop()
         event.setAccepted(self.files.may_discard())
         if event.isAccepted():
+            self.keeper.flush()
             self.player.halt()
             self.recovery.discard()
             self.workspace.preferences.set("geometry", self.saveGeometry())

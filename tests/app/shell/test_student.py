@@ -70,13 +70,14 @@ def test_new_numbers_drop_a_caption_that_quotes_the_old_ones(at_slide):
 
 
 def test_f6_reaches_a_control_and_the_next_slide_takes_the_keyboard_back(at_slide):
-    window = at_slide(3, 8)
+    window = at_slide(1, 11)
     press(Key.Key_F6, "0.02", Key.Key_Return, "0.03", Key.Key_Return)
     assert window.store.scene.settings.learning_rate == 0.03
     press(Key.Key_Escape)
     assert window.page.stage.hasFocus()
+    window.player.go(window.clicker.span()[1])
     press(Key.Key_F6, Key.Key_PageDown)
-    assert window.store.index == 8 and window.page.stage.hasFocus()
+    assert window.store.index == 11 and window.page.stage.hasFocus()
 
 
 def test_a_drag_with_the_keys_is_one_undo_entry(at_slide):
@@ -110,7 +111,7 @@ def test_a_stepper_at_its_limit_keeps_the_keyboard(open_window):
 
 
 def test_the_welcome_offers_the_next_lesson_and_tab_reaches_all_of_it(at_slide):
-    window = at_slide(1, 13)
+    window = at_slide(1, len(course_lesson("1").slides))
     window.workspace.welcome()
     QApplication.processEvents()
     welcome = window.welcome_page
@@ -189,7 +190,7 @@ def test_the_course_follows_the_language_and_keeps_the_students_work(at_slide):
     press(".", "4", Key.Key_Return)
     store.edit({"bias": 7})
     window.workspace.set_language("en")
-    assert window.page.header.title.text() == course_lesson("1").slides[3].title
+    assert window.page.title.text() == course_lesson("1").slides[3].title
     assert store.scene.settings.bias == 7 and store.experimented and len(store.answers) == 1
 
 
@@ -229,7 +230,9 @@ def test_stepping_through_arithmetic_is_not_work_to_save(open_window):
 
 
 def test_in_a_small_window_a_slides_few_controls_lie_under_the_stage(at_slide):
-    window = at_slide(1, 6)
+    window = at_slide(1, 11)
+    window.workspace.study(False)
+    QApplication.processEvents()
     page = window.page
     assert page.controls.x() >= page.stage.geometry().right()
     window.resize(1024, 768)

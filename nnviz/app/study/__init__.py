@@ -1,0 +1,1 @@
+"""Studying a lesson alone: where the student is, how it went, and what is kept of it."""
