@@ -27,6 +27,8 @@ class Sightings:
 
     def note(self, slide: object, frame: Frame[Settings], hiding: bool) -> None:
         """This frame is on screen, perhaps `hiding` its own step's results."""
+        if not frame.end:  # it has no steps
+            return
         examples = self._examples
         if not examples or examples[-1].slide is not slide or examples[-1].settings is not frame.settings:
             examples.append(_Seen(slide, frame.settings))
