@@ -15,6 +15,7 @@ from nnviz.controls.answer_fields import SIGNS, AnswerFields
 from nnviz.controls.fields import NumberField, button
 from nnviz.controls.layouts import Bar, hbox, vbox
 from nnviz.controls.stage import Stage
+from nnviz.core.formula import ids_of
 from nnviz.core.steps import SteppedFrame
 from nnviz.core.study.hints import Advice, advice
 from nnviz.core.study.questions import Judge, Verdict
@@ -107,6 +108,9 @@ class QuestionBar(Bar):
 
     def _ask(self) -> None:
         """With what the student answered before, if anything."""
+        attention = self._stage.painting.attention
+        if self._judge and attention.hovered in ids_of(self._judge.results):  # a field lit it
+            attention.hovered = None
         judge = self._judge = Judge(self._store.scene.frame())
         self.values.ask(judge)
         self._tries, self._earlier = [], self.earlier()
@@ -188,7 +192,7 @@ class QuestionBar(Bar):
     def _words(self) -> Advice:
         judge, policy, place = self._judge, self.policy, self.values.place
         if not judge or not judge.results:
-            return Advice(_("Nothing to work out here. Page Down goes on."))
+            return Advice(_("Nothing to work out here. Press Enter to go on."))
         verdicts = self._tries[-1] if self._tries else []
         if verdicts and not policy.verdicts:
             return Advice(_("Your answer is kept."))
@@ -196,8 +200,8 @@ class QuestionBar(Bar):
             followed = _("Right, given your earlier values. Press Enter to go on.")
             return Advice("✓  " + (followed if self._earlier else _("Right. Press Enter to go on.")))
         if not self._waiting:
-            compare = _("Compare it with the result. Page Down goes on.")
-            return Advice(compare if verdicts else _("Page Down goes on."))
+            compare = _("Compare your answer with the result. Press Enter to go on.")
+            return Advice(compare if verdicts else _("Press Enter to go on."))
         if not verdicts or verdicts[place].outcome == "blank":
             prompt = ngettext(
                 "Work out the “?”. Type a number or a calculation, such as 0.2×3, and press Enter.",
@@ -212,8 +216,6 @@ class QuestionBar(Bar):
             told = Advice(_("Close. Give more digits."))
         elif policy.hints and (verdict.slip or not self._earlier):  # a hint would quote the true values
             told = advice(judge, self._tries, place, policy.keys)
-        elif policy.keys:
-            told = Advice(_("Not yet. Try again, or reveal it with Page Down."))
         else:
             told = Advice(_("That is not right."))
         sign = SIGNS[verdict.outcome if policy.hints or verdict.outcome != "follows" else "wrong"]
