@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -15,6 +16,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
+from nnviz.app.document.chore import Chore, Slices
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import data_folder
 from nnviz.app.export.figures import encode_png
@@ -23,6 +25,8 @@ from nnviz.app.shell.window import Window
 from nnviz.controls import style
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
+
+_REST = 500  # milliseconds
 
 
 def start(offscreen: bool = False) -> QApplication:
@@ -71,10 +75,20 @@ def run(
             window.files.offer_recovery()
 
     QTimer.singleShot(0, window, begin)
+    Chore(window).start(_warming_up(window), _REST)
     code = application.exec()
     sys.excepthook = sys.__excepthook__
     dispose(window)
     return code
+
+
+def _warming_up(window: Window) -> Slices:
+    """Loads what Markdown and LaTeX need while nothing moves, so that the first formula does not wait."""
+    for module in ("markdown_it", "latex2mathml.converter", "ziafont", "ziamath"):
+        while window.player.busy or QApplication.mouseButtons():
+            yield _REST
+        import_module(module)
+        yield 20
 
 
 def window_picture(lesson: Lesson, theme: str, size: tuple[int, int], present: bool) -> bytes:

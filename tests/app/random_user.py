@@ -35,8 +35,10 @@ from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course
 from nnviz.app.preferences import Preferences
+from nnviz.app.shell.example import ExampleWindow
 from nnviz.app.shell.progress import Progress
 from nnviz.app.shell.window import Window
+from nnviz.core.study.glossary import glossary
 from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
@@ -90,7 +92,7 @@ class RandomUser:
             **{self.click: 14, self.drag: 14, self.zoom: 2, self.control: 22, self.preset: 6, self.switch: 4},
             **{self.play: 12, self.history: 4, self.slides: 4, self.classroom: 4, self.cursor: 4},
             **{self.strip: 2, self.look: 1, self.resize: 1, self.reopen: 2, self.data: 1},
-            **{self.keyboard: 5, self.course: 2, self.study: 3},
+            **{self.keyboard: 5, self.course: 2, self.study: 3, self.define: 2},
         }
         chooser = W.QFileDialog
         answering = QTimer(interval=10)
@@ -226,6 +228,15 @@ class RandomUser:
             parts = self.window.studying
             self._work(self.random.choice([parts.foot, parts.foot, parts.summary or parts.head]))
 
+    def define(self):
+        """Opens the glossary, or a term's card and its example."""
+        if self.random.random() < 0.3:
+            self.window.glossary.show_all()
+            return
+        self.window.glossary.define(
+            self.random.choice(list(glossary(i18n.language()))), self.window.geometry()
+        )
+
     def strip(self):
         strip = self.window.side_bar.strip
         if strip.count():
@@ -322,6 +333,9 @@ class RandomUser:
         elif isinstance(dialog := QApplication.activeModalWidget(), Progress):
             if self.doing != "reopen":
                 dialog.reject()
+        elif isinstance(dialog, ExampleWindow):
+            self._work(dialog)
+            dialog.close()
         elif dialog:
             self._work(
                 dialog if self.random.random() < 0.5 else dialog.findChild(W.QDialogButtonBox) or dialog

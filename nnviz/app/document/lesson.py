@@ -1,5 +1,6 @@
 """A lesson: its slides, each panel's working state, and a student's work. Immutable, and free of Qt."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -12,6 +13,7 @@ from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
 
 MOST_SLIDES, LONGEST_TEXT = 500, 80_000
 MOST_TRIES = 100  # that are kept of one answer
+_FIGURE = re.compile(r"(?<![_^\d])(?<![_^]\{)(?<!\^\{\()\d")  # and not a subscript or a power in LaTeX
 Kind = Literal["step", "question", "challenge"]
 
 
@@ -59,7 +61,7 @@ class Slide:
         if self.name:
             return Slide(self.state, ask=self.ask, exercise=exercise)
         caption, why = (
-            "" if exercise and any(map(str.isdecimal, text)) else text for text in (self.caption, self.why)
+            "" if exercise and _FIGURE.search(text) else text for text in (self.caption, self.why)
         )
         return replace(self, exercise=exercise, caption=caption, why=why)
 

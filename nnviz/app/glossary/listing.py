@@ -70,7 +70,7 @@ class Listing(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """While the search has the keys, the arrows go through what it found."""
-        if event.key() in _BROWSING and self.search.hasFocus():
+        if event.key() in _BROWSING:
             self.terms.keyPressEvent(event)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.buttons.isAncestorOf(
             self.focusWidget() or self

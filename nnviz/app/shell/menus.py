@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nnviz import i18n
 from nnviz.app.export import formats as export
+from nnviz.app.glossary.glossary import Glossary
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.presenter import Presenter
 from nnviz.app.presenting.slides import Slides
@@ -37,6 +38,7 @@ class Menus(QMenuBar):
         slides: Slides,
         presenter: Presenter,
         clicker: Clicker,
+        glossary: Glossary,
         page: Callable[[], Page],
     ) -> None:
         super().__init__(window)
@@ -80,14 +82,14 @@ class Menus(QMenuBar):
         )
         self.classroom.actions()[-1].setEnabled(presenter.active)
         self.all = QMenu(self)  # in place of the bar, while studying
-        for menu in self._bar(clicker):
+        for menu in self._bar(clicker, glossary):
             self.addMenu(menu)
             if menu is not self.panels:
                 self.all.addMenu(menu)
             window.addActions(menu.actions())  # so that the keys work while the bar is hidden
         self._fill(self.classroom, [None, (_("Stop presenting"), "", presenter.stop)])
 
-    def _bar(self, clicker: Clicker) -> list[QMenu]:
+    def _bar(self, clicker: Clicker, glossary: Glossary) -> list[QMenu]:
         files, presenter, store, player = self._files, self._presenter, self._store, self._workspace.player
         clicking = presenter.active or self._look.studying
         return [
@@ -150,6 +152,7 @@ class Menus(QMenuBar):
             self._menu(
                 _("&Help"),
                 (_("This panel, and the keys"), "F1", self._help),
+                (_("Glossary"), "Ctrl+G", glossary.show_all),
                 (_("About nnviz"), "", partial(show_about, self.window())),
             ),
         ]

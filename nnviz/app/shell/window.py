@@ -17,11 +17,13 @@ from PySide6.QtWidgets import (
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import Recovery
 from nnviz.app.document.store import Store
+from nnviz.app.glossary.glossary import Glossary
 from nnviz.app.look import NARROW
 from nnviz.app.preferences import Preferences
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.presenter import Presenter
 from nnviz.app.presenting.slides import Slides
+from nnviz.app.shell.example import ExampleWindow
 from nnviz.app.shell.exports import Exports
 from nnviz.app.shell.files import Files, local_files
 from nnviz.app.shell.header import Header
@@ -63,6 +65,7 @@ class Window(QMainWindow):
         self.slides = Slides(workspace, self.presenter.dialog_parent, lambda: self.side_bar.strip.selected())
         self.files = Files(self, workspace, self.recovery, self.keeper, self.slides, lambda: self.page)
         self.exports = Exports(self, workspace, self.clicker, self.files.chooser)
+        self.glossary = Glossary(self, workspace, ExampleWindow)
         self.welcome_page: Welcome | None = None
         self._qt_words = QtWords(self)
         self.installEventFilter(Keys(workspace, self.clicker, lambda: (self.page, self.side_bar)))
@@ -117,7 +120,7 @@ class Window(QMainWindow):
         for action in self.actions():
             self.removeAction(action)
         self.look.apply()
-        commanded = self.files, self.exports, self.slides, self.presenter, self.clicker
+        commanded = self.files, self.exports, self.slides, self.presenter, self.clicker, self.glossary
         self.menus = Menus(self, self.workspace, *commanded, lambda: self.page)
         self.setMenuBar(self.menus)
         self._switch = tools_switch(self.workspace)
