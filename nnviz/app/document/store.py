@@ -128,6 +128,10 @@ class Store(QObject):
         return index is not None and (self.experimented or self.heading.ask != self.slides[index].ask)
 
     @property
+    def dragging(self) -> bool:
+        return self._drag is not _Drag.NONE
+
+    @property
     def unsaved(self) -> bool:
         return bool(self._unsaved)
 
@@ -255,7 +259,7 @@ class Store(QObject):
         self._record(self._lesson_moment())
         slide, shown = self.slides[index], shown or self.capture()
         if slide.panel != shown.panel:
-            slide = replace(slide, controls=None, until=None)
+            slide = replace(slide, controls=None, until=None, challenge=None)
         self._put(index, replace(slide, state=shown.state, ask=shown.ask, exercise=shown.exercise))
 
     def hand_in(self, student: str, answers: Sequence[Answer]) -> None:
@@ -289,7 +293,7 @@ class Store(QObject):
 
     def answered(self, kind: Kind) -> Answer | None:
         """What the student has answered to the step, the question or the challenge that is on show."""
-        shown = self.capture()
+        shown = self.capture() if kind == "step" else self.heading
         return next((answer for answer in self.answers if answer.is_to(shown, kind)), None)
 
     def answer(self, kind: Kind, typed: str = "") -> None:

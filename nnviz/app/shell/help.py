@@ -38,6 +38,7 @@ def _own_keys() -> Groups:
         _("In a lesson"): [
             ("Page Down", _("Reveal the result, take a step, train, or turn the slide")),
             ("↓ / Enter / ↑", _("While presenting, go on or back, as some clickers do")),
+            ("1 … 6", _("Pick that choice of a question")),
             ("0 … 9", _("Begin an answer. Enter checks it")),
             ("W", _("While studying, open or close the explanation")),
             ("F2", _("Read the slide’s notes, which answer its question")),

@@ -159,6 +159,7 @@ class Page(QWidget):
         scene, offered = self._store.scene, self.offered()
         self._show_playbar()
         self.tasks.refresh()
+        self.controls.setDisabled(self._clicker.prediction.locks)
         self.stage.painting.task = self._clicker.card() if self._look.presenting else None
         self.stage.painting.concealing = self._clicker.prediction.concealing
         self._refresh_surroundings()

@@ -4,7 +4,6 @@ import time
 from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtGui import QGuiApplication
 
 from nnviz.app.document.judging import Item, Verdict, judge
 from nnviz.app.document.lesson import Answer
@@ -129,7 +128,7 @@ class Attempt(QObject):
                 self._glance.start(_GLANCE if self.standing else 0)
 
     def _rested(self) -> None:
-        if QGuiApplication.mouseButtons():
+        if self._store.dragging:
             self._measure()
             self._rest.start()  # nothing tells of a drag's end
         elif not self._player.busy:

@@ -66,6 +66,11 @@ class Prediction(QObject):
         return not (self.typed or self._visit.skipped or self.over)
 
     @property
+    def locks(self) -> bool:
+        """Whether it refuses edits too. A student may not try the experiment out, and an author may."""
+        return self._look.studying and self.holds and self.runs
+
+    @property
     def insisted(self) -> bool:
         return self.holds and self._visit.insisted
 
@@ -136,10 +141,9 @@ class Prediction(QObject):
             self._run()
 
     def refuses_edit(self, changes: Changes) -> bool:
-        """A student may not try the experiment out. An author may work on the slide."""
         known = fields(type(self._store.heading.state.settings))
         computed = any(name in known and not known[name].cosmetic for name in changes)
-        return self._look.studying and self.holds and self.runs and computed and self.insist()
+        return self.locks and computed and self.insist()
 
     def insist(self) -> bool:
         """Asks for an answer first, and says that it did."""
