@@ -41,7 +41,6 @@ def _own_keys() -> Groups:
             ("1 … 6", _("Pick that choice of a question")),
             ("0 … 9", _("Begin an answer. Enter checks it")),
             ("W", _("While studying, open or close the explanation")),
-            ("F2", _("Read the slide’s notes, which answer its question")),
             ("F6", _("Go round the picture, the controls and the bars")),
             ("Tab", _("Go to the next control. Space or Enter presses it")),
             ("Esc", _("Come back from a control, or out of the picture")),

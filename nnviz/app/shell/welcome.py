@@ -56,7 +56,7 @@ class Welcome(QWidget):
         else:
             first = self._current_card()
         self._first = first
-        keys = label(_("Page Down goes through a lesson, and F1 lists every key."), "note")
+        keys = label(_("Your progress is kept as you go. F1 lists every key."), "note")
         keys.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         foot.addWidget(keys, 1)
         for language, name in i18n.LANGUAGES.items():

@@ -36,7 +36,7 @@ class Explanation(Bar):
     def wanted_height(self) -> int:
         """At its present width, to need no scrolling."""
         line, words = self.fontMetrics().height(), self.waiting if self.text.isHidden() else self.text
-        return words.heightForWidth(self.maximumWidth() - 2 * line) + 4 * line
+        return words.heightForWidth(self.maximumWidth() - 2 * line) + 5 * line
 
     def refresh(self, wanted: bool) -> None:
         store, heading = self._store, self._store.heading
