@@ -40,9 +40,11 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch):
     from nnviz.app.document import sources
     from nnviz.app.preferences import Preferences
     from nnviz.app.shell.window import Window
+    from nnviz.drawing import motion
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda kind: str(tmp_path / "application"))
+    monkeypatch.setattr(motion, "SECONDS", 1e-9)  # or what a test grabs would depend on the clock
     windows = []
 
     def opened(source, size=(1600, 900)):

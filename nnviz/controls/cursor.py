@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle, handle_at
-from nnviz.drawing.layout import around, inset
+from nnviz.drawing.layout import around, clamped, inset
 from nnviz.drawing.theme import LINE, SMALL
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
@@ -93,8 +93,22 @@ def draw_cursor(canvas: Canvas, at: QPointF, stage: QRectF) -> None:
         tag.moveBottomRight(stage.bottomRight() - QPointF(20, 1))
         if tag.intersects(ring):
             tag.moveLeft(stage.left() + 20)
-        canvas.box(tag, theme.ink, radius=12)
-        canvas.text(words, tag.center(), SMALL, theme.background, on=theme.ink)
+        _draw_tag(canvas, words, tag)
+
+
+def draw_invitation(canvas: Canvas, pointer: QPointF, stage: QRectF) -> None:
+    """Over a number under the pointer that can be changed, since nothing else shows that it can."""
+    handle = handle_at(canvas.handles, pointer)
+    if handle and handle.edit and canvas.hovered(handle.id) and not (handle.drag or handle.click):
+        words = "↕ " + _("Drag, or click and type")
+        width = text_width(words, SMALL) + 20
+        above = QPointF(handle.rect.center().x(), handle.rect.top() - 16)
+        _draw_tag(canvas, words, around(clamped(above, inset(stage, width / 2, 12)), width, 24))
+
+
+def _draw_tag(canvas: Canvas, words: str, rect: QRectF) -> None:
+    canvas.box(rect, canvas.theme.ink, radius=12)
+    canvas.text(words, rect.center(), SMALL, canvas.theme.background, on=canvas.theme.ink)
 
 
 def _keys(handle: Handle) -> Iterator[str]:

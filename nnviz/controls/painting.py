@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -18,6 +19,7 @@ from nnviz.drawing.card import Card, draw_notice
 from nnviz.drawing.fonts import LEADING
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import inset
+from nnviz.drawing.motion import Motion
 from nnviz.drawing.prose import draw_prose
 from nnviz.drawing.task_card import draw_task, room_for_card, split_for_card
 from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
@@ -50,6 +52,7 @@ class Painting:
     enlarged: str = ""  # the one picture to show
     select: Callable[[Id | None], object] = lambda id: None
     pictures: list[Picture] = field(default_factory=list)
+    motion: Callable[[], Motion] = field(init=False)  # plans that of the step that was last painted
 
     def smallest(self, size: QSizeF) -> QSizeF:
         """The units that it needs, on a stage of these proportions."""
@@ -79,26 +82,34 @@ class Painting:
         clicked = frame.explain(attention.selected) if attention.selected is not None else None
         explanation = clicked or step
         attention.step = explanation.lit() if explanation else set()
-        card = card_rect = None
-        if explanation:
-            usual = self.view.card_height if step else 0
-            card = Card(explanation, area.width(), min(usual, 0.26 * area.height()), canvas.style())
-            card_rect = area.adjusted(0, area.height() - card.height, 0, 0)
-            if step:  # else the card comes and goes, so it lies over the pictures and they hold still
-                area.setBottom(card_rect.top() - 10)
+        usual = min(self.view.card_height, 0.26 * area.height())
+        card = explanation and Card(explanation, area.width(), usual, canvas.style())
+        card_rect = QRectF()
+        if card and step:
+            card_rect = area.adjusted(0, area.height() - max(card.height, usual), 0, 0)
+            area.setBottom(card_rect.top() - 10)
 
         self.pictures = list(self.view.pictures(frame, area, compact))
         enlarged = [picture._replace(rect=area) for picture in self.pictures if picture.name == self.enlarged]
         for picture in enlarged or self.pictures:
             picture.draw(canvas, picture.rect, frame)
-        if card and card_rect:
-            if not step:
-                canvas.labels = [label for label in canvas.labels if not label.rect.intersects(card_rect)]
+        if card:
+            if not step:  # it comes and goes, so it lies over the pictures and they hold still
+                canvas.cover(card_rect := _clear_end(canvas, area, card.height))
             canvas.add(Handle(card_rect))
             card.draw(canvas, card_rect, (lambda: self.select(None)) if clicked else None)
+        self.motion = partial(Motion, canvas, step.equations if step and not clicked else (), card_rect)
         for overlay in canvas.overlays:
             overlay()
         return canvas
+
+
+def _clear_end(canvas: Canvas, area: QRectF, height: float) -> QRectF:
+    """The foot of `area`, or its top if that hides less of the clicked number, and then of its operands."""
+    clicked = canvas.places_of([canvas.attention.selected] if canvas.attention.selected else [])
+    used = canvas.places_of(canvas.attention.step)
+    ends = area.adjusted(0, area.height() - height, 0, 0), area.adjusted(0, 0, 0, height - area.height())
+    return min(ends, key=lambda end: [sum(map(end.intersects, places)) for places in (clicked, used)])
 
 
 def _draw_heading(canvas: Canvas, area: QRectF, title: str, caption: str) -> float:

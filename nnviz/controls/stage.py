@@ -21,6 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
 
 from nnviz.controls import cursor
+from nnviz.controls.flow import Flow
 from nnviz.controls.ink import Ink
 from nnviz.controls.inline import InlineField
 from nnviz.controls.painting import Painting, figure_scale
@@ -62,7 +63,7 @@ class Stage(QWidget):
         self.painting = Painting(view, theme, layers={}, select=self.select)
         self.least_scale = _READABLE
         self.magnification = 1.0  # the user's choice of text size
-        self.ink = Ink()
+        self.ink, self.flow = Ink(), Flow(self, self.painting)
         self.handles: list[Handle] = []
         self.labels: list[Label] = []
         self._pressed: tuple[Handle, QPointF] | None = None
@@ -137,15 +138,24 @@ class Stage(QWidget):
         self._hover(None)
         self.update()
 
+    def update(self) -> None:  # type: ignore[override]
+        self.flow.outdate()
+        super().update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         Definer.attend(self, self.painting.attention, self.scale)
         with QPainter(self) as painter:
-            painter.scale(self.scale, self.scale)
-            canvas = self.painting.paint(painter, self._area.size(), self.host.frame())
-            self.ink.draw(canvas, self._area)
-            self.handles, self.labels = canvas.handles, list(canvas.labels)
-            if self._cursor is not None and self.hasFocus():
-                cursor.draw_cursor(canvas, self._cursor, self._area)
+            self.flow.paint(painter, self.scale, self._draw)
+
+    def _draw(self, painter: QPainter) -> None:
+        painter.scale(self.scale, self.scale)
+        canvas = self.painting.paint(painter, self._area.size(), self.host.frame())
+        self.ink.draw(canvas, self._area)
+        self.handles, self.labels = canvas.handles, list(canvas.labels)
+        if self._cursor is not None and self.hasFocus():
+            cursor.draw_cursor(canvas, self._cursor, self._area)
+        elif (pointer := self.painting.attention.pointer) is not None and not self._dragging:
+            cursor.draw_invitation(canvas, pointer, self._area)
 
     def handle_at(self, at: QPointF, able: Callable[[Handle], object] = lambda handle: True) -> Handle | None:
         return handle_at(self.handles, at, able)

@@ -164,22 +164,28 @@ def transposed(entries: Matrix, symbol: str | Row) -> Matrix:
     return Matrix(tuple(zip(*entries.rows, strict=True)), symbol)
 
 
-def _terms_in(node: "Node | None") -> Iterator[Num | Matrix]:
+def terms_in(node: "Node | None") -> Iterator[Num | Matrix]:
     match node:
         case Num() | Matrix():
             yield node
         case Row(parts) | Command(_, parts):
             for part in parts:
-                yield from _terms_in(part)
+                yield from terms_in(part)
 
 
 def numbers_in(node: "Node | None") -> Iterator[Num]:
-    for term in _terms_in(node):
+    for term in terms_in(node):
         yield from chain(*term.rows) if isinstance(term, Matrix) else (term,)
 
 
 def ids_of(numbers: Iterable[Num]) -> frozenset[Id]:
     return frozenset(number.id for number in numbers if number.id is not None)
+
+
+def ids_in(*nodes: "Node | None") -> set[Id]:
+    """Of their numbers. A matrix that has an id of its own gives just that."""
+    terms = (term for node in nodes for term in terms_in(node))
+    return {id for term in terms for id in ([term.id] if term.id else ids_of(numbers_in(term)))}
 
 
 @dataclass(frozen=True)
@@ -219,8 +225,5 @@ class Explanation:
         return [result for equation in self.equations for result in numbers_in(equation.result)]
 
     def lit(self) -> set[Id]:
-        lit = set(self.uses)
-        for equation in self.equations:
-            for term in (*_terms_in(equation.formula), *_terms_in(equation.result)):
-                lit.update([term.id] if term.id else ids_of(numbers_in(term)))
-        return lit
+        sides = (side for equation in self.equations for side in (equation.formula, equation.result))
+        return ids_in(*sides).union(self.uses)

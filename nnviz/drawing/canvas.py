@@ -1,7 +1,7 @@
 """What a view draws on: shapes, text, live numbers and formulas, and the handles that go with them."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Collection, Hashable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -73,10 +73,18 @@ class Canvas(Shapes):
         self.labels: list[Label] = []
         self.numbers: list[Num] = []  # that were written; the tests check that each can be explained
         self.overlays: list[Callable[[], object]] = []  # drawn after everything else, such as a magnifier
+        # For motion: the edge that a number belongs to, and the cells that show some numbers.
+        self.routes: list[Callable[[Id], QPainterPath | None]] = []
+        self.arrays: list[Callable[[Collection[Id]], QRectF | None]] = []
         self._layers = layers
 
     def add(self, handle: Handle) -> None:
         self.handles.append(handle)
+
+    def places_of(self, ids: Collection[Id]) -> list[QRectF]:
+        """Where these numbers have been drawn so far."""
+        alone = [handle.rect for handle in self.handles if handle.id in ids]
+        return alone + [cells for locate in self.arrays if (cells := locate(ids))]
 
     def hovered(self, id: Id | None) -> bool:
         return id is not None and id == self.attention.hovered
@@ -341,7 +349,14 @@ class Canvas(Shapes):
         layers = {} if self._layers is None else self._layers
         place = self.painter.deviceTransform()
         pixels = place.mapRect(rect).toAlignedRect()
-        key = (key, pixels.getRect(), self.pixels_per_unit, self.decimals, self.attention.hidden)
+        key = (
+            key,
+            rect.getRect(),
+            pixels.size().toTuple(),
+            self.pixels_per_unit,
+            self.decimals,
+            self.attention.hidden,
+        )
         if name not in layers or layers[name][0] != key:
             image = QImage(
                 max(1, pixels.width()), max(1, pixels.height()), QImage.Format.Format_ARGB32_Premultiplied

@@ -21,7 +21,7 @@ Side = list[Box]  # one side of an equation, in pieces that may go on different 
 
 
 class Card:
-    """An explanation laid out for a width. Its formulas shrink to fit `height`, and then the card grows."""
+    """An explanation laid out for a width. Its formulas shrink, if that lets it fit in `height`."""
 
     def __init__(self, explanation: Explanation, width: float, height: float, style: Style) -> None:
         self.explanation = explanation
@@ -41,7 +41,7 @@ class Card:
             fits = all(line.width * self.scale <= inner for line in self.lines)
             if fits and around + self.formula_height <= height:
                 break
-        self.height = max(height, around + self.formula_height)
+        self.height = around + self.formula_height
 
     def draw(self, canvas: Canvas, rect: QRectF, close: Callable[[], object] | None = None) -> None:
         theme = canvas.theme

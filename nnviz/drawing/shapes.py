@@ -233,6 +233,12 @@ class Shapes:
             self.painter.setOpacity(before)
 
 
+def straight(start: QPointF, end: QPointF) -> QPainterPath:
+    path = QPainterPath(start)
+    path.lineTo(end)
+    return path
+
+
 def polyline_path(points: Array) -> QPainterPath:
     path: QPainterPath = arrayToQPath(
         points[:, 0].astype(float), points[:, 1].astype(float), connect="finite"

@@ -15,6 +15,7 @@ from nnviz.core.mode import Speed
 _FRAME = 0.036  # seconds for a slice of work and the paint after it: about 25 frames a second
 _BRIEF_WORK, _LEAST_WORK, _MOST_WORK = 0.003, 0.008, 0.05
 _REST = 150  # milliseconds without a move, after which a drag is taken to have paused
+_UNHURRIED = 700  # milliseconds between steps
 _GLIDE = Speed("", 16, 1 / 24)
 
 
@@ -67,6 +68,12 @@ class Player(QObject):
     @property
     def busy(self) -> bool:
         return self.playing or self.working
+
+    @property
+    def unhurried(self) -> bool:
+        """Whether there is time to show a step's values travelling."""
+        pace = self._now.pace
+        return self.animated and (pace is None or pace.milliseconds >= _UNHURRIED)
 
     @property
     def speed(self) -> int:

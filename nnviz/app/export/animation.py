@@ -1,22 +1,27 @@
 """A playback as an animated GIF."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from PIL import GifImagePlugin, Image
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QSize, QSizeF
+from PySide6.QtGui import QImage, QPainter
 
 from nnviz.app.document.jobs import Job
 from nnviz.app.export import figures
+from nnviz.controls.painting import figure_scale
 from nnviz.core.frame import Lacking
 from nnviz.core.scene import State, open_scene
+from nnviz.drawing.motion import SECONDS, Motion
 from nnviz.drawing.theme import Theme
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
+from nnviz.model.arrays import Array
 
 _MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
 _STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
+_MOVING, _REST = 60, 900  # likewise, while values travel and after it
 
 
 def gif(state: State, theme: Theme, size: QSize) -> Job:
@@ -53,15 +58,39 @@ def gif(state: State, theme: Theme, size: QSize) -> Job:
         final = position == last or scene.halted
         duration = _HOLD if final else _STEP if stepwise and position % 1 == 0 else _SMOOTH
         pieces += [] if pieces else GifImagePlugin.getheader(frame, info={"loop": 0})[0]
-        pieces += GifImagePlugin.getdata(frame, duration=duration, include_color_table=True)
+        motion = painting.motion() if stepwise and position and position % 1 == 0 else None
+        shown = frame, (0, 0)
+        for changed in _changes(picture, motion) if motion and motion.moves else ():
+            pieces += GifImagePlugin.getdata(*shown, duration=_MOVING, include_color_table=True)
+            shown, duration = changed, max(duration - _MOVING, _REST)
+            yield position / last
+        pieces += GifImagePlugin.getdata(*shown, duration=duration, include_color_table=True)
         if final:
             break
     return b"".join([*pieces, b";"])
 
 
+def _changes(picture: QImage, motion: Motion) -> Iterator[tuple[Image.Image, tuple[int, int]]]:
+    """The part of each frame that differs from the one before, and its corner. It ends as `picture`."""
+    before, scale = picture, figure_scale(QSizeF(picture.size()))
+    for time in np.linspace(0, 1, round(1000 * SECONDS / _MOVING) + 1)[1:].tolist():
+        with QPainter(now := picture.copy()) as painter:
+            painter.scale(scale, scale)
+            motion.draw(painter, time)
+        differs = _pixels(now) != _pixels(before)
+        differs[0, 0] |= not differs.any()  # a frame cannot be empty
+        (top, foot), (left, right) = (np.flatnonzero(differs.any(axis))[[0, -1]].tolist() for axis in (1, 0))
+        yield _paletted(now.copy(left, top, right - left + 1, foot - top + 1)), (left, top)
+        before = now
+
+
+def _pixels(picture: QImage) -> Array:
+    return np.frombuffer(picture.constBits(), np.uint32).reshape(picture.height(), -1)
+
+
 def _paletted(picture: QImage) -> Image.Image:
     """In 256 colours. They are chosen from one pixel of each run of equal ones, in a third of the time."""
-    pixels = np.frombuffer(picture.constBits(), np.uint32)
+    pixels = _pixels(picture).ravel()
     starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
     runs = Image.frombytes("RGB", (len(starts), 1), pixels[starts].tobytes(), "raw", "BGRX").quantize()
     indices = np.repeat(np.asarray(runs)[0], np.diff(starts, append=len(pixels)))

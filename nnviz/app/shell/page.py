@@ -105,7 +105,7 @@ class Page(QWidget):
         """It makes a play bar of its own, unless it is given one that lies outside it."""
         super().__init__()
         self._store, self._look, self._clicker = workspace.store, workspace.look, clicker
-        self.panel = self._store.panel
+        self.panel, self._player = self._store.panel, workspace.player
         host = _PageHost(workspace, clicker.prediction, lambda id: self.stage.select(id), opener)
         self.view = view_type(self.panel)(host)
         self.stage = Stage(self.view, self._look.theme)
@@ -175,6 +175,7 @@ class Page(QWidget):
         self.stage.painting.attention.authoring = not (self._look.presenting or self._look.studying)
         self.questions.refresh()
         self.playbar.refresh()
+        self.stage.flow.follow(scene.frame(), self._player.unhurried)
         self.stage.update()
 
 

@@ -5,10 +5,13 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
+from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.legend import Key
+from nnviz.drawing.shapes import straight
 from nnviz.drawing.theme import Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
@@ -69,6 +72,14 @@ class Edges:
         width = 1 + (thickest - 1) * float(_strength(np.asarray(weight)))
         canvas.line(*self.line(layer, j, i), canvas.theme.highlight, width + 1.4 * thickest)
         canvas.line(*self.line(layer, j, i), canvas.theme.signed(weight), width)
+
+    def add_routes(self, canvas: Canvas, edge_of: Callable[[Id], tuple[int, ...] | None]) -> None:
+        """Lets values travel along them. `edge_of` gives the layer, j and i of a weight or its gradient."""
+
+        def route(id: Id) -> QPainterPath | None:
+            return straight(*self.line(*edge)) if (edge := edge_of(id)) else None
+
+        canvas.routes.append(route)
 
     def add_handle(
         self, canvas: Canvas, rect: QRectF, handle: Callable[[int, int, int, QPointF], Handle]

@@ -63,6 +63,10 @@ class Cells:
     def cell(self, j: int, i: int) -> QRectF:
         return QRectF(self.left + i * self.width, self.top + j * self.height, self.width, self.height)
 
+    def bounds(self, chosen: Array) -> QRectF | None:
+        j, i = np.nonzero(chosen)
+        return self.cell(j.min(), i.min()).united(self.cell(j.max(), i.max())) if len(j) else None
+
     def hold(self, size: QSizeF) -> bool:
         return size.width() <= self.width and size.height() <= self.height
 
@@ -289,6 +293,7 @@ class Heatmap:
             return handle(j, i, index, self.entries[index])
 
         canvas.add(Handle(cells.rect, find=find))
+        canvas.arrays.append(lambda ids: cells.bounds(self._cells_of(ids)))
         lit, hovered = (
             self._cells_of(attention.step),
             self._cells_of([attention.hovered] if attention.hovered else []),

@@ -141,11 +141,11 @@ def test_no_step_of_a_small_network_has_numbers_that_collide(qapp, source, size)
         assert not layout_faults(laid_out(scene.frame(), size), size), step
 
 
-def test_every_weight_of_three_layers_is_labelled_in_a_small_window(qapp):
-    for step, target in ((0, None), (5, None), ("end", None), (0, [1, 0]), (12, [1, 0])):
-        canvas = laid_out(scene_of("network/network-3-4-3-2", step, target=target).frame(), (840, 690))
+def test_the_overview_labels_every_weight_of_three_layers_in_a_small_window(qapp):
+    for target in (None, [1, 0]):
+        canvas = laid_out(scene_of("network/network-3-4-3-2", 0, target=target).frame(), (840, 690))
         edges = {h.id for h in canvas.handles if h.edit and h.id.name == "w"}
-        assert len(edges) == 3 * 4 + 4 * 3 + 3 * 2, step
+        assert len(edges) == 3 * 4 + 4 * 3 + 3 * 2
 
 
 def test_every_step_by_layer_is_drawn(qapp):

@@ -62,7 +62,7 @@ class _Graph:
         self._footer()
 
     def _edges(self) -> None:
-        canvas, layers = self.canvas, self.calculation.layers
+        canvas = self.canvas
         thickest = 9.0 if self.numbered else max(2.0, self.radius / 3)
         if self.numbered:
             self.edges.draw(canvas, thickest)
@@ -70,13 +70,18 @@ class _Graph:
             key = (self.settings.weights, self.xs.tobytes(), self.centres[0].tobytes())
             canvas.cached("edges", key, self.rect, partial(self.edges.draw, thickest=thickest))
         self.edges.add_handle(canvas, self.rect, self._edge_handle)
+        self.edges.add_routes(canvas, self._edge_of)
         for ids in (canvas.attention.step, [canvas.attention.hovered]):
-            edges = {id.place for id in ids if id and id.name in ("w", "dw", "w′") and len(id.place) == 3}
+            edges = {edge for id in ids if id and (edge := self._edge_of(id))}
             # The edges of one neuron stand out. A whole layer's would only blot one another out.
             if len({j for _layer, j, _i in edges}) == 1 or len({i for _layer, _j, i in edges}) == 1:
                 for layer, j, i in sorted(edges):
-                    if layer < len(layers) and layers[layer].w.has((j, i)):
-                        self.edges.emphasise(canvas, layer, j, i, thickest)
+                    self.edges.emphasise(canvas, layer, j, i, thickest)
+
+    def _edge_of(self, id: Id) -> tuple[int, ...] | None:
+        layers, place = self.calculation.layers, id.place
+        of_weight = id.name in ("w", "dw", "w′") and len(place) == 3 and place[0] < len(layers)
+        return place if of_weight and layers[place[0]].w.has(place[1:]) else None
 
     def _edge_handle(self, layer: int, j: int, i: int, at: QPointF) -> Handle:
         weight = self.calculation.layers[layer].w[j, i]

@@ -31,6 +31,7 @@ Four = tuple[float, ...]
 Sizes = tuple[tuple[float, float], ...]
 _SHARES = np.linspace(0.06, 0.94, 45)
 _ATTEMPTS = 12
+_DENSE = 9  # weights in a layer
 
 
 def digits(frame: NetworkFrame, size: int) -> float:
@@ -98,6 +99,9 @@ class Numbers:
         self.calculation, self.target = frame.calculation, bool(frame.settings.target)
         self._edit = partial(actions.editable, frame.settings)
         self.focus = actions.focus(frame, canvas.attention.selected)
+        # During a step, only its own weights are labelled in a dense network. The pointer tells the others.
+        largest = max(layer.w.values.size for layer in self.calculation.layers)
+        self.dense = frame.step > 0 and largest > _DENSE
         # Two numbers under each neuron, unless they would crowd the weights.
         sparse = all(layer.w.values.size <= 4 for layer in self.calculation.layers)
         width = self._caption_width(True)
@@ -185,7 +189,7 @@ class Numbers:
             return size + (length if numbers[0].given else max(length, usual) + 16)
 
         # Room is kept for what later steps will write under the weights, so that the labels hold still.
-        for size in (BODY, SMALL):
+        for size in () if self.dense else (BODY, SMALL):
             widest = max(width(numbers, size) for numbers in both.values())
             widest = max(widest, (usual + 16 + size) * self.target)
             yield both, size, ((widest, (1 + self.target) * (size + 10)),) * len(edges), len(edges)
@@ -197,7 +201,8 @@ class Numbers:
             latest |= {edge: both[edge][:1] for edge in used}
         few = {edge: latest[edge] for edge in chosen}
         mixed = few | {edge: numbers[:1] for edge, numbers in both.items() if edge not in few}
-        for labels, needed in ((latest, len(edges)), (mixed, len(edges)), (mixed, len(few))):
+        ways = (latest, len(edges)), (mixed, len(edges)), (mixed, len(few))
+        for labels, needed in ((few, len(few)), (few, 1)) if self.dense else ways:
             room = tuple((width(numbers, SMALL), SMALL + 10) for numbers in labels.values())
             yield labels, SMALL, room, needed
 

@@ -22,6 +22,7 @@ from nnviz.drawing.layout import around, columns, inset, rows
 from nnviz.drawing.legend import draw_legend
 from nnviz.drawing.plots.graphs import centred_axis, draw_graph, draw_origin, trace
 from nnviz.drawing.plots.plot import Axis, Plot, span
+from nnviz.drawing.shapes import straight
 from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, THIN
 from nnviz.i18n import N_, _, subscript
 from nnviz.panels.neuron.scene import INPUTS, MOST_INPUTS, NeuronFrame
@@ -45,6 +46,7 @@ class _Diagram:
         self.canvas, self.frame, self.rect = canvas, frame, rect
         body = draw_legend(canvas, rect, weight_keys(canvas.theme)).adjusted(0, _HEADER, 0, 0)
         self.middle = body.center().y()
+        self.routes: dict[Id | None, QPainterPath] = {}  # along which each number's step travels
         self.pitch = min(body.height() / len(frame.x), 0.26 * rect.width())
         self.radius = min(0.072 * rect.width(), 0.26 * body.height(), 56)
         self.size = type_within(min(rect.width() / 30, self.pitch / 2.2))
@@ -71,6 +73,8 @@ class _Diagram:
         for start, end in ((total.right(), box.left()), (box.right(), output.left())):
             canvas.arrow(QPointF(start + 2, self.middle), QPointF(end - 2, self.middle), canvas.theme.ink)
         self._activation(box)
+        self.routes[frame.z.id] = straight(total.center(), output.center())
+        canvas.routes.append(self.routes.get)
         at, dot = QPointF(self.sum_x + 12, total.top() - 20), self._fitted(frame.dot, 0.14)
         canvas.number(dot, at, min(self.size, HEADING), prefix="w·x = ", bold=True)
 
@@ -106,11 +110,14 @@ class _Diagram:
         weight, product = self.frame.w[i], self.frame.products[i]
         end = QPointF(self.sum_x - 0.7 * self.radius, self.middle + (y - self.middle) * 0.14)
         half = (self.bend_x + end.x()) / 2
-        path = QPainterPath(QPointF(self.input_x, y))
-        path.lineTo(self.bend_x, y)
-        path.cubicTo(QPointF(half, y), QPointF(half, end.y()), end)
+        bend = QPainterPath(QPointF(self.bend_x, y))
+        bend.cubicTo(QPointF(half, y), QPointF(half, end.y()), end)
+        (path := QPainterPath(QPointF(self.input_x, y))).connectPath(bend)
         lit = self.canvas.hovered(weight.id) or self.canvas.lit(product.id)
         self._stroke(path, weight.value, lit)
+        (onward := QPainterPath(QPointF(self.weight_x, y))).connectPath(bend)
+        self.routes[weight.id] = straight(QPointF(self.input_x, y), QPointF(self.weight_x, y))
+        self.routes[product.id] = onward
 
     def _input(self, i: int, y: float) -> None:
         x = self._fitted(self.frame.x[i], 0.14 if self.stacked else 0.08)
@@ -143,8 +150,7 @@ class _Diagram:
 
     def _bias(self) -> None:
         bias, at = self.frame.b, QPointF(self.sum_x, self.middle + self.radius + 28)
-        path = QPainterPath(at)
-        path.lineTo(self.sum_x, self.middle)
+        path = self.routes[bias.id] = straight(at, QPointF(self.sum_x, self.middle))
         self._stroke(path, bias.value, self.canvas.lit(bias.id))
         edit = Editable(bias.value, lambda value: self.canvas.host.edit(bias=value))
         bias, name = self._fitted(bias, 0.12), _("Bias b")

@@ -151,10 +151,16 @@ class Chain:
         if strong.any():
             (drawn := edges(strong)).draw(canvas, _THICKEST if strong.sum() < 8 else 3.5)
             drawn.add_handle(canvas, self.columns["out" if table else "in"], handle)
-        match numbers.index_of(canvas.attention.hovered):
-            case (row, i) if row in rows:
-                place = (i, rows.index(row)) if table == INPUT else (rows.index(row), i)
-                edges(slice(None)).emphasise(canvas, 0, *place, _THICKEST)
+
+        def edge_of(id: Id | None) -> tuple[int, int, int] | None:
+            match numbers.index_of(id):
+                case (row, i) if row in rows:
+                    return (0, i, rows.index(row)) if table == INPUT else (0, rows.index(row), i)
+            return None
+
+        (every := edges(slice(None))).add_routes(canvas, edge_of)
+        if hovered := edge_of(canvas.attention.hovered):
+            every.emphasise(canvas, *hovered, _THICKEST)
 
     def _draw_table(self, table: int) -> None:
         rows, levels, column = self.rows[table], self._levels(table), self.columns["u" if table else "v"]
