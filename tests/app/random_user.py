@@ -92,7 +92,7 @@ class RandomUser:
             **{self.click: 14, self.drag: 14, self.zoom: 2, self.control: 22, self.preset: 6, self.switch: 4},
             **{self.play: 12, self.history: 4, self.slides: 4, self.classroom: 4, self.cursor: 4},
             **{self.strip: 2, self.look: 1, self.resize: 1, self.reopen: 2, self.data: 1},
-            **{self.keyboard: 5, self.course: 2, self.study: 3, self.define: 2},
+            **{self.keyboard: 5, self.course: 2, self.study: 3, self.define: 2, self.task: 3},
         }
         chooser = W.QFileDialog
         answering = QTimer(interval=10)
@@ -227,6 +227,16 @@ class RandomUser:
             self._spin()
             parts = self.window.studying
             self._work(self.random.choice([parts.foot, parts.foot, parts.summary or parts.head]))
+
+    def task(self):
+        """Works on one of the course's questions or challenges."""
+        if not self.window.page.tasks.wanted:
+            self.store.mark_saved(self.store.path, self.store.revision)
+            self.window.files.open_course(str(self.random.randint(1, 4)))
+            places = [i for i, slide in enumerate(self.store.slides) if slide.question or slide.challenge]
+            self.store.open_slide(self.random.choice(places or [0]))
+            self._spin()
+        self._work(self.window.page.tasks)
 
     def define(self):
         """Opens the glossary, or a term's card and its example."""

@@ -38,7 +38,9 @@ def _answer(sheet: Sheet, number: int, answer: Answer, item: Item, frame: Frame[
     progress = frame.progress() if answer.kind == "step" or (answer.kind == "challenge" and frame.end) else ""
     heading = " · ".join(filter(None, (f"{number}. {slide.words()[0]}", exercise or "", progress)))
     pictured = answer.kind != "question" or not slide.of_words
-    sheet.text(heading, bold=True, keep=FIGURE * sheet.width * pictured + 60)
+    sheet.text(
+        heading, bold=True, keep=FIGURE * sheet.width * pictured + (60 if answer.kind == "step" else 160)
+    )
     if pictured:
         sheet.figure(frame)
     if answer.kind == "question" and question:
