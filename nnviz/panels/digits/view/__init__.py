@@ -12,11 +12,11 @@ from nnviz.core.settings import DATA, LEARNING, NETWORK
 from nnviz.core.supervised.learning import REGULARIZATION
 from nnviz.core.supervised.settings import MORE
 from nnviz.drawing.canvas import TITLE, Canvas
-from nnviz.drawing.edits import choice_menu
 from nnviz.drawing.fitting import type_to_fit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.legend import ROW
+from nnviz.drawing.tabs import draw_tabs
 from nnviz.drawing.theme import HEADING, SMALL
 from nnviz.i18n import N_, _, percent
 from nnviz.panels.digits.scene.frame import DigitsFrame
@@ -45,7 +45,7 @@ class DigitsView(View[DigitsFrame]):
     def pictures(self, frame: DigitsFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
         tabs, body, foot = rows(area, Fixed(36), 1, Fixed(16), gap=8)
         return [
-            Picture("tabs", tabs, _draw_tabs),
+            Picture("tabs", tabs, _draw_header),
             *_LAYOUTS[frame.settings.view](frame, body),
             Picture("facts", foot, _draw_facts),
         ]
@@ -59,26 +59,19 @@ class DigitsView(View[DigitsFrame]):
         )
 
 
-def _draw_tabs(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
-    """And the accuracy. If there is no room for both, the tabs become a menu."""
-    theme, view, at = canvas.theme, frame.settings.view, QPointF(rect.left(), rect.top() + 15)
+def _draw_header(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
+    """The tabs, and the accuracy."""
     words = ""
     if accuracy := frame.accuracy:
         words = _("Test accuracy {share}") if len(frame.problem.test) else _("Training accuracy {share}")
         words = words.format(share=percent(accuracy.value, 1))
         words += f" ({tampering})" if (tampering := frame.tampering()) else ""
-    width = sum(text_width(_(label), SMALL, True) + 30 for label in VIEWS.values())
-    if width + text_width(words, SMALL, True) > rect.width():
-        menu = choice_menu(canvas.host, "view", VIEWS)
-        at.setX(canvas.button(f"{_(VIEWS[view])} ▾", at, align="left", menu=menu).right())
-    else:
-        for name, label in VIEWS.items():
-            choose, shown = partial(canvas.host.edit, view=name), name == view
-            at.setX(canvas.button(_(label), at, choose, align="left", primary=shown).right() + 6)
+    room = rect.adjusted(0, 0, -text_width(words, SMALL, True) - 8, 0)
+    taken = draw_tabs(canvas, room, "view", VIEWS, frame.settings.view)
     if accuracy:
-        size = type_to_fit([words], rect.right() - at.x(), HEADING, bold=True)
-        place = QPointF(rect.right() - 3, at.y())
-        canvas.number(accuracy, place, size, theme.ink, text=words, bold=True, align="right")
+        size = type_to_fit([words], rect.right() - taken.right(), HEADING, bold=True)
+        place = QPointF(rect.right() - 3, taken.center().y())
+        canvas.number(accuracy, place, size, canvas.theme.ink, text=words, bold=True, align="right")
 
 
 def _draw_facts(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:

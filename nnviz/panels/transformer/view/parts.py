@@ -18,6 +18,7 @@ from nnviz.drawing.plots.bars import Bar
 from nnviz.drawing.tables.heatmap import Heatmap, Scale
 from nnviz.drawing.tables.matrix_equation import MatrixEquation, Sign
 from nnviz.drawing.tables.table import HEADER, Cell, Column, Row, Table
+from nnviz.drawing.tabs import draw_tabs
 from nnviz.drawing.theme import BODY, HEADING, LINE, SMALL, colormap
 from nnviz.i18n import N_, _, integer
 from nnviz.panels.transformer.scene.calculation import visible
@@ -45,7 +46,7 @@ def draw_part(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
         draw_training(canvas, rect, frame)
         return
     top, body = rows(rect, Fixed(30), 1, gap=4)
-    _draw_tabs(canvas, top, frame)
+    _draw_header(canvas, top, frame)
     if frame.part == "scores":
         _draw_scores(canvas, body, frame)
     else:
@@ -53,17 +54,13 @@ def draw_part(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
         draw_inside(canvas, "part", body, frame, lambda layer: draw(layer, body, frame))
 
 
-def _draw_tabs(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
+def _draw_header(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
     host, y, inside = canvas.host, rect.center().y(), frame.part in BLOCK_PARTS
     title = _("Block {block}").format(block=frame.block + 1) if inside else _(_TITLES[frame.part])
     x = canvas.text(title, QPointF(rect.left(), y), bold=True, align="left").right() + 12
-    for step, (part, label) in enumerate(zip(BLOCK_PARTS, _TABS, strict=True) if inside else (), 1):
-        action, name = partial(host.edit, part=part), f"{step}. {_(label)}"
-        at, open = QPointF(x, y), part == frame.part
-        x = (
-            canvas.button(_(label), at, action, name=name, align="left", primary=open, printed=True).right()
-            + 4
-        )
+    if inside:
+        room = rect.adjusted(x - rect.left(), 2, -28, 0)
+        draw_tabs(canvas, room, "part", dict(zip(BLOCK_PARTS, _TABS, strict=True)), frame.part, printed=True)
     if isinstance(frame, TrainingFrame):
         back = partial(host.edit, part="training")
         canvas.button("×", QPointF(rect.right(), y), back, name=_("Back to the training"), align="right")
