@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from nnviz.controls.view import Picture, View
-from nnviz.core.formula import Id, ids_of
+from nnviz.core.formula import Explanation, Id, ids_of, numbers_in
 from nnviz.core.frame import Frame, Lacking
 from nnviz.core.settings import Settings
 from nnviz.core.study.cards import TaskCard
@@ -23,6 +23,7 @@ from nnviz.drawing.motion import Motion
 from nnviz.drawing.prose import draw_prose
 from nnviz.drawing.task_card import draw_task, room_for_card, split_for_card
 from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
+from nnviz.drawing.typeset import Style
 
 DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
 SMALLEST = QSizeF(740, 480)  # every view works in this much
@@ -72,8 +73,9 @@ class Painting:
             draw_task(canvas, beside, self.task, self.choose)
         compact = area.width() + 40 < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None
-        questions = asked(frame) if self.asking else ()
-        attention.hidden = self.worksheet or frame.hidden_with(ids_of(questions))
+        questions = ids_of(asked(frame) if self.asking else ())
+        attention.hidden = self.worksheet or frame.hidden_with(questions)
+        attention.unasked = attention.hidden - (self.worksheet or questions)
         attention.known = frame.known
         notice = frame.notice()
         if notice and not attention.hidden and (not self.concealing or isinstance(notice, Lacking)):
@@ -83,7 +85,8 @@ class Painting:
         explanation = clicked or step
         attention.step = explanation.lit() if explanation else set()
         usual = min(self.view.card_height, 0.26 * area.height())
-        card = explanation and Card(explanation, area.width(), usual, canvas.style())
+        style = _unspoiled(canvas, clicked) if clicked and step else canvas.style()
+        card = explanation and Card(explanation, area.width(), usual, style)
         card_rect = QRectF()
         if card and step:
             card_rect = area.adjusted(0, area.height() - max(card.height, usual), 0, 0)
@@ -102,6 +105,14 @@ class Painting:
         for overlay in canvas.overlays:
             overlay()
         return canvas
+
+
+def _unspoiled(canvas: Canvas, clicked: Explanation) -> Style:
+    """A weight's formula, say, may hold results that the steps have yet to reach."""
+    parts = (part for equation in clicked.equations for part in (equation.formula, equation.result))
+    ahead = ids_of(number for part in parts for number in numbers_in(part) if not canvas.known(number))
+    style = canvas.style()
+    return style._replace(hidden=style.hidden | ahead, unasked=style.unasked | ahead)
 
 
 def _clear_end(canvas: Canvas, area: QRectF, height: float) -> QRectF:

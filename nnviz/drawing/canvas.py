@@ -43,6 +43,7 @@ class Attention:
     step: set[Id] = field(default_factory=set)
     known: Callable[[Id], bool] = lambda id: True  # whether the steps so far have computed a number
     hidden: frozenset[Id] = frozenset()  # results that the class is being asked for
+    unasked: frozenset[Id] = frozenset()  # those of them that only give an answer away, and get no “?”
     on_paper: bool = False  # nothing can be clicked, so buttons are left out
     in_steps: bool = False  # on paper too, the picture is one of a series that has each step
     authoring: bool = False  # the slide is being written, so what its steps will add shows faintly
@@ -107,12 +108,12 @@ class Canvas(Shapes):
 
     def color_of(self, number: Num) -> str:
         """Its role's colour, unless that would give away the sign of a hidden number."""
-        secret = number.role == "signed" and self.hidden(number.id)
+        secret = number.role == "signed" and (self.hidden(number.id) or not self.known(number))
         return self.theme.ink if secret else self.theme.color_of(number)
 
     def written(self, number: Num) -> str:
         self.numbers.append(number)
-        return "?" if self.hidden(number.id) else number.text(self.decimals)
+        return self.style().stand_in(number.id) or number.text(self.decimals)
 
     def fitted(self, number: Num, width: float, size: int = SMALL) -> Num:
         """The number as `brief` as it must be to fit in `width`, but with three digits or more."""
@@ -264,7 +265,7 @@ class Canvas(Shapes):
         return self.typeset(box, origin, scale, color, on)
 
     def style(self, symbolic: bool = False) -> Style:
-        return Style(symbolic, self.decimals, self.attention.hidden)
+        return Style(symbolic, self.decimals, self.attention.hidden, self.attention.unasked)
 
     def typeset(
         self, box: Box, origin: QPointF, scale: float, color: str | None = None, on: str | None = None

@@ -68,11 +68,16 @@ class Style(NamedTuple):
     symbolic: bool = False  # numbers stand as their symbols
     decimals: int = 3
     hidden: frozenset[Id] = frozenset()  # drawn as question marks
+    unasked: frozenset[Id] = frozenset()  # those of them that are drawn as dots instead
     size: int = FORMULA
     bold: bool = False
     upright: bool = False
     script: bool = False  # a comma here sets indices apart, in every language
     owner: Num | None = None
+
+    def stand_in(self, id: Id | None) -> str:
+        """For a hidden number."""
+        return "" if id not in self.hidden else "…" if id in self.unasked else "?"
 
 
 def typeset(node: Node, style: Style) -> Box:
@@ -191,7 +196,8 @@ def _number(number: Num, style: Style) -> Box:
         runs: list[TextRun] = [(x, y, text, size, number) for x, y, text, size, _owner in plain.runs]
         box = Box(plain.width, plain.ascent, plain.descent, runs, list(plain.strokes))
     else:
-        box = _run(" ? " if number.id in style.hidden else number.text(style.decimals), style, number)
+        stand_in = style.stand_in(number.id)
+        box = _run(f" {stand_in} " if stand_in else number.text(style.decimals), style, number)
     box.spots = [(0, -box.ascent, box.width, box.height, number)]
     return box
 

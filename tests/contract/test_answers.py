@@ -1,12 +1,13 @@
 """While a step is a question, its answer is nowhere on the stage: in no label, formula or tooltip."""
 
 import re
+from unicodedata import normalize
 
 import numpy as np
 import pytest
 
 from nnviz.app.document.presets import presets
-from nnviz.core.formula import numbers_in
+from nnviz.core.formula import Id, numbers_in
 from nnviz.core.study.questions import asked
 from nnviz.panels.registry import PANELS
 from tests.support import laid_out, scene_of, seek
@@ -24,7 +25,8 @@ def leaks(frame):
     answers = {n.text(frame.decimals) for n in asked(frame)} - {n.text(frame.decimals) for n in given}
     answers = {text for text in answers if len(re.sub(r"\D", "", text).strip("0")) >= 3}
     texts = [*(label.text for label in canvas.labels), *(handle.name for handle in canvas.handles)]
-    return {text for text in texts if answers.intersection(NUMBER.findall(text))}
+    texts.append(frame.progress())
+    return {text for text in texts if answers.intersection(NUMBER.findall(normalize("NFKC", text)))}
 
 
 @pytest.mark.parametrize("source", SOURCES)
@@ -35,3 +37,19 @@ def test_a_hidden_answer_appears_nowhere(qapp, source):
     chosen = np.unique(np.linspace(0, len(questions) - 1, MOST_PAINTS).round()) if questions else ()
     found = {questions[int(k)]: leaks(seek(scene, questions[int(k)]).frame()) for k in chosen}
     assert not {position: texts for position, texts in found.items() if texts}
+
+
+def test_only_what_is_asked_is_a_question_mark(qapp):
+    frame = scene_of("word2vec/sol-dia-training-step", 4, show="matrices").frame()
+    signs = [label.text for label in laid_out(frame, asking=True).labels if label.text in ("?", "…")]
+    assert len(asked(frame)) == 1 and sorted(signs) == ["?", "…", "…", "…"]  # the four scores
+
+
+@pytest.mark.parametrize("asking", [True, False])
+def test_a_clicked_formula_tells_no_result_of_a_later_step(qapp, asking):
+    def card(position):
+        frame = scene_of("network", position).frame()
+        labels = laid_out(frame, selected=Id("b", (1, 0)), asking=asking).labels
+        return normalize("NFKC", " ".join(label.text for label in labels))  # a result's digits are bold
+
+    assert "0.3430" not in card(1) and "0.3328" not in card(1) and "0.3328" in card(4)
