@@ -72,7 +72,7 @@ def new_word(s):
     return Facts(
         words=[s.vocabulary[florp] not in s.given.text, side_by_side.cosines[florp, fish] < 0.8],
         why=[s.solved(title).cosines[milk, water] > 0.95],
-        challenge=limits(title),
+        challenge=limits(s),
     )
 
 
@@ -90,7 +90,7 @@ FACTS = {
     ],
     "Learning is a pull and some pushes": pull_and_pushes,
     "Your turn: aim “sun” at “day”": lambda s: Facts(
-        words=[on_top_of_day(s) == s.word("noite")], challenge=limits("Your turn: aim “sun” at “day”")
+        words=[on_top_of_day(s) == s.word("noite")], challenge=limits(s)
     ),
     "Comparing and drawing vectors": lambda s: Facts(
         words=[cosine(np.array([1, 0]), np.array(other)) for other in ([2, 0], [0, 2], [-2, 0])],
@@ -112,6 +112,6 @@ FACTS = {
         why=[
             s.but(analogy=f"paris - {s.word('frança')} + {s.word('japão')}").answers[0][0] == s.word("tóquio")
         ],
-        challenge=limits("Arithmetic with meanings"),
+        challenge=limits(s),
     ),
 }

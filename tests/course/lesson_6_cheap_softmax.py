@@ -100,7 +100,7 @@ FACTS = {
         ],
         why=[s.mean_code_length, s.balanced_mean_length, len(s.codes["a"]) == 1],
     ),
-    "Your turn: reshape the tree": lambda s: Facts(challenge=limits("Your turn: reshape the tree")),
+    "Your turn: reshape the tree": lambda s: Facts(challenge=limits(s)),
     "Hierarchical softmax: follow the path": lambda s: [
         *(*s.path_probabilities, s.probability, s.probability_sum),
         s.target_word == s.word("corre"),
@@ -108,7 +108,7 @@ FACTS = {
     "The tree learns": tree_learns,
     "Your turn: steer down the tree": lambda s: Facts(
         challenge=[
-            *limits("Your turn: steer down the tree"),
+            *limits(s),
             s.codes[s.word("late")] == "100" and s.word_probabilities[3] == s.probability,
         ]
     ),

@@ -92,7 +92,7 @@ FACTS = {
     "Your turn: make “bank” attend to “river”": lambda s: Facts(
         words=[reads(s).argmax() == 0, np.ptp(reads(s.but(query=[[0, 0], [0, 0]]))) == 0],
         why=[np.array_equal(s.k, s.x), np.array_equal(s.q[1], np.sum(s.given.query, axis=0))],
-        challenge=limits("Your turn: make “bank” attend to “river”"),
+        challenge=limits(s),
     ),
     "Why divide by √d?": scaling,
     "Who bit whom?": lambda s: Facts(
@@ -101,7 +101,7 @@ FACTS = {
     ),
     "Several heads, several questions": lambda s: Facts(
         words=[reads(s, 0)[0], reads(s, 1)[2], s.given.heads == 2],
-        challenge=[1, *limits("Several heads, several questions"), s.given.heads],
+        challenge=[1, *limits(s), s.given.heads],
     ),
     "A real model tells the senses apart": senses_apart,
     "Where does a real head read?": lambda s: Facts(
@@ -122,7 +122,7 @@ FACTS = {
             order_of(s.but(temperature=low)) == order_of(s) == order_of(s.but(temperature=high)),
             order_of(s)[0] == " bank",
         ],
-        challenge=limits("Writing, one token at a time"),
+        challenge=limits(s),
     ),
     "Train one yourself": reversing,
 }

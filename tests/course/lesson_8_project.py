@@ -45,7 +45,7 @@ def sepals(s):
 
 
 def one_column(s):
-    count, accuracy = limits("Your turn: measure only one thing")
+    count, accuracy = limits(s)
     enough = [name for name in flowers(s).columns if s.but(columns=[name]).train_accuracy >= accuracy]
     return Facts(
         words=[enough == ["petal length (cm)", "petal width (cm)"]], challenge=[count, 100 * accuracy]
@@ -111,8 +111,8 @@ FACTS = {
     "Your turn: make it hesitate": lambda s: Facts(
         words=[s.prediction, s.probabilities.max() > 0.99],
         challenge=[
-            *sorted(np.argsort(s.solved(title := "Your turn: make it hesitate").probabilities)[-2:]),
-            limits(title)[0],
+            *sorted(np.argsort(s.solved("Your turn: make it hesitate").probabilities)[-2:]),
+            limits(s)[0],
         ],
     ),
     "When the data change": lambda s: Facts(

@@ -122,10 +122,10 @@ def solved(language, slide):
     return Shown(language, edited(slide.state.settings, solution.settings), position)
 
 
-def limits(title):
+def limits(s):
     """The bounds that a challenge's goals set, in order and each once, to hold its words to them."""
-    goals = SLIDES["en"][TITLES.index(title)].challenge.goals
-    return [*dict.fromkeys(bound for goal in goals for bound in (goal.least, goal.most) if bound is not None)]
+    bounds = (bound for goal in s.goals for bound in (goal.least, goal.most) if bound is not None)
+    return [*dict.fromkeys(bounds)]
 
 
 def said(slide):
