@@ -69,7 +69,7 @@ class Painting:
         if self.heading:
             area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
         if self.task and not self.enlarged:
-            area, beside = split_for_card(area, size, half=not self.heading)
+            area, beside = split_for_card(area, size)
             draw_task(canvas, beside, self.task, self.choose)
         compact = area.width() + 40 < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None

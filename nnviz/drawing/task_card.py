@@ -27,11 +27,11 @@ def room_for_card(stage: QSizeF) -> QSizeF:
     return QSizeF(_COLUMN + GAP, 0) if stage.width() > _WIDE * stage.height() else QSizeF(0, _BAND + GAP + 50)
 
 
-def split_for_card(area: QRectF, stage: QSizeF, half: bool) -> list[QRectF]:
-    """The pictures' part of `area`, and the card's. It takes `half` beside words, which need less room."""
+def split_for_card(area: QRectF, stage: QSizeF) -> list[QRectF]:
+    """The pictures' part of `area`, and the card's."""
     if room_for_card(stage).width():
-        return columns(area, 1, 1 if half else Fixed(max(_COLUMN, 0.32 * area.width())))
-    return rows(area, 1, 0.8 if half else Fixed(_BAND))
+        return columns(area, 1, Fixed(max(_COLUMN, 0.32 * area.width())))
+    return rows(area, 1, Fixed(_BAND))
 
 
 def draw_task(canvas: Canvas, rect: QRectF, card: TaskCard, choose: Callable[[int], object]) -> None:
