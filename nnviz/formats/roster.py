@@ -70,10 +70,11 @@ def _names(rows: list[Cells], source: str) -> list[str]:
         top = max(headed, key=lambda top: sum(map(bool, rows[top])))
         header, rows = rows[top], [cells for cells in rows[top + 1 :] if cells != rows[top]]
         columns, marks = _name_columns(header), _columns(_ID, header)
-        if len(columns) == 1 == sum(map(bool, header)):  # a comma in a list is a part of the name
-            rows, columns = [[", ".join(filter(None, cells))] for cells in rows], [0]
+        if sum(map(bool, header)) == 1:
+            rows, columns = _whole_lines(rows), [0]
     else:
         rows = [[cell] for cell in rows[0]] if len(rows) == 1 and len(rows[0]) > 2 else rows
+        rows = _whole_lines(rows) if 2 * sum(len(cells) == 1 for cells in rows) > len(rows) else rows
         columns = _guessed_columns(rows, source)
         marks = [k for k in range(max(map(len, rows), default=0)) if k not in columns]
     joint = " " if headed else ", "  # with no headings, either half may be the family name
@@ -90,6 +91,11 @@ def _names(rows: list[Cells], source: str) -> list[str]:
     return [
         f"{name} ({brief(ids[0])})" if ids and counts[name.casefold()] > 1 else name for name, ids in named
     ]
+
+
+def _whole_lines(rows: list[Cells]) -> list[Cells]:
+    """In a list, a comma is a part of the name."""
+    return [[", ".join(filter(None, cells))] for cells in rows]
 
 
 def _at(cells: Cells, columns: Sequence[int]) -> Cells:

@@ -31,6 +31,10 @@ def test_a_comma_may_be_a_part_of_each_name(heading):
     assert parse_roster(heading + "\n".join(names), "list") == names
 
 
+def test_a_comma_in_one_line_cuts_nothing_off():
+    assert parse_roster("Ana Lima\nRui Sá, 2\nBo Chen", "list") == ["Ana Lima", "Rui Sá, 2", "Bo Chen"]
+
+
 def test_namesakes_are_told_apart_and_survive_being_pasted():
     names = parse_roster("Name,ID number\nAna Lima,007\nBo Chen,8\nAna Lima,9", "list")
     assert names == ["Ana Lima (007)", "Bo Chen", "Ana Lima (9)"] == parse_roster("\n".join(names), "list")

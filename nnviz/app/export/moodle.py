@@ -13,7 +13,7 @@ from nnviz.app.document.jobs import Job, Work
 from nnviz.app.export import figures
 from nnviz.app.export.notation import Writer, literal, prose, words
 from nnviz.app.export.svg import XML_PICTURES
-from nnviz.app.export.variants import Blank, Item, Variant, Worksheet
+from nnviz.app.export.variants import EXACT_PLACES, Blank, Item, Variant, Worksheet
 from nnviz.core.formula import Naming, Num
 from nnviz.core.study.questions import Judge
 from nnviz.core.study.typed import THREE_DECIMALS
@@ -118,7 +118,7 @@ def _in_gap(text: str) -> str:
 
 def _alternatives(result: Num, judge: Judge) -> list[str]:
     """Moodle goes by the first that matches. So a slip within the tolerance, as a tiny value's wrong sign
-    is, stands before the right answer."""
+    is, stands before the right answer, and keeps clear of all that rounding gives."""
     unit = judge.unit(result)
     right, tolerance = _window(result.value, *judge.spread(result), unit)
     before, after, kinds = list[str](), list[str](), Counter[str]()
@@ -126,7 +126,9 @@ def _alternatives(result: Num, judge: Judge) -> list[str]:
         wrong, width = _window(slip.value, slip.least, slip.most, unit)
         kinds[slip.kind] += 1
         if abs(wrong - right) <= tolerance:
-            before.append(_refused(wrong, min(abs(wrong), abs(wrong - right)) / 4, slip.sentence))
+            fair = (round(value, places) for value in judge.by_hand.values(result) for places in (3, 4, 9))
+            if (room := min(abs(wrong - value) for value in fair)) > 10**-EXACT_PLACES:
+                before.append(_refused(wrong, room / 2, slip.sentence))
         elif kinds[slip.kind] <= _MOST_ALIKE:
             after.append(_refused(wrong, width, slip.sentence))
     return [*before, f"={_typed(right)}:{_typed(tolerance)}", *after[:_MOST_SLIPS]]
@@ -138,7 +140,7 @@ def _refused(value: float, tolerance: float, feedback: str) -> str:
 
 def _window(value: float, least: float, most: float, unit: float) -> tuple[float, float]:
     """A short form of the value, and how far from it `least` and `most` lie, once rounded to be typed."""
-    short = round(value, 5) if abs(value) >= 0.01 else float(f"{value:.3g}")
+    short = round(value, 5) if abs(value) >= 0.01 else float(f"{round(value, EXACT_PLACES):.3g}")
     ends = [least - THREE_DECIMALS / 2, most + THREE_DECIMALS / 2]
     ends += [round(end / unit) * unit for end in (least, most)]
     return short, round(max(abs(end - short) for end in ends) + 1e-5, 5)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from nnviz import i18n
@@ -11,7 +12,10 @@ from nnviz.core.markup import Span, parse
 # What begins or ends a tag, a gap, LaTeX, a file's address, a link or an emoticon.
 _SIGNS = re.compile(r"[\"#$&):<>@\[\\{}~]")
 _OPERATORS = ("+", "−", "×", "·", "/", "⊙")
-_MATRIX = "display:inline-block;vertical-align:middle;border:solid;border-width:0 1px;padding:0 6px"
+_MATRIX = (
+    "display:inline-block;vertical-align:middle;text-align:right;"
+    "border:solid;border-width:0 1px;border-radius:8px;padding:0 8px;margin:4px 0"
+)
 
 
 def literal(text: str) -> str:
@@ -59,7 +63,8 @@ class Writer(NamedTuple):
                 return self._token(node)
             case Word(text):
                 return literal(text)
-            case Row(items):
+            case Row():
+                items = _subscripts_first(node.items)
                 return "".join(self._item(items, index) for index in range(len(items)))
             case Num() | Matrix() if self.symbolic and node.symbol:
                 return self._replace(upright=False).write(math("#", node.symbol))
@@ -67,7 +72,7 @@ class Writer(NamedTuple):
                 return node.text(self.decimals)
             case Matrix():
                 rows = "<br>".join("&emsp;".join(map(self.write, row)) for row in node.rows)
-                return f'<span style="{_MATRIX}">{rows}</span>'
+                return f"[{rows}]" if len(node.rows) == 1 else f'<span style="{_MATRIX}">{rows}</span>'
         return self._command(node)
 
     def stated(self, equation: Equation) -> str:
@@ -79,7 +84,7 @@ class Writer(NamedTuple):
         """And on: `= formula in numbers = result`, without saying anything twice."""
         numbers, sides = self._replace(symbolic=False), [self.stated(equation)]
         result = numbers.write(equation.result) if equation.result else ""
-        filled = numbers.write(equation.formula) if equation.formula and not equation.brief else result
+        filled = numbers.write(equation.formula) if equation.formula else result
         if filled != result and not sides[0].endswith(filled):
             sides.append(filled)
         return " = ".join([*sides, f"<b>{result}</b>"])
@@ -132,6 +137,15 @@ class Writer(NamedTuple):
         html = self.write(row)
         outside = re.sub(r"<(su[bp])>.*?</\1>|<.*?>", "", html)
         return f"({html})" if any(sign in outside for sign in (" ", *_OPERATORS)) else html
+
+
+def _subscripts_first(items: tuple[Node, ...]) -> tuple[Node, ...]:
+    """HTML cannot stack the two, and an index reads best next to its letter."""
+    ordered = list(items)
+    for index, (one, other) in enumerate(pairwise(items)):
+        if _is(one, "^") and _is(other, "_"):
+            ordered[index : index + 2] = other, one
+    return tuple(ordered)
 
 
 def _is(node: Node, name: str) -> bool:

@@ -72,6 +72,7 @@ class Sheet:
     ) -> None:
         """In columns, `across` to a line if as many fit. With `numbers`, each stands after its own."""
         gutter, canvas = GUTTER if numbers else 0, self.pages.canvas()
+        canvas.vector = False  # glyphs of the embedded font take a fraction of the room of outlines
         pitch = gutter + FORMULA_SCALE * max((box.width for box in boxes), default=0) + _APART
         across = max(1, min(across, int((self.width + _APART) // pitch)))
         for start in range(0, len(boxes), across):

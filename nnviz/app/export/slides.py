@@ -1,6 +1,7 @@
 """A lesson's slides as a PDF."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPointF, QSizeF
 
@@ -12,6 +13,7 @@ from nnviz.app.export.pages import Pages
 from nnviz.core.frame import Frame
 from nnviz.core.scene import AnyScene, open_scene
 from nnviz.core.settings import Settings
+from nnviz.core.study.cards import challenge_card, question_card
 from nnviz.core.study.questions import asked
 from nnviz.drawing.theme import Theme
 
@@ -39,12 +41,18 @@ def slides_pdf(
     with Pages(size, theme) as pages:
         for index, slide in enumerate(slides):
             scene = open_scene(slide.state)
-            for position in _stops(slide, scene, steps):
+            if steps and slide.question:
+                scene.forget_ahead()  # its curves would show the outcome
+            page, stops = partial(_page, pages, slide, first + index), _stops(slide, scene, steps)
+            for position in stops:
                 yield index / len(slides)
                 yield from (index / len(slides) for _slice in _going(scene, position))
-                if steps and slide.ask and asked(scene.frame()):
-                    _page(pages, slide, first + index, scene.frame(), asking=True)
-                _page(pages, slide, first + index, scene.frame(), asking=False)
+                frame, last = scene.frame(), position == stops[-1]
+                asking = slide.ask and bool(asked(frame))
+                # A question with no process after it gets its own page before its answer.
+                if steps and (asking or (len(stops) == 1 and slide.question and slide.question.has_key)):
+                    page(frame, asking=asking, concluded=False)
+                page(frame, asking=False, concluded=last)
     return pages.content()
 
 
@@ -56,9 +64,16 @@ def _stops(slide: Slide, scene: AnyScene, steps: bool) -> list[float]:
     return sorted({start, *between, end}) if steps else [end]
 
 
-def _page(pages: Pages, slide: Slide, number: int, frame: Frame[Settings], asking: bool) -> None:
+def _page(
+    pages: Pages, slide: Slide, number: int, frame: Frame[Settings], asking: bool, concluded: bool
+) -> None:
+    """Once the slide is `concluded`, its question shows the right answer. A challenge stays unsolved."""
     painting = painting_of(frame, pages.theme, slide)
     painting.asking, painting.attention.in_steps = asking, True
+    if slide.question:
+        painting.task, painting.concealing = question_card(slide.question, key=concluded), not concluded
+    elif slide.challenge:
+        painting.task = challenge_card(slide.challenge, None, type(frame.settings))
     pages.turn()
     pages.figure(painting, frame)
     corner, unit = QPointF(pages.size.width(), 0), pages.size.height() / 54

@@ -22,6 +22,7 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 MOST_VARIANTS, _MOST_STEPS, _MOST_GIVEN = 200, 60, 200
+EXACT_PLACES = 12  # decimals; beyond them is the computer's own rounding, as in a sum that should be 0
 # A number in a text, unless it is an index, as in x1, x_1 or W^{(2)}.
 _FIGURE = re.compile(r"(?<![\w^])(?<![_^]\{)(?<!\^\{\()(\d+(?:[.,]\d+)*)(\s?%)?")
 

@@ -1,12 +1,13 @@
 """A worksheet on paper: the students' sheets, and the key to them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from nnviz.app.document.jobs import Job, Work, drained
 from nnviz.app.document.saving import safe_stem
 from nnviz.app.export.pages import A4, Pages
 from nnviz.app.export.sheet import FORMULA_SCALE, GUTTER, TEXT, TITLE, Sheet
-from nnviz.app.export.variants import Blank, Exercise, Item, Worksheet, rule_of
+from nnviz.app.export.variants import EXACT_PLACES, Blank, Exercise, Item, Worksheet, rule_of
 from nnviz.core.formula import Equation, Matrix, Node, Num, Word, math
 from nnviz.core.study.questions import Judge
 from nnviz.core.study.symbols import plain
@@ -82,7 +83,7 @@ def _key_rows(worksheet: Worksheet) -> Iterator[Sequence[str | float]]:
             for number, _label, answer in (blank for item in part.items for blank in item.blanks):
                 place = exercise.number, exercise.student, number, part.title
                 if isinstance(answer, Num):
-                    yield *place, judge.label(answer), float(f"{answer.value:z.12g}")
+                    yield *place, judge.label(answer), round(answer.value, EXACT_PLACES) + 0
                 else:
                     yield *place, plain(rule_of(answer)), answer.word
 
@@ -96,7 +97,9 @@ def _numbers(blanks: Sequence[Blank]) -> list[str]:
 
 
 def _answer(blank: Blank) -> Node:
-    return blank.answer if isinstance(blank.answer, Num) else Word(blank.answer.word)
+    if isinstance(answer := blank.answer, Num):
+        return replace(answer, value=round(answer.value, EXACT_PLACES))
+    return Word(answer.word)
 
 
 def _stated(label: Node, value: Node, decimals: int) -> Box:

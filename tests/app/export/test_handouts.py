@@ -15,6 +15,7 @@ from nnviz.app.export.work import work_pdf
 from nnviz.cli import main
 from nnviz.core.formula import Id
 from nnviz.core.study.questions import asked, verdicts
+from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
 from tests.support import scene_of, seek
 
@@ -53,6 +54,15 @@ def test_a_slide_is_printed_as_it_ends_or_step_by_step(tmp_path):
     assert last == trained != untrained and steps[-1] == loss
     assert ["0.5405" in page for page in steps] == [False, False, False, True]
     assert texts(export(tmp_path, "one.pdf", path, "--slide", 2, "--steps")) == [untrained, trained]
+
+
+def test_a_slides_question_is_printed_before_its_answer(tmp_path):
+    question = Question("Which way?", (Choice("Up"), Choice("Down", "It is downhill.", True)))
+    slide = Slide(scene_of("descent", 0).state(), until=0, question=question)
+    (path := tmp_path / "lesson.nnviz").write_bytes(lesson_file.encode(Lesson((slide,))))
+    before, after = texts(export(tmp_path, "steps.pdf", path, "--steps"))
+    assert "Which way?" in before and "It is downhill." not in before and "It is downhill." in after
+    assert texts(export(tmp_path, "ends.pdf", path)) == [after]
 
 
 def test_worksheets_differ_and_hide_what_the_key_gives(tmp_path):

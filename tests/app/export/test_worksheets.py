@@ -56,7 +56,7 @@ def rows(content):
 
 @pytest.fixture
 def printed(monkeypatch):
-    """Runs a job, and gives each formula that it prints, after its number. A PDF has only outlines."""
+    """Runs a job, and gives each formula that it prints, after its number."""
     lines, write = [], Sheet.formulas
 
     def formulas(sheet, boxes, numbers=(), *rest):
@@ -117,8 +117,8 @@ def test_a_student_with_a_calculator_passes_the_quiz_and_is_told_of_a_slip(langu
         assert Image.open(io.BytesIO(question.picture)).size == (1000, 612)
         text = shown(question.markup).replace("−", "-").replace(",", ".")
         given = {name: float(value) for name, value in re.findall(r"([wxb][\d()]+)\xa0=\xa0(\S+)", text)}
-        products = round(given["w(1)11"] * given["x1"] + given["w(1)12"] * given["x2"], 3)
-        z = products + given["b(1)1"]
+        products = round(given["w11(1)"] * given["x1"] + given["w12(1)"] * given["x2"], 3)
+        z = products + given["b1(1)"]
         h = round(1 / (1 + round(math.exp(-z), 3)), 3)
         sums, outputs = question.gaps[:2]
         assert sums.marked(z)[0] == outputs.marked(h)[0] == 1
@@ -147,6 +147,15 @@ def test_a_quiz_admits_rounding_at_each_step_and_refuses_the_wrong_sign(source):
     assert not any(
         gap.marked(-value)[0] for gap, value in zip(question.gaps, key, strict=True) if abs(value) > 1e-5
     )
+
+
+def test_a_sum_that_should_be_zero_is_zero_in_the_quiz_and_the_key():
+    made = worksheet("network")
+    made = made._replace(
+        exercises=[made.exercises[0]._replace(variant=variant(replace(preset("network"), until=2), 80))]
+    )
+    [question] = read_quiz(drained(quiz_xml(made)))[1]
+    assert question.gaps[2].marked(0)[0] == 1 and rows(drained(key_csv(made)))[2]["answer"] == "0.0"
 
 
 def test_users_text_stays_text_in_a_quiz():
