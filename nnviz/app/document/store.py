@@ -1,6 +1,6 @@
 """The open lesson. Every change to it passes through here, and so can be undone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import Enum, Flag, auto
 from pathlib import Path
@@ -12,7 +12,7 @@ from nnviz.app.document.lesson import MOST_SLIDES, MOST_TRIES, Answer, Kind, Les
 from nnviz.app.document.presets import preset
 from nnviz.app.document.sightings import Sightings
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
-from nnviz.core.settings import Changes, edited
+from nnviz.core.settings import Changes, Settings, edited, fields
 from nnviz.core.study.homework import Homework
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
@@ -68,7 +68,9 @@ class Store(QObject):
         self.history, self._unsaved = History(), _Unsaved.NOTHING
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
         self.homework = lesson.homework
-        self.studied = self._for_study = lesson.study  # the first follows the switch for the author's tools
+        self._as_shown: Callable[[int], Slide] = lambda index: self.slides[index]
+        # The first follows the switch for the author's tools.
+        self.studied = self._for_study = lesson.study or lesson.homework.assigned
         self._course, self._course_slides, self._keepable = lesson.course, lesson.slides, True
         self._resting = dict(lesson.panels)  # the working states that are not on show
         self._working = lesson.current  # the panel that was last worked in
@@ -185,7 +187,11 @@ class Store(QObject):
 
     def open_slide(self, index: int) -> None:
         """Shows a slide as it was saved. Undo brings back an experiment that this leaves behind."""
-        self._leave_for(self.slides[index], Showing.SLIDE)
+        self._leave_for(self._as_shown(index), Showing.SLIDE)
+
+    def open_slides_as(self, shown: Callable[[int], Slide]) -> None:
+        """Until another lesson is loaded. An assignment's exercises open with the student's numbers."""
+        self._as_shown = shown
 
     def show(self, slide: Slide) -> None:
         """Makes a preset, or what another panel sends, its panel's working state."""
@@ -200,6 +206,8 @@ class Store(QObject):
         settings = edited(scene.settings, changes)
         if settings == scene.settings and data is None:
             return
+        if self.homework.assigned and (data is not None or settings != self._within_challenge(changes)):
+            raise InputError(_("This task does not let you change that."))
         # A snapshot may copy large tables, so a drag takes only the one that is kept.
         before = None if self._drag is _Drag.RECORDED else self._moment()
         looks_only = data is None and settings.only_looks_unlike(scene.settings)
@@ -213,6 +221,16 @@ class Store(QObject):
             self._put(self.index, self.capture())
         self.edited.emit()
 
+    def _within_challenge(self, changes: Changes) -> Settings:
+        """The settings with only those changes that the challenge on show allows, or that change the look."""
+        settings: Settings = self.scene.settings
+        kind: type[Settings] = type(settings)
+        challenge, known = self.heading.challenge, fields(kind)
+        allowed = (
+            name for name in changes if challenge and (name in challenge.changes or known[name].cosmetic)
+        )
+        return edited(settings, {name: changes[name] for name in allowed})
+
     def restart(self) -> None:
         self._record(self._moment())
         self.scene.restart()
@@ -223,7 +241,7 @@ class Store(QObject):
         self.heading = replace(self.heading, ask=not self.heading.ask)
 
     def study(self, studied: bool) -> None:
-        self.studied = studied
+        self.studied = studied or self.homework.assigned
 
     def gesture(self, active: bool) -> None:
         self._drag = _Drag.BEGUN if active else _Drag.NONE
@@ -294,14 +312,16 @@ class Store(QObject):
     def answered(self, kind: Kind) -> Answer | None:
         """What the student has answered to the step, the question or the challenge that is on show."""
         shown = self.capture() if kind == "step" else self.heading
-        return next((answer for answer in self.answers if answer.is_to(shown, kind)), None)
+        # Two exercises of an assignment may draw the same numbers, and each has its own answers.
+        own = (one for one in self.answers if one.slide.key is shown.key or not self.homework.assigned)
+        return next((answer for answer in own if answer.is_to(shown, kind)), None)
 
     def answer(self, kind: Kind, typed: str = "") -> None:
         """Keeps a try at it. The same words again are no new try."""
         shown = replace(self.capture().copy(), notes="", key=self.heading.key)
         before = self.answered(kind) or Answer(shown, kind=kind)
         if typed != before.typed or kind == "challenge":
-            seen = before.shown or (kind == "step" and self._was_shown())
+            seen = before.shown or (kind == "step" and not self.homework.assigned and self._was_shown())
             earlier = (*before.earlier, before.typed)[-MOST_TRIES:] if before.typed else ()
             answer = replace(
                 before, slide=shown, typed=typed, tries=before.tries + 1, earlier=earlier, shown=seen
@@ -312,7 +332,7 @@ class Store(QObject):
         """Keeps that the result was shown before the student had found it."""
         shown = replace(self.capture().copy(), notes="", key=self.heading.key)
         before = self.answered(kind) or Answer(shown, kind=kind)
-        if not before.shown:
+        if not (before.shown or self.homework.assigned):  # an assignment shows none
             others = (other for other in self.answers if other is not before)
             self.hand_in(self.student, [*others, replace(before, shown=True)])
 
@@ -324,7 +344,7 @@ class Store(QObject):
 
     def _restore(self, source: list[Moment], opposite: list[Moment]) -> None:
         """Goes to the last moment of `source`, and keeps in `opposite` what that replaces."""
-        if not source:
+        if not source or self.homework.assigned:
             return
         moment = source.pop()
         if self._kept:
@@ -412,6 +432,8 @@ class Store(QObject):
             self._resting[self.panel] = self.capture()
 
     def _leave_for(self, slide: Slide, showing: Showing) -> None:
+        if showing is Showing.PANEL and self.homework.assigned:
+            raise InputError(_("An assignment shows only its own tasks. Close it first."))
         self._rest()
         if self.experimented:
             self.history.record(self._moment())

@@ -12,6 +12,7 @@ from itertools import chain
 
 from nnviz.app.document.judging import Item, items
 from nnviz.app.document.lesson import Slide
+from nnviz.app.homework.sealed import Sealed
 from nnviz.core.arithmetic import work_out
 from nnviz.core.formula import Command, Equation, Explanation, Id, Matrix, Node, Num, Row, ids_of, numbers_in
 from nnviz.core.formula import math as formula
@@ -21,7 +22,6 @@ from nnviz.core.settings import Settings
 from nnviz.core.steps import SteppedFrame
 from nnviz.core.study.by_hand import ByHand
 from nnviz.core.study.questions import Judge, Verdict, asked
-from nnviz.core.study.sealed import Sealed
 from nnviz.core.study.typed import read_value, split_values
 from nnviz.formats.errors import InputError
 

@@ -45,7 +45,7 @@ class RulesDialog(LessonDialog):
             field.textChanged.connect(lambda: self.check(self._total))
         self.check(self._total)
         rows = min(len(self._tasks), _MOST_ROWS)
-        self.resize(QSize(40, 16 + 2 * rows) * self.fontMetrics().height())
+        self.resize(QSize(34, 12 + 2 * rows) * self.fontMetrics().height())
 
     def amended(self, lesson: Lesson) -> Lesson | None:
         slides = list(lesson.slides)

@@ -1,6 +1,7 @@
 """Going forwards and back as a clicker does: through a slide's steps, and then through the slides."""
 
 from contextlib import nullcontext
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -12,6 +13,17 @@ from nnviz.app.tasks.prediction import Prediction
 from nnviz.app.workspace import Workspace
 from nnviz.core.study.cards import TaskCard
 from nnviz.core.study.questions import asked
+from nnviz.core.study.tasks import Policy
+
+
+class Guide(Protocol):
+    """It decides where forwards and back lead, in an assignment."""
+
+    policy: Policy
+
+    def forward(self) -> None: ...
+
+    def back(self) -> None: ...
 
 
 class Clicker(QObject):
@@ -27,6 +39,7 @@ class Clicker(QObject):
         self._played = False  # it has itself moved this slide on
         self._last = self._store.heading  # the slide that was last on show
         self._past_the_end = False
+        self._guide: Guide | None = None
         self._store.replaced.connect(self._forget)
         self.prediction, self.attempt = Prediction(workspace, self.span), Attempt(workspace)
         self.prediction.changed.connect(self.changed)
@@ -51,6 +64,9 @@ class Clicker(QObject):
         """The slide's question or its challenge, for the stage."""
         return self.prediction.card() or self.attempt.card()
 
+    def hand_to(self, guide: Guide | None) -> None:
+        self._guide, self.prediction.policy = guide, guide.policy if guide else Policy()
+
     def toggle_asking(self) -> None:
         self._store.toggle_asking()
         self._revealed = None
@@ -70,7 +86,9 @@ class Clicker(QObject):
     def forward(self) -> None:
         scene, (first, last) = self._store.scene, self.span()
         unfinished, prediction = self._store.destination < last, self.prediction
-        if self.at_summary:
+        if self._guide:
+            self._guide.forward()
+        elif self.at_summary:
             self.turn(1)
         elif prediction.holds:
             if not (prediction.skip() if prediction.insisted else prediction.insist()):
@@ -95,7 +113,9 @@ class Clicker(QObject):
 
     def back(self) -> None:
         first, last = self.span()
-        if self.at_summary:
+        if self._guide:
+            self._guide.back()
+        elif self.at_summary:
             self.turn(-1)
         elif self.prediction.take_back():
             pass

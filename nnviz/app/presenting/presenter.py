@@ -51,7 +51,7 @@ class Presenter(QObject):
     def start(self, full_screen: bool = True, here: bool = False) -> None:
         """From the first slide if there is one or, with `here`, from what is on show."""
         workspace = self._workspace
-        if self.active:
+        if self.active or workspace.store.homework.assigned:
             return
         workspace.acting.emit()
         self._geometry = self._window.saveGeometry()

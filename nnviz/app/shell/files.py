@@ -76,6 +76,8 @@ class Files(QObject):
     def open(self, paths: Sequence[Path]) -> None:
         """A lesson, or data for the panel that can read it."""
         with self._workspace.guarded():
+            if paths and self._store.homework.assigned and not sources.is_lesson(paths[0]):
+                raise InputError(_("An assignment shows only its own tasks. Close it first."))
             if paths and (folder := sources.model_folder(paths[0])):
                 from nnviz.app.shell.models import open_model
 
@@ -138,7 +140,7 @@ class Files(QObject):
             question = _("{name} was changed by another window or program.").format(name=path.name)
             renaming = not confirm(self._parent, question, _("Replace"), _("Save as…"))
         if renaming or path is None:
-            path = self.chooser.new(self._store.name or _("lesson"), ".nnviz", _("Lesson (nnviz)"))
+            path = self.chooser.new(self._stem(), ".nnviz", _("Lesson (nnviz)"))
         if path:
             with self._workspace.guarded():
                 self._workspace.acting.emit()
@@ -156,6 +158,14 @@ class Files(QObject):
                 return True
             self._backup.keep()
         return False
+
+    def _stem(self) -> str:
+        """A student's answers are named after the student."""
+        store = self._store
+        if not store.homework.assigned:
+            return store.name or _("lesson")
+        parts = store.student[:32], store.homework.enrolment, store.slides[0].words()[0]
+        return " - ".join(filter(None, parts))
 
     def may_discard(self) -> bool:
         """Offers to save what is unsaved, and says whether it is all right to go on."""
@@ -234,6 +244,8 @@ class Files(QObject):
         return run_job(self._parent, _("Preparing the data…"), job())
 
     def _load(self, lesson: Lesson, path: Path | None) -> None:
+        if lesson.homework.assigned and not (lesson.student or lesson.answers):
+            path = None  # so that nobody's answers are saved over the blank assignment
         self._store.load(self.keeper.resumed(lesson), path)
         self._backup.discard()
         self.loaded.emit()

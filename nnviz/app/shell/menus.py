@@ -82,7 +82,7 @@ class Menus(QMenuBar):
         )
         self.classroom.actions()[-1].setEnabled(presenter.active)
         self.all = QMenu(self)  # in place of the bar, while studying
-        for menu in self._bar(clicker, glossary):
+        for menu in (self._assignment_bar if store.homework.assigned else self._bar)(clicker, glossary):
             self.addMenu(menu)
             if menu is not self.panels:
                 self.all.addMenu(menu)
@@ -156,6 +156,50 @@ class Menus(QMenuBar):
                 (_("About nnviz"), "", partial(show_about, self.window())),
             ),
         ]
+
+    def _assignment_bar(self, clicker: Clicker, glossary: Glossary) -> list[QMenu]:
+        """All that a student may do in an assignment. It shares no menu with the others, which may grow."""
+        files = self._files
+        return [
+            self._menu(
+                _("&File"),
+                (_("Open…"), "Ctrl+O", files.ask_to_open),
+                (_("Save"), "Ctrl+S", files.save),
+                (_("Save as…"), "Ctrl+Shift+S", partial(files.save, renaming=True)),
+                None,
+                (_("Close the assignment"), "Ctrl+N", files.new),
+                (_("Quit"), "Ctrl+Q", self.window().close),
+            ),
+            self._menu(
+                _("P&lay"),
+                (_("Next step or slide"), "PgDown; Right", clicker.forward),
+                (_("Previous step or slide"), "PgUp; Left", clicker.back),
+                (_("My answers"), "Ctrl+Shift+A", clicker.sum_up),
+                (
+                    _("Play or pause a challenge"),
+                    "Space",
+                    self._play_challenge,
+                ),
+            ),
+            self._menu(
+                _("&View"),
+                self._changing(_("Theme"), self._themes),
+                self._changing(_("Language"), self._languages),
+                (_("Larger text"), "Ctrl++; Ctrl+=", partial(self._look.change_text_size, 1)),
+                (_("Smaller text"), "Ctrl+-", partial(self._look.change_text_size, -1)),
+                (_("Show all the pictures"), "Esc", self._escape),
+            ),
+            self._menu(
+                _("&Help"),
+                (_("This panel, and the keys"), "F1", self._help),
+                (_("Glossary"), "Ctrl+G", glossary.show_all),
+                (_("About nnviz"), "", partial(show_about, self.window())),
+            ),
+        ]
+
+    def _play_challenge(self) -> None:
+        if self._store.heading.challenge and self._page().isVisible():
+            self._workspace.player.toggle()
 
     def _unless_studying(self, *entries: Entry) -> tuple[Entry, ...]:
         return () if self._look.studying else entries
@@ -241,6 +285,7 @@ class Menus(QMenuBar):
                 (_("Copy the picture"), "", exports.copy_picture),
                 None,
                 (_("Lesson for students, without your notes") + "…", "", exports.lesson),
+                (_("Assignment") + "…", "", partial(exports.assignment, self._files.save)),
                 (_("Slides (PDF)") + "…", "", exports.slides),
                 (_("Slides, a page for each step (PDF)") + "…", "", partial(exports.slides, steps=True)),
                 (_("Worksheets (PDF)") + "…", "", exports.worksheets),

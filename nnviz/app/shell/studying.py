@@ -102,7 +102,7 @@ class Studying(QObject):
         self.playbar.make_brief()
         self.playbar.make_quiet()
         self.head, self.foot = Head(workspace, clicker, menus), Foot(workspace, clicker, self.playbar)
-        self.summary: Summary | None = None
+        self.summary: QWidget | None = None
         self._summed: tuple[Answer, ...] | None = None  # the answers that the summary is of
 
     def new_page(self) -> StudyPage:

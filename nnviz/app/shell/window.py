@@ -86,13 +86,14 @@ class Window(QMainWindow):
         workspace.acting.connect(self.commit_typing)
         self.look.changed.connect(self.rebuild)
         self.look.magnified.connect(self._fit)
-        self.files.loaded.connect(self.rebuild)
+        self.files.loaded.connect(self._show_loaded)
         self.clicker.ended.connect(self._after_last_slide)
         self.presenter.started.connect(self._show_tools)  # so that the teacher sees where they are
         self.slides.words_added.connect(lambda: self.page.begin_writing())
         self.player.arrive(store.destination)
         self.keeper.watch(workspace, self.clicker)
         self.keeper.arrive()
+        self._show_cover()
 
     def refresh(self, controls: bool = False) -> None:
         store = self.store
@@ -129,9 +130,10 @@ class Window(QMainWindow):
         self.side_bar = SideBar(self.workspace, self.slides, self.menus.slides)
         centre, middle, self.studying = QWidget(), QWidget(), None
         rows = [middle]
+        self.clicker.hand_to(None)
         if self.look.studying:
             needs = self.workspace, self.clicker, self.files, self.exports.review_work
-            self.studying = Studying(centre, *needs, self.menus.all)
+            self.studying = self._assigned(centre) or Studying(centre, *needs, self.menus.all)
             self.studying.summed_up.connect(lambda summary: self._columns.addWidget(summary, 1))
             rows = [self.studying.head, middle, self.studying.foot]
         self.page, self._spare = self._new_page(), dict[str, Page]()
@@ -144,6 +146,26 @@ class Window(QMainWindow):
         self.refresh()
         for cover in (self.message, self.presenter.curtain):
             cover.raise_()
+
+    def _assigned(self, parent: QWidget) -> Studying | None:
+        if not self.store.homework.assigned:
+            return None
+        from nnviz.app.shell.assigned import Assigned  # not needed to start
+
+        needs = self.workspace, self.clicker, self.files, self.menus.all
+        self.clicker.hand_to(assigned := Assigned(parent, *needs, lambda: self.page))
+        return assigned
+
+    def _show_loaded(self) -> None:
+        """An assignment opens on its cover, and is never presented."""
+        if self.store.homework.assigned:
+            self.presenter.stop()
+        self.rebuild()
+        self._show_cover()
+
+    def _show_cover(self) -> None:
+        if self.store.homework.assigned:
+            self.clicker.sum_up()
 
     def _new_page(self) -> Page:
         menus, needs = (

@@ -87,7 +87,13 @@ class Head(Bar):
         self.place, self.switch = Shortened("note", steady=True), tools_switch(workspace)
         self.trail.setMinimumWidth(120)
         parts = button("≡", menus, _("Menu")), self.course, self.lesson, self.trail, self.place, self.switch
-        hbox(self, *parts, margins=(8, 2, 0, 3), spacing=12, grow=self.trail)
+        self._row = hbox(self, *parts, margins=(8, 2, 0, 3), spacing=12, grow=self.trail)
+
+    def offer(self, *buttons: QWidget) -> None:
+        """In place of the author's tools."""
+        self.switch.hide()
+        self.switch.setEnabled(False)
+        self._row.addLayout(hbox(None, *buttons, margins=(0, 0, 8, 0), spacing=2))
 
     def refresh(self) -> None:
         store = self._store
