@@ -93,8 +93,11 @@ class QuestionBar(Bar):
         step = (store.heading.key, store.scene.settings, int(store.scene.position), policy)
         arrived, was_waiting = step != self._step, self._waiting
         self._step, self._waiting = step if shown else None, shown and self._clicker.question
+        revealed = was_waiting and not (arrived or self._waiting)
+        if revealed and not self._was_right() and self._tries_left() != 0 and self.values.line().strip("; "):
+            self._take_typed()  # it was typed before the result showed, though Next was pressed, not Check
         store.see(self._clicker.hiding)
-        if was_waiting and not (arrived or self._waiting):
+        if revealed:
             self._give_up()
         if not shown:
             self._judge, self._tries = None, []
@@ -232,25 +235,30 @@ class QuestionBar(Bar):
         if not (self._judge and self._waiting) or self._tries_left() == 0:
             self._clicker.forward()
             return
-        line = self.values.line()
-        if not line.strip("; "):
+        if not self.values.line().strip("; "):
             self.values.go_to(0)
-            return
+        elif self._take_typed() and self.policy.verdicts:
+            self._clicker.reveal()
+
+    def _take_typed(self) -> bool:
+        """Keeps what is in the fields as a try, and says whether it is right."""
+        if not self._judge:
+            return False
+        line = self.values.line()
         try:
             if len(line) > LONGEST_TEXT:
                 raise InputError(_("The formula is too long."))
             verdicts = self._verdicts(self._judge, line)
         except InputError as error:  # which costs no try
             self._say(str(error))
-            return
+            return False
         if not self._was_right():  # after that it is practice, which loses nothing
             self._store.answer("step", line)
         self._tries.append(verdicts)
         self._show_last_try(focus=True)
         self._tell()
         self._enable()
-        if self.policy.verdicts and all(verdict.right for verdict in verdicts):
-            self._clicker.reveal()
+        return all(verdict.right for verdict in verdicts)
 
     def _next_exercise(self) -> None:
         self.set_exercise((self._store.heading.exercise or 0) + 1)

@@ -101,7 +101,9 @@ class Welcome(QWidget):
         words = _("Slide {number} of {count}").format(number=index + 1, count=count)
         words = "✓ " + _("Finished") if finished else words
         if right:
-            words += " · " + ngettext("{count} right", "{count} right", right).format(count=right)
+            words += " · " + ngettext("{count} right answer", "{count} right answers", right).format(
+                count=right
+            )
         bar = QProgressBar(maximum=count, value=count if finished else index, textVisible=False)
         bar.setProperty("finished", finished)
         status, again = (

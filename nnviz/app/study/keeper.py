@@ -76,6 +76,8 @@ class Keeper(QObject):
     def _keep_soon(self) -> None:
         if self._record and not (self._timer.isActive() or self._workspace.look.presenting):
             self._timer.start()
+        if self._clicker.at_summary:  # which finishes the lesson, however soon it is left
+            self.flush()
 
     def _keep(self) -> None:
         store, record = self._workspace.store, self._record

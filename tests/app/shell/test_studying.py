@@ -96,6 +96,7 @@ def test_a_lesson_from_its_first_slide_to_the_next_lesson(study):
     assert summary.counts == {Result.FIRST: 1, Result.LATER: 1, Result.SHOWN: 2}
     assert place_of(window.studying.foot.next) == where and not window.store.unsaved
     summary.rows[0].click()
+    assert Record("1").finished()
     assert (window.store.index, window.store.destination) == (1, 3) and window.page.isVisible()
     window.clicker.sum_up()
     go_on(window)
@@ -103,7 +104,7 @@ def test_a_lesson_from_its_first_slide_to_the_next_lesson(study):
     window.clicker.sum_up()
     assert window.studying.summary.counts == {Result.SKIPPED: 4}
     go_on(window)
-    assert window.welcome_page.lessons[0].accessibleDescription() == "✓ Finished · 2 right"
+    assert window.welcome_page.lessons[0].accessibleDescription() == "✓ Finished · 2 right answers"
 
 
 def test_progress_outlives_a_crash_and_a_change_of_language_until_it_is_started_over(study, qtbot):
@@ -121,6 +122,15 @@ def test_progress_outlives_a_crash_and_a_change_of_language_until_it_is_started_
     assert store.course == "1" and len(store.answers) == 1 and not store.unsaved
     window.files.start_over("1")
     assert (store.index, store.answers, Record("1").count_right()) == (0, (), 0)
+
+
+def test_next_takes_an_answer_that_was_typed_but_not_checked(study):
+    window = study()
+    go_on(window)
+    for typed in ("0.4", "9"):
+        window.page.questions.begin_answer(typed)
+        go_on(window)
+    assert [(a.typed, a.tries, a.shown) for a in window.store.answers] == [("0.4", 1, False), ("9", 1, True)]
 
 
 def test_two_windows_keep_each_others_answers(study):
