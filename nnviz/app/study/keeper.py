@@ -27,6 +27,7 @@ class Keeper(QObject):
         self._lasting = lasting
         self._record: Record | None = None  # of the open lesson
         self._place = Place()  # as this window last read or wrote it
+        self._opening = False  # the window is still partly at the lesson before
         self._timer = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._timer.timeout.connect(self._keep)
 
@@ -45,7 +46,7 @@ class Keeper(QObject):
         """For each lesson that is about to be opened. One of the course gets its answers and its place."""
         self.flush()
         self._record = record = self.record(lesson.course) if lesson.course else None
-        self._place = Place()
+        self._place, self._opening = Place(), True
         if record is None:
             return lesson
         place = record.place()
@@ -60,6 +61,7 @@ class Keeper(QObject):
 
     def arrive(self) -> None:
         """After the lesson that `resumed` gave was opened."""
+        self._opening = False
         if self._place.at_summary:
             self._clicker.sum_up()
 
@@ -76,7 +78,7 @@ class Keeper(QObject):
     def _keep_soon(self) -> None:
         if self._record and not (self._timer.isActive() or self._workspace.look.presenting):
             self._timer.start()
-        if self._clicker.at_summary:  # which finishes the lesson, however soon it is left
+        if self._clicker.at_summary and not self._opening:  # it is finished, however soon it is left
             self.flush()
 
     def _keep(self) -> None:

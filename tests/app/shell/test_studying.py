@@ -101,6 +101,7 @@ def test_a_lesson_from_its_first_slide_to_the_next_lesson(study):
     window.clicker.sum_up()
     go_on(window)
     assert window.store.name == "en 2" and place_of(window.studying.foot.next) == where
+    assert not Record("2").finished()
     window.clicker.sum_up()
     assert window.studying.summary.counts == {Result.SKIPPED: 4}
     go_on(window)
