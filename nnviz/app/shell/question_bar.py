@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy
 
@@ -271,5 +271,6 @@ class QuestionBar(Bar):
         if changes := store.scene.exercise(seed):
             first = max(self._clicker.span()[0], int(isinstance(store.scene.frame(), SteppedFrame)))
             with self._workspace.guarded():
+                with QSignalBlocker(self._workspace.player):  # the present step is for Undo alone
+                    store.edit(changes, exercise=seed)
                 self._workspace.player.go(first)
-                store.edit(changes, exercise=seed)
