@@ -12,6 +12,7 @@ from PIL import Image
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.core.scene import State
+from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Challenge, Choice, Goal, Question, Solution
 from nnviz.formats.picture import Picture
 from nnviz.panels.context.scene.reading import Results
@@ -79,7 +80,7 @@ def slides():
     how_much = Question("Quanto?", answer=0.5, tolerance=0.01, reason="É $σ(0)$.")
     return (
         replace(first, why="Porque sim.", question=which, challenge=challenge),
-        replace(second, question=how_much),
+        replace(second, question=how_much, points=Points(2, 0.5, 0)),
         *rest,
     )
 
@@ -88,4 +89,5 @@ if __name__ == "__main__":
     question = Slide(scene_of("network", 4).state(), "The loss", ask=True)
     answers = (Answer(question, "0,541", 2, "Fácil"),)
     lesson = Lesson(slides(), {"boundary": slides()[8]}, "boundary", 0, None, "Uma aluna", answers)
+    lesson = replace(lesson, homework=Homework(tries=2, hints=True))
     Path(sys.argv[1]).write_bytes(lesson_file.encode(lesson))

@@ -33,7 +33,8 @@ from nnviz import RESOURCES, i18n
 from nnviz.app import application
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson
-from nnviz.app.document.presets import course
+from nnviz.app.document.presets import course, course_lesson
+from nnviz.app.homework.assignment import assignment
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.example import ExampleWindow
 from nnviz.app.shell.progress import Progress
@@ -93,6 +94,7 @@ class RandomUser:
             **{self.play: 12, self.history: 4, self.slides: 4, self.classroom: 4, self.cursor: 4},
             **{self.strip: 2, self.look: 1, self.resize: 1, self.reopen: 2, self.data: 1},
             **{self.keyboard: 5, self.course: 2, self.study: 3, self.define: 2, self.task: 3},
+            self.homework: 1,
         }
         chooser = W.QFileDialog
         answering = QTimer(interval=10)
@@ -264,6 +266,26 @@ class RandomUser:
 
     def data(self):
         self.window.files.open([self._file()])
+
+    def homework(self):
+        """Answers some of an assignment, and closes it."""
+        window, path = self.window, self.folder / "homework.nnviz"
+        path.write_bytes(lesson_file.encode(assignment(course_lesson(str(self.random.randint(1, 6))))))
+        self.store.mark_saved(None, self.store.revision)
+        window.files.open([path])
+        try:
+            self._spin()
+            QTest.keyClicks(window.studying.summary.name, "Ana")
+            QTest.keyClicks(window.studying.summary.enrolment, str(self.random.randrange(999)))
+            window.workspace.open_slide(self.random.randrange(len(self.store.slides)))
+            for _ in range(4):
+                self._spin()
+                self.random.choice((self.click, self.drag, self.keyboard, window.clicker.forward))()
+            assert not any(answer.shown for answer in self.store.answers)
+        finally:
+            window.player.pause()
+            self.store.mark_saved(None, self.store.revision)
+            window.files.new()
 
     def reopen(self):
         """Now and then it starts a new lesson instead, so that odd settings do not pile up for ever."""

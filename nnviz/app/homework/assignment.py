@@ -1,5 +1,6 @@
 """An assignment: the tasks of a teacher's lesson, without anything that gives their answers. Free of Qt."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
+from nnviz.panels.text.scene import TextSettings
 
 TaskKind = Literal["question", "exercise", "challenge"]
 NAMES: dict[TaskKind, str] = {
@@ -22,6 +24,7 @@ NAMES: dict[TaskKind, str] = {
     "exercise": N_("Exercise"),
     "challenge": N_("Challenge"),
 }
+_BULLET = re.compile(r"^ ?(?:[-*+]|\d+[.)])\s", re.MULTILINE)  # of an outermost list
 
 
 class Task(NamedTuple):
@@ -131,6 +134,11 @@ def _without_key(task: Task, hints: bool) -> Slide:
 
 
 def _not_played(state: State) -> State:
-    """Without the training beyond its position, which the teacher ran and then went back from."""
+    """Without what playing it would show: later bullets, or training that the teacher went back from."""
+    if isinstance(words := state.settings, TextSettings) and words.stepwise:
+        later = [bullet.start() for bullet in _BULLET.finditer(words.text)][int(state.position) :]
+        return replace(
+            state, settings=changed(words, text=words.text[: (later or [len(words.text)])[0]].rstrip())
+        )
     scene = open_scene(state)
     return replace(state, run=scene.state().run) if scene.forget_ahead() else state

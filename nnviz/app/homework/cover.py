@@ -37,8 +37,8 @@ class Cover(QWidget):
         self._states = [label(wrap=False) for _task in work]
         self.rows = [_row(one, self._states[place], partial(go, place)) for place, one in enumerate(work)]
         vbox(body := QWidget(), *self.rows, None, margins=(0, 0, 4, 0), spacing=4)
-        rows, rules = Scrolling(body), label(self._rules(work), "note")
-        self._layout = vbox(self, title, form, self.standing, rows, rules, spacing=12, grow=rows)
+        rows, rules = Scrolling(body), label(self._rules(work))
+        self._layout = vbox(self, title, rules, form, self.standing, rows, spacing=12, grow=rows)
 
     def refresh(self, work: Sequence[Work]) -> None:
         store = self._store
@@ -80,7 +80,7 @@ class Cover(QWidget):
 
 
 def _row(work: Work, state: QWidget, go: Callable[[], None]) -> QPushButton:
-    task, title, row = work.task, Shortened(), button("", go, look="row")
+    task, title, row = work.task, Shortened(), button("", go, look="result")
     title.setText(task.slide.words()[0])
     kind, points = (
         label(_(NAMES[task.kind]), "kind", False),

@@ -59,6 +59,7 @@ class SealedView(View[Any]):
         attention = replace(
             stage.attention, pointer=None, step=lit, known=frame.known, hidden=hidden, on_paper=True
         )
+        attention.unasked = hidden - self.sealed.blanks
         canvas = _OwnCanvas(stage.painter, stage.theme, frame.decimals, attention, self._layers)
         canvas.own = self.sealed.own
         draw(canvas, rect, frame)

@@ -197,7 +197,7 @@ class Assigned(Studying):
         slide = self._slides[index]
         if own := self._own(index):
             return own.steps[0]
-        if slide.of_words:  # with all its bullets
+        if slide.of_words:  # with all its bullets, since a question's later ones were left out
             slide = replace(slide, state=replace(slide.state, position=open_scene(slide.state).end))
         return replace(slide, ask=False)
 
@@ -237,7 +237,12 @@ class Assigned(Studying):
     def _keep_number(self) -> None:
         """A question's number costs no try, so it is kept even without Enter."""
         part, prediction = self._page().tasks.question, self._clicker.prediction
-        if part and part.number.isVisible() and part.number.text().strip() != prediction.typed:
+        if (
+            part
+            and not self._outdated
+            and part.number.isVisible()
+            and part.number.text().strip() != prediction.typed
+        ):
             part.check.click()
 
     def _renew_summary(self) -> None:

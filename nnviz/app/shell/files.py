@@ -140,7 +140,8 @@ class Files(QObject):
             question = _("{name} was changed by another window or program.").format(name=path.name)
             renaming = not confirm(self._parent, question, _("Replace"), _("Save as…"))
         if renaming or path is None:
-            path = self.chooser.new(self._stem(), ".nnviz", _("Lesson (nnviz)"))
+            kind = _("My answers") if self._store.homework.assigned else _("Lesson (nnviz)")
+            path = self.chooser.new(self._stem(), ".nnviz", kind)
         if path:
             with self._workspace.guarded():
                 self._workspace.acting.emit()

@@ -14,9 +14,13 @@ from nnviz.i18n import _
 Groups = dict[str, list[tuple[str, str]]]  # under each heading, keys and what they do
 
 
-def help_dialog(parent: QWidget, title: str, text: str, actions: Iterable[QAction]) -> Dialog:
+def help_dialog(
+    parent: QWidget, title: str, text: str, actions: Iterable[QAction], lesson: bool = True
+) -> Dialog:
+    """An assignment is no `lesson`, and has none of its keys."""
+    own = {heading: keys for heading, keys in _own_keys().items() if lesson or heading != _("In a lesson")}
     words = label(title, "title"), label(text.replace("\n", "\n\n"))
-    vbox(body := QWidget(), *words, _columns(_own_keys()), _columns(_menu_keys(actions)), None)
+    vbox(body := QWidget(), *words, _columns(own), _columns(_menu_keys(actions)), None)
     area = named(QScrollArea(widgetResizable=True), title)
     area.setFrameShape(QFrame.Shape.NoFrame)
     area.setWidget(body)

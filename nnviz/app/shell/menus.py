@@ -216,7 +216,8 @@ class Menus(QMenuBar):
 
     def _help(self) -> None:
         title, window = _(self._store.heading.panel.title), self.window()
-        help_dialog(window, title, _(self._page().view.help), window.actions()).run()
+        lesson = not self._store.homework.assigned
+        help_dialog(window, title, _(self._page().view.help), window.actions(), lesson).run()
 
     def _displays(self, menu: QMenu) -> None:
         sizes = {screen.name(): screen.size() for screen in QGuiApplication.screens()}

@@ -14,7 +14,7 @@ from nnviz.core.study.homework import Points
 from nnviz.core.study.questions import asked
 from nnviz.core.study.tasks import Challenge, Choice, Goal, Question, Solution
 from nnviz.panels.text.scene import TextSettings
-from tests.support import scene_of
+from tests.support import scene_of, seek
 
 
 @cache
@@ -45,7 +45,8 @@ def saved(lesson):
 
 
 def right_answer(step):
-    return " ".join(f"{number.value:.6f}" for number in asked(open_scene(step.state).frame()))
+    frame = seek(open_scene(step.state), step.state.position).frame()
+    return " ".join(f"{number.value:.6f}" for number in asked(frame))
 
 
 def handed_in(lesson, name="Ana", enrolment="2027001"):

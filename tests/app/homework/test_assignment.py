@@ -18,10 +18,12 @@ from nnviz.app.document.presets import course_lesson, preset
 from nnviz.app.homework.assignment import assignment, require_teachers, tasks
 from nnviz.app.homework.numbers import enrolment_key, seed_for, with_own_numbers
 from nnviz.app.homework.submission import AnotherAssignment, work_in
+from nnviz.core.scene import State
 from nnviz.core.settings import edited
 from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
+from nnviz.panels.text.scene import TextSettings
 from tests.app.homework.lessons import handed_in, saved, teachers
 from tests.support import scene_of
 
@@ -75,6 +77,12 @@ def test_a_question_loses_the_training_that_answers_it():
     state = saved(assignment(Lesson((Slide(scene.state(), question=question),)))).slides[0].state
     assert [len(scene.state().run.runs[0].history), len(state.run.runs[0].history)] == [7, 3]
     assert state.run.runs[0].checkpoints[-1].position == state.position == 2
+
+
+def test_a_question_loses_the_bullets_that_follow_it():
+    words = TextSettings("Guess", "First:\n\n- one\n  - two\n- SECRET\n\nSECRET too", stepwise=True)
+    lesson = Lesson((Slide(State(words, 1), question=Question("How many?", answer=3)),))
+    assert assignment(lesson).slides[0].state.settings.text == "First:\n\n- one\n  - two"
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ LOOKS = {"Theme", "Language", "Larger text", "Smaller text", "Show all the pictu
 
 
 def press(*keys):
-    for key in keys:
-        (QTest.keyClicks if isinstance(key, str) else QTest.keyClick)(QApplication.focusWidget(), key)
+    for key in (one for part in keys for one in (part if isinstance(part, str) else [part])):
+        QTest.keyClick(QApplication.focusWidget(), key)
         QApplication.processEvents()
 
 
@@ -40,9 +40,11 @@ def saving(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def student(open_window, tmp_path):
+def student(open_window, tmp_path, request):
     """Signed in, at the first step of the first exercise."""
-    (path := tmp_path / "homework.nnviz").write_bytes(lesson_file.encode(assignment(teachers(), Homework(2))))
+    (path := tmp_path / "homework.nnviz").write_bytes(
+        lesson_file.encode(assignment(teachers(), Homework(2, getattr(request, "param", False))))
+    )
     window = open_window("neuron", (1100, 700))
     window.files.open([path])
     QApplication.processEvents()
@@ -105,7 +107,7 @@ def test_a_student_works_on_from_a_slip_within_the_tries_and_saves_one_file(stud
     student.clicker.back()
     assert not bar.open
     student.workspace.open_slide(3)
-    press("4", "1.8")
+    press("41.8")
     student.workspace.act(student.clicker.sum_up)
     cover = student.studying.summary
     assert cover.enrolment.isReadOnly() and "4 tasks" in cover.standing.text()
@@ -132,6 +134,8 @@ def test_a_student_works_on_from_a_slip_within_the_tries_and_saves_one_file(stud
     student.studying.summary.rows[0].click()
     press(Key.Key_PageDown, Key.Key_PageDown)
     assert student.page.questions.answer.text() == "8" and not student.page.questions.open
+    press(Key.Key_PageUp, Key.Key_PageUp, "1", Key.Key_Return)
+    assert len(store.answers) == 5 and not any(answer.shown for answer in store.answers)
 
 
 def test_no_action_key_or_click_reveals_a_result_or_changes_the_numbers(student):
@@ -211,3 +215,12 @@ def test_a_question_never_plays_and_a_challenge_takes_only_its_own_changes(stude
     assert store.scene.settings.weights == weights
     student.clicker.forward()
     assert [answer.kind for answer in store.answers] == ["question", "challenge"]
+
+
+@pytest.mark.parametrize(("student", "hints"), [(False, False), (True, True)], indirect=["student"])
+def test_hints_show_only_if_allowed_and_none_quotes_a_skipped_result(student, hints):
+    first, bar = result(student), student.page.questions
+    press(f"{-first:.4f}", Key.Key_Return)
+    assert ("That is not right." not in bar.verdict.text()) == hints
+    press(Key.Key_PageDown, Key.Key_PageDown, "77", Key.Key_Return)
+    assert "That is not right." in bar.verdict.text()
