@@ -245,13 +245,8 @@ class Assigned(Studying):
         ):
             part.check.click()
 
-    def _renew_summary(self) -> None:
-        if self.summary:
-            self.summary.hide()
-            self.summary.deleteLater()
-        self.summary, store = None, self._store
-        if not self._clicker.at_summary:
-            return
+    def _sum_up(self) -> None:
+        store = self._store
         self.summary = cover = Cover(store, self._own_work(), self._show_task)
         cover.name.textEdited.connect(lambda text: store.hand_in(" ".join(text.split()), store.answers))
         cover.enrolment.textEdited.connect(

@@ -143,9 +143,12 @@ class Studying(QObject):
         if self.summary:
             self.summary.hide()
             self.summary.deleteLater()
-        self.summary, store = None, self._store
-        if not self._clicker.at_summary:
-            return
+        self.summary = None
+        if self._clicker.at_summary:
+            self._sum_up()
+
+    def _sum_up(self) -> None:
+        store = self._store
         offers: list[Offer] = [(_("My answers…"), self._review)] * bool(store.course and store.answers)
         coming = ""
         if store.course:
