@@ -1,4 +1,4 @@
-"""The command line: open the window, list the panels, export, or download a model."""
+"""The command line: open the window, list the panels, export, mark, or download a model."""
 
 import argparse
 import os
@@ -10,6 +10,8 @@ from typing import NoReturn
 from nnviz import __version__, i18n
 from nnviz.formats.errors import InputError
 
+_THEMES = ["light", "dark", "contrast"]
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -17,7 +19,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser(command: str) -> _Parser:
-    others = "Other commands: nnviz list [--json]; nnviz export SOURCE -o OUT [options]; nnviz download NAME."
+    others = (
+        "Other commands: nnviz list [--json]; nnviz export SOURCE -o OUT [options]; "
+        "nnviz mark LESSON FILE... -o OUT [options]; nnviz download NAME."
+    )
     name, purpose = f"nnviz {command}".strip(), "See how neural networks work."
     parser = _Parser(prog=name, description=purpose, epilog="" if command else others, allow_abbrev=False)
     option = parser.add_argument
@@ -29,6 +34,17 @@ def _parser(command: str) -> _Parser:
     if command == "download":
         option("name", metavar="NAME", help="a pretrained model, such as distilgpt2")
         return parser
+    if command == "mark":
+        option("lesson", metavar="LESSON", help="what the assignment was exported from")
+        option("files", nargs="+", type=Path, metavar="FILE", help="a student's file, a folder, or a zip")
+        option(
+            "-o", "--output", required=True, metavar="OUT", help="the marks, as .csv or .xlsx; - prints CSV"
+        )
+        option("--feedback", type=Path, metavar="FOLDER|ZIP", help="a PDF for each student")
+        option("--picture", type=Path, metavar="FILE", help="the picture of the class, as .png or .pdf")
+        option("--tries", type=int, metavar="N", help="as it was given to export --assignment")
+        option("--theme", choices=_THEMES)
+        return parser
     sources = "a panel, panel/preset, course/N, a file, or a model's folder"
     data = "a table, a text, word vectors, or a model's folder"
     option("source", nargs=None if command else "?", default="", metavar="SOURCE", help=sources)
@@ -38,7 +54,7 @@ def _parser(command: str) -> _Parser:
     )
     option("--step", metavar="N|end", help="the player's position; epochs, in a panel that trains")
     option("--slide", type=int, metavar="N", help="counted from 1")
-    option("--theme", choices=["light", "dark", "contrast"])
+    option("--theme", choices=_THEMES)
     if command == "export":
         option(
             "-o", "--output", required=True, metavar="OUT", help="its suffix picks the format; - prints JSON"
@@ -63,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Our products are small: more threads would only spin, and make sums depend on the number of cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if arguments is None else arguments)
-    command = words.pop(0) if words[:1] in (["list"], ["export"], ["download"]) else ""
+    command = words.pop(0) if words[:1] in (["list"], ["export"], ["mark"], ["download"]) else ""
     try:
         options = _parser(command).parse_args(words)
         from nnviz.app.libraries import require_system_libraries
@@ -78,6 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         run = {
             "list": commands.list_panels,
             "export": commands.export_file,
+            "mark": commands.mark_files,
             "download": commands.download_model,
         }
         return run.get(command, commands.open_window)(options)

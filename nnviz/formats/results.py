@@ -11,13 +11,20 @@ _ROWS_AT_ONCE = 500
 _NUMBER = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?")
 # Where the list separator is a semicolon, a spreadsheet ignores our quotes and starts a cell after each one.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[-=+@])""")
+_BESIDE_COMMA = re.compile(r""",(?=[ "]*[-=+@])""")  # likewise, for a file with semicolons
 _GUARDED = re.compile(r"""(^|[;\t\r\n])'(?=[ "]*[-=+@])""")
 
 
-def to_csv(rows: Iterable[Sequence[str | float | int]]) -> bytes:
+def to_csv(rows: Iterable[Sequence[str | float | int]], semicolons: bool = False) -> bytes:
     """Numbers at full precision, in UTF-8 with the byte-order mark by which Excel recognises it."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    cells = (map(_cell, row) for row in rows)
+    if semicolons:
+        csv.writer(text, delimiter=";").writerows(
+            [_BESIDE_COMMA.sub(",'", one) for one in row] for row in cells
+        )
+    else:
+        csv.writer(text).writerows(cells)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

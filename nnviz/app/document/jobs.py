@@ -3,7 +3,8 @@
 import math
 import time
 from collections.abc import Generator, Iterator
-from typing import TypeVar
+from contextlib import closing
+from typing import TypeVar, cast
 
 T = TypeVar("T")
 Work = Generator[float, None, T]  # yields its progress, from 0 to 1, every few milliseconds
@@ -28,6 +29,17 @@ def advanced(job: Work[T], seconds: float = 0.015) -> tuple[float, T | None]:
                 return progress, None
     except StopIteration as done:
         return 1, done.value
+
+
+def at(progress: float, job: Work[T]) -> Work[T]:
+    """A small job within a large one, whose progress stands still meanwhile."""
+    with closing(job):
+        try:
+            while True:
+                next(job)
+                yield progress
+        except StopIteration as done:
+            return cast(T, done.value)
 
 
 def pieces(content: memoryview) -> Iterator[memoryview]:

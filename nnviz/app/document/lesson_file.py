@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, BinaryIO, cast
+from typing import IO, Annotated, cast
 
 import msgspec
 import numpy as np
@@ -31,7 +31,7 @@ SUFFIXES = (".nnviz", ".json")
 _MEGABYTES, _DOCUMENT_MEGABYTES, _SETTINGS_MEGABYTES = 2000, 100, 10  # unpacked
 _MOST_SHRINKING = 10  # of attachments in the zip, so that a small file cannot fill the memory
 _DEFAULTS, _ONE_EACH, _USUAL_RULES = Raw(b"{}"), Points(), Homework()
-_DOCUMENT = "lesson.json"
+DOCUMENT = "lesson.json"
 _Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]
 
 
@@ -124,7 +124,7 @@ def encoding(lesson: Lesson) -> Job:
 
 
 def _zipping(document: bytes, files: Mapping[str, tuple[bytes, memoryview]]) -> Job:
-    members = {_DOCUMENT: (b"", memoryview(document)), **files}
+    members = {DOCUMENT: (b"", memoryview(document)), **files}
     size, done = sum(len(header) + len(content) for header, content in members.values()), 0
     if len(document) > _DOCUMENT_MEGABYTES * MEGABYTE or size > _MEGABYTES * MEGABYTE:
         raise InputError(
@@ -149,7 +149,7 @@ def encode(lesson: Lesson) -> bytes:
 def reading(path: Path, check: bool = True) -> Work[Lesson]:
     try:
         with path.open("rb") as file:
-            return (yield from _decoding(file, path.name, check))
+            return (yield from decoding(file, path.name, check))
     except OSError as error:
         raise unreadable(path, error) from error
 
@@ -159,10 +159,10 @@ def read_lesson(path: Path, check: bool = True) -> Lesson:
 
 
 def decode(content: bytes, name: str, check: bool = True) -> Lesson:
-    return drained(_decoding(io.BytesIO(content), name, check))
+    return drained(decoding(io.BytesIO(content), name, check))
 
 
-def _decoding(file: BinaryIO, name: str, check: bool) -> Work[Lesson]:
+def decoding(file: IO[bytes], name: str, check: bool) -> Work[Lesson]:
     """Validates all of it. With `check`, each state is also opened, to see that its parts fit together."""
     try:
         content, files = yield from _unzipping(file)
@@ -212,7 +212,7 @@ def _lesson(document: _Document, opened: Mapping[_Slide, Slide]) -> Lesson:
     )
 
 
-def _unzipping(file: BinaryIO) -> Work[tuple[bytes, dict[str, memoryview]]]:
+def _unzipping(file: IO[bytes]) -> Work[tuple[bytes, dict[str, memoryview]]]:
     """The document and the attachments."""
     zipped, size, files = file.read(2) == b"PK", file.seek(0, io.SEEK_END), dict[str, memoryview]()
     too_large = InputError(_("It unpacks to more than a lesson may hold."))
@@ -226,7 +226,7 @@ def _unzipping(file: BinaryIO) -> Work[tuple[bytes, dict[str, memoryview]]]:
         most = min(_MEGABYTES * MEGABYTE, _DOCUMENT_MEGABYTES * MEGABYTE + _MOST_SHRINKING * size)
         if (
             sum(member.file_size for member in members) > most
-            or archive.getinfo(_DOCUMENT).file_size > _DOCUMENT_MEGABYTES * MEGABYTE
+            or archive.getinfo(DOCUMENT).file_size > _DOCUMENT_MEGABYTES * MEGABYTE
         ):
             raise too_large
         for member in members:
@@ -238,7 +238,7 @@ def _unzipping(file: BinaryIO) -> Work[tuple[bytes, dict[str, memoryview]]]:
                     piece[:] = source.read(len(piece))
                     yield 0
             files[member.filename] = room.toreadonly()
-    return bytes(files.pop(_DOCUMENT)), files
+    return bytes(files.pop(DOCUMENT)), files
 
 
 def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> Slide:

@@ -9,11 +9,12 @@ import re
 import shutil
 import sys
 import uuid
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from nnviz.app.document.jobs import Job, Work, drained, pieces
+from nnviz.app.document.jobs import Job, Work, at, drained, pieces
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import cause_of
 from nnviz.i18n import _
@@ -30,10 +31,10 @@ def safe_stem(text: str) -> str:
 def writing(path: Path, content: bytes | Job) -> Work[bool]:
     """Writes some bytes, or what a job makes. If it fails or is stopped, the old file stays."""
     content = content if isinstance(content, bytes) else (yield from content)
-    try:
-        yield from _replacing(Path(os.path.realpath(path)), content)  # a link stays a link
-    except OSError as error:
-        raise _unwritable(path.name, error) from error
+    with replacing(path) as file:
+        for piece in pieces(memoryview(content)):
+            file.write(piece)
+            yield file.tell() / len(content)
     return True
 
 
@@ -45,13 +46,17 @@ def taken(folder: Path, names: Iterable[str]) -> list[str]:
 def writing_all(folder: Path, files: Work[Mapping[str, bytes]]) -> Work[bool]:
     """Writes what a job makes, by name, once it has made it all. The folder is made if need be."""
     contents = yield from files
+    make_folder(folder)
+    for name, content in contents.items():
+        yield from at(1, writing(folder / name, content))
+    return True
+
+
+def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise _unwritable(folder.name, error) from error
-    for name, content in contents.items():
-        yield from (1 for _progress in writing(folder / name, content))
-    return True
 
 
 def write_file(path: Path, content: bytes) -> None:
@@ -74,7 +79,16 @@ def write_output(content: bytes) -> None:
             raise _unwritable(_("the output"), error) from error
 
 
-def _replacing(path: Path, content: bytes) -> Work[None]:
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file to write, which takes the old one's place only once it is whole."""
+    try:
+        yield from _replacing(Path(os.path.realpath(path)))  # a link stays a link
+    except OSError as error:
+        raise _unwritable(path.name, error) from error
+
+
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     if path.is_dir():
         raise OSError(errno.EISDIR, "")
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
@@ -84,9 +98,7 @@ def _replacing(path: Path, content: bytes) -> Work[None]:
         with new.open("xb") as file:
             with suppress(OSError):  # there may be no old file, and a pen drive has no permissions
                 shutil.copymode(path, new)
-            for piece in pieces(memoryview(content)):
-                file.write(piece)
-                yield file.tell() / len(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())  # a network drive may say only now that it is full
         new.replace(path)

@@ -2,11 +2,10 @@
 
 The file is the assignment with a name, an enrolment number and answers. A lesson need not have been saved
 since its export, so the file holds no id of it: its tasks are recognised by what they ask. Points, keys and
-goals then come from the lesson, and only what was typed comes from the file. No mark depends on the rules,
-since the last try counts and the window allows no more than the teacher chose.
+goals then come from the lesson, and only what was typed comes from the file.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nnviz.app.document.attachments import Packer
@@ -40,8 +39,8 @@ class Work(NamedTuple):
         return bool(self.parts) and all(part.answer for part in self.parts)
 
 
-def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> list[Work]:
-    """One for each of the teacher's tasks, which `require_teachers` gives. Raises `InputError`.
+def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> Iterator[Work]:
+    """One for each of the teacher's tasks, which `require_teachers` gives. Raises `InputError` at once.
 
     Without an enrolment number an exercise has no numbers, and so no parts. The name may be missing too.
     """
@@ -56,11 +55,11 @@ def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> list[Work]:
             message = _("It is of another assignment: it lacks what slide {number} of the lesson asks.")
             raise AnotherAssignment(message.format(number=task.place + 1))
         unpaired.remove(pair)
-        found.append(Work(task, _parts(task, pair[1], handed_in)))
+        found.append((task, pair[1]))
     if unpaired:
         message = _("It is of another assignment: it has a task, “{title}”, that the lesson lacks.")
         raise AnotherAssignment(message.format(title=unpaired[0][1].slide.words()[0][:60]))
-    return found
+    return (Work(task, _parts(task, twin, handed_in)) for task, twin in found)
 
 
 def own_work(lesson: Lesson) -> list[Work]:

@@ -1,7 +1,8 @@
 """The Export menu's work: asks where, shows progress, and writes the file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtWidgets import QApplication, QWidget
@@ -18,14 +19,13 @@ from nnviz.app.export.work import work_pdf
 from nnviz.app.export.worksheet_dialog import WorksheetDialog
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_files, sheet_names, sheets_pdf
 from nnviz.app.presenting.clicker import Clicker
-from nnviz.app.shell.file_chooser import FileChooser
+from nnviz.app.shell.file_chooser import FileChooser, may_replace
 from nnviz.app.shell.progress import run_job
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.app.workspace import Workspace
-from nnviz.controls.dialogs import confirm
 from nnviz.formats.errors import InputError
 from nnviz.formats.roster import ROSTER_SUFFIXES
-from nnviz.i18n import _, ngettext
+from nnviz.i18n import _
 
 
 class Exports:
@@ -75,6 +75,17 @@ class Exports:
         stem = _("{name} - assignment").format(name=self._stem()[:40])
         self._write(stem, ".nnviz", _("Assignment for students"), partial(lesson_file.encoding, handed_out))
 
+    def mark(self) -> None:
+        from nnviz.app.shell.marking import Marking  # not needed to start
+
+        Marking(self._parent, self._workspace).ask_for_files()
+
+    def marks(self, dropped: Sequence[Path]) -> bool:
+        """Whether these are students' files, which it has then dealt with."""
+        from nnviz.app.shell.marking import Marking
+
+        return not self._store.homework.assigned and Marking(self._parent, self._workspace).takes(dropped)
+
     def _stem(self) -> str:
         return self._store.name or _("lesson")
 
@@ -110,14 +121,9 @@ class Exports:
     def _write_apart(self, worksheet: Worksheet) -> bool:
         if not (folder := self._chooser.folder(_("A folder for the worksheets"))):
             return False
-        if old := taken(folder, sheet_names([exercise.student for exercise in worksheet.exercises])):
-            question = ngettext(
-                "The file {name} exists. Replace it?",
-                "{count} of the files exist, such as {name}. Replace them?",
-                len(old),
-            ).format(name=old[0], count=len(old))
-            if not confirm(self._parent, question, _("Replace"), _("Cancel")):
-                return False
+        names = sheet_names([exercise.student for exercise in worksheet.exercises])
+        if not may_replace(self._parent, taken(folder, names)):
+            return False
         text = _("Writing {name}…").format(name=folder.name)
         return bool(run_job(self._parent, text, writing_all(folder, sheet_files(worksheet))))
 

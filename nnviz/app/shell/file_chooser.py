@@ -22,7 +22,7 @@ from nnviz import RESOURCES
 from nnviz.app.document.saving import safe_stem
 from nnviz.app.preferences import Preferences
 from nnviz.controls.dialogs import confirm
-from nnviz.i18n import _
+from nnviz.i18n import _, ngettext
 
 T = TypeVar("T")
 _Place = QStandardPaths.StandardLocation
@@ -80,6 +80,18 @@ class FileChooser(QObject):
             watched.removeEventFilter(self)
             _restyle(watched, self._window.geometry())
         return False
+
+
+def may_replace(parent: QWidget, old: Sequence[str]) -> bool:
+    """Asks, if there are such files in the folder that was chosen."""
+    if not old:
+        return True
+    question = ngettext(
+        "The file {name} exists. Replace it?",
+        "{count} of the files exist, such as {name}. Replace them?",
+        len(old),
+    )
+    return confirm(parent, question.format(name=old[0], count=len(old)), _("Replace"), _("Cancel"))
 
 
 def _restyle(dialog: Any, window: QRect) -> None:

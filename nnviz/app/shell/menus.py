@@ -106,6 +106,7 @@ class Menus(QMenuBar):
                 (_("Save"), "Ctrl+S", files.save),
                 (_("Save as…"), "Ctrl+Shift+S", partial(files.save, renaming=True)),
                 self.export,
+                *self._unless_studying((_("Mark an assignment…"), "", self._exports.mark)),
                 None,
                 (_("Quit"), "Ctrl+Q", self.window().close),
             ),

@@ -267,4 +267,9 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = local_files(event.mimeData())
-        QTimer.singleShot(0, self, lambda: self.files.open(paths))  # a dialog now would hold up the drag
+        QTimer.singleShot(0, self, lambda: self._take(paths))  # a dialog now would hold up the drag
+
+    def _take(self, dropped: list[Path]) -> None:
+        with self.workspace.guarded():
+            if not self.exports.marks(dropped):
+                self.files.open(dropped)

@@ -1,0 +1,81 @@
+"""`nnviz mark`."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Collection
+from contextlib import closing
+from pathlib import Path
+
+from tqdm import tqdm
+
+from nnviz.app.document.jobs import T, Work, advanced, drained
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.document.saving import taken, write_output, writing
+from nnviz.app.marking.register import Register, marking
+from nnviz.app.marking.table import TABLES
+from nnviz.app.marking.tally import tallying
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _
+
+
+def mark(lesson: Lesson, tries: int, options: Namespace) -> None:
+    """The files that need a look are listed on the standard error, and are no failure."""
+    printed, out = options.output == "-", Path(options.output)
+    suffix = ".csv" if printed else _suffix("-o", out, TABLES)
+    if options.picture:
+        _suffix("--picture", options.picture, (".png", ".pdf"))
+    outputs = [*[out] * (not printed), *filter(None, (options.feedback, options.picture))]
+    _spare_inputs(outputs, [Path(options.lesson), *options.files])
+    register = _watched(marking(lesson, options.files, tries, [Path(options.lesson), *outputs]))
+    for notice in register.notices():
+        print(f"{notice.file}: {notice.cause}", file=sys.stderr)
+    if not register.scripts:
+        raise InputError(_("No file could be marked, so nothing was written."))
+    if options.feedback or options.picture:
+        _write_pictures(options, register)
+    if printed:
+        write_output(drained(TABLES[suffix](register)))
+    else:
+        drained(writing(out, TABLES[suffix](register)))
+    print(register.summary(), file=sys.stderr)
+
+
+def _suffix(option: str, path: Path, known: Collection[str]) -> str:
+    if path.suffix.lower() not in known:
+        raise InputError(_("{option} needs {other}.").format(option=option, other="|".join(known)))
+    return path.suffix.lower()
+
+
+def _spare_inputs(outputs: list[Path], inputs: list[Path]) -> None:
+    real = set(map(os.path.realpath, inputs))
+    if both := next((out for out in outputs if os.path.realpath(out) in real), None):
+        raise InputError(_("{name} is also an input. Choose another name.").format(name=both.name))
+
+
+def _write_pictures(options: Namespace, register: Register) -> None:
+    from nnviz.app import application
+    from nnviz.app.marking import feedback, picture
+    from nnviz.drawing.theme import THEMES
+
+    application.start(offscreen=True)
+    if (out := options.feedback) and out.suffix.lower() == ".zip":
+        _watched(feedback.writing_zip(out, register))
+    elif out and (old := taken(out, feedback.feedback_names(register.scripts))):
+        raise InputError(_("{name} exists. Choose another folder.").format(name=out / old[0]))
+    elif out:
+        _watched(feedback.writing_folder(out, register))
+    if out := options.picture:
+        job = picture.PICTURES[out.suffix.lower()]
+        drained(writing(out, job(drained(tallying(register)), THEMES[options.theme or "light"])))
+
+
+def _watched(job: Work[T]) -> T:
+    """With a bar, on a terminal."""
+    shape = "{l_bar}{bar}| {remaining}"
+    with closing(job), tqdm(total=100, disable=None, leave=False, bar_format=shape) as bar:
+        while True:
+            progress, result = advanced(job, 0.1)
+            bar.update(max(0, int(100 * progress) - bar.n))
+            if result is not None:
+                return result

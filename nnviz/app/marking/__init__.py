@@ -1,0 +1,1 @@
+"""Marks the files that students hand in, and reports on them."""

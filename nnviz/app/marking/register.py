@@ -1,0 +1,144 @@
+"""A class's marks: whose file counts, and what the teacher is told of the others. Free of Qt."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from nnviz.app.document import lesson_file
+from nnviz.app.document.jobs import Work, at
+from nnviz.app.document.lesson import Lesson
+from nnviz.app.homework.assignment import Task
+from nnviz.app.homework.numbers import enrolment_key
+from nnviz.app.marking.inbox import Found, Source, finds, gathering, tidy
+from nnviz.app.marking.marks import Marker, Script
+from nnviz.formats.errors import InputError
+from nnviz.i18n import _, ngettext
+
+
+class Notice(NamedTuple):
+    file: str
+    cause: str
+    marked: bool = False  # the file counts all the same
+
+
+class Register(NamedTuple):
+    title: str
+    tasks: Sequence[Task]
+    scripts: list[Script]  # one for each student, by name
+    refused: list[Notice]
+
+    @property
+    def points(self) -> float:
+        return round(sum(round(task.points, 2) for task in self.tasks), 2)
+
+    def notices(self) -> list[Notice]:
+        noted = (Notice(one.source.name, note, True) for one in self.scripts for note in one.notes)
+        return [*self.refused, *noted]
+
+    def summary(self) -> str:
+        """It names nobody."""
+        marked, refused = len(self.scripts), len(self.refused)
+        text = ngettext("{count} student was marked.", "{count} students were marked.", marked)
+        left = ngettext("{count} file was not.", "{count} files were not.", refused).format(count=refused)
+        return f"{text.format(count=marked)} {left if refused else ''}".strip()
+
+
+def marking(
+    lesson: Lesson, paths: Sequence[Path], tries: int | None = None, spared: Collection[Path] = ()
+) -> Work[Register]:
+    """Of the files at or under `paths`, but for those `spared`. No file's fault stops the others."""
+    marker, scripts, refused = Marker(lesson, tries), [], []
+    for progress, found in finds((yield from gathering(paths, spared))):
+        yield progress
+        if found and found.content:
+            try:
+                scripts.append((yield from at(progress, _script(marker, found.source, found.content))))
+            except InputError as error:
+                refused.append(found._replace(content=None, cause=tidy(str(error), 400)))
+        elif found:
+            refused.append(found)
+    counted, doubles = yield from at(1, _one_each(scripts))
+    known = {script.source.participant for script in scripts} - {None}
+    listed = (one for one in refused if not (one.stray and one.source.participant in known))
+    notices = [Notice(one.source.name, one.cause) for one in sorted([*listed, *doubles], key=_strays_last)]
+    title = (lesson.slides[0] if lesson.slides else marker.tasks[0].slide).words()[0]
+    counted.sort(key=lambda script: (not script.name, _words(script.name), script.enrolment))
+    return Register(tidy(title), marker.tasks, counted, notices)
+
+
+def _strays_last(found: Found) -> tuple[bool, str]:
+    return found.stray, found.source.name
+
+
+def _script(marker: Marker, source: Source, content: IO[bytes]) -> Work[Script]:
+    name = source.name.rpartition("/")[2]
+    handed_in = yield from lesson_file.decoding(content, name, check=False)
+    try:
+        script = yield from marker.marking(handed_in, source)
+    except InputError:
+        raise
+    except Exception as error:  # its states were never opened, and a scene raises any kind on a misfit
+        raise InputError(_("It is damaged ({cause}).").format(cause=tidy(repr(error), 120))) from error
+    if not enrolment_key(script.enrolment):
+        blank = _("It is the assignment as it was handed out, with no answers.")
+        raise InputError(_("It has no enrolment number.") if handed_in.answers or script.name else blank)
+    sender = source.participant.name if source.participant else ""
+    if not script.name:
+        return _noted(script._replace(name=sender), _("The student typed no name."))
+    # Under anonymous marking, Moodle calls everyone by one word.
+    if len(_words(sender)) > 1 and set(_words(sender)).isdisjoint(_words(script.name)):
+        note = _("It bears the name {name}, but {sender} handed it in.")
+        return _noted(script, note.format(name=script.name, sender=sender))
+    return script
+
+
+def _one_each(scripts: Sequence[Script]) -> Work[tuple[list[Script], list[Found]]]:
+    """Of a student's files, the one with the most answers counts, and then the newest.
+
+    Different people with one number each keep their row, so that nobody can displace a classmate's work.
+    """
+    by_number, doubles = defaultdict[str, list[Script]](list), []
+    for script in sorted(scripts, key=_standing, reverse=True):
+        others = by_number[enrolment_key(script.enrolment)]
+        if better := next((other for other in others if _same_person(script, other)), None):
+            cause = _("It is a duplicate. The file that counts is {file}.").format(file=better.source.name)
+            doubles.append(Found(script.source, cause=cause))
+        else:
+            others.append(script)
+        yield 1
+    counted, numbers = [], defaultdict[object, int](int)
+    for script in (script for group in by_number.values() for script in group):
+        numbers[script.source.participant] += 1
+    for group in by_number.values():
+        for script in group:
+            if other := next((other for other in group if other is not script), None):
+                note = _("{file} has the same enrolment number, and is marked too.")
+                script = _noted(script, note.format(file=other.source.name))
+            if script.source.participant and numbers[script.source.participant] > 1:
+                script = _noted(script, _("Whoever handed it in has another marked file."))
+            counted.append(script)
+    return counted, doubles
+
+
+def _standing(script: Script) -> tuple[int, tuple[int, ...], int, str]:
+    """A zip may give all its files one time, and then “name (1)” is later than “name”."""
+    return script.answers, script.source.time, len(script.source.name), script.source.name
+
+
+def _same_person(one: Script, other: Script) -> bool:
+    if one.source.participant and other.source.participant:
+        return one.source.participant.number == other.source.participant.number
+    shorter, longer = sorted((set(_words(one.name)), set(_words(other.name))), key=len)
+    return shorter <= longer
+
+
+def _words(name: str) -> list[str]:
+    """Without accents or capitals."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return "".join(letter for letter in letters if letter.isalnum() or letter == " ").split()
+
+
+def _noted(script: Script, note: str) -> Script:
+    return script._replace(notes=(*script.notes, note))
