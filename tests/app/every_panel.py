@@ -49,7 +49,7 @@ def slides():
         *(scene_of(panel, 1) for panel in ("neuron", "activations", "softmax", "perceptron", "network")),
         *(scene_of(panel, 2) for panel in ("descent", "word2vec", "cost")),
         with_data("boundary", TABLE, 3),
-        scene_of("depth", 2, mode="layers", width=8),
+        scene_of("depth", 2, mode="layers", width=8, view="plots"),
         scene_of("regularization", 2, mode="effect", width=8),
         with_data("validation", TABLE, 2, epochs=3),
         with_data("huffman", TEXT, 2),

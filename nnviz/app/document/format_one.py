@@ -19,6 +19,9 @@ from nnviz.formats.table.kinds import kind_of
 from nnviz.formats.words.text import sentences
 from nnviz.model.arrays import Array
 
+# By panel: the settings that choose the pictures which it showed, where it now opens on another.
+VIEWS: dict[str, dict[str, Any]] = {"depth": {"view": "plots"}}
+
 
 class _OldColumn(Struct, frozen=True, eq=False):
     name: str

@@ -247,16 +247,16 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> S
         raise InputError(_("It unpacks to more than a lesson may hold."))
     values = msgspec.json.decode(saved.settings, type=dict)
     data: object
-    if version == 1 and saved.panel in ("boundary", "validation"):
+    if version == 1:
         from nnviz.app.document import format_one  # it needs the readers of tables, which a start does not
 
+        values = format_one.VIEWS.get(saved.panel, {}) | values
+    if version == 1 and saved.panel in ("boundary", "validation"):
         old = cast(format_one.OldTable | None, unpacker.value(saved.data, format_one.OldTable))
         values, data = format_one.migrated(values, old)
     else:
         data = unpacker.value(saved.data, scene.data_type)
     if version == 1 and saved.panel == "word2vec" and "\n" in str(values.get("text")):
-        from nnviz.app.document import format_one
-
         values["text"] = format_one.with_same_sentences(values["text"])
     details = {name: getattr(saved, name) for name in _DETAILS}
     if version == 1:

@@ -29,7 +29,7 @@ from nnviz.panels.depth.scene.collapse import CollapseFrame
 from nnviz.panels.depth.scene.frame import POINTS, LayersFrame
 from nnviz.panels.depth.scene.settings import DepthSettings
 
-_AT_ONCE = 4 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
+_AT_ONCE = 6 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
 _DRAWN_AT_ONCE = 1_000_000  # start weights; more would hold up the window
 # The runs are short, so an epoch a frame would be over before anyone had looked.
 _SPEEDS = BY_EPOCH.speeds[0], Speed(N_("normal"), 160), BY_EPOCH.speeds[-1]
@@ -67,17 +67,20 @@ class _Surveyor:
         self.latest: Survey | None = None
         self._job: Job[None] | None = None
         self._subject: Array | None = None  # the parameters of the latest job
+        self._histograms = False  # and whether it makes them
 
-    def work(self, run: NetworkRun, effort: float, drop_stale: bool) -> bool:
+    def work(self, run: NetworkRun, effort: float, histograms: bool, drop_stale: bool) -> bool:
         """Says whether more is left."""
-        if run.parameters is not self._subject and (drop_stale or self._job is None):
-            self._job, self._subject = self._survey(run.network, run.recipe.train), run.parameters
+        stale = run.parameters is not self._subject or histograms > self._histograms
+        if stale and (drop_stale or self._job is None):
+            self._subject, self._histograms = run.parameters, histograms
+            self._job = self._survey(run.network, run.recipe.train)
         if self._job is not None and not work_on(self._job, effort):
             self._job = None
         return self._job is not None
 
     def _survey(self, network: Network, examples: Examples) -> Job[None]:
-        layers = survey(network, examples)
+        layers = survey(network, examples, self._histograms)
         effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
         try:
             while True:
@@ -139,8 +142,9 @@ class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
             for own in settings.networks()
         ]
 
-    def _surveyor(self, run: NetworkRun) -> _Surveyor:
-        return self._surveyors.setdefault(run, _Surveyor())
+    def _survey(self, run: NetworkRun, effort: float, drop_stale: bool) -> bool:
+        surveyor = self._surveyors.setdefault(run, _Surveyor())
+        return surveyor.work(run, effort, self.settings.view == "plots", drop_stale)
 
     def seek(self, position: float) -> Iterator[None]:
         if self._waiting:
@@ -151,7 +155,7 @@ class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
             yield
         yield from super().seek(position)
         for run in self.runs:
-            while self._surveyor(run).work(run, SLICE, drop_stale=True):
+            while self._survey(run, SLICE, drop_stale=True):
                 yield
             self._shown = None
 
@@ -165,10 +169,10 @@ class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):
         if isinstance(frame, LayersFrame) and not frame.surveys:
             for _run in self.runs:  # in turns, since a large survey holds 80 MB
                 run = self.runs[self._turn % len(self.runs)]
-                if self._surveyor(run).work(run, _AT_ONCE, drop_stale=False):
+                if self._survey(run, _AT_ONCE, drop_stale=False):
                     break
                 self._turn += 1
-            frame.surveys = [self._surveyor(run).latest for run in self.runs]
+            frame.surveys = [self._surveyors.get(run, _Surveyor()).latest for run in self.runs]
         return frame
 
 

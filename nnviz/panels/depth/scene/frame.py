@@ -138,9 +138,9 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             "zeros": math("0"),
             "small": math("# × #", gain, Num(SMALL, given=True)),
             "normal": math("# × 1", gain),
-            "xavier-uniform": math(r"# × \sqrt{6/(# + #)}", gain, fan_in, fan_out),
-            "xavier-normal": math(r"# × \sqrt{2/(# + #)}", gain, fan_in, fan_out),
-            "he": math(r"# × \sqrt{2/#}", gain, fan_in),
+            "xavier-uniform": math(r"# × \sqrt{\frac{6}{# + #}}", gain, fan_in, fan_out),
+            "xavier-normal": math(r"# × \sqrt{\frac{2}{# + #}}", gain, fan_in, fan_out),
+            "he": math(r"# × \sqrt{\frac{2}{#}}", gain, fan_in),
         }
         value = spread(own.init, inputs, own.width, own.gain)
         symbol = "r" if own.init == "xavier-uniform" else "σ"

@@ -33,6 +33,7 @@ COMPARED = ("layers", "activation", "init", "gain", "residual", "clip", "learnin
 _MODES = {"layers": N_("layer by layer"), "collapse": N_("linear collapse")}
 _DATASETS = {"circle": N_("circle"), "moons": N_("moons"), "xor": N_("XOR"), "spirals": N_("spirals")}
 _SHOWN = {"all": N_("everything"), "activations": N_("activations"), "gradients": N_("gradients")}
+VIEWS = {"stack": N_("Network"), "plots": N_("Plots")}
 _SAME = N_("as in A")
 
 
@@ -107,6 +108,7 @@ class DepthSettings(Settings, frozen=True):
     biases: tuple[Pair, Pair] = ((0.5, 0), (-0.5, 1))
     input: Pair = (1, 0.5)
 
+    view: Annotated[Literal["stack", "plots"], COSMETIC] = "stack"
     show: Annotated[
         Literal["all", "activations", "gradients"], Control(N_("Show"), VIEW, _SHOWN, when=_deep)
     ] = "all"

@@ -1,4 +1,4 @@
-"""The view of `depth`: plots along the layers of one or two networks, or the linear collapse."""
+"""The view of `depth`: one or two networks, as stacks of layers or as plots along them, or the linear collapse."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -19,26 +19,31 @@ from nnviz.drawing.legend import Key
 from nnviz.drawing.plots.sheet import draw_grid, sheet_plot
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.tables.heatmap import Heatmap
+from nnviz.drawing.tabs import TABS, draw_tabs
 from nnviz.drawing.theme import BODY, HEADING, LARGE, LINE, SMALL
 from nnviz.i18n import N_, _
 from nnviz.model.survey import SATURATING
 from nnviz.panels.depth.scene.collapse import ACTIVATION, REACH, SECOND, SINGLE, CollapseFrame
 from nnviz.panels.depth.scene.frame import LayersFrame, Measure
-from nnviz.panels.depth.scene.settings import COMPARISON
-from nnviz.panels.depth.view.layers import draw_distribution, draw_loss, draw_measure, draw_networks
+from nnviz.panels.depth.scene.settings import COMPARISON, VIEWS
+from nnviz.panels.depth.view.layers import draw_distribution, draw_loss, draw_measure, draw_network
+from nnviz.panels.depth.view.stack import KEY_HEIGHT, draw_key, draw_short_key, draw_stack
 
 _BELOW = QPointF(0, 20)
 
 
 class DepthView(View[Frame[Settings]]):
     hint = N_(
-        "Follow the signal forwards and the gradient back, layer by layer. Play to train; click a layer to "
+        "Follow the signal up the network, and the gradient back down. Play to train; click a layer to "
         "read it."
     )
     help = N_(
-        "Each plot runs from the first hidden layer to the last, for the same 200 points. The violins show "
-        "how the activations are spread, with a bar at their mean; among many layers, shades do. The banner "
-        "reads the plots, and its button applies the cure to network A and keeps the old one as B.\n"
+        "The same 200 points pass up through the layers. The amber arrow is as wide as the standard "
+        "deviation of each layer's activations, and the purple one as the gradient norm of its weights, both "
+        "on a log scale. A neuron is brighter where its activations are larger, and grey if it is dead or "
+        "saturated. The lines are a sample of the weights, in the shade of their layer's gradient.\n"
+        "Plots has the same figures on axes, and violins that show how the activations are spread. The "
+        "banner says what is wrong, and its button gives network A the cure and keeps the old one as B.\n"
         "The linear collapse passes a grid through two layers, and through the single layer made by "
         "multiplying them out. They agree until you put an activation between the two."
     )
@@ -52,6 +57,31 @@ class DepthView(View[Frame[Settings]]):
 
 
 def _layers(frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
+    count, stacked = len(frame.networks), frame.settings.view == "stack"
+    pictures, has_side = [], stacked and area.width() > 310 * count + 280
+    if has_side:
+        area, side = columns(area, 1, Fixed(max(200, area.width() * (0.2 if count > 1 else 0.28))), gap=28)
+        loss, key = rows(side, 1, Fixed(KEY_HEIGHT), gap=4)
+        loss.setHeight(min(loss.height(), 2.2 * loss.width()))
+        pictures += [Picture("loss", loss, draw_loss), Picture("key", key, draw_key)]
+    head = 68 if not stacked else 36 if area.width() / count > 620 else 52
+    bar, cards, area = rows(area, Fixed(TABS), Fixed(head), 1, gap=6)
+    pictures.append(Picture("tabs", bar, partial(_draw_tabs, with_key=stacked and not has_side)))
+    places = (columns(rect, *[1] * count, gap=36 if stacked else 16) for rect in (cards, area))
+    for which, (card, stack) in enumerate(zip(*places, strict=True)):
+        pictures.append(Picture(f"network {which}", card, partial(draw_network, which=which)))
+        if stacked:
+            pictures.append(Picture(f"stack {which}", stack, partial(draw_stack, which=which)))
+    return pictures if stacked else pictures + _plots(frame, area, compact)
+
+
+def _draw_tabs(canvas: Canvas, rect: QRectF, frame: LayersFrame, with_key: bool) -> None:
+    tabs = draw_tabs(canvas, rect, "view", VIEWS, frame.settings.view)
+    if with_key:
+        draw_short_key(canvas, rect.adjusted(tabs.width() + 16, 0, 0, 0), frame)
+
+
+def _plots(frame: LayersFrame, area: QRectF, compact: bool) -> list[Picture]:
     settings = frame.settings
     violins = [f"activations {which}" for which in range(len(frame.networks))]
     third: Measure = "distinct" if any(own.init == "zeros" for own in frame.networks) else "stuck"
@@ -65,10 +95,8 @@ def _layers(frame: LayersFrame, area: QRectF, compact: bool) -> Sequence[Picture
         lines = [["gradient", third, "loss"] if _is_stuck(frame, third) else ["gradient", "loss"]]
     elif compact:
         lines = [_presented(frame, violins, third)]
-    header = 58 if settings.compare or area.width() < 900 else 38
-    head, *strips = rows(area, Fixed(header), *[1] * len(lines), gap=8)
-    pictures = [Picture("networks", head, draw_networks)]
-    for line, strip in zip(lines, strips, strict=True):
+    pictures: list[Picture] = []
+    for line, strip in zip(lines, rows(area, *[1] * len(lines), gap=8), strict=True):
         cells = columns(strip, *[1] * max(map(len, lines)))
         if len(line) < len(cells):  # the plots still line up with those below
             cells = [cells[0].united(cells[1]), cells[2]]

@@ -22,7 +22,7 @@ from nnviz.drawing.theme import BODY, LINE, SMALL, Theme, colormap
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.curves import BENT
-from nnviz.model.survey import BINS, Survey
+from nnviz.model.survey import BINS
 from nnviz.panels.depth.scene.diagnosis import short
 from nnviz.panels.depth.scene.frame import LETTERS, LayersFrame, Measure, measured
 
@@ -37,15 +37,10 @@ def _color(theme: Theme, which: int) -> str:
     return (theme.accent, theme.good)[which]
 
 
-def draw_networks(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
-    for which, cell in enumerate(columns(rect, *[1] * len(frame.networks))):
-        _draw_network(canvas, cell, frame, which)
-
-
-def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
+def draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -> None:
     own, color, inner = frame.networks[which], _color(canvas.theme, which), inset(rect, 12, 3)
     canvas.box(rect, canvas.theme.panel, radius=10)
-    first, second = rows(inner, 1, 1, gap=0) if rect.width() < 900 else columns(inner, 1, 1)
+    first, second = rows(inner, Fixed(22), 1, gap=0) if rect.height() > 48 else columns(inner, 1, 1)
 
     def offer(written: QRectF, field: str, labels: dict[str, str], name: str) -> float:
         """Gives the text a menu, and returns where the next may begin."""
@@ -78,6 +73,9 @@ def _draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) 
     start = frame.start(which)
     if own.init == "zeros" or not (start.result and start.formula):
         canvas.formula("W = 0", at, BODY, align="left")
+        return
+    if frame.settings.view == "stack":  # a click shows the rest
+        canvas.number(start.result, QPointF(at.x(), y), SMALL, prefix=f"{start.result.symbol} = ", align="left")
         return
     roomy = second.right() - at.x() > 370
     rule = math("# = # = ", start.result, start.formula) if roomy else math("# = ", start.result)
@@ -134,23 +132,25 @@ def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: i
     named = _("Activations of {network}").format(network=LETTERS[which])
     title = named if frame.settings.compare else _("Activations")
     bounds = () if own.residual else _BOUNDS.get(own.activation, ())
-    low, high = span(bounds or ((survey.low, survey.high) if survey else ()), 0.05)
+    histograms = survey.histograms if survey else []
+    ends = np.reshape([(histogram.low, histogram.high) for histogram in histograms], (-1, 2)).T
+    low, high = span(bounds or ends, 0.05)
     marked = frame.layer_for("std") if frame.settings.layer else None
     y = Axis(low, high, "h")
     if 1e4 < max(-low, high) < 1e7:  # written out, these would take half of the plot's width
         y = replace(y, ticks={h: "−" * (h < 0) + short(abs(h)) for h in y.marks(rect.height() / 70)})
     plot = _layer_plot(canvas, canvas.title(title, rect), frame, y, marked)
-    if survey is None:
+    if not (survey and histograms):
         return
-    weights = np.sqrt(survey.counts / survey.counts.max(axis=1, keepdims=True))
+    weights = np.sqrt([histogram.counts / histogram.counts.max() for histogram in histograms])
     pitch, layers = plot.area.width() / frame.depth, np.arange(1, own.layers + 1)[:, np.newaxis]
     half = min(0.46, 30 / pitch)  # in layers
     means = plot.pixels(layers + np.array([-half, half]), survey.mean[:, np.newaxis]).reshape(-1, 4)
     with canvas.clipped(plot.area):
         if pitch < _NARROWEST:
-            _draw_shades(plot, survey, weights, color)
+            _draw_shades(plot, ends, weights, color)
         else:
-            heights = np.linspace(survey.low, survey.high, BINS, axis=1)
+            heights = np.linspace(ends[0], ends[1], BINS, axis=1)
             across = np.hstack((layers - half * weights, layers + half * weights[:, ::-1]))
             outlines = plot.pixels(across, np.hstack((heights, heights[:, ::-1])))
             for outline in outlines.reshape(own.layers, -1, 2):
@@ -159,12 +159,12 @@ def draw_distribution(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: i
         canvas.lines(means[np.isfinite(means).all(axis=1)], color, LINE)
 
 
-def _draw_shades(plot: Plot, survey: Survey, weights: Array, color: str) -> None:
+def _draw_shades(plot: Plot, ends: Array, weights: Array, color: str) -> None:
     """In place of violins too narrow to see: a column for each layer, strongest where its values crowd."""
     theme, layers = plot.canvas.theme, np.arange(len(weights))
     heights = np.linspace(plot.y.high, plot.y.low, 200)[:, np.newaxis]
     with np.errstate(all="ignore"):
-        bins = (heights - survey.low) / (survey.high - survey.low) * BINS
+        bins = (heights - ends[0]) / (ends[1] - ends[0]) * BINS
     inside = (bins >= 0) & (bins < BINS)
     shades = np.where(inside, weights[layers, np.where(inside, bins, 0).astype(int)], np.nan)
     place = plot.region((0.5, len(layers) + 0.5), (plot.y.low, plot.y.high))
@@ -187,7 +187,7 @@ def _title(frame: LayersFrame, measure: Measure) -> str:
     stuck = _("Dead neurons") if True in rectifying else _("Saturated values")
     titles = {
         "std": _("Standard deviation"),
-        "gradient": _("Gradient's norm"),
+        "gradient": _("Gradient norm"),
         "stuck": stuck if len(rectifying) == 1 else _("Saturated or dead"),
         "distinct": _("Distinct neurons"),
     }
