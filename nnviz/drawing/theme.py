@@ -37,6 +37,8 @@ class Theme:
     gradient: str = "#7b3fb5"
     good: str = "#009e73"
     pen: str = "#e0115f"
+    # A loss surface, from low to high. No class has these hues, and all are far weaker than a class's colour.
+    terrain: tuple[str, ...] = ("#fffde9", "#eef5d0", "#cfe6dc", "#b6c9ea", "#9ea5dc")
     # Okabe and Ito's colours, then four more. Class 1 is "positive", as a sigmoid output's high values are.
     # Further classes take them again, each time with other markers.
     classes: tuple[str, ...] = CLASS_ROUNDS * (
@@ -95,6 +97,7 @@ DARK = Theme(
     negative="#f5802e",
     gradient="#bd93f0",
     good="#2fc79c",
+    terrain=("#0a1033", "#141f4d", "#222f68", "#353f80", "#4d5596"),
     classes=CLASS_ROUNDS
     * (
         *("#f5802e", "#3fa2e0", "#2fc79c", "#e08fbd", "#f0b429", "#9ad6f7", "#f0e442", "#bbbbbb"),
@@ -114,6 +117,7 @@ HIGH_CONTRAST = replace(
     negative="#b04400",
     gradient="#5c1f99",
     good="#006b4d",
+    terrain=("#fffde9", "#f5f8d8", "#e0efe2", "#d0dcf4", "#bfc3ee"),
 )
 THEMES = {"light": LIGHT, "dark": DARK, "contrast": HIGH_CONTRAST}
 

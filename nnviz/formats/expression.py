@@ -1,7 +1,7 @@
 """Reads a formula in x and y, or in θ, as people type it: `2x^2 + 0,5|y|`.
 
 The text is checked piece by piece, so that a mistake has a place, and is written out again from a fixed
-vocabulary. simpleeval then works it out in NumPy's floats, where no operation can take long.
+vocabulary. simpleeval then reads it, once, into calls on NumPy's floats, where no operation can take long.
 """
 
 import ast
@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,19 +70,45 @@ class FormulaError(InputError):
         super().__init__(message.format(cause=cause, place=start + 1, excerpt=excerpt))
 
 
+_Part = Callable[[tuple[Array, ...]], Array]  # of a formula: its value, given those of the variables
+
+
 class Expression:
     """Call it with one array for each of its `variables`. Where it is undefined it gives NaN."""
 
     def __init__(self, source: str) -> None:
         self.tree = ast.parse(source, mode="eval").body
         self.variables = ("θ",) if "θ" in source else ("x", "y")
-        self._evaluator = simpleeval.SimpleEval(_OPERATORS, FUNCTIONS, dict(_CONSTANTS), allowed_attrs={})
+        operators = {sign: _deferred(function) for sign, function in _OPERATORS.items()}
+        functions = {name: _deferred(function) for name, function in FUNCTIONS.items()}
+        names = _CONSTANTS | {name: itemgetter(place) for place, name in enumerate(self.variables)}
+        reader = simpleeval.SimpleEval(operators, functions, names, allowed_attrs={})
+        self._work_out = _as_part(reader.eval("", self.tree))
 
     def __call__(self, *values: Array) -> Array:
-        self._evaluator.names.update(zip(self.variables, values, strict=True))
         with np.errstate(all="ignore"):
-            result: Array = self._evaluator.eval("", self.tree) + np.zeros(np.shape(values[0]))
+            result: Array = self._work_out(values) + np.zeros(np.shape(values[0]))
         return result
+
+
+def _as_part(operand: _Part | float) -> _Part:
+    if callable(operand):
+        return operand
+    number = np.array(operand, float)
+    return lambda values: number
+
+
+def _deferred(function: Callable[..., Array]) -> Callable[..., _Part]:
+    """Builds the call in place of making it: walking the tree takes longer than a race's arithmetic does."""
+
+    def build(*operands: _Part | float) -> _Part:
+        first, *others = map(_as_part, operands)
+        if not others:
+            return lambda values: function(first(values))
+        [second] = others
+        return lambda values: function(first(values), second(values))
+
+    return build
 
 
 class _Piece(NamedTuple):

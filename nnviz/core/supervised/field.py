@@ -2,21 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
+from nnviz.core.contours import contours
 from nnviz.model.arrays import Array
 
 Range = tuple[float, float]
-_CONTOURS: dict[str, Any] = {
-    "corner_mask": False,
-    "line_type": LineType.ChunkCombinedNan,
-    "fill_type": FillType.OuterOffset,
-    "quad_as_tri": False,
-    "z_interp": ZInterp.Linear,
-}
 
 
 def grid_points(across: Range, up: Range, side: int) -> Array:
@@ -60,8 +52,8 @@ class Field:
         lines = [gap]
         for lead in self.image(leads):
             # Made directly, since `contour_generator` spends longer on checks than on the lines.
-            [points] = SerialContourGenerator(x, y, lead, ~np.isfinite(lead), **_CONTOURS).lines(0)[0]
-            lines += [] if points is None else [np.asarray(points), gap]
+            for points in contours(x, y, lead, [0], corners=False).values():
+                lines += [points, gap]
         return np.concatenate(lines)
 
 

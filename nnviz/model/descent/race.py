@@ -46,7 +46,10 @@ class Path:
 
 
 class Race:
-    """It is run a stretch at a time. The first `rows` of each path are known: the start is row 0."""
+    """It is run a stretch at a time. The first `rows` of each path are known: the start is row 0.
+
+    `steps` is the length of the schedule. At a constant rate, a race may go on for any number.
+    """
 
     def __init__(
         self,
@@ -65,9 +68,9 @@ class Race:
             memory = state[1 if "velocity" in kept else 2 :, k][: len(kept)]
             rule = Optimizer(walker.optimizer, state[0, k], walker.beta, walker.beta2, walker.epsilon, memory)
             self._optimizers.append((rule, state[3, k], walker.rate))
-        self._trail = np.empty((steps + 1, *state.shape))
-        self._clipped = np.zeros((steps + 1, *state.shape[1:]))
-        self._losses = np.empty((steps + 1, len(walkers)))
+        self._trail = np.empty((0, *state.shape))
+        self._clipped = np.empty((0, *state.shape[1:]))
+        self._losses = np.empty((0, len(walkers)))
 
     def run(
         self,
@@ -76,22 +79,27 @@ class Race:
         gradient: Callable[[Array, int], Sequence[Array] | Array],
     ) -> None:
         """Goes on to `rows`. `gradient` takes all the points, (parameters, walkers), and the row."""
-        theta, g, limit = self._state[0], self._state[3], self.limit
+        (theta, _velocity, _squares, g), limit = self._state, self.limit
+        trail = np.empty((rows - self.rows, *self._state.shape))
+        clipped, points, slopes = np.empty_like(trail[:, 3]), theta.T, g.T
         with np.errstate(all="ignore"):  # a walker that overflows does so in its own row
-            for t in range(self.rows, rows):
-                g.T[:] = gradient(theta.T, t)
-                self._trail[t] = self._state
+            for row, t in enumerate(range(self.rows, rows)):
+                slopes[...] = gradient(points, t)
+                trail[row] = self._state
                 decay = scheduled_rate(self.schedule, 1.0, t, self.steps)
                 for optimizer, own_gradient, rate in self._optimizers:
                     if limit:
                         clip(own_gradient, limit)
                     optimizer.update(own_gradient, rate * decay)
-                self._clipped[t] = g
-            self._losses[self.rows : rows] = loss(*self._trail[self.rows : rows, 0].T).T
+                clipped[row] = g
+            self._losses = np.concatenate((self._losses, loss(*trail[:, 0].T).T))
+        self._trail = np.concatenate((self._trail, trail))
+        self._clipped = np.concatenate((self._clipped, clipped))
         self.rows = rows
 
-    def paths(self) -> list[Path]:
-        trail, clipped, losses = (known[: self.rows] for known in (self._trail, self._clipped, self._losses))
+    def paths(self, steps: int) -> list[Path]:
+        """As far as they are known, up to so many steps."""
+        trail, clipped, losses = (known[: steps + 1] for known in (self._trail, self._clipped, self._losses))
         with np.errstate(all="ignore"):
             return [_path(trail[:, :, k], clipped[:, k], losses[:, k]) for k in range(losses.shape[1])]
 

@@ -6,7 +6,18 @@ from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.model.backprop import trace
 from nnviz.panels.depth.scene.diagnosis import short
-from tests.support import click, drag, hover, laid_out, layout_faults, paint, pixels, scene_of, type_over, written
+from tests.support import (
+    click,
+    drag,
+    hover,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    type_over,
+    written,
+)
 
 
 def test_a_click_reads_one_layer_in_every_plot(open_window):

@@ -13,6 +13,7 @@ from nnviz.formats.errors import InputError
 from nnviz.formats.expression import read_expression
 from nnviz.model.descent.race import batch_shares
 from nnviz.model.descent.surfaces import numerical
+from nnviz.panels.descent.scene import comparison
 from nnviz.panels.descent.scene.landscapes import LANDSCAPES
 from tests.examples import DATA, EXAMPLES
 from tests.support import check_arithmetic, scene_of
@@ -245,3 +246,20 @@ def test_a_worksheet_needs_nothing_but_the_start_and_the_settings(optimizer):
         for equation in question.equations:
             assert {number.id for number in numbers_in(equation.formula)} <= known
             known.add(equation.result.id)
+
+
+@pytest.mark.parametrize("schedule", ["constant", "linear"])
+def test_a_race_is_the_same_whatever_was_raced_before(schedule):
+    def paths(steps, **changes):
+        return scene_of("descent/batch-sizes", steps=steps, schedule=schedule, **changes).frame().numbers()
+
+    def forget():
+        comparison._comparison.cache_clear()
+        comparison._race.cache_clear()
+
+    cases = [{"steps": 20}, {"steps": 45}, {"steps": 10}, {"steps": 10, "seed": 1}, {"steps": 10, "l2": 0.5}]
+    in_turn = [paths(**case) for case in cases]
+    for case, found in zip(cases, in_turn, strict=True):
+        forget()
+        np.testing.assert_equal(found["batch_paths"], paths(**case)["batch_paths"])
+        assert len(found["paths"]["sgd"]) == case["steps"] + 1

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.core.formula import Id
-from nnviz.drawing.theme import LIGHT, channels
+from nnviz.drawing.theme import LIGHT, THEMES, channels
 from nnviz.panels.descent.view import OwnEditor, SurfaceEditor
 from tests.support import (
     NO_KEYS,
@@ -151,3 +151,14 @@ def test_awkward_surfaces_are_drawn(qapp, surface, show):
     }
     canvas = laid_out(scene_of("descent", 2, surface=surface, show=show, **changes).frame(), (840, 660))
     assert not layout_faults(canvas, (840, 660))
+
+
+@pytest.mark.parametrize("theme", THEMES.values())
+@pytest.mark.parametrize("preset", ["race", "relief"])
+def test_the_ground_has_colours_of_its_own(qapp, theme, preset):
+    drawn = pixels(paint(scene_of(f"descent/{preset}").frame(), theme=theme)[1])[::3, ::3].astype(int)
+    middle = channels(theme.terrain[3])
+    assert np.ptp(middle) > 30 and (np.abs(drawn - middle).max(axis=2) < 12).sum() > 300
+    marks = np.array([channels(color) for color in (*theme.classes[:6], theme.gradient)])
+    ground = np.array([channels(color) for color in theme.terrain])
+    assert np.linalg.norm(marks[:, np.newaxis] - ground, axis=2).min() > 70

@@ -1,4 +1,4 @@
-"""The view of `depth`: one or two networks, as stacks of layers or as plots along them, or the linear collapse."""
+"""The view of `depth`: one or two networks, as stacks of layers or as plots; or the linear collapse."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -71,11 +71,13 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -
     written = canvas.text(text, QPointF(second.left(), y), SMALL, bold=True, align="left")
     at = QPointF(offer(written, "init", names.INITS, _("Start weights")), y + 1)
     start = frame.start(which)
-    if own.init == "zeros" or not (start.result and start.formula):
+    if own.init == "zeros" or not (isinstance(start.result, Num) and start.formula):
         canvas.formula("W = 0", at, BODY, align="left")
         return
     if frame.settings.view == "stack":  # a click shows the rest
-        canvas.number(start.result, QPointF(at.x(), y), SMALL, prefix=f"{start.result.symbol} = ", align="left")
+        canvas.number(
+            start.result, QPointF(at.x(), y), SMALL, prefix=f"{start.result.symbol} = ", align="left"
+        )
         return
     roomy = second.right() - at.x() > 370
     rule = math("# = # = ", start.result, start.formula) if roomy else math("# = ", start.result)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QLinearGradient, QPainterPath
+from PySide6.QtGui import QLinearGradient
 
 from nnviz import i18n
 from nnviz.core.formula import Id
@@ -193,7 +193,9 @@ class _Stack:
         places = np.concatenate((self.places.reshape(-1, 2), ends))
         dead = np.append(self._dead(survey), [False] * len(ends))
         shades = np.rint(self.scales["gradient"].share(survey.gradient) * _SHADES)
-        shades = np.where(dead[sources] | dead[targets], -1, shades[layers] if "gradient" in self.lanes else -2)
+        shades = np.where(
+            dead[sources] | dead[targets], -1, shades[layers] if "gradient" in self.lanes else -2
+        )
         segments = np.hstack((places[sources], places[targets]))
         hair = 1 / canvas.pixels_per_unit if width > 6 else HAIRLINE  # wider lines take ten times as long
         greys = {-1: theme.tint(theme.muted, 0.2), -2: theme.tint(theme.muted, 0.45)}
@@ -207,11 +209,16 @@ class _Stack:
         layers = [layer for layer in range(self.own.layers) if architecture.is_residual(layer)]
         if not layers:
             return
-        levels, turn = np.r_[self._inputs[0].y(), self.ys], np.linspace(0, np.pi, 13 if self.pitch > 12 else 6)
+        levels, turn = (
+            np.r_[self._inputs[0].y(), self.ys],
+            np.linspace(0, np.pi, 13 if self.pitch > 12 else 6),
+        )
         starts, stops = levels[layers][:, np.newaxis], levels[1:][layers][:, np.newaxis]
         bulge, ys = min(6 + self.pitch / 2, _GUTTER - 9), starts + (stops - starts) * (1 - np.cos(turn)) / 2
         points = np.column_stack((np.tile(x + bulge * np.sin(turn), len(layers)), ys.ravel()))
-        self.canvas.polyline(points, self.theme.ink, THIN if self.pitch > 12 else 1 / self.canvas.pixels_per_unit)
+        self.canvas.polyline(
+            points, self.theme.ink, THIN if self.pitch > 12 else 1 / self.canvas.pixels_per_unit
+        )
         if self.pitch >= 24:
             for y in stops.ravel().tolist():
                 self.canvas.circle(at := QPointF(x + 5, y), 6, self.theme.background, self.theme.ink)
@@ -311,7 +318,11 @@ def _sampled_weights(depth: int, width: int, between: bool) -> tuple[Array, Arra
     """
     neurons = np.arange(depth * width).reshape(depth, width)
     few, first_input = neurons[:, :: 1 + width // 21], neurons.size
-    parts: list[tuple[Array | int, ...]] = [(0, first_input, few[0]), (0, first_input + 1, few[0]), (depth - 1, few[-1], first_input + 2)]
+    parts: list[tuple[Array | int, ...]] = [
+        (0, first_input, few[0]),
+        (0, first_input + 1, few[0]),
+        (depth - 1, few[-1], first_input + 2),
+    ]
     if between and depth > 1:
         count = min(_EDGES // depth, 64)
         sources, targets = np.divmod(np.arange(width * width), width)

@@ -13,7 +13,7 @@ from nnviz.formats.expression import read_expression
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.descent.race import Path, Race, Walker, batch_shares
-from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName
+from nnviz.model.optimizers import BETA, BETA2, EPSILON, OptimizerName, ScheduleName
 from nnviz.panels.descent.scene.landscapes import Objective
 from nnviz.panels.descent.scene.settings import BATCHES, OPTIMIZERS, BatchName, DescentSettings, Own
 
@@ -72,13 +72,9 @@ class Comparison:
         self.objective = Objective(s.surface, s.slope, s.points, s.l2)
         self._entrants = _entrants(s, s.batches if self.objective.fit else ("full",))
         self._walkers = [walker for _key, _look, walker, _batch in self._entrants]
-        self._race = Race(s.start, self._walkers, s.steps, s.schedule, s.clip)
+        decay = 0 if s.schedule == "constant" else s.steps
+        self._race = _race(self.objective, s.seed, s.start, tuple(self._walkers), decay, s.schedule, s.clip)
         self.advance(_AT_ONCE)
-
-    @property
-    def known(self) -> int:
-        """The steps worked out so far."""
-        return self._race.rows - 1
 
     def advance(self, work: int = _SLICE) -> None:
         """Runs more of the race, and brings the `runners` up to date."""
@@ -90,12 +86,28 @@ class Comparison:
             shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
             race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
         elif rows:
-            race.run(rows.stop, surface.loss, lambda θ, t: tuple(surface.gradient(*θ)))
-        runners = (Runner(*entrant, path) for entrant, path in zip(self._entrants, race.paths(), strict=True))
+            race.run(rows.stop, surface.loss, lambda θ, t: surface.gradient(*θ))
+        paths = race.paths(s.steps)
+        runners = (Runner(*entrant, path) for entrant, path in zip(self._entrants, paths, strict=True))
         self.runners = {runner.key: runner for runner in runners}
+        self.known = min(race.rows - 1, s.steps)  # the steps worked out so far
 
     def shares(self, walker: Walker, steps: range) -> Array:
         return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)
+
+
+@lru_cache(maxsize=4)
+def _race(
+    objective: Objective,
+    seed: int,
+    start: tuple[float, ...],
+    walkers: tuple[Walker, ...],
+    decay: int,
+    schedule: ScheduleName,
+    limit: float,
+) -> Race:
+    """The arguments are all that shapes its paths. So more steps at a constant rate go on from the last."""
+    return Race(start, walkers, decay, schedule, limit)
 
 
 def comparison_for(settings: DescentSettings) -> Comparison:

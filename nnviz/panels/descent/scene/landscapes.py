@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from nnviz.core.contours import contours
 from nnviz.formats.errors import InputError
 from nnviz.formats.expression import FormulaError, read_expression
 from nnviz.i18n import C_, N_, _
@@ -179,12 +180,8 @@ class Terrain:
 
     @cached_property
     def contours(self) -> dict[float, Array]:
-        """Each level's (n, 2) points. A row of NaN parts one line from the next."""
-        import contourpy
-
-        lines = contourpy.contour_generator(self.x, self.y, self.values, line_type="ChunkCombinedNan")
-        found = {level: lines.lines(level)[0][0] for level in self.levels}
-        return {level: points for level, points in found.items() if isinstance(points, np.ndarray)}
+        x, y = np.meshgrid(self.x, self.y)
+        return contours(x, y, self.values, self.levels, corners=True)
 
     @cached_property
     def lines(self) -> Array:

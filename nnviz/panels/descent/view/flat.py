@@ -12,7 +12,7 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import around, clamped, inset
 from nnviz.drawing.legend import ROW, Key, draw_color_bar, draw_legend
 from nnviz.drawing.plots.plot import Axis, Plot, span
-from nnviz.drawing.theme import BODY, HAIRLINE, LINE, SMALL, THICK, THIN, Theme, colormap
+from nnviz.drawing.theme import BODY, HAIRLINE, LINE, SMALL, THICK, THIN, colormap
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene import DescentFrame
@@ -22,13 +22,7 @@ from nnviz.panels.descent.view import paths
 from nnviz.panels.descent.view.sides import draw_arrow
 
 _SAMPLES, _FIT_SAMPLES = 130, 60  # along each side; a neuron's loss is smooth, and costs a sum
-_PALEST = 0.12  # even the lowest ground is tinted, to tell it from where the formula is undefined
 _STAR = 5
-
-
-def _shades(theme: Theme) -> tuple[str, str]:
-    """Of low and high ground: greys, which leave the colours to the paths."""
-    return theme.background, theme.tint(theme.muted, 0.32)
 
 
 def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
@@ -46,7 +40,7 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     minima = [fit.minimum(l2).tolist() for l2 in (0, fit.l2)] if (fit := frame.objective.fit) else []
     _draw_levels(canvas, plot, terrain, np.concatenate(whole + [plot.pixels(*point) for point in minima]))
     bar = QRectF(area.left(), area.bottom() + 23, area.width() / 2 - 34, ROW)
-    draw_color_bar(canvas, bar, _shades(theme), _("low"), _("high"), "L")
+    draw_color_bar(canvas, bar, theme.terrain, _("low"), _("high"), "L")
     if fit:
         keys = [Key(_("minimum"), theme.ink, "marker", _STAR), Key(_("no L2"), theme.ink, "hollow", _STAR)]
         draw_legend(canvas, bar.translated(area.width() / 2 + 32, 0), keys if fit.l2 else keys[:1], lines=1)
@@ -56,10 +50,8 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         free, held = minima
         plot.arrow(free, held, theme.ink, THIN, dashed=True)
         plot.markers(free[0], free[1], _STAR, theme.ink, 8, hollow=True)
-    ends = paths.shown(canvas, frame)
-    trails = [plot.pixels(*end.path.points[: end.t + 1].T) for end in ends]
-    for end, trail in zip(ends, trails, strict=True):
-        paths.draw_trail(canvas, area, trail, end.runner)
+    trails = {end.runner: plot.pixels(*end.path.points[: end.t + 1].T) for end in paths.shown(canvas, frame)}
+    paths.draw_trails(canvas, area, trails)
     if fit:
         plot.markers(minima[-1][0], minima[-1][1], _STAR, theme.ink, 11)
     if frame.update and not paths.withheld(canvas, frame):
@@ -72,19 +64,19 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     move = paths.start_mover(canvas.host, window, stretched)
     x, y = frame.settings.start
     plot.grip(x, y, theme.ink, move, _("The start"), paths.START)
-    for end, trail in zip(ends, trails, strict=True):
-        paths.draw_head(canvas, area, trail[-1], end.runner, 5 if fit and not frame.step else 8)
+    for runner, trail in trails.items():
+        paths.draw_head(canvas, area, trail[-1], runner, 5 if fit and not frame.step else 8)
     paths.draw_reset(canvas, area, frame)
 
 
 def _draw_ground(canvas: Canvas, plot: Plot, terrain: Terrain) -> None:
     theme, area = canvas.theme, plot.area
-    pixels = colormap(_PALEST + (1 - _PALEST) * terrain.shade(terrain.values), _shades(theme))
+    pixels = colormap(terrain.shade(terrain.values), theme.terrain)
     with canvas.clipped(area):
         half = area.size() / (2 * (len(pixels) - 1))  # the samples are the pixels' centres
         canvas.image(inset(area, -half.width(), -half.height()), pixels[::-1])
         lines = plot.pixels(*terrain.lines[:, :2].T)
-        canvas.polyline(lines, theme.tint(theme.muted, 0.6), 1 / canvas.pixels_per_unit)
+        canvas.polyline(lines, paths.contour_color(theme), 1 / canvas.pixels_per_unit)
     canvas.box(area, None, theme.border)
 
 
@@ -105,13 +97,13 @@ def _draw_levels(canvas: Canvas, plot: Plot, terrain: Terrain, walked: Array) ->
     )
     free &= ~((across < halves[..., np.newaxis] + 8) & (down < 17)).any(axis=2)
     astray = abs(x - 0.6 * y - 0.1 * area.width()) - 0.3 * y  # from one line, along which they read in order
-    depths = _PALEST + (1 - _PALEST) * terrain.shade(np.array(list(texts)))
+    fills = colormap(terrain.shade(np.array(list(texts))), theme.terrain).tolist()
     for k, text in enumerate(texts.values()):
         if free[k].any():
             best = k, np.where(free[k], astray[k], np.inf).argmin()
             free &= (abs(x - x[best]) > halves + halves[k] + 14) | (abs(y - y[best]) > 24)
-            at, fill = QPointF(*spots[best]), theme.tint(_shades(theme)[1], float(depths[k]))
-            canvas.box(around(at, 2 * halves[k, 0], SMALL + 2), fill)
+            at, fill = QPointF(*spots[best]), f"#{fills[k] & 0xFFFFFF:06x}"
+            canvas.box(around(at, 2 * halves[k, 0], SMALL + 2), fill, radius=5)
             canvas.text(text, at, SMALL, theme.muted, on=fill)
 
 
@@ -142,7 +134,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
             plot.curve(reach, here.tangent(reach), theme.gradient, THICK)
     for end in paths.shown(canvas, frame):
         trail = plot.pixels(end.path.points[: end.t + 1, 0], end.path.losses[: end.t + 1])
-        paths.draw_trail(canvas, area, trail, end.runner)
+        paths.draw_trails(canvas, area, {end.runner: trail}, edged=False)
         paths.draw_head(canvas, area, trail[-1], end.runner)
     move = paths.start_mover(canvas.host, window, stretched)
     first = frame.followed.path.losses[0]

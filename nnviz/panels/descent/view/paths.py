@@ -1,6 +1,7 @@
 """What all the pictures share: each runner's look and trail, the surface's title, and its part on show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -12,7 +13,7 @@ from nnviz.drawing.host import Host
 from nnviz.drawing.layout import inset
 from nnviz.drawing.plots.plot import Range
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import BODY, FORMULA, HEADING, LINE, THICK
+from nnviz.drawing.theme import BODY, FORMULA, HEADING, LINE, THICK, Theme, mix
 from nnviz.drawing.typeset import typeset
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
@@ -29,6 +30,10 @@ _LONGEST_TRAIL = 25_000  # units of thick line that can be drawn within a frame
 
 def color(canvas: Canvas, runner: Runner) -> str:
     return canvas.theme.classes[runner.look]
+
+
+def contour_color(theme: Theme) -> str:
+    return mix(theme.terrain[-1], theme.ink, 0.22)
 
 
 def withheld(canvas: Canvas, frame: DescentFrame) -> bool:
@@ -50,20 +55,39 @@ def lit(canvas: Canvas, runner: Runner) -> bool:
     return id is not None and id.name not in ("start", "point") and id.place[:1] == (runner.look,)
 
 
-def draw_trail(canvas: Canvas, area: QRectF, points: Array, runner: Runner, dots: bool = True) -> None:
-    """`points` is (n, 2), on the stage."""
+class _Trail(NamedTuple):
+    points: Array
+    dots: Array
+    color: str
+    width: float
+    length: float
+
+
+def _trail(canvas: Canvas, area: QRectF, points: Array, runner: Runner) -> _Trail:
     lengths = np.nan_to_num(np.hypot(*np.diff(points, axis=0).T))
     # One point for every few units travelled looks the same, and a path that has settled costs nothing.
     travelled = np.cumsum(lengths) // 4
     kept = np.concatenate(([True], np.diff(travelled, prepend=0) > 0)) | np.isnan(points[:, 0])
     kept[-1] = True
-    width = THICK + 1.5 if lit(canvas, runner) else (LINE + THICK) / 2
-    if np.minimum(lengths, area.width()).sum() > _LONGEST_TRAIL:
-        width, dots = 1 / canvas.pixels_per_unit, False
+    width, dots = THICK + 1.5 if lit(canvas, runner) else (LINE + THICK) / 2, points[1:][lengths > _APART]
+    if (length := np.minimum(lengths, area.width()).sum()) > _LONGEST_TRAIL:
+        width, dots = 1 / canvas.pixels_per_unit, dots[:0]
+    return _Trail(points[kept], dots, color(canvas, runner), width, length)
+
+
+def draw_trails(
+    canvas: Canvas, area: QRectF, places: Mapping[Runner, Array], dots: bool = True, edged: bool = True
+) -> None:
+    """Each runner's (n, 2) places on the stage. An edge parts a trail from the ground under it."""
+    trails = [_trail(canvas, area, points, runner) for runner, points in places.items()]
     with canvas.clipped(inset(area, -1)):
-        canvas.polyline(points[kept], color(canvas, runner), width)
-        if dots:
-            canvas.markers(points[1:][lengths > _APART], DISC, color(canvas, runner), 4)
+        for trail in trails:
+            if edged and trail.length < _LONGEST_TRAIL / 10:
+                canvas.polyline(trail.points, canvas.theme.background, trail.width + 2.5)
+        for trail in trails:
+            canvas.polyline(trail.points, trail.color, trail.width)
+            if dots:
+                canvas.markers(trail.dots, DISC, trail.color, 4)
 
 
 def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: float = 8) -> None:

@@ -13,7 +13,7 @@ from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around
 from nnviz.drawing.plots.plot import Axis
 from nnviz.drawing.shapes import in_place
-from nnviz.drawing.theme import HAIRLINE, SMALL, THIN, channels, packed
+from nnviz.drawing.theme import HAIRLINE, SMALL, THIN, channels, colormap, mix, packed
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene import DescentFrame
@@ -93,6 +93,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         paths.look_at(canvas.host, *(centres + (edges - centres) / factor).tolist())
 
     canvas.add(Handle(body, None, _("The surface: drag to turn it"), drag=turn, zoom=zoom))
+    trails, heads = {}, {}
     for end in paths.shown(canvas, frame):
         points = paths.filled_in(end.path.points[: end.t + 1])
         losses = frame.objective.loss(*points.T) if len(points) > end.t + 1 else end.path.losses[: end.t + 1]
@@ -100,8 +101,13 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         with canvas.faded(0.3):  # what the surface hides
             faint = camera.project(places[:_MOST_FAINT])
             canvas.polyline(faint, paths.color(canvas, end.runner), 1 / canvas.pixels_per_unit)
-        paths.draw_trail(canvas, body, camera.project(camera.seen(places)), end.runner, dots=False)
-        paths.draw_head(canvas, body, camera.project(places[-1]), end.runner)
+        trails[end.runner], heads[end.runner] = (
+            camera.project(camera.seen(places)),
+            camera.project(places[-1]),
+        )
+    paths.draw_trails(canvas, body, trails, dots=False)
+    for runner, head in heads.items():
+        paths.draw_head(canvas, body, head, runner)
     start = camera.box(np.array([s.start]), frame.followed.path.losses[:1])
     if np.isfinite(start).all():
         at = QPointF(*camera.project(start[0]))
@@ -125,7 +131,7 @@ def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) 
     canvas.line(foot, top, theme.muted, THIN)
     _draw_tiles(canvas, camera)
     places = camera.seen(camera.box(terrain.lines[:, :2], terrain.lines[:, 2]))
-    canvas.polyline(camera.project(places), theme.tint(theme.ink, 0.5), 1 / canvas.pixels_per_unit)
+    canvas.polyline(camera.project(places), paths.contour_color(theme), 1 / canvas.pixels_per_unit)
 
     def write(text: str, at: QPointF, color: str) -> None:
         rect = around(at, text_width(text, SMALL) + 6, SMALL + 2)
@@ -151,14 +157,18 @@ def _draw_tiles(canvas: Canvas, camera: _Camera) -> None:
     theme, side = canvas.theme, np.linspace(-1, 1, _TILES + 1)
     mesh = np.stack((*np.meshgrid(side, side), camera.heights[::2, ::2]), axis=-1)
     tiles = np.stack((mesh[:-1, :-1], mesh[:-1, 1:], mesh[1:, 1:], mesh[1:, :-1]), axis=2).reshape(-1, 4, 3)
-    tiles = tiles[np.isfinite(tiles).all(axis=(1, 2))]
-    tiles = tiles[np.argsort(tiles[:, 0, :2] @ camera.eye[:2])]
+    order = np.argsort(tiles[:, 0, :2] @ camera.eye[:2])
+    order = order[np.isfinite(tiles[order]).all(axis=(1, 2))]
+    tiles = tiles[order]
     normals = np.cross(tiles[:, 2] - tiles[:, 0], tiles[:, 3] - tiles[:, 1])
     light = np.clip(normals @ _LIGHT / np.linalg.norm(normals, axis=1), 0, 1)
     from_below = normals @ camera.eye < 0
-    depth = 0.1 + 0.22 * tiles[:, :, 2].mean(axis=1) / _TALL + 0.42 * (1 - light) + 0.25 * from_below
-    pale, deep = np.array(channels(theme.background)), np.array(channels(theme.muted))
-    fills = packed(pale + np.minimum(depth, 1)[:, np.newaxis] * (deep - pale)).tolist()
+    shades = camera.terrain.shade(
+        np.nan_to_num(camera.terrain.values[1::2, 1::2].ravel()[order])
+    )  # as on the flat map
+    ground = colormap(shades, theme.terrain)[:, np.newaxis] >> np.array([16, 8, 0]) & 0xFF
+    shadow = np.minimum(0.5 * (1 - light) ** 1.5 + 0.3 * from_below, 1)[:, np.newaxis]
+    fills = packed(ground + shadow * (channels(mix(theme.terrain[-1], "#000000", 0.55)) - ground)).tolist()
     painter = canvas.painter
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # which would leave a seam round each tile
@@ -179,6 +189,6 @@ def _corner_points() -> list[list[QPointF]]:
     return [points[k : k + 4] for k in range(0, len(points), 4)]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _brush(pixel: int) -> QBrush:
     return QBrush(QColor.fromRgb(pixel))
