@@ -28,7 +28,7 @@ REGULARIZATION = Group(N_("Regularisation"), folded=True)
 LAST_SEED = 2**32 - 1
 
 Activation = Annotated[ActivationName, Control(N_("Activation"), NETWORK, names.ACTIVATIONS)]
-Init = Annotated[InitName, Control(N_("Start weights"), NETWORK, names.INITS)]
+Init = Annotated[InitName, Control(N_("Initialisation"), NETWORK, names.INITS)]
 Seed = Annotated[int, Meta(ge=0, le=LAST_SEED), Control(N_("Seed"), NETWORK)]
 Optimizer = Annotated[OptimizerName, Control(N_("Optimiser"), LEARNING, names.OPTIMIZERS)]
 Schedule = Annotated[ScheduleName, Control(N_("Schedule"), LEARNING, names.SCHEDULES)]

@@ -117,7 +117,7 @@ def test_very_large_networks_are_drawn_in_slices_and_then_keep_their_training():
     scene = scene_of("depth/zeros")
     scene.edit(edited(scene.settings, {"layers": 16, "width": 256, "init": "he", "batch_size": 0}), None)
     next(scene.seek(0))  # dropped half way, as by another edit
-    assert scene.frame().notice().text == "Drawing the start weights…" and scene.state().run is None
+    assert scene.frame().notice().text == "Drawing the initial weights…" and scene.state().run is None
     run = seek(scene, 0).frame().runs[0]
     expected = initialize(run.architecture, "he", 0, dtype=np.float32)
     assert np.array_equal(run.network.parameters, expected.parameters)

@@ -29,7 +29,7 @@ from nnviz.panels.depth.scene.collapse import CollapseFrame
 from nnviz.panels.depth.scene.frame import POINTS, LayersFrame
 from nnviz.panels.depth.scene.settings import DepthSettings
 
-_AT_ONCE = 6 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
+_AT_ONCE = 4 * SLICE  # of a survey, when a frame is asked for in the middle of a seek
 _DRAWN_AT_ONCE = 1_000_000  # start weights; more would hold up the window
 # The runs are short, so an epoch a frame would be over before anyone had looked.
 _SPEEDS = BY_EPOCH.speeds[0], Speed(N_("normal"), 160), BY_EPOCH.speeds[-1]
@@ -84,7 +84,7 @@ class _Surveyor:
         effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
         try:
             while True:
-                yield effort + 15 * CALL + 4 * ELEMENT * next(layers).a.size
+                yield effort + 15 * CALL + (1 + 3 * self._histograms) * ELEMENT * next(layers).a.size
         except StopIteration as done:
             self.latest = done.value
 
@@ -98,7 +98,7 @@ class _WaitingFrame(Frame[DepthSettings]):
         return _("Epoch {epoch}").format(epoch=0)
 
     def notice(self) -> Notice:
-        return Notice(_("Drawing the start weights…"), alarm=False)
+        return Notice(_("Drawing the initial weights…"), alarm=False)
 
 
 class LayersScene(TrainingScene[DepthSettings, Frame[DepthSettings]]):

@@ -204,7 +204,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         if self.networks[which].init == "xavier-uniform":
             text = _("Each is drawn evenly between −r and r.")
         note = _("The first layer has 2 inputs and the output has 1 neuron; each layer uses its own counts.")
-        return Explanation(_("Start weights."), text, [self.start(which)], note)
+        return Explanation(_("Initialisation."), text, [self.start(which)], note)
 
     def _explain_share(self, which: int) -> Explanation:
         own = self.networks[which]

@@ -71,7 +71,7 @@ class DepthSettings(Settings, frozen=True):
     activation: learning.Activation = "relu"
     init: Annotated[learning.Init, _if_deep(learning.Init)] = "he"
     gain: Annotated[_Gain, Control(N_("Gain g"), NETWORK, slider=(0.25, 3), when=_deep)] = 1.0
-    bias: Annotated[float, Meta(ge=-10, le=10), Control(N_("Start bias"), NETWORK, when=_deep)] = 0.0
+    bias: Annotated[float, Meta(ge=-10, le=10), Control(N_("Initial bias"), NETWORK, when=_deep)] = 0.0
     residual: Annotated[bool, Control(N_("Residual connections"), NETWORK, when=_deep)] = False
     alpha: Annotated[
         Annotated[float, Meta(ge=0.001, le=1)] | None,
@@ -87,7 +87,7 @@ class DepthSettings(Settings, frozen=True):
     compare: Annotated[bool, Control(N_("Compare with a network B"), COMPARISON, when=_deep)] = False
     other_layers: Annotated[_Layers | None, _other(N_("Hidden layers"))] = None
     other_activation: Annotated[ActivationName | None, _other(N_("Activation"), names.ACTIVATIONS)] = None
-    other_init: Annotated[InitName | None, _other(N_("Start weights"), names.INITS)] = None
+    other_init: Annotated[InitName | None, _other(N_("Initialisation"), names.INITS)] = None
     other_gain: Annotated[_Gain | None, _other(N_("Gain g"))] = None
     other_residual: Annotated[bool | None, _other(N_("Residual"), {True: N_("yes"), False: N_("no")})] = None
     other_clip: Annotated[_Clip | None, _other(N_("Clip the gradient at"))] = None

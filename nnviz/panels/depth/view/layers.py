@@ -69,7 +69,7 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: LayersFrame, which: int) -
     y = second.center().y()
     text = f"{_(names.INITS[own.init])} ▾"
     written = canvas.text(text, QPointF(second.left(), y), SMALL, bold=True, align="left")
-    at = QPointF(offer(written, "init", names.INITS, _("Start weights")), y + 1)
+    at = QPointF(offer(written, "init", names.INITS, _("Initialisation")), y + 1)
     start = frame.start(which)
     if own.init == "zeros" or not (isinstance(start.result, Num) and start.formula):
         canvas.formula("W = 0", at, BODY, align="left")

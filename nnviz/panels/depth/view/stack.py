@@ -27,7 +27,7 @@ _ENDS = 46  # the room for the inputs below the hidden layers, and for the outpu
 _GUTTER = 28  # for the layers' numbers on one side, and the residual connections on the other
 _WIDEST_STREAM = 120
 _DISC_PITCH, _EDGE_PITCH = 8, 19  # closer than these, neurons are cells, and no weights are drawn
-_EDGES = 280  # of one network
+_EDGES = 210  # of one network
 _SHADES = 8
 _DYING = ("relu", "step")  # which pass no gradient at all when they are off
 _GREYS = {
@@ -230,8 +230,8 @@ class _Stack:
         shares, stuck = self.scales["std"].share(survey.neuron_size) ** 1.5, survey.neuron_stuck
         grey = _stuck_color(theme, self.own.activation)
         places, dead, faintest = self.places, self._dead(survey), theme.tint(signal, 0.14)
-        if min(self.across, self.pitch / 1.4) >= _DISC_PITCH:
-            radius = round(min(0.45 * self.across, 0.32 * self.pitch, 11) * 2) / 2
+        if self.across >= _DISC_PITCH and self.pitch >= _EDGE_PITCH:
+            radius = round(min(0.45 * self.across, 0.27 * self.pitch, 11) * 2) / 2
             shades = np.where(stuck, -1, np.rint(shares * _SHADES))
             for shade in set(shades.ravel().tolist()):
                 fill = grey if shade < 0 else theme.tint(signal, 0.1 + 0.9 * shade / _SHADES)
@@ -265,7 +265,8 @@ class _Stack:
         canvas, theme, scale, x = self.canvas, self.theme, self.scales[measure], lane.center().x()
         rising, reach = measure == "std", lane.width() / 2 - 7
         color, way = (_signal_color(theme), -1) if rising else (theme.gradient, 1)
-        canvas.box(around(lane.center(), 2 * reach * float(scale.share(1.0)), lane.height()), theme.grid)
+        track = around(lane.center(), 2 * (0.8 + reach * float(scale.share(1.0))), lane.height())
+        canvas.box(track, theme.grid)
         met = np.arange(-1, len(values) + 1).clip(0, len(values) - 1)[::-way]  # in order, and each end twice
         shares, ys = scale.share(values)[met], self.ys[met]
         ys[0], ys[-1] = start, end = (lane.bottom() + 12, lane.top() - 12)[::-way]
@@ -279,6 +280,9 @@ class _Stack:
         if not values.all():
             canvas.line(QPointF(x, start), QPointF(x, end), theme.muted, HAIRLINE, dashed=True)
         canvas.painter.fillPath(polyline_path(outline), paint)
+        if values.max() > 3:  # it has flooded its track, whose banks still show
+            banks = [(side, track.top(), side, track.bottom()) for side in (track.left(), track.right())]
+            canvas.lines(np.array(banks), theme.background, HAIRLINE, alpha=0.7)
         name = _("Signal") if rising else _("Gradient")
         canvas.text(name, QPointF(x, start - 16 * way), BODY, color, bold=True)
 

@@ -109,7 +109,7 @@ class DigitsSettings(Settings, frozen=True):
     keep: learning.Keep = 1.0
     dropout: learning.Dropout = "inverted"
     clip: learning.Clip = 0.0
-    init: Annotated[learning.Init, Control(N_("Start weights"), MORE, names.INITS)] = "he"
+    init: Annotated[learning.Init, Control(N_("Initialisation"), MORE, names.INITS)] = "he"
     deviation: Annotated[
         float, Meta(ge=0, le=100), Control(N_("Their deviation"), MORE, when=lambda s: s.init == "normal")
     ] = 1.0
