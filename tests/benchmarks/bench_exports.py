@@ -33,7 +33,7 @@ def run_without_plots(notebook):
 def rows():
     for name, (source, changes) in CASES.items():
         scene = scene_of(source, 10, **changes)
-        frame, names = scene.frame(), run_without_plots(scene.export(".ipynb"))
+        frame, names = scene.frame(), run_without_plots(b"".join(scene.export(".ipynb")))
         gap = abs(names["history"]["train"][-1] - frame.run.metrics.train_loss)
         yield Row(f"The notebook's loss after 10 epochs against nnviz's, {name}", "apart", gap, 1e-6, 1, True)
         names["model"].load_state_dict(load(scene.export(".safetensors")), strict=True)

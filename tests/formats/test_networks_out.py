@@ -53,7 +53,7 @@ def outputs_of(scene):
 
 
 def script_of(scene, folder):
-    (script := folder / "model.py").write_bytes(scene.export(".py"))
+    (script := folder / "model.py").write_bytes(b"".join(scene.export(".py")))
     return runpy.run_path(str(script))
 
 
@@ -74,7 +74,7 @@ def test_the_script_takes_many_rows_as_the_table_has_them(tmp_path):
 
 def test_the_script_predicts_a_csv_file(tmp_path):
     scene = scene_of("boundary", 3, read_table(TABLES / "voyage.csv"))
-    (script := tmp_path / "model.py").write_bytes(scene.export(".py"))
+    (script := tmp_path / "model.py").write_bytes(b"".join(scene.export(".py")))
     printed = subprocess.run([sys.executable, script, TABLES / "voyage.csv"], capture_output=True, check=True)
     outputs, *classes = printed.stdout.decode().splitlines()
     assert_allclose(json.loads(outputs), outputs_of(scene), rtol=1e-10)
@@ -130,12 +130,12 @@ def test_a_network_comes_back_whole(suffix, changes, tmp_path):
     scene = awkward(**changes)
     (path := tmp_path / f"model{suffix}").write_bytes(exported(scene, Lesson(), suffix, "light"))
     opened = scene_of("network", 0, NetworkScene.read([path]))
-    assert opened.export(".py") == scene.export(".py")
+    assert b"".join(opened.export(".py")) == b"".join(scene.export(".py"))
     assert b"".join(opened.export(".csv")) == b"".join(scene.export(".csv"))
 
 
 def code_of(scene):
-    cells = json.loads(scene.export(".ipynb"))["cells"]
+    cells = json.loads(b"".join(scene.export(".ipynb")))["cells"]
     texts = {
         kind: ["".join(c["source"]) for c in cells if c["cell_type"] == kind] for kind in ("code", "markdown")
     }

@@ -7,12 +7,14 @@ import base64
 import io
 import json
 import textwrap
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from nnviz.formats.networks.script import (
+    Source,
     array,
     as_written,
     literal,
@@ -29,6 +31,7 @@ from nnviz.model.training import Recipe
 
 MOST_CELLS = 4_000_000  # of the training rows, and of the test rows
 _READABLE = 20_000  # numbers that are written out; more are compressed
+_PIECE = 100_000  # bytes that are compressed between two pauses
 _OPTIMIZERS = {
     "sgd": "SGD(model.parameters(), lr=RATE)",
     "momentum": "SGD(model.parameters(), lr=RATE, momentum=0.9)",
@@ -49,10 +52,11 @@ torch.set_default_dtype(torch.float64)
 plt.rcParams["text.parse_math"] = False  # a $ in a name is no formula"""
 _UNPACK = """import base64
 import io
+import zlib
 
 
 def unpack(text):
-    return np.load(io.BytesIO(base64.b64decode(text)))["arr_0"].astype(float)"""
+    return np.load(io.BytesIO(zlib.decompress(base64.b64decode(text)))).astype(float)"""
 _STEP = """class Step(nn.Module):
     def forward(self, z):
         return (z >= 0) + 0 * z  # its gradient is zero"""
@@ -124,20 +128,22 @@ class Practice:
     pair: tuple[Sequence[float], Sequence[float]] | None = None  # in place of rows: one input and its target
 
 
-def notebook(units: Units, practice: Practice, example: Sequence[float]) -> bytes:
+def notebook(units: Units, practice: Practice, example: Sequence[float]) -> Iterator[bytes]:
     parts = {"train": practice.train, "test": practice.test}
     sets = {name: rows for name, rows in parts.items() if rows and len(rows.indices)}
     if "train" not in sets:
         sets = {}
     code = [
         (_("From a row to the inputs"), ["\n\n\n".join([units_source(units), *reading_source(units)])]),
-        (_("The network"), _building(practice, units)),
+        (_("The network"), [_model(practice, units), (yield from _start(practice.start))]),
     ]
     example_source = f"example = {literal(as_written(units, example))}\nprint(outputs(read(example)))"
     about = _("It needs PyTorch, NumPy and Matplotlib.")
     if sets:
         most = MOST_CELLS // len(units.columns)
-        data = [_data(name, rows, units, most, practice.start.architecture) for name, rows in sets.items()]
+        data = []
+        for name, rows in sets.items():
+            data.append((yield from _data(name, rows, units, most, practice.start.architecture)))
         code += [
             (_("The data"), data),
             (_("Training"), [_training(practice, list(sets))]),
@@ -165,7 +171,7 @@ def notebook(units: Units, practice: Practice, example: Sequence[float]) -> byte
     cells += [("code", _UNPACK)] * packed
     for title, sources in code:
         cells += [("markdown", f"## {title}"), *(("code", source) for source in sources)]
-    return _document(cells)
+    yield _document(cells)
 
 
 def _document(cells: list[tuple[str, str]]) -> bytes:
@@ -186,16 +192,21 @@ def _document(cells: list[tuple[str, str]]) -> bytes:
     return (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode()
 
 
-def _stored(values: Array) -> str:
+def _stored(values: Array) -> Source:
     if values.size <= _READABLE and np.isfinite(values).all():
-        return array(values)
+        return (yield from array(values))
     with np.errstate(invalid="ignore"):
         small = values.astype(np.uint8)
-    np.savez_compressed(file := io.BytesIO(), small if (small == values).all() else values)
-    return f'unpack(\n    "{base64.b64encode(file.getvalue()).decode()}"\n)'
+    np.save(file := io.BytesIO(), small if (small == values).all() else values)
+    file.seek(0)
+    compressor, packed = zlib.compressobj(), bytearray()
+    while piece := file.read(_PIECE):
+        yield b""
+        packed += compressor.compress(piece)
+    return f'unpack(\n    "{base64.b64encode(packed + compressor.flush()).decode()}"\n)'
 
 
-def _building(practice: Practice, units: Units) -> list[str]:
+def _model(practice: Practice, units: Units) -> str:
     network, recipe, target = practice.start, practice.recipe, units.target
     architecture = network.architecture
     layers = "".join(f"    {pair},\n" for pair in torch_layers(architecture))
@@ -209,15 +220,22 @@ def _building(practice: Practice, units: Units) -> list[str]:
     if target.scaled:
         result += f" * {target.deviation} + {target.mean}"
     model.append(f"@torch.no_grad()\ndef outputs(rows):\n    model.eval()\n    return {result}")
+    return "\n\n\n".join(model)
+
+
+def _start(network: Network) -> Source:
     start = {f"{2 * layer + 1}.weight": slope.reshape(1) for layer, slope in network.slopes.items()}
-    for layer in range(architecture.depth):
+    for layer in range(network.architecture.depth):
         start |= {f"{2 * layer}.weight": network.weights[layer], f"{2 * layer}.bias": network.biases[layer]}
-    entries = "".join(f'"{name}": {_stored(values)},\n' for name, values in start.items())
+    entries = ""
+    for name, values in start.items():
+        stored = yield from _stored(values)
+        entries += f'"{name}": {stored},\n'
     load = "model.load_state_dict({name: torch.tensor(values) for name, values in start.items()})"
-    return ["\n\n\n".join(model), f"start = {{\n{textwrap.indent(entries, '    ')}}}\n{load}"]
+    return f"start = {{\n{textwrap.indent(entries, '    ')}}}\n{load}"
 
 
-def _data(name: str, rows: Rows, units: Units, most: int, architecture: Architecture) -> str:
+def _data(name: str, rows: Rows, units: Units, most: int, architecture: Architecture) -> Source:
     indices, target = rows.indices, units.target
     if len(indices) > most:
         indices = indices[np.linspace(0, len(indices) - 1, most).astype(int)]
@@ -226,14 +244,15 @@ def _data(name: str, rows: Rows, units: Units, most: int, architecture: Architec
         written = "".join(f"    {as_written(units, row)!r},\n" for row in x.tolist())
         source = f"read([\n{written}])"
     else:
-        source = _stored(np.where(np.isnan(x), np.array(units.fills(), float), x))
+        source = yield from _stored(np.where(np.isnan(x), np.array(units.fills(), float), x))
+    labels = yield from _stored(y)
     targets = f"{name}_targets[:, None]"
     if target.levels and architecture.sizes[-1] > 1:
         targets = f"np.eye(len(CLASSES))[{name}_targets.astype(int)]"
     elif target.scaled:
         targets = f"({targets} - {target.mean}) / {target.deviation}"
     return (
-        f"{name}_rows = {source}\n{name}_targets = {_stored(y)}\n"
+        f"{name}_rows = {source}\n{name}_targets = {labels}\n"
         f"{name}_x = torch.tensor(prepare({name}_rows))\n{name}_y = torch.tensor({targets})"
     )
 

@@ -2,7 +2,7 @@
 
 import math
 import pprint
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from nnviz.model.arrays import Array
 from nnviz.model.data.units import Units
 from nnviz.model.network import Architecture, Network
 
+Source = Generator[bytes, None, str]  # text that is slow to make: it pauses by yielding an empty piece
 _RULES = {
     "linear": "z",
     "step": "np.where(z >= 0, 1.0, 0.0)",
@@ -88,13 +89,14 @@ _MAIN = """if __name__ == "__main__":
     print(predict(x).tolist())"""
 
 
-def numpy_script(network: Network, units: Units, example: Sequence[float]) -> bytes:
+def numpy_script(network: Network, units: Units, example: Sequence[float]) -> Iterator[bytes]:
     """Defines `predict(x)`, and prints it for its command line, or else for `example`."""
     architecture, target = network.architecture, units.target
     constants, body = [], ["a = prepare(read(x))"]
     for layer, name in enumerate(architecture.activations):
         w, b = f"W{layer + 1}", f"b{layer + 1}"
-        constants += [f"{w} = {array(network.weights[layer])}", f"{b} = {array(network.biases[layer])}"]
+        weights = yield from array(network.weights[layer])
+        constants += [f"{w} = {weights}", f"{b} = {_vector(network.biases[layer])}"]
         rule = _RULES[name].format(slope=float(network.slopes.get(layer, architecture.leak)))
         body += [f"z = a @ {w}.T + {b}", f"a = {rule}"]
     if target.scaled:
@@ -113,7 +115,7 @@ def numpy_script(network: Network, units: Units, example: Sequence[float]) -> by
         units_source(units),
         "\n".join(constants),
     ]
-    return ("\n\n\n".join(["\n\n".join(head), *parts, main]) + "\n").encode()
+    yield ("\n\n\n".join(["\n\n".join(head), *parts, main]) + "\n").encode()
 
 
 def units_source(units: Units) -> str:
@@ -138,7 +140,7 @@ def units_source(units: Units) -> str:
             f"MISSING = {literal(marks)}  # other values that count as missing",
         ]
     if _is_scaled(units):
-        lines += [f"MEAN = {array(scaler.mean)}", f"DEVIATION = {array(scaler.deviation)}"]
+        lines += [f"MEAN = {_vector(scaler.mean)}", f"DEVIATION = {_vector(scaler.deviation)}"]
     return "\n".join(lines)
 
 
@@ -180,7 +182,18 @@ def literal(value: object) -> str:
     return pprint.pformat(value, width=100, compact=True, sort_dicts=False).replace("\n", "\n    ")
 
 
-def array(values: Array) -> str:
+def array(values: Array) -> Source:
+    """A vector, or a matrix whose rows each begin a line."""
+    if values.ndim == 1:
+        return _vector(values)
+    lines = []
+    for row in values:
+        lines.append(f"    {literal(row.astype(float).tolist())},\n")
+        yield b""
+    return f"np.array([\n{''.join(lines)}])"
+
+
+def _vector(values: Array) -> str:
     return f"np.array(\n    {literal(np.asarray(values, float).tolist())}\n)"
 
 

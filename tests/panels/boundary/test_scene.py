@@ -182,7 +182,7 @@ def test_explain_this_point_gives_network_the_same_numbers():
 )
 def test_the_exported_script_reproduces_the_predictions(changes, tmp_path):
     scene = scene_of("boundary", 5, students(), missing="skip", **changes)
-    (script := tmp_path / "model.py").write_bytes(scene.export(".py"))
+    (script := tmp_path / "model.py").write_bytes(b"".join(scene.export(".py")))
     predict, frame = runpy.run_path(str(script))["predict"], scene.frame()
     outputs = trace(frame.network, frame.problem.inputs(frame.samples.x)).a[-1].T
     np.testing.assert_allclose(

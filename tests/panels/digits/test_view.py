@@ -125,6 +125,12 @@ def test_the_weights_are_exported_in_small_pieces():
     assert max(lines) <= 500 and sum(lines) > 3 * 784
 
 
+@pytest.mark.parametrize("suffix", [".py", ".ipynb"])
+def test_the_script_and_the_notebook_are_made_with_many_pauses(suffix):
+    *pauses, text = scene_of("digits", 0, hidden=[16], examples=400).export(suffix)
+    assert len(pauses) >= 16 + 10 and not any(pauses) and text
+
+
 def test_the_first_batch_makes_only_the_variations_that_it_uses(monkeypatch):
     made, sources = [], images._sources
     monkeypatch.setattr(images, "_sources", lambda side, draws: made.append(draws) or sources(side, draws))

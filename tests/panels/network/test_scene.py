@@ -170,7 +170,7 @@ def test_the_last_step_asks_for_the_new_loss_and_its_outputs_can_be_traced():
 @pytest.mark.parametrize("hidden", ACTIVATIONS)
 def test_the_exported_script_reproduces_the_output(hidden, tmp_path):
     scene = scene_of("network/network-3-4-3-2", activations=["tanh", hidden, "softmax"])
-    (script := tmp_path / "network.py").write_bytes(scene.export(".py"))
+    (script := tmp_path / "network.py").write_bytes(b"".join(scene.export(".py")))
     printed = subprocess.run([sys.executable, script], capture_output=True, check=True).stdout
     np.testing.assert_allclose(json.loads(printed), scene.frame().numbers()["output"], rtol=1e-12)
 
