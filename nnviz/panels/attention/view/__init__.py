@@ -13,7 +13,7 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.word_lines import draw_word_lines
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import Fixed, columns, rows
+from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.drawing.theme import SMALL
 from nnviz.i18n import C_, N_, _
 from nnviz.panels.attention.scene.frame import OF_A_HEAD, AttentionFrame
@@ -40,10 +40,18 @@ _SIDE, _APART = 225, 24  # the least width of the picture at the side, and its d
 
 def draw_stages(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     """A click goes to the stage."""
-    theme, stages = canvas.theme, []
+    stages = []
     for topics, label in _STAGES.items():
         if starts := [start for topic in topics if (start := frame.start_of(topic)) is not None]:
             stages.append((topics, _(label), starts[0]))
+    key = tuple(stages), frame.topic, frame.stage, canvas.attention.hovered
+    canvas.cached("stages", key, inset(rect, -2), lambda layer: _draw_strip(layer, rect, frame, stages))
+
+
+def _draw_strip(
+    canvas: Canvas, rect: QRectF, frame: AttentionFrame, stages: Sequence[tuple[tuple[str, ...], str, int]]
+) -> None:
+    theme = canvas.theme
     places = columns(rect, *(text_width(label, SMALL, True) + 16 for _topics, label, _start in stages), gap=4)
     for (topics, label, start), place in zip(stages, places, strict=True):
         now, id = frame.topic in topics, Id("stage", (start,))

@@ -75,8 +75,10 @@ class Problem:
 
     def inputs(self, rows: Array, shift: int = 0) -> Array:
         """(rows, side²), from 0 to 1."""
-        images = shifted(self.pixels[rows], shift) if shift else self.pixels[rows]
-        return np.asarray(images.reshape(len(rows), self.side**2) * np.float32(1 / 255))
+        images = self.pixels.take(rows, axis=0)
+        x: Array = (shifted(images, shift) if shift else images).astype(np.float32)
+        x *= 1 / 255
+        return x.reshape(len(rows), self.side**2)
 
     @cached_property
     def _parts(self) -> list[Examples]:
@@ -131,6 +133,11 @@ class Exam:
         network = Network(self.architecture, self.state.parameters).copy(np.float64)
         fold_dropout(network, self.dropout_scale)
         return network
+
+    @cached_property
+    def spread(self) -> float:
+        """The standard deviation of the first layer's weights."""
+        return float(self.network.weights[0].std())
 
     def _pass(self, rows: Array, shift: int) -> Workspace:
         return trace(self.network.copy(np.float32), self.problem.inputs(rows, shift), silenced=self.silenced)

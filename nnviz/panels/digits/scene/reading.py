@@ -59,9 +59,9 @@ class Reading:
     def has_neuron(self, layer: int, j: int) -> bool:
         return layer <= self.last and j < len(self.z[layer])
 
-    def carried(self, layer: int) -> Array:
+    def carried(self, layer: int, neurons: Array, inputs: Array) -> Array:
         """(neurons, inputs): what each connection carries, which is its weight times its input."""
-        return np.asarray(self.network.weights[layer] * self.a[layer].values)
+        return np.asarray(self.network.weights[layer][neurons][:, inputs] * self.a[layer].values[inputs])
 
     def neuron(self, layer: int, j: int) -> Neuron:
         inputs, at = self.a[layer], (layer, j)

@@ -1,7 +1,7 @@
 """Small images: ink on paper, one or many, and sheets of them to click."""
 
 import math
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -40,19 +40,28 @@ def draw_pixels(canvas: Canvas, rect: QRectF, pixels: Quantity) -> None:
     draw_values(canvas, rect, pixels, Scale(1, canvas.theme.ink))
 
 
+@lru_cache(maxsize=16)
+def _packed(width: float, height: float, count: int, caption: float, largest: float) -> tuple[int, float]:
+    """The squares in a row, and their pitch."""
+
+    def pitch(across: int) -> float:
+        return min(width / across, height / math.ceil(count / across) - caption, largest)
+
+    def appeal(across: int) -> float:
+        """A last row that is nearly empty looks like a mistake."""
+        return pitch(across) * (1 - 0.2 * (-count % across) / across)
+
+    across = max(range(count, 0, -1), key=appeal)
+    return across, max(pitch(across), 2)
+
+
 class Sheet:
     """Places for `count` squares in rows, as large as fit in `rect`, each with `caption` units under it."""
 
     def __init__(self, rect: QRectF, count: int, caption: float = 0, largest: float = 130) -> None:
-        def pitch(across: int) -> float:
-            return min(rect.width() / across, rect.height() / math.ceil(count / across) - caption, largest)
-
-        def appeal(across: int) -> float:
-            """A last row that is nearly empty looks like a mistake."""
-            return pitch(across) * (1 - 0.2 * (-count % across) / across)
-
-        self.count, self.across = count, max(range(count, 0, -1), key=appeal)
-        self.down, self.pitch = math.ceil(count / self.across), max(pitch(self.across), 2)
+        self.count = count
+        self.across, self.pitch = _packed(rect.width(), rect.height(), count, caption, largest)
+        self.down = math.ceil(count / self.across)
         self.side, self._row = 0.9 * self.pitch, self.pitch + caption
         self.rect = around(rect.center(), self.across * self.pitch, self.down * self._row)
 

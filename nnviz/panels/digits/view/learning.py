@@ -45,7 +45,7 @@ def draw_weights(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     room, foot = rows(canvas.title(first_heading(frame), rect), 1, Fixed(ROW), gap=2)
     draw_tiles(canvas, sheet := tile_sheet(room, frame), frame)
     draw_marks(canvas, sheet.places, frame, 0)
-    weight_scale(frame).draw_bar(canvas, foot, _("weight"), 1)
+    weight_scale(frame.exam).draw_bar(canvas, foot, _("weight"), 1)
 
 
 @_of_the_run

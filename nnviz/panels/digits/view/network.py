@@ -1,7 +1,7 @@
 """The network reading the pad: each layer lit by its activations."""
 
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,10 +14,11 @@ from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.bars import Bar, draw_bars
 from nnviz.drawing.tables.heatmap import Scale
-from nnviz.drawing.theme import BODY, FORMULA, LINE, SMALL
+from nnviz.drawing.theme import BODY, FORMULA, LINE, SMALL, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.digits.scene.frame import DigitsFrame
+from nnviz.panels.digits.scene.problem import Exam
 from nnviz.panels.digits.view.images import Sheet, draw_pixels
 
 _FROM_PIXELS, _BETWEEN_LAYERS = 14, 26  # the connections that are drawn
@@ -89,17 +90,18 @@ def draw_marks(canvas: Canvas, places: Sequence[QRectF], frame: DigitsFrame, lay
             canvas.box(inset(places[j], -3), None, ink, LINE, radius=3)
 
 
-def weight_scale(frame: DigitsFrame) -> Scale:
+def weight_scale(exam: Exam) -> Scale:
     """One for all of the first layer. A few extreme weights must not pale the rest."""
-    return Scale(max(4 * float(frame.exam.network.weights[0].std()), _LEAST_REACH))
+    return Scale(max(4 * exam.spread, _LEAST_REACH))
 
 
 def tile_sheet(rect: QRectF, frame: DigitsFrame) -> Sheet:
     return Sheet(rect, len(frame.reading.z[0]), 0 if frame.reading.last else ROW)
 
 
-def _tile_pixels(canvas: Canvas, frame: DigitsFrame, chosen: Array | slice = slice(None)) -> Array:
-    return canvas.theme.diverging(frame.exam.network.weights[0][chosen] / weight_scale(frame).reach)
+@lru_cache(maxsize=1)
+def _tile_pixels(theme: Theme, exam: Exam) -> Array:
+    return theme.diverging(exam.network.weights[0] / weight_scale(exam).reach)
 
 
 def _offers(frame: DigitsFrame) -> Hashable:
@@ -113,24 +115,29 @@ def draw_tiles(canvas: Canvas, sheet: Sheet, frame: DigitsFrame, opacity: float 
 
     def draw(layer: Canvas) -> None:
         with layer.faded(opacity):
-            sheet.draw(layer, _tile_pixels(layer, frame), smooth=True)
+            sheet.draw(layer, _tile_pixels(layer.theme, frame.exam), smooth=True)
+        for j, place in enumerate(() if frame.reading.last else sheet.places):
+            at = QPointF(place.center().x(), place.bottom() + 13)
+            layer.text(frame.classes[j], at, BODY, width=sheet.pitch)
+
+    def offer(layer: Canvas) -> None:
         for j, place in enumerate(sheet.places):
             layer.add(_neuron_handle(layer, place, frame, 0, j))
-            if not frame.reading.last:
-                at = QPointF(place.center().x(), place.bottom() + 13)
-                layer.text(frame.classes[j], at, BODY, width=sheet.pitch)
 
     canvas.cached("tiles", (frame.exam.state, _offers(frame)), inset(sheet.rect, -2), draw)
+    canvas.cached(
+        "tiles' handles", (sheet.rect.getRect(), _offers(frame)), QRectF(), offer
+    )  # nor does training
 
 
 def _light_tiles(canvas: Canvas, sheet: Sheet, frame: DigitsFrame) -> None:
     """The more active a neuron, the stronger its picture and its frame."""
     shares, side = _brightness(frame.reading.a[1].values), frame.problem.side
     shares[np.abs(shares) <= _HEARD] = 0
-    if len(active := np.flatnonzero(shares)):
-        for j, pixels in zip(active.tolist(), _tile_pixels(canvas, frame, active), strict=True):
-            with canvas.faded(min(1.6 * abs(shares[j]), 1)):
-                canvas.image(sheet.places[j], pixels.reshape(side, side))
+    pixels = _tile_pixels(canvas.theme, frame.exam)
+    for j in np.flatnonzero(shares).tolist():
+        with canvas.faded(min(1.6 * abs(shares[j]), 1)):
+            canvas.image(sheet.places[j], pixels[j].reshape(side, side))
     for level, chosen in _by_level(shares):
         sheet.outline(canvas, chosen, canvas.theme.shade(level, 1), 1 + 1.5 * abs(level))
 
@@ -161,12 +168,14 @@ def _draw_dots(canvas: Canvas, centres: Array, frame: DigitsFrame, layer: int) -
 def _draw_connections(canvas: Canvas, frame: DigitsFrame, layer: int, starts: Array, ends: Array) -> None:
     """Those that carry the most into a neuron that is active. The width is the amount."""
     reading = frame.reading
-    heard = np.abs(_brightness(reading.a[layer + 1].values)) > _HEARD
-    carried = (reading.carried(layer) * heard[:, None]).ravel()
-    count = min(_BETWEEN_LAYERS if layer else _FROM_PIXELS, len(carried))
+    heard = np.flatnonzero(np.abs(_brightness(reading.a[layer + 1].values)) > _HEARD)
+    speaking = np.flatnonzero(reading.a[layer].values)
+    carried = reading.carried(layer, heard, speaking).ravel()
+    if not (count := min(_BETWEEN_LAYERS if layer else _FROM_PIXELS, len(carried))):
+        return
     strongest = np.argpartition(-np.abs(carried), count - 1)[:count]
-    j, i = np.divmod(strongest, len(starts))
-    lines = np.hstack((starts[i], ends[j]))
+    j, i = np.divmod(strongest, len(speaking))
+    lines = np.hstack((starts[speaking[i]], ends[heard[j]]))
     for level, chosen in _by_level(_brightness(carried[strongest])):
         width = 0.5 + 2.5 * level**2 if layer else 1 / canvas.pixels_per_unit
         canvas.lines(lines[chosen], canvas.theme.shade(np.sign(level), 0.3 + 0.5 * abs(level)), width)

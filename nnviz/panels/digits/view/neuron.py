@@ -29,7 +29,7 @@ def draw_neuron(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
         draw_values(canvas, images[0], neuron.inputs)
     else:
         draw_pixels(canvas, images[0], neuron.inputs)
-    draw_values(canvas, images[1], neuron.weights, None if layer else weight_scale(frame))
+    draw_values(canvas, images[1], neuron.weights, None if layer else weight_scale(frame.exam))
     draw_values(canvas, images[2], neuron.products)
     names = _("inputs") if layer else _("pixels"), _("weights"), _("products")
     for image, name, sign in zip(images, names, ("×", "=", ""), strict=True):
