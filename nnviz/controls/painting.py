@@ -1,6 +1,6 @@
 """The one drawing path: a view, a frame and its explanation, onto the window or any exported file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -59,8 +59,15 @@ class Painting:
         """The units that it needs, on a stage of these proportions."""
         return SMALLEST + room_for_card(size) if self.task else SMALLEST
 
-    def paint(self, painter: QPainter, size: QSizeF, frame: Frame[Settings]) -> Canvas:
-        """Fills `size` units from the painter's origin."""
+    def live_pictures(self) -> list[Picture]:
+        """Those that can be drawn without the rest. What is pointed at or clicked may show in any picture."""
+        whole = self.enlarged or self.attention.hovered or self.attention.selected
+        return [] if whole else [picture for picture in self.pictures if picture.name in self.view.live]
+
+    def paint(
+        self, painter: QPainter, size: QSizeF, frame: Frame[Settings], only: Collection[str] = ()
+    ) -> Canvas:
+        """Fills `size` units from the painter's origin. If any are named, it draws `only` those pictures."""
         stage, attention = QRectF(0, 0, size.width(), size.height()), self.attention
         painter.fillRect(stage, qcolor(self.theme.background))
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
@@ -95,7 +102,8 @@ class Painting:
         self.pictures = list(self.view.pictures(frame, area, compact))
         enlarged = [picture._replace(rect=area) for picture in self.pictures if picture.name == self.enlarged]
         for picture in enlarged or self.pictures:
-            picture.draw(canvas, picture.rect, frame)
+            if not only or picture.name in only:
+                picture.draw(canvas, picture.rect, frame)
         if card:
             if not step:  # it comes and goes, so it lies over the pictures and they hold still
                 canvas.cover(card_rect := _clear_end(canvas, area, card.height))

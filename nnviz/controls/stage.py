@@ -2,8 +2,8 @@
 
 import html
 import math
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Collection, Iterable
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QMenu, QToolTip, QWidget
@@ -26,7 +27,7 @@ from nnviz.controls.ink import Ink
 from nnviz.controls.inline import InlineField
 from nnviz.controls.painting import Painting, figure_scale
 from nnviz.controls.prose import Definer
-from nnviz.controls.view import View
+from nnviz.controls.view import Picture, View
 from nnviz.core.formula import Id
 from nnviz.drawing.canvas import Label
 from nnviz.drawing.handles import Handle, handle_at
@@ -37,6 +38,7 @@ from nnviz.i18n import _
 _READABLE = 0.9  # pixels per unit
 _SLOP = 4  # units that the pointer moves before a click becomes a drag
 _WIDEST_NAMED = 200  # units; a wider handle has no tooltip, which would follow the pointer about
+_OVERHANG = 3  # units that a picture may draw beyond its rectangle
 _ZOOM = 1.25  # for a notch of the wheel
 _STRIDE = 20  # units for each press of Ctrl and an arrow
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -70,6 +72,8 @@ class Stage(QWidget):
         self._dragging = False
         self._cursor: QPointF | None = None  # the keyboard's, which stands for the pointer
         self._held: _Held | None = None
+        self._outdated = True  # all of it, and not only the live pictures
+        self._live: list[Picture] = []
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -139,19 +143,37 @@ class Stage(QWidget):
         self.update()
 
     def update(self) -> None:  # type: ignore[override]
+        self._outdated = True
         self.flow.outdate()
         super().update()
 
+    def update_live(self) -> None:
+        """Renews the view's `live` pictures. The others keep their pixels, and all keep their handles."""
+        self._live = self.painting.live_pictures()
+        if self._live and not self.flow.running:
+            super().update(self._region_of(self._live))
+        else:
+            self.update()
+
+    def _region_of(self, pictures: Iterable[Picture]) -> QRegion:
+        rects = (inset(picture.rect, -_OVERHANG) for picture in pictures)
+        scaled = (QRectF(rect.topLeft() * self.scale, rect.size() * self.scale) for rect in rects)
+        return reduce(QRegion.united, (rect.toAlignedRect() for rect in scaled), QRegion())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         Definer.attend(self, self.painting.attention, self.scale)
+        partly = not self._outdated and event.region() == self._region_of(self._live)
+        only = [picture.name for picture in self._live if partly]
+        self._outdated, self._live = False, []
         with QPainter(self) as painter:
-            self.flow.paint(painter, self.scale, self._draw)
+            self.flow.paint(painter, self.scale, partial(self._draw, only))
 
-    def _draw(self, painter: QPainter) -> None:
+    def _draw(self, only: Collection[str], painter: QPainter) -> None:
         painter.scale(self.scale, self.scale)
-        canvas = self.painting.paint(painter, self._area.size(), self.host.frame())
+        canvas = self.painting.paint(painter, self._area.size(), self.host.frame(), only)
         self.ink.draw(canvas, self._area)
-        self.handles, self.labels = canvas.handles, list(canvas.labels)
+        if not only:
+            self.handles, self.labels = canvas.handles, list(canvas.labels)
         if self._cursor is not None and self.hasFocus():
             cursor.draw_cursor(canvas, self._cursor, self._area)
         elif (pointer := self.painting.attention.pointer) is not None and not self._dragging:

@@ -53,6 +53,7 @@ class View(Generic[F]):
     card_height: ClassVar[float] = 140  # kept for a step's explanation, so that the pictures hold still
     groups: ClassVar[Sequence[Group]] = ()  # their order, where it is not that of the fields
     editors: ClassVar[Editors] = {}  # by field, in place of the usual control
+    live: ClassVar[Sequence[str]] = ()  # the pictures that top speed draws when it has no time for them all
 
     def __init__(self, host: Host) -> None:
         self.host = host

@@ -12,7 +12,9 @@ from nnviz.app.document.store import Store
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.mode import Speed
 
-_FRAME = 0.036  # seconds for a slice of work and the paint after it: about 25 frames a second
+_FRAME = 0.037  # seconds for a slice of work and the paint after it: 25 frames a second, as slices overrun
+_PAINTING = 0.21 * _FRAME  # top speed shows the whole window while its paints take less than this on average
+_WHOLE = 0.25  # and otherwise after so many seconds
 _BRIEF_WORK, _LEAST_WORK, _MOST_WORK = 0.003, 0.008, 0.05
 _REST = 150  # milliseconds without a move, after which a drag is taken to have paused
 _UNHURRIED = 700  # milliseconds between steps
@@ -31,6 +33,7 @@ class _Activity:
     began: float = 0  # the time at which the leg began
     rested: float = 0  # the time after its last slice
     reached: float = 0  # and the position
+    painting: float = _PAINTING  # the mean of the last few pauses between its slices
 
     @property
     def destination(self) -> float | None:
@@ -42,6 +45,7 @@ class _Activity:
 
 class Player(QObject):
     moved = Signal()
+    raced = Signal()  # in its place at top speed, when there is time for the view's `live` pictures only
 
     def __init__(self, store: Store, parent: QObject) -> None:
         super().__init__(parent)
@@ -50,6 +54,7 @@ class Player(QObject):
         self.refuses: Callable[[float], bool] = lambda position: False  # to be taken there by the user
         self._speeds: dict[object, int] = {}  # by panel, and by the speeds that its present mode offers
         self._now = _Activity()
+        self._shown_whole = 0.0  # the time of the last `moved` after a slice
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._refining = Chore(self, _FRAME)
@@ -186,23 +191,26 @@ class Player(QObject):
 
     def _tick(self) -> None:
         scene, now = self._store.scene, self._now
-        painting = time.perf_counter() - now.rested
         if not now.pace and 1000 * (time.perf_counter() - now.began) < _REST:
             self._work(_BRIEF_WORK)  # the hand may move again, and must not wait
             return
         if now.pace and not self.working:
-            painting = 0.3 * _FRAME
             if now.stop >= scene.position:
                 goal = min(scene.beside(now.pace.stride), now.stop)
             else:
                 goal = max(scene.beside(-now.pace.stride), now.stop)
             self._become(replace(self._leg_to(goal), pace=now.pace, stop=now.stop))
+        else:
+            pause = min(time.perf_counter() - now.rested, _FRAME)
+            self._now = replace(now, painting=0.8 * now.painting + 0.2 * pause)
+        painting = self._now.painting
         # Work that is waited for, not watched, gets three quarters of the time, however slow a paint is.
         awaited = scene.pacing.awaited or not scene.pacing.scrubs
         least = min(3 * painting, _MOST_WORK) if awaited else _LEAST_WORK
-        self._work(max(least, _FRAME - painting))
+        racing = now.slices is not None and now.pace is not None and now.pace.stride == math.inf
+        self._work(max(least, _FRAME - painting), hurried=racing and painting > _PAINTING)
 
-    def _work(self, seconds: float) -> None:
+    def _work(self, seconds: float, hurried: bool = False) -> None:
         """Does a slice, and plans what follows: another, the next stride, or rest."""
         scene, now = self._store.scene, self._now
         before, deadline = scene.position, time.perf_counter() + seconds
@@ -220,7 +228,11 @@ class Player(QObject):
             self._timer.start(max(0, round(now.pace.milliseconds - 1000 * (now.rested - now.began))))
         else:
             self._refining.start(self._refine(self.animated), _REST)
-        self.moved.emit()
+        if hurried and unfinished and now.rested - self._shown_whole < _WHOLE:
+            self.raced.emit()
+        else:
+            self._shown_whole = now.rested
+            self.moved.emit()
 
     def _refine(self, watched: bool) -> Slices:
         for pause in self._store.scene.frame().complete():

@@ -109,6 +109,7 @@ class Page(QWidget):
         host = _PageHost(workspace, clicker.prediction, lambda id: self.stage.select(id), opener)
         self.view = view_type(self.panel)(host)
         self.stage = Stage(self.view, self._look.theme)
+        workspace.player.raced.connect(self.stage.update_live)
         self.playbar = playbar or PlayBar(self._store, workspace.player, clicker)
         self.questions = QuestionBar(workspace, clicker, self.stage, review)
         self.bars = QWidget(self)  # right under the stage, on every kind of page. Each bar hides itself

@@ -106,7 +106,10 @@ class Window(QMainWindow):
         self._show_parts()
         name = store.name or _("Untitled")
         self.setWindowTitle(" ".join(name.replace("[*]", "").split()) + "[*] – nnviz")
-        self.setWindowModified(store.unsaved)
+        if (
+            self.isWindowModified() != store.unsaved
+        ):  # or Qt would send the title to the desktop at every frame
+            self.setWindowModified(store.unsaved)
 
     def commit_typing(self) -> None:
         """Takes what is half typed in a control, as leaving it would."""

@@ -50,6 +50,7 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         "A test score is green only if it clearly beats the baseline, which gives one answer to every row. "
         "With a table, the tabs show the mistakes and the columns that matter, and predict a new row."
     )
+    live: ClassVar = ("plane", "report")
     groups: ClassVar = (DATA, NETWORK, LEARNING, REGULARIZATION, FEATURES, MORE, SHOWING)
 
     def pictures(self, frame: BoundaryFrame, area: QRectF, compact: bool) -> Sequence[Picture]:

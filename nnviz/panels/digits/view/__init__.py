@@ -39,6 +39,7 @@ class DigitsView(View[DigitsFrame]):
         "drawings”. Drop a PNG or JPEG of a digit on the window to read it, or a CSV like MNIST’s to learn "
         "from it."
     )
+    live: ClassVar = ("network", "weights", "gradient", "moved", "answer", "confusion", "map")
     groups: ClassVar = (READING, DATA, NETWORK, LEARNING, REGULARIZATION, MORE)
     editors: ClassVar[Editors] = {"hidden": HiddenEditor}
 

@@ -31,6 +31,7 @@ class TransformerView(View[NextWordFrame]):
         "its held-out loss is under that of bigrams, which look at one token only. Attention weights show "
         "where a head reads, not why the model answers as it does: silence it to see if it matters."
     )
+    live: ClassVar = ("model",)
     groups: ClassVar = (MODEL, WRITING, LEARNING, SIZE, VIEW)
     editors: ClassVar[Editors] = {"model": partial(ModelEditor, kind="gpt2")}
 
