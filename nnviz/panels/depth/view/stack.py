@@ -49,13 +49,19 @@ class _Scale(NamedTuple):
             shares: Array = (np.log10(values) - self.low) / (self.high - self.low)
         return np.fmax(np.fmin(shares, 1), 0)  # what has overflowed to NaN is full
 
+    def strength(self, values: Array) -> Array:
+        """Of colour. 1 is never faint, or a sound network would seem to fade beside one that explodes."""
+        unit = float(self.share(1.0))
+        strengths: Array = np.interp(self.share(values), (0, unit, 1), (0, max(unit, 0.65), 1))
+        return strengths
+
 
 def _scale(frame: LayersFrame, measure: Measure) -> _Scale:
     """At least four powers of ten, with 1 among them, so that a small change looks small."""
     values = np.concatenate([[1.0], *(measured(survey, measure) for _which, survey in frame.surveyed())])
     powers = np.log10(values[(values > 0) & (values < np.inf)])
     high = max(powers.max(), 0.6)
-    return _Scale(min(powers.min(), high - 4, -0.15 * high), high)
+    return _Scale(min(powers.min(), high - 4, -0.28 * high), high)
 
 
 def _signal_color(theme: Theme) -> str:
@@ -192,7 +198,7 @@ class _Stack:
         ends = [at.toTuple() for at in (*self._inputs, self._output)]
         places = np.concatenate((self.places.reshape(-1, 2), ends))
         dead = np.append(self._dead(survey), [False] * len(ends))
-        shades = np.rint(self.scales["gradient"].share(survey.gradient) * _SHADES)
+        shades = np.rint(self.scales["gradient"].strength(survey.gradient) * _SHADES)
         shades = np.where(
             dead[sources] | dead[targets], -1, shades[layers] if "gradient" in self.lanes else -2
         )
@@ -227,7 +233,7 @@ class _Stack:
     def _draw_neurons(self, survey: Survey) -> None:
         """Each is as bright as its activations are large. Grey ones pass little or no gradient."""
         canvas, theme, signal = self.canvas, self.theme, _signal_color(self.theme)
-        shares, stuck = self.scales["std"].share(survey.neuron_size) ** 1.5, survey.neuron_stuck
+        shares, stuck = self.scales["std"].strength(survey.neuron_size) ** 1.5, survey.neuron_stuck
         grey = _stuck_color(theme, self.own.activation)
         places, dead, faintest = self.places, self._dead(survey), theme.tint(signal, 0.14)
         if self.across >= _DISC_PITCH and self.pitch >= _EDGE_PITCH:
@@ -275,7 +281,7 @@ class _Stack:
         side = np.concatenate((np.column_stack((halves, ys)), head))
         outline = np.concatenate((side, side[::-1] * (-1, 1))) + np.array([x, 0])
         paint = QLinearGradient(0, start, 0, end)
-        for y, share in np.column_stack((ys, shares))[:: 1 + len(ys) // 14].tolist():
+        for y, share in np.column_stack((ys, scale.strength(values)[met]))[:: 1 + len(ys) // 14].tolist():
             paint.setColorAt((y - start) / (end - start), qcolor(theme.tint(color, 0.3 + 0.7 * share)))
         if not values.all():
             canvas.line(QPointF(x, start), QPointF(x, end), theme.muted, HAIRLINE, dashed=True)
