@@ -38,7 +38,7 @@ PANELS = {
         Panel("validation", _TRAINING, N_("Cross-validation")),
         Panel("word2vec", _WORDS, N_("word2vec, step by step")),
         Panel("huffman", _WORDS, N_("Huffman tree")),
-        Panel("cost", _WORDS, N_("Cost of the softmax")),
+        Panel("cost", _WORDS, N_("Computational cost")),
         Panel("embeddings", _WORDS, N_("Embeddings")),
         Panel("attention", _TRANSFORMERS, N_("Attention, step by step")),
         Panel("context", _TRANSFORMERS, N_("Words in context")),

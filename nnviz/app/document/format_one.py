@@ -20,7 +20,11 @@ from nnviz.formats.words.text import sentences
 from nnviz.model.arrays import Array
 
 # By panel: the settings that choose the pictures which it showed, where it now opens on another.
-VIEWS: dict[str, dict[str, Any]] = {"depth": {"view": "plots"}}
+VIEWS: dict[str, dict[str, Any]] = {
+    "depth": {"view": "plots"},
+    "word2vec": {"show": "network"},
+    "cost": {"show": "table"},
+}
 
 
 class _OldColumn(Struct, frozen=True, eq=False):

@@ -1,1 +1,1 @@
-"""Cost of the softmax."""
+"""Computational cost of the softmax."""

@@ -14,7 +14,7 @@ from nnviz.core.frame import Frame, Notice
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.quantity import Quantity
 from nnviz.core.scene import Scene, State
-from nnviz.core.settings import DATA, EXAMPLE, Changes, Control, Settings
+from nnviz.core.settings import DATA, EXAMPLE, VIEW, Changes, Control, Settings
 from nnviz.core.words.notices import text_notice
 from nnviz.core.words.tally import SUFFIXES, Tallies, Tally, parse_tallies, read_tallies
 from nnviz.formats.errors import InputError
@@ -25,6 +25,7 @@ from nnviz.model.words.huffman import least_mean_length, zipf_counts
 
 FEWEST_WORDS, MOST_WORDS = 10, 1_000_000
 _SOURCES = {"zipf": N_("Zipf's law"), "file": N_("a file")}
+PAGES = {"work": N_("rows scored"), "table": N_("counts and times")}
 NAMES: dict[Method, str] = {
     "softmax": N_("Full softmax"),
     "balanced": N_("Balanced tree"),
@@ -53,6 +54,7 @@ class CostSettings(Settings, frozen=True):
         int, Meta(ge=1, le=1000), Control(N_("Dimensions d"), EXAMPLE, slider=(2, 1000), log=True)
     ] = 100
     counts_from: Annotated[Literal["zipf", "file"], Control(N_("Counts from"), DATA, _SOURCES)] = "zipf"
+    show: Annotated[Literal["work", "table"], Control(N_("Show"), VIEW, PAGES)] = "work"
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +164,17 @@ class CostFrame(Frame[CostSettings]):
         seconds = self.timings.seconds[self.timings.sizes == self.size].ravel()
         return Quantity("time", "t", 1e6 * seconds, decimals=0, entry="t")
 
+    @cached_property
+    def words_left(self) -> Quantity:
+        """At each level of a balanced tree, on the way that always takes the larger half."""
+        counts = [-(-self.size // 2**level) for level in range(int(self.count("balanced", self.size)) + 1)]
+        size = Num(self.size, "V", given=True)
+
+        def halved(level: int) -> Row:
+            return math(rf"⌈\frac{{#}}{{2^{{{level}}}}}⌉", size)
+
+        return Quantity("left", "", np.array(counts), halved, given=True)
+
     def progress(self) -> str:
         return _("Measured: {done} of {all} sizes").format(done=self.step, all=int(self.end))
 
@@ -170,6 +183,9 @@ class CostFrame(Frame[CostSettings]):
         match id:
             case Id("products" | "method", (index,)):
                 quantity, text = self.products, _(_REASONS[METHODS[index]])
+            case Id("left", (level,)) if level < len(self.words_left):
+                equations = [self.words_left.equation(level)]
+                return Explanation(_("Words left") + ".", _(_REASONS["balanced"]), equations)
             case Id("multiplications", (index,)):
                 quantity = self.multiplications
                 text = _("A dot product of two vectors takes one multiplication for each dimension.")
@@ -230,8 +246,8 @@ class CostScene(Scene[CostSettings, CostFrame]):
         return State(self.settings, self.position, self.data, self._frame.timings)
 
     def edit(self, settings: CostSettings, data: Tallies | None) -> None:
-        """The times stay true while only the vocabulary's size changes."""
-        same = data is self.data and self.settings.differences(settings) <= {"vocabulary_size"}
+        """The times stay true while only the vocabulary's size or the view changes."""
+        same = data is self.data and self.settings.differences(settings) <= {"vocabulary_size", "show"}
         self._frame = CostFrame(settings, 0, data, self._frame.timings if same else UNMEASURED)
 
     def seek(self, position: float) -> Iterator[None]:

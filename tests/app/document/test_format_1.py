@@ -1,5 +1,6 @@
 """A lesson saved in format 1 keeps opening whole. Never write tests/data/format-1.nnviz again."""
 
+import json
 from pathlib import Path
 
 from nnviz.app.document import lesson_file
@@ -42,3 +43,11 @@ def test_its_table_text_picture_and_answer_are_there(qapp):
     assert lesson.panels["boundary"].state.position == 3
     handed_in = texts(drained(work_pdf(lesson.student, lesson.answers)))[0]
     assert all(part in handed_in for part in ("Uma aluna", "0,541 (right, at attempt 2)", "Fácil"))
+
+
+def test_word2vec_and_cost_open_on_the_pictures_that_they_showed(tmp_path):
+    saved = [("word2vec", {}), ("word2vec", {"show": "map"}), ("cost", {})]
+    slides = [{"panel": panel, "settings": settings} for panel, settings in saved]
+    (path := tmp_path / "old.json").write_text(json.dumps({"format": 1, "slides": slides}))
+    shown = [slide.state.settings.show for slide in lesson_file.read_lesson(path).slides]
+    assert shown == ["network", "map", "table"]

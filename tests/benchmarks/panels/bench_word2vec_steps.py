@@ -11,7 +11,7 @@ FIFTY_WORDS = " ".join(f"w{k % 50}" + "." * (k % 7 == 6) for k in range(100))
 
 def rows():
     for name, source, position, changes in (
-        ("word2vec, 11 words, while training", "cbow-en", 15 * 1000 + 7, {}),
+        ("word2vec, 11 words, while training", "cbow-en", 15 * 1000 + 7, {"show": "network"}),
         ("word2vec, 50 words", "skipgram-en", 0, {"text": FIFTY_WORDS}),
         ("word2vec, whole tables of 50 words", "skipgram-en", 0, {"text": FIFTY_WORDS, "show": "tables"}),
     ):

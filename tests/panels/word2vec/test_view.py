@@ -2,11 +2,16 @@ from functools import partial
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
 from tests.support import (
+    LEFT,
+    NO_KEYS,
     click,
     drag,
     hover,
@@ -14,6 +19,7 @@ from tests.support import (
     layout_faults,
     paint,
     pixels,
+    place,
     scene_of,
     seek,
     type_over,
@@ -34,11 +40,16 @@ def is_lit(canvas, image, id):
 
 
 @pytest.mark.parametrize(
-    "name", ["skipgram-pt", "cbow-pt", "tree-pt", "negative-sampling", "sol-dia-training-step"]
+    ("name", "show"),
+    [
+        *((name, "vectors") for name in ("skipgram-pt", "cbow-pt", "tree-pt", "negative-sampling")),
+        *((name, "network") for name in ("skipgram-pt", "cbow-pt", "tree-pt", "negative-sampling")),
+        ("sol-dia-training-step", "matrices"),
+    ],
 )
-def test_every_step_fits(name):
+def test_every_step_fits(name, show):
     i18n.set_language("pt_BR")
-    scene = scene_of(f"word2vec/{name}")
+    scene = scene_of(f"word2vec/{name}", show=show)
     for position in range(scene.frame().period + 1):
         for size in ((740, 480), (1173, 660)):
             canvas = laid_out(seek(scene, position).frame(), size)
@@ -63,12 +74,14 @@ def test_narrow_tables_and_long_words_fit(changes):
 
 
 def test_one_huge_weight_leaves_the_others_written():
-    canvas = laid_out(scene_of("word2vec/skipgram-en", input_vectors={"cat": [-1e6, 0]}).frame())
+    canvas = laid_out(
+        scene_of("word2vec/skipgram-en", input_vectors={"cat": [-1e6, 0]}, show="network").frame()
+    )
     assert {"−0.72", "−0.45"} <= {label.text for label in canvas.labels}
 
 
 def test_exactly_the_changed_rows_are_lit_and_counted():
-    frame = scene_of("word2vec/cbow-en", 15).frame()
+    frame = scene_of("word2vec/cbow-en", 15, show="network").frame()
     canvas, image = paint(frame)
     lit = {
         word for row, word in enumerate(frame.tokenized.words) if is_lit(canvas, image, Id("word", (row,)))
@@ -93,7 +106,7 @@ def test_fifty_words_are_all_named(show, copies):
 
 
 def test_a_large_vocabulary_shows_the_rows_involved():
-    frame = scene_of("word2vec/cbow-en", 15 * 200 + 7, text=text_of(300)).frame()
+    frame = scene_of("word2vec/cbow-en", 15 * 200 + 7, text=text_of(300), show="network").frame()
     shown = {number.id for number in laid_out(frame).numbers}
     for kind, rows in zip("vu", frame.values.times, strict=True):
         assert {Id(kind, (row, 0)) for row in rows} <= shown
@@ -107,13 +120,13 @@ def test_typing_and_dragging_a_weight(open_window):
     assert window.store.scene.settings.output_vectors["sol"][0] == pytest.approx(0.5, abs=0.02)
 
 
-@pytest.mark.parametrize("show", ["network", "tables"])
+@pytest.mark.parametrize("show", ["vectors", "network", "tables"])
 def test_kept_layers_look_as_if_drawn_afresh(open_window, show):
     window = open_window("word2vec/cbow-en")
     window.store.edit({"show": show})
     stage = window.page.stage
     moves = [partial(window.player.go, step) for step in (2, 5, 6, 13, 14, 17)]
-    moves += [partial(hover, window, Id("u", (1, 0))), partial(window.store.edit, {"decimals": 2})]
+    moves += [partial(hover, window, Id("v", (1, 0))), partial(window.store.edit, {"decimals": 2})]
     for move in moves:
         move()
         kept = stage.grab().toImage()
@@ -123,6 +136,7 @@ def test_kept_layers_look_as_if_drawn_afresh(open_window, show):
 
 def test_hovering_a_word_lights_its_row(open_window):
     window = open_window("word2vec/skipgram-en")
+    click(window, "network")
     stage = window.page.stage
     before = pixels(stage.grab().toImage())
     hover(window, "Go to “milk”")
@@ -152,6 +166,60 @@ def test_dragging_a_word_on_the_map(open_window):
     drag(window, "dog", 60, 0)
     moved = window.store.scene.frame().chart.points - before
     assert moved[2, 0] > 0.1 and np.count_nonzero(moved.round(1)) == 1
+
+
+def test_dragging_an_output_vector_along_h_raises_its_score(open_window):
+    window = open_window("word2vec/skipgram-en")
+    before = window.store.scene.frame().numbers()
+    drag(window, "drinks′", -40, -20)
+    after = window.store.scene.frame().numbers()
+    assert np.flatnonzero(after["z"] > before["z"]).tolist() == [1]
+    assert np.array_equal(after["input_vectors"], before["input_vectors"])
+
+
+def test_the_axes_hold_still_under_a_drag(open_window):
+    window = open_window("word2vec/skipgram-en")
+
+    def dot(name):
+        return [handle.rect.center() for handle in window.page.stage.handles if handle.name == name][-1]
+
+    hover(window, "water′")  # Qt sends no move to where an earlier test left the pointer
+    hover(window, "drinks′")
+    before, stage, start = dot("water′"), window.page.stage, place(window, "drinks′")
+    QTest.mousePress(stage, LEFT, NO_KEYS, start)
+    QTest.mouseMove(stage, start + QPoint(-150, 60))
+    QApplication.processEvents()
+    during = dot("water′")
+    QTest.mouseRelease(stage, LEFT, NO_KEYS, start + QPoint(-150, 60))
+    assert window.store.history.past and during == before
+
+
+@pytest.mark.parametrize("source", ["skipgram-en", "cbow-en", "tree-en", "negative-sampling"])
+def test_the_plane_keeps_the_scores_and_the_pull_and_push_make_the_gradient(source):
+    frame = scene_of(f"word2vec/{source}").frame()
+    plane, trace = frame.plane, frame.values.trace
+    assert plane.old[1][trace.output_rows] @ plane.h == pytest.approx(trace.scores)
+    assert plane.pull + plane.push == pytest.approx(plane.projection(-trace.hidden_gradient))
+    wanted = trace.labels == 1
+    pull = (1 - trace.predictions[wanted]) @ trace.output_vectors[wanted]
+    assert plane.pull == pytest.approx(plane.projection(pull))
+
+
+@pytest.mark.parametrize("show", ["vectors", "network"])
+def test_each_probability_stands_once(show):
+    canvas = laid_out(scene_of("word2vec/skipgram-en", 5, show=show).frame())
+    assert [label.text for label in canvas.labels].count("0.206") == 1
+
+
+@pytest.mark.parametrize("step", [7, 8, 9, 10])
+def test_no_arrow_gives_away_a_gradient_that_is_asked(step):
+    frame = scene_of("word2vec/skipgram-en", step).frame()
+
+    def purple(asking):
+        on_the_map = pixels(paint(frame, asking=asking)[1])[110:470, :600]
+        return (on_the_map == channels(LIGHT.gradient)).all(axis=-1).sum()
+
+    assert purple(False) > 100 and purple(True) == 0
 
 
 def test_train_on_plays_past_the_one_update(open_window, qtbot):

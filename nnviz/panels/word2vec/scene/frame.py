@@ -24,6 +24,7 @@ from nnviz.model.projection import PrincipalPlane, pca
 from nnviz.model.words.embedding_space import similarity_matrix
 from nnviz.panels.word2vec.scene.matrices import Matrices
 from nnviz.panels.word2vec.scene.narration import card, narrate
+from nnviz.panels.word2vec.scene.plane import ExamplePlane, plane_of
 from nnviz.panels.word2vec.scene.settings import (
     LOGS,
     MOST_NEGATIVES,
@@ -120,6 +121,10 @@ class Word2vecFrame(SteppedFrame[Word2vecSettings], DivergingFrame[Word2vecSetti
         before = plane(old)
         points = plane(self.values.new.inputs) if self.is_updated(INPUT) else before
         return Chart(plane, before, points, np.array([past.points for past in self._planes]))
+
+    @cached_property
+    def plane(self) -> ExamplePlane:
+        return plane_of(self.values)
 
     @cached_property
     def epoch_losses(self) -> Array:

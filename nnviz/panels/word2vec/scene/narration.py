@@ -15,11 +15,12 @@ _MOST_ASKED = 13  # scores on a worksheet. Those of a larger vocabulary are give
 # A title and a sentence, for a step or for a step under one objective.
 _TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
     "overview": (
-        N_("Two tables of vectors."),
-        N_(
-            "Each word has a row in the first table. Training moves the rows until they predict the "
-            "neighbours."
-        ),
+        N_("Two vectors for each word."),
+        N_("Training pulls the input vector along its neighbour’s output vector, and against the others."),
+    ),
+    ("overview", "hierarchical"): (
+        N_("Vectors for words and for nodes."),
+        N_("Training pulls the input vector along the nodes where the path goes left, and against the rest."),
     ),
     "example": (N_("One example."), N_("Given {inputs}, the network should predict {target}.")),
     "one-hot": (N_("One-hot."), N_("A word enters as a vector of zeros with a single 1, at its own place.")),
@@ -117,6 +118,8 @@ def _in_symbols(v: ExampleValues, strip: Strip) -> Equation:
     *factors, _equals, result = (part.entries if isinstance(part, Block) else part for part in strip)
     symbols = " ".join(f"{{{part.symbol}}}" if isinstance(part, Matrix) else part for part in factors)
     assert isinstance(result, Matrix)
+    if isinstance(divisor := factors[-1], str) and divisor.startswith("/ "):
+        symbols = rf"\frac{{{symbols.removesuffix(divisor).strip()}}}{{{divisor[2:]}}}"
     used = [number for number in numbers_in(result) if not _is_idle(v, number)]
     return Equation(
         matrix([used], result.symbol), None, math(symbols.replace("( ", "(").replace(" )", ")")), brief=True

@@ -44,18 +44,19 @@ MOST_WORDS, MOST_DIMENSIONS, MOST_NEGATIVES, MOST_EPOCHS = 2000, 12, 12, 1000
 MOST_CHARACTERS = 20_000
 VECTORS = ("input_vectors", "output_vectors")
 LOGS = ("edits", "picks", "earlier_rates")
-START = Group(N_("Words and start vectors"), folded=True)
+START = Group(N_("Words and initialisation"), folded=True)
 
 _SOURCES = {"text": N_("sentences"), "pairs": N_("word pairs")}
-_SHOWN = {
+SHOWN = {
+    "vectors": N_("vectors"),
+    "map": N_("map"),
     "network": N_("network"),
     "matrices": N_("matrices"),
     "tables": N_("whole tables"),
-    "map": N_("map"),
 }
 _ORDERS = {"Wx": N_("z = W h"), "xW": N_("z = h W")}
 
-_Shown = Literal["network", "matrices", "tables", "map"]
+_Shown = Literal["vectors", "map", "network", "matrices", "tables"]
 _Text = Annotated[str, Meta(max_length=MOST_CHARACTERS)]
 _Vector = Annotated[tuple[Number, ...], Meta(min_length=1, max_length=MOST_DIMENSIONS)]
 _Vectors = Annotated[dict[Name, _Vector], Meta(max_length=MOST_WORDS)]
@@ -91,7 +92,7 @@ class Word2vecSettings(Settings, frozen=True):
     dimensions: Annotated[int, Meta(ge=1, le=MOST_DIMENSIONS), Control(N_("Dimensions"), NETWORK)] = 2
     learning_rate: LearningRate = 0.1
     epochs: Annotated[int, Meta(ge=1, le=MOST_EPOCHS), Control(N_("Epochs"), LEARNING)] = 30
-    show: Annotated[_Shown, Control(N_("Show as"), VIEW, _SHOWN)] = "network"
+    show: Annotated[_Shown, Control(N_("Show as"), VIEW, SHOWN)] = "vectors"
     order: Annotated[
         Literal["Wx", "xW"], Control(N_("Written as"), VIEW, _ORDERS, when=lambda s: s.show == "matrices")
     ] = "xW"

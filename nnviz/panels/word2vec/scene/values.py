@@ -12,7 +12,6 @@ from nnviz.core.quantity import EntryFormula, Quantity
 from nnviz.core.steps import Part, Steps
 from nnviz.core.words.tree_softmax import PROBABILITIES, RIGHT_BRANCHES, TreeSoftmax
 from nnviz.model.arrays import Array
-from nnviz.model.projection import analogy_plane, pca
 from nnviz.model.word2vec.example import ExampleRecipe, trace
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.sampling import POWER, noise_distribution
@@ -83,10 +82,10 @@ class ExampleValues:
 
         def mean(i: int) -> Row:
             terms = total((v[row, i] for row in inputs), most=_MOST_TERMS)
-            return terms if len(inputs) == 1 else math(f"(#) / {len(inputs)}", terms)
+            return terms if len(inputs) == 1 else math(rf"\frac{{#}}{{{len(inputs)}}}", terms)
 
         def rule(i: int) -> Row | None:
-            return None if len(inputs) == 1 else math(f"(Σ_w v_{{w,{i + 1}}}) / C")
+            return None if len(inputs) == 1 else math(rf"\frac{{Σ_w v_{{w,{i + 1}}}}}{{C}}")
 
         self.h = steps.define(Quantity("h", "h", self.trace.hidden, mean, rule, role="signed"))
         steps.add(about=Id("example"))
@@ -111,6 +110,9 @@ class ExampleValues:
         self.p = self._per_score(predictions)
         self.steps.add(*on_the_way, self.p, about=Id("predictions", (self.focus,)), gives_away=[self.p])
 
+    def _sigmoid(self, row: int) -> Row:
+        return math(r"\frac{1}{1 + e^{−#}}", self.z[row])
+
     def _softmax(self) -> None:
         self._score("z", words := self.names[OUTPUT])
         z, powers = self.z, self.trace.exponentials
@@ -119,7 +121,7 @@ class ExampleValues:
             return _sum(range(len(z)), lambda row: math("e^{#}", z[row]))
 
         def share(row: int) -> Row | None:
-            return None if self.overflows else math("e^{#} / #", z[row], self.exp_sum[()])
+            return None if self.overflows else math(r"\frac{e^{#}}{#}", z[row], self.exp_sum[()])
 
         def rule(row: int) -> Row | None:
             return math("softmax(z)_{#}", Word(words[row])) if self.overflows else None
@@ -141,13 +143,10 @@ class ExampleValues:
             return _sum([row for row in range(len(counts)) if row != target], power)
 
         def share(row: int) -> Row | None:
-            return None if row == target else math("# / #", power(row), self.power_sum[()])
+            return None if row == target else math(r"\frac{#}{#}", power(row), self.power_sum[()])
 
         def rule(row: int) -> Row | None:
-            return None if row == target else math(f"# / Σ_w n_w^{{{POWER}}}", power(row))
-
-        def sigmoid(row: int) -> Row:
-            return math("1 / (1 + e^{−#})", self.z[row])
+            return None if row == target else math(rf"\frac{{#}}{{Σ_w n_w^{{{POWER}}}}}", power(row))
 
         whole = np.sum(np.delete(counts.values, target) ** POWER)
         self.power_sum = self._single("power sum", "Z", whole, sum_of_powers, f"Σ_w n_w^{{{POWER}}}")
@@ -157,19 +156,18 @@ class ExampleValues:
         draw = Id("draw", (int(self.trace.output_rows[-1]),))
         steps.add(SCORED_ROWS, self.power_sum, self.noise, about=draw, gives_away=[self.noise])
         self._score("s", self.names[OUTPUT])
-        self._predict(Quantity("p", "ŷ", self.trace.predictions, sigmoid, lambda k: math("σ(#)", self.z[k])))
+        self._predict(
+            Quantity("p", "ŷ", self.trace.predictions, self._sigmoid, lambda k: math("σ(#)", self.z[k]))
+        )
         self._lose(lambda: self._cross_entropy(self.p), _CROSS_ENTROPY)
 
     def _descend(self) -> None:
         """Its scores and predictions have the ids and the symbols of those in the tree."""
         steps, nodes = self.steps, tuple(name.removeprefix("n") for name in self.names[OUTPUT])
 
-        def sigmoid(k: int) -> Row:
-            return math(r"\frac{1}{1 + e^{−#}}", self.z[k])
-
         steps.add(SCORED_ROWS, about=Id("path"))
         self._score("s", nodes)
-        lefts = Quantity("p", "ŷ", self.trace.predictions, sigmoid, entry="σ(s_{#})", axes=(nodes,))
+        lefts = Quantity("p", "ŷ", self.trace.predictions, self._sigmoid, entry="σ(s_{#})", axes=(nodes,))
         self._predict(lefts, RIGHT_BRANCHES)
         steps.add(PROBABILITIES, about=Id("product"))
         self._lose(lambda: math("−ln(#)", self.tree.probability(self.example.target)))
@@ -199,7 +197,7 @@ class ExampleValues:
             return math("# × #", delta[row], self.h[i]) if row in outputs else None
 
         def input_gradient(row: int, i: int) -> Row | None:
-            share = "#" if size == 1 else f"# / {size}"
+            share = "#" if size == 1 else rf"\frac{{#}}{{{size}}}"
             return math(share, _times(inputs[row], self.gh[i])) if row in inputs else None
 
         errors = found.score_gradients * [outputs[row] for row in found.output_rows.tolist()]
@@ -299,12 +297,6 @@ class ExampleValues:
     def overflows(self) -> bool:
         """Whether a calculator would fail on the softmax as it is written."""
         return not np.abs(self.trace.scores).max() < 500
-
-    def forces(self, rows: list[int]) -> tuple[Array, Array, Array]:
-        """In a plane that holds h: h itself, these output vectors, and where a step with η = 1 takes them."""
-        hidden, vectors = self.trace.hidden, self.old.outputs[rows]
-        plane = pca(vectors) if self.dimensions <= 2 else analogy_plane(vectors[0], 0 * hidden, hidden)
-        return plane(hidden), plane(vectors), plane(vectors - self.gradients[OUTPUT].values[rows])
 
     def rows(self, table: int, most: int) -> list[int]:
         """At most `most` rows to show, in order: first those in use, or the softmax's likeliest words."""

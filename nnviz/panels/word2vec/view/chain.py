@@ -16,17 +16,16 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import Key, draw_legend
-from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.heatmap import least_cell
 from nnviz.drawing.theme import BODY, HEADING, SMALL, THIN
 from nnviz.i18n import _, subscript
 from nnviz.model.arrays import Array
 from nnviz.panels.word2vec.scene.frame import LEGIBLE, Word2vecFrame
-from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
+from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT
 from nnviz.panels.word2vec.view import tables
 
 BOTH = (INPUT, OUTPUT)
-_FAN, _WIDEST_FAN, _BAR = 34, 230, 40  # room for the edges, and for a probability's bar
+_FAN, _WIDEST_FAN = 34, 230  # room for the edges
 _FEW = 10  # rows of a table that does not fit
 _THICKEST, _CROWD = 6, 24  # an edge's width, and the most edges that are drawn by their size
 _PAST_H = "hidden gradient", "input gradients", "input update"  # the steps that follow the error back
@@ -50,8 +49,7 @@ def widths(frame: Word2vecFrame, parts: Parts, size: int = SMALL) -> dict[str, f
     if OUTPUT in parts.tables:
         names = tables.name_width(frame, OUTPUT, size)
         found |= {"out": _FAN, "neuron": 0.7 * node, "name": names, "u": cells}
-        special = {"p": number + _BAR, "y": size + 10}
-        found |= {kind: special.get(kind, number + 3) for kind in parts.kinds}
+        found |= {kind: tables.kind_width(frame, kind, size) for kind in parts.kinds}
     return found
 
 
@@ -172,23 +170,15 @@ class Chain:
         if len(rows) < len(self.v.old[table]):
             show = click_to_edit(self.canvas.host, show="tables")
             self.canvas.add(Handle(count, name=_("Show the whole tables"), click=show))
-        for row, y in zip(rows, levels.tolist(), strict=True):
-            (self._draw_output if table else self._draw_input)(row, y)
+        for kind in self.parts.kinds if table else ("x",):
+            place = around(self.columns[kind].center(), self.columns[kind].width(), cells.height())
+            tables.draw_kind(self.canvas, place, self.frame, kind, rows, self.size)
+        for row, y in zip(rows, levels.tolist(), strict=True) if table else ():
+            self._draw_output(row, y)
 
     def _foot(self) -> float:
         tallest = max(self.pitch * max(map(len, self.rows.values())), self.hidden_pitch * self.v.dimensions)
         return self.body.center().y() + tallest / 2 + 14
-
-    def _draw_input(self, row: int, y: float) -> None:
-        canvas, theme, x = self.canvas, self.canvas.theme, self.v.x[row]
-        at, radius = QPointF(self.columns["x"].center().x() + 2, y), min(self.pitch / 2 - 0.5, self.size)
-        on = canvas.shows(x) and x.value > 0
-        fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
-        canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
-        if canvas.known(x):
-            color = theme.background if on else theme.muted
-            canvas.text(canvas.written(x), at, self.size, color, bold=on, on=fill)
-            canvas.add(Handle(around(at, 2 * radius), x.id, self.v.names[INPUT][row]))
 
     def _draw_hidden(self, i: int, at: QPointF) -> None:
         canvas, size, width = self.canvas, self.size, self.columns["h"].width()
@@ -217,20 +207,6 @@ class Chain:
         outline = theme.ink if tables.in_use(frame, OUTPUT, row) else theme.tint(theme.muted, 0.35)
         at = QPointF(self.columns["neuron"].center().x(), y)
         canvas.circle(at, min(self.pitch / 2 - 1, 0.65 * self.size), fill, outline, THIN)
-        if not (scored and (v.objective == "softmax" or frame.known(SCORED_ROWS))):
-            return
-        own, number_width = bool(v.y.values[row]), self.number_width
-        for kind in self.parts.kinds:
-            column = QRectF(self.columns[kind])
-            if kind == "p":
-                left = column.left() + number_width + 1
-                track = QRectF(left, y - 0.45 * self.size, column.right() - left - 2, 0.9 * self.size)
-                color = theme.good if own and v.objective != "hierarchical" else theme.positive
-                draw_bar(canvas, track, Bar(v.p[row], color=color))
-                column.setWidth(number_width)
-            number, at = brief(v.by_score[kind][row], canvas.decimals), QPointF(column.right() - 5, y)
-            fits = text_width(number.text(canvas.decimals), self.size) <= column.width()
-            canvas.number(number, at, self.size, text=None if fits else "…", bold=own, align="right")
 
     def _draw_headings(self) -> None:
         canvas, frame, v, columns = self.canvas, self.frame, self.v, self.columns

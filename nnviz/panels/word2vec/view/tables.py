@@ -11,11 +11,13 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import Id, math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.diagrams.tree import node_name
+from nnviz.drawing.fitting import brief
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.host import Host
-from nnviz.drawing.layout import columns, inset, rows
+from nnviz.drawing.layout import around, columns, inset, rows
 from nnviz.drawing.legend import draw_color_bar
+from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
 from nnviz.drawing.tables.matrix_equation import MatrixEquation, Sign
 from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
@@ -28,7 +30,7 @@ from nnviz.panels.word2vec.scene.narration import changed_rows
 from nnviz.panels.word2vec.scene.values import INPUT, OUTPUT, SCORED_ROWS
 
 LEAST_PITCH, MOST_PITCH = 17, 54  # from one row to the next
-_WIDEST_NAME = 130
+_WIDEST_NAME, _BAR = 130, 40  # the second is the least room for a probability's bar
 _BEFORE = {  # the step whose result each one uses
     "scores": "lookup",
     "predictions": "scores",
@@ -78,6 +80,46 @@ def _widest(names: tuple[str, ...], size: int) -> float:
 
 def number_width(frame: Word2vecFrame, size: int) -> float:
     return least_cell("−0." + "0" * max(frame.decimals, 2), size).width() + 3
+
+
+def kind_width(frame: Word2vecFrame, kind: str, size: int) -> float:
+    """The least for a column of numbers beside a table."""
+    number = number_width(frame, size)
+    return {"p": number + _BAR, "y": size + 10, "x": 2 * size + 10}.get(kind, number + 3)
+
+
+def draw_kind(
+    canvas: Canvas, column: QRectF, frame: Word2vecFrame, kind: str, rows: list[int], size: int
+) -> None:
+    """One kind of number for each of these rows: x, or what is worked out for those that are scored."""
+    v, theme, pitch = frame.values, canvas.theme, column.height() / len(rows)
+    width = number_width(frame, size) if kind == "p" else column.width()
+    for j, row in enumerate(rows):
+        at = QPointF(column.left() + width - 5, column.top() + (j + 0.5) * pitch)
+        if kind == "x":
+            _draw_one_hot(canvas, QPointF(column.center().x() + 2, at.y()), frame, row, pitch, size)
+            continue
+        if not (row in v.times[OUTPUT] and (v.objective == "softmax" or frame.known(SCORED_ROWS))):
+            continue
+        own, number = bool(v.y.values[row]), brief(v.by_score[kind][row], canvas.decimals)
+        if kind == "p":
+            track = QRectF(at.x() + 6, at.y() - 0.45 * size, column.width() - width - 3, 0.9 * size)
+            color = theme.good if own and v.objective != "hierarchical" else theme.positive
+            draw_bar(canvas, track, Bar(v.p[row], color=color))
+        fits = text_width(number.text(canvas.decimals), size) <= width
+        canvas.number(number, at, size, text=None if fits else "…", bold=own, align="right")
+
+
+def _draw_one_hot(
+    canvas: Canvas, at: QPointF, frame: Word2vecFrame, row: int, pitch: float, size: int
+) -> None:
+    theme, x, radius = canvas.theme, frame.values.x[row], min(pitch / 2 - 0.5, size)
+    on = canvas.shows(x) and x.value > 0
+    fill = theme.accent if on else theme.highlight if canvas.lit(x.id) else theme.background
+    canvas.circle(at, radius, fill, theme.ink if canvas.hovered(x.id) else theme.muted, THIN)
+    if canvas.known(x):
+        canvas.text(canvas.written(x), at, size, theme.background if on else theme.muted, bold=on, on=fill)
+        canvas.add(Handle(around(at, 2 * radius), x.id, frame.tokenized.words[row]))
 
 
 def draw_signs(canvas: Canvas, rect: QRectF) -> None:
@@ -138,6 +180,17 @@ def draw_rows(
     values = numbers.name, numbers.values[list(rows)].tobytes(), tuple(frame.values.times[table])
     key = values, *looks.values(), frozenset(filter(is_cell, attention.step)), cell, pointed, size, room
     canvas.cached(f"table {table}, part {part}", key, cells.adjusted(-room - 2, -4, 4, 4), draw)
+
+
+def draw_names(
+    canvas: Canvas, cells: QRectF, frame: Word2vecFrame, table: int, rows: list[int], size: int
+) -> None:
+    """To the left of `cells`, which hold other numbers than the table's own."""
+    pitch, room = cells.height() / len(rows), name_width(frame, table, size)
+    for j, row in enumerate(rows):
+        look = _look(frame, table, row)._replace(changed=False)
+        line = QRectF(cells.left(), cells.top() + j * pitch, cells.width(), pitch)
+        _draw_name(canvas, line, room, look, table, size, canvas.hovered(look.id))
 
 
 def _draw_name(

@@ -1,4 +1,4 @@
-"""One line of the text, with the window that slides over it."""
+"""One line of the text, with the window that slides over it, and the tabs."""
 
 from bisect import bisect_right
 from functools import lru_cache, partial
@@ -15,10 +15,11 @@ from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend, legend_width
 from nnviz.drawing.shapes import SQUARE
+from nnviz.drawing.tabs import TABS, draw_tabs
 from nnviz.drawing.theme import BODY, HEADING, LINE, THIN
 from nnviz.i18n import _
 from nnviz.panels.word2vec.scene.frame import Word2vecFrame
-from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS, TokenizedText
+from nnviz.panels.word2vec.scene.settings import MOST_EPOCHS, SHOWN, TokenizedText
 
 HEIGHT = 54
 _WIDEST, _PADDING, _APART = 170, 20, 24  # of a word, around it, and between sentences
@@ -47,6 +48,9 @@ def _page(frame: Word2vecFrame, lefts: list[float], width: float) -> range:
 
 
 def draw_text(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
+    room = QRectF(rect.right() - 0.4 * rect.width(), rect.bottom() - 32, 0.4 * rect.width(), TABS)
+    tabs = draw_tabs(canvas, room, "show", SHOWN, frame.settings.show, "right")
+    rect = rect.adjusted(0, 0, tabs.left() - rect.right() - 8, 0)
     more = min(MOST_EPOCHS, frame.settings.epochs + 50)
     finished = frame.step == frame.end and not frame.notice()
     if finished and frame.tokenized.has_targets and more > frame.settings.epochs:
@@ -68,7 +72,7 @@ def _draw_line(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     margin = max(legend_width([key]) for key in keys)  # so that each key has a line to itself
     draw_legend(canvas, around(rect.bottomLeft() + QPointF(margin / 2, -18), margin, ROW * len(keys)), keys)
     left = rect.left() + margin + 18
-    size = HEADING if rect.width() > 900 else BODY
+    size = HEADING if rect.width() > 600 else BODY
     lefts, y = _lefts(tokenized, size), rect.bottom() - 18
     page = _page(frame, lefts, rect.right() - left - 14)
     if page.stop < len(tokenized.tokens):
