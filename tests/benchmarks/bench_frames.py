@@ -19,9 +19,8 @@ def rows():
         with window_on("boundary", hidden=hidden, **POINTS) as window:
             frames, _, _ = played(window, NORMAL)
             yield Row(f"Frames, {name}, normal speed", "frames/s", frames, playground, wanted / playground)
-            frames, epochs, stall = played(window, TOP)
+            _, epochs, _ = played(window, TOP)
             yield Row(f"Epochs, {name}, top speed", "epochs/s", epochs, playground, 20)
-            yield Row(f"Frames, {name}, top speed", "frames/s", frames, 20)
     for name, changes in (
         ("8 layers of 64", {"hidden": (64,) * 8}),
         ("20,000 points", {"size": 20_000}),

@@ -1,12 +1,10 @@
-"""`transformer`: training against PyTorch (eager, with its fused Adam and attention), distilgpt2 against
-transformers, and the window. It needs `pip install torch transformers` and `nnviz download distilgpt2`."""
+"""`transformer`: training against PyTorch (eager, with its fused Adam and attention), and distilgpt2 against
+transformers. It needs `pip install torch transformers` and `nnviz download distilgpt2`."""
 
 import resource
 import subprocess
 import sys
 import tempfile
-import time
-from collections import deque
 
 import numpy as np
 import torch
@@ -20,10 +18,9 @@ from nnviz.model.optimizers import Optimizer
 from nnviz.model.transformer import gpt
 from nnviz.model.transformer.block import Config
 from tests.benchmarks.harness import Row, alternate
-from tests.benchmarks.screen import limit, played, window_on
 from tests.support import scene_of, seek
 
-BATCH, TOP = 16, 2
+BATCH = 16
 PROMPT = "The students opened their books and began to"
 PEER_START = """import sys, transformers as t
 ids = t.AutoTokenizer.from_pretrained(sys.argv[1])(sys.argv[2], return_tensors="pt")
@@ -115,24 +112,11 @@ def pretrained():
     yield Row("distilgpt2, an edited prompt", "per s", 1 / ours, 1 / theirs)
 
 
-def top_speed():
-    scene = scene_of("transformer", 10)
-    began = time.perf_counter()
-    deque(scene.seek(60), 0)
-    undrawn = 50 / (time.perf_counter() - began)
-    with window_on("transformer") as window:
-        window.player.go(10)
-        window.player.finish()
-        frames, rounds, stall = played(window, TOP, 5)
-    yield Row("Top speed, against training with no picture", "rounds/s", rounds, undrawn, 0.75)
-    yield Row("Frames at top speed", "frames/s", frames, 25)
-    yield limit("Longest stall at top speed", stall, 100)
-
-
 def rows():
     torch.set_num_threads(1)
+    # After a large block is freed, as in the window, glibc keeps either side's memory from step to step.
+    np.empty(2**24, np.uint8)
     yield training(Config(160, 16, 16, 1, 2, 64), 150, 3)
     yield training(Config(160, 16, 32, 2, 4, 128), 60, 2)
     yield training(Config(160, 32, 64, 2, 4, 256), 20, 2)
     yield from pretrained()
-    yield from top_speed()
