@@ -4,11 +4,13 @@ import base64
 import io
 import json
 import re
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
 from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
 from PIL import Image
+from python_calamine import CalamineWorkbook
 from samples import data_file, images_file, network_file, photograph, stripes, vector_table
 
 from nnviz import RESOURCES
@@ -115,3 +117,19 @@ def test_writes_a_students_answers(copy, folder):
     lesson = write_lesson(folder / "aluna.nnviz", student="Conceição", answers=[answer])
     (page,) = texts(assert_same_export(copy, folder, ".pdf", lesson, "--answers"))
     assert "Conceição" in page and "Fácil" in page
+
+
+def test_marks_a_zip_of_students_files(copy, folder):
+    copy.nnviz("export", "neuron", "--assignment", "-o", blank := folder / "trabalho.nnviz")
+    document = json.loads(zipfile.ZipFile(blank).read("lesson.json"))
+    document |= {"student": "Conceição", "homework": {"assigned": True, "enrolment": "007"}}
+    with zipfile.ZipFile(handed_in := folder / "turma.zip", "w") as archive:
+        archive.writestr("Conceição_1_assignsubmission_file/a.nnviz", json.dumps(document))
+    marks, feedback, picture = folder / "notas.xlsx", folder / "devolutivas", folder / "turma.png"
+    copy.nnviz("mark", "neuron", handed_in, "-o", marks, "--feedback", feedback, "--picture", picture)
+    assert CalamineWorkbook.from_path(marks).get_sheet_by_index(0).to_python()[1][:3] == [
+        "007",
+        "Conceição",
+        0,
+    ]
+    assert "Conceição" in texts(*feedback.iterdir())[0] and Image.open(picture).size == (1920, 1080)

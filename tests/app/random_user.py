@@ -43,6 +43,7 @@ from nnviz.core.study.glossary import glossary
 from nnviz.drawing.theme import THEMES
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
+from tests.app.homework.lessons import handed_in, teachers
 from tests.support import LEFT, NO_KEYS
 
 NUMBERS = ("0", "1", "2", "3", "-1", "0.5", "0,03", "-2.5", "7", "12", "40", "1e-9", "999", "1e6", "-1e6", "")
@@ -94,7 +95,7 @@ class RandomUser:
             **{self.play: 12, self.history: 4, self.slides: 4, self.classroom: 4, self.cursor: 4},
             **{self.strip: 2, self.look: 1, self.resize: 1, self.reopen: 2, self.data: 1},
             **{self.keyboard: 5, self.course: 2, self.study: 3, self.define: 2, self.task: 3},
-            self.homework: 1,
+            **{self.homework: 1, self.mark: 0.5},
         }
         chooser = W.QFileDialog
         answering = QTimer(interval=10)
@@ -287,6 +288,16 @@ class RandomUser:
             self.store.mark_saved(None, self.store.revision)
             window.files.new()
 
+    def mark(self):
+        """Drops a folder of students' files on their lesson, and works the results."""
+        (folder := self.folder / "class").mkdir(exist_ok=True)
+        (folder / "ana.nnviz").write_bytes(lesson_file.encode(handed_in(teachers())))
+        (folder / "cut.nnviz").write_bytes(b"PK")
+        (lesson := self.folder / "teacher.nnviz").write_bytes(lesson_file.encode(teachers()))
+        self.store.mark_saved(None, self.store.revision)
+        self.window.files.open([lesson])
+        assert self.window.exports.marks([folder])
+
     def reopen(self):
         """Now and then it starts a new lesson instead, so that odd settings do not pile up for ever."""
         self.window.commit_typing()
@@ -363,7 +374,7 @@ class RandomUser:
             QTest.keyClick(menu, Qt.Key.Key_Escape if menu is self.window.menus.export else Qt.Key.Key_Return)
             menu.close()
         elif isinstance(dialog := QApplication.activeModalWidget(), Progress):
-            if self.doing != "reopen":
+            if self.doing not in ("reopen", "mark"):
                 dialog.reject()
         elif isinstance(dialog, ExampleWindow):
             self._work(dialog)

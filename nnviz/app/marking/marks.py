@@ -146,7 +146,7 @@ def _question(question: Question, answer: Answer | None) -> Mark:
 
 
 def _steps(parts: Sequence[Part], allowed: int) -> Work[list[Mark]]:
-    """The best try at each step counts: one that follows from a slip is told wrong, and invites another.
+    """The best try at each step counts, so that trying again costs nothing.
 
     A try may follow from what the student last typed before it or, if that was corrected since, first.
     """

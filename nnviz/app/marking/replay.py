@@ -4,8 +4,8 @@ Only settings and positions come from the student's file. Its data, weights and 
 """
 
 import hashlib
+import time
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -23,7 +23,7 @@ from nnviz.core.study.tasks import Challenge, Goal
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
-MOST_SLICES = 20_000  # of a few milliseconds each, for one answer
+MOST_SECONDS = 60  # of the processor's, for one answer
 MORE_EPOCHS = 20  # in which a training may still meet the goals, since processors round differently
 _SLACK = 1e-9  # of a bound, for the same reason
 
@@ -52,10 +52,11 @@ class Replayer:
         done = answer.settings, answer.position, getattr(answer.run, "edits", ())
         key = hashlib.sha256(msgspec.json.encode(done)).digest()
         if key not in self._known:
-            slices = self._replaying(answer, key)
-            yield from (0.0 for _slice in islice(slices, MOST_SLICES))
-            if key not in self._known:
-                raise InputError(_("Its training is too long to repeat."))
+            deadline = time.process_time() + MOST_SECONDS
+            for _slice in self._replaying(answer, key):
+                if time.process_time() > deadline:
+                    raise InputError(_("Its training is too long to repeat."))
+                yield 0
         return self._known[key]
 
     def _replaying(self, answer: State, key: bytes) -> Iterator[None]:

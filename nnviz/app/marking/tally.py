@@ -47,18 +47,14 @@ class Row:
 
     def slide(self) -> Slide:
         """The teacher's own, to go over in class. A step has its question marks."""
-        slide, kind = self.task.slide.copy(), self.task.kind
-        question, challenge = slide.question, slide.challenge
-        caption, state = _listed(self.errors), slide.state
-        if kind == "exercise":
-            state = replace(state, position=self.position)
-            caption = f"**{self.part}.** {caption}"
-        elif kind == "question" and question:
-            choices = (f"{place}. {choice.text}" for place, choice in enumerate(question.choices, 1))
-            caption = "\n".join((question.text, *choices))
-        elif challenge:
-            caption = "\n".join((challenge.text, *(f"- {goal.text}" for goal in challenge.goals)))
-        return Slide(state, self.heading, caption, ask=kind == "exercise")
+        own, kind = self.task.slide, self.task.kind
+        slide = Slide(own.state, self.heading, until=own.until)
+        if kind == "question":
+            return replace(slide, question=own.question, controls=())
+        if kind == "challenge" and own.challenge:
+            return replace(slide, challenge=own.challenge, controls=own.challenge.changes)
+        caption = f"**{self.part}.** {_listed(self.errors)}"
+        return replace(slide, state=replace(own.state, position=self.position), caption=caption, ask=True)
 
 
 class Tally(NamedTuple):
@@ -88,7 +84,7 @@ def _name(task: Task, marks: list[Mark]) -> str:
         title = Counter(mark.title for mark in marks).most_common(1)[0][0]
         labels = {tuple(line.label for line in mark.lines) for mark in marks}
         symbols = ", ".join(labels.pop()) if len(labels) == 1 else ""  # else they quote a student's numbers
-        return " · ".join(filter(None, (symbols if len(symbols) <= 30 else "", title)))
+        return ": ".join(filter(None, (symbols if len(symbols) <= 30 else "", title)))
     asked = task.slide.question if task.kind == "question" else task.slide.challenge
     return " ".join(plain(asked.text if asked else "").split())
 

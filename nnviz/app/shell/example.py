@@ -1,4 +1,4 @@
-"""A preset in a window of its own, to try out and close. The lesson behind it stays just as it was."""
+"""A preset or a slide in a window of its own, to try out and close. The lesson behind it stays as it was."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
@@ -6,10 +6,9 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.store import Store
-from nnviz.app.look import CONTROLS_WIDTH
 from nnviz.app.preferences import Preferences
 from nnviz.app.presenting.clicker import Clicker
-from nnviz.app.shell.page import Action, Page
+from nnviz.app.shell.page import Action, FramedPage
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import Shortened, button
 from nnviz.controls.layouts import hbox, vbox
@@ -17,16 +16,15 @@ from nnviz.controls.prose import Prose
 from nnviz.i18n import _
 
 
-class _ExamplePage(Page):
+class _ExamplePage(FramedPage):
     def __init__(self, workspace: Workspace, clicker: Clicker, close: Action) -> None:
         super().__init__(workspace, clicker, self, self.ask_for_data)
         self._message = workspace.message
         self.title, self.caption = Shortened("title"), Prose(name="hint")
         self.back = button("‹ " + _("Close the example"), close, look="primary")
         top = hbox(None, self.back, self.title, spacing=14, grow=self.title)
-        heading = vbox(None, top, self.caption, margins=(20, 12, 18, 4), spacing=6)
-        middle = hbox(None, self.stage, self.controls, spacing=0, grow=self.stage)
-        vbox(self, heading, middle, self.bars, self.playbar, margins=0, spacing=0, grow=middle)
+        vbox(heading := QWidget(), top, self.caption, margins=(20, 12, 18, 4), spacing=6)
+        self._frame(heading, (self.bars, self.playbar), (self.tasks, self.controls))
 
     def ask_for_data(self) -> None:
         self._message.complain(_("This window only shows an example. Close it, and open the panel itself."))
@@ -34,16 +32,14 @@ class _ExamplePage(Page):
     def get_model(self, name: str = "") -> None:
         self.ask_for_data()
 
-    def offered(self) -> None:
-        return None
-
-    def fit(self) -> None:
-        self.controls.lay(False, round(CONTROLS_WIDTH * self._look.scale))
+    def offered(self) -> tuple[str, ...] | None:
+        return self._store.heading.controls if self._store.slides else None
 
     def _refresh_surroundings(self) -> None:
         title, caption = self._store.heading.words()
         self.title.setText(title)
-        self.caption.setText(caption or _(self.view.hint))
+        self.caption.setText(caption or ("" if self._store.slides else _(self.view.hint)))
+        super()._refresh_surroundings()
 
 
 class ExampleWindow(QMainWindow):
@@ -54,7 +50,8 @@ class ExampleWindow(QMainWindow):
         self.setWindowModality(Qt.WindowModality.ApplicationModal)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(example.words()[0] + " – nnviz")
-        self.store = store = Store(Lesson().showing(example))
+        has_task = example.question or example.challenge  # which only a lesson's slide asks
+        self.store = store = Store(Lesson((example,), slide=0) if has_task else Lesson().showing(example))
         self.workspace = workspace = Workspace(
             self, store, Preferences(lasting=False), behind.look.theme_name
         )

@@ -235,4 +235,8 @@ def test_a_dropped_zip_is_marked_and_a_row_opens_its_step(open_window, qtbot, tm
     assert (example.store.panel, example.store.destination, example.store.heading.ask) == ("neuron", 4, True)
     assert example.store.scene.settings == lesson().slides[1].state.settings and not window.store.unsaved
     example.close()
+    next(row for row in dialog.picture.rows if "Question" in row.accessibleName()).click()
+    example = dialog.findChildren(ExampleWindow)[-1]
+    assert example.page.tasks.isVisible() and example.store.heading.question == lesson().slides[2].question
+    example.close()
     dialog.close()

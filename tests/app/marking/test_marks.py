@@ -115,7 +115,7 @@ def test_saved_weights_and_forbidden_changes_solve_nothing():
 
 
 def test_an_endless_training_is_given_up(monkeypatch):
-    monkeypatch.setattr(replay, "MOST_SLICES", 3)
+    monkeypatch.setattr(replay, "MOST_SECONDS", -1)
     (answer,) = (file := with_challenge(handed_in(training()), 1)).answers
     endless = replace(answer, slide=replace(answer.slide, state=replace(answer.slide.state, position=90_000)))
     assert "too long" in script_of(training(), replace(file, answers=(endless,))).notes[0]
