@@ -7,7 +7,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from nnviz.app.document.lesson import Answer, Kind, Slide
+from nnviz.core.frame import Frame
 from nnviz.core.scene import AnyScene, State, open_scene
+from nnviz.core.settings import Settings
 from nnviz.core.study.challenges import standing_of
 from nnviz.core.study.questions import asked, verdicts
 from nnviz.formats.errors import InputError
@@ -48,7 +50,7 @@ def items(slides: Sequence[Slide]) -> list[Item]:
         if slide.question:
             found.append(Item(slide, "question", place))
         if slide.ask:
-            found += [Item(step, "step", place) for step in _asked_steps(slide)]
+            found += [Item(step, "step", place) for step, _frame in asked_steps(slide)]
         if slide.challenge:
             found.append(Item(slide, "challenge", place))
     return found
@@ -102,7 +104,8 @@ def outcomes(slides: Sequence[Slide], answers: Sequence[Answer]) -> list[Outcome
     return found
 
 
-def _asked_steps(slide: Slide) -> Iterator[Slide]:
+def asked_steps(slide: Slide) -> Iterator[tuple[Slide, Frame[Settings]]]:
+    """The slide at each position that asks for something, with its frame."""
     scene, first = _reached(slide.state), int(slide.state.position)
     last = (
         first if scene.pacing.endless else min(scene.end if slide.until is None else slide.until, scene.end)
@@ -110,7 +113,7 @@ def _asked_steps(slide: Slide) -> Iterator[Slide]:
     for position in range(first, max(first, min(int(last), first + _MOST_STEPS)) + 1):
         list(scene.seek(position))
         if asked(scene.frame()):
-            yield replace(slide, state=replace(slide.state, position=position))
+            yield replace(slide, state=replace(slide.state, position=position)), scene.frame()
 
 
 def _reached(state: State) -> AnyScene:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
-from nnviz.app.document.judging import Item, items
+from nnviz.app.document.judging import Item, asked_steps
 from nnviz.app.document.lesson import Slide
 from nnviz.app.homework.sealed import Sealed
 from nnviz.core.arithmetic import work_out
@@ -32,15 +32,18 @@ _Typed = dict[Id | None, list[tuple[float, float]]]  # by id, each true value an
 
 def steps_of(slide: Slide) -> list[Item]:
     """They end before one that is given an earlier result, as word2vec's second example is."""
-    found, results = items([replace(slide, question=None, challenge=None)]), set[float]()
-    found = [step for step in found if step.slide.state.position] or found  # an overview asks it all at once
-    for index, frame in enumerate(_frames(slide, [step.slide.state.position for step in found])):
+    found, overview, results = list[Item](), list[Item](), set[float]()
+    for step, frame in asked_steps(replace(slide, question=None, challenge=None)) if slide.ask else ():
+        if not step.state.position:  # which asks it all at once
+            overview.append(Item(step, "step", 0))
+            continue
         operands = (number for one in _equations(frame) for number in numbers_in(one.formula))
         if any(number.given and number.value in results for number in operands):
-            return found[:index]
+            break
+        found.append(Item(step, "step", 0))
         # A short number may be met again by chance.
         results |= {one.value for one in asked(frame) if abs(one.value - round(one.value, 4)) > 1e-9}
-    return found
+    return found or overview
 
 
 def _frames(slide: Slide, positions: Iterable[float]) -> Iterator[Frame[Settings]]:
