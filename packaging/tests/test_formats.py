@@ -7,10 +7,10 @@ import re
 import zipfile
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 from comparing import assert_same_export, both, from_source, pictures, same_numbers, texts
 from PIL import Image
-from python_calamine import CalamineWorkbook
 from samples import data_file, images_file, network_file, photograph, stripes, vector_table
 
 from nnviz import RESOURCES
@@ -127,9 +127,6 @@ def test_marks_a_zip_of_students_files(copy, folder):
         archive.writestr("Conceição_1_assignsubmission_file/a.nnviz", json.dumps(document))
     marks, feedback, picture = folder / "notas.xlsx", folder / "devolutivas", folder / "turma.png"
     copy.nnviz("mark", "neuron", handed_in, "-o", marks, "--feedback", feedback, "--picture", picture)
-    assert CalamineWorkbook.from_path(marks).get_sheet_by_index(0).to_python()[1][:3] == [
-        "007",
-        "Conceição",
-        0,
-    ]
+    row = openpyxl.load_workbook(marks).worksheets[0][2]
+    assert [cell.value for cell in row[:3]] == ["007", "Conceição", 0]
     assert "Conceição" in texts(*feedback.iterdir())[0] and Image.open(picture).size == (1920, 1080)

@@ -20,7 +20,7 @@ from nnviz.app.export.moodle import quiz_xml
 from nnviz.app.export.sheet import Sheet
 from nnviz.app.export.variants import variant, worksheet_of
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_names, sheets_pdf
-from nnviz.app.shell import exports
+from nnviz.app.shell import file_chooser
 from nnviz.cli import main
 from nnviz.core.arithmetic import evaluate
 from nnviz.core.formula import Id, numbers_in
@@ -247,7 +247,7 @@ def test_the_menu_writes_the_same_files(open_window, monkeypatch, tmp_path):
     window, asked = open_window("activations"), []
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: (str(tmp_path / "out"), ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *args: str(tmp_path))
-    monkeypatch.setattr(exports, "confirm", lambda parent, question, *replies: asked.append(question))
+    monkeypatch.setattr(file_chooser, "confirm", lambda parent, question, *replies: asked.append(question))
     for _again in range(2):
         QTimer.singleShot(0, lambda: fill("Ana Lima\nBo Chen"))
         window.exports.worksheets()

@@ -10,8 +10,8 @@ import pypdfium2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import QMimeData, QPointF, QSizeF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QImage, QPainter
 from PySide6.QtWidgets import QFileDialog
 
 from nnviz.app.document.jobs import drained
@@ -26,12 +26,14 @@ from nnviz.app.marking.picture import draw_class
 from nnviz.app.marking.register import marking
 from nnviz.app.marking.table import marks_xlsx
 from nnviz.app.marking.tally import tallying
+from nnviz.app.shell import marking as in_window
 from nnviz.app.shell.example import ExampleWindow
 from nnviz.cli import main
+from nnviz.controls.dialogs import Reply
 from nnviz.drawing.theme import LIGHT
 from tests.app.homework.lessons import handed_in, teachers
 from tests.app.marking.students import with_slip, zipped
-from tests.support import layout_faults
+from tests.support import LEFT, NO_KEYS, layout_faults
 
 NASTY = '=1+1,@SUM(A1);-2 <b>"x"</b>'
 
@@ -226,7 +228,13 @@ def test_a_dropped_zip_is_marked_and_a_row_opens_its_step(open_window, qtbot, tm
     window, shown = open_window(str(source), (1024, 700)), []
     monkeypatch.setattr(ResultsDialog, "run", lambda dialog: (shown.append(dialog), dialog.show()))
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "marks.csv"), ""))
-    assert not window.exports.marks([source]) and window.exports.marks([archive])
+    (one := tmp_path / "ana.nnviz").write_bytes(student())
+    replies = [Reply.Open, Reply.Cancel]
+    monkeypatch.setattr(in_window, "ask", lambda *_: replies.pop(0))
+    assert [window.exports.marks([path]) for path in (source, one, one)] == [False, False, True]
+    (dragged := QMimeData()).setUrls([QUrl.fromLocalFile(archive)])
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, dragged, LEFT, NO_KEYS))
+    qtbot.waitUntil(lambda: bool(shown), timeout=60_000)
     (dialog,) = shown
     dialog.buttons.buttons()[-3].menu().actions()[0].trigger()
     assert "007,Ana Lima,6" in (tmp_path / "marks.csv").read_text("utf-8-sig")
