@@ -176,7 +176,7 @@ class Run(Generic[R]):
             return
         self._confirmed.add(epoch)
         if state.position <= goal:
-            self._checkpoints.recent.append(state)
+            self._checkpoints.passed(state)
             self._move(state)
 
     def _stop_row(self, state: Checkpoint, goal: float) -> int:
@@ -201,7 +201,7 @@ class Run(Generic[R]):
                 return
             self._checkpoints.extend(state)
         if whole:
-            self._checkpoints.recent.append(state)
+            self._checkpoints.passed(state)
         self._move(state)
         if metrics:
             self._history.append(metrics.values)

@@ -16,6 +16,7 @@ from nnviz.model.evaluation import COLUMNS
 MOST_CHECKPOINTS = 32
 CHECKPOINT_BYTES = 6_000_000
 RECENT_BYTES = 20_000_000  # these are not saved
+MOST_WAYPOINTS, WAYPOINT_BYTES = 400, 12_000_000  # nor are these
 
 _NAMED = np.dtype([(name, np.float64) for name in COLUMNS])
 
@@ -57,6 +58,7 @@ def shared_start(old: Sequence[object], new: Sequence[object]) -> int:
 class Checkpoints:
     """States to replay from: the first, the furthest, some spread between, and the latest few epochs seen.
 
+    Only `states` are saved. Waypoints lie evenly and closer together, so that scrubbing replays little.
     Their number and size are bounded, but the first and the furthest are kept whatever they weigh.
     """
 
@@ -65,6 +67,8 @@ class Checkpoints:
         size = 3 * states[0].parameters.nbytes  # Adam's memory triples a state
         self.recent: deque[Checkpoint] = deque(maxlen=min(MOST_CHECKPOINTS, RECENT_BYTES // size))
         self.capacity = max(2, min(most, CHECKPOINT_BYTES // size))
+        self._waypoints: dict[float, Checkpoint] = {}  # by epoch, each a multiple of the stride
+        self._stride, self._most_waypoints = 1, min(MOST_WAYPOINTS, WAYPOINT_BYTES // size)
 
     @property
     def furthest(self) -> Checkpoint:
@@ -82,17 +86,28 @@ class Checkpoints:
             ]
             del states[1 + gaps.index(min(gaps))]
 
+    def passed(self, state: Checkpoint) -> None:
+        """Takes a state that training or a replay has come to, at the end of an epoch."""
+        self.recent.append(state)
+        if state.position % self._stride == 0 and self._most_waypoints:
+            self._waypoints[state.position] = state
+        while len(self._waypoints) > self._most_waypoints:
+            self._stride *= 2
+            self._waypoints = {at: kept for at, kept in self._waypoints.items() if at % self._stride == 0}
+
     def end_at(self, state: Checkpoint) -> None:
         """Forgets all that came after this state."""
         self.states = [kept for kept in self.states if kept.position < state.position]
         self.recent.clear()
+        self._waypoints = {at: kept for at, kept in self._waypoints.items() if at < state.position}
         self.extend(state)
 
     def nearest(self, position: float) -> Checkpoint:
         """The last state at or before a position."""
         if position >= self.furthest.position:
             return self.furthest
-        earlier = (state for state in (*self.states, *self.recent) if state.position <= position)
+        waypoint = self._waypoints.get(position // self._stride * self._stride, self.states[0])
+        earlier = (state for state in (*self.states, *self.recent, waypoint) if state.position <= position)
         return max(earlier, key=lambda state: state.position)
 
 
