@@ -8,10 +8,11 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import Id
 from nnviz.drawing.canvas import SHARE, Align, Canvas
 from nnviz.drawing.edits import choice_menu, click_to_edit
+from nnviz.drawing.fitting import type_to_fit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import inset
-from nnviz.drawing.theme import LINE, SMALL
+from nnviz.drawing.theme import HEADING, LINE, SMALL
 from nnviz.i18n import _
 
 TABS = 28  # the height that they take
@@ -53,3 +54,12 @@ def draw_tabs(
         canvas.add(Handle(place, id, _(label), click_to_edit(canvas.host, **{setting: value})))
         x = place.right()
     return QRectF(left, rect.top(), whole, TABS)
+
+
+def draw_header(
+    canvas: Canvas, rect: QRectF, title: str, setting: str, labels: Mapping[Any, str], chosen: object
+) -> None:
+    """A title, with tabs at the right."""
+    room = draw_tabs(canvas, rect, setting, labels, chosen, "right").left() - rect.left() - 12
+    size, at = type_to_fit([title], room, HEADING, bold=True), QPointF(rect.left(), rect.top() + TABS / 2)
+    canvas.text(title, at, size, bold=True, align="left", width=room)

@@ -52,11 +52,11 @@ def rescue(s):
 
 
 def overfitting(s, figure):
-    networks = s.slide("Four networks, the same noisy points").networks
+    networks = s.slide("Two networks, the same noisy points").networks
     return {name: found[figure] for name, found in networks.items()}
 
 
-def four_networks(s):
+def two_networks(s):
     train, held_out = overfitting(s, "train_loss"), overfitting(s, "test_loss")
     first, best = s.but(position=0).networks["large"]["test_loss"], s.networks["large"]["best_test_loss"]
     falls, rises = best < first / 2, best < held_out["large"] / 2
@@ -101,7 +101,7 @@ FACTS = {
         s.activation_std[-1] < 0.001,
     ],
     "Rescue this network": rescue,
-    "Four networks, the same noisy points": four_networks,
+    "Two networks, the same noisy points": two_networks,
     "L2: a tax on large weights": lambda s: Facts(
         [
             *(s.weights[np.argmax(s.squares)], s.sum_of_squares, s.penalty, s.total_loss),

@@ -24,6 +24,8 @@ VIEWS: dict[str, dict[str, Any]] = {
     "depth": {"view": "plots"},
     "word2vec": {"show": "network"},
     "cost": {"show": "table"},
+    "regularization": {"view": "all"},
+    "validation": {"view": "maps"},
 }
 
 

@@ -39,7 +39,9 @@ def test_its_table_text_picture_and_answer_are_there(qapp):
     assert [column.name for column in data["boundary"].columns] == ["hours", "sleep", "result"]
     assert data["boundary"].rows == 40 and data["validation"] is data["boundary"]
     assert "queen" in data["embeddings"].corpus.words and data["text"].file[:4].tobytes() == b"\x89PNG"
-    assert next(s for s in lesson.slides if s.panel.id == "depth").state.settings.view == "plots"
+    settings = {slide.panel.id: slide.state.settings for slide in lesson.slides}
+    views = [settings[panel].view for panel in ("depth", "regularization", "validation")]
+    assert views == ["plots", "all", "maps"]
     assert lesson.panels["boundary"].state.position == 3
     handed_in = texts(drained(work_pdf(lesson.student, lesson.answers)))[0]
     assert all(part in handed_in for part in ("Uma aluna", "0,541 (right, at attempt 2)", "Fácil"))

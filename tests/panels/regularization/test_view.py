@@ -10,9 +10,20 @@ from nnviz.controls.painting import Painting
 from nnviz.core.formula import Id
 from nnviz.core.runs.scene import Trained
 from nnviz.drawing.host import Host
-from nnviz.drawing.theme import LIGHT
+from nnviz.drawing.theme import LIGHT, channels
 from nnviz.panels.regularization.view import RegularizationView
-from tests.support import click, drag, laid_out, layout_faults, scene_of, seek, type_over, written
+from tests.support import (
+    click,
+    drag,
+    laid_out,
+    layout_faults,
+    paint,
+    pixels,
+    scene_of,
+    seek,
+    type_over,
+    written,
+)
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -48,10 +59,10 @@ def test_the_star_goes_back_to_the_best_epoch(open_window):
     window = open_window("regularization/early-stopping")
     window.player.go(200)
     window.player.finish()
-    best = window.store.scene.frame().numbers()["networks"]["small"]["best_epoch"]
+    best = window.store.scene.frame().numbers()["networks"]["large"]["best_epoch"]
     window.player.go(0)
     written(window)
-    click(window, "Go to the best epoch")
+    click(window, Id("best", (1,)))
     window.player.finish()
     assert window.store.scene.position == best > 0
 
@@ -61,8 +72,10 @@ def test_the_star_goes_back_to_the_best_epoch(open_window):
     [
         ("l2-penalty", {"weights": [0.5, -0.2, 1, -1.5, 12, 0]}),
         ("dropout-train", {"outputs": [0.5, -0.2, 1, -1.5, 2, 0]}),
-        ("dropout-train", {}),
+        ("dropout-train", {"view": "all"}),
         ("boundary", {"epochs": 40, "show_test": True}),
+        ("boundary", {"epochs": 4, "view": "all"}),
+        ("curve", {"epochs": 4, "view": "losses"}),
     ],
 )
 def test_every_step_fits_the_stage(name, changes):
@@ -76,7 +89,7 @@ def test_every_step_fits_the_stage(name, changes):
 
 
 def test_the_mean_does_not_give_away_a_value_at_inference():
-    frame = scene_of("regularization/dropout-train", 0).frame()
+    frame = scene_of("regularization/dropout-train", 0, view="all").frame()
     means = {mean.text(3) for mean in frame.means["inverted"]}
     painting, image = (
         Painting(RegularizationView(Host()), LIGHT),
@@ -115,3 +128,47 @@ def test_the_points_that_choose_the_epoch_are_never_called_a_test(qapp):
     assert "test" not in " ".join([*labels, *(card.title + card.text for card in cards)]).lower()
     large = frame.numbers()["networks"]["large"]
     assert large["best_test_loss"] == frame.runs[1].history["test_loss"].min()
+
+
+def test_the_main_view_sets_the_chosen_cure_against_the_large_network(open_window):
+    window = open_window("regularization/curve")
+    window.player.go(30)
+    window.player.finish()
+    networks = window.store.scene.frame().numbers()["networks"]
+
+    def scored():
+        return {name for name, own in networks.items() if f"{own['test_loss']:.3f}" in written(window)}
+
+    assert scored() == {"large", "l2"}
+    click(window, "Fewer neurons")
+    assert scored() == {"large", "small"}
+    click(window, "All networks")
+    assert scored() == set(networks) and window.store.scene.position == 30
+    window.store.edit({"keep": 0.7})
+    assert window.store.scene.settings.cure == "dropout"
+
+
+def test_the_wild_fit_is_drawn_where_the_large_network_predicts():
+    frame = scene_of("regularization/curve", 10).frame()
+    canvas, image = paint(frame)
+    zero, one = (next(x.rect.center() for x in canvas.labels if x.text == text) for text in "01")  # of y
+    wild = (pixels(image)[: int(zero.y()) + 200, 80:740] == channels(LIGHT.pen)).all(axis=2)
+    assert wild.any()
+    highest = (zero.y() - np.flatnonzero(wild.any(axis=1))[0]) / (zero.y() - one.y())
+    assert highest == pytest.approx(frame.curve(1).max(), abs=0.1)
+
+
+def test_an_asked_value_does_not_show_in_the_width_of_its_edges():
+    def edges(asking, keep):
+        frame = scene_of("regularization/dropout-inference", keep=keep).frame()
+        return pixels(paint(frame, asking=asking)[1])[80:400, 700:800]
+
+    assert (edges(False, 0.3) != edges(False, 0.9)).any() and (edges(True, 0.3) == edges(True, 0.9)).all()
+
+
+def test_another_mask_is_taken_by_a_click(open_window):
+    window = open_window("regularization/dropout-train")
+    masks = window.store.scene.frame().later_masks.tolist()
+    other = next(k for k, mask in enumerate(masks) if mask != [1, 0, 1, 1])
+    click(window, Id("later mask", (other,)))
+    assert list(window.store.scene.settings.mask) == masks[other]

@@ -28,7 +28,7 @@ def test_each_folds_baseline_is_scikit_learns(target, dummy, scoring):
 def test_always_one_answer_is_no_success(qapp, monkeypatch):
     frame = scene_of("validation", "end", read_table(TABLES / "rare-class.csv"), epochs=2, folds=2).frame()
     green, texts = green_numbers(frame, monkeypatch)
-    assert not green and "baseline 99.0%" in texts and frame.numbers()["recall"] == [1, 0]
+    assert not green and texts[texts.index("Baseline") + 1] == "99.0%" and frame.numbers()["recall"] == [1, 0]
     assert green_numbers(
         scene_of("validation", "end", shop(), epochs=5, learning_rate=0.05).frame(), monkeypatch
     )[0] == ["mean"]

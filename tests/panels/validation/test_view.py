@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -5,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from nnviz import i18n
 from nnviz.core.formula import Id
+from nnviz.core.settings import edited
 from nnviz.drawing.theme import LIGHT, channels
 from nnviz.formats.table import parse_table
 from nnviz.panels.validation.view import ValuesEditor
@@ -17,33 +20,50 @@ def rect_of(handles, name):
     return next(handle.rect for handle in handles if handle.name == name)
 
 
-def test_each_line_colours_its_own_held_out_rows():
-    canvas, image = paint(scene_of("validation", 0, dataset="iris", folds=3, shuffle=False).frame())
-    area, rgb = rect_of(canvas.handles, "Show a fold"), pixels(image)
-    for fold in range(3):
-        for third in range(3):
-            x, y = (
-                area.left() + area.width() * (third + 0.5) / 3,
-                area.top() + area.height() * (fold + 0.5) / 3,
-            )
-            assert (tuple(rgb[int(y), int(x)]) == channels(LIGHT.classes[third])) == (fold == third)
+@pytest.mark.parametrize("view", ["folds", "maps"])
+def test_each_line_colours_its_own_held_out_rows(view):
+    scene = scene_of("validation", 0, dataset="iris", folds=3, shuffle=False, view=view)
+    canvas, image = paint(scene.frame())
+    area = rect_of(canvas.handles, "Show a fold").toRect()
+    rgb = pixels(image)[area.top() : area.bottom(), area.left() : area.right()]
+    for fold, line in enumerate(np.array_split(rgb, 3)):
+        for third, pile in enumerate(np.array_split(line, 3, axis=1)):
+            found = [k for k in range(3) if (pile == channels(LIGHT.classes[k])).all(axis=2).any()]
+            assert found == [fold] * (fold == third)
 
 
-def test_training_can_be_stopped_and_taken_up_again(open_window):
+def test_play_alone_starts_the_training_and_takes_it_up_again(open_window):
     window = open_window("validation")
     window.store.edit({"epochs": 100_000})
-    click(window, "Train")
-    assert window.player.working
-    click(window, "Stop")
-    assert not window.player.working and "Train" in written(window)
+    assert not {"Train", "Stop"} & set(written(window))
+    window.player.toggle()
+    window.player.toggle()
+    reached = window.store.scene.frame().trained
+    assert reached > 0 and not window.player.busy
+    window.player.toggle()
+    assert window.store.scene.frame().trained > reached
 
 
-def test_a_click_on_a_line_brings_up_its_card(open_window):
+def test_a_click_on_a_line_opens_its_map(open_window):
     window = open_window("validation/leave-one-out")
     assert "Row 149" not in written(window)
     area = rect_of(window.page.stage.handles, "Show a fold")
-    click(window, QPointF(area.center().x(), area.bottom() - 2))
+    click(window, QPointF(area.center().x(), area.bottom() - area.height() / 100))
     assert "Row 149" in written(window)
+    click(window, "Close the map")
+    assert "Row 149" not in written(window)
+
+
+def test_a_sweeps_test_rows_are_held_out_on_its_last_line_alone():
+    frame = scene_of("validation/lambda", 0).frame()
+    chart = next(handle for handle in laid_out(frame).handles if handle.name == "Show a fold")
+    area = chart.rect
+    for x, uses in (
+        (area.left() + 5, ["held out", *["training"] * 5]),
+        (area.right() - 5, [*["kept apart"] * 5, "held out"]),
+    ):
+        found = [chart.find(QPointF(x, area.top() + area.height() * (line + 0.5) / 6)) for line in range(6)]
+        assert [handle.name.split(": ")[1] for handle in found] == uses
 
 
 def test_a_sweep_is_typed_browsed_and_sent_on(open_window):
@@ -84,10 +104,13 @@ def test_finished_results_fit_the_stage(changes):
     scene = scene_of("validation", "end", epochs=2, **changes)
     assert not layout_faults(laid_out(scene.frame(), (740, 480)), (740, 480))
     list(scene.polish())  # as the window does at rest; until then, a banner is “Looking for the cause…”
-    frame = scene.frame()
-    for language, size in (("pt_BR", (740, 480)), ("pt_BR", (840, 660)), ("en", (1400, 900))):
+    looks = {}, {"shown_fold": 0}, {"view": "maps"}
+    for look, (language, size) in product(
+        looks, (("pt_BR", (740, 480)), ("pt_BR", (840, 660)), ("en", (1400, 900)))
+    ):
+        scene.edit(edited(scene.settings, look), scene.data)
         i18n.set_language(language)
-        canvas = laid_out(frame, size)
-        assert not layout_faults(canvas, size)
-        assert not [label.text for label in canvas.labels if "…" in label.text]
+        canvas = laid_out(frame := scene.frame(), size)
+        assert not layout_faults(canvas, size), (look, size)
+        assert not [label.text for label in canvas.labels if "…" in label.text], (look, size)
         assert all(frame.explain(number.id) and np.isfinite(number.value) for number in canvas.numbers)

@@ -96,7 +96,8 @@ class EffectFrame(learning.LearningFrame[RegularizationSettings]):
         weights = (run.inference_network().parameters.tobytes() for run in self.runs)
         self.keys = tuple(hash((settings.activation, own)) for own in weights)
         self.ranges = self.problem.ranges((0, 1))
-        self.across = np.linspace(*self.ranges[0], 200)
+        self.across = np.linspace(*self.ranges[0], 300)
+        self._fields: dict[tuple[int, int], Field] = {}
 
     @property
     def decimals(self) -> int:
@@ -106,18 +107,23 @@ class EffectFrame(learning.LearningFrame[RegularizationSettings]):
     def truth(self) -> Array:
         return wave.wave(self.across)
 
-    @cached_property
-    def curves(self) -> list[Array]:
-        """Each network's output along `across`."""
-        return [trace(run.inference_network(), self.across[:, None]).a[-1][0] for run in self.runs]
+    @property
+    def pair(self) -> tuple[int, int]:
+        """The large network, and the one with the chosen cure."""
+        cure = self.settings.cure
+        return self.names.index("large"), self.names.index(cure if cure in self.names else "l2")
 
-    @cached_property
-    def fields(self) -> list[Field]:
-        grid, fields = self.problem.grid((0, 1), _SIDE), {}
-        for key, run in dict(zip(self.keys, self.runs, strict=True)).items():  # the large ones start alike
-            work = trace(run.inference_network().copy(np.float32), grid)
-            fields[key] = Field(*self.ranges, work.z[-1], work.a[-1])
-        return [fields[key] for key in self.keys]
+    def curve(self, owner: int) -> Array:
+        """A network's output along `across`."""
+        output: Array = trace(self.runs[owner].inference_network(), self.across[:, None]).a[-1][0]
+        return output
+
+    def field(self, owner: int, side: int = _SIDE) -> Field:
+        if (key := (self.keys[owner], side)) not in self._fields:  # the large ones start alike
+            network = self.runs[owner].inference_network().copy(np.float32)
+            work = trace(network, self.problem.grid((0, 1), side))
+            self._fields[key] = Field(*self.ranges, work.z[-1], work.a[-1])
+        return self._fields[key]
 
     @cached_property
     def weights(self) -> list[Array]:

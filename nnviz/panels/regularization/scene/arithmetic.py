@@ -23,6 +23,7 @@ from nnviz.panels.regularization.scene.settings import RegularizationSettings
 FORMS: tuple[DropoutName, ...] = ("classic", "inverted")
 INFERENCE, MEAN = 4, 6  # the first step of each
 DRAWS = (10, 100, 10_000)  # the masks that each step from MEAN on has drawn
+_LATER_MASKS = 6
 _MEAN_WORDS = (
     N_("The mean over many masks."),
     N_("Of n masks, k keep a unit. As k/n nears p, the mean in training nears the value at inference."),
@@ -208,6 +209,7 @@ class DropoutFrame(_EntrywiseFrame):
         outputs, keep = np.array(settings.outputs) + 0.0, settings.keep
         kept = _kept(len(outputs), keep, settings.seed)
         mask = np.array(settings.mask or kept[0], float)
+        self.later_masks = np.diff(kept[: _LATER_MASKS + 1], axis=0).astype(int)
         self.outputs = h = Quantity("h", r"\bold{h}", outputs, role="signed", given=True, entry="h_{#}")
         self.mask = m = self.steps.define(Quantity("m", r"\bold{m}", mask, given=True, entry="m_{#}"))
         self.keep = p = Num(keep, "p", Id("keep"), given=True)
@@ -235,6 +237,16 @@ class DropoutFrame(_EntrywiseFrame):
         self.means = self._both_forms("mean", "μ", [self.paths[form][:, -1] for form in FORMS], formulas)
         for _draws in DRAWS:
             self.steps.add(self.means["inverted"], self.means["classic"], gives_away=[self.means["inverted"]])
+
+    @property
+    def dropping(self) -> bool:
+        """Whether the step is about training under the one mask."""
+        return self.step < INFERENCE
+
+    @property
+    def form(self) -> DropoutName:
+        """That of the step's card."""
+        return "inverted" if self.topic.startswith("inverted") else "classic"
 
     def _both_forms(
         self, name: str, letter: str, values: Sequence[Array], formulas: Sequence[EntryFormula]

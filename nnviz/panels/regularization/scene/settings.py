@@ -6,7 +6,18 @@ from msgspec import Meta
 
 from nnviz.core import names
 from nnviz.core.frame import MOST_STEPS
-from nnviz.core.settings import DATA, EXAMPLE, LEARNING, NETWORK, VIEW, Changes, Control, Group, Settings
+from nnviz.core.settings import (
+    COSMETIC,
+    DATA,
+    EXAMPLE,
+    LEARNING,
+    NETWORK,
+    VIEW,
+    Changes,
+    Control,
+    Group,
+    Settings,
+)
 from nnviz.core.supervised.learning import LAST_SEED
 from nnviz.core.supervised.settings import DATASETS, MOST_NEURONS
 from nnviz.formats.errors import InputError
@@ -32,6 +43,8 @@ _STARTS: dict[str, Changes] = {
     "penalty": {"learning_rate": 0.1, "l2": 0.01},
     "dropout": {"keep": 0.75},
 }
+# The cure that comes into view when a setting is changed.
+_TUNES = {"l2": "l2", "keep": "dropout", "dropout": "dropout", "both": "both", "small": "small"}
 _Entries = Annotated[
     tuple[Annotated[float, Meta(ge=-1000, le=1000)], ...], Meta(min_length=1, max_length=MOST_ENTRIES)
 ]
@@ -100,6 +113,8 @@ class RegularizationSettings(Settings, frozen=True):
     ] = 0.01
     batch_size: Annotated[int, Meta(ge=0, le=2000), _control(N_("Batch size"), LEARNING, empty=N_("all"))] = 0
     epochs: Annotated[int, Meta(ge=1, le=MOST_STEPS), _control(N_("Stop at epoch"), LEARNING)] = 1500
+    view: Annotated[Literal["main", "losses", "weights", "all"], COSMETIC] = "main"
+    cure: Annotated[Literal["l2", "dropout", "both", "small"], COSMETIC] = "l2"  # in the main view
     show_test: Annotated[bool, _control(N_("Show the validation points"), VIEW)] = False
     decimals: Annotated[int, Meta(ge=0, le=8), _control(N_("Decimals"), VIEW, "penalty", "dropout")] = 4
 
@@ -111,6 +126,9 @@ class RegularizationSettings(Settings, frozen=True):
             following["mode"] = "dropout"
         if (mode := changes.get("mode", following.get("mode", self.mode))) != self.mode:
             following |= _STARTS[mode]
+        tuned = [cure for name, cure in _TUNES.items() if changes.get(name)]
+        if len(tuned) == len(changes) == 1 and not (self.both and self.cure == "both"):
+            following["cure"] = tuned[0]
         if "seed" in changes or len(changes.get("outputs", self.outputs)) != len(self.outputs):
             following["mask"] = ()
         if (changes.get("dataset", self.dataset) == "wave") != (self.dataset == "wave"):

@@ -16,12 +16,13 @@ from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.settings import ValidationSettings
 from nnviz.panels.validation.scene.study import Results, Study
 
-_SPEEDS = Speed(N_("slow"), 1500), Speed(N_("normal"), 300), Speed(N_("top speed"), 0, math.inf)
+_SPEEDS = Speed(N_("slow"), 1500), Speed(N_("normal"), 500), Speed(N_("top speed"), 0, math.inf)
+_FEW = 10  # fits, which are worth watching one by one
 
 
 class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
     settings_type = ValidationSettings
-    modes = Mode(ValidationFrame, Pacing(_SPEEDS, default_speed=2))
+    modes = Mode(ValidationFrame)
     run_type = Results
     exports: ClassVar[dict[str, str]] = {".csv": N_("Scores (CSV)")}
 
@@ -30,6 +31,10 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
         study = Study(Plan(state.settings, state.data), state.run)
         position = int(min(state.position, study.done))
         self._frame = ValidationFrame(state.settings, position, state.data, study, False)
+
+    @property
+    def pacing(self) -> Pacing:
+        return Pacing(_SPEEDS, default_speed=1 if self.end <= _FEW else 2)
 
     def _show(self, settings: ValidationSettings, position: int, running: bool = False) -> None:
         self._frame = ValidationFrame(settings, position, self.data, self._frame.study, running)

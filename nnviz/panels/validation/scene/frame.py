@@ -67,6 +67,22 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
     def fit_of(self, fold: int) -> int:
         return self.value * self.folds + fold
 
+    @property
+    def fits(self) -> list[int]:
+        """Those of the candidate on show, and then a sweep's final test."""
+        return [*range(self.fit_of(0), self.fit_of(self.folds)), *[self.plan.final] * bool(self.plan.values)]
+
+    @property
+    def opened(self) -> int | None:
+        """The fit that was clicked, or the only one."""
+        fits, place = self.fits, self.settings.shown_fold if self.end > 1 else 0
+        return fits[place] if 0 <= place < len(fits) else None
+
+    @property
+    def mapped(self) -> bool:
+        """Whether any map is on show."""
+        return self.settings.view == "maps" or self.opened is not None
+
     def name(self, fit: int) -> str:
         if fit == self.plan.final:
             return _("Final test")
@@ -144,17 +160,12 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         samples = self.plan.samples
         names = [*self.division.plane.column_names(), self.division.plane.target_name()]
         across, up = (brief(names[k]) for k in self.division.axes)
-        facts = [
-            *row_facts(len(samples.y), samples.skipped, samples.gaps),
-            _("maps: {across} across, {up} up").format(across=across, up=up),
-        ]
+        maps = _("maps: {across} across, {up} up").format(across=across, up=up)
         if len(samples.inputs) > 2:
             plain = samples.encoding.plain
-            facts[-1] += (
-                _(", the others at their medians") if plain else _(", the others at their usual values")
-            )
-        if groups := self.division.plane.group_facts():
-            facts.insert(-1, groups)
+            maps += _(", the others at their medians") if plain else _(", the others at their usual values")
+        facts = row_facts(len(samples.y), samples.skipped, samples.gaps)
+        facts += filter(None, (self.division.plane.group_facts(), maps if self.mapped else ""))
         if self.division.plane.from_table:
             scaled = _("standardised on each fold’s training rows")
             facts.append(scaled if self.settings.scaled else _("not standardised"))

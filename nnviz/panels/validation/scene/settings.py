@@ -88,7 +88,9 @@ class ValidationSettings(SupervisedSettings, frozen=True):
     ] = 0.3
     rare: Annotated[float, Meta(ge=0.01, le=1), _RARE] = 1.0
     by_fold: Annotated[bool, Control(N_("Sort the rows by fold"), VIEW)] = True
-    shown_fold: Annotated[int, Meta(ge=-1, le=MOST_FOLDS), COSMETIC] = -1  # −1 follows the training
+    view: Annotated[Literal["folds", "maps"], COSMETIC] = "folds"
+    # −1 follows the training, and the one after the last fold is a sweep's final test.
+    shown_fold: Annotated[int, Meta(ge=-1, le=MOST_FOLDS), COSMETIC] = -1
     shown_value: Annotated[int, Meta(ge=-1, le=MOST_VALUES), COSMETIC] = -1
 
     def implied(self, changes: Changes) -> Changes:
@@ -101,7 +103,7 @@ class ValidationSettings(SupervisedSettings, frozen=True):
             following["scheme"] = "kfold"
         if "splits" in changes:
             following["scheme"] = "holdout"
-        if changes.keys() - {"shown_fold", "shown_value", "by_fold"}:
+        if changes.keys() - {"shown_fold", "shown_value", "by_fold", "view"}:
             following |= {"shown_fold": -1, "shown_value": -1}
         return following
 

@@ -23,13 +23,15 @@ from nnviz.drawing.layout import Fixed, columns, rows
 from nnviz.drawing.legend import ROW, Key, draw_legend, legend_height
 from nnviz.drawing.plots.field_map import shortened
 from nnviz.drawing.tables.confusion import draw_recalls
+from nnviz.drawing.tabs import TABS, draw_header
 from nnviz.drawing.theme import LIGHT, SMALL, Theme
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import N_, _
 from nnviz.panels.validation.scene.frame import ValidationFrame
 from nnviz.panels.validation.scene.settings import VALIDATION, ValidationSettings
-from nnviz.panels.validation.view.folds import card_count, draw_cards, draw_rows, row_keys
+from nnviz.panels.validation.view.cards import card_count, draw_cards, draw_opened_card
+from nnviz.panels.validation.view.folds import draw_rows, row_keys, rows_title
 from nnviz.panels.validation.view.scores import (
     draw_curve,
     draw_fold_scores,
@@ -38,7 +40,8 @@ from nnviz.panels.validation.view.scores import (
     send_on,
 )
 
-_ONE_LINE_CHART, _TWO_ROWS_OF_CARDS = 130, 318  # heights
+_VIEWS = {"folds": N_("Folds"), "maps": N_("All the maps")}
+_LEAST_CHART, _LEAST_CARDS, _TWO_ROWS_OF_CARDS = 125, 125, 290  # heights
 
 
 class ValuesEditor(Column):
@@ -66,11 +69,11 @@ class ValuesEditor(Column):
 
 
 class ValidationView(SupervisedView[ValidationFrame]):
-    hint = N_("Each network is scored on rows that it never saw. Change the scheme, then press Train.")
+    hint = N_("Each network is scored on rows that it never saw. Change the scheme, then press Play.")
     help = N_(
-        "A network must be scored on rows that it never saw. Each line shows the rows that one fold holds "
-        "out; a new network learns from the others, and its card shows its map, its score and how many rows "
-        "of each class it was scored on. Click a line to bring up its card, and any figure for its formula.\n"
+        "A network must be scored on rows that it never saw. The rows are dealt into folds. On each line, a "
+        "new network learns from the grey rows and is scored on the coloured ones, and the scores gather "
+        "into their mean. Click a line for its network’s map, and any figure for its formula.\n"
         "Choose a setting under Sweep to try several values of it. Some rows are first kept apart. The value "
         "with the best mean score is trained once more, and scored once on those rows. Click the curve to "
         "see another value’s folds. Drop a CSV or Excel table on the window to use your own data."
@@ -87,22 +90,24 @@ class ValidationView(SupervisedView[ValidationFrame]):
             lines = math.ceil(len(frame.classes) / across)
             area, band = rows(area, 1, Fixed(ROW * lines), gap=4)
             recalls.append(Picture("recalls", band, _draw_recalls))
-        top, cards = rows(area, 1, Fixed(_cards_height(frame, area, compact)), gap=8)
-        chart, verdict = columns(top, 1, Fixed(150 if area.width() < 900 else 170), gap=14)
-        scores = []
-        if frame.plan.values:
-            chart, rect = columns(chart, 1, 2.1, gap=16)
-            scores = [Picture("scores", rect, draw_curve)]
-        elif frame.end > 1:
-            chart, rect = columns(chart, 1.5, 1, gap=16)
-            scores = [Picture("scores", rect, draw_fold_scores)]
+        head, area = rows(area, Fixed(TABS), 1, gap=3)
+        maps = []
+        if frame.settings.view == "maps":
+            area, cards = rows(area, 1, Fixed(_cards_height(frame, area)), gap=6)
+            maps.append(Picture("cards", cards, draw_cards))
+        elif frame.opened is not None:
+            area, card = columns(area, 2.1 if frame.end > 1 else 1.3, 1, gap=18)
+            maps.append(
+                Picture("card", card.adjusted(0, 8, 0, 0), partial(draw_opened_card, fit=frame.opened))
+            )
+        chart, verdict = rows(area, 1, Fixed(_verdict_height(area)), gap=2)
         return [
-            Picture("rows", chart, draw_rows),
-            *scores,
+            *_chart_pictures(frame, chart),
             Picture("verdict", verdict, draw_verdict),
-            Picture("cards", cards, draw_cards),
+            *maps,
             *recalls,
             Picture("legend", foot, _draw_foot),
+            Picture("header", head, _draw_header),
         ]
 
     def buttons(self) -> Sequence[Button]:
@@ -110,14 +115,34 @@ class ValidationView(SupervisedView[ValidationFrame]):
         return (*super().buttons(), send)
 
 
-def _cards_height(frame: ValidationFrame, area: QRectF, compact: bool) -> float:
+def _draw_header(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    draw_header(canvas, rect, rows_title(frame, rect.width() - 240), "view", _VIEWS, frame.settings.view)
+
+
+def _chart_pictures(frame: ValidationFrame, area: QRectF) -> list[Picture]:
+    if area.height() < 0.7 * _LEAST_CHART:  # the cards have taken a low stage
+        return []
+    if frame.end == 1 or (frame.plan.values and area.width() < 560):  # an open map takes the curve's room
+        return [Picture("rows", area, draw_rows)]
+    chart, scores = columns(area, 1.1 if frame.plan.values else 1.75, 1, gap=16)
+    draw_scores = draw_curve if frame.plan.values else draw_fold_scores
+    return [Picture("rows", chart, draw_rows), Picture("scores", scores, draw_scores)]
+
+
+def _verdict_height(area: QRectF) -> float:
+    return 80 if area.height() > 380 else 62
+
+
+def _cards_height(frame: ValidationFrame, area: QRectF) -> float:
+    free = area.height() - 70
+    if free < _LEAST_CHART + _LEAST_CARDS:
+        return free
     if frame.end == 1:
-        return area.height() - _ONE_LINE_CHART
-    if card_count(frame) > 8 and area.height() > 520:
+        return free - _LEAST_CHART
+    if card_count(frame) > 8 and free > _TWO_ROWS_OF_CARDS + 1.5 * _LEAST_CHART:
         return _TWO_ROWS_OF_CARDS
     card_width = area.width() / min(card_count(frame), area.width() // 116)
-    share = 0.38 if compact and frame.plan.values else 0.46
-    return min(card_width + 50, share * area.height())
+    return min(card_width + 50, 0.5 * free)
 
 
 def _recalls_across(frame: ValidationFrame, width: float) -> int:

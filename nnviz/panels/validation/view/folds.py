@@ -1,41 +1,105 @@
-"""The folds: a line for each with the rows that it holds out, and a card with its score and its map."""
+"""The rows, dealt into folds: a line for each network, with the rows that it holds out and its score."""
 
-import math
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
 from nnviz.core.formula import Id, Num
-from nnviz.core.quantity import Quantity
-from nnviz.core.supervised.field import Field
-from nnviz.core.supervised.problem import as_shade
-from nnviz.drawing.canvas import TITLE, Canvas
+from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
+from nnviz.drawing.fitting import type_to_fit, type_within
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, grid, inset
+from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import Key
 from nnviz.drawing.plots import field_map
 from nnviz.drawing.plots.bars import Bar, draw_bar
-from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import BODY, HAIRLINE, HEADING, LINE, SMALL, Theme, channels, packed
-from nnviz.i18n import _
+from nnviz.drawing.theme import BODY, LINE, SMALL, THIN, Theme, channels, packed
+from nnviz.i18n import N_, _
+from nnviz.model.arrays import Array
 from nnviz.panels.validation.scene.division import APART, TRAINING
 from nnviz.panels.validation.scene.frame import ValidationFrame, score_id
 
-_AXIS = 42  # as a plot's, so that each fold's score can stand level with its line
-_THICKEST = 44
-_MOST_CARDS, _MOST_POINTS, _MOST_STANDING_OUT = 12, 150, 60
-_HEAD, _FOOT, _GAP = 28, 26, 8
-_NARROWEST, _SQUEEZED = 128, 108  # the second, if that leaves none out
+_HEADINGS, _FOOT = 40, 30  # above the lines, and under them
+_THICKEST, _LEAST_PITCH = 64, 5  # of a line; closer ones merge into one picture
+_MOST_PILES, _DEEPEST = 20, 8
+_SEATS = 6, 24  # the room for a row's marker: the least, and the most
+_TITLES = {
+    "holdout": N_("Each split holds out some rows"),
+    "leave-one-out": N_("Each row is held out in turn"),
+}
+
+
+class Lines(NamedTuple):
+    """Where the networks' lines lie. Their scores stand level with them."""
+
+    area: QRectF
+    total: int
+    deck: float  # the height of the line above them that has all the rows, if there is room for it
+
+    @classmethod
+    def within(cls, rect: QRectF, count: int) -> "Lines":
+        area = rect.adjusted(0, _HEADINGS, 0, -_FOOT)
+        deck = min(area.height() / (0.85 * min(count, 6) + 1), _THICKEST + 24) if area.height() > 190 else 0
+        area = area.adjusted(0, deck, 0, 0) if deck else rect.adjusted(0, _HEADINGS, 0, 8 - _FOOT)
+        area.setHeight(max(min(area.height(), 1.6 * _THICKEST * count), 10))
+        return cls(area, count, deck)
+
+    @property
+    def pitch(self) -> float:
+        return self.area.height() / self.total
+
+    def rect(self, place: int) -> QRectF:
+        thickness = min(0.8 * self.pitch, _THICKEST) if self.pitch >= _LEAST_PITCH else self.pitch
+        middle = QPointF(self.area.center().x(), self.area.top() + (place + 0.5) * self.pitch)
+        return around(middle, self.area.width(), thickness)
+
+    def place_at(self, at: QPointF) -> int:
+        return min(max(int((at.y() - self.area.top()) / self.pitch), 0), self.total - 1)
+
+
+class _Seating:
+    """The chart's rows within a line: in piles with gaps between, column after column in each."""
+
+    def __init__(self, piles: Array, line: QRectF) -> None:
+        self.starts = np.flatnonzero(np.diff(piles, prepend=np.nan))
+        self.sizes = np.diff(self.starts, append=len(piles))
+        gap = min(10, line.width() / (10 * len(self.sizes)))
+        width = line.width() - gap * (len(self.sizes) - 1)
+
+        def room(depth: int) -> float:
+            return min((line.height() - 4) / depth, width / (np.ceil(self.sizes / depth) + 0.5).sum())
+
+        depth = max(range(1, _DEEPEST + 1), key=room)
+        marked = room(depth) >= _SEATS[0]
+        self.radius = round(0.78 * min(room(depth), _SEATS[1])) / 2 if marked else 0  # or else a stripe each
+        depth, margin = (depth, 0.5) if marked else (1, 0)
+        lengths = np.ceil(self.sizes / depth) + margin
+        step = width / lengths.sum()
+        self.widths = lengths * step
+        self.lefts = line.left() + np.cumsum(self.widths + gap) - self.widths - gap
+        column, seat = np.divmod(np.arange(len(piles)) - self.starts.repeat(self.sizes), depth)
+        self.x = self.lefts.repeat(self.sizes) + (column + 0.5 + margin / 2) * step
+        self.y = (seat + 0.5 - depth / 2) * min((line.height() - 4) / depth, max(step, _SEATS[1]))
+
+    def piles(self, line: QRectF) -> list[tuple[slice, QRectF]]:
+        """The rows of each, and its place."""
+        found = zip(self.starts, self.sizes, self.lefts, self.widths, strict=True)
+        return [
+            (slice(k, k + size), QRectF(x, line.top(), width, line.height())) for k, size, x, width in found
+        ]
+
+    def places(self, line: QRectF) -> Array:
+        return np.column_stack((self.x, line.center().y() + self.y))
 
 
 def _colors(theme: Theme, frame: ValidationFrame) -> dict[int, str]:
     held = dict(enumerate(theme.classes)) if frame.classes else {0: theme.good}
-    return {**held, TRAINING: theme.tint(theme.muted, 0.16), APART: theme.tint(theme.ink, 0.75)}
+    return {**held, TRAINING: theme.tint(theme.muted, 0.34), APART: theme.tint(theme.ink, 0.75)}
 
 
 def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[Key]:
@@ -47,174 +111,139 @@ def row_keys(theme: Theme, frame: ValidationFrame, with_classes: bool) -> list[K
     return keys + [Key(_("kept apart"), colors[APART], "patch")] * bool(frame.plan.values)
 
 
-def _title(frame: ValidationFrame, width: float) -> str:
+def rows_title(frame: ValidationFrame, width: float) -> str:
+    title = _(_TITLES.get(frame.settings.scheme, N_("Each fold is held out in turn")))
+    if frame.plan.values:
+        title = _("Each value is validated, and the best is tested once")
     if not frame.division.plane.from_table:
-        return _("Rows held out")
-    target = frame.division.plane.target_name()
-    whole = _("Predicting {target}: rows held out").format(target=target)
-    return (
-        whole if text_width(whole, SMALL, True) <= width else _("Predicting {target}").format(target=target)
-    )
+        return title
+    target = _("Predicting {target}").format(target=frame.division.plane.target_name())
+    whole = f"{target} · {title}"
+    return whole if text_width(whole, BODY, True) <= width else target
 
 
-def fold_at(frame: ValidationFrame, area: QRectF, at: QPointF) -> int:
-    return min(max(int((at.y() - area.top()) / area.height() * frame.folds), 0), frame.folds - 1)
+def _piles(frame: ValidationFrame, uses: Array) -> Array:
+    """For each row of the chart, the fold that it was dealt to. Splits overlap, and so make no piles."""
+    if not frame.settings.by_fold:
+        return np.zeros(uses.shape[1], int)
+    dealt = frame.folds <= (1 if frame.settings.scheme == "holdout" else _MOST_PILES)
+    folds = np.where((uses >= 0).any(axis=0), (uses >= 0).argmax(axis=0), TRAINING) if dealt else TRAINING
+    return np.where(uses[0] == APART, APART, folds)
 
 
 def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
-    theme, plan = canvas.theme, frame.plan
-    left = text_width(frame.name(frame.folds - 1), SMALL, True) + 12
-    area = rect.adjusted(left, TITLE, 0, -_AXIS)
+    theme, plan, fits = canvas.theme, frame.plan, frame.fits
+    whole = Lines.within(rect, len(fits))
+    size = type_within(min(whole.pitch / 2.6, rect.width() / 28))
+    named = min(size, BODY)
+    left = max(text_width(frame.name(fit), named, True) for fit in fits[-2:]) + 14
+    scored = whole.pitch >= SMALL + 2 and rect.width() > 260
+    right = text_width("100.0%", size, True) + 16 if scored else 0
+    lines = whole._replace(area=whole.area.adjusted(left, 0, -right, 0))
     shown, uses = plan.division.chart(frame.settings.by_fold)
-    pitch = area.height() / frame.folds
-    thickness = min(0.78 * pitch, _THICKEST) if pitch >= 5 else pitch
-    canvas.title(_title(frame, rect.width()), rect)
+    seating = _Seating(_piles(frame, uses), lines.rect(0))
 
-    def line(fold: int) -> QRectF:
-        return QRectF(area.left(), area.top() + (fold + 0.5) * pitch - thickness / 2, area.width(), thickness)
-
-    def strips(layer: Canvas) -> None:
-        palette = np.zeros(len(theme.classes) + 2, np.uint32)
-        for use, color in _colors(theme, frame).items():
-            palette[use] = packed(np.array(channels(color)))
-        if pitch < 5:
-            layer.image(area, palette[uses], smooth=False)
-            return
-        for fold in range(frame.folds):
-            layer.image(line(fold), palette[uses[fold * len(uses) // frame.folds]][None], smooth=False)
-        if (width := area.width() / len(shown)) >= 6:  # few enough rows to tell one from the next
-            x = area.left() + width * np.arange(1, len(shown))
-            ends = np.column_stack(np.broadcast_arrays(x, area.top(), x, area.bottom()))
-            layer.lines(ends, theme.background, 1 / layer.pixels_per_unit)
-
-    canvas.cached("rows", (plan.division, plan.division.ready, frame.settings.by_fold), area, strips)
+    turn = frame.step if frame.running else frame.step - 1 if frame.step < frame.end else None
+    for fit, fill, outline in (turn, theme.highlight, None), (frame.opened, None, theme.accent):
+        if fit in fits and frame.end > 1:
+            band = inset(whole.rect(fits.index(fit)), -4, -min(0.1 * whole.pitch, 5))
+            canvas.box(band, fill, outline, LINE, 8)
+    key = plan.division, plan.division.ready, frame.settings.by_fold
+    chart = QRectF(rect.topLeft(), lines.area.bottomRight())
+    draw = partial(_draw_chart, frame=frame, lines=lines, seating=seating)
+    canvas.cached("rows", (key, lines.area.getRect()), inset(chart, -5), draw)
     strides = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
-    every = next((n for n in strides if n * pitch >= SMALL + 2), frame.folds)
-    for fold in range(every - 1, frame.folds, every):
-        at = QPointF(area.left() - 8, line(fold).center().y())
-        canvas.text(frame.name(fold), at, SMALL, bold=fold == frame.settings.shown_fold, align="right")
+    every = next((n for n in strides if n * lines.pitch >= SMALL + 2), frame.folds)
+    for place in range(every - 1, len(fits), every):
+        fit, y = fits[place], lines.rect(place).center().y()
+        at = QPointF(lines.area.left() - 10, y)
+        canvas.text(frame.name(fit), at, named, bold=fit == frame.opened, align="right")
+        if scored:
+            _draw_score(canvas, QRectF(lines.area.right() + 12, y - 4, right - 16, 8), frame, fit, size)
     match canvas.attention.hovered:
-        case Id("score", (fit, _column)) if fit < plan.final:
-            canvas.box(inset(line(fit % frame.folds), -2), None, theme.ink, LINE, 3)
-    if 0 <= frame.settings.shown_fold < frame.folds or frame.running:
-        canvas.box(inset(line(frame.fold), -2), None, theme.accent, LINE, 3)
+        case Id("score", (fit, _column)) if fit in fits:
+            canvas.box(inset(lines.rect(fits.index(fit)), -3), None, theme.ink, THIN, 6)
     label = _("the {rows} rows, in their own order")
     if frame.settings.by_fold:
         holdout = frame.settings.scheme == "holdout"
         label = _("{rows} rows, reordered") if holdout else _("the {rows} rows, sorted by fold")
     label = label.format(rows=i18n.integer(len(plan.division.labels)))
-    at = QPointF(min(area.center().x(), area.right() - text_width(label, SMALL) / 2), area.bottom() + 14)
-    at.setX(max(at.x(), rect.center().x()))
+    at = QPointF(rect.center().x(), lines.area.bottom() + 11)
     canvas.text(label, at, SMALL, theme.muted, width=rect.width())
 
     def row_at(at: QPointF) -> Handle:
-        fold = fold_at(frame, area, at)
-        row = int(shown[min(max(int((at.x() - area.left()) / area.width() * len(shown)), 0), len(shown) - 1)])
+        place = lines.place_at(at)
+        distances = np.hypot(*(seating.places(lines.rect(place)) - (at.x(), at.y())).T)
+        row = int(shown[distances.argmin()])
         unscored = _("kept apart") if row in plan.division.apart else _("training")
-        use = _("held out") if row in plan.folds[fold] else unscored
+        use = _("held out") if row in plan.held(fits[place]) else unscored
         kind = f" ({plan.division.plane.class_names()[plan.division.labels[row]]})" if frame.classes else ""
         name = f"{_('Row {number}').format(number=row + 1)}{kind}: {use}"
-        show = click_to_edit(canvas.host, shown_fold=fold)
-        return Handle(line(fold), score_id(frame.fit_of(fold)), name, click=show)
+        show = click_to_edit(canvas.host, shown_fold=-1 if fits[place] == frame.opened else place)
+        return Handle(lines.rect(place), score_id(fits[place]), name, click=show)
 
-    canvas.add(Handle(area, name=_("Show a fold"), find=row_at))
-
-
-def card_count(frame: ValidationFrame) -> int:
-    """All of them, unless there are so many that a few must stand for the rest."""
-    count = frame.folds + bool(frame.plan.values)
-    return count if count <= _MOST_CARDS else 5
+    canvas.add(Handle(lines.area, name=_("Show a fold"), find=row_at))
 
 
-def _arrangement(rect: QRectF, count: int) -> tuple[int, int]:
-    """Cards across and down: as many as can be read, and then as large as can be."""
-    widest = max(1, int((rect.width() + _GAP) / (_NARROWEST + _GAP)))
-    if count <= 7 and count * (_SQUEEZED + _GAP) <= rect.width() + _GAP:
-        return count, 1
-    down = 2 if count > widest and rect.height() > 2 * (_HEAD + _FOOT + 95) else 1
-    return min(widest, math.ceil(count / down)), down
+def _draw_score(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, size: int) -> None:
+    """Or how far its training has come."""
+    theme, at = canvas.theme, QPointF(rect.right(), rect.center().y())
+    if score := frame.score(fit):
+        text = frame.worded(score)
+        size = type_to_fit([text], rect.width(), size, bold=True)
+        if text_width(text, size, True) <= rect.width() + 10:
+            canvas.number(score, at, size, text=text, bold=True, align="right", name=frame.name(fit))
+    elif frame.diverged(fit):
+        canvas.marker(rect.center(), field_map.CROSS, theme.negative, 6)
+    elif fit == frame.step and (frame.running or frame.trained):
+        draw_bar(canvas, rect, Bar(Num(frame.trained), color=theme.accent))
 
 
-def draw_cards(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
-    """The page of folds that has the one on show, and then a sweep's final test."""
-    final = [frame.plan.final] * bool(frame.plan.values)
-    across, down = _arrangement(rect, card_count(frame))
-    room = max(1, across * down - len(final))
-    first = max(0, min(frame.fold // room * room, frame.folds - room))
-    fits = [*map(frame.fit_of, range(first, min(first + room, frame.folds))), *final]
-    for slot, (fit, cell) in enumerate(zip(fits, grid(rect, across, down, _GAP), strict=False)):
-        place = around(cell.center(), min(cell.width(), 1.6 * cell.height()), cell.height())
-        _draw_card(canvas, place, frame, fit, slot)
+def _draw_chart(canvas: Canvas, frame: ValidationFrame, lines: Lines, seating: _Seating) -> None:
+    theme, colors = canvas.theme, _colors(canvas.theme, frame)
+    shown, uses = frame.division.chart(frame.settings.by_fold)
+    labels, apart = frame.division.labels[shown].astype(int), uses[0] == APART
+    palette = np.zeros(len(theme.classes) + 2, np.uint32)
+    for use, color in colors.items():
+        palette[use] = packed(np.array(channels(theme.tint(color, 0.45) if use == TRAINING else color)))
 
+    def draw_line(line: QRectF, own: Array, seating: _Seating = seating) -> None:
+        """`own` has the use of each row, on one line or on several."""
+        for rows, pile in seating.piles(line):
+            if not seating.radius:
+                canvas.image(pile, palette[np.atleast_2d(own)[:, rows]], smooth=False)
+            elif (own[rows] >= 0).all() and line.top() >= lines.area.top():
+                canvas.box(pile, theme.background, theme.ink, THIN, 5)
+            else:
+                canvas.box(pile, theme.panel)
+        kinds = set(zip(own.tolist(), labels.tolist(), strict=True)) if seating.radius else ()
+        for use, label in kinds:
+            places = seating.places(line)[(own == use) & (labels == label)]
+            canvas.markers(places, label if frame.classes else DISC, colors[use], seating.radius)
 
-def _draw_card(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int, slot: int) -> None:
-    theme, score, final = canvas.theme, frame.score(fit), fit == frame.plan.final
-    chosen = not final and fit % frame.folds == frame.settings.shown_fold
-    active = chosen or (frame.running and fit == frame.step)
-    outline = theme.ink if final or canvas.hovered(score_id(fit)) else None
-    canvas.box(rect, theme.panel, theme.accent if active else outline, LINE if active else HAIRLINE, 10)
-    canvas.add(Handle(rect, score_id(fit), frame.name(fit)))
-    wide, y = rect.width() > 175, rect.top() + _HEAD / 2 + 1
-    right = QPointF(rect.right() - 8, y)
-    if score:
-        text = frame.worded(score, int(wide and len(frame.plan.held(fit)) > 1))
-        size = HEADING if wide else SMALL
-        right.setX(canvas.number(score, right, size, text=text, bold=True, align="right").left())
-    name = frame.name(fit)
-    if rect.left() + 10 + text_width(name, BODY if wide else SMALL, wide) > right.x():
-        name = _("Test") if final else name.split()[-1]  # its number
-    canvas.text(name, QPointF(rect.left() + 8, y), BODY if wide else SMALL, bold=wide, align="left")
-    area = rect.adjusted(6, _HEAD, -6, -_FOOT if frame.classes else -6)
-    field = frame.study.field(fit) if score else None
-    draw = partial(_draw_map, area=area, frame=frame, fit=fit, field=field)
-    key = frame.division, final, fit % frame.folds, field
-    canvas.cached(f"card {slot}", key, inset(area, -6), draw)
-    if frame.diverged(fit):
-        canvas.box(around(area.center(), 84, 24), theme.background, theme.negative, radius=12)
-        canvas.text(_("diverged"), area.center(), SMALL, theme.negative, bold=True)
-    if frame.classes:
-        _draw_balance(canvas, QRectF(area.left(), area.bottom(), area.width(), _FOOT), frame, fit)
-
-
-def _draw_map(canvas: Canvas, area: QRectF, frame: ValidationFrame, fit: int, field: Field | None) -> None:
-    theme, division, samples = canvas.theme, frame.division, frame.plan.samples
-    canvas.box(area, theme.background)
-    across, up = (Axis(*ends, ticks={}) for ends in division.ranges)
-    plot = Plot(canvas, area.adjusted(-10, -8, 8, 0), across, up)
-    rows, held = frame.plan.sample(fit, _MOST_POINTS)
-    points, size = division.plane.plane(division.axes, rows), field_map.point_radius(plot, len(rows))
-    small, large = (min(size, 3), min(size + 2, 5)) if area.width() < 300 else (size - 1, size + 1.5)
-    if held.sum() == 1:
-        large = 7
-    elif held.sum() > _MOST_STANDING_OUT:
-        large = small + 1
-    if samples.classes:
-        if field:
-            field_map.draw_classes(plot, field, width=2)
-        field_map.draw_points(plot, points, samples.y[rows], held, (small, large))
-    elif len(samples.inputs) > 1:
-        if field:
-            field_map.draw_values(plot, as_shade(field.image(field.outputs[0]), samples))
-        field_map.draw_valued_points(plot, points, as_shade(samples.y[rows], samples), held)
+    if lines.pitch >= _LEAST_PITCH:
+        for fold in range(frame.folds):
+            draw_line(lines.rect(fold), uses[fold * len(uses) // frame.folds])
     else:
-        plot.markers(points[~held, 0], points[~held, 1], DISC, theme.muted, small)
-        plot.markers(points[held, 0], points[held, 1], DISC, theme.good, large, hollow=True)
-        if field:
-            plot.curve(np.linspace(*field.across, field.side), field.outputs[0, : field.side], theme.ink)
-
-
-def _draw_balance(canvas: Canvas, rect: QRectF, frame: ValidationFrame, fit: int) -> None:
-    """Each class's count of held-out rows beside its marker, or a divided bar where they do not fit."""
-    theme = canvas.theme
-    counts = Quantity("count", "", np.array(frame.plan.balance(fit)), given=True, at=(fit,))
-    widths = [text_width(count.text(0), SMALL, True) + 24 for count in counts]
-    if sum(widths) <= rect.width() + 8:
-        x = rect.center().x() - sum(widths) / 2 + 9
-        for k, (count, width) in enumerate(zip(counts, widths, strict=True)):
-            canvas.marker(QPointF(x, rect.center().y()), k, theme.classes[k], 5, hollow=True)
-            canvas.number(count, QPointF(x + 10, rect.center().y()), SMALL, bold=True, align="left")
-            x += width
-        return
-    parts = [Bar(count, count.text(0), theme.classes[k]) for k, count in enumerate(counts)]
-    rows = Num(sum(count.value for count in counts))
-    draw_bar(canvas, around(rect.center(), rect.width(), 12), Bar(rows, parts=parts), (0, rows.value))
+        draw_line(lines.area.adjusted(0, 0, 0, (frame.folds - lines.total) * lines.pitch), uses)
+    if frame.settings.scheme == "leave-one-out" and not seating.radius:  # one row's stripe is a speck
+        line, row = np.nonzero(uses >= 0)
+        y = lines.area.top() + (line + 0.5) / len(uses) * frame.folds * lines.pitch
+        for label in set(labels[row].tolist()):
+            places = np.column_stack((seating.x[row], y))[labels[row] == label]
+            canvas.markers(places, label if frame.classes else DISC, colors[label], 3, outline=colors[label])
+    if frame.plan.values:
+        draw_line(lines.rect(frame.folds), np.where(apart, labels, TRAINING))
+    piles, top = _piles(frame, uses), lines.area.top() - lines.deck
+    deck = QRectF(lines.area.left(), top, lines.area.width(), min(0.72 * lines.deck, _THICKEST))
+    if lines.deck:
+        own = seating if lines.pitch >= _LEAST_PITCH else _Seating(piles, deck)
+        draw_line(deck, np.where(apart, APART, labels if frame.classes else TRAINING), own)
+        at = QPointF(deck.left() - 10, deck.center().y())
+        canvas.text(_("Data"), at, SMALL, theme.muted, align="right")
+    for rows, pile in seating.piles(deck) if len(seating.sizes) > 1 else ():
+        if (fold := int(piles[rows.start])) != TRAINING:
+            name = _("kept apart") if fold == APART else frame.name(fold)
+            name = name if text_width(name, SMALL) <= pile.width() + 4 or fold == APART else name.split()[-1]
+            if text_width(name, SMALL) <= pile.width() + 4:
+                canvas.text(name, QPointF(pile.center().x(), top - 11), SMALL, theme.muted)

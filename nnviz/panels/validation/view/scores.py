@@ -1,32 +1,37 @@
 """The folds' scores with their mean and spread, the validation curve, and the verdict."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
 
 from nnviz import i18n
 from nnviz.core.formula import Id, Num
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fitting import type_to_fit
+from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.host import Host
-from nnviz.drawing.layout import around
+from nnviz.drawing.layout import around, columns
 from nnviz.drawing.legend import Key
-from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC, SQUARE
-from nnviz.drawing.theme import BODY, FORMULA, LARGE, LINE, SMALL, THICK, THIN, Theme
+from nnviz.drawing.theme import BODY, FORMULA, HAIRLINE, LINE, SMALL, THICK, THIN, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.panels.validation.scene.frame import BEST, ValidationFrame, score_id
 from nnviz.panels.validation.scene.settings import SWEEPS
 from nnviz.panels.validation.scene.study import SCORE, TRAIN_SCORE
 from nnviz.panels.validation.scene.verdict import Verdict
-from nnviz.panels.validation.view.folds import fold_at
+from nnviz.panels.validation.view.folds import Lines
+
+_MOST_THREADS = 20
 
 
 def _tone(theme: Theme, verdict: Verdict) -> str:
@@ -42,6 +47,7 @@ def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
         shades = ((_("low"), theme.negative), (_("high"), theme.positive))
         points = [points[0]._replace(shape=DIAMOND)]
         points += [Key(name, theme.tint(color, VALUE_STRENGTH), "patch") for name, color in shades]
+    points *= frame.mapped
     if frame.end == 1:
         return points
     if not frame.plan.values:
@@ -64,34 +70,57 @@ def _score_axis(frame: ValidationFrame, scores: object, label: str, most: float)
 
 
 def draw_fold_scores(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
-    theme, scores = canvas.theme, frame.table[0, :, SCORE]
-    baseline, tone = frame.verdict.baseline, _tone(theme, frame.verdict)
-    across = _score_axis(
-        frame, np.append(scores, baseline.value if baseline else []), frame.measure(), rect.width() / 60
+    """Each stands level with its fold's line, and under the last they gather into their mean."""
+    theme, scores, lines = canvas.theme, frame.table[0, :, SCORE], Lines.within(rect, frame.folds)
+    baseline, tone, places = frame.verdict.baseline, _tone(theme, frame.verdict), np.arange(frame.folds) + 0.5
+    across = _score_axis(frame, np.append(scores, baseline.value if baseline else []), "", rect.width() / 60)
+    plot = Plot(
+        canvas, lines.area.adjusted(0, -8, 0, 0), replace(across, ticks={}), Axis(frame.folds, 0, ticks={})
     )
-    plot = Plot(canvas, rect, across, Axis(frame.folds, 0, ticks={}), _("Scores"))
+    area, foot = plot.area, min(rect.bottom() - 9, plot.area.bottom() + 40)
+    canvas.title(frame.measure().capitalize(), rect.adjusted(10, lines.deck - 2, 0, 0))
+    written = rect.left()
+    for value, text in across.marks(rect.width() / 60).items():
+        plot.rule(theme.grid, x=value, dashed=False)
+        half = text_width(text, SMALL) / 2
+        if (x := min(plot.point(value, 0).x(), rect.right() - half)) - half >= written:
+            written = canvas.text(text, QPointF(x, area.top() - 10), SMALL, theme.muted).right() + 6
     if baseline:
-        plot.rule(theme.muted, x=baseline.value)
+        x = plot.point(baseline.value, 0).x()
+        canvas.line(QPointF(x, area.top()), QPointF(x, foot), theme.muted, LINE, dashed=True)
+        _draw_end(canvas, QPointF(x, foot), baseline, theme.muted, _("baseline"))
     if mean := frame.mean(0):
         if spread := frame.spread(0):
             band = plot.region((mean.value - spread.value, mean.value + spread.value), (0, frame.folds))
-            canvas.box(band, tone, alpha=0.3 if canvas.hovered(spread.id) else 0.18)
-        width = THICK if canvas.hovered(mean.id) else LINE
-        plot.curve(mean.value, (0, frame.folds), tone, width)
-    radius = min(max(round(0.3 * plot.area.height() / frame.folds), 3), 8)
-    plot.markers(scores, np.arange(frame.folds) + 0.5, DISC, theme.ink, radius, outline=theme.ink)
+            canvas.box(band, tone, alpha=0.3 if canvas.hovered(spread.id) else 0.14)
+        end = QPointF(plot.point(mean.value, 0).x(), foot)
+        canvas.line(QPointF(end.x(), area.top()), end, tone, THICK if canvas.hovered(mean.id) else LINE)
+        for fold in range(frame.finished(0) if frame.folds <= _MOST_THREADS else 0):
+            start = plot.point(scores[fold], fold + 0.5)
+            thread = QPainterPath(start)
+            thread.lineTo(start.x(), bend := max(area.bottom() - 20, start.y()))
+            thread.cubicTo(QPointF(start.x(), (bend + foot) / 2), QPointF(end.x(), (bend + foot) / 2), end)
+            canvas.path(thread, None, theme.muted, HAIRLINE)
+        _draw_end(canvas, end, mean, tone, _("mean"))
+    radius = min(max(round(0.3 * lines.pitch), 4), 9)
+    plot.markers(scores, places, DISC, theme.ink, radius, outline=theme.ink)
     match canvas.attention.hovered:
         case Id("score", (fit, column)) if column == SCORE and (score := frame.score(fit)):
             canvas.circle(plot.point(score.value, fit + 0.5), radius + 4, None, theme.ink, LINE)
 
     def nearest(at: QPointF) -> Handle:
-        distances = np.hypot(*(plot.pixels(scores, np.arange(frame.folds) + 0.5) - (at.x(), at.y())).T)
+        distances = np.hypot(*(plot.pixels(scores, places) - (at.x(), at.y())).T)
         near = np.nanmin(distances, initial=np.inf) < 12
-        fold = int(np.nanargmin(distances)) if near else fold_at(frame, plot.area, at)
+        fold = int(np.nanargmin(distances)) if near else lines.place_at(at)
         show = click_to_edit(canvas.host, shown_fold=fold)
         return Handle(around(at, 12), score_id(fold), frame.name(fold), click=show)
 
-    canvas.add(Handle(plot.area, name=_("Show a fold"), find=nearest))
+    canvas.add(Handle(area, name=_("Show a fold"), find=nearest))
+
+
+def _draw_end(canvas: Canvas, at: QPointF, number: Num, color: str, name: str) -> None:
+    canvas.marker(at, DIAMOND, color, 10 if canvas.hovered(number.id) else 8)
+    canvas.add(Handle(around(at, 20), number.id, name))
 
 
 def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
@@ -108,7 +137,8 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     lows, highs = held - spreads, held + spreads
     ticks = {float(value): frame.value_text(value) for value in places.tolist()}
     across = Axis(-0.5, len(places) - 0.5, _(SWEEPS[frame.settings.sweep]), ticks=ticks)
-    up = _score_axis(frame, [lows, highs, trained], frame.measure(), rect.height() / 50)
+    label = frame.measure() if frame.classes or rect.height() > 200 else _("error")
+    up = _score_axis(frame, [lows, highs, trained], label, rect.height() / 50)
     plot = Plot(canvas, rect, across, up, _("Validation curve"))
     for value in places.tolist():
         column = plot.region((value - 0.5, value + 0.5), (up.low, up.high))
@@ -138,65 +168,71 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
         canvas.circle(plot.point(frame.best, held[frame.best]), 12, None, theme.good, LINE)
 
 
-def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
-    theme, plan, at = canvas.theme, frame.plan, rect.topLeft() + QPointF(0, 11)
-    roomy = rect.height() > 228
+class _Tile(NamedTuple):
+    heading: str
+    figure: Num | str | None
+    color: str
+    note: tuple[str, Num | None] = "", None  # a smaller figure, after its words
+    name: str = ""
 
-    def heading(text: str) -> None:
-        canvas.title(text, rect.translated(0, at.y() - rect.top() - 11))
 
-    def figure(
-        number: Num | None, down: float, size: int, color: str, prefix: str = "", name: str = ""
-    ) -> None:
-        where = at + QPointF(0, down)
-        if number is None:
-            canvas.text(prefix + "—", where, size, theme.muted, align="left")
-            return
-        text = frame.worded(number)
-        size = type_to_fit([prefix + text], rect.width(), size) if size <= FORMULA and prefix else size
-        canvas.number(
-            number, where, size, color, prefix=prefix, text=text, bold=not prefix, align="left", name=name
+def _tiles(theme: Theme, frame: ValidationFrame, room: int) -> list[_Tile]:
+    mean, verdict, against = frame.mean(frame.value), frame.verdict, _("baseline") + " "
+    tone = _tone(theme, verdict)
+    if frame.plan.values:
+        final, heading = (
+            frame.final_verdict,
+            _("Best value") if frame.value == frame.best else _("This value"),
         )
+        return [
+            _Tile(heading, frame.value_text(frame.value), theme.ink),
+            _Tile(_("Mean score"), mean, tone, (against, verdict.baseline), verdict.words()),
+            _Tile(
+                _("Final test"), final.score, _tone(theme, final), (against, final.baseline), final.words()
+            ),
+        ]
+    heading = _("Mean score") if frame.step in (0, frame.end) else _("Mean so far")
+    heading = frame.measure().capitalize() if frame.end == 1 else heading
+    tiles = [
+        _Tile(_("baseline").capitalize(), verdict.baseline, theme.muted),
+        _Tile(heading, mean, tone, ("± ", frame.spread(0)), verdict.words()),
+    ][:: 1 if frame.classes else -1]  # as they lie along the axis, if the network does well
+    if frame.settings.view == "maps" and frame.spread(0) and room >= 4:
+        ends = (_("lowest"), frame.scores(0).argmin()), (_("highest"), frame.scores(0).argmax())
+        tiles[:0] = [_Tile(name.capitalize(), frame.score(int(fit)), theme.muted) for name, fit in ends]
+    return tiles
 
-    mean, spread, verdict = frame.mean(frame.value), frame.spread(frame.value), frame.verdict
-    against = _("baseline") + " "
-    if plan.values:
-        chosen = frame.value == frame.best
-        heading(_("Best value") if chosen else _("This value"))
-        text = frame.value_text(frame.value)
-        value = canvas.text(text, at + QPointF(0, 27), LARGE, bold=True, align="left")
-        canvas.add(Handle(value, BEST if chosen else None))
-        figure(mean, 51, BODY if roomy else SMALL, _tone(theme, verdict), _("validation") + " ")
-        if roomy:
-            figure(verdict.baseline, 71, SMALL, theme.muted, against)
-        at += QPointF(0, 100 if roomy else 74)
-        heading(_("Final test"))
-        final = frame.final_verdict
-        figure(final.score, 27, FORMULA if roomy else LARGE, _tone(theme, final), name=final.words())
-        figure(final.baseline, 52 if roomy else 48, SMALL, theme.muted, against)
-    else:
-        whole = frame.measure().capitalize() if frame.end == 1 else _("Mean score")
-        heading(whole if frame.step in (0, frame.end) else _("Mean so far"))
-        figure(mean, 35, FORMULA + 8, _tone(theme, verdict), name=verdict.words())
-        if spread:
-            figure(spread, 66, BODY, theme.ink, "± ")
-        figure(verdict.baseline, 88 if spread else 66, BODY, theme.ink, against)
-        if spread and rect.height() > 215:
-            figure(frame.score(int(frame.scores(0).argmin())), 116, SMALL, theme.muted, _("lowest") + " ")
-            figure(frame.score(int(frame.scores(0).argmax())), 135, SMALL, theme.muted, _("highest") + " ")
-    at = QPointF(rect.left(), rect.bottom() - (32 if roomy else 17))
-    if frame.step == frame.end:
-        send = partial(send_on, canvas.host)
-        canvas.button(_("Use this network ›"), at, send, name=_("Send to Decision boundary"), align="left")
-        return
-    if frame.running:
-        button = canvas.button(_("Stop"), at, partial(canvas.host.go, frame.step), align="left")
-    else:
-        button = canvas.button(_("Train"), at, canvas.host.play, align="left", primary=True)
-    share = (frame.step + frame.trained) / frame.end
-    canvas.text(i18n.percent(share), QPointF(rect.right(), at.y() - 7), SMALL, theme.muted, align="right")
-    track = QRectF(button.right() + 10, at.y() + 4, rect.right() - button.right() - 10, 8)
-    draw_bar(canvas, track, Bar(Num(share), color=theme.accent))
+
+def draw_verdict(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
+    """A row of large figures from the right, and in the room that is left a way on."""
+    theme, tiles = canvas.theme, _tiles(canvas.theme, frame, int(rect.width() // 150))
+    spare = max(rect.width() - max(0.18 * rect.width(), 145) * len(tiles), 0)
+    largest = FORMULA + 12 if rect.height() > 70 else FORMULA
+    for tile, cell in zip(
+        tiles, columns(rect.adjusted(spare, 0, 0, 0), *[1] * len(tiles), gap=0), strict=True
+    ):
+        x, figure, (words, note) = cell.center().x(), tile.figure, tile.note
+        canvas.text(tile.heading, QPointF(x, cell.top() + 9), SMALL, bold=True, width=cell.width())
+        text = frame.worded(figure) if isinstance(figure, Num) else figure or "—"
+        fits = text_width(text, largest, True) <= cell.width() - 10
+        size = largest if fits else type_to_fit([text], cell.width() - 10, bold=True)
+        at = cell.center()
+        if isinstance(figure, Num):
+            canvas.number(figure, at, size, tile.color, text=text, bold=True, name=tile.name)
+        elif figure:
+            place = canvas.text(text, at, size, bold=True)
+            canvas.add(Handle(place, BEST if frame.value == frame.best else None))
+        else:
+            canvas.text(text, at, size, theme.muted)
+        if note:
+            at = QPointF(x, cell.bottom() - 9)
+            canvas.number(
+                note, at, SMALL if frame.plan.values else BODY, prefix=words, text=frame.worded(note)
+            )
+    label = _("Use this network ›")
+    if frame.step == frame.end and spare > text_width(label, SMALL, True) + 10:
+        at, send = QPointF(rect.left(), rect.center().y()), partial(send_on, canvas.host)
+        canvas.button(label, at, send, name=_("Send to Decision boundary"), align="left")
 
 
 def send_on(host: Host) -> None:
