@@ -143,15 +143,19 @@ def draw_rows(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     shown, uses = plan.division.chart(frame.settings.by_fold)
     seating = _Seating(_piles(frame, uses), lines.rect(0))
 
-    turn = frame.step if frame.running else frame.step - 1 if frame.step < frame.end else None
-    for fit, fill, outline in (turn, theme.highlight, None), (frame.opened, None, theme.accent):
+    def mark(fit: int | None, fill: str | None, outline: str | None) -> None:
         if fit in fits and frame.end > 1:
             band = inset(whole.rect(fits.index(fit)), -4, -min(0.1 * whole.pitch, 5))
-            canvas.box(band, fill, outline, LINE, 8)
+            canvas.box(band if scored else band.adjusted(left, 0, 0, 0), fill, outline, LINE, 8)
+
+    turn = frame.step if frame.running else frame.step - 1 if frame.step < frame.end else None
+    mark(turn, theme.highlight, None)
     key = plan.division, plan.division.ready, frame.settings.by_fold
     chart = QRectF(rect.topLeft(), lines.area.bottomRight())
     draw = partial(_draw_chart, frame=frame, lines=lines, seating=seating)
     canvas.cached("rows", (key, lines.area.getRect()), inset(chart, -5), draw)
+    mark(turn if lines.pitch < _LEAST_PITCH else None, None, theme.ink)  # merged lines hide the highlight
+    mark(frame.opened, None, theme.accent)
     strides = (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
     every = next((n for n in strides if n * lines.pitch >= SMALL + 2), frame.folds)
     for place in range(every - 1, len(fits), every):
