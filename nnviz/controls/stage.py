@@ -167,6 +167,8 @@ class Stage(QWidget):
         self._outdated, self._live = False, []
         with QPainter(self) as painter:
             self.flow.paint(painter, self.scale, partial(self._draw, only))
+        if only and event.region() != self._region_of(self.painting.live_pictures()):
+            self.update()  # they have moved, to make room for a notice, say
 
     def _draw(self, only: Collection[str], painter: QPainter) -> None:
         painter.scale(self.scale, self.scale)

@@ -44,6 +44,13 @@ def test_a_live_picture_is_drawn_alone_as_it_is_with_the_rest(open_window, qapp,
     assert (partly[1] == before[1]).all() and (partly[1] != whole[1]).any()
 
 
+def test_live_pictures_that_have_moved_bring_a_whole_frame(open_window, qtbot):
+    stage = open_window("boundary", (1100, 700)).page.stage
+    handles, stage.painting.heading = stage.handles, ("A title", "")
+    stage.update_live()
+    qtbot.waitUntil(lambda: stage.handles is not handles)
+
+
 @pytest.mark.parametrize(("paint", "least", "most"), [(0.001, 20, 20), (0.02, 3, 5)])
 def test_slow_paints_make_most_frames_live_ones_but_never_the_last(
     open_window, monkeypatch, paint, least, most
