@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
 from nnviz.controls.view import Picture, View
@@ -18,16 +18,17 @@ from nnviz.drawing.canvas import Attention, Canvas, Layers
 from nnviz.drawing.card import Card, draw_notice
 from nnviz.drawing.fonts import LEADING
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import inset
+from nnviz.drawing.layout import Fixed, inset, rows
 from nnviz.drawing.motion import Motion
 from nnviz.drawing.prose import draw_prose
-from nnviz.drawing.task_card import draw_task, room_for_card, split_for_card
+from nnviz.drawing.task_card import TaskBand
 from nnviz.drawing.theme import BODY, LARGE, Theme, qcolor
 from nnviz.drawing.typeset import Style
 
 DESIGN = QSizeF(1080, 660)  # in units: a stage is scaled so that at least this much fits, if it can be read
 SMALLEST = QSizeF(740, 480)  # every view works in this much
 _HEADING = 60
+_UNDER_A_TASK = 380  # the least height for the pictures: a very long question shrinks the stage
 _COMPACT = QSizeF(820, 600)
 
 
@@ -46,7 +47,7 @@ class Painting:
     layers: Layers | None = None
     asking: bool = False  # the present step's results are question marks
     heading: tuple[str, str] | None = None  # a slide's title and caption, drawn above the pictures
-    task: TaskCard | None = None  # a slide's question or challenge, drawn beside the pictures
+    task: TaskCard | None = None  # a slide's question or challenge; on a stage, in its heading's place
     choose: Callable[[int], object] = lambda place: None  # one of its choices
     concealing: bool = False  # the outcome is being predicted, so no banner may tell it
     worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
@@ -57,7 +58,9 @@ class Painting:
 
     def smallest(self, size: QSizeF) -> QSizeF:
         """The units that it needs, on a stage of these proportions."""
-        return SMALLEST + room_for_card(size) if self.task else SMALLEST
+        width = size.scaled(SMALLEST, Qt.AspectRatioMode.KeepAspectRatioByExpanding).width()
+        band = TaskBand(self.task, width - 40).height if self.task else 0
+        return SMALLEST.expandedTo(QSizeF(0, band + _UNDER_A_TASK))
 
     def live_pictures(self) -> list[Picture]:
         """Those that can be drawn without the rest. What is pointed at or clicked may show in any picture."""
@@ -73,11 +76,16 @@ class Painting:
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         canvas = Canvas(painter, self.theme, frame.decimals, attention, self.layers, self.view.host)
         area = inset(stage, 20, 12)
-        if self.heading:
+        task = None if self.enlarged else self.task
+        if self.heading and (attention.on_paper or not task):
             area.setTop(area.top() + _draw_heading(canvas, area, *self.heading))
-        if self.task and not self.enlarged:
-            area, beside = split_for_card(area, size)
-            draw_task(canvas, beside, self.task, self.choose)
+        if task:
+            band = TaskBand(task, area.width(), both=attention.on_paper)
+            if self.heading:
+                place, area = rows(area, Fixed(band.height), 1, gap=4)
+            else:  # a slide of words begins with its own title
+                area, place = rows(area, 1, Fixed(band.height), gap=4)
+            band.draw(canvas, place.topLeft(), self.choose)
         compact = area.width() + 40 < _COMPACT.width() or area.height() + 24 < _COMPACT.height()
         step = frame.explanation() if self.worksheet is None else None
         questions = ids_of(asked(frame) if self.asking else ())

@@ -8,7 +8,7 @@ from typing import ClassVar
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nnviz.controls.editors import Column
-from nnviz.controls.fields import Stepper, labelled
+from nnviz.controls.fields import Stepper, button, labelled
 from nnviz.controls.table_chooser import TableChooser
 from nnviz.controls.view import Button, Editors, View
 from nnviz.core.settings import DATA, Changes
@@ -19,7 +19,6 @@ from nnviz.core.supervised.settings import (
     MORE,
     MOST_LAYERS,
     PLAIN_FEATURES,
-    TABLES,
     SupervisedSettings,
 )
 from nnviz.drawing.host import F, Host
@@ -52,6 +51,31 @@ class HiddenEditor(Column):
         self.host.edit(hidden=[int(word) if word.isdecimal() and len(word) < 9 else word for word in words])
 
 
+class ColumnsEditor(Column):
+    """A button that opens the table's dialog."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.add(button(_("Choose the columns…"), self._choose))
+
+    def show_settings(self, settings: SupervisedSettings) -> None:
+        """The dialog reads them when it opens."""
+
+    def _choose(self) -> None:
+        frame = self.host.frame()
+        present = {name: frame.settings.value_of(name) for name in CHOICE}
+        table = iris() if frame.settings.value_of("dataset") == "iris" else frame.data
+        if chosen := _chosen(None, table, present):
+            numbers = [column for column in table.find(chosen["columns"]) if column.numeric]
+            planar = len(numbers) == len(chosen["columns"]) == 2 and not chosen["categories"]
+            self.host.edit(**chosen, **({} if planar else {"features": PLAIN_FEATURES}))
+
+
+def _chosen(parent: QWidget | None, data: Table, changes: Changes) -> Changes | None:
+    dialog = TableChooser(parent, data, changes)
+    return {**changes, **dialog.choice()} if dialog.run() else None
+
+
 def with_depth(hidden: tuple[int, ...], count: int) -> tuple[int, ...]:
     return (*hidden, *(hidden[-1:] or (4,)))[:count]
 
@@ -66,18 +90,11 @@ def reseed(host: Host, name: str) -> None:
 
 
 class SupervisedView(View[F]):
-    editors: ClassVar[Editors] = {"hidden": HiddenEditor}
+    editors: ClassVar[Editors] = {"hidden": HiddenEditor, "columns": ColumnsEditor}
 
     def buttons(self) -> Sequence[Button]:
         return (
             Button(N_("Open a table…"), DATA, self.host.open_data, after="dataset"),
-            Button(
-                N_("Choose the columns…"),
-                DATA,
-                self._choose_columns,
-                "dataset",
-                lambda s: s.dataset in TABLES,
-            ),
             Button(
                 N_("Draw the data again"),
                 MORE,
@@ -88,14 +105,4 @@ class SupervisedView(View[F]):
         )
 
     def choose(self, parent: QWidget | None, data: Table, changes: Changes) -> Changes | None:
-        dialog = TableChooser(parent, data, changes)
-        return {**changes, **dialog.choice()} if dialog.run() else None
-
-    def _choose_columns(self) -> None:
-        frame = self.host.frame()
-        present = {name: frame.settings.value_of(name) for name in CHOICE}
-        table = iris() if frame.settings.value_of("dataset") == "iris" else frame.data
-        if chosen := self.choose(None, table, present):
-            numbers = [column for column in table.find(chosen["columns"]) if column.numeric]
-            planar = len(numbers) == len(chosen["columns"]) == 2 and not chosen["categories"]
-            self.host.edit(**chosen, **({} if planar else {"features": PLAIN_FEATURES}))
+        return _chosen(parent, data, changes)

@@ -1,78 +1,70 @@
-"""A question or a challenge on the stage, in type for the back row."""
+"""A question or a challenge as a band over the pictures: its words, and then its choices or its goals."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtCore import QPointF, QRectF
 
 from nnviz.core.formula import Id
 from nnviz.core.study.cards import Entry, TaskCard
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import Fixed, columns, inset, rows
-from nnviz.drawing.prose import draw_flow, flow
-from nnviz.drawing.theme import GAP, HAIRLINE, LINE, SMALL, THIN
+from nnviz.drawing.prose import Flow, draw_flow, flow
+from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, SMALL, THIN
 
-_COLUMN, _BAND, _PADDING, _KICKER = 360, 220, 16, 26
-_WIDE = 1.5  # proportions from which the card stands beside the pictures, and not under them
-_LARGEST, _LARGEST_GOALS = 26, 22  # type sizes; a goal shares its line with its value
-_BADGE, _MARGIN, _BETWEEN, _VALUE = 2.2, 0.4, 0.35, 3.2  # in type sizes
+_BETWEEN, _PADDING = 8, 5
+_MOST_ABREAST = 4
+_BADGE, _MARGIN, _VALUE = 2.3, 0.5, 3.4  # in type sizes
 _TICK = np.array([[-0.45, 0.02], [-0.12, 0.35], [0.45, -0.32]])
 
 
-def room_for_card(stage: QSizeF) -> QSizeF:
-    """The units that a stage of these proportions needs for it, besides those of the pictures."""
-    return QSizeF(_COLUMN + GAP, 0) if stage.width() > _WIDE * stage.height() else QSizeF(0, _BAND + GAP + 50)
+class TaskBand:
+    """A card laid out for a width. Its outcome takes the place of its words, unless it shows `both`."""
 
+    def __init__(self, card: TaskCard, width: float, both: bool = False) -> None:
+        self._card, self._width, self._both = card, width, both
+        self._text = _on_a_line(card.text, width, LARGE, BODY, bold=True)
+        self._outcome = _on_a_line(card.outcome.replace("\n\n", " "), width, BODY + 2, BODY - 1)
+        words = self._text.height if both else max(self._text.height, self._outcome.height)
+        self._size = next((size for size in range(BODY + 2, SMALL, -1) if self._fit_a_line(size)), SMALL)
+        self._boxes: list[QRectF] = []
+        self.height = words + _PADDING
+        count = len(card.entries)
+        abreast = count if count <= _MOST_ABREAST else math.ceil(count / 2)
+        for first in range(0, count, abreast or 1):
+            self._add_row(card.entries[first : first + abreast])
+        self._foot = self.height
+        self.height += both * self._outcome.height
 
-def split_for_card(area: QRectF, stage: QSizeF) -> list[QRectF]:
-    """The pictures' part of `area`, and the card's."""
-    if room_for_card(stage).width():
-        return columns(area, 1, Fixed(max(_COLUMN, 0.32 * area.width())))
-    return rows(area, 1, Fixed(_BAND))
+    def _fit_a_line(self, size: int) -> bool:
+        entries = self._card.entries
+        return sum(_around(entry, size) + _length(entry, size) + _BETWEEN for entry in entries) <= self._width
 
+    def _add_row(self, entries: tuple[Entry, ...]) -> None:
+        """A longer text gets a wider box, and a short one is still not broken within a word."""
+        size, left = self._size, 0.0
+        spare = self._width + _BETWEEN - sum(_around(entry, size) + _BETWEEN for entry in entries)
+        lengths = [max(_length(entry, size), 0 if self._fit_a_line(size) else spare / 3) for entry in entries]
+        widths = [max(spare, size) * length / sum(lengths) for length in lengths]
+        texts = (flow(entry.text, width, size) for entry, width in zip(entries, widths, strict=True))
+        height = max(LEADING * size, *(text.height for text in texts)) + 2 * _PADDING
+        for entry, width in zip(entries, widths, strict=True):
+            self._boxes.append(box := QRectF(left, self.height, width + _around(entry, size), height))
+            left = box.right() + _BETWEEN
+        self.height += height + _PADDING
 
-def draw_task(canvas: Canvas, rect: QRectF, card: TaskCard, choose: Callable[[int], object]) -> None:
-    theme = canvas.theme
-    canvas.box(rect, theme.panel, radius=14)
-    words = entries = inset(rect, _PADDING, _PADDING - 2)
-    if beside := bool(card.entries) and rect.width() > 2 * rect.height():
-        words, entries = columns(words, 4, 5, gap=2 * _PADDING)
-    canvas.text(
-        card.kicker.upper(), words.topLeft() + QPointF(0, 9), SMALL, theme.accent, bold=True, align="left"
-    )
-    words = words.adjusted(0, _KICKER, 0, 0)
-
-    def heights(size: int) -> tuple[float, float, float]:
-        listed = sum(_height(entry, entries.width(), size) + _BETWEEN * size for entry in card.entries)
-        outcome = flow(card.outcome, words.width(), _smaller(size)).height
-        return (
-            flow(card.text, words.width(), size, bold=True).height + 0.6 * size,
-            listed,
-            outcome + 0.3 * size,
-        )
-
-    def fits(size: int) -> bool:
-        text, listed, outcome = heights(size)
-        return text + listed * (not beside) + outcome <= words.height() and listed <= entries.height()
-
-    largest = _LARGEST if all(entry.badge for entry in card.entries) else _LARGEST_GOALS
-    size = next((size for size in range(largest, SMALL, -1) if fits(size)), SMALL)
-    text, listed, _outcome = heights(size)
-    text = min(text, max(words.height() - listed * (not beside), words.height() / 3))
-    draw_flow(canvas, flow(card.text, words.width(), size, text, bold=True), words.topLeft())
-    top = entries.top() if beside else words.top() + text
-    squeeze = min(1.0, (entries.bottom() - top) / (listed or 1))  # even the smallest type is too large
-    for place, entry in enumerate(card.entries):
-        box = QRectF(entries.left(), top, entries.width(), squeeze * _height(entry, entries.width(), size))
-        _draw_entry(canvas, box, entry, size, partial(choose, place))
-        top = box.bottom() + squeeze * _BETWEEN * size
-    top = words.top() + text if beside else top + 0.3 * size
-    if card.settled and top + SMALL < words.bottom():
-        outcome = flow(card.outcome, words.width(), _smaller(size), words.bottom() - top)
-        draw_flow(canvas, outcome, QPointF(words.left(), top))
+    def draw(self, canvas: Canvas, corner: QPointF, choose: Callable[[int], object]) -> None:
+        card = self._card
+        told = card.settled and bool(card.outcome)
+        if self._both or not told:
+            draw_flow(canvas, self._text, corner, canvas.theme.accent)
+        if told:
+            draw_flow(canvas, self._outcome, corner + QPointF(0, self._both * self._foot))
+        for place, (entry, box) in enumerate(zip(card.entries, self._boxes, strict=True)):
+            _draw_entry(canvas, box.translated(corner), entry, self._size, partial(choose, place))
 
 
 def draw_badge(canvas: Canvas, centre: QPointF, radius: float, entry: Entry) -> None:
@@ -90,21 +82,24 @@ def draw_badge(canvas: Canvas, centre: QPointF, radius: float, entry: Entry) -> 
         canvas.text(entry.badge, centre, size, color and theme.background, bold=True, on=color)
 
 
-def _smaller(size: int) -> int:
-    return max(min(size, 18), size - 4)
+def _on_a_line(text: str, width: float, largest: int, least: int, bold: bool = False) -> Flow:
+    """In the largest type that keeps it on one line, or else in the least."""
+    flows = (flow(text, width, size, bold=bold) for size in range(largest, least, -1))
+    single = (one for one in flows if sum(len(paragraph.lines) for _top, paragraph in one.placed) <= 1)
+    return next(single, None) or flow(text, width, least, bold=bold)
 
 
-def _text_width(entry: Entry, width: float, size: int) -> float:
-    """A value has a steady room, unless it needs more."""
+def _length(entry: Entry, size: int) -> float:
+    """Of its text on one line, with a little to spare."""
+    lines = (line for _top, paragraph in flow(entry.text, 5000, size).placed for line in paragraph.lines)
+    pieces = ([piece.width for piece in line.pieces] for line in lines)
+    return max(map(sum, pieces), default=0) + size / 2
+
+
+def _around(entry: Entry, size: int) -> float:
+    """The width that its text cannot use. A value has a steady room, unless it needs more."""
     value = max(_VALUE * size, text_width(entry.value, size, True)) + _MARGIN * size if entry.value else 0
-    return max(width - (_BADGE + _MARGIN) * size - value, width / 4)
-
-
-def _height(entry: Entry, width: float, size: int) -> float:
-    return (
-        max(flow(entry.text, _text_width(entry, width, size), size).height, LEADING * size)
-        + 2 * _MARGIN * size
-    )
+    return (_BADGE + _MARGIN) * size + value
 
 
 def _draw_entry(canvas: Canvas, box: QRectF, entry: Entry, size: int, choose: Callable[[], object]) -> None:
@@ -112,8 +107,8 @@ def _draw_entry(canvas: Canvas, box: QRectF, entry: Entry, size: int, choose: Ca
     color = {"right": theme.good, "wrong": theme.negative, "chosen": theme.accent}.get(entry.mark)
     fill = theme.tint(color, 0.12) if color else theme.background
     canvas.box(box, fill, color or theme.border, LINE if color else HAIRLINE, radius=10)
-    draw_badge(canvas, QPointF(box.left() + 0.52 * _BADGE * size, box.center().y()), 0.66 * size, entry)
-    text = flow(entry.text, _text_width(entry, box.width(), size), size, box.height())
+    draw_badge(canvas, QPointF(box.left() + 0.52 * _BADGE * size, box.center().y()), 0.7 * size, entry)
+    text = flow(entry.text, box.width() - _around(entry, size) + 0.01, size)
     corner = QPointF(box.left() + _BADGE * size, box.center().y() - text.height / 2)
     draw_flow(canvas, text, corner, theme.muted if entry.mark == "passed" else None, fill)
     if entry.value:

@@ -11,17 +11,22 @@ from PySide6.QtGui import QImage, QPainter
 
 from nnviz import i18n
 from nnviz.app.document.presets import presets
-from nnviz.app.export.figures import painting_of
+from nnviz.app.export.figures import heading_of, painting_of
 from nnviz.app.look import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
+from nnviz.controls.stage import Stage
 from nnviz.core.markup import escaped
 from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
+from nnviz.core.study.cards import challenge_card, question_card
+from nnviz.core.study.challenges import standing_of
 from nnviz.core.study.glossary import terms_in
 from nnviz.core.study.questions import asked
+from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT, SMALL
 from nnviz.formats.tex import formula_svg
 from nnviz.panels.registry import PANELS, TEXT
+from nnviz.panels.views import view_type
 from tests.course.facts import MATH, figures_in
 from tests.course.slides import (
     COURSE,
@@ -43,6 +48,7 @@ WITH_SENTENCES = {
     "context": ("sentences", "word", "layer", "head"),
 }
 HEIGHT = SMALL / SMALLEST_TYPE  # of the stage when presenting, in units
+STRIP = 38  # the height of a line of controls
 WITH_WORDS = ("text", "word2vec", "huffman", "embeddings")
 
 
@@ -242,6 +248,30 @@ def test_a_slide_fits_the_projector(lesson, index, language):
         if index:
             faults += [f"not yet introduced: {term}" for term in too_early(labels(canvas), slide, language)]
     assert not faults
+
+
+@pytest.mark.usefixtures("qapp")
+@each(lambda slide: slide.question or slide.challenge)
+def test_a_question_or_a_challenge_fits_the_projector_in_type_for_the_back_row(lesson, index):
+    """At its worst: in Portuguese at 4:3, at the slide's end, and with a line of controls if it has any."""
+    i18n.set_language("pt_BR")
+    slide = COURSE["pt_BR"][lesson][index]
+    scene = scene_at(slide.state.settings, slide.until or 0)
+    if slide.question:
+        card = question_card(slide.question, key=True)
+    else:
+        standing = standing_of(slide.challenge, slide.state, scene)
+        card = challenge_card(slide.challenge, standing, scene.settings_type)
+    stage = Stage(view_type(slide.panel.id)(Host()), LIGHT)
+    stage.host.frame, stage.least_scale = scene.frame, 1
+    stage.painting.heading, stage.painting.task = heading_of(slide), card
+    stage.resize(*(size := (round(4 / 3 * HEIGHT), round(HEIGHT) - STRIP * bool(slide.controls))))
+    stage.grab()
+    assert stage.scale == 1 and not layout_faults(stage, size)
+    written = letters("".join(label.text for label in stage.labels))
+    parts = [part for entry in card.entries for part in MATH.split(entry.text)]
+    parts += [part for line in said(slide) if slide.of_words for part in MATH.split(line)]
+    assert not [part for part in parts if letters(part) not in written]
 
 
 @pytest.mark.usefixtures("qapp")

@@ -77,6 +77,11 @@ def _with_kinds(old: OldTable) -> Table:
     return Table(old.name, tuple(replace(c, kind=kind_of(c, c.name)) for c in columns), old.lines, old.short)
 
 
+def with_same_controls(controls: tuple[str, ...]) -> tuple[str, ...]:
+    """The button that chooses the columns came with the list of data sets."""
+    return (*controls, "columns") if "dataset" in controls else controls
+
+
 def with_same_sentences(text: str) -> str:
     """A line of punctuation alone ended no sentence. Where that matters, each gets a line of its own."""
     before = sentences(text, divider=re.compile(r"\n[^\S\n]*+\n"))

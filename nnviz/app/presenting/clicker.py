@@ -37,6 +37,7 @@ class Clicker(QObject):
         self._workspace, self._store, self._player = workspace, workspace.store, workspace.player
         self._revealed: object = None  # the settings and the step whose results are showing
         self._played = False  # it has itself moved this slide on
+        self._posed = False  # it has put this slide's question or challenge to the class
         self._last = self._store.heading  # the slide that was last on show
         self._past_the_end = False
         self._guide: Guide | None = None
@@ -60,9 +61,18 @@ class Clicker(QObject):
         """Whether there is a hidden result to reveal."""
         return self.hiding and bool(asked(self._store.scene.frame()))
 
+    @property
+    def _to_pose(self) -> bool:
+        """A class first sees a slide with its caption, and its question or its challenge at the next press."""
+        prediction = self.prediction
+        if not (self._workspace.look.presenting and (prediction.question or self.attempt.challenge)):
+            return False
+        begun = prediction.typed or prediction.over or self._store.destination > self.span()[0]
+        return not (self._posed or begun)
+
     def card(self) -> TaskCard | None:
         """The slide's question or its challenge, for the stage."""
-        return self.prediction.card() or self.attempt.card()
+        return None if self._to_pose else self.prediction.card() or self.attempt.card()
 
     def hand_to(self, guide: Guide | None) -> None:
         self._guide, self.prediction.policy = guide, guide.policy if guide else Policy()
@@ -90,6 +100,8 @@ class Clicker(QObject):
             self._guide.forward()
         elif self.at_summary:
             self.turn(1)
+        elif self._to_pose:
+            self._pose(True)
         elif prediction.holds:
             if not (prediction.skip() if prediction.insisted else prediction.insist()):
                 self.turn(1)
@@ -119,6 +131,8 @@ class Clicker(QObject):
             self.turn(-1)
         elif self.prediction.take_back():
             pass
+        elif self._posed and self._store.destination <= first:
+            self._pose(False)
         elif self._store.destination <= first or not self._store.scene.pacing.scrubs:
             if self.turn(-1) and self._stepwise(*self.span()):
                 self._player.go(self.span()[1])
@@ -127,6 +141,10 @@ class Clicker(QObject):
         else:
             self._played = False
             self._player.go(first)
+
+    def _pose(self, posed: bool) -> None:
+        self._posed = posed
+        self.changed.emit()
 
     def follow(self, key: QKeyEvent) -> bool:
         """Some clickers send Down or Enter, and Up. Says whether this key, which nothing took, is such."""
@@ -197,6 +215,7 @@ class Clicker(QObject):
         return is_stepwise(self._store.scene, first, last)
 
     def _forget(self) -> None:
+        self._posed &= self._store.heading.key == self._last.key  # a challenge that starts again stays
         self._revealed, self._played, self._past_the_end = None, False, False
         if self._store.index is not None:
             self._last = self._store.heading

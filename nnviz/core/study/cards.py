@@ -17,7 +17,6 @@ _WITHOUT_CONTROL = {
     DATA: N_("The data"),
     "activations": N_("Activation functions"),
     "biases": N_("Biases"),
-    "columns": N_("Input columns"),
     "data_seed": N_("The sample of data"),
     "drawings": N_("Drawings"),
     "hidden": N_("Hidden layer’s weights"),

@@ -94,7 +94,8 @@ def _rare(field: Any) -> Control:
 
 class SupervisedSettings(Settings, frozen=True):
     dataset: Annotated[Dataset, Control(N_("Data set"), DATA, DATASETS)] = "xor"
-    columns: _Names = ()  # none means the numbers and the categories
+    # No columns means the numbers and the categories.
+    columns: Annotated[_Names, Control(N_("Input columns"), DATA, when=_from_table)] = ()
     target: Name = ""  # none means one that is named like a target, or else the last
     task: Task = "auto"
     categories: _Names = ()  # columns of numbers that are labels

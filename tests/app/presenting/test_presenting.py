@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.controls.fields import NumberField
+from tests.course.slides import COURSE
 from tests.support import drag, pixels, scene_of, written
 
 Key = Qt.Key
@@ -103,6 +104,19 @@ def test_no_text_is_under_a_fortieth_of_the_screen(window, size):
         assert min(label.size for label in stage.labels) * stage.scale >= size[1] / 40 - 0.01
         assert window.page.controls.isVisible() == (index == 0)
     assert window.page.playbar.play.font().pixelSize() >= size[1] / 40
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
+def test_a_challenge_takes_the_captions_place_at_a_press_and_shrinks_no_text(window, size):
+    slide = COURSE["en"][2][15]
+    window.store.load(Lesson((slide,), slide=0), None)
+    window.resize(*size)
+    for key, posed in ((Key.Key_PageDown, True), (Key.Key_PageUp, False)):
+        press(window, key)
+        words, page = " ".join(written(window)), window.page
+        assert (slide.challenge.text in words, slide.caption in words) == (posed, not posed)
+        assert min(label.size for label in page.stage.labels) * page.stage.scale >= size[1] / 40 - 0.01
+        assert page.controls.isVisible() and page.controls.width() == size[0]
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1024, 768)])
