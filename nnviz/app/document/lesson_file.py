@@ -263,7 +263,7 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> S
         details["caption"] = format_one_words.caption(saved.caption)
     if version == 1 and saved.panel == "text" and isinstance(values.get("text"), str):
         values["text"] = format_one_words.slide_text(values["text"])
-    if version == 1 and saved.controls:
+    if version == 1 and saved.controls and saved.panel in ("boundary", "validation"):
         details["controls"] = format_one.with_same_controls(saved.controls)
     settings, run = edited(scene.settings_type(), values), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)

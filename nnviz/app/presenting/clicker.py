@@ -63,7 +63,7 @@ class Clicker(QObject):
 
     @property
     def _to_pose(self) -> bool:
-        """A class first sees a slide with its caption, and its question or its challenge at the next press."""
+        """A class first sees a slide with its caption, and its question or challenge at the next press."""
         prediction = self.prediction
         if not (self._workspace.look.presenting and (prediction.question or self.attempt.challenge)):
             return False

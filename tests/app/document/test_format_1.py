@@ -56,7 +56,7 @@ def test_word2vec_and_cost_open_on_the_pictures_that_they_showed(tmp_path):
 
 
 def test_a_slide_that_offered_the_data_sets_still_offers_the_columns(tmp_path):
-    slides = [{"panel": "boundary", "controls": [name]} for name in ("dataset", "hidden")]
+    slides = [{"panel": panel, "controls": ["dataset"]} for panel in ("boundary", "depth")]
     (path := tmp_path / "old.json").write_text(json.dumps({"format": 1, "slides": slides}))
     offered = [slide.controls for slide in lesson_file.read_lesson(path).slides]
-    assert offered == [("dataset", "columns"), ("hidden",)]
+    assert offered == [("dataset", "columns"), ("dataset",)]
