@@ -5,6 +5,7 @@ trailing `%` or `°`, and the functions below, whose arguments are separated by 
 """
 
 import ast
+import operator
 from collections.abc import Callable
 from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple, TypeAlias
@@ -13,6 +14,7 @@ import numpy as np
 
 from nnviz.core.formula import Command, Matrix, Node, Num, Row
 from nnviz.model.activations import activate, softmax
+from nnviz.model.arrays import Array
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "ln": np.log,
@@ -28,7 +30,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": lambda *values: np.maximum.reduce(np.broadcast_arrays(*values)),
     "min": lambda *values: np.minimum.reduce(np.broadcast_arrays(*values)),
     "ceil": np.ceil,
-    "softmax": lambda z: softmax(z) if z.shape[-1] == 1 else softmax(z.T).T,  # of a column, or of each row
+    # Of a column, or of each row.
+    "softmax": lambda z: softmax(z) if z.shape[1] == 1 else softmax(z.swapaxes(0, 1)).swapaxes(0, 1),
     "tanh": np.tanh,
     "σ": partial(activate, "sigmoid"),
     "ReLU": partial(activate, "relu"),
@@ -42,13 +45,19 @@ _OPERATORS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "−", ast.USub: "negative", ast.Mult: "×"},
     **{ast.Mod: "⊙", ast.Div: "/", ast.Pow: "^"},
 }
+
+
+def _times(a: Any, b: Any) -> Any:
+    return np.matmul(a, b, axes=[(0, 1)] * 3) if a.ndim >= 2 and b.ndim >= 2 else a * b
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": lambda *terms: reduce(np.add, terms),
-    "−": np.subtract,
-    "negative": np.negative,
-    "×": lambda *factors: reduce(lambda a, b: a @ b if np.ndim(a) == np.ndim(b) == 2 else a * b, factors),
-    "⊙": np.multiply,
-    "/": np.divide,
+    "+": lambda *terms: reduce(operator.add, terms),
+    "−": operator.sub,
+    "negative": operator.neg,
+    "×": lambda *factors: reduce(_times, factors),
+    "⊙": operator.mul,
+    "/": operator.truediv,
     "^": np.float_power,
     **FUNCTIONS,
 }
@@ -60,7 +69,7 @@ class Operation(NamedTuple):
 
 
 Term: TypeAlias = Operation | Num | Matrix | float | str  # a str is e or π
-Reader: TypeAlias = Callable[[Num], float]
+Reader: TypeAlias = Callable[[Num], float | Array]
 
 
 def exactly(number: Num) -> float:
@@ -73,17 +82,20 @@ def value_of(entry: Num | Matrix, read: Reader = exactly) -> Any:
     return np.array([[read(cell) for cell in row] for row in entry.rows], dtype=float)
 
 
-def evaluate(formula: Row, read: Reader = exactly, decimals: int | None = None) -> Any:
-    return work_out(parse(formula), read, decimals)
+def evaluate(formula: Row, read: Reader = exactly) -> Any:
+    return work_out(parse(formula), read)
 
 
-def work_out(term: Term, read: Reader = exactly, decimals: int | None = None) -> Any:
-    """Its value, with each number taken as `read` gives it, and each operation rounded to `decimals`."""
+def work_out(term: Term, read: Reader = exactly, rounded: Callable[[Any], Any] | None = None) -> Any:
+    """Its value, with each number taken as `read` gives it, and the result of each operation `rounded`.
+
+    If `read` gives several values for each number, they are worked side by side, along a last axis.
+    """
 
     def value(term: Term) -> Any:
         if isinstance(term, Operation):
             result = _OPERATIONS[term.name](*map(value, term.parts))
-            return result if decimals is None else result.round(decimals)
+            return rounded(result) if rounded else result
         if isinstance(term, (Num, Matrix)):
             return value_of(term, read)
         return np.float64(_CONSTANTS[term] if isinstance(term, str) else term)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from nnviz.core.arithmetic import evaluate
+from nnviz.core.arithmetic import evaluate, parse, work_out
 from nnviz.core.formula import Equation, Explanation, Id, Num, column, math, matrix, total
 from tests.support import check_arithmetic, scene_of
 
@@ -30,7 +30,7 @@ def test_a_formula_is_worked_out_as_it_reads(formula, value):
 
 
 def test_each_operation_can_be_rounded():
-    assert evaluate(math("(1 / 3) × 3"), decimals=3) == 0.999
+    assert work_out(parse(math("(1 / 3) × 3")), rounded=lambda value: value.round(3)) == 0.999
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from nnviz.core.study.typed import THREE_DECIMALS
 from nnviz.drawing.theme import LIGHT
 from nnviz.i18n import _
 
-_PICTURE, _COLOURS = (1000, 612), 64  # a picture then takes 10 to 50 kB, which keeps a quiz easy to upload
+_PICTURE, _COLOURS = (1000, 612), 48  # a picture then takes 10 to 50 kB, which keeps a quiz easy to upload
 _MOST_SLIPS, _MOST_ALIKE = 6, 2  # that get feedback in one gap, and of one kind
 _LONGEST_NAME = 200  # Moodle's limit is 255
 _LOOKALIKES = str.maketrans("<>{}", "‹›❴❵")  # a name can hold no entities, and loses its tags
@@ -52,7 +52,7 @@ def _picture(made: Variant) -> str:
     painting.worksheet = made.hidden()
     painted = figures.painted(painting, made.frame, QSize(*_PICTURE))
     picture = Image.frombytes("RGB", _PICTURE, bytes(painted.constBits()), "raw", "BGRX")
-    picture.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "PNG")
+    picture.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "PNG", optimize=True)
     return base64.b64encode(file.getvalue()).decode()
 
 

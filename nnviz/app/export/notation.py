@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ class Writer(NamedTuple):
                 items = _subscripts_first(node.items)
                 return "".join(self._item(items, index) for index in range(len(items)))
             case Num() | Matrix() if self.symbolic and node.symbol:
-                return self._replace(upright=False).write(math("#", node.symbol))
+                return _symbol(node.symbol, self._replace(upright=False), i18n.language())
             case Num():
                 return node.text(self.decimals)
             case Matrix():
@@ -137,6 +138,12 @@ class Writer(NamedTuple):
         html = self.write(row)
         outside = re.sub(r"<(su[bp])>.*?</\1>|<.*?>", "", html)
         return f"({html})" if any(sign in outside for sign in (" ", *_OPERATORS)) else html
+
+
+@lru_cache(maxsize=2048)
+def _symbol(symbol: str | Row, writer: Writer, language: str) -> str:
+    """Every variant has the same ones."""
+    return writer.write(math("#", symbol))
 
 
 def _subscripts_first(items: tuple[Node, ...]) -> tuple[Node, ...]:

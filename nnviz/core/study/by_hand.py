@@ -1,22 +1,24 @@
 """What a student may fairly reach by hand, rounding as the work goes on."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import product
-from typing import NamedTuple
+from itertools import cycle
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from nnviz.core.arithmetic import Reader, Term, parse, work_out
+from nnviz.core.arithmetic import Term, parse, work_out
 from nnviz.core.formula import Equation, Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import Settings
 from nnviz.core.study.symbols import plain
 from nnviz.core.study.terms import term_of, written
 from nnviz.core.study.typed import Written, read_value
+from nnviz.model.arrays import Array
 
 _DECIMALS = range(3, 9)  # to which a student may round each step
+_EXACT = 400  # decimals: more than any number has
 _STEPS_BACK = 25  # how far rounding is followed
 _MOST_FOLLOWED = 200  # numbers
 _LONGEST_NAME = 24  # characters
@@ -26,8 +28,28 @@ Own = Mapping[Id | None, tuple[float, float]]  # a number's true value, and what
 
 class _Way(NamedTuple):
     places: int | None  # to which each number is copied; None is as the screen shows it
-    depth: int  # how many steps back the student's own results are used
     inner: int | None  # to which each operation is rounded
+
+
+class _Ways:
+    """Several that go equally far back. They are worked side by side: a number has a value for each."""
+
+    def __init__(self, ways: Iterable[_Way], depth: int = 1) -> None:
+        """`depth` is how many steps back the student's own results are used."""
+        self._places, inner = zip(*ways, strict=True)
+        self.depth, self.count = depth, len(inner)
+        self._rounds = np.array([places is not None for places in inner])
+        self._any_rounds = bool(self._rounds.any())
+        self._scales = 10.0 ** np.array([places or 0 for places in inner])
+
+    def copied(self, values: Iterable[float], shown: float = math.nan) -> Array:
+        pairs = zip(values, self._places, strict=False)
+        return np.array([shown if places is None else round(value, places) for value, places in pairs], float)
+
+    def rounded(self, result: Any) -> Any:
+        if not self._any_rounds:
+            return result
+        return np.where(self._rounds, np.rint(result * self._scales) / self._scales, result)
 
 
 class _Source(NamedTuple):
@@ -36,13 +58,12 @@ class _Source(NamedTuple):
     results: list[Id | None]
 
 
-# From the step's own numbers or from one's earlier results, perhaps rounding every operation too.
-_WAYS = [
-    _Way(places, depth, inner)
-    for places, depth in product(_DECIMALS, (1, _STEPS_BACK))
-    for inner in (None, places)
-]
-
+_ROUNDINGS = [_Way(places, inner) for places in _DECIMALS for inner in (None, places)]
+_AS_SHOWN, _UNROUNDED = _Way(None, None), _Way(_EXACT, None)
+_FROM_EARLIER, _EXACTLY = _Ways(_ROUNDINGS, _STEPS_BACK), _Ways([_UNROUNDED], _STEPS_BACK)
+# From the step's own numbers, and the usual ones of those: without the screen's digits, and with them.
+_FROM_STEP = _Ways(_ROUNDINGS), _Ways([_AS_SHOWN, *_ROUNDINGS])
+_USUAL = _Ways([_UNROUNDED, *_ROUNDINGS[:2]]), _Ways([_UNROUNDED, _AS_SHOWN, *_ROUNDINGS[:2]])
 
 _read_shown = lru_cache(maxsize=1024)(read_value)
 
@@ -53,9 +74,10 @@ class ByHand:
     def __init__(self, frame: Frame[Settings]) -> None:
         self.frame = frame
         self._sources: dict[Id | None, _Source | None] = {None: None}
-        self._reached: dict[tuple[_Way, Id | None], float] = {}
-        # With fewer decimals, the numbers on screen are too coarse to work from.
-        self._ways = [_Way(None, 1, None), *_WAYS] if frame.decimals >= 2 else _WAYS
+        self._reached: dict[tuple[_Ways, Id | None], list[float]] = {}
+        self._copies: dict[tuple[_Ways, float, bool, int | None], Array] = {}
+        legible = frame.decimals >= 2  # with fewer, the numbers on screen are too coarse to work from
+        self._ways, self._usual = (_FROM_STEP[legible], _FROM_EARLIER), _USUAL[legible]
         step = frame.explanation()
         for equation in step.equations if step else ():
             self._learn(equation)
@@ -92,31 +114,34 @@ class ByHand:
         """The exact value, and then that of each way."""
         yield result.value
         source = self._source(result.id)
-        for way in self._ways:
-            if (way, result.id) not in self._reached:
-                worked = self._work(result, way, {})
-                self._reached.update({(way, id): worked[id] for id in (source.results if source else worked)})
-            yield self._reached[way, result.id]
+        for ways in self._ways:
+            if (ways, result.id) not in self._reached:
+                worked = self._work(result, ways, {})
+                self._reached.update(
+                    {(ways, id): worked[id] for id in (source.results if source else worked)}
+                )
+            yield from self._reached[ways, result.id]
 
     def values_from(self, own: Own, result: Num) -> Iterator[float]:
         """Those that follow from the student's own numbers, if any of them goes into the result."""
-        exact = _Way(300, _STEPS_BACK, None)
-        if (first := self._work(result, exact, own)[result.id]) != self._work(result, exact, {})[result.id]:
-            yield first
-            yield from (self._work(result, way, own)[result.id] for way in self._ways)
+        exact = self._work(result, _EXACTLY, own)[result.id]
+        if exact != self._work(result, _EXACTLY, {})[result.id]:
+            yield from exact
+            for ways in self._ways:
+                yield from self._work(result, ways, own)[result.id]
 
     def variations(self, term: Term) -> list[float]:
         """The exact value of any formula, and those of the usual ways of rounding within it."""
-        rounded = (work_out(term, self._reader(way), way.inner) for way in self._ways[:3] if way.depth == 1)
-        return [float(work_out(term)), *map(float, rounded)]
+        ways = self._usual
+        return _entries(work_out(term, lambda number: self._copy(number, ways), ways.rounded), ways)[0]
 
-    def _reader(self, way: _Way) -> Reader:
-        def read(number: Num) -> float:
-            if number.given:
-                return number.value
-            return self.shown(number).value if way.places is None else round(number.value, way.places)
-
-        return read
+    def _copy(self, number: Num, ways: _Ways) -> Array:
+        if (key := (ways, number.value, number.given, number.decimals)) not in self._copies:
+            values = [number.value] * ways.count
+            self._copies[key] = (
+                np.array(values, float) if number.given else ways.copied(values, self.shown(number).value)
+            )
+        return self._copies[key]
 
     def _learn(self, equation: Equation, only: Id | None = None) -> None:
         results = [number.id for number in numbers_in(equation.result)]
@@ -132,28 +157,31 @@ class ByHand:
                 self._learn(equation, id)
         return self._sources.setdefault(id, None)
 
-    def _work(self, result: Num, way: _Way, own: Own) -> dict[Id | None, float]:
+    def _work(self, result: Num, ways: _Ways, own: Own) -> dict[Id | None, list[float]]:
         """The result, and all that was worked out with it."""
-        worked: dict[Id | None, float] = {}
-        copy = self._reader(way)
+        worked: dict[Id | None, list[float]] = {}
 
-        def work(number: Num, depth: int) -> float:
+        def work(number: Num, depth: int) -> list[float]:
             if number.id not in worked:
-                worked[number.id] = number.value  # which also ends any circle of explanations
+                worked[number.id] = [number.value] * ways.count  # which also ends any circle of explanations
                 if source := self._source(number.id):
-                    values = work_out(source.term, lambda operand: read(operand, depth - 1), way.inner)
-                    entries = np.resize(values, len(source.results)) if source.results[1:] else values.flat
-                    worked.update(zip(source.results, map(float, entries), strict=False))
+                    values = work_out(source.term, lambda operand: read(operand, depth - 1), ways.rounded)
+                    worked.update(zip(source.results, cycle(_entries(values, ways))))
             return worked[number.id]
 
-        def read(number: Num, depth: int) -> float:
+        def read(number: Num, depth: int) -> Array:
             # An id comes round again with the next example, so the true value must agree too.
             if number.id in own and math.isclose(own[number.id][0], number.value):
-                return own[number.id][1]
-            follow = depth > 0 and number.id is not None and len(worked) < _MOST_FOLLOWED
-            if follow and not number.given and way.places is not None:
-                return round(work(number, depth), way.places)
-            return copy(number)
+                return np.full(ways.count, own[number.id][1])
+            if depth > 0 and number.id is not None and len(worked) < _MOST_FOLLOWED and not number.given:
+                return ways.copied(work(number, depth))
+            return self._copy(number, ways)
 
-        work(result, way.depth)
+        work(result, ways.depth)
         return worked
+
+
+def _entries(values: Any, ways: _Ways) -> list[list[float]]:
+    """Of a number or a matrix, each with its value for each way."""
+    entries: list[list[float]] = (values * np.ones(ways.count)).reshape(-1, ways.count).tolist()
+    return entries

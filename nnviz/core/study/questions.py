@@ -69,6 +69,7 @@ class Judge:
         self.results = asked(frame)
         self.by_hand = ByHand(frame)
         self._slips: dict[Id | None, list[Slip]] = {}
+        self._units: dict[Id | None, float] = {}
 
     def label(self, result: Num) -> str:
         """Its symbol or, if it has none, its formula, as plain text."""
@@ -108,7 +109,9 @@ class Judge:
 
     def unit(self, result: Num) -> float:
         """Of the last digit that an answer needs: the third decimal, or the last that the screen shows."""
-        return max(self.by_hand.shown(result).unit, THREE_DECIMALS)
+        if result.id not in self._units:
+            self._units[result.id] = max(self.by_hand.shown(result).unit, THREE_DECIMALS)
+        return self._units[result.id]
 
     def slips(self, result: Num) -> list[Slip]:
         """The likeliest first. None can be taken for the right answer, or for one of the slips before it."""

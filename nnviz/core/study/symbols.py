@@ -1,5 +1,6 @@
 """Symbols as plain text."""
 
+from functools import lru_cache
 from unicodedata import normalize
 
 from nnviz.core.formula import Command, Matrix, Node, Num, Row, Word, math
@@ -10,6 +11,7 @@ _SCRIPTS = {  # what Unicode can lower or raise, and how the rest is written
 }
 
 
+@lru_cache(maxsize=2048)
 def plain(symbol: str | Row) -> str:
     """A symbol as text, for a sentence or a screen reader: `w^{(1)}_{12}` is w⁽¹⁾₁₂."""
 
