@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from zlib import crc32
 
@@ -72,7 +71,7 @@ class Tally:
     @cached_property
     def longest_phrase(self) -> int:
         """The most words in one symbol: two, if there is a "New York"."""
-        return 1 + max(map(str.count, self.symbols, repeat(" ")))
+        return 1 + max((symbol.count(" ") for symbol in self.symbols if " " in symbol), default=0)
 
     def prepare(self) -> Iterator[None]:
         """Works out what the Huffman panel will ask for, with a pause after each part."""

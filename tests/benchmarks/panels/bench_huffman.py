@@ -1,5 +1,7 @@
 """Huffman's tree and codes beside gensim's, the largest mean length that `cost` needs, and drags."""
 
+import time
+
 import numpy as np
 from gensim.models import Word2Vec
 from PySide6.QtCore import QPointF
@@ -7,6 +9,8 @@ from PySide6.QtCore import QPointF
 from nnviz.core.formula import Id
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.model.words.huffman import huffman, least_mean_length, zipf_counts
+from nnviz.panels.huffman.scene import HuffmanScene
+from nnviz.panels.huffman.scene.settings import HuffmanSettings
 from tests.benchmarks.harness import Row, alternate
 from tests.benchmarks.screen import FRAME, drag_rows, limit, milliseconds, window_on
 
@@ -31,7 +35,9 @@ def rows():
     with window_on("huffman", data, mode="softmax", target_word="w99999") as window:
         yield from drag_rows("huffman, the input vector over 100,000 leaves", window, Id("vector", (-1, 0)))
     million = Tallies("zipf", Tally.of({f"w{rank}": 10**6 // rank for rank in range(1, 10**6 + 1)}))
-    list(million.words.prepare())  # as the process that reads the file does
+    pieces = HuffmanScene.prepare(HuffmanSettings(counts_from="file"), million)
+    ends = [time.perf_counter(), *(time.perf_counter() for _piece in pieces)]
+    yield limit("Huffman, 1,000,000 symbols of a saved lesson: longest piece", 1000 * max(np.diff(ends)), 100)
     with window_on("huffman/encode") as window:
         edit, opened = window.store.edit, window.store.scene.opened(million)
         yield limit("Huffman, opening 1,000,000 symbols", milliseconds(edit, opened, million), 100)

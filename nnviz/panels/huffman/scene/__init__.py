@@ -49,6 +49,11 @@ class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
         return self.frame().tally.prepare()
 
     @staticmethod
+    def prepare(settings: HuffmanSettings, data: Tallies | None) -> Iterator[object]:
+        if data and settings.counts_from == "file" and data.by(settings.unit).symbols:
+            yield from data.by(settings.unit).prepare()
+
+    @staticmethod
     def read(paths: Sequence[Path]) -> Tallies:
         """A large file is read in another process, which may as well build its tree."""
         data = read_tallies(paths)
