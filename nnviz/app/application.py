@@ -7,7 +7,6 @@ import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -16,17 +15,16 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
-from nnviz.app.document.chore import Chore, Slices
+from nnviz.app.document.chore import Chore
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import data_folder
 from nnviz.app.export.figures import encode_png
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.window import Window
+from nnviz.app.warming import REST, warming_up
 from nnviz.controls import style
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-
-_REST = 500  # milliseconds
 
 
 def start(offscreen: bool = False) -> QApplication:
@@ -75,20 +73,11 @@ def run(
             window.files.offer_recovery()
 
     QTimer.singleShot(0, window, begin)
-    Chore(window).start(_warming_up(window), _REST)
+    Chore(window).start(warming_up(window), REST)
     code = application.exec()
     sys.excepthook = sys.__excepthook__
     dispose(window)
     return code
-
-
-def _warming_up(window: Window) -> Slices:
-    """Loads what Markdown and LaTeX need while nothing moves, so that the first formula does not wait."""
-    for module in ("markdown_it", "latex2mathml.converter", "ziafont", "ziamath"):
-        while window.player.busy or QApplication.mouseButtons():
-            yield _REST
-        import_module(module)
-        yield 20
 
 
 def window_picture(lesson: Lesson, theme: str, size: tuple[int, int], present: bool) -> bytes:

@@ -5,7 +5,8 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QPushButton, QWidget
 
 from nnviz.controls.editors import Column, WordsEditor, editor_for
@@ -18,6 +19,7 @@ from nnviz.i18n import _
 _ROW = 21  # characters of two buttons that fit side by side
 _LOW = 4  # lines of text: a taller control needs a column
 _APART = 32  # pixels between the controls of a strip
+_MANY = 10  # controls, which are slow enough to make that the picture goes first
 _MARGINS = (13, 10, 11, 14)
 _UNLIMITED = 2**24 - 1  # Qt's largest widget
 
@@ -29,12 +31,13 @@ class _Entry(NamedTuple):
 
 
 class _Section(QWidget):
-    """A heading that folds its controls away. They are made when they are first seen."""
+    """A heading that folds its controls away. Each is made when it is first seen."""
 
     def __init__(self, group: Group, entries: list[_Entry]) -> None:
         super().__init__()
         self.entries = entries
-        self.widgets: list[QWidget] = []
+        self._made: dict[int, QWidget] = {}  # by the place of its entry
+        self._least_width = 0
         self._title = _(group.title).upper()
         self._wanted: list[bool] = []
         self._settings = Settings()
@@ -45,12 +48,17 @@ class _Section(QWidget):
         self.heading.toggled.connect(lambda: self.show_settings(self._settings, self._wanted))
         self._rows = vbox(self, self.heading, margins=0, spacing=6)
 
+    @property
+    def widgets(self) -> list[QWidget]:
+        return list(self._made.values())
+
     def lay(self, across: bool, width: int) -> None:
+        self._least_width = width * across
         self.heading.setHidden(across)
         self._rows.setDirection(_direction(across))
         self._rows.setSpacing(_APART if across else 6)
         for widget in self.widgets:
-            widget.setMinimumWidth(width * across)
+            widget.setMinimumWidth(self._least_width)
             self._rows.setAlignment(widget, Qt.AlignmentFlag(0))
 
     def lay_slim(self, across: bool, spacing: int) -> None:
@@ -65,14 +73,20 @@ class _Section(QWidget):
         unfolded = self.heading.isChecked()
         self.heading.setText(f"{'▾' if unfolded else '▸'} {self._title}")
         self.setVisible(any(wanted))
-        if unfolded and not self.widgets:
-            self.widgets = [entry.make() for entry in self.entries]
-            for widget in self.widgets:
-                self._rows.addWidget(widget)
-        for widget, shown in zip(self.widgets, wanted, strict=False):
-            widget.setVisible(unfolded and shown)
-            if unfolded and shown and isinstance(widget, Editor):
-                widget.show_settings(settings)
+        for place, shown in enumerate(wanted):
+            if unfolded and shown:
+                widget = self._made.get(place) or self._make(place)
+                if isinstance(widget, Editor):
+                    widget.show_settings(settings)
+                widget.show()
+            elif place in self._made:
+                self._made[place].hide()
+
+    def _make(self, place: int) -> QWidget:
+        widget = self._made[place] = self.entries[place].make()
+        widget.setMinimumWidth(self._least_width)
+        self._rows.insertWidget(1 + sorted(self._made).index(place), widget)
+        return widget
 
 
 class Controls(Scrolling):
@@ -82,6 +96,8 @@ class Controls(Scrolling):
         super().__init__(body)
         self.setObjectName("controls")
         self.only: Collection[str] | None = None  # the fields to offer, if not all
+        self._filled = False
+        self._awaited: Settings | None = None  # to be shown after the first paint
 
     def fit_a_strip(self, room: int, width: int) -> bool:
         """Whether a slide leaves so few that a column would be all but empty, and they fit in `room`."""
@@ -168,6 +184,25 @@ class Controls(Scrolling):
             editor.revert()
 
     def show_settings(self, settings: Settings) -> None:
+        """A long column that is new to an open window is made a moment after the picture beside it."""
+        long = self.only is None and sum(len(section.entries) for section in self.sections) >= _MANY
+        arriving = not self._filled and self.window().isVisible() and not self.isVisible()
+        if long and (arriving or self._awaited):
+            self._awaited = settings
+        else:
+            self._fill(settings)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._awaited:  # a single timer could fire in this same turn of the event loop
+            QTimer.singleShot(0, self, lambda: QTimer.singleShot(0, self, self._catch_up))
+
+    def _catch_up(self) -> None:
+        if self._awaited:
+            self._fill(self._awaited)
+
+    def _fill(self, settings: Settings) -> None:
+        self._filled, self._awaited = True, None
         for section in self.sections:
             offered = (
                 e.when(settings) and (self.only is None or e.name in self.only) for e in section.entries

@@ -135,8 +135,9 @@ class NumberField(QLineEdit):
         self._value = value
         if not self.isModified():
             text = "" if value is None else str(value) if isinstance(value, int) else i18n.typed(value)
-            self.setText(text and text + self._unit)
-            self.setCursorPosition(0)
+            if (text := text and text + self._unit) != self.text():  # or each move of a drag repaints it
+                self.setText(text)
+                self.setCursorPosition(0)
             if self.hasFocus():  # so that the next number typed replaces this one
                 self.selectAll()
 

@@ -8,26 +8,23 @@ import tempfile
 from PySide6.QtWidgets import QApplication
 
 from nnviz.panels.registry import PANELS
-from tests.benchmarks.screen import limit, milliseconds, played, window_on
+from tests.benchmarks.screen import limit, milliseconds, played, stall, warmed, window_on
 
 
 def rows():
     with window_on("network") as window:
+        yield limit("Warming up at rest: its longest piece", warmed(window), 100)
         for panel in PANELS:
-            yield limit(
-                f"{panel}: its first showing, with its imports",
-                milliseconds(window.workspace.switch, panel),
-                100,
-            )
+            yield limit(f"{panel}: its first showing", stall(window.workspace.switch, panel), 100)
             window.workspace.switch("neuron" if panel != "neuron" else "network")
             QApplication.processEvents()
-            yield limit(f"{panel}: returning to it", milliseconds(window.workspace.switch, panel), 100)
+            yield limit(f"{panel}: returning to it", stall(window.workspace.switch, panel), 100)
             window.player.finish()
             steps = [milliseconds(window.player.step, 1) for _ in range(3)]
             yield limit(f"{panel}: a step, median", statistics.median(steps), 100)
             window.player.rewind()
-            stall = played(window, len(window.store.scene.pacing.speeds) - 1, 1.5)[2]
-            yield limit(f"{panel}: longest stall at top speed", stall, 100)
+            longest = played(window, len(window.store.scene.pacing.speeds) - 1, 1.5)[2]
+            yield limit(f"{panel}: longest stall at top speed", longest, 100)
     with tempfile.TemporaryDirectory() as folder:
         for panel in PANELS:
             command = [sys.executable, "-m", "nnviz", "export", panel, "-o", f"{folder}/{panel}.png"]

@@ -1,9 +1,14 @@
-"""Every preset of every panel: each kind of drag, each slider and each choice. A row is a panel's worst."""
+"""Every preset of every panel: each kind of drag, each slider and each choice. A row is a panel's worst.
 
+`make bench ARGS=presets PANELS="neuron softmax"` times only those panels.
+"""
+
+import os
 import statistics
 from collections import defaultdict
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -34,7 +39,7 @@ def dragged(stage, start):
     places = [start + QPoint(6 * move, -4 * move) for move in MOVES]
     taken = [milliseconds(QTest.mouseMove, stage, at) for at in places]
     QTest.mouseRelease(stage, LEFT, NO_KEYS, places[-1])
-    return statistics.median(taken)
+    return taken
 
 
 def slid(slider):
@@ -44,23 +49,23 @@ def slid(slider):
     notches = (start + direction * (move * reach // 10) for move in MOVES)
     taken = [milliseconds(slider.setValue, notch) for notch in notches if notch != slider.value()]
     slider.setSliderDown(False)
-    return statistics.median(taken)
+    return taken
 
 
 def chosen(choice):
     choice.setCurrentIndex(other := abs(choice.currentIndex() - 1) % choice.count())
-    return milliseconds(choice.activated.emit, other)
+    return [milliseconds(choice.activated.emit, other)]
 
 
 def reopened(window, slide):
     taken = milliseconds(window.store.show, slide)
     window.player.finish()
     QApplication.processEvents()
-    return taken
+    return [taken]
 
 
 def gestures(window, slide):
-    """The kind and the name of each, and what times it."""
+    """The kind and the name of each, and what gives the times of its moves."""
     reopened(window, slide)
     page = window.page
     yield "opening", "", partial(reopened, window, slide)
@@ -81,13 +86,13 @@ def allowed(preset, kind):
 def rows():
     """A machine has slow spells. So what comes near its limit is timed in three rounds, minutes apart."""
     taken = defaultdict(lambda: defaultdict(list))
-    for panel in [*PANELS] * 3:
+    for panel in (os.environ.get("PANELS", "").split() or [*PANELS]) * 3:
         with window_on(panel) as window:
             for preset, slide in presets(panel).items():
                 for kind, name, work in gestures(window, slide):
                     times = taken[panel, kind][preset, name]
-                    if not times or times[0] > 0.8 * allowed(preset, kind):
-                        times.append(work())
+                    if not times or statistics.median(times) > 0.8 * allowed(preset, kind):
+                        times += work()
                         reopened(window, slide)
     for (panel, kind), all_times in taken.items():
         medians = {gesture: statistics.median(times) for gesture, times in all_times.items()}
@@ -96,3 +101,6 @@ def rows():
         slow = sum(share > 1 for share in shares.values())
         title = f"{panel}, {len(medians)} {kind}s, {slow} slow; worst: {preset} {name}"
         yield limit(title[:66], medians[worst], allowed(preset, kind))
+        if kind in ("drag", "slider"):
+            moves = [time for times in all_times.values() for time in times]
+            yield limit(f"{panel}, all its {kind}s: 95th percentile", np.percentile(moves, 95), 2 * FRAME)

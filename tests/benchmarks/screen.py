@@ -13,10 +13,12 @@ from nnviz.app import application
 from nnviz.app.document import sources
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.window import Window
+from nnviz.app.warming import warming_up
 from tests.benchmarks.harness import Row
 from tests.support import LEFT, NO_KEYS, place
 
 FRAME = 1000 / 60  # milliseconds
+_QUIET, _PATIENCE = 0.18, 1.5  # seconds with no work, after which the window is at rest; and in all
 
 
 @contextmanager
@@ -39,6 +41,28 @@ def milliseconds(action, *arguments):
     action(*arguments)
     QApplication.processEvents()
     return 1000 * (time.perf_counter() - began)
+
+
+def stall(action, *arguments):
+    """The longest turn of the event loop in ms, from the action until all that it put off is done."""
+    turns, began = [milliseconds(action, *arguments)], time.monotonic()
+    busy = began
+    while time.monotonic() < min(busy + _QUIET, began + _PATIENCE):
+        turns.append(milliseconds(QApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete))
+        if turns[-1] > 2:
+            busy = time.monotonic()
+        time.sleep(0.002)
+    return max(turns)
+
+
+def warmed(window):
+    """Does what a window does in its first second of rest. Gives the longest piece in ms."""
+    slices, pieces = warming_up(window), []
+    while True:
+        began = time.perf_counter()
+        if next(slices, None) is None:
+            return 1000 * max(pieces)
+        pieces.append(time.perf_counter() - began)
 
 
 def limit(name, taken, most):
@@ -91,3 +115,12 @@ def played(window, speed, seconds=2.0):
     window.player.pause()
     stall = max(later - earlier for earlier, later in pairwise(beats))
     return paints.count / (ended - began), moved / (ended - began), 1000 * stall
+
+
+def paints_per_second(widget, seconds, moving):
+    """None if it stops `moving` before the time is up."""
+    paints, loop, began = _Paints(), QEventLoop(), time.perf_counter()
+    widget.installEventFilter(paints)
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+    return paints.count / (time.perf_counter() - began) if moving() else None
