@@ -44,10 +44,15 @@ class ColumnList(QAbstractTableModel):
 
     ticked = Signal()
 
-    def __init__(self, table: Table, colors: Callable[[str], tuple[QColor | None, QColor | None]]) -> None:
-        """`colors` gives the text's and the background's, by a column's name."""
+    def __init__(
+        self,
+        table: Table,
+        colors: Callable[[str], tuple[QColor | None, QColor | None]],
+        title: Callable[[str], str],
+    ) -> None:
+        """By a column's name, `colors` gives the text's and the background's, and `title` the text."""
         super().__init__()
-        self.table, self._colors = table, colors
+        self.table, self._colors, self.title = table, colors, title
         self.target = ""
         self.inputs: set[str] = set()
         self.categories: set[str] = set()  # columns of numbers that are taken as labels
@@ -98,7 +103,7 @@ class ColumnList(QAbstractTableModel):
     def _text(self, column: Column, part: int) -> str:
         labelled = column.name in self.categories
         if part == NAME:
-            return brief(column.name)
+            return brief(self.title(column.name))
         if part == KIND:
             return _(_KINDS["category" if labelled else column.kind])
         if part == VALUES:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
@@ -23,6 +24,7 @@ from nnviz.controls.column_list import NAME, VALUES, ColumnList
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import Choice, label
 from nnviz.core.settings import Changes
+from nnviz.core.supervised.problem import iris
 from nnviz.core.supervised.settings import CHOICE, MISSING_RULES, chosen
 from nnviz.formats.errors import InputError
 from nnviz.formats.table import Column, Table, brief, default_choice, with_missing
@@ -41,14 +43,16 @@ class TableChooser(Dialog):
         start = {**CHOICE, **start}
         self._table = table
         self._read = lru_cache(maxsize=1)(lambda lost, kept: with_missing(table, lost, kept))
-        self.columns = ColumnList(self._read(start["missing_values"], start["not_missing"]), self._colors)
+        title = _ if table is iris() else str  # a user's own headings are never translated
+        marked = self._read(start["missing_values"], start["not_missing"])
+        self.columns = ColumnList(marked, self._colors, title)
         defaults, self.columns.target = default_choice(self.columns.table, start["target"])
         self.columns.inputs = {column.name for column in table.find(start["columns"] or defaults)}
         labelled = set(map(fold, start["categories"]))
         self.columns.categories = {column.name for column in table.columns if fold(column.name) in labelled}
         self._names = [column.name for column in table.columns]
         self._tasks = {"auto": _("automatic"), "classification": _("a class"), "regression": _("a quantity")}
-        self.target, self.task = Choice({name: name for name in self._names}), Choice(self._tasks)
+        self.target, self.task = Choice({name: title(name) for name in self._names}), Choice(self._tasks)
         self.target.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.target.setMinimumContentsLength(14)
         self.missing = Choice({rule: _(text) for rule, text in MISSING_RULES.items()})
@@ -63,7 +67,7 @@ class TableChooser(Dialog):
             box.setChecked(fold(mark) not in map(fold, kept))
         self._kept = [entry for entry in kept if fold(entry) not in map(fold, self.marks)]
         self.as_category = QCheckBox()
-        self.list, self.preview = _list(self.columns), _preview(table)
+        self.list, self.preview = _list(self.columns), _preview(table, title)
         super().__init__(parent, table.name, self._arranged())
         self._shown: dict[int, object] = {}
         self._connect()
@@ -149,7 +153,8 @@ class TableChooser(Dialog):
     def _offer_category(self) -> None:
         """Only an input of numbers can be taken in both ways."""
         column, box = self._current, self.as_category
-        box.setText(_("Take “{column}” as a category").format(column=brief(column.name).replace("&", "&&")))
+        title = brief(self.columns.title(column.name)).replace("&", "&&")
+        box.setText(_("Take “{column}” as a category").format(column=title))
         box.setVisible(column.name in self.columns.inputs and column.numeric and column.kind != "category")
         with QSignalBlocker(box):
             box.setChecked(column.name in self.columns.categories)
@@ -222,14 +227,14 @@ def _list(columns: ColumnList) -> QTableView:
     return view
 
 
-def _preview(table: Table) -> QTableWidget:
+def _preview(table: Table, title: Callable[[str], str]) -> QTableWidget:
     rows, columns = min(table.rows, _ROWS), table.columns[:_COLUMNS]
     preview = QTableWidget(rows, len(columns))
     preview.setAccessibleName(_("The first rows"))
     preview.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
     preview.setTabKeyNavigation(False)
     preview.setHorizontalHeaderLabels(
-        [textwrap.fill(column.name, 14, max_lines=2, placeholder="…") for column in columns]
+        [textwrap.fill(title(column.name), 14, max_lines=2, placeholder="…") for column in columns]
     )
     preview.setVerticalHeaderLabels([str(line) for line in table.lines[:rows]])
     preview.horizontalHeader().setResizeContentsPrecision(8)  # rows

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from sklearn.datasets import load_wine
 from sklearn.linear_model import LogisticRegression
 
-from nnviz.controls.column_list import KIND, MISSING, ROLE, VALUES
+from nnviz import i18n
+from nnviz.controls.column_list import KIND, MISSING, NAME, ROLE, VALUES
 from nnviz.controls.table_chooser import TableChooser
 from nnviz.core.settings import edited
-from nnviz.core.supervised.problem import Problem
+from nnviz.core.supervised.problem import Problem, iris
 from nnviz.core.supervised.settings import SupervisedSettings
 from nnviz.formats import contents
 from nnviz.formats.errors import InputError
@@ -105,6 +106,14 @@ def test_the_preview_tells_each_columns_kind_and_changes_its_role(qtbot):
     chooser.list.setCurrentIndex(chooser.columns.index(3, 0))
     chooser.as_category.click()
     assert (line(0)[3], line(3)[0], chooser.choice()["categories"]) == ("input", "category", ("Age",))
+
+
+def test_the_preview_translates_the_headings_of_iris_alone(qtbot):
+    i18n.set_language("pt_BR")
+    for table, shown in ((iris(), "espécie"), (parse_table("x,species\n1,a\n2,b\n3,a", "t"), "species")):
+        qtbot.addWidget(chooser := TableChooser(None, table, {}))
+        assert chooser.columns.index(len(table.columns) - 1, NAME).data() == shown
+        assert (chooser.target.currentText(), chooser.choice()["target"]) == (shown, "species")
 
 
 def test_the_preview_shows_and_changes_what_is_missing(qtbot):

@@ -16,10 +16,12 @@ from nnviz.core.settings import fields
 from nnviz.core.study.cards import complaint, setting_name, value_text
 from nnviz.core.study.challenges import is_met, measured, paths_in, standing, standing_of, values_of
 from nnviz.core.study.tasks import LONGEST, MOST_GOALS, Challenge, Goal, Solution, Summary
+from nnviz.core.study.value_names import value_name
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 _BLANK = Goal("", "")
+_BETWEEN = "  ·  "  # a value's name and its path
 
 
 class ChallengeForm(Form):
@@ -38,7 +40,8 @@ class ChallengeForm(Form):
         challenge = self._given or Challenge("", (_BLANK,))
         self._first = open_scene(self._start).frame()
         self.values = values_of(self._shown.frame() if self._shown else self._first)
-        self.paths, self._solution = paths_in(self.values), challenge.solution
+        self.paths = sorted(paths_in(self.values), key=lambda path: not self.name_of(path))
+        self._solution = challenge.solution
         self.text = self.lines(
             _("The task"), challenge.text, _("The task, such as: reach the minimum in 20 steps.")
         )
@@ -68,6 +71,12 @@ class ChallengeForm(Form):
             self._add_goal(goal)
         self._show_solution()
         self._built = True
+
+    def name_of(self, path: str) -> str:
+        return value_name(type(self._start.settings), path)
+
+    def listed(self, path: str) -> str:
+        return f"{name}{_BETWEEN}{path}" if (name := self.name_of(path)) else path
 
     def challenge(self) -> Challenge | None:
         """Raises `InputError` if it is incomplete."""
@@ -181,8 +190,8 @@ class _GoalRow(QWidget):
         self.value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.value.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.value.setMinimumContentsLength(12)
-        self.value.addItems(form.paths)
-        self.value.setCurrentText(goal.value)
+        self.value.addItems([form.listed(path) for path in form.paths])
+        self.value.setCurrentText(form.listed(goal.value))
         if (completer := self.value.completer()) and (typing := self.value.lineEdit()):
             completer.setFilterMode(Qt.MatchFlag.MatchContains)
             completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
@@ -208,14 +217,15 @@ class _GoalRow(QWidget):
 
     def goal(self) -> Goal | None:
         """None if it was left blank. Without words of its own, it states its bounds."""
-        path, text = self.value.currentText().strip(), self.text.text().strip()
+        path, text = self._path(), self.text.text().strip()
         if not (path or text):
             return None
         if (path != self._kept and self._raw() is None and path not in self._form.paths) or not path:
             raise InputError(_("Pick a value for a goal."))
+        name = ("" if "." in path else self._form.name_of(path)) or f"`{path[:200]}`"
         if self._is_word():
             return Goal(
-                text or f"`{path}` = {self.equals.text()}"[:LONGEST], path, equals=self.equals.text().strip()
+                text or f"{name} = {self.equals.text()}"[:LONGEST], path, equals=self.equals.text().strip()
             )
         least, most = number_in(self.least), number_in(self.most)
         if least is None and most is None:
@@ -225,7 +235,11 @@ class _GoalRow(QWidget):
         bounds = (
             f"{sign} {i18n.typed(bound)}" for sign, bound in (("≥", least), ("≤", most)) if bound is not None
         )
-        return Goal(text or f"`{path[:200]}` {', '.join(bounds)}", path, self._summary(), least, most)
+        return Goal(text or f"{name} {', '.join(bounds)}", path, self._summary(), least, most)
+
+    def _path(self) -> str:
+        """It was picked from the list, or typed alone."""
+        return self.value.currentText().split(_BETWEEN, 1)[-1].strip()
 
     def _summary(self) -> Summary:
         summary: Summary = get_args(Summary)[self.of.currentIndex()]
@@ -233,10 +247,10 @@ class _GoalRow(QWidget):
 
     def _raw(self) -> Any:
         """The value on show, just as the panel has it."""
-        return measured(Goal("", self.value.currentText().strip(), equals=""), self._form.values)
+        return measured(Goal("", self._path(), equals=""), self._form.values)
 
     def _present(self) -> Any:
-        goal = Goal("", self.value.currentText().strip(), self._summary())
+        goal = Goal("", self._path(), self._summary())
         return self._raw() if self._is_word() else measured(goal, self._form.values)
 
     def _is_word(self) -> bool:

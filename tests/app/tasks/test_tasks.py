@@ -208,6 +208,7 @@ def test_a_teacher_writes_a_question_and_a_challenge_and_a_crash_loses_neither(l
     form.text.insertPlainText(RAISE.text)
     form.hint.setText(RAISE.hint)
     form.goals[0].value.setCurrentIndex(form.paths.index("z"))
+    assert form.goals[0].value.currentText() == "Weighted sum  ·  z"
     form.goals[0].text.setText("z ≥ 2")
     assert "bound" in dialog.verdict.text()
     form.goals[0].least.setText("2")
