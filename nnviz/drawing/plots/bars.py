@@ -111,7 +111,7 @@ def draw_bars(
     pitch = rect.height() / len(bars)
     size = size or type_size(texts, 0.32 * rect.width(), pitch)
     label_size, thickness = min(size, HEADING), min(0.62 * pitch, _THICKEST)
-    before = min(_widest(labels, label_size) + 12, 0.36 * rect.width()) if any(labels) else 0
+    before = min(_widest(labels, label_size) + 12, 0.45 * rect.width()) if any(labels) else 0
     # With room for a sign and in whole characters, so that the tracks hold still during a drag.
     characters = max(3, *(len(text.lstrip("−")) for text in texts))
     after = text_width("−" * (limits[0] < 0) + "0" * characters, size, True) + 10

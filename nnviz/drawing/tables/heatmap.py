@@ -222,7 +222,7 @@ class Heatmap:
         width, height = rect.width(), min(rect.height(), self._height())
         if not self.wide and width > left + self.shape[1] * _NARROWEST:
             width = min(width, self.size(canvas).width())
-        left = min(left, 0.6 * rect.width())
+        left = min(left, max(0.6 * rect.width(), rect.width() - self.shape[1] * SMALL))
         cells = self.fill(canvas, around(rect.center(), width, height).adjusted(left, top, 0, -foot))
         self._draw_names(canvas, cells, left, top)
         return cells

@@ -60,7 +60,7 @@ class Diagram:
         widest = max(text_width(name, SMALL) for name in self.names) if self.captioned else 0
         words = " ".join(self.names[:_MOST_CAPTIONS]).split()
         word = max((text_width(word, SMALL) + 4 for word in words), default=0)
-        room = min(max(word, 0.22 * rect.width()), 0.3 * rect.width())
+        room = min(max(word, widest / 2 + 10, 0.22 * rect.width()), 0.3 * rect.width())
         self.beside = (
             min(widest + 2, room) if widest > 56 or (widest and not roomy) else 0
         )  # long names go to the left

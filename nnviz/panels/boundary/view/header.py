@@ -25,10 +25,10 @@ def draw_header(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
         tabs = inset(rect, 0, -2)
         right = draw_tabs(layer, tabs, "show", PAGES, frame.settings.show, "right").left() - 12
         width = right - rect.left()
-        size = type_to_fit([title], width, HEADING, bold=True)
+        text = title if text_width(title, SMALL, True) <= width else frame.problem.target_name()
+        size = type_to_fit([text], width, HEADING, bold=True)
         left = (
-            layer.text(title, QPointF(rect.left(), y), size, bold=True, align="left", width=width).right()
-            + 16
+            layer.text(text, QPointF(rect.left(), y), size, bold=True, align="left", width=width).right() + 16
         )
         if text_width(verdict, SMALL) <= right - left:
             layer.text(verdict, QPointF(left, y + 1), SMALL, align="left")

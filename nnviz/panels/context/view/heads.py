@@ -115,6 +115,7 @@ def draw_grid(canvas: Canvas, rect: QRectF, frame: HeadsFrame) -> None:
 
 def _draw_names(canvas: Canvas, cells: Cells, head: Head, left: float, reader: int) -> None:
     """Where rows are too low for all their names, the reader's is still written."""
+    spare = [0, *(max(cells.width - text_width(label, SMALL) - 8, 0) for label in head.reading.labels), 0]
     for piece, label in enumerate(head.reading.labels):
         middle = cells.cell(piece, piece).center()
         if cells.height >= SMALL - 1 or piece == reader:
@@ -123,4 +124,5 @@ def _draw_names(canvas: Canvas, cells: Cells, head: Head, left: float, reader: i
             )
         if cells.width >= 28:
             at = QPointF(middle.x(), cells.rect.top() - 10)
-            canvas.text(label, at, SMALL, canvas.theme.muted, width=cells.width - 1)
+            borrowed = min(spare[piece], spare[piece + 2])  # from its two neighbours
+            canvas.text(label, at, SMALL, canvas.theme.muted, width=cells.width - 1 + borrowed)

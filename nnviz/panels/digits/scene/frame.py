@@ -167,7 +167,7 @@ class DigitsFrame(learning.LearningFrame[DigitsSettings]):
         ]
         if self.settings.dataset == "mnist":
             facts.append(_(MNIST_CREDIT))
-        return "  ·  ".join(facts)
+        return " · ".join(facts)
 
     def tampering(self) -> str:
         """What the accuracy is measured under."""
