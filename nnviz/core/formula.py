@@ -5,6 +5,7 @@ r"""Formulas with live numbers. One formula is shown twice, in symbols and with 
 The markup is Unicode with `_` and `^` (one character, or a group in braces), `\frac{}{}`, `\sqrt{}`,
 `\hat{}`, `\bold{}` and `\text{}`. A lone letter is a variable, in italics; several letters in a row are
 a name such as `tanh`. Spaces are kept as typed. Users' text goes in only as a `Word`, never as markup.
+A fraction is always stacked, as `½` is too. Only an exponent or a subscript has a slash.
 """
 
 import re

@@ -22,6 +22,7 @@ _BOLD = {
     **{ord("0") + k: 0x1D7CE + k for k in range(10)},
 }
 _SIGNS = frozenset("+−×·/⊙½")
+_HALF = math(r"\frac{1}{2}")  # how ½ is drawn. In the arithmetic it is one number
 _AXIS = 0.26  # the height of a minus sign and of a fraction's bar, in type sizes
 _SHOWN = 5  # rows and columns of a matrix; more are drawn as dots
 
@@ -82,6 +83,8 @@ class Style(NamedTuple):
 
 def typeset(node: Node, style: Style) -> Box:
     match node:
+        case "½":
+            return typeset(_HALF, style)
         case str():
             return _token(node, style)
         case Word(text):
@@ -119,7 +122,7 @@ def pieces(row: Row, style: Style) -> list[Box]:
             )
             continue
         following = row.items[index + 1] if index + 1 < len(row.items) else None
-        if isinstance(item, str) and not isinstance(following, Command):
+        if isinstance(item, str) and item != "½" and not isinstance(following, Command):
             # Signs, brackets and spaces in a row make one run, which is much quicker to draw.
             if spaced and item in "=≈+−" and previous not in ("", "=", "(", ","):
                 line.place(_run(words, style))
@@ -206,11 +209,11 @@ def _command(command: Command, style: Style) -> Box:
     size, inside = style.size, command.parts[0]
     match command.name:
         case "frac":
-            above, below = (typeset(part, style._replace(size=round(size * 0.88))) for part in command.parts)
-            width, bar, space = max(above.width, below.width) + 0.4 * size, -_AXIS * size, 0.1 * size
+            above, below = (typeset(part, style) for part in command.parts)
+            width, bar = max(above.width, below.width) + 0.4 * size, -_AXIS * size
             box = Box(width, strokes=[[(0.1 * size, bar), (width - 0.1 * size, bar)]])
-            box.place(above, (width - above.width) / 2, bar - space - above.descent)
-            return box.place(below, (width - below.width) / 2, bar + space + below.ascent)
+            box.place(above, (width - above.width) / 2, bar - 0.06 * size - above.descent)
+            return box.place(below, (width - below.width) / 2, bar + 0.08 * size + below.ascent)
         case "sqrt":
             box = Box().place(typeset(inside, style), 0.6 * size)
             top, foot = -box.ascent - 0.08 * size, box.descent - 0.1 * size

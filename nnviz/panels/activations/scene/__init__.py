@@ -189,7 +189,7 @@ class GridFrame(ActivationsFrame):
         self.shares = self.steps.define(shares)
         slope = Quantity(
             "slope",
-            "∂f_1/∂z",
+            r"\frac{∂f_1}{∂z}",
             np.asarray(derivative("softmax", z)[0]),
             lambda: names.derivative_formula("softmax", probe, self.shares[0], probe),
             role="gradient",

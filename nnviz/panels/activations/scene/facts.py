@@ -18,13 +18,13 @@ REMARKS = {
 _Rule = str | tuple[str, str, str]  # markup; or a value, the condition for it, and the value otherwise
 _RULES: dict[OutputName, tuple[_Rule, _Rule]] = {
     "step": (("1", "z ≥ 0", "0"), "0"),
-    "sigmoid": ("1 / (1 + e^{−z})", "f(z) (1 − f(z))"),
+    "sigmoid": (r"\frac{1}{1 + e^{−z}}", "f(z) (1 − f(z))"),
     "tanh": ("tanh(z)", "1 − f(z)^2"),
     "relu": ("max(0, z)", ("1", "z > 0", "0")),
     "leaky-relu": (("z", "z > 0", "αz"), ("1", "z > 0", "α")),
     "prelu": (("z", "z > 0", "αz"), ("1", "z > 0", "α")),
     "linear": ("z", "1"),
-    "softmax": ("e^{z_i} / Σ e^{z_j}", "f_i (1 − f_i)"),
+    "softmax": (r"\frac{e^{z_i}}{Σ_j e^{z_j}}", "f_i (1 − f_i)"),
 }
 
 
@@ -33,7 +33,10 @@ def title_of(name: OutputName) -> str:
     return label if name == "tanh" else label[0].upper() + label[1:]
 
 
-def rule(name: OutputName, derived: bool = False) -> Row:
+def rule(name: OutputName, derived: bool = False, low: bool = False) -> Row:
+    """With `low`, there is no room for the sigmoid's fraction."""
+    if low and name == "sigmoid" and not derived:
+        return math("(1 + e^{−z})^{−1}")
     written = _RULES[name][derived]
     if isinstance(written, str):
         return math(written)

@@ -41,14 +41,15 @@ def _heading(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived: boo
     slope, y = frame.settings.slope(name), rect.top() + 13
     title = _("Derivative") if derived else facts.title_of(name)
     canvas.text(title, QPointF(rect.left(), y), LARGE if large else HEADING, bold=True, align="left")
-    below = rect.adjusted(0, 66 if large else 48, 0, 0)
+    tall = (28 if large else 22) if name == "sigmoid" else 0  # what its fraction adds
+    below = rect.adjusted(0, (66 if large else 48) + tall, 0, 0)
     if derived and name in ("step", "linear") and _slope_is_asked(canvas, frame):
         return below  # the rule is just the answer
     extent = (facts.derivative_range if derived else facts.output_range)(name, slope)
     at, size = QPointF(rect.right() - 8, y), BODY if large else SMALL
     canvas.text(_("range {range}").format(range=extent), at, size, canvas.theme.muted, align="right")
     rule = math("f′(z) = #" if derived else "f(z) = #", facts.rule(name, derived))
-    at = QPointF(rect.center().x() + 20, y + (36 if large else 27))
+    at = QPointF(rect.center().x() + 20, y + (36 if large else 27) + tall / 3)
     color = canvas.theme.gradient if derived else None
     canvas.formula(rule, at, FORMULA if large else HEADING + 2, color, width=rect.width() - 40)
     return below

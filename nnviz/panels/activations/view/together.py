@@ -86,7 +86,8 @@ def draw_table(canvas: Canvas, rect: QRectF, frame: ActivationsFrame) -> None:
         _z, value, slope = frame.readings[name][0]
         room = right - left - text_width("−0." + "0" * canvas.decimals, size, True) - 14
         for number, symbol, y in ((value, "f(z)", second), (slope, "f′(z)", third)):
-            rule, color = math("# = #", symbol, facts.rule(name, number is slope)), theme.color_of(number)
+            rule = math("# = #", symbol, facts.rule(name, number is slope, low=True))
+            color = theme.color_of(number)
             canvas.formula(
                 rule, QPointF(left, y), min(LARGE - 2, int(line) - 3), color, align="left", width=room
             )
@@ -114,19 +115,20 @@ def _card(canvas: Canvas, cell: QRectF, frame: GridFrame, name: OutputName) -> Q
     canvas.box(cell, None, theme.accent if pointed else theme.border, radius=10)
     size, line = (BODY, 22) if large else (SMALL, 19)
     y, extent = inner.top() + 12, facts.output_range(name, frame.settings.slope(name))
+    tall = 1.5 * line if name == "softmax" else 0  # what its fraction adds
 
     def draw_heading(layer: Canvas) -> None:
         at = QPointF(inner.left(), y)
         title = layer.text(facts.title_of(name), at, size + 2 * large, bold=True, align="left")
         if title.right() + text_width(extent, SMALL) + 4 < inner.right():
             layer.text(extent, QPointF(inner.right(), y), SMALL, theme.muted, align="right")
-        symbols = ("f_i", "∂f_i/∂z_i") if name == "softmax" else ("f", "f′")
+        symbols = ("f_i", "f′_i") if name == "softmax" else ("f", "f′")
         for k, color in enumerate((theme.ink, theme.gradient)):
-            at = QPointF(inner.left(), y + 2 + (k + 1) * line)
-            written = math("# = #", symbols[k], facts.rule(name, derived=bool(k)))
+            at = QPointF(inner.left(), y + 2 + (k + 1) * (line + tall / 2))
+            written = math("# = #", symbols[k], facts.rule(name, derived=bool(k), low=True))
             layer.formula(written, at, size + 2, color, align="left", width=inner.width())
 
-    heading = QRectF(cell.left(), cell.top(), cell.width(), 4 * line)
+    heading = QRectF(cell.left(), cell.top(), cell.width(), 4 * line + tall)
     canvas.cached(f"{name} heading", extent, heading, draw_heading)
     _z, value, slope = frame.readings[name][0]
     foot = inner.bottom() - line
@@ -135,7 +137,7 @@ def _card(canvas: Canvas, cell: QRectF, frame: GridFrame, name: OutputName) -> Q
         written = canvas.fitted(number, inner.width() / 2 - 2 * size, size)
         fits = text_width(prefix + written.text(canvas.decimals), size, True) < inner.width() / 2 - 2
         canvas.number(written, at, size, prefix=prefix * fits, bold=True, align="right" if k else "left")
-    return QRectF(QPointF(inner.left() - 4, y + 2.5 * line), QPointF(inner.right() + 4, foot))
+    return QRectF(QPointF(inner.left() - 4, y + 2.5 * line + tall), QPointF(inner.right() + 4, foot))
 
 
 def _curves(canvas: Canvas, rect: QRectF, frame: GridFrame, probe: Probe, name: ActivationName) -> None:

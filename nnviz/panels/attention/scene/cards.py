@@ -27,7 +27,7 @@ def matrix_rule(whole: Calculation, topic: str, head: Head) -> Row:
     rules = {
         "x": "X = E + P",
         "products": r"R = Q K^\text{T}",
-        "scores": r"S = R / \sqrt{d}",
+        "scores": r"S = \frac{R}{\sqrt{d}}",
         "weights": f"A = softmax({head.masked.symbol[0]})",
         "output": "Z = A V",
     }

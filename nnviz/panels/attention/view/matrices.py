@@ -112,7 +112,7 @@ def _parts(canvas: Canvas, frame: AttentionFrame) -> list[Heatmap | Sign]:
             keys.column_names = shown(head.products).column_names
             return [of_head(whole.q, head.columns), _TIMES, keys, _EQUALS, shown(head.products)]
         case "scores":
-            return [shown(head.products), Sign(math("/ # =", head.root)), shown(head.scores)]
+            return [shown(head.products), Sign(math(r"× \frac{1}{#} =", head.root)), shown(head.scores)]
         case "masked":
             return [shown(head.scores), Sign(math("→"), _("mask")), shown(head.masked)]
         case "weights":

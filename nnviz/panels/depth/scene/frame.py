@@ -123,7 +123,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             return None
         value, id = float(measured(survey, measure)[layer]), Id(measure, (which, layer))
         if measure == "gradient":
-            return Num(value, f"‖∂L/∂W^{{({layer + 1})}}‖", id, "gradient", decimals=places(value))
+            return Num(value, f"‖g^{{({layer + 1})}}‖", id, "gradient", decimals=places(value))
         if measure == "std":
             return Num(value, f"s^{{({layer + 1})}}", id, decimals=places(value))
         return Num(value, "", id, decimals=3 if measure == "stuck" else 0)
@@ -188,7 +188,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             text = _(
                 "The length of the gradient of the mean loss over the {points} points, before any clipping."
             )
-            formula = math(r"\sqrt{#}", Num(square, "Σ (∂L/∂w)^2", decimals=places(square) + 1))
+            formula = math(r"\sqrt{#}", Num(square, "Σ_i g_i^2", decimals=places(square) + 1))
         else:
             text = _("The share of its values where the slope is at most {share} of the steepest.")
             if own.activation in BENT:

@@ -227,11 +227,11 @@ def _is_coefficient(left: ast.expr, right: ast.expr) -> bool:
 def written(text: str, variables: Mapping[str, Node]) -> Row:
     """A typed formula as the card and the titles show it, with live numbers for its variables."""
 
-    def write(node: ast.expr, least: int, depth: int) -> Row:
-        row, binding = parts(node, depth + 1) if depth < _DEEPEST else (math("⋯"), _ATOM)
+    def write(node: ast.expr, least: int, depth: int, raised: bool) -> Row:
+        row, binding = parts(node, depth + 1, raised) if depth < _DEEPEST else (math("⋯"), _ATOM)
         return row if binding >= least else math("(#)", row)
 
-    def parts(node: ast.expr, depth: int) -> tuple[Row, int]:
+    def parts(node: ast.expr, depth: int, raised: bool) -> tuple[Row, int]:
         match node:
             case ast.Constant(float(value)):
                 return math("#", Num(value, given=True, decimals=8)), _ATOM if value < 1e7 else _PRODUCT
@@ -239,20 +239,30 @@ def written(text: str, variables: Mapping[str, Node]) -> Row:
                 return math("#", variables.get(name, name)), _ATOM
             case ast.UnaryOp(sign, operand):
                 template = "−#" if isinstance(sign, ast.USub) else "#"
-                return math(template, write(operand, _PRODUCT, depth)), _SUM
+                return math(template, write(operand, _PRODUCT, depth, raised)), _SUM
             case ast.BinOp(base, ast.Pow(), exponent) | ast.Call(ast.Name("pow"), [base, exponent]):
-                return math("#^{#}", write(base, _ATOM, depth), write(exponent, _SUM, depth)), _POWER
+                return math(
+                    "#^{#}", write(base, _ATOM, depth, raised), write(exponent, _SUM, depth, True)
+                ), _POWER
             case ast.BinOp(left, ast.Add() | ast.Sub() as sign, right):
                 template = "# + #" if isinstance(sign, ast.Add) else "# − #"
-                return math(template, write(left, _SUM, depth), write(right, _PRODUCT, depth)), _SUM
+                return math(
+                    template, write(left, _SUM, depth, raised), write(right, _PRODUCT, depth, raised)
+                ), _SUM
+            case ast.BinOp(above, ast.Div(), below) if not raised:  # an exponent keeps its slash
+                terms = (write(part, _SUM, depth, raised) for part in (above, below))
+                return math(r"\frac{#}{#}", *terms), _POWER
             case ast.BinOp(left, sign, right):
                 template = "# × #" if isinstance(sign, ast.Mult) else "#/#"
                 if isinstance(sign, ast.Mult) and not variables and _is_coefficient(left, right):
                     template = "##"
                 binding = _SUM if isinstance(left, ast.UnaryOp) else _PRODUCT
-                return math(template, write(left, binding, depth), write(right, _POWER, depth)), binding
+                return math(
+                    template, write(left, binding, depth, raised), write(right, _POWER, depth, raised)
+                ), binding
         assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
         template = _CALLS.get(node.func.id, f"{node.func.id}({', '.join('#' * len(node.args))})")
-        return math(template, *(write(argument, _SUM, depth) for argument in node.args)), _ATOM
+        raised = raised or "^" in template
+        return math(template, *(write(argument, _SUM, depth, raised) for argument in node.args)), _ATOM
 
-    return write(read_expression(text).tree, _SUM, 0)
+    return write(read_expression(text).tree, _SUM, 0, False)

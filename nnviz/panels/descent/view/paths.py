@@ -97,7 +97,7 @@ def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: f
 
 def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The surface's name and, where there is room, its formula."""
-    line = QRectF(rect.left(), rect.top() - 8, rect.width(), TITLE + 12)
+    line = QRectF(rect.left(), rect.top() - 14, rect.width(), TITLE + 18)
     place = frame.objective.landscape
     canvas.cached("title", (place.name, place.formula), line, lambda layer: _draw_title(layer, rect, place))
 
@@ -110,12 +110,13 @@ def _draw_title(canvas: Canvas, rect: QRectF, place: Landscape) -> None:
     if text := place.formula:
         row = math("L = #", written(text, {}))
         box = typeset(row, canvas.style(symbolic=True))
-        needed = box.width * BODY / FORMULA if box.ascent < 1.3 * FORMULA else np.inf
+        needed = box.width * BODY / FORMULA if box.height < 2.5 * FORMULA else np.inf
         if not place.name and room < needed <= rect.width() - 8:  # how it was read matters more than its name
             name, room = "", rect.width() - 8
         if needed <= room:
-            at = rect.topRight() + QPointF(-8, 11)
-            canvas.formula(row, at, HEADING, align="right", symbolic=True, width=room)
+            stacked = box.height > 2 * FORMULA
+            at = rect.topRight() + QPointF(-8, 7 if stacked else 11)
+            canvas.formula(row, at, BODY if stacked else HEADING, align="right", symbolic=True, width=room)
     canvas.title(name, rect)
 
 

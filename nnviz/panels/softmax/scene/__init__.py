@@ -72,9 +72,16 @@ class ClassesFrame(SteppedFrame[SoftmaxSettings]):
         losses.output_error("cross-entropy", "softmax", p.values, y, gradient)
         if self.temperature.value != 1:
             gradient /= self.temperature.value
-            errors = [math("(#) / #", error, self.temperature) for error in errors]
+            errors = [math(r"\frac{#}{#}", error, self.temperature) for error in errors]
         self.gradients = steps.add_each(
-            Quantity("gradient", "∂L / ∂z", gradient, lambda i: errors[i], role="gradient")
+            Quantity(
+                "gradient",
+                r"\frac{∂L}{∂z}",
+                gradient,
+                lambda i: errors[i],
+                role="gradient",
+                entry=r"\frac{∂L}{∂z_{#}}",
+            )
         )
 
     def _predict(self) -> Quantity:
@@ -158,8 +165,8 @@ class ScoresFrame(ClassesFrame):
         if self.temperature.value == 1:
             return math("# − #", score, largest)
         if self.subtracts:
-            return math("(# − #) / #", score, largest, self.temperature)
-        return math("# / #", score, self.temperature)
+            return math(r"\frac{# − #}{#}", score, largest, self.temperature)
+        return math(r"\frac{#}{#}", score, self.temperature)
 
     def _cross_entropy(self) -> tuple[float, Row]:
         loss, formula = super()._cross_entropy()
@@ -241,11 +248,11 @@ class BinaryFrame(SteppedFrame[SoftmaxSettings]):
         p = self.p = number("p", "ŷ", float(activate("sigmoid", z.value)), sigmoid)
         self.loss = number("loss", "L", loss, math("−[# × ln(#) + (1 − #) × ln(1 − #)]", y, p, y, p))
         quotient = math(r"\frac{# − #}{# × (1 − #)}", p, y, p, p)
-        self.outer = gradient("outer", "∂L / ∂ŷ", error / slope, quotient)
-        self.inner = gradient("inner", "∂ŷ / ∂z", slope, names.derivative_formula("sigmoid", z, p, z))
+        self.outer = gradient("outer", r"\frac{∂L}{∂ŷ}", error / slope, quotient)
+        self.inner = gradient("inner", r"\frac{∂ŷ}{∂z}", slope, names.derivative_formula("sigmoid", z, p, z))
         product, rule = math("# × #", self.inner, self.outer), math(r"\frac{∂ŷ}{∂z} · \frac{∂L}{∂ŷ}")
-        self.chained = gradient("chained", "∂L / ∂z", slope * self.outer.value, product, rule)
-        self.gradient = gradient("gradient", "∂L / ∂z", error, math("# − #", p, y))
+        self.chained = gradient("chained", r"\frac{∂L}{∂z}", slope * self.outer.value, product, rule)
+        self.gradient = gradient("gradient", r"\frac{∂L}{∂z}", error, math("# − #", p, y))
         self.squared = number("squared", "", squared, math("½ (# − #)^2", p, y))
         self.damped = gradient("damped", "", damped, math("(# − #) × # × (1 − #)", p, y, p, p))
         for result in (p, self.loss, self.outer, self.inner, self.chained):

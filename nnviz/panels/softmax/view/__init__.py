@@ -47,7 +47,7 @@ def draw_softmax(canvas: Canvas, rect: QRectF, frame: ScoresFrame) -> None:
     limit = frame.sum.value if isfinite(frame.sum.value) else 1.0
     table.column(-2, _("Exponentials"), f"e^{u.symbol}", table.shares(frame.powers, frame.sum), (0, limit))
     shares = table.shares(frame.probabilities, frame.whole)
-    table.column(-1, _("Probabilities"), f"ŷ = e^{u.symbol} / S", shares, (0, 1))
+    table.column(-1, _("Probabilities"), rf"ŷ = \frac{{e^{u.symbol}}}{{S}}", shares, (0, 1))
 
 
 def draw_given(canvas: Canvas, rect: QRectF, frame: ClassesFrame) -> None:
@@ -70,7 +70,7 @@ def draw_gradient(canvas: Canvas, rect: QRectF, frame: ClassesFrame, whence: boo
         marked = [bar._replace(mark=y) for bar, y in zip(shares, frame.target.tolist(), strict=True)]
         table.column(0, _("Probabilities"), math("ŷ    | #", Word(_("Target y"))), marked, (0, 1))
     reach = 1 / frame.temperature.value
-    formula = "∂L / ∂z = ŷ − y" if reach == 1 else "(ŷ − y) / T"
+    formula = r"\frac{∂L}{∂z} = ŷ − y" if reach == 1 else r"\frac{ŷ − y}{T}"
     table.column(-1, _("Gradient"), formula, table.bars(frame.gradients), (-reach, reach))
 
 
@@ -87,8 +87,9 @@ class _Table:
         rows = len(frame.probabilities) + bool(sums)
         gap = max(24, 0.036 * rect.width())
         self.columns = columns(rect.adjusted(_CLASS + 8, 0, 0, 0), *[1] * count, gap=gap)
-        self.stacked = self.columns[0].width() < (250 if count > 1 else 200)  # a title over its formula
-        header = 46 if self.stacked else 32
+        self.stacked = self.columns[0].width() < (200 if count > 1 else 180)  # a title over its formula
+        header = 66 if self.stacked else 48
+        self.titles = rect.top() + (12 if self.stacked else 22)  # the middle of their line
         self.pitch = min((rect.height() - header) / rows, _TALLEST_ROW)
         self.top = rect.top() + header
         # One size for all the columns, which holds still during a drag.
@@ -100,7 +101,7 @@ class _Table:
     def _classes(self, canvas: Canvas, rect: QRectF) -> None:
         theme = canvas.theme
         size, faint = HEADING if self.pitch > 34 else SMALL, theme.tint(theme.muted, 0.6)
-        canvas.text(_("Class"), rect.topLeft() + QPointF(2, 12), SMALL, theme.muted, align="left")
+        canvas.text(_("Class"), QPointF(rect.left() + 2, self.titles), SMALL, theme.muted, align="left")
         for i in range(len(self.frame.probabilities)):
             row = QRectF(rect.left(), self.top + i * self.pitch, rect.width(), self.pitch)
             y, right = row.center().y(), i == self.frame.right
@@ -139,10 +140,9 @@ class _Table:
     def column(
         self, index: int, title: str, rule: Node, bars: list[Bar], limits: Range, step: float = 0.1
     ) -> None:
-        canvas, rect = self.canvas, self.columns[index]
-        y = rect.top() + 12
+        canvas, rect, y = self.canvas, self.columns[index], self.titles
         written = canvas.text(title, QPointF(rect.left(), y), BODY, bold=True, align="left")
-        at = QPointF(rect.left(), y + 21) if self.stacked else QPointF(written.right() + 12, y - 1)
+        at = QPointF(rect.left(), y + 31) if self.stacked else QPointF(written.right() + 12, y - 1)
         size = HEADING if self.stacked else LARGE - 2
         canvas.formula(rule, at, size, align="left", symbolic=True, width=rect.right() - at.x())
         body = QRectF(rect.left(), self.top, rect.width(), self.pitch * len(bars))

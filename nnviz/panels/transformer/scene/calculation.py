@@ -16,7 +16,7 @@ from nnviz.panels.transformer.scene.reading import CANDIDATES, Live, Reading
 
 _ACTIVATIONS = {
     "relu": "ReLU(#)",
-    "gelu_new": r"0.5 × # × (1 + tanh(\sqrt{2 / π} × (# + 0.044715 × #^3)))",
+    "gelu_new": r"0.5 × # × (1 + tanh(\sqrt{\frac{2}{π}} × (# + 0.044715 × #^3)))",
 }
 _WORDS = {
     "embedding": (N_("An embedding."), N_("It is learned: the token's own row of the token table.")),

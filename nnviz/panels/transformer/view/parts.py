@@ -201,8 +201,8 @@ def _draw_scores(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
     lines = [Row([Cell(visible(token)), Cell(z), Cell(u), Cell(p)], bar=Bar(p)) for token, z, u, p in entries]
     fitting = max(1, int((table.height() - HEADER) // _ROW))
     Table(canvas, table, [Column(_("token"), "left"), *map(Column, titles)], lines[:fitting], BODY).draw()
-    rules = r"z = N · E", r"u = e^{(z − max z) / T}", r"p = u / Σ u"
-    *places, last = rows(side, 1, 1, 1, 1, gap=0)
+    rules = r"z = N · E", r"u = e^{(z − max z) / T}", r"p = \frac{u}{Σ u}"
+    *places, last = rows(side, 1, 1, 1.8, 0.8, gap=0)
     for rule, place in zip(rules, places, strict=True):
         canvas.formula(math(rule), place.center(), 22, symbolic=True, width=place.width())
     prefix = _("Σ u over {count} tokens = ").format(count=integer(frame.config.vocabulary))
