@@ -1,5 +1,6 @@
 """What the tests of all panels share: scenes from presets, drawing them, and working the stage."""
 
+import re
 from functools import cache
 from itertools import combinations
 
@@ -17,8 +18,10 @@ from nnviz.core.arithmetic import evaluate, value_of
 from nnviz.core.formula import numbers_in
 from nnviz.core.scene import edit_scene, open_scene
 from nnviz.core.settings import edited
+from nnviz.drawing.card import equation_lines
 from nnviz.drawing.host import Host
-from nnviz.drawing.theme import LIGHT, SMALL
+from nnviz.drawing.theme import FORMULA, LIGHT, SMALL
+from nnviz.drawing.typeset import Style
 from nnviz.panels.registry import panel_of
 from nnviz.panels.views import view_type
 
@@ -89,6 +92,16 @@ def layout_faults(canvas, size):
         if min(shared.width(), shared.height()) > 1.5:
             faults.append(f"overlap: {one.text} | {other.text}")
     return faults
+
+
+def slashes(explanation):
+    """Its fractions that are not stacked. Those in exponents and subscripts are smaller, and may stay."""
+    equations = list(explanation.equations if explanation else ())
+    return [line.text for line in equation_lines(equations, np.inf, Style()) if has_slash(line)]
+
+
+def has_slash(box):
+    return any(size == FORMULA and re.search("(?<!<)/|½", text) for _x, _y, text, size, _owner in box.runs)
 
 
 def check_arithmetic(explanation):

@@ -9,14 +9,36 @@ from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import presets
 from nnviz.core.formula import numbers_in
 from nnviz.core.scene import open_scene
+from nnviz.drawing.canvas import Canvas
 from nnviz.panels.registry import PANELS
-from tests.support import check_arithmetic, exported, laid_out, layout_faults, paint, scene_of, seek
+from tests.support import (
+    check_arithmetic,
+    exported,
+    has_slash,
+    laid_out,
+    layout_faults,
+    paint,
+    scene_of,
+    seek,
+    slashes,
+)
 
 SOURCES = [f"{panel}/{name}" for panel in PANELS for name in presets(panel)]
 # In stage units: presenting at 4:3, the window at 1024x768, and a figure.
 STAGES = [("pt_BR", (740, 480)), ("pt_BR", (840, 660)), ("en", (1173, 660))]
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("source", SOURCES)]
+
+
+@pytest.fixture(autouse=True)
+def fractions_are_drawn_stacked(monkeypatch):
+    draw = Canvas.typeset
+
+    def checked(canvas, box, *arguments):
+        assert not has_slash(box), box.text
+        return draw(canvas, box, *arguments)
+
+    monkeypatch.setattr(Canvas, "typeset", checked)
 
 
 def positions(scene, most):
@@ -56,6 +78,7 @@ def check_that_formulas_give_the_numbers(frame, drawn):
         explanation = frame.explain(number.id) if number.id is not None else None
         assert explanation, f"at {frame.position}, nothing explains {number}"
         check_arithmetic(explanation)
+        assert not (drawn and slashes(explanation))
 
 
 def check_that_a_saved_lesson_reopens_at_the_same_frame(scene, panel):

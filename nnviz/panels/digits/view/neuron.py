@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import math
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fitting import type_to_fit
+from nnviz.drawing.fonts import text_width
 from nnviz.drawing.layout import Fixed, columns, inset, rows
 from nnviz.drawing.theme import BODY, FORMULA, HEADING, SMALL
 from nnviz.drawing.typeset import typeset
@@ -44,6 +45,8 @@ def draw_neuron(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
         right = canvas.button(
             silence_label(frame, layer, j), QPointF(right, at.y() + 2), toggle, align="right"
         ).left()
+        if text_width(title, SMALL, True) > right - at.x() - 4:
+            title = _("Neuron {number}").format(number=j + 1)
     else:
         title = _("The output for “{label}”").format(label=frame.classes[j])
     canvas.text(

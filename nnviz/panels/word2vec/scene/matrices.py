@@ -21,7 +21,7 @@ class Block(NamedTuple):
         if mark and symbol.endswith(mark):  # turned back
             symbol = symbol.removesuffix(mark)[1:-1]
         else:
-            symbol = f"({symbol}){mark}" if mark and "/" in symbol else f"{{{symbol}}}{mark}"
+            symbol = f"({symbol}){mark}" if mark and "∂" in symbol else f"{{{symbol}}}{mark}"
         return Block(transposed(self.entries, symbol), self.columns, self.rows)
 
 

@@ -205,10 +205,11 @@ class ExampleValues:
         self.gh = steps.define(
             Quantity(
                 "gh",
-                "∂L/∂h",
+                r"\frac{∂L}{∂h}",
                 found.hidden_gradient,
                 lambda i: _sum(outputs, lambda row: math("# × #", delta[row], u[row, i])),
                 lambda i: math(f"Σ_j δ_j v′_{{j,{i + 1}}}"),
+                entry=r"\frac{∂L}{∂h_{#}}",
                 role="gradient",
             )
         )
@@ -216,8 +217,12 @@ class ExampleValues:
         slopes.inputs[found.inputs.rows] = found.inputs.gradients
         slopes.outputs[found.outputs.rows] = found.outputs.gradients
         self.gradients = gv, gu = (
-            self._table(INPUT, "gv", "∂L/∂W^{(1)}", "∂L/∂v_{#,#}", slopes.inputs, input_gradient),
-            self._table(OUTPUT, "gu", "∂L/∂W^{(2)}", "∂L/∂v′_{#,#}", slopes.outputs, output_gradient),
+            self._table(
+                INPUT, "gv", r"\frac{∂L}{∂W^{(1)}}", r"\frac{∂L}{∂v_{#,#}}", slopes.inputs, input_gradient
+            ),
+            self._table(
+                OUTPUT, "gu", r"\frac{∂L}{∂W^{(2)}}", r"\frac{∂L}{∂v′_{#,#}}", slopes.outputs, output_gradient
+            ),
         )
         steps.add(delta, about=Id("errors", (self.focus,)), gives_away=[delta])
         steps.add(gu, about=Id("output gradients", (self.focus, 0)))
@@ -260,7 +265,7 @@ class ExampleValues:
     def _table(
         self, table: int, name: str, symbol: str, entry: str, values: Array, how: EntryFormula | None = None
     ) -> Quantity:
-        role: Role = "gradient" if symbol.startswith("∂") else "signed"
+        role: Role = "gradient" if "∂" in symbol else "signed"
         axes, used = (self.names[table],), self.times[table]
         whole = _Table(name, symbol, values, how, role=role, given=not how, entry=entry, axes=axes, used=used)
         return self.steps.define(whole)

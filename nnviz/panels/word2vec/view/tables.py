@@ -319,7 +319,7 @@ def _fitted(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, strip: Strip) ->
         forms.append(turned(strip))
     tried = []
     for form, places in product(forms, (frame.decimals, *range(frame.decimals - 1, 1, -1))):
-        parts = [_heatmap(canvas, p, frame, places) if isinstance(p, Block) else Sign(math(p)) for p in form]
+        parts = [_heatmap(canvas, p, frame, places) if isinstance(p, Block) else _sign(p) for p in form]
         tried.append(equation := MatrixEquation(canvas, parts))
         if equation.least_width() <= rect.width():
             return equation
@@ -346,3 +346,8 @@ def draw_gradients(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
     if others := len(v.old[table]) - len(shown):
         note = _("{count} not shown").format(count=integer(others))
         canvas.text(note, QPointF(rect.center().x(), rect.bottom() - 8), SMALL, canvas.theme.muted)
+
+
+def _sign(markup: str) -> Sign:
+    """A division is drawn as a factor, so that its fraction is stacked."""
+    return Sign(math(r"· \frac{1}{#}", markup[2:]) if markup.startswith("/ ") else math(markup))
