@@ -26,5 +26,5 @@ with tempfile.TemporaryDirectory() as name:
         run(programs / "nnviz", "export", "network", "--step", "7", "--lang", "pt_BR", "-o", output)
     assert (folder / "rede.png").stat().st_size > 30_000
     drawing = (folder / "rede.svg").read_text(encoding="utf-8")
-    assert "Quanto importa este peso?" in drawing and "0,6225" in drawing and "Inter" in drawing
+    assert "O gradiente de um peso." in drawing and "0,6225" in drawing and "Inter" in drawing
     print("The installed wheel exports in Portuguese.")

@@ -98,7 +98,7 @@ def _cure(libraries: list[str]) -> str:
     elif manager := next(filter(shutil.which, ("dnf", "zypper")), None):  # these find a package by library
         command = f"{manager} install " + " ".join(f"'{name}()(64bit)'" for name in libraries)
     else:
-        return _("Use the system's package manager to install what is missing.")
+        return _("Use the system’s package manager to install what is missing.")
     return _("To install what is missing, run: {command}").format(command=f"sudo {command}")
 
 

@@ -96,7 +96,7 @@ class SupervisedView(View[F]):
         return (
             Button(N_("Open a table…"), DATA, self.host.open_data, after="dataset"),
             Button(
-                N_("Draw the data again"),
+                N_("Resample the data"),
                 MORE,
                 partial(reseed, self.host, "data_seed"),
                 "size",

@@ -95,7 +95,7 @@ class TsneMap:
         )
         share = math(r"\frac{#}{#}", Num(both, decimals=0), Num(true, decimals=0))
         equations = [Equation(self.kept(id.place[0]), share)] if true else []
-        return Explanation(_("Neighbours kept."), text.format(count=true, kept=both), equations)
+        return Explanation(_("Neighbours preserved."), text.format(count=true, kept=both), equations)
 
     def caution(self) -> str:
         """What the map does not show, and its limit."""
@@ -114,5 +114,5 @@ class TsneMap:
     def progress(self) -> str:
         """Empty once it is finished."""
         if not self.step:
-            return _("not unfolded yet")
+            return _("not computed yet")
         return "" if self.finished else _("step {step} of {end}").format(step=self.step, end=STEPS)

@@ -49,7 +49,7 @@ class Pretrained:
             try:
                 found = self.tokenizer.encode(text)
             except Exception as error:  # tokenizers raises nothing more exact
-                raise InputError(_("This model's tokenizer cannot read the text.")) from error
+                raise InputError(_("This model’s tokenizer cannot read the text.")) from error
             if len(found.ids) <= self.most_tokens:
                 return Pieces(found.ids, found.tokens, found.offsets)
         message = _("The text is longer than the limit of {limit} tokens. Shorten it.")
@@ -85,7 +85,7 @@ def require_files(folder: Path) -> None:
         message = _("{name} has its weights in a pickle, which is unsafe to open. Get its model.safetensors.")
         raise InputError(message.format(name=folder.name))
     if missing:
-        message = _("{name} is not a model's folder: it lacks {files}.")
+        message = _("{name} is not a model’s folder: it lacks {files}.")
         raise InputError(message.format(name=folder.name, files=", ".join(missing)))
 
 

@@ -80,7 +80,7 @@ def read_config(folder: Path, kind: Kind | None = None) -> Config:
         options = msgspec.json.decode(text, type=dict[str, object])
         found = str(options.get("model_type", "?"))
         if found not in ([kind] if kind else _NAMES):
-            message = _("This model's architecture is {found}, and {wanted} is needed here.")
+            message = _("This model’s architecture is {found}, and {wanted} is needed here.")
             wanted = _NAMES[kind] if kind else _("BERT or GPT-2")
             raise InputError(message.format(found=_NAMES.get(found, found[:40]), wanted=wanted))
         for option, usual in (_USUAL | _USUAL_OF[found]).items():

@@ -35,7 +35,7 @@ CASES = [
     ("boundary", {"l2": 10, "learning_rate": 0.3, "epochs": 20}, ["λ = 10"]),
     ("boundary", PLANE | {"nudges": [(0, 0, 0, 5000)]}, [BY_HAND]),
     ("boundary", PLANE | {"nudges": [(0, 0, 0, 20)], "learning_rate": 5}, [RATE]),
-    ("boundary", PLANE | {"init": "normal", "deviation": 30}, ["start weights"]),
+    ("boundary", PLANE | {"init": "normal", "deviation": 30}, ["initial weights"]),
     ("boundary", PLANE | {"keep": 0.02}, ["dropout"]),
     ("boundary", UNSCALED, ["not standardised"]),
     ("boundary", UNSCALED | {"learning_rate": 5}, ["not standardised", RATE]),

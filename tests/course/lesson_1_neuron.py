@@ -24,7 +24,7 @@ def first_neuron(s):
 
 
 def input_turned_up(s):
-    before = s.slide("What does this neuron answer?")
+    before = s.slide("What does this neuron predict?")
     return Facts(
         [before.x[1], s.x[1], before.y, s.given.differences(before.given) == {"input"}],
         question=[s.w[1], s.z, s.y],
@@ -62,7 +62,7 @@ def bonus(s):
 
 
 FACTS = {
-    "What does this neuron answer?": first_neuron,
+    "What does this neuron predict?": first_neuron,
     "Turn one input up": input_turned_up,
     "The weights are a pattern to look for": pattern,
     "The bias sets the threshold": lambda s: Facts(

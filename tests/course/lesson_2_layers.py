@@ -67,7 +67,7 @@ FACTS = {
     "The perceptron learns AND": learning_and,
     "Your turn: XOR": lambda s: [best_line(s), len(s.inputs)],
     "The rule tries XOR": trying_xor,
-    "No line exists": lambda s: [not s.separable, s.position == s.end, s.but(gate="and").separable],
+    "No line separates XOR": lambda s: [not s.separable, s.position == s.end, s.but(gate="and").separable],
     "One way out: invent an input": lambda s: Facts(
         [100 * s.solved("One way out: invent an input").test_accuracy],
         challenge=[100 * s.goals[0].least, s.goals[1].most],

@@ -49,7 +49,7 @@ FACTS = {
         *(s.gradient, s.new_theta),
         s.theta - s.new_theta < s.slide("One step down").new_theta - s.theta,
     ],
-    "Too timid a rate": lambda s: Facts(
+    "Too low a learning rate": lambda s: Facts(
         [
             *(s.given.steps, way_gone(s) < 0.5),
             *(rate := 0.025, way_gone(s.but(learning_rate=rate, steps=5)) > 0.95),
@@ -59,7 +59,7 @@ FACTS = {
             s.but(learning_rate=10 * s.given.learning_rate).losses["sgd"][-1] < s.goals[0].most,
         ],
     ),
-    "A bolder rate": bolder,
+    "A higher learning rate": bolder,
     "Two valleys": two_valleys,
     "The chain rule finds the slope": lambda s: Facts(
         [s.slope / s.y + s.y, s.grad_y * s.slope],  # the first is the 1 of ŷ(1 − ŷ)

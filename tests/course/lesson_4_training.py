@@ -85,13 +85,13 @@ FACTS = {
     ],
     "Tune the momentum": tuning,
     "Two deep networks": vanishing,
-    "The starting weights matter": lambda s: [
+    "Initialisation matters": lambda s: [
         s.given.layers,
         s.given.width * spread(s.given.other_init, s.given.width, s.given.width) ** 2,
         s.activation_std[-1] < 0.001 and s.other["activation_std"][-1] > 0.5,
         set(s.but(position=1, layers=2, init="zeros").distinct_neurons) == {1},
     ],
-    "A speed limit for gradients": lambda s: Facts(
+    "Clipping: a speed limit for gradients": lambda s: Facts(
         [s.given.other_clip, 100 * s.other["accuracy"]],
         question=[s.epoch < 1, 100 * s.other["accuracy"]],
         answer=[s.diverged and learners(s)[1], learners(s)[0], not any(learners(s))],

@@ -104,7 +104,7 @@ FACTS = {
         challenge=[1, *limits(s), s.given.heads],
     ),
     "A real model tells the senses apart": senses_apart,
-    "Where does a real head read?": lambda s: Facts(
+    "What does a real head attend to?": lambda s: Facts(
         words=real_head(s),
         why=[(reading := s.frame.held.readings[0]).layers, reading.heads, *real_head(s)],
     ),

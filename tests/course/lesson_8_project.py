@@ -90,7 +90,7 @@ FACTS = {
     ),
     "Your turn: measure only one thing": one_column,
     "Predicting a number": no_clue,
-    "Leaks: too good to be true": lambda s: Facts(
+    "Data leakage: too good to be true": lambda s: Facts(
         answer=[gap := (found := s.slide("Find the leak")).test_error > 1.5 * found.train_error, gap, not gap]
     ),
     "Find the leak": leak,

@@ -100,7 +100,7 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
             files[:-1],
         )
     if files and scene.model_kind and not scene.opens:
-        raise InputError(_("{name} is not a model's folder.").format(name=files[0].name))
+        raise InputError(_("{name} is not a model’s folder.").format(name=files[0].name))
     if files and not scene.opens:
         raise InputError(_("This panel opens no data files."))
     if files:

@@ -26,7 +26,7 @@ class WorksheetDialog(Dialog):
         trial = drained(worksheet_of(slide, 3))  # which says so now, if this makes no worksheet
         prompt = _("How many variants? Each has different numbers.")
         self.count = named(QLineEdit(str(_USUAL), maxLength=6), prompt, "number")
-        self.formulas = QCheckBox(_("Show each value's formula"))
+        self.formulas = QCheckBox(_("Show each value’s formula"))
         self.formulas.setChecked(True)
         self.names = named(QPlainTextEdit(tabChangesFocus=True), _("Names"))
         self.names.setPlaceholderText(_("Type or paste a name on each line, or leave this empty."))
@@ -39,7 +39,7 @@ class WorksheetDialog(Dialog):
             self.apart,
             labelled(_("Answer key"), self.key),
         ]
-        stale = label(_("The caption is left out, since it quotes the slide's own numbers."), "note")
+        stale = label(_("The caption is left out, since it quotes the slide’s own numbers."), "note")
         super().__init__(parent, title, labelled(prompt, self.count), self.formulas, *paper, stale)
         for part in paper:
             part.setVisible(ask_for_roster is not None)

@@ -39,7 +39,7 @@ def _credits() -> str:
     return "\n\n".join(
         [
             _(
-                "The worked examples take their inputs from Frank Alcantara's article “{title}” (2025). "
+                "The worked examples take their inputs from Frank Alcantara’s article “{title}” (2025). "
                 "nnviz computes every result."
             ).format(title=article),
             _("The Iris flowers were measured by Edgar Anderson, and published by R. A. Fisher in 1936."),

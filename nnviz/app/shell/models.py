@@ -16,7 +16,7 @@ from nnviz.panels.registry import PANELS
 
 def get_model(parent: QWidget, workspace: Workspace, chooser: FileChooser, name: str) -> None:
     """Downloads a published model. For any other name, it asks for a folder."""
-    folder = _download(parent, name) if name in PUBLISHED else chooser.folder(_("Open a model's folder"))
+    folder = _download(parent, name) if name in PUBLISHED else chooser.folder(_("Open a model’s folder"))
     if folder:
         open_model(parent, workspace, folder)
 

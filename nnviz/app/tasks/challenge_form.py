@@ -54,7 +54,7 @@ class ChallengeForm(Form):
         self.changes = named(QListWidget(), _("The student may change"))
         self._items = self._settings_list(challenge.changes)
         self.changes.itemChanged.connect(self.edited)
-        self.take = button(_("Take the solution on show"), self._take_solution)
+        self.take = button(_("Use the current solution"), self._take_solution)
         self.take.setEnabled(self._shown is not None)
         self.solution = label(name="note")
         left = vbox(None, self.text, scrolling := Scrolling(goals), self.hint, grow=scrolling)
@@ -271,5 +271,5 @@ class _GoalRow(QWidget):
         except InputError:
             goal = None
         tick = " ✓" if goal and is_met(goal, present) else ""
-        now = _("On show: {value}").format(value=value_text(goal or _BLANK, present)) + tick
+        now = _("Current value: {value}").format(value=value_text(goal or _BLANK, present)) + tick
         self.now.setText(now if self.value.currentText() else "")

@@ -29,7 +29,7 @@ class Recalls:
     def explain(self, id: Id) -> Explanation | None:
         match id:
             case Id("recall", (j,)) if j < len(self.names) and (recall := self.recall(j)):
-                text = _("Of the rows that really are “{name}”, the share that the network finds.")
+                text = _("It is the fraction of the rows of “{name}” that the network predicts as “{name}”.")
                 share = math(r"\frac{#}{#}", self._found(j), Num(self.totals[j], given=True))
                 return Explanation(_("Recall."), text.format(name=self.names[j]), [Equation(recall, share)])
         return None
@@ -49,7 +49,8 @@ class Confusion(Recalls):
         match id:
             case Id("count", (j, i)) if self.entries.has((j, i)):
                 text = _(
-                    "The number of rows that are “{actual}” and that the network takes for “{predicted}”."
+                    "It is the number of rows whose true class is “{actual}” and whose predicted class is "
+                    "“{predicted}”."
                 )
                 return Explanation(_("A count."), text.format(actual=self.names[j], predicted=self.names[i]))
         return super().explain(id)

@@ -31,9 +31,11 @@ def _twins(samples: Samples) -> Job[Array]:
 
 def baseline_words(baseline: Baseline, classes: Sequence[str]) -> str:
     if baseline.classifies:
-        text = _("The score of always answering “{answer}”, the commonest class of the training rows.")
+        text = _(
+            "It is the accuracy of always predicting “{answer}”, the most common class of the training rows."
+        )
         return text.format(answer=brief(classes[int(baseline.answer)]))
-    text = _("The error of always answering {answer}, the mean of the training rows.")
+    text = _("It is the error of always predicting {answer}, the mean of the training rows.")
     return text.format(answer=i18n.number(baseline.answer))
 
 

@@ -31,17 +31,15 @@ Activation = Annotated[ActivationName, Control(N_("Activation"), NETWORK, names.
 Init = Annotated[InitName, Control(N_("Initialisation"), NETWORK, names.INITS)]
 Seed = Annotated[int, Meta(ge=0, le=LAST_SEED), Control(N_("Seed"), NETWORK)]
 Optimizer = Annotated[OptimizerName, Control(N_("Optimiser"), LEARNING, names.OPTIMIZERS)]
-Schedule = Annotated[ScheduleName, Control(N_("Schedule"), LEARNING, names.SCHEDULES)]
+Schedule = Annotated[ScheduleName, Control(N_("Learning rate schedule"), LEARNING, names.SCHEDULES)]
 BatchSize = Annotated[int, Meta(ge=0, le=1_000_000), Control(N_("Batch size"), LEARNING, empty=N_("all"))]
-Clip = Annotated[
-    float, Meta(ge=0, le=1e6), Control(N_("Clip the gradient at"), REGULARIZATION, empty=N_("off"))
-]
+Clip = Annotated[float, Meta(ge=0, le=1e6), Control(N_("Gradient clipping"), REGULARIZATION, empty=N_("off"))]
 L1 = Annotated[float, Meta(ge=0, le=100), Control(N_("L1 penalty λ₁"), REGULARIZATION, slider=(0, 0.02))]
 L2 = Annotated[float, Meta(ge=0, le=100), Control(N_("L2 penalty λ₂"), REGULARIZATION, slider=(0, 0.1))]
 Keep = Annotated[
     float,
     Meta(ge=0.01, le=1),
-    Control(N_("Dropout: chance p of keeping a unit"), REGULARIZATION, slider=(0.2, 1)),
+    Control(N_("Dropout: keep probability p"), REGULARIZATION, slider=(0.2, 1)),
 ]
 Dropout = Annotated[
     DropoutName,
@@ -98,7 +96,7 @@ def explain_score(run: NetworkRun, id: Id) -> Explanation | None:
                 _("It comes from the forward pass, which “Network, step by step” follows number by number."),
             )
         case Id("other rows"):
-            return Explanation(_("The other rows."), _("Their losses, added up in the same way."))
+            return Explanation(_("The other rows."), _("Their losses are added up in the same way."))
         case Id("weight sum"):
             return Explanation(_("A sum over all the weights."), _("Biases are left out."))
     return None
@@ -139,7 +137,7 @@ def _loss_of_rows(run: NetworkRun, part: Part, first: int, stop: int) -> float:
 def _mean_loss(run: NetworkRun, part: Part, result: Num, owner: int) -> Explanation:
     rows, rule = len(_examples(run, part)), math(r"\frac{1}{n} Σ_i L_i")
     title = _("Training loss.") if part == "train" else _("Test loss.")
-    text = _("The mean of the rows’ losses ({loss}), without any penalty or dropout.")
+    text = _("It is the mean of the rows’ losses ({loss}), without any penalty or dropout.")
     text = text.format(loss=_(names.LOSSES[run.architecture.loss]))
     shown = [row_loss(run, part, row, owner) for row in range(min(rows, _ROWS_SHOWN))]
     if forward_effort(run.architecture, rows) > _MOST_EFFORT:
@@ -157,7 +155,7 @@ def _accuracy(run: NetworkRun, part: Part, result: Num) -> Explanation:
     counts = confusion(run, part)
     assert counts is not None
     share = math(r"\frac{#}{#}", Num(int(counts.trace()), given=True), Num(int(counts.sum()), given=True))
-    text = _("The share of the rows whose most probable class is the right one.")
+    text = _("It is the fraction of the rows whose predicted class is the true one.")
     return Explanation(
         _("Training accuracy.") if part == "train" else _("Test accuracy."), text, [Equation(result, share)]
     )
@@ -172,7 +170,9 @@ def _penalty(run: NetworkRun, result: Num, owner: int) -> Explanation:
     if recipe.l2 or not recipe.l1:
         terms.append(math(r"\frac{#}{2} × #", l2, squares))
     return Explanation(
-        _("The penalty."), _("Training lowers the loss and this together."), [Equation(result, total(terms))]
+        _("The penalty."),
+        _("Training lowers the sum of the loss and the penalty."),
+        [Equation(result, total(terms))],
     )
 
 
@@ -202,9 +202,11 @@ class LearningFrame(TrainingFrame[S], DivergingFrame[S]):
 
 
 def large_start(init: InitName, deviation: float) -> list[Suspect]:
-    cause = _("The start weights, with a deviation of {deviation}, are too large for this network.")
+    cause = _(
+        "The initial weights, with a standard deviation of {deviation}, are too large for this network."
+    )
     cause = cause.format(deviation=i18n.number(deviation))
-    remedy = Suspect(cause, _("Xavier’s weights"), {"init": "xavier-normal"})
+    remedy = Suspect(cause, _("Xavier initialisation"), {"init": "xavier-normal"})
     return [remedy] if init == "normal" and deviation >= 1 else []
 
 

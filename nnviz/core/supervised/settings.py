@@ -116,7 +116,11 @@ class SupervisedSettings(Settings, frozen=True):
         float,
         Meta(ge=0, le=0.95),
         Control(
-            N_("Test share"), DATA, slider=(0, 0.9), percent=True, when=lambda s: _drawn(s) or _from_table(s)
+            N_("Test fraction"),
+            DATA,
+            slider=(0, 0.9),
+            percent=True,
+            when=lambda s: _drawn(s) or _from_table(s),
         ),
     ] = 0.3
     data_seed: Annotated[int, Meta(ge=0, le=LAST_SEED)] = 1  # of the points, and of which are for testing
@@ -128,7 +132,7 @@ class SupervisedSettings(Settings, frozen=True):
     activation: learning.Activation = "tanh"
     init: Annotated[learning.Init, _rare(learning.Init)] = "xavier-normal"
     deviation: Annotated[
-        float, Meta(ge=0, le=100), Control(N_("Their deviation"), MORE, when=lambda s: s.init == "normal")
+        float, Meta(ge=0, le=100), Control(N_("Standard deviation"), MORE, when=lambda s: s.init == "normal")
     ] = 1.0
     seed: Annotated[learning.Seed, _rare(learning.Seed)] = 1
     optimizer: learning.Optimizer = "sgd"

@@ -95,7 +95,7 @@ class TreeSoftmax:
         match id:
             case Id("z", (k,)) if k in inner:
                 text = _("An inner node has a vector of its own. Its score is the dot product with h.")
-                return Explanation(_("A node's score."), text, [self.score_equation(k)])
+                return Explanation(_("A node’s score."), text, [self.score_equation(k)])
             case Id("p" | "1 − p" as side, (k,)) if k in inner:
                 node = self.tree.children[k].tolist()[side == RIGHT_BRANCHES.name]
                 text = _("Left (bit 0) has the probability σ(s), and right (bit 1) has the rest, σ(−s).")

@@ -9,7 +9,9 @@ from nnviz.model.arrays import Array, lengths
 from nnviz.model.words.embedding_space import Space, angle, cosine, similarity_matrix
 
 _LONGEST = 40  # characters of a word in a formula
-_WEIGHT = N_("A weight of the network: it starts at random, and training moves it. Alone it means nothing.")
+_WEIGHT = N_(
+    "It is a weight of the network: it starts at random, and training moves it. Alone it means nothing."
+)
 
 
 def _bold(word: str) -> Row:
@@ -86,12 +88,16 @@ class Vectors:
                 return self._explain_dot(a, b)
             case "angle", [str(a), str(b)]:
                 degrees = math(r"arccos(#) × \frac{180}{π}", self.cosine(a, b))
-                text = _("In degrees, measured in the full space. Two vectors always lie in one plane.")
+                text = _("It is in degrees, measured in the full space. Two vectors always lie in one plane.")
                 return Explanation(_("Angle."), text, [Equation(self.angle(a, b), degrees)])
             case "length", [str(word)]:
                 squares = total(math("(#)^2", component) for component in self.components[word])
                 root = Equation(self.length(word), math(r"\sqrt{#}", squares), math(r"\sqrt{Σ_i v_i^2}"))
-                return Explanation(_("Length."), _("Pythagoras, over all the dimensions."), [root])
+                return Explanation(
+                    _("Length."),
+                    _("The norm is the square root of the sum of the squares, over all the dimensions."),
+                    [root],
+                )
         return None
 
     def _explain_dot(self, a: str, b: str) -> Explanation:

@@ -150,11 +150,11 @@ def notebook(units: Units, practice: Practice, example: Sequence[float]) -> Iter
             (_("The result"), [*_plots(units, practice, list(sets)[-1]), example_source]),
         ]
         about += " " + _(
-            "It trains from nnviz’s start weights, on the rows in the same order. Dropout draws other "
+            "It trains from nnviz’s initial weights, on the rows in the same order. Dropout draws other "
             "units, and changes made during training are not repeated."
         )
         if practice.recipe.augment:
-            about += " " + _("It does not vary the images as nnviz does.")
+            about += " " + _("It does not apply nnviz’s data augmentation.")
         if any(len(rows.indices) > most for rows in sets.values()):
             text = _("The data is large, so each set has at most {rows} rows here, evenly spread.")
             about += " " + text.format(rows=integer(most))

@@ -24,7 +24,7 @@ from nnviz.model.word2vec.cost import MEGABYTES, METHODS, Method, largest_vocabu
 from nnviz.model.words.huffman import least_mean_length, zipf_counts
 
 FEWEST_WORDS, MOST_WORDS = 10, 1_000_000
-_SOURCES = {"zipf": N_("Zipf's law"), "file": N_("a file")}
+_SOURCES = {"zipf": N_("Zipf’s law"), "file": N_("a file")}
 PAGES = {"work": N_("rows scored"), "table": N_("counts and times")}
 NAMES: dict[Method, str] = {
     "softmax": N_("Full softmax"),
@@ -35,7 +35,7 @@ NAMES: dict[Method, str] = {
 _REASONS: dict[Method, str] = {
     "softmax": N_("Every word needs a score, since the softmax divides by the sum over all of them."),
     "balanced": N_("Each decision halves the words that are left. No path has more decisions than this."),
-    "huffman": N_("A word's path has ℓ decisions, and the word occurs c times in N. Rare words lie deeper."),
+    "huffman": N_("A word’s path has ℓ decisions, and the word occurs c times in N. Rare words lie deeper."),
     "negative": N_("One score for the true word and one for each drawn word, whatever the vocabulary."),
 }
 DECADES = (10, 100, 1000, 10_000, 100_000, 1_000_000)
@@ -202,7 +202,7 @@ class CostFrame(Frame[CostSettings]):
     def notice(self) -> Notice | None:
         if self.size < self.settings.vocabulary_size:
             text = _("The text has only {count} different words.").format(count=integer(self.size))
-            return Notice(text, _("Use Zipf's law"), {"counts_from": "zipf"}, alarm=False)
+            return Notice(text, _("Use Zipf’s law"), {"counts_from": "zipf"}, alarm=False)
         if self.size > self.measurable and not self.waiting:
             text = _("With these dimensions, at most {count} words can be measured within {megabytes} MB.")
             return Notice(text.format(count=integer(self.measurable), megabytes=MEGABYTES), alarm=False)

@@ -65,7 +65,7 @@ class CostView(View[CostFrame]):
     help = N_(
         "To learn from one example, the full softmax scores every word. A tree scores only the nodes on one "
         "path, and negative sampling only k + 1 words. The Huffman tree is built "
-        "on counts that follow Zipf's law, or on the most frequent words of your own text.\n"
+        "on counts that follow Zipf’s law, or on the most frequent words of your own text.\n"
         "Measure runs the real update of each method on this computer, for several vocabulary sizes."
     )
     editors: ClassVar[Editors] = {

@@ -58,24 +58,27 @@ class NeuronSettings(Settings, frozen=True):
 
 class NeuronFrame(SteppedFrame[NeuronSettings]):
     words: ClassVar = {
-        "x": (N_("An input."), N_("One feature of the example. Drag it, or click it and type.")),
+        "x": (N_("An input."), N_("It is one feature of the example. Drag it, or click it and type.")),
         "w": (N_("A weight."), N_("It says how much its input counts, and in which direction.")),
         "b": (N_("The bias."), N_("It shifts the sum, whatever the inputs are.")),
-        "product": (N_("Weigh."), N_("Multiply the input by its weight.")),
+        "product": (N_("Weight the input."), N_("Multiply the input by its weight.")),
         "dot": (
             N_("Add up."),
             N_("The sum of the products is the dot product of the weights and the inputs."),
         ),
         "z": (N_("Add the bias."), N_("It shifts the sum, whatever the inputs are.")),
-        "y": (N_("Activate."), N_("The activation turns the sum into the neuron’s output.")),
+        "y": (N_("Apply the activation."), N_("The activation turns the sum into the neuron’s output.")),
         **dict.fromkeys(
             ("length", "w length", "x length"),
-            (N_("Now as arrows."), N_("The length of each comes from Pythagoras’ theorem.")),
+            (N_("The vectors’ lengths."), N_("The length of each comes from Pythagoras’ theorem.")),
         ),
-        "cosine": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
-        "angle": (N_("How well do they agree?"), N_("Divide out the lengths, and only the angle is left.")),
-        "projection": (N_("Project."), N_("The neuron sees only the shadow that x casts on the line of w.")),
-        "geometric": (N_("The same sum again."), N_("It is the length of w times the shadow of x.")),
+        "cosine": (N_("The angle between them."), N_("Divide out the lengths, and only the angle is left.")),
+        "angle": (N_("The angle between them."), N_("Divide out the lengths, and only the angle is left.")),
+        "projection": (
+            N_("The projection."),
+            N_("The neuron sees only the projection of x on w: its shadow on the line of w."),
+        ),
+        "geometric": (N_("The dot product again."), N_("It is the length of w times the projection of x.")),
     }
 
     def calculate(self, settings: NeuronSettings) -> None:

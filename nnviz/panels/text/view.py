@@ -48,7 +48,7 @@ def _text_editor(host: Host) -> TextEditor:
 class TextView(View[TextFrame]):
     hint = N_("Write in the boxes on the right. A slide of words is saved as you type.")
     help = N_(
-        "A slide of words has a title, a text, a formula in LaTeX and a picture or a drawing, each of them "
+        "A text slide has a title, a text, a formula in LaTeX and a picture or a drawing, each of them "
         "optional."
     )
     editors: ClassVar[Editors] = {"text": _text_editor}

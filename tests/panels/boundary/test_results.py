@@ -273,7 +273,7 @@ def test_fifty_classes_each_have_a_name_and_a_recall(qapp):
 
 def test_a_large_table_is_inspected_in_slices(qapp):
     frame = scene_of("boundary", 0, wide(), show="importance", hidden=[64] * 8).frame()
-    assert any(label.text.startswith("Working it out") for label in laid_out(frame).labels)
+    assert any(label.text.startswith("It is being computed") for label in laid_out(frame).labels)
     assert len(list(frame._inspect())) > 3 and frame.inspection.importance.result
 
 

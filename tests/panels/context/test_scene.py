@@ -101,7 +101,7 @@ def test_other_folders_are_refused(tmp_path, capfd):
     out = tmp_path / "a.json"
     assert "GPT-2" in refusal(capfd, out, "context", "--data", model_folder(tmp_path, "gpt2-relu"))
     assert "lacks config.json" in refusal(capfd, out, "context", "--data", tmp_path)
-    assert "not a model's folder" in refusal(capfd, out, "context", "--data", tmp_path / "absent")
+    assert "not a model’s folder" in refusal(capfd, out, "context", "--data", tmp_path / "absent")
     assert "nnviz download" in refusal(capfd, out, "context", "--set=sentences=A new one")
 
 

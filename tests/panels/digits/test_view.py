@@ -31,15 +31,15 @@ def stroke(window, *points):
 
 def test_the_answer_follows_the_pen_and_each_stroke_is_one_undo(open_window):
     window = open_window("digits")
-    assert "It reads “3”" in written(window)
+    assert "Prediction: 3" in written(window)
     up, across = stroke(window, (0.3, 0.45), (0.3, 0.1), (0.3, 0.12))
-    assert "It reads “1”" in up and "It reads “1”" in across
+    assert "Prediction: 1" in up and "Prediction: 1" in across
     *_, last = stroke(window, (0.3, 0.45), (0.65, 0.45), (0.65, 0.1), (0.65, 0.8))
-    assert "It reads “4”" in last and len(window.store.scene.settings.strokes) == 2
+    assert "Prediction: 4" in last and len(window.store.scene.settings.strokes) == 2
     window.store.undo()
-    assert "It reads “1”" in written(window)
+    assert "Prediction: 1" in written(window)
     click(window, "Clear")
-    assert "It reads “?”" in written(window) and window.store.scene.position == 30
+    assert "Prediction: ?" in written(window) and window.store.scene.position == 30
 
 
 def test_a_click_takes_a_neuron_apart_and_another_silences_it(open_window):
@@ -59,23 +59,23 @@ def test_play_trains_again_from_nothing_and_undo_brings_the_network_back(open_wi
     window.player.pause()
     assert window.store.scene.runs[0].reached < 2
     window.store.undo()
-    assert "It reads “3”" in written(window) and window.store.scene.position == 30
+    assert "Prediction: 3" in written(window) and window.store.scene.position == 30
 
 
 def test_a_cell_opens_its_images_and_one_of_them_goes_to_the_pad(open_window):
     window = open_window("digits/shifted")
     matrix = next(handle for handle in reversed(window.page.stage.handles) if handle.find).rect
     click(window, matrix.topLeft() + QPointF(0.25 * matrix.width(), 0.35 * matrix.height()))
-    assert "“3” read as “2”" in written(window)
+    assert "“3” predicted as “2”" in written(window)
     click(window, Id("image", (int(window.store.scene.frame().gallery()[0]),)))
-    assert {"Labelled “3”", "It reads “2”"} <= set(written(window))
+    assert {"Labelled “3”", "Prediction: 2"} <= set(written(window))
 
 
 def test_dragging_the_step_back_undoes_the_fooling(open_window):
     window = open_window("digits/fooling")
-    assert "It reads “8”" in written(window)
+    assert "Prediction: 8" in written(window)
     drag(window, "Step ε along the gradient", -500, 0)
-    assert "It reads “3”" in written(window)
+    assert "Prediction: 3" in written(window)
 
 
 def test_a_labelled_drawing_is_trained_on_at_once(open_window):
@@ -85,7 +85,7 @@ def test_a_labelled_drawing_is_trained_on_at_once(open_window):
     dict(next(handle for handle in window.page.stage.handles if handle.name == "Add as ▾").menu)["house"]()
     window.player.finish()
     *_, last = stroke(window, (0.1, 0.5), (0.3, 0.1), (0.5, 0.5))
-    assert {"It reads “house”", "Your drawings: 1"} <= set(last)
+    assert {"Prediction: house", "Your drawings: 1"} <= set(last)
 
 
 @pytest.mark.parametrize(

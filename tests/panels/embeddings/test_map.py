@@ -39,7 +39,7 @@ def changed(scene, **changes):
 def test_the_map_hides_the_commonest_words_unless_they_are_asked_for():
     scene = scene_of("embeddings", 0)
     assert "the" not in scene.frame().numbers()["map"]
-    assert scene.frame().left_out() == ["The map hides the 20 commonest words."]
+    assert scene.frame().left_out() == ["The map hides the 20 most common words."]
     assert "the" in changed(scene, query="the").frame().numbers()["map"]
     assert len(changed(scene, hide_commonest=0).frame().numbers()["map"]) == 412
     assert [scene_of("embeddings", 0, published(count)).frame().hidden for count in (400, 3000)] == [0, 100]
@@ -109,4 +109,4 @@ def test_the_window_paints_the_map_as_it_unfolds(open_window, qtbot, monkeypatch
     qtbot.waitUntil(lambda: any("neighbours kept" in text for text in seen), timeout=60_000)
     assert {"step 80 of 320", "step 240 of 320"} <= seen
     click(window, "w5")
-    assert "true neighbours of w5" in written(window) and window.store.scene.frame().tsne.finished
+    assert "nearest neighbours of w5" in written(window) and window.store.scene.frame().tsne.finished

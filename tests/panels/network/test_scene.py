@@ -73,7 +73,7 @@ def test_every_formula_holds_for_every_activation_loss_and_notation(output):
         explanations = told(scene_of("network/network-2-3-2-relu", step_by=step_by, order=order, **changes))
         for explanation in explanations:
             check_arithmetic(explanation)
-        assert not [e.note for e in explanations if e.note.startswith("Nudging it gives")]
+        assert not [e.note for e in explanations if e.note.startswith("Finite differences give")]
 
 
 def test_results_are_not_known_before_their_step():

@@ -46,7 +46,7 @@ def test_a_weight_is_typed_with_either_decimal_mark(open_window):
 def test_clicking_a_number_explains_it_and_hovering_lights_it(open_window):
     window = open_window("network")
     click(window, Id("z", (0, 1)))
-    assert "Forward." in written(window)
+    assert "Forward pass." in written(window)
     click(window, Id("z", (0, 1)))
     at = place(window, Id("w", (1, 0, 0)))
     hover(window, Id("w", (1, 0, 0)))

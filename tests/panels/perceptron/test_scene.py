@@ -45,7 +45,7 @@ def test_clicked_points_converge_until_one_lies_among_the_others():
     assert numbers("points")["converged"]
     points = (*scene_of("perceptron/points").settings.points, (0.7, 0.9, 0))
     frame = scene_of("perceptron/points", "end", points=points).frame()
-    assert frame.explanation().title == "No line exists."
+    assert frame.explanation().title == "No line separates the classes."
     assert numbers("points", points=points, **frame.notice().cure)["loss"] < 0.5
 
 
@@ -84,7 +84,7 @@ def test_training_says_when_it_is_stuck():
     assert 2 <= sum(frame.stuck for frame in frames) <= 8
     for frame in frames:
         assert frame.notice().text.startswith("Solved") == (not frame.wrong.any())
-        assert frame.notice().text.startswith("Stuck") == frame.stuck
+        assert frame.notice().text.startswith("Training is stuck") == frame.stuck
         assert check_arithmetic(frame.explain(Id("loss")))
 
 

@@ -20,7 +20,7 @@ def test_dragging_a_score_takes_probability_from_the_others(open_window):
 
 def test_a_click_picks_the_right_class(open_window):
     window = open_window("softmax/cross-entropy-confident")
-    click(window, "Make class 1 the right one")
+    click(window, "Make class 1 the true class")
     assert {"4.605", "−0.990"} <= set(written(window))
 
 
@@ -28,7 +28,7 @@ def test_a_click_picks_the_right_class(open_window):
 def test_the_point_slides_along_the_loss_curve(open_window, source):
     window = open_window(source)
     before = window.store.scene.frame().loss.value
-    drag(window, "The probability of the right class", -200, 0)
+    drag(window, "The probability of the true class", -200, 0)
     assert window.store.scene.frame().loss.value > before + 0.3
 
 

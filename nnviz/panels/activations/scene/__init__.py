@@ -42,21 +42,24 @@ class ActivationsFrame(SteppedFrame[ActivationsSettings]):
 
     words: ClassVar = {
         "z": (
-            N_("A probe."),
+            N_("An input."),
             N_("The neuron’s weighted sum. Drag it along the curve, or click it and type."),
         ),
         "exp": (N_("The exponential."), N_("The sigmoid starts from e to the power of minus z.")),
         "value": (N_("The output."), N_("Put z into the function.")),
-        "slope": (N_("The slope."), N_("The derivative says how much of a gradient gets back through here.")),
+        "slope": (
+            N_("The derivative."),
+            N_("The derivative says how much of a gradient gets back through here."),
+        ),
         "softmax": (
             N_("Softmax."),
-            N_("It takes a whole layer: here the probe competes with two fixed scores."),
+            N_("It takes a whole layer: here z competes with two fixed scores."),
         ),
         "update": (
             N_("Update."),
             N_("Move z against the gradient: the error f(z) − 1 times the slope f′(z)."),
         ),
-        "loss": (N_("How wrong is it?"), N_("The squared error between the output and the target, 1.")),
+        "loss": (N_("The loss."), N_("The squared error between the output and the target, 1.")),
     }
 
     def calculate(self, settings: ActivationsSettings) -> None:
@@ -112,9 +115,12 @@ class ActivationsFrame(SteppedFrame[ActivationsSettings]):
                 return _("At the jump there is no derivative at all. It is taken to be 0.")
             return _("At the kink there is no one tangent. By convention, the slope is that on the left.")
         if any(low < z < high for low, high in curves.dead(name, alpha)):
-            return _("Flat: no gradient gets through, so the weights before this neuron learn nothing.")
+            return _(
+                "The derivative is 0, so no gradient gets through, and the weights before this neuron learn "
+                "nothing."
+            )
         if any(low < z < high for low, high in curves.saturated(name)):
-            return _("Saturated: the slope is under a tenth of its peak, so learning is slow.")
+            return _("The neuron is saturated: the slope is under a tenth of its peak, so learning is slow.")
         return ""
 
     def exercise(self, seed: int) -> Changes:
@@ -230,7 +236,7 @@ class TrainingFrame(ActivationsFrame):
         rules = "L = ½ (f(z) − 1)^2", "z ← z − η (f(z) − 1) f′(z)"
         return Explanation(
             _("Can it learn?"),
-            _("Two neurons should answer 1. Each moves its z down the slope of its loss."),
+            _("Both neurons have the target 1. Each moves its z down the slope of its loss."),
             [Equation(symbols=math(markup)) for markup in rules],
             _("The step’s loss has a cliff but no slope, so nothing tells z which way to go."),
         )
@@ -246,7 +252,7 @@ class TrainingFrame(ActivationsFrame):
         if losses[-1] <= losses[0] or self.settings.learning_rate <= 0.5:
             return None
         text = _("The steps are too long: z overshoots, and the loss ends higher than it began.")
-        return Notice(text, _("Take shorter steps"), {"learning_rate": 0.5})
+        return Notice(text, _("Lower the learning rate"), {"learning_rate": 0.5})
 
 
 class ActivationsScene(Scene[ActivationsSettings, ActivationsFrame]):

@@ -10,11 +10,11 @@ from nnviz.i18n import N_
 from nnviz.model.activations import PRELU_START, ActivationName, OutputName
 
 MOST_PROBES, FURTHEST = 5, 100
-FUNCTION, PROBES = Group(N_("Function")), Group(N_("Probes"))
+FUNCTION, PROBES = Group(N_("Function")), Group(N_("Inputs"))
 ORDER: tuple[ActivationName, ...] = ("step", "sigmoid", "tanh", "relu", "leaky-relu", "prelu", "linear")
 _CHOICES = {name: names.ACTIVATIONS[name] for name in ORDER}
 _LAYOUTS = {
-    "alone": N_("alone"),
+    "alone": N_("one function"),
     "overlaid": N_("overlaid"),
     "grid": N_("grid"),
     "training": N_("in training"),
@@ -60,7 +60,7 @@ class ActivationsSettings(Settings, frozen=True):
     z: Annotated[
         tuple[_Z, ...],
         Meta(min_length=1, max_length=MOST_PROBES),
-        Control(N_("Probe z{index}"), PROBES, slider=(-6, 6)),
+        Control(N_("Input z{index}"), PROBES, slider=(-6, 6)),
     ] = (1.0,)
     decimals: Decimals = 3
     probe: Annotated[int, Meta(ge=0, le=MOST_PROBES - 1), COSMETIC] = 0  # the one that has the tangent

@@ -158,13 +158,13 @@ def draw_training(canvas: Canvas, rect: QRectF, frame: TrainingFrame, name: Acti
 
 
 class ActivationsView(View[ActivationsFrame]):
-    hint = N_("Drag the probe along the curve. The tangent’s slope is how much of a gradient gets through.")
+    hint = N_("Drag the point along the curve. The tangent’s slope is how much of a gradient gets through.")
     help = N_(
-        "An activation turns a neuron’s sum z into its output. Drag a probe to read the output and the "
-        "slope there. A function saturates where its slope is under a tenth of its peak, and is dead where "
-        "the slope is 0: little or no gradient gets back through it.\n"
-        "Show the functions alone, overlaid or as a grid, where a click on a name opens that function. "
-        "“In training” sets gradient descent to work on the step and on another function, side by side."
+        "An activation turns a neuron’s sum z into its output. Drag a point to read the output and the slope "
+        "there. A function saturates where its slope is under a tenth of its peak, and is dead where the "
+        "slope is 0: little or no gradient gets back through it.\n"
+        "Show the functions alone, overlaid or as a grid, where a click on a name opens that function. “In "
+        "training” sets gradient descent to work on the step and on another function, side by side."
     )
     card_height = 150
 
@@ -203,9 +203,9 @@ class ActivationsView(View[ActivationsFrame]):
 
         return (
             Button(
-                N_("Add a probe"), PROBES, add, when=lambda s: s.show == "alone" and len(s.z) < MOST_PROBES
+                N_("Add a point"), PROBES, add, when=lambda s: s.show == "alone" and len(s.z) < MOST_PROBES
             ),
-            Button(N_("Remove a probe"), PROBES, remove, when=lambda s: len(s.z) > 1),
+            Button(N_("Remove a point"), PROBES, remove, when=lambda s: len(s.z) > 1),
         )
 
 

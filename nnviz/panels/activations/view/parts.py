@@ -86,7 +86,7 @@ class Probe:
         index = frame.active if index is None else index
         self.canvas, self.settings, self.index, self.z = canvas, frame.settings, index, frame.probes[index]
         number = subscript(index + 1) if len(frame.probes) > 1 else ""
-        self.symbol, self.name = f"z{number}", _("Probe z{index}").format(index=number)
+        self.symbol, self.name = f"z{number}", _("Input z{index}").format(index=number)
         self.editable = Editable(self.z.value, self.set, 1 / _SNAP)
 
     def set(self, z: float) -> None:

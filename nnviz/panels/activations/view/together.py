@@ -41,7 +41,7 @@ def draw_overlay(canvas: Canvas, rect: QRectF, frame: ActivationsFrame, derived:
     if derived and "prelu" in heights:
         low = min(low, settings.prelu_slope - 0.1)
     up = Axis(low, high, "f′(z)" if derived else "f(z)", room=40)
-    title = _("Their derivatives") if derived else _("Functions")
+    title = _("Derivatives") if derived else _("Functions")
     plot = Plot(canvas, rect, centred_axis(reach, _("sum z") if derived else ""), up, title)
     chosen = next((name for name in heights if _is_hovered(canvas, name)), None)
     draw_ground(plot, chosen, settings.slope(chosen or "linear"))

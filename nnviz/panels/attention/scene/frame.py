@@ -129,7 +129,9 @@ class AttentionFrame(SteppedFrame[AttentionSettings]):
 
     def note(self, id: Id) -> str:
         if id.name == "everyone":
-            return _("The weights show where a head reads. They do not show why a model answers as it does.")
+            return _(
+                "The weights show what a head attends to. They do not show why a model predicts what it does."
+            )
         if id.name == "powers" and self.whole.heads[id.place[0]].shifted[id.place[1]]:
             return _(
                 "The largest score is subtracted first. That keeps the numbers small, and changes no weight."

@@ -67,7 +67,7 @@ class AttentionSettings(Settings, frozen=True):
         Control(N_("Step by"), VIEW, {"token": N_("token"), "matrix": N_("matrix")}),
     ] = "token"
     word: Annotated[int, Meta(ge=1, le=_WIDEST), Control(N_("Follow"), VIEW)] = 1
-    head: Annotated[int, Meta(ge=1, le=12), Control(N_("Head on show"), VIEW, when=lambda s: s.heads > 1)] = 1
+    head: Annotated[int, Meta(ge=1, le=12), Control(N_("Head shown"), VIEW, when=lambda s: s.heads > 1)] = 1
     decimals: Decimals = 2
 
     def __post_init__(self) -> None:

@@ -20,7 +20,7 @@ WORDS = {
     "k": (N_("The key."), N_("It says what a word has to offer. Queries are compared with it.")),
     "v": (N_("The value."), N_("It is what a word hands over to those that attend to it.")),
     "products": (
-        N_("Score the match."),
+        N_("The attention scores."),
         N_("A query’s dot product with a key is large when they are long and point the same way."),
     ),
     "scores": (

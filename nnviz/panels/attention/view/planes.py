@@ -88,7 +88,7 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
     keys = [Key(_("word"), theme.ink, "marker"), Key(_("output"), theme.good, "marker", _DIAMOND)]
     if not still.all():
         keys.insert(1, Key(_("value"), theme.ink, "hollow"))
-    plot = _plot(canvas, rect, ends, settings.features, _("The words as points"), keys)
+    plot = _plot(canvas, rect, ends, settings.features, _("Word vectors"), keys)
 
     for j in moved:
         canvas.line(plot.point(*vectors[j]), plot.point(*values[j]), theme.muted, HAIRLINE, dashed=True)

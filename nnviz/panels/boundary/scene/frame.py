@@ -223,7 +223,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                 return self._explain_point(index)
             case Id("w", (layer, j, i)) if self.has_weight(layer, j, i):
                 text = _(
-                    "It began at its start value, and every batch moves it against its gradient. Type over "
+                    "It began at its initial value, and every batch moves it against its gradient. Type over "
                     "it, or drag it."
                 )
                 title = _("A bias.") if i < 0 else _("A weight.")
@@ -237,7 +237,7 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                     "Each row is placed by its values in the last hidden layer, which are all that the "
                     "output sees. More than two are flattened onto their first two principal components."
                 )
-                return Explanation(_("The hidden layer’s view."), text)
+                return Explanation(_("The hidden representation."), text)
             case Id("slice") if len(self.samples.inputs) > 2:
                 columns, medians = enumerate(self.problem.column_names()), self.problem.medians.tolist()
                 held = [
@@ -246,9 +246,10 @@ class BoundaryFrame(learning.LearningFrame[BoundarySettings]):
                     if k not in self.axes
                 ]
                 text = _(
-                    "The colours are the network’s answer with the other inputs at their medians. A point "
-                    "has its own values, so it may lie across the line and still be right. A cross marks a "
-                    "real mistake. Points with a category, or one of a few whole numbers, are spread out."
+                    "The colours are the network’s prediction with the other inputs at their medians. A "
+                    "point has its own values, so it may lie across the line and still be right. A cross "
+                    "marks a real mistake. Points with a category, or one of a few whole numbers, are spread "
+                    "out."
                 )
                 return Explanation(_("A slice."), text, note="; ".join(held[:12]) + "; …" * (len(held) > 12))
         return learning.explain_score(self.run, id) or self.scores.explain(id)

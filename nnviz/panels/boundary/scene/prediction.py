@@ -106,13 +106,17 @@ class Prediction:
         problem, x = self._problem, self.neuron(0, i)
         title = f"{brief(problem.input_names()[i])}."
         if problem.features not in (None, PLAIN_FEATURES):
-            return Explanation(title, _("An input feature, worked out from the two columns."), [Equation(x)])
+            return Explanation(
+                title, _("It is an input feature, computed from the two columns."), [Equation(x)]
+            )
         column = problem.encoding.owners[i]
         if problem.encoding.levels[column]:
             return Explanation(title, _("It is 1 if the row has this value, and 0 if not."), [Equation(x)])
         if not problem.scaled:
             return Explanation(title, _("The network is given this value as it is."), [Equation(x)])
-        text = _("The value v is standardised with the mean μ and the deviation σ of the training rows.")
+        text = _(
+            "The value v is standardised with the mean μ and the standard deviation σ of the training rows."
+        )
         value = Num(self.filled.item(column), "v", given=True)
         return Explanation(
             title, text, [Equation(x, math(r"\frac{# − #}{#}", value, *_constants(problem.scaler, i)))]
@@ -142,12 +146,16 @@ class Prediction:
         j = k if len(self.values[last]) > 1 else 0
         output, equations = self.neuron(last, j), self._equations(last, j)
         if not self._classes:
-            text = _("The output goes back to the target’s units, with the mean μ and the deviation σ.")
+            text = _(
+                "The output goes back to the target’s units, with the mean μ and the standard deviation σ."
+            )
             formula = math("# + # × #", *_constants(self._problem.target_scaler, 0), output)
             return Explanation(_("The prediction."), text, [equations[0], Equation(result, formula)])
         if len(self._classes) == 2 and k == 0:
             equations = [equations[1], Equation(result, math("1 − #", output))]
-        text = _("The probability that the network gives to “{name}”. A network can be sure and wrong.")
+        text = _(
+            "It is the probability that the network gives to “{name}”. A network can be confident and wrong."
+        )
         return Explanation(
             _("A probability."), text.format(name=brief(self._problem.class_names()[k])), equations
         )

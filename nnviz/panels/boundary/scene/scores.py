@@ -119,12 +119,12 @@ class Scores:
         match id:
             case Id("error", (index,)) if error := self.score(part := PARTS[index]):
                 text = _(
-                    "The root of the mean squared error, in the target’s own units. The loss L is half the "
+                    "It is the size of a typical error, in the target’s own units. The loss L is half the "
                     "mean squared error, after any standardising."
                 )
                 root = math(r"\sqrt{2 × #}", learning.score(self._run, part, "loss") or error)
                 formula = math("# × #", self._unit, root) if self._problem.scaled else root
-                return Explanation(_("The typical error."), text, [Equation(error, formula)])
+                return Explanation(_("Root mean squared error."), text, [Equation(error, formula)])
             case Id("baseline", (index,)) if result := self.baseline(part := PARTS[index]):
                 found = _baselines(self._problem)[part]
                 share = math(r"\frac{#}{#}", Num(found.total, given=True), Num(found.rows, given=True))

@@ -35,10 +35,10 @@ Page = Literal["map", "hidden", "scores", "mistakes", "importance", "predict"]
 PAGES: dict[Page, str] = {
     "map": N_("Map"),
     "hidden": N_("Hidden layer"),
-    "scores": N_("Scores"),
+    "scores": N_("Metrics"),
     "mistakes": N_("Mistakes"),
     "importance": N_("Importance"),
-    "predict": N_("Predict a new row"),
+    "predict": N_("New row"),
 }
 NewRow = dict[Name, Name | _Coordinate]  # by column: a number, a category's label, or "" if it is missing
 _REACH = 3.2  # of the generated points' plane, unless noise throws some further
@@ -63,7 +63,7 @@ class BoundarySettings(SupervisedSettings, frozen=True):
     show: Annotated[Page, Control(N_("Show"), SHOWING, PAGES)] = "map"
     new_row: Annotated[NewRow, Meta(max_length=1000), COSMETIC] = field(default_factory=dict)
     form_page: Annotated[int, Meta(ge=0, le=1000), COSMETIC] = 0
-    thresholded: Annotated[bool, Control(N_("Only the winning class"), SHOWING)] = False
+    thresholded: Annotated[bool, Control(N_("Only the predicted class"), SHOWING)] = False
     show_test: Annotated[bool, Control(N_("Show the test points"), SHOWING)] = True
     log_loss: Annotated[bool, Control(N_("Loss on a log scale"), SHOWING)] = False
     pinned: Annotated[tuple[PinnedRun, ...], Meta(max_length=MOST_PINNED), COSMETIC] = ()

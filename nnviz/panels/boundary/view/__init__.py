@@ -47,7 +47,7 @@ class BoundaryView(SupervisedView[BoundaryFrame]):
         "inputs, activation and layers. Point at a cell of the confusion matrix to find its points.\n"
         "Changing the rate, the regularisation or the points continues the training. Changing the network "
         "starts it again. Drop a CSV or Excel table on the window, or paste one, to train on your own data.\n"
-        "A test score is green only if it clearly beats the baseline, which gives one answer to every row. "
+        "A test score is green only if it clearly beats the baseline, which predicts the same for every row. "
         "With a table, the tabs show the mistakes and the columns that matter, and predict a new row."
     )
     live: ClassVar = ("plane", "report")

@@ -185,14 +185,14 @@ class Diagram:
             name, encoding = frame.problem.input_names()[j], frame.problem.encoding
             if len(frame.samples.inputs) <= 2 or (owner := encoding.owners[j]) in frame.axes:
                 return name, ""
-            return name, _("Held at its commonest value") if encoding.levels[owner] else _(
+            return name, _("Held at its most common value") if encoding.levels[owner] else _(
                 "Held at its median"
             )
         if column == self.last:
             return classes[j if len(classes) > 2 else 1] if classes else frame.problem.target_name(), ""
         title = _("Layer {layer}, neuron {neuron}").format(layer=column, neuron=j + 1)
         silenced = (column - 1, j) in self.settings.silenced
-        return title, _("Click to wake it") if silenced else _("Click to silence it")
+        return title, _("Click to restore it") if silenced else _("Click to silence it")
 
     def _captions(self, canvas: Canvas) -> None:
         theme, rect = canvas.theme, self.rect

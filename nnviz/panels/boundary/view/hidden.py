@@ -29,7 +29,7 @@ class HiddenPlane(Plane):
             waiting(canvas, rect)
             return
         self._points, width = plane.points, frame.settings.hidden[-1]
-        text, at = _("The rows as the last hidden layer sees them"), rect.topRight() + QPointF(-8, 10)
+        text, at = _("Activations of the last hidden layer"), rect.topRight() + QPointF(-8, 10)
         place = canvas.text(text, at, SMALL, canvas.theme.muted, align="right", width=rect.width())
         canvas.add(Handle(place, Id("hidden layer")))
         labels = [_("neuron {number}").format(number=k + 1) * (k < width) for k in range(2)]

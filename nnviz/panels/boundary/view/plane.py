@@ -253,7 +253,7 @@ def try_row(host: Host, index: int) -> None:
 
 
 def waiting(canvas: Canvas, rect: QRectF) -> None:
-    text = _("Working it out. With this many rows, it appears when the training pauses.")
+    text = _("It is being computed. With this many rows, it appears when the training pauses.")
     canvas.paragraph(
         text, around(rect.center(), rect.width() - 40, 80), BODY, canvas.theme.muted, align="centre"
     )
@@ -282,7 +282,7 @@ def plane_keys(theme: Theme, frame: BoundaryFrame, host: Host, width: float) -> 
     keys += [Key(_("mistake"), theme.ink, "marker", field_map.CROSS)] * frame.marks_mistakes
     short = field_map.shortened(keys, width, 3 if width > 650 else 12)
     if width > 650 and legend_height(short, width) > 4 * ROW and not _is_painted(frame):
-        text = _("{count} classes, named under Scores").format(count=len(classes))
+        text = _("{count} classes, named under Metrics").format(count=len(classes))
         return [Key(text, theme.muted, "marker"), *keys[len(classes) :]]
     return short
 

@@ -220,7 +220,7 @@ class Predict:
         left = canvas.button(_("Usual values"), at, reset, align="left").right() + 16
         at.setX(rect.right())
         right = canvas.button(_("Explain this row"), at, self._explain, align="right").left() - 16
-        keys = [Key(_("adds to the sum"), theme.positive), Key(_("takes from it"), theme.negative)]
+        keys = [Key(_("raises the sum"), theme.positive), Key(_("lowers the sum"), theme.negative)]
         if any(map(self.prediction.is_outside, fields)):
             keys.insert(0, Key(_("outside the training rows’ range"), theme.highlight, "patch"))
         draw_legend(

@@ -104,7 +104,7 @@ def draw_fit(canvas: Canvas, rect: QRectF, frame: BoundaryFrame) -> None:
     keys = [
         Key(_("training"), theme.positive, "marker"),
         *[Key(_("test"), theme.positive, "hollow")] * bool(test.any()),
-        Key(_("exactly right"), theme.ink),
+        Key(_("perfect prediction"), theme.ink),
         Key(_("baseline"), theme.muted, "dashed"),
     ]
     across, up = (

@@ -17,8 +17,8 @@ from nnviz.model.words.uses import spans_of, spread
 from nnviz.panels.context.scene.reading import Reading, Results, known_reading
 from nnviz.panels.context.scene.settings import ContextSettings
 
-_PIECE = N_("The model computed it for this word piece, at this layer. Alone it means nothing.")
-_MEAN = N_("A word's vector is the mean of its pieces' vectors, at this layer.")
+_PIECE = N_("The model computed it for this token, at this layer. Alone it means nothing.")
+_MEAN = N_("A word’s vector is the mean of its tokens’ vectors, at this layer.")
 _LONGEST = 24  # characters of a word in a name
 
 
@@ -57,7 +57,7 @@ class ContextFrame(Frame[ContextSettings]):
         self.all_read = all(self.readings)
         self.layers = next((reading.layers for reading in self.held.readings), max(settings.layer, 12))
         if settings.layer > self.layers:
-            raise InputError(_("This model's layers go from 0 to {last}.").format(last=self.layers))
+            raise InputError(_("This model’s layers go from 0 to {last}.").format(last=self.layers))
         if any(settings.head > reading.heads for reading in self.held.readings):
             raise InputError(_("There is no head {number} to show.").format(number=settings.head))
         self.uses = tuple(

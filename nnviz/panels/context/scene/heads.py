@@ -13,13 +13,19 @@ from nnviz.i18n import N_, _
 from nnviz.panels.context.scene.frame import ContextFrame
 from nnviz.panels.context.scene.reading import Reading
 
-_FROM_THE_MODEL = N_("The model computed it from the piece's vector. Open the head to see how.")
+_FROM_THE_MODEL = N_("The model computed it from the token’s vector. Open the head to see how.")
 _WORDS = {
     "weight": (
         N_("Attention weight."),
-        N_("The softmax of the row's scores. It shows where the head reads, not why the model answers so."),
+        N_(
+            "It is the softmax of the row’s scores. It shows what the head attends to, and does not explain "
+            "the prediction."
+        ),
     ),
-    "score": (N_("Scaled score."), N_("The dot product of one piece's query with another's key, over √d.")),
+    "score": (
+        N_("Scaled score."),
+        N_("It is the dot product of one token’s query with another’s key, divided by √d."),
+    ),
     "query": (N_("Query."), _FROM_THE_MODEL),
     "key": (N_("Key."), _FROM_THE_MODEL),
 }

@@ -80,7 +80,7 @@ def reading_of(model: Pretrained, text: str) -> Generator[None, None, Reading]:
     """Yields after each block. Raises `InputError`."""
     ids, tokens, spans = model.encode(text)
     if not ids:
-        raise InputError(_("This model's tokenizer cannot read the text."))
+        raise InputError(_("This model’s tokenizer cannot read the text."))
     blocks = model.model.forward_by_block(ids)
     while (trace := next(blocks)) is None:
         yield

@@ -16,7 +16,7 @@ from nnviz.model.words.uses import shared_words, spans_of
 
 MOST_SENTENCES, MOST_USES, LONGEST_SENTENCE = 12, 24, 1000
 MODEL = Group(N_("Pretrained model"))
-_MODES = {"uses": N_("The word's uses"), "heads": N_("Attention heads")}
+_MODES = {"uses": N_("The word’s uses"), "heads": N_("Attention heads")}
 _BANK = (
     "The bank lends money",
     "I opened a bank account",
@@ -41,7 +41,7 @@ class ContextSettings(Settings, frozen=True):
     use: _Place = 1  # the one that the others are compared with
     sentence: _Place = 1  # whose heads are shown
     head: Annotated[
-        int, Meta(ge=1, le=100), Control(N_("Head on show"), VIEW, when=lambda s: s.mode == "heads")
+        int, Meta(ge=1, le=100), Control(N_("Head shown"), VIEW, when=lambda s: s.mode == "heads")
     ] = 1
     reader: Annotated[int, Meta(ge=0, le=1000), COSMETIC] = (
         0  # the piece whose lines are drawn; 0 for the word

@@ -27,13 +27,13 @@ class ContextView(View[ContextFrame]):
     hint = N_("Drag across the layers, click another word, or type your own sentences.")
     help = N_(
         "word2vec gives a word one vector, whatever it means in the sentence. A transformer starts from such "
-        "a static vector too. Layer 0 adds the word's position, and in each later layer attention mixes in "
+        "a static vector too. Layer 0 adds the word’s position, and in each later layer attention mixes in "
         "the other words. So the uses of one word move apart, and those with the same sense tend to stay "
         "close. The large plot places them, at each layer, along the direction in which they differ most. "
         "The cosines use every dimension.\n"
-        "The model reads word pieces, and a word of several pieces is their mean. Show the attention heads "
-        "to see where each piece reads. The examples are stored results of a real model; new sentences need "
-        "the model itself, which you download once."
+        "The model reads tokens, which may be pieces of words, and a word’s vector is the mean of its "
+        "tokens’. Show the attention heads to see what each token attends to. The examples are stored "
+        "results of a real model; new sentences need the model itself, which you download once."
     )
     editors: ClassVar = {
         "sentences": partial(SentencesEditor, field=_FIELDS["sentences"]),

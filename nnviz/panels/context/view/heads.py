@@ -101,7 +101,7 @@ def draw_grid(canvas: Canvas, rect: QRectF, frame: HeadsFrame) -> None:
         return
     labels, theme = head.reading.labels, canvas.theme
     left = min(max(text_width(label, SMALL) for label in labels), _LONGEST_NAME) + 8
-    room = canvas.title(_("Each row reads from the columns"), rect).adjusted(left, 18, 0, 0)
+    room = canvas.title(_("Queries (rows) and keys (columns)"), rect).adjusted(left, 18, 0, 0)
     room.setSize(room.size().boundedTo(QRectF(0, 0, 72 * len(labels), 40 * len(labels)).size()))
     heatmap = Heatmap(
         head.weights, scale=Scale(1, theme.positive), places=min(canvas.decimals, 2), largest=BODY

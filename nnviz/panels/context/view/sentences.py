@@ -24,7 +24,7 @@ def color_of(canvas: Canvas, use: int) -> str:
 
 
 def draw_sentences(canvas: Canvas, rect: QRectF, frame: ContextFrame) -> None:
-    rect = canvas.title(_("The sentences, in word pieces"), rect)
+    rect = canvas.title(_("The sentences, as tokens"), rect)
     height = min(rect.height() / len(frame.readings), HIGHEST_ROW)
     size = type_for(frame, rect.width(), height)
 

@@ -38,10 +38,10 @@ class CollapseFrame(SteppedFrame[DepthSettings]):
     words: ClassVar = {
         "z": (N_("First layer."), N_("Straight lines stay straight, and parallel ones stay parallel.")),
         "h": (N_("Between the layers."), N_("The activation bends the grid.")),
-        "ŷ": (N_("Second layer."), N_("Another stretch, turn and shift.")),
+        "ŷ": (N_("Second layer."), N_("It stretches, turns and shifts the grid again.")),
         **dict.fromkeys(("W′", "b′"), (N_("One layer."), N_("Multiply the two layers out."))),
-        "ŷ′": (N_("In one go."), N_("The same grid passes through the single layer.")),
-        "gap": (N_("How far apart."), N_("The distance between the two outputs.")),
+        "ŷ′": (N_("The single layer."), N_("The same grid passes through the single layer.")),
+        "gap": (N_("The difference."), N_("It is the distance between the two outputs.")),
     }
 
     def calculate(self, settings: DepthSettings) -> None:

@@ -59,7 +59,7 @@ def short(value: float) -> str:
 def diagnose(settings: DepthSettings, run: NetworkRun, survey: Survey) -> Finding:
     accuracy = run.metrics.train_accuracy or 0
     if accuracy >= _LEARNED and not run.diverged and run.position:
-        text = _("It has learned: {share} of the points are right.")
+        text = _("It has learned: the accuracy is {share}.")
         return Finding("learned", text.format(share=i18n.percent(accuracy)))
     found = _exploding(settings, run, survey) or _stuck(settings, survey) or _vanishing(settings, survey)
     text = _("The gradient is {first} in layer 1 and {last} in layer {layers}.")
@@ -88,14 +88,14 @@ def start_suspects(settings: DepthSettings) -> list[Suspect]:
     found, unsuited = [], (settings.init, settings.activation) == ("he", "linear")
     if settings.gain > 1 or settings.init == "normal" or unsuited:
         init = "he" if settings.activation in BENT else "xavier-normal"
-        cause = _("The start weights are too large for so many layers.")
+        cause = _("The initial weights are too large for so many layers.")
         found.append(Suspect(cause, _("smaller weights"), {"init": init, "gain": 1.0}))
     if settings.share > 1 / settings.layers:
         cause = _("With α = {alpha}, the residual layers add up to too much.")
         alpha = i18n.number(settings.share)
         found.append(Suspect(cause.format(alpha=alpha), _("α = 1/layers"), {"alpha": None}))
     if settings.bias > 0:
-        cause = _("The start bias of {bias} adds up from layer to layer.").format(
+        cause = _("The initial bias of {bias} adds up from layer to layer.").format(
             bias=i18n.number(settings.bias)
         )
         found.append(Suspect(cause, _("biases of zero"), {"bias": 0.0}))
@@ -106,8 +106,8 @@ def _exploding(settings: DepthSettings, run: NetworkRun, survey: Survey) -> Find
     from_the_start = not run.position or not run.history["train_loss"][0] < _FAR
     if from_the_start and not survey.std[-1] <= _FAR * max(survey.std[0], 1):
         text = _(
-            "Exploding activations: their deviation grows from {first} in layer 1 to {last} in layer "
-            "{layers}. Clipping would not change that."
+            "Exploding activations: their standard deviation grows from {first} in layer 1 to {last} in "
+            "layer {layers}. Clipping would not change that."
         )
         return Finding("exploding-activations", text.format(**_ends(survey.std)), _better_start(settings))
     rate, steepest = settings.learning_rate, float(survey.gradient.max())
@@ -120,12 +120,12 @@ def _exploding(settings: DepthSettings, run: NetworkRun, survey: Survey) -> Find
         )
     elif plain and rate * steepest > _LONG_STEP and settings.activation not in SATURATING:
         text = _(
-            "Exploding updates: one layer's gradient is {gradient}, so a step with η = {rate} moves its "
+            "Exploding updates: one layer’s gradient is {gradient}, so a step with η = {rate} moves its "
             "weights by about {step}."
         )
     else:
         return None
-    shorter = Cure(N_("Take shorter steps"), {"learning_rate": min(rate / 10, 0.01)})
+    shorter = Cure(N_("Lower the learning rate"), {"learning_rate": min(rate / 10, 0.01)})
     return Finding("exploding-updates", text.format(**figures), _CLIP if plain else shorter)
 
 
@@ -138,7 +138,7 @@ def _stuck(settings: DepthSettings, survey: Survey) -> Finding | None:
         )
         return Finding("symmetric", text.format(width=settings.width), _better_start(settings))
     if activation == "step":
-        text = _("The step's slope is zero, so no gradient reaches any hidden layer.")
+        text = _("The step’s slope is zero, so no gradient reaches any hidden layer.")
         return Finding("dead", text, _RELU)
     if activation == "relu" and survey.stuck[worst] == 1:
         text = _(
@@ -171,8 +171,8 @@ def _vanishing(settings: DepthSettings, survey: Survey) -> Finding | None:
         return Finding("vanishing-gradient", text.format(**_ends(survey.gradient)), cure)
     if survey.std[-1] * _FAR < survey.std[0]:
         text = _(
-            "Vanishing activations: their deviation shrinks from {first} in layer 1 to {last} in layer "
-            "{layers}, and every gradient with it."
+            "Vanishing activations: their standard deviation shrinks from {first} in layer 1 to {last} in "
+            "layer {layers}, and every gradient with it."
         )
         return Finding("vanishing-activations", text.format(**_ends(survey.std)), cure)
     return None

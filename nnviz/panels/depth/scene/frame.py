@@ -179,20 +179,24 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
             text = _("Of its {width} neurons, this many differ in some weight or in their bias.")
         elif measure == "std":
             text = _(
-                "The standard deviation of what its {width} neurons give for the {points} points. m is the "
-                "mean."
+                "It is the standard deviation of its {width} neurons’ activations over the {points} points, "
+                "whose mean is m."
             )
             squares = Num(square * count, "Σ (h − m)^2", decimals=places(square * count) + 1)
             formula = math(r"\sqrt{\frac{#}{#}}", squares, Num(count, "n", given=True))
         elif measure == "gradient":
             text = _(
-                "The length of the gradient of the mean loss over the {points} points, before any clipping."
+                "It is the norm of g, the gradient of the mean loss over the {points} points, before any "
+                "clipping."
             )
             formula = math(r"\sqrt{#}", Num(square, "Σ_i g_i^2", decimals=places(square) + 1))
         else:
-            text = _("The share of its values where the slope is at most {share} of the steepest.")
+            text = _("It is the fraction of its values where the slope is at most {share} of the steepest.")
             if own.activation in BENT:
-                text, count = _("The share of its neurons whose z is not above 0 for any point."), own.width
+                text, count = (
+                    _("It is the fraction of its neurons whose z is not above 0 for any point."),
+                    own.width,
+                )
             formula = math(
                 r"\frac{#}{#}", Num(round(result.value * count), given=True), Num(count, given=True)
             )
@@ -200,7 +204,7 @@ class LayersFrame(TrainingFrame[DepthSettings], DivergingFrame[DepthSettings]):
         return Explanation(_("Layer {layer}.").format(layer=layer + 1), text, [Equation(result, formula)])
 
     def _explain_start(self, which: int) -> Explanation:
-        text = _("Each is drawn from a normal distribution with mean 0 and deviation σ.")
+        text = _("Each is drawn from a normal distribution with mean 0 and standard deviation σ.")
         if self.networks[which].init == "xavier-uniform":
             text = _("Each is drawn evenly between −r and r.")
         note = _("The first layer has 2 inputs and the output has 1 neuron; each layer uses its own counts.")

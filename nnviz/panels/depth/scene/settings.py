@@ -66,7 +66,7 @@ class DepthSettings(Settings, frozen=True):
     mode: Annotated[Literal["layers", "collapse"], Control(N_("Picture"), NETWORK, _MODES)] = "layers"
     layers: Annotated[_Layers, Control(N_("Hidden layers"), NETWORK, slider=(1, 100), when=_deep)] = 10
     width: Annotated[
-        int, Meta(ge=1, le=256), Control(N_("Neurons in each"), NETWORK, slider=(1, 256), when=_deep)
+        int, Meta(ge=1, le=256), Control(N_("Neurons per layer"), NETWORK, slider=(1, 256), when=_deep)
     ] = 32
     activation: learning.Activation = "relu"
     init: Annotated[learning.Init, _if_deep(learning.Init)] = "he"
@@ -76,7 +76,7 @@ class DepthSettings(Settings, frozen=True):
     alpha: Annotated[
         Annotated[float, Meta(ge=0.001, le=1)] | None,
         Control(
-            N_("Residual share α"),
+            N_("Residual scale α"),
             NETWORK,
             empty=N_("auto"),
             when=lambda s: _deep(s) and any(n.residual for n in s.networks()),
@@ -90,7 +90,7 @@ class DepthSettings(Settings, frozen=True):
     other_init: Annotated[InitName | None, _other(N_("Initialisation"), names.INITS)] = None
     other_gain: Annotated[_Gain | None, _other(N_("Gain g"))] = None
     other_residual: Annotated[bool | None, _other(N_("Residual"), {True: N_("yes"), False: N_("no")})] = None
-    other_clip: Annotated[_Clip | None, _other(N_("Clip the gradient at"))] = None
+    other_clip: Annotated[_Clip | None, _other(N_("Gradient clipping"))] = None
     other_learning_rate: Annotated[
         Annotated[float, Meta(ge=0, le=1000)] | None, _other(N_("Learning rate η"))
     ] = None

@@ -39,9 +39,9 @@ class DepthView(View[Frame[Settings]]):
     )
     help = N_(
         "The same 200 points pass up through the layers. The amber arrow is as wide as the standard "
-        "deviation of each layer's activations, and the purple one as the gradient norm of its weights, both "
+        "deviation of each layer’s activations, and the purple one as the gradient norm of its weights, both "
         "on a log scale. A neuron is brighter where its activations are larger, and grey if it is dead or "
-        "saturated. The lines are a sample of the weights, in the shade of their layer's gradient.\n"
+        "saturated. The lines are a sample of the weights, in the shade of their layer’s gradient.\n"
         "Plots has the same figures on axes, and violins that show how the activations are spread. The "
         "banner says what is wrong, and its button gives network A the cure and keeps the old one as B.\n"
         "The linear collapse passes a grid through two layers, and through the single layer made by "

@@ -31,17 +31,17 @@ _UPDATES_ASKED = 2
 _RULES = {
     "sgd": N_("The gradient points uphill, so the step goes against it."),
     "momentum": N_("The velocity v keeps a share β of itself, and adds the gradient g."),
-    "nesterov": N_("Momentum that looks ahead: g, plus β times the new v."),
+    "nesterov": N_("Nesterov momentum looks ahead: it uses g plus β times the new v."),
     "adagrad": N_("s adds up every squared gradient, so steep parameters slow down for good."),
     "rmsprop": N_("s is a running mean of g², so each parameter moves by about η, steep or flat."),
     "adam": N_("m and s are running means of g and g². A hat corrects their start at zero."),
 }
 _MEANINGS = {
-    "theta": N_("The new value of a parameter."),
-    "velocity": N_("What is remembered of the gradients."),
-    "squares": N_("What is remembered of the squared gradients."),
-    "mean": N_("The mean, corrected for its start at zero."),
-    "mean square": N_("The mean, corrected for its start at zero."),
+    "theta": N_("It is the new value of a parameter."),
+    "velocity": N_("It accumulates the past gradients."),
+    "squares": N_("It accumulates the past squared gradients."),
+    "mean": N_("It is the mean after bias correction, which makes up for its start at zero."),
+    "mean square": N_("It is the mean after bias correction, which makes up for its start at zero."),
     "rate": N_("Linear decay: the rate falls with t, the number of updates already made."),
     "clipped": N_("The gradient is longer than c, so it is shortened and keeps its direction."),
 }
@@ -108,7 +108,7 @@ class DescentFrame(DivergingFrame[DescentSettings]):
             text = " ".join([text, *(suspect.cause for suspect in culprits)])
         if len(failed) > 1:
             others = "; ".join(runner.label for runner in failed[1:])
-            text += " " + _("Also in trouble: {others}.").format(others=others)
+            text += " " + _("These also failed: {others}.").format(others=others)
         if not culprits:
             return Notice(text)
         return Notice(text, "; ".join(suspect.remedy for suspect in culprits), self.cure(culprits))
@@ -237,9 +237,9 @@ def _questions(start: Point) -> list[Explanation]:
 
 def _of_number(point: Point, id: Id) -> Explanation | None:
     if id == point.loss.id:
-        return Explanation(_title(point), _("The loss at this point."), [point.loss_equation()])
+        return Explanation(_title(point), _("This is the loss at this point."), [point.loss_equation()])
     if index := point.gradient.index_of(id):
-        text = _("How fast the loss grows with {parameter} at this point.")
+        text = _("It says how fast the loss grows with {parameter} at this point.")
         text = text.format(parameter=point.parameters[index[0]])
         return Explanation(_title(point), text, [point.gradient.equation(*index)], _source(point))
     for quantity in Update(point).quantities.values() if point.t else ():

@@ -59,7 +59,7 @@ _NAMED = (
         "plateau", N_("plateau"), (-2.3, 1.2), 0.05, (-3, 2, -1.7, 1.7), surfaces.PLATEAU,
         "1 - exp(-x^2 - y^2)", ("2x exp(-x^2 - y^2)", "2y exp(-x^2 - y^2)"),
     ),
-    Landscape("neuron", N_("a neuron's loss"), (-1.0, -0.8), 0.1, (-1.4, 2.6, -1.2, 2)),
+    Landscape("neuron", N_("a neuron’s loss"), (-1.0, -0.8), 0.1, (-1.4, 2.6, -1.2, 2)),
     Landscape("parabola", N_("parabola (one parameter)"), (surfaces.ANCHOR,), 0.01),
     Landscape(
         "wells", N_("two wells (one parameter)"), (1.7,), 0.02, (-1.8, 1.8, 0, 1), surfaces.WELLS,

@@ -27,7 +27,7 @@ from nnviz.panels.descent.scene.landscapes import Landscape, landscape
 
 MOST_POINTS, WIDEST, NARROWEST = 100, 1e7, 1e-6
 SURFACE = Group(N_("Surface"))
-OWN = Group(N_("Each optimiser's own"), folded=True)
+OWN = Group(N_("Optimiser hyperparameters"), folded=True)
 TAMING = Group(N_("Decay and clipping"), folded=True)
 
 BatchName = Literal["full", "mini", "stochastic"]
@@ -79,7 +79,7 @@ class DescentSettings(Settings, frozen=True):
     batches: Annotated[
         tuple[BatchName, ...],
         Meta(min_length=1, max_length=3),
-        Control(N_("Gradient from"), DATA, BATCHES, when=_fitting),
+        Control(N_("Gradient type"), DATA, BATCHES, when=_fitting),
     ] = ("full",)
     batch_size: Annotated[
         int,
@@ -106,11 +106,13 @@ class DescentSettings(Settings, frozen=True):
     own: Annotated[dict[OptimizerName, Own], Meta(max_length=6), Control(N_("Optimiser"), OWN)] = field(
         default_factory=dict
     )
-    schedule: Annotated[ScheduleName, Control(N_("Schedule"), TAMING, names.SCHEDULES)] = "constant"
+    schedule: Annotated[ScheduleName, Control(N_("Learning rate schedule"), TAMING, names.SCHEDULES)] = (
+        "constant"
+    )
     clip: Annotated[
         float,
         Meta(ge=0, le=1e6),
-        Control(N_("Clip the gradient at"), TAMING, slider=(0, 20), empty=C_("clipping", "off")),
+        Control(N_("Gradient clipping"), TAMING, slider=(0, 20), empty=C_("clipping", "off")),
     ] = 0.0
     show: Annotated[
         Literal["map", "3d"],

@@ -28,10 +28,10 @@ from nnviz.panels.descent.view.relief import draw_relief
 
 _FIRST_FORMULA = "x^2 + 2y^2 + 2sin(2x)"
 _OWN = {
-    "learning_rate": Control(N_("Its own η"), OWN, slider=(1e-4, 10), log=True, empty=N_("shared")),
+    "learning_rate": Control(N_("Learning rate η"), OWN, slider=(1e-4, 10), log=True, empty=N_("shared")),
     "beta": Control(N_("Momentum β"), OWN, slider=(0, 0.99)),
     "beta2": Control(N_("Decay β₂"), OWN, slider=(0.5, 0.999)),
-    "epsilon": Control(N_("Offset ε"), OWN),
+    "epsilon": Control(N_("Constant ε"), OWN),
 }
 _LEAST_HEIGHT = 165  # of a picture at the side
 _TWO_ABREAST = 420  # the least width for two of them
@@ -149,9 +149,9 @@ class OwnEditor(Column):
 class DescentView(View[DescentFrame]):
     hint = N_("Drag the starting dot or the learning rate, and every path changes at once. Play races them.")
     help = N_(
-        "Each path is one optimiser walking downhill from the starting dot. Click an optimiser's name to "
+        "Each path is one optimiser walking downhill from the starting dot. Click an optimiser’s name to "
         "follow it: Step then shows its update as arrows, and its rule with the numbers. Drag the map to "
-        "pan, and scroll to zoom. On a neuron's loss, drag the points, click to add one, or right-click to "
+        "pan, and scroll to zoom. On a neuron’s loss, drag the points, click to add one, or right-click to "
         "remove one.\n"
         "Type any surface in x and y, such as x^2 + 2sin(3y), or a curve in theta. Where it is undefined, "
         "the map is blank."

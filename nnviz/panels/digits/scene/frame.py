@@ -160,7 +160,7 @@ class DigitsFrame(learning.LearningFrame[DigitsSettings]):
 
     def facts(self) -> str:
         problem, sizes = self.problem, self.run.architecture.sizes
-        counts = _("{train} images for training, {test} for testing")
+        counts = _("{train} images to train, {test} to test")
         facts = [
             "-".join(map(str, sizes)),
             counts.format(train=i18n.integer(len(problem.train)), test=i18n.integer(len(problem.test))),
@@ -199,9 +199,11 @@ class DigitsFrame(learning.LearningFrame[DigitsSettings]):
             case Id("judged") if self.accuracy:
                 right, count = (Num(int(n), given=True) for n in (self._counts.trace(), self._counts.sum()))
                 title = _("Test accuracy.") if len(self.problem.test) else _("Training accuracy.")
-                text = _("The share of the images whose most probable class is the right one.")
+                text = _("It is the fraction of the images whose predicted class is the true one.")
                 baseline = i18n.percent(self._counts.sum(axis=1).max() / count.value)
-                note = _("Always giving the commonest class would get {share} right.").format(share=baseline)
+                note = _("Always predicting the most common class would have an accuracy of {share}.").format(
+                    share=baseline
+                )
                 share = Equation(self.accuracy, math(r"\frac{#}{#}", right, count))
                 return Explanation(title, text, [share], note)
             case Id("x", (i,)) if self.settings.push and i < len(self.reading.a[0]):

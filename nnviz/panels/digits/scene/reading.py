@@ -88,14 +88,14 @@ class Reading:
 
     def explain(self, id: Id) -> Explanation | None:
         if id.name == "other terms":
-            return Explanation(_("The other terms."), _("All the smaller products, added up."))
+            return Explanation(_("The other terms."), _("It is the sum of all the smaller products."))
         if (pixel := self.a[0].index_of(id)) is not None:
-            text = _("Its ink, from 0 for paper to 1. Pixels are numbered row by row.")
+            text = _("Its intensity runs from 0 for paper to 1 for ink. Pixels are numbered row by row.")
             return Explanation(_("A pixel."), text, [Equation(self.a[0][pixel])])
         if len(id.place) < 2 or not self.has_neuron(*id.place[:2]):
             return None
         (layer, j), neuron = id.place[:2], self.neuron(*id.place[:2])
-        learned = _("It began at its start value, and every batch moves it against its gradient.")
+        learned = _("It began at its initial value, and every batch moves it against its gradient.")
         match id:
             case Id("w", (_, _, i)) if i < len(neuron.weights):
                 return Explanation(_("A weight."), learned, [Equation(neuron.weights[i])])
@@ -104,15 +104,18 @@ class Reading:
             case Id("product", (_, _, i)) if i < len(neuron.weights):
                 product = Equation(neuron.products[i], math("# × #", neuron.weights[i], neuron.inputs[i]))
                 return Explanation(
-                    _("What one connection carries."), _("Its weight times its input."), [product]
+                    _("One connection’s contribution."), _("It is the weight times the input."), [product]
                 )
             case Id("sum"):
-                text = _("Each input times its weight, added up. The largest products are written out.")
+                text = _(
+                    "Each input is multiplied by its weight, and the products are added. The largest are "
+                    "written out."
+                )
                 return Explanation(_("The weighted sum."), text, [neuron.summed])
             case Id("z"):
                 return Explanation(_("The weighted sum, plus the bias."), "", [neuron.z])
             case Id("a") if layer == self.last:
-                text = _("The softmax turns the outputs’ sums into shares of 1.")
+                text = _("The softmax turns the outputs’ sums into probabilities that add up to 1.")
                 return Explanation(_("A class’s probability."), text, [neuron.output])
             case Id("a"):
                 text = _("This neuron is silenced.") if (layer, j) in self.silenced else ""
@@ -165,15 +168,20 @@ class Evidence:
                 column = self.original.network.weights[0][:, i]
                 weights = Quantity("weight from", "w", column, at=(i,), role="signed")
                 terms = _long_sum(self._delta, weights, self._delta.values * column, Id("other terms"))
-                text = _("How fast the class’s log-odds, ln(ŷ / (1 − ŷ)), rise as this pixel gets more ink.")
+                text = _(
+                    "It says how fast the class’s log-odds, ln(ŷ / (1 − ŷ)), rise as this pixel gets more "
+                    "ink."
+                )
                 equation = Equation(self.gradient[i], terms, math("Σ_j δ_j w_{ji}"))
                 return Explanation(_("A pixel’s gradient."), text, [equation])
             case Id("weight from", (i, j)):
                 return self.original.explain(Id("w", (0, j, i)))
             case Id("delta"):
-                text = _("How fast the log-odds rise with this neuron’s sum. Backpropagation gives it.")
+                text = _(
+                    "It says how fast the log-odds rise with this neuron’s sum. Backpropagation gives it."
+                )
                 return Explanation(_("A first-layer neuron’s gradient."), text)
             case Id("flip"):
                 text = _("Steps of 0.01, 0.02 and so on up to 1 were tried. No pixel changes by more than ε.")
-                return Explanation(_("The shortest step that changes the answer."), text)
+                return Explanation(_("The shortest step that changes the prediction."), text)
         return None

@@ -19,12 +19,12 @@ from nnviz.model.losses import LossName
 
 PAD = 1000  # the pad's side, in the units of a stroke's points
 MOST_POINTS, MOST_DRAWINGS = 3000, 1000
-READING = Group(N_("Reading"), cosmetic=True)
+READING = Group(N_("Input image"), cosmetic=True)
 OWN_CLASSES = N_("circle, star, house")
 VIEWS = {
     "network": N_("Network"),
     "learning": N_("Learning"),
-    "evidence": N_("For and against"),
+    "evidence": N_("Saliency"),
     "mistakes": N_("Mistakes"),
     "map": C_("digits", "Map"),
 }
@@ -91,7 +91,7 @@ class DigitsSettings(Settings, frozen=True):
         Meta(ge=0, le=1_000_000),
         Control(N_("Training images"), DATA, empty=N_("all"), when=lambda s: s.dataset != "blank"),
     ] = 0
-    augment: Annotated[bool, Control(N_("Random turns and shifts"), DATA)] = True
+    augment: Annotated[bool, Control(N_("Data augmentation"), DATA)] = True
     drawings: Annotated[tuple[Drawing, ...], Meta(max_length=MOST_DRAWINGS)] = ()
 
     hidden: Annotated[
@@ -111,10 +111,12 @@ class DigitsSettings(Settings, frozen=True):
     clip: learning.Clip = 0.0
     init: Annotated[learning.Init, Control(N_("Initialisation"), MORE, names.INITS)] = "he"
     deviation: Annotated[
-        float, Meta(ge=0, le=100), Control(N_("Their deviation"), MORE, when=lambda s: s.init == "normal")
+        float, Meta(ge=0, le=100), Control(N_("Standard deviation"), MORE, when=lambda s: s.init == "normal")
     ] = 1.0
     seed: Annotated[learning.Seed, Control(N_("Seed"), MORE)] = 6
-    schedule: Annotated[learning.Schedule, Control(N_("Schedule"), MORE, names.SCHEDULES)] = "linear"
+    schedule: Annotated[learning.Schedule, Control(N_("Learning rate schedule"), MORE, names.SCHEDULES)] = (
+        "linear"
+    )
     loss: Annotated[LossName, Control(N_("Loss"), MORE, names.LOSSES)] = "cross-entropy"
 
     # The pad shows the test image `sample`, or else the opened picture, or else the strokes.

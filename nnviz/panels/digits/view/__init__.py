@@ -29,12 +29,15 @@ _PAD_SHARE, _PAD_BUTTONS = 0.25, 76
 
 
 class DigitsView(View[DigitsFrame]):
-    hint = N_("Draw a digit on the pad, and watch the network read it. Play trains it again from nothing.")
+    hint = N_(
+        "Draw a digit on the pad, and watch the network classify it. Play trains it again from nothing."
+    )
     help = N_(
         "Each square of the first layer is one neuron’s weights, laid out like the pixels. It lights up when "
         "the drawing matches it. Click a neuron to take it apart, and click it again to silence it.\n"
-        "“For and against” shows which pixels speak for a class, and moves the image until the answer flips. "
-        "In “Mistakes”, click a cell to see its images, and an image to put it on the pad.\n"
+        "“Saliency” shows which pixels count for or against a class, and moves the image until the "
+        "prediction changes. In “Mistakes”, click a cell to see its images, and an image to put it on the "
+        "pad.\n"
         "“Add as” labels your drawing and trains with it. For classes of your own, choose the data set “your "
         "drawings”. Drop a PNG or JPEG of a digit on the window to read it, or a CSV like MNIST’s to learn "
         "from it."

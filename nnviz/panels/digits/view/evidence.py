@@ -25,7 +25,7 @@ _LONGEST = 10  # characters of a class's name in a heading
 def draw_gradient(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     theme, evidence, side = canvas.theme, frame.evidence, frame.problem.side
     label = frame.classes[evidence.target][:_LONGEST]
-    room, _foot = rows(canvas.title(_("More ink here speaks"), rect, "centre"), 1, Fixed(_FOOT), gap=0)
+    room, _foot = rows(canvas.title(_("More ink here counts"), rect, "centre"), 1, Fixed(_FOOT), gap=0)
     place = square(room)
     draw_values(canvas, place, evidence.gradient)
     outline = Cells(place, side, side).outline(evidence.x.reshape(side, side) > 0.4)
@@ -82,4 +82,4 @@ def draw_path(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
         words = _("“{label}” from ε =").format(label=frame.classes[answer][:_LONGEST]) + " "
         canvas.number(step, at, SMALL, prefix=words, align="right")
     else:
-        canvas.text(_("The answer never flips."), at, SMALL, theme.muted, align="right")
+        canvas.text(_("The prediction never changes."), at, SMALL, theme.muted, align="right")

@@ -79,7 +79,7 @@ def draw_accuracies(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
 def draw_varied(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     """Some training images and, under them, what random turns and shifts make of them."""
     augment = frame.settings.augment
-    room = canvas.title(_("As given, and as varied") if augment else _("Training images"), rect)
+    room = canvas.title(_("Original and augmented") if augment else _("Training images"), rect)
     given, varied = frame.batch(max(1, int(room.width() / _THUMBNAIL)))
     if len(given):
         for row, x in zip(rows(room, 1, 1, gap=0), (given, varied)[: 1 + augment], strict=False):

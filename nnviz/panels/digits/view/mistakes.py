@@ -47,7 +47,7 @@ def draw_gallery(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     theme, exam, names = canvas.theme, frame.exam, frame.classes
     found, title = frame.gallery(), _("The worst mistakes")
     if frame.cell:
-        title = _("“{actual}” read as “{predicted}”").format(
+        title = _("“{actual}” predicted as “{predicted}”").format(
             actual=names[frame.cell[0]], predicted=names[frame.cell[1]]
         )
         canvas.button(
@@ -104,7 +104,7 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
         return
     points, labels = tsne.points, exam.labels[: len(tsne.points)]
     keys = [Key(name, theme.classes[k], "marker", k) for k, name in enumerate(frame.classes)]
-    keys.append(Key(_("misread"), theme.ink, "hollow"))
+    keys.append(Key(_("misclassified"), theme.ink, "hollow"))
     title = _("{layer}: {count} images, each with {size} numbers").format(
         layer=_layer_names(frame)[frame.layer],
         count=len(points),
@@ -165,7 +165,7 @@ def draw_neighbours(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
     )
     draw_ink(canvas, place, x[:, index].reshape(side, side))
     room = canvas.title(
-        _("Its true neighbours"), rect.adjusted(0, place.bottom() + 14 - rect.top(), 0, 0), "centre"
+        _("Its nearest neighbours"), rect.adjusted(0, place.bottom() + 14 - rect.top(), 0, 0), "centre"
     )
     if near := frame.tsne.neighbours(index):
         sheet = Sheet(inset(room, 4, 0), len(near))

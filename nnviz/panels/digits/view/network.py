@@ -32,7 +32,7 @@ def draw_answer(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> list[QRectF
     """The probabilities, under the most probable class. Returns their bars' tracks."""
     reading, theme = frame.reading, canvas.theme
     answer = None if frame.blank else reading.answer
-    title = _("It reads “{answer}”").format(answer="?" if answer is None else frame.classes[answer])
+    title = _("Prediction: {answer}").format(answer="?" if answer is None else frame.classes[answer])
     size = type_to_fit([title], rect.width(), FORMULA, bold=True)
     canvas.text(title, QPointF(rect.center().x(), rect.top() + 11), size, bold=True, width=rect.width())
     pale = theme.tint(theme.positive, 0.55)
@@ -182,7 +182,7 @@ def _draw_connections(canvas: Canvas, frame: DigitsFrame, layer: int, starts: Ar
 
 
 def first_heading(frame: DigitsFrame) -> str:
-    return _("Layer 1: its weights") if frame.reading.last else _("One template for each class")
+    return _("Layer 1 weights") if frame.reading.last else _("One template for each class")
 
 
 def draw_network(canvas: Canvas, rect: QRectF, frame: DigitsFrame) -> None:
@@ -227,6 +227,6 @@ def _column(canvas: Canvas, rect: QRectF, frame: DigitsFrame, layer: int) -> Arr
 
 def _draw_key(canvas: Canvas, rect: QRectF) -> None:
     theme, at = canvas.theme, QPointF(rect.left(), rect.center().y())
-    words = canvas.text(_("The connections that carry the most:"), at, SMALL, theme.muted, align="left")
+    words = canvas.text(_("Largest contributions:"), at, SMALL, theme.muted, align="left")
     keys = [Key(_("adds"), theme.positive), Key(_("subtracts"), theme.negative)]
     draw_legend(canvas, rect.adjusted(words.width() + 12, 0, 0, 0), keys, lines=1)

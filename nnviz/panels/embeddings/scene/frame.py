@@ -108,7 +108,7 @@ class EmbeddingsFrame(Frame[EmbeddingsSettings]):
         if not (self.training and self.loss and id == self.loss.id):
             return None
         rule, names = _LOSSES[self.training.options.objective]
-        text = _("The mean over a sample of the latest examples, each before its update.")
+        text = _("It is the mean over a sample of the latest examples, each before its update.")
         return Explanation(_("Loss per example."), text, [Equation(self.loss, None, math(rule))], _(names))
 
     def numbers(self) -> dict[str, object]:
@@ -215,7 +215,7 @@ class ExploringFrame(EmbeddingsFrame):
         try:
             self.words.check(WORDS_OF[self.settings.mode], self.settings)
         except InputError as error:
-            return Notice(f"{error} {_('Other words stand in.')}", alarm=False)
+            return Notice(f"{error} {_('Other words are shown instead.')}", alarm=False)
         if self.unknown:
             return Notice(self.words.complaint(self.unknown[0]), alarm=False)
         has_more = not self.training and self.data.published.has_more
@@ -230,12 +230,12 @@ class ExploringFrame(EmbeddingsFrame):
         across, up = (Num(float(part), decimals=4) for part in self.plane.points.var(axis=0))
         formula = math(r"\frac{# + #}{#}", across, up, Num(self._variance, decimals=4))
         text = _(
-            "PCA looks at the vectors from the side where they spread most. The rest of their spread is out "
-            "of sight, so points that look close may be far apart."
+            "PCA projects the vectors onto the two directions of greatest variance. The rest is out of "
+            "sight, so points that look close may be far apart."
         )
         rule = Equation(share, formula, math(r"\frac{var(x) + var(y)}{Σ_i var(v_i)}"))
         note = _("Only the coloured words count: the plane is fitted to them.") if self.fits_groups else ""
-        return Explanation(_("Variance shown."), text, [rule], note)
+        return Explanation(_("Explained variance."), text, [rule], note)
 
     def numbers(self) -> dict[str, object]:
         space, training, [query] = self.space, self.training, self.rows("query")

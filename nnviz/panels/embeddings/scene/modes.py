@@ -97,7 +97,7 @@ class MapFrame(ExploringFrame):
     def left_out(self) -> list[str]:
         count = self.hidden
         message = ngettext(
-            "The map hides the commonest word.", "The map hides the {count} commonest words.", count
+            "The map hides the most common word.", "The map hides the {count} most common words.", count
         )
         return super().left_out() + ([message.format(count=integer(count))] if count else [])
 
@@ -208,7 +208,7 @@ class SensesFrame(ExploringFrame):
         for group in range(self.groups.max() + 1):
             name, within = self.asked + i18n.subscript(group + 1), self.groups == group
             mean = directions[within].mean(axis=0)
-            meaning = N_("The mean of this group’s context vectors, each scaled to length 1.")
+            meaning = N_("It is the mean of this group’s context vectors, each scaled to length 1.")
             self.vectors.derive(name, mean, meaning)
             telling = [self.space.words[row] for row in telling_words(found.contexts, within, 10)]
             telling = [word for word in telling if len(word) > 3][:5] or telling  # shorter ones are grammar

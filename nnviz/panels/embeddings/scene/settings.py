@@ -18,7 +18,7 @@ MOST_COMPARED = 24
 FARTHEST = 50  # of the map's edges. The words lie within 2 of its centre
 
 EXPLORE = Group(N_("Explore"))
-DETAILS = Group(N_("Details of learning"), folded=True)
+DETAILS = Group(N_("Training options"), folded=True)
 AUTOMATIC = C_("setting", "automatic")
 
 # The words to look at in each sample text.
@@ -115,8 +115,8 @@ class EmbeddingsSettings(Settings, frozen=True):
     other: Annotated[_Words, _words(N_("Compare it with"), "neighbors")] = "queen"
     compared: Annotated[_Words, _words(N_("Words to compare"), "matrix")] = EXAMPLES["en"]["compared"]
     analogy: Annotated[_Words, _words(N_("Analogy, as a − b + c"), "analogy")] = EXAMPLES["en"]["analogy"]
-    across: Annotated[_Words, _words(N_("Pairs of words, left to right"), "axes")] = EXAMPLES["en"]["across"]
-    up: Annotated[_Words, _words(N_("Pairs of words, bottom to top"), "axes")] = EXAMPLES["en"]["up"]
+    across: Annotated[_Words, _words(N_("Pairs for the horizontal axis"), "axes")] = EXAMPLES["en"]["across"]
+    up: Annotated[_Words, _words(N_("Pairs for the vertical axis"), "axes")] = EXAMPLES["en"]["up"]
     ambiguous: Annotated[_Words, _words(N_("Word with two senses"), "senses")] = "bank"
     groups: Annotated[
         str,
@@ -130,7 +130,9 @@ class EmbeddingsSettings(Settings, frozen=True):
         ),
     ] = EXAMPLES["en"]["groups"]
 
-    text: Annotated[Literal["en", "pt_BR", "own", "vectors"], Control(N_("Words from"), DATA, _TEXTS)] = "en"
+    text: Annotated[
+        Literal["en", "pt_BR", "own", "vectors"], Control(N_("Source of the words"), DATA, _TEXTS)
+    ] = "en"
 
     model: Annotated[ModelName, Control(N_("Model"), LEARNING, MODELS, when=_trains)] = "skipgram"
     objective: Annotated[ObjectiveName, Control(N_("Objective"), LEARNING, OBJECTIVES, when=_trains)] = (
@@ -144,7 +146,7 @@ class EmbeddingsSettings(Settings, frozen=True):
     negatives: Annotated[
         int,
         _limits("negatives"),
-        Control(N_("Negatives k"), DETAILS, when=lambda s: _trains(s) and s.objective == "negative"),
+        Control(N_("Negative samples k"), DETAILS, when=lambda s: _trains(s) and s.objective == "negative"),
     ] = 5
     min_count: Annotated[
         Annotated[int, _limits("min_count")] | None, _suited(N_("Minimum count"), DETAILS)
@@ -164,7 +166,7 @@ class EmbeddingsSettings(Settings, frozen=True):
     # The presets and any opened text set None. A lesson that does not name it hides no words.
     hide_commonest: Annotated[
         Annotated[int, Meta(ge=0, le=5000)] | None,
-        Control(N_("Commonest words to hide"), VIEW, empty=AUTOMATIC, when=_has_map),
+        Control(N_("Most common words to hide"), VIEW, empty=AUTOMATIC, when=_has_map),
     ] = 0
     decimals: Decimals = 2
     zoom: Annotated[tuple[_Edge, _Edge, _Edge, _Edge] | None, COSMETIC] = None  # left, right, bottom, top

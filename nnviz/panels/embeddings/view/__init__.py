@@ -93,7 +93,9 @@ def _draw_once(picture: Picture, canvas: Canvas, rect: QRectF, frame: ExploringF
 
 
 class EmbeddingsView(View[EmbeddingsFrame]):
-    hint = N_("Press Play and watch meaning appear. Click a word to see its neighbours, or open a book.")
+    hint = N_(
+        "Press Play and watch similar words gather. Click a word to see its neighbours, or open a book."
+    )
     help = N_(
         "word2vec gives each word a vector, and trains it to predict the words around it. Words that keep "
         "the same company end up pointing the same way. Open one or several texts, paste one, or open "
@@ -101,8 +103,8 @@ class EmbeddingsView(View[EmbeddingsFrame]):
         "Drag the map to move it and use the wheel to zoom. Its colours come from your list of words, which "
         "training never sees. A map flattens many dimensions into two, so trust the cosines beside it, which "
         "use them all. Exploring never disturbs training; changing how it learns starts it again.\n"
-        "PCA is a shadow of the vectors. t-SNE instead moves each word towards its neighbours, whenever "
-        "training rests. Its perplexity is about how many neighbours each word heeds."
+        "PCA is a linear projection of the vectors. t-SNE instead moves each word towards its neighbours, "
+        "whenever training rests. Its perplexity is about how many neighbours each word heeds."
     )
     groups = (EXPLORE, DATA, LEARNING, DETAILS, VIEW)
     editors: ClassVar[Editors] = {

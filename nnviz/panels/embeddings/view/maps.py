@@ -36,7 +36,10 @@ def pca_plot(
     """Both axes have one scale, and no numbers, since the plane is turned to hold steady."""
     height = rect.height() - 52 - legend_height(keys, rect.width() - 30)
     across, up = to_scale(across, up, rect.width() - 38, height)
-    axes = Axis(*across, _("PCA, across"), ticks={}), Axis(*up, _("PCA, up"), ticks={})
+    axes = (
+        Axis(*across, _("principal component 1"), ticks={}),
+        Axis(*up, _("principal component 2"), ticks={}),
+    )
     return Plot(canvas, rect, *axes, title, legend=keys)
 
 
@@ -83,7 +86,7 @@ class Maps:
             ring = Mark(theme.ink if frame.groups else theme.accent, radius=5, hollow=True)
             marks |= {index: ring for index in near if index not in marks}
             if frame.tsne:
-                keys.append(Key(_("true neighbours of {word}").format(word=frame.asked), link))
+                keys.append(Key(_("nearest neighbours of {word}").format(word=frame.asked), link))
             else:
                 keys.append(Key(_("nearest to {word}").format(word=frame.asked), ring.color, "hollow"))
         if coloured:
@@ -144,11 +147,11 @@ class Maps:
         across, up = spans(chart.framed, 0.2)
         keys = [
             Key(f"{plus} − {minus}", theme.accent, "arrow"),
-            Key(_("where the sum lands"), theme.ink, "hollow"),
+            Key(_("result of the sum"), theme.ink, "hollow"),
             Key(_("best answer"), theme.good, "marker", STAR),
         ]
         x = Axis(*across, f"{minus} → {plus}", ticks={})
-        y = Axis(*up, _("at right angles, towards {word}").format(word=a), ticks={})
+        y = Axis(*up, _("orthogonal, towards {word}").format(word=a), ticks={})
         plot = Plot(canvas, body, x, y, legend=keys)
         above, origin, right = (plot.point(*point) for point in chart.points[:3])
         end = plot.point(*frame.landing)

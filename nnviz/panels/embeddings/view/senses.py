@@ -61,7 +61,7 @@ def draw_groups(canvas: Canvas, rect: QRectF, frame: SensesFrame) -> None:
     theme = canvas.theme
     if not frame.senses:
         return
-    warning = _("Two kinds of context. Read the sentences to judge whether they are two senses.")
+    warning = _("There are two kinds of context. Read the sentences to judge whether they are two senses.")
     if len(frame.senses) == 1:
         warning = _("These contexts show no clear sign of a second sense.")
     if frame.training is None:

@@ -40,7 +40,7 @@ def draw_ranking(canvas: Canvas, rect: QRectF, frame: ExploringFrame) -> None:
         canvas.title(title if text_width(title, SMALL, True) <= heading.width() else frame.asked, heading)
     if frame.tsne:
         room, note = rows(room, 1, Fixed(20), gap=2)
-        canvas.paragraph(_("Among the words on the map."), note, SMALL, theme.muted)
+        canvas.paragraph(_("Only the words on the map count."), note, SMALL, theme.muted)
     ranked = frame.ranked[: max(1, int(room.height() / _LEAST_ROW))]
     room.setHeight(min(room.height(), len(ranked) * _TALLEST_ROW))
 

@@ -65,7 +65,7 @@ class BuildingFrame(HuffmanFrame):
             text = _("Each symbol starts as a tree of its own, which weighs its count.")
             if self.skipped:
                 text = _("The first {count} merges are already made.").format(count=integer(self.skipped))
-            ties = _("Ties: a symbol goes before a merged node, a later symbol first, an older node first.")
+            ties = _("In a tie, symbols go before merged nodes, later symbols first and older nodes first.")
             return Explanation(_("The queue."), text, note=ties)
         if (node := self.new_node) is not None:
             text = _("The heavier goes left, with bit 0. The new node joins the queue.")
@@ -74,15 +74,15 @@ class BuildingFrame(HuffmanFrame):
             return Explanation(_("Merge the two lightest."), text, [code.merge_equation(node)])
         if step == self.codes_step:
             text = _("Follow the way from the root to a symbol: left is 0, and right is 1.")
-            note = _("Frequent symbols get short codes, and no code is the beginning of another.")
+            note = _("Frequent symbols get short codes, and no code is a prefix of another.")
             ends = self.tally.ranking[[0, -1]].tolist()
             words = [Word(part) for leaf in ends for part in code.entry(leaf)]
             examples = Equation(symbols=math("# → #        # → #", *words))
             return Explanation(_("Read the codes."), text, [examples], note)
         if step == self.mean_step:
             return code.explain(Id("mean"))
-        text = _("No code beats the entropy H, and Huffman's is always less than one bit above it.")
-        return Explanation(_("How good is that?"), text, [code.entropy_equation()])
+        text = _("No code beats the entropy H, and Huffman’s is always less than one bit above it.")
+        return Explanation(_("Compare it with the entropy."), text, [code.entropy_equation()])
 
     def questions(self) -> list[Explanation]:
         """They do not say which two are the lightest."""

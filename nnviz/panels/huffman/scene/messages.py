@@ -122,7 +122,7 @@ class EncodingFrame(MessageFrame):
             Equation(self.size, total(map(self.code.length, self.leaves), most=6), math("Σ ℓ")),
             Equation(self.fixed_size, math("# × #", count, self.code.fixed)),
         ]
-        text = _("The bits of Huffman's code, and those of a code of fixed length F.")
+        text = _("These are the bits of the Huffman code, and those of a code of fixed length F.")
         return Explanation(_("The whole message."), text, equations)
 
     def questions(self) -> list[Explanation] | None:

@@ -115,7 +115,7 @@ class HuffmanSettings(Settings, frozen=True):
         if set("".join(self.bits.split())) - set("01"):
             raise InputError(_("Bits are written with 0 and 1 only."))
         if any(len(vector) != self.dimensions for vector in (self.input_vector, *self.node_vectors)):
-            raise InputError(_("The input vector and the nodes' vectors must all have the same length."))
+            raise InputError(_("The input vector and the nodes’ vectors must all have the same length."))
 
     def implied(self, changes: Changes) -> Changes:
         following: dict[str, Any] = {}

@@ -44,10 +44,10 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
     words = {  # noqa: RUF012
         "loss": (N_("The loss."), N_("It is small when the true word is likely.")),
         "error": (
-            N_("A node's error."),
+            N_("A node’s error."),
             N_("It is σ(s) minus the label y, which is 1 if the path goes left and 0 if right."),
         ),
-        "gradient": (N_("The gradient of a node's vector."), N_("It is the node's error times h.")),
+        "gradient": (N_("The gradient of a node’s vector."), N_("It is the node’s error times h.")),
         "hidden gradient": (
             N_("The gradient of h."),
             N_("Each node on the path adds its vector, times its error."),
@@ -174,7 +174,7 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
                 text = _("Its error δ is σ(s) minus the label y, which is 1 for left and 0 for right.")
                 product = Equation(_row(self.vector(k).gradient), math("# × #", self.error(k), _row(h.old)))
                 equations = [*self.steps.equations(Id("error", (k,))), product]
-                return Explanation(_("The gradient of a node's vector."), text, equations)
+                return Explanation(_("The gradient of a node’s vector."), text, equations)
             case Id("hidden gradient"):
                 terms = [math("# × #", self.error(k), matrix([self.vector(k).old])) for k in self.path]
                 formula = total(terms, most=3) if terms else None
@@ -215,7 +215,7 @@ class SoftmaxFrame(SteppedFrame[HuffmanSettings], HuffmanFrame):
     def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:
         card = super().card(about, equations)
         if about.name in ("error", "gradient") and about.place[0] not in self.path:
-            text = _("This node is not on the true word's path, so the loss does not depend on it.")
+            text = _("This node is not on the true word’s path, so the loss does not depend on it.")
             return replace(card, text=text)
         return card
 

@@ -171,7 +171,7 @@ class HuffmanView(View[HuffmanFrame]):
 
     def _apply(self) -> None:
         if (changes := self.host.frame_as(SoftmaxFrame).applied()) is None:
-            self.host.complain(_("This word's path is too deep in the tree for its vectors to be kept."))
+            self.host.complain(_("This word’s path is too deep in the tree for its vectors to be kept."))
         else:
             self.host.edit(**changes)
 

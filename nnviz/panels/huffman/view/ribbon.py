@@ -113,7 +113,7 @@ def _draw_bits(
 
 def _draw_totals(canvas: Canvas, rect: QRectF, frame: EncodingFrame) -> None:
     muted, left = canvas.theme.muted, rect.right() - _TOTALS + 14
-    canvas.text(_("Bits in all"), QPointF(left, rect.top() + 12), SMALL, bold=True, align="left")
+    canvas.text(_("Total bits"), QPointF(left, rect.top() + 12), SMALL, bold=True, align="left")
     for y, label, number in ((39, _("Huffman"), frame.size), (67, _(C_("code", "fixed")), frame.fixed_size)):
         canvas.text(label, QPointF(left, rect.top() + y), SMALL, muted, align="left")
         at, size = QPointF(rect.right() - 3, rect.top() + y), LARGE if number.value < 1000 else BODY

@@ -47,8 +47,8 @@ class NetworkFrame(SteppedFrame[NetworkSettings], DivergingFrame[NetworkSettings
     def progress(self) -> str:
         if not self.step:
             return _("{end} steps").format(end=self.end)
-        phases = dict.fromkeys(BACKWARD, _("Backward")) | dict.fromkeys(UPDATE, _("Update"))
-        phase = _("Loss") if self.topic == "loss" else phases.get(self.topic, _("Forward"))
+        phases = dict.fromkeys(BACKWARD, _("Backward pass")) | dict.fromkeys(UPDATE, _("Update"))
+        phase = _("Loss") if self.topic == "loss" else phases.get(self.topic, _("Forward pass"))
         return _("{phase} · step {step} of {end}").format(phase=phase, step=self.step, end=self.end)
 
     def card(self, about: Id, equations: Sequence[Equation]) -> Explanation:

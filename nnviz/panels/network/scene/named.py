@@ -29,12 +29,17 @@ def explain_named(settings: NetworkSettings, calculation: Calculation, id: Id) -
                 return Explanation(
                     f"{unit.name}.", _("The network is given this value as it is."), [Equation(x)]
                 )
-            text = _("The value v is standardised with the mean μ and the deviation σ of the training rows.")
+            text = _(
+                "The value v is standardised with the mean μ and the standard deviation σ of the training "
+                "rows."
+            )
             formula = math(r"\frac{# − #}{#}", own_input(settings, i), *_constants(unit))
             return Explanation(f"{unit.name}.", text, [Equation(x, formula)])
         case Id("own output", (j,)) if j < len(settings.output_units):
             unit = settings.output_units[j]
-            text = _("The output goes back to the target’s units, with the mean μ and the deviation σ.")
+            text = _(
+                "The output goes back to the target’s units, with the mean μ and the standard deviation σ."
+            )
             formula = math("# + # × #", *_constants(unit), calculation.columns[-1][j])
             return Explanation(
                 f"{unit.name}.", text, [Equation(own_output(settings, calculation, j), formula)]

@@ -14,27 +14,30 @@ from nnviz.panels.network.scene.calculation import Calculation, LayerErrors
 
 _ARTICLE = "“Transformers - Redes Neurais Artificiais: Fundamentos” (Frank Alcantara, 2025)"
 _TYPE_OVER = N_("Type over it, or drag it. Tab goes on to the next. Here is the sum that uses it.")
-_MULTIPLY = N_("Multiply the error at its end by the activation at its start.")
+_MULTIPLY = N_("Multiply the error of the neuron that it feeds by the activation that enters it.")
 WORDS = {
     "w": (N_("A weight."), _TYPE_OVER),
     "b": (N_("A bias."), _TYPE_OVER),
-    "z": (N_("Forward."), N_("Weigh the inputs and add the bias.")),
-    "a": (N_("Forward."), N_("Weigh the inputs, add the bias, and apply the activation.")),
-    "softmax": (N_("Forward."), N_("Softmax turns the scores into probabilities that add up to 1.")),
-    "loss": (N_("How wrong is it?"), N_("The loss compares the output ŷ with the target y.")),
+    "z": (N_("Forward pass."), N_("Weigh the inputs and add the bias.")),
+    "a": (N_("Forward pass."), N_("Weigh the inputs, add the bias, and apply the activation.")),
+    "softmax": (N_("Forward pass."), N_("Softmax turns the scores into probabilities that add up to 1.")),
+    "loss": (N_("The loss."), N_("The loss compares the output ŷ with the target y.")),
     "output delta": (N_("The output’s error."), N_("δ says how fast the loss changes with the sum z.")),
     "delta": (
-        N_("The error flows back."),
+        N_("Backpropagation."),
         N_("The errors of the next layer come back along the weights, times this activation’s slope."),
     ),
-    "gradients": (N_("How much does each weight matter?"), _MULTIPLY),
-    "dw": (N_("How much does this weight matter?"), _MULTIPLY),
-    "db": (N_("How much does this bias matter?"), N_("A bias is a weight whose input is always 1.")),
+    "gradients": (N_("The weights’ gradients."), _MULTIPLY),
+    "dw": (N_("A weight’s gradient."), _MULTIPLY),
+    "db": (N_("A bias’s gradient."), N_("A bias is a weight whose input is always 1.")),
     **dict.fromkeys(
         ("w′", "b′", "leak′"), (N_("Update."), N_("Each parameter takes a small step against its gradient."))
     ),
-    "a′": (N_("After the update."), N_("The forward pass, with the new weights.")),
-    "loss′": (N_("Did it help?"), N_("With the new weights, the forward pass gives ŷ′, whose loss is L′.")),
+    "a′": (N_("After the update."), N_("This is the forward pass with the new weights.")),
+    "loss′": (
+        N_("The loss after the update."),
+        N_("With the new weights, the forward pass gives ŷ′, whose loss is L′."),
+    ),
     "pinned": (N_("A pinned value."), N_("The network computed it when you pinned the result.")),
 }
 
@@ -88,7 +91,7 @@ def _on_delta(errors: LayerErrors, loss: str, j: int | None = None) -> str:
     if not errors.simple:
         if (name, loss) == ("softmax", "cross-entropy"):
             return _("These targets do not add up to 1, so δ is not simply ŷ − y.")
-        return _("This loss and this activation are not a matched pair, so δ is not simply ŷ − y.")
+        return _("The derivatives of this loss and this activation do not cancel, so δ is not simply ŷ − y.")
     if name == "sigmoid":
         return _("The sigmoid’s slope ŷ(1 − ŷ) cancels the same factor in the cross-entropy’s derivative.")
     if name == "softmax":
@@ -105,14 +108,14 @@ def _checked(calculation: Calculation, gradient: float, layer: int, j: int, i: i
     measured = numerical_gradient(network, settings.input, calculation.y.values, index)
     bent = (later for later in calculation.layers[layer:] if later.activation in ("step", *BENT))
     if isclose(measured, gradient, rel_tol=1e-4, abs_tol=1e-8):
-        note = _("Nudging it and measuring the loss gives {value} too.")
+        note = _("A numerical check by finite differences gives {value} too.")
     elif any((np.abs(later.z.values) < 1e-4).any() for later in bent):
         note = _(
-            "Nudging it gives {value}: a neuron sits at the kink z = 0, where the two sides have different "
-            "slopes."
+            "Finite differences give {value}: a neuron sits at the kink z = 0, where the two sides have "
+            "different slopes."
         )
     else:
-        note = _("Nudging it gives {value}: at this size, rounding spoils the measurement.")
+        note = _("Finite differences give {value}: at this size, rounding spoils the estimate.")
     return note.format(value=i18n.number(measured, settings.decimals))
 
 

@@ -70,7 +70,7 @@ class NetworkSettings(Settings, frozen=True):
     order: Annotated[
         Literal["Wx", "xW"],
         Control(
-            N_("Written as"),
+            N_("Notation"),
             VIEW,
             {"Wx": N_("W x + b"), "xW": N_("x W + b")},
             when=lambda s: s.show == "matrices" or s.step_by == "layer",

@@ -164,7 +164,7 @@ class Form(Dialog):
         self._typed = dict(pasted)
         order.show_value(settings.order)
         order.chosen.connect(self._reorder)
-        order.setAccessibleName(_("Written as"))
+        order.setAccessibleName(_("Notation"))
         layers = [[Part("weights", layer), Part("biases", layer)] for layer in range(len(settings.weights))]
         self.boxes: dict[Part, QLineEdit | _Lines] = {}
         grid = QGridLayout(sheet)

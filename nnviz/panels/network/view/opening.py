@@ -35,7 +35,7 @@ class UnstatedDialog(Dialog):
                 "Its matrices fit either way round. PyTorch writes W x + b; Keras and scikit-learn, x W + b."
             )
             self.order = _unchosen({key: _(words) for key, words in ORDERS.items()})
-            rows += [label(text), labelled(_("Written as"), self.order)]
+            rows += [label(text), labelled(_("Notation"), self.order)]
         super().__init__(parent, _("Open a network"), *rows)
         for layer, choice in enumerate(self.layers):
             choice.chosen.connect(partial(self._choose, layer))

@@ -53,7 +53,7 @@ class _Plane:
             above,
             Axis(-across, across, labels[0], ticks=Axis(-across, across).marks(max(4.4, rect.width() / 80))),
             Axis(-up, up, labels[1], ticks={} if count == 1 else None),
-            _("The plane through w and x") if count > 2 else _("w and x as arrows"),
+            _("The plane through w and x") if count > 2 else _("The vectors w and x"),
             aspect=aspect,
             grid=not canvas.shows(frame.y),
         )

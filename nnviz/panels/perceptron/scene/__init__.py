@@ -229,8 +229,8 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
 
     def _origin(self, weight: Num, layer: int, j: int, i: int) -> Explanation:
         if not self.step:
-            text = _("Drawn at random from a standard normal distribution. Biases start at zero.")
-            return Explanation(_("Start weight."), text, [Equation(weight)])
+            text = _("It is drawn from a standard normal distribution. Biases start at zero.")
+            return Explanation(_("Initial weight."), text, [Equation(weight)])
         place = self.step - 1, self.network.architecture.index(layer, j, -1 if i == BIAS else i)
         old = Num(float(self.parameters[place]), weight.symbol, role="signed")
         symbol = math(r"\frac{∂L}{∂#}", weight.symbol)
@@ -261,21 +261,22 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
         if self.diverged:
             return self.divergence(_("Training diverged."))
         if not self.wrong.any():
-            text = _("Solved from random weights: every example is right.")
+            text = _("Training from random weights succeeded: every prediction is right.")
             return Notice(text, _("Try other weights"), settings.reseeded(), alarm=False, restart=True)
         if linear := super().notice():
             return linear
         if settings.activation == "step":
-            text = _("Stuck: the step’s slope is zero, so no gradient reaches the hidden layer.")
+            text = _("Training is stuck: the step’s slope is zero, so no gradient reaches the hidden layer.")
             return Notice(text, _("Use a sigmoid"), settings.with_sigmoid())
         if self.stuck:
             text = _(
-                "Stuck: the loss has stopped falling at {loss}, with mistakes left. With only two hidden "
-                "neurons this is common."
+                "Training is stuck: the loss has stopped falling at {loss}, with mistakes left. With only "
+                "two hidden neurons this is common."
             )
         else:
             text = _(
-                "Not solved yet: the loss is {loss} at the last epoch. Train for longer, or start again."
+                "It is not solved yet: the loss is {loss} at the last epoch. Train for longer, or start "
+                "again."
             )
         text = text.format(loss=self.loss().text(3))
         return Notice(text, _("Try other weights"), settings.reseeded(), restart=True)

@@ -138,12 +138,14 @@ class PlaneFrame(Frame[PerceptronSettings]):
             if row := a.index_of(id):
                 stepped = a is self.output.a or self.settings.activation == "step"
                 text = _("The step function H is 1 from zero on, and 0 below.") if stepped else ""
-                return Explanation(_("The neuron’s answer."), text, [z.equation(*row), a.equation(*row)])
+                return Explanation(_("The neuron’s prediction."), text, [z.equation(*row), a.equation(*row)])
         if id != Id("mistakes") or not len(self.x):
             return None
         terms = (math("|# − #|", *pair) for pair in zip(self.targets, self.output.a, strict=True))
         equation = Equation(self.mistakes(), total(terms), math("Σ |y − ŷ|"))
-        return Explanation(_("Mistakes."), _("The examples whose answer is not their target."), [equation])
+        return Explanation(
+            _("Mistakes."), _("These are the examples whose prediction is not their target."), [equation]
+        )
 
     def numbers(self) -> dict[str, object]:
         return {
@@ -207,7 +209,7 @@ class RuleFrame(PlaneFrame):
     def progress(self) -> str:
         if self.current is None:
             return super().progress()
-        message = _("Pass {epoch} · example {example}")
+        message = _("Epoch {epoch} · example {example}")
         return message.format(epoch=self.visits // len(self.x) + 1, example=self.current + 1)
 
     @cached_property
@@ -226,15 +228,15 @@ class RuleFrame(PlaneFrame):
         if (row := self.current) is None:
             rules = ("ŷ = H(w_1 x_1 + w_2 x_2 + b)", "w_i ← w_i + η (y − ŷ) x_i", "b ← b + η (y − ŷ)")
             return Explanation(
-                _("Rosenblatt’s rule."),
-                _("The neuron answers 1 on one side of its line. Each mistake nudges the line."),
+                _("The perceptron learning rule."),
+                _("The neuron predicts 1 on one side of its line. Each mistake moves the line."),
                 [Equation(symbols=math(rule)) for rule in rules],
                 _("The step function H is 1 from zero on, and 0 below."),
             )
         answer = self.output.z.equation(row), self.output.a.equation(row)
         return Explanation(
             _("Example {number}.").format(number=row + 1),
-            _("Compare the answer with the target, and update w = [w₁ w₂ b] with x = [x₁ x₂ 1]."),
+            _("Compare the prediction with the target, and update w = [w₁ w₂ b] with x = [x₁ x₂ 1]."),
             [*answer, self._update(row)],
         )
 
@@ -242,24 +244,26 @@ class RuleFrame(PlaneFrame):
         passes = self.visits // len(self.x)
         if self.learning.outcome == "converged":
             line = math("# x_1 + # x_2 + # = 0", *(replace(w, symbol="") for w in self.output.w))
-            text = _("Pass {passes} had no mistake, so the weights will never change again. The line is:")
+            text = _("Epoch {passes} had no mistake, so the weights will never change again. The line is:")
             return Explanation(_("Converged."), text.format(passes=passes), [Equation(formula=line)])
         if self.has_line:
-            text = _("A line exists, so the rule will find one, but {passes} passes were not enough.")
-            return Explanation(_("Not finished."), text.format(passes=passes))
+            text = _(
+                "A separating line exists, so the rule will find one, but {passes} epochs were not enough."
+            )
+            return Explanation(_("It has not converged."), text.format(passes=passes))
         if self.settings.dataset == "points":
             text = _(
                 "A line that has some points on one side has all that lies between them there too. The two "
                 "outlines meet, so some place would have to be on both sides."
             )
-            return Explanation(_("No line exists."), text)
+            return Explanation(_("No line separates the classes."), text)
         first, second = ("≥", "<") if self.y[0] else ("<", "≥")
         demands = (
             f"(0; 0): b {first} 0,   (1; 1): w_1 + w_2 + b {first} 0   ⇒   w_1 + w_2 + 2b {first} 0",
             f"(0; 1): w_2 + b {second} 0,   (1; 0): w_1 + b {second} 0   ⇒   w_1 + w_2 + 2b {second} 0",
         )
         return Explanation(
-            _("No line exists."),
+            _("No line separates the classes."),
             _("Add up what each diagonal asks for: the two sums contradict each other."),
             [Equation(symbols=math(demand.replace("; ", separator()))) for demand in demands],
         )
@@ -269,21 +273,20 @@ class RuleFrame(PlaneFrame):
             return None
         last, first = self.visits // len(self.x), self.learning.repeats + 1
         if self.learning.outcome == "cycle" and first == last:
-            text = _("A cycle: pass {last} ends on the weights that it began with, so it repeats for ever.")
+            text = _("Epoch {last} ends on the weights that it began with, so the rule cycles for ever.")
         elif self.learning.outcome == "cycle":
             text = _(
-                "A cycle: pass {last} ends on the weights that began pass {first}, so the rule repeats for "
-                "ever."
+                "Epoch {last} ends on the weights that began epoch {first}, so the rule cycles for ever."
             )
         else:
-            text = _("After {last} passes the line is still moving, and it will never stop.")
+            text = _("After {last} epochs the line is still moving, and it will never stop.")
         text = text.format(last=last, first=first)
         return Notice(text, _("Add a hidden layer"), self.settings.with_hidden_layer(), restart=True)
 
     def explain(self, id: Id) -> Explanation | None:
         if self.updated.index_of(id) and (row := self.current) is not None:
             text = _("Only a mistake changes the weights.")
-            return Explanation(_("Rosenblatt’s rule."), text, [self._update(row)])
+            return Explanation(_("The perceptron learning rule."), text, [self._update(row)])
         return super().explain(id)
 
     def numbers(self) -> dict[str, object]:

@@ -106,9 +106,9 @@ class PerceptronSettings(Settings, frozen=True):
     ] = "1"
     mode: Annotated[Literal["single", "hidden", "training"], Control(N_("Model"), NETWORK, _MODES)] = "single"
     weights: Annotated[
-        tuple[Weight, Weight], Control(N_("Start weight w{index}"), NETWORK, slider=(-3, 3), when=_single)
+        tuple[Weight, Weight], Control(N_("Initial weight w{index}"), NETWORK, slider=(-3, 3), when=_single)
     ] = (-0.5, 1.0)
-    bias: Annotated[Weight, Control(N_("Start bias b"), NETWORK, slider=(-3, 3), when=_single)] = -0.25
+    bias: Annotated[Weight, Control(N_("Initial bias b"), NETWORK, slider=(-3, 3), when=_single)] = -0.25
     activation: Annotated[
         Literal["sigmoid", "step", "tanh", "relu", "linear"],
         Control(N_("Activation"), NETWORK, _HIDDEN, when=lambda s: not _single(s)),

@@ -179,9 +179,9 @@ class PerceptronView(View[PlaneFrame]):
         "Drag the line until no point is ringed, or let Step find it. Click a target to change the gate."
     )
     help = N_(
-        "A perceptron answers 1 on one side of a line and 0 on the other. Turn the line by its end grips, "
-        "move it by the middle one, or type its weights. Step applies Rosenblatt’s rule to one example at a "
-        "time, until a whole pass is right or the weights repeat.\n"
+        "A perceptron predicts 1 on one side of a line and 0 on the other. Turn the line by its end grips, "
+        "move it by the middle one, or type its weights. Step applies the perceptron learning rule to one "
+        "example at a time, until a whole epoch has no mistake or the weights repeat.\n"
         "No line solves XOR. Add a hidden layer, and Step carries the input grid into hidden space, where "
         "one line is enough, unless the activation is linear. Training the same network from random weights "
         "does not always succeed."

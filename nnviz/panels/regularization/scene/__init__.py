@@ -163,11 +163,11 @@ class EffectFrame(learning.LearningFrame[RegularizationSettings]):
             return None
         if id.name == "best":
             text = _(
-                "The validation loss has been lowest at this epoch. Stopping there is a cure too. Click the "
-                "star to go back to it."
+                "The validation loss has been lowest at this epoch. Early stopping keeps these weights. "
+                "Click the star to go back to them."
             )
             note = _("These points chose the epoch, so a final score needs a separate test set.")
-            return Explanation(_("Stopping early."), text, list(map(Equation, self.best(owner))), note)
+            return Explanation(_("Early stopping."), text, list(map(Equation, self.best(owner))), note)
         told = learning.explain_score(self.runs[owner], id)
         held_out = id == Id("loss", (owner, learning.PARTS.index("test")))
         return replace(told, title=_("Validation loss.")) if told and held_out else told

@@ -67,7 +67,7 @@ class RegularizationSettings(Settings, frozen=True):
     keep: Annotated[
         float,
         Meta(ge=0.01, le=1),
-        _control(N_("Dropout: chance p of keeping a unit"), CURES, "effect", "dropout", slider=(0.2, 1)),
+        _control(N_("Dropout: keep probability p"), CURES, "effect", "dropout", slider=(0.2, 1)),
     ] = 0.8
     dropout: Annotated[DropoutName, _control(N_("Dropout form"), CURES, choices=names.DROPOUTS)] = "inverted"
     both: Annotated[bool, _control(N_("Add a network with both"), CURES)] = False

@@ -57,7 +57,7 @@ from nnviz.panels.regularization.view.networks import network_pictures
 
 AnyFrame = EffectFrame | PenaltyFrame | DropoutFrame
 _EFFECT_VIEWS = {
-    "main": N_("The cure"),
+    "main": N_("Regularisation"),
     "losses": N_("All networks"),
     "weights": N_("Weights"),
     "all": N_("Everything"),
@@ -73,7 +73,7 @@ class RegularizationView(View[AnyFrame]):
         "random, and stopping at the star ends training before the harm is done. The large networks start "
         "from the same weights. Choose the cure between the two cards; the tabs at the top show all the "
         "networks and their weights. Changing λ or p continues the training, and Replay starts it again.\n"
-        "Under Show, follow either cure step by step. Drag a weight’s bar, or click a unit to drop it. "
+        "Under Show, follow either method step by step. Drag a weight’s bar, or click a unit to drop it. "
         "Here p is the probability of keeping a unit; PyTorch and Keras ask for 1 − p."
     )
     card_height = 170
@@ -92,7 +92,7 @@ class RegularizationView(View[AnyFrame]):
     def buttons(self) -> Sequence[Button]:
         return (
             Button(N_("Replay"), CURES, partial(replay, self.host), when=_trains),
-            Button(N_("Draw the data again"), DATA, partial(reseed, self.host, "data_seed"), when=_trains),
+            Button(N_("Resample the data"), DATA, partial(reseed, self.host, "data_seed"), when=_trains),
         )
 
 

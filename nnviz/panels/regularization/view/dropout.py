@@ -107,7 +107,7 @@ def _draw_network(canvas: Canvas, rect: QRectF, frame: DropoutFrame) -> None:
     )
     cells = columns(strip, *(1.5 if letter == "a" else 1 for letter, _sign, _numbers in terms), gap=0)
     size = type_within(min(cells[0].width() / 3.7, radius), LARGE)
-    headings = {"h": _("output h"), "m": _("mask m"), "p": "p", "a": _("sent on, a")}
+    headings = {"h": _("output h"), "m": _("mask m"), "p": "p", "a": _("passed on, a")}
     for (letter, _sign, _numbers), cell in zip(terms, cells, strict=True):
         fits = text_width(headings[letter], SMALL, True) < cell.width() - 4
         canvas.text(headings[letter] if fits else letter, cell.center(), SMALL, theme.muted, bold=True)

@@ -23,15 +23,19 @@ from nnviz.model.probabilities import SAFE_EXPONENT, softmax_stages, surprise, w
 from nnviz.panels.softmax.scene.settings import HALVES, SoftmaxSettings
 
 _NOTES = {
-    "loss": N_("It is 0 for a sure, right answer, and grows without limit as that probability nears 0."),
-    "squared": N_("It never passes 1, so it barely tells a bad answer from a terrible one."),
-    "gradient": N_("Learning goes against the gradient: it raises the right score and lowers the others."),
+    "loss": N_(
+        "It is 0 when the true class has probability 1, and grows without limit as that probability nears 0."
+    ),
+    "squared": N_("It never passes 1, so it barely tells a bad prediction from a terrible one."),
+    "gradient": N_(
+        "Learning goes against the gradient: it raises the true class’s score and lowers the others."
+    ),
     "shifted": N_(
         "Subtracting the maximum changes no probability, and keeps every exponential at 1 or less."
     ),
     "scaled": N_("A temperature above 1 evens the probabilities out; one below 1 sharpens them."),
     "damped": N_(
-        "When it is sure and wrong, squared error hardly learns. Cross-entropy learns fastest there."
+        "On a confident mistake, squared error gives almost no gradient, and cross-entropy gives its largest."
     ),
 }
 
@@ -40,14 +44,17 @@ class ClassesFrame(SteppedFrame[SoftmaxSettings]):
     """It starts from probabilities that are given."""
 
     words: ClassVar = {
-        "z": (N_("A score."), N_("The last layer’s sum for one class. It may be any number.")),
+        "z": (
+            N_("A score."),
+            N_("It is the last layer’s sum for one class, also called its logit. It may be any number."),
+        ),
         "given": (N_("A probability."), N_("Change it, and the others make room, so that they add up to 1.")),
         "exponent": (N_("Prepare the scores."), N_("Softmax depends only on the gaps between them.")),
         "power": (N_("Exponentiate."), N_("Every score becomes positive, and the larger ones pull ahead.")),
         "sum": (N_("Add up."), N_("This sum is the whole, of which each class gets its share.")),
         "p": (N_("Divide."), N_("A class’s share of the sum is its probability.")),
         "whole": (N_("Add up."), N_("The probabilities of all the classes make 1.")),
-        "loss": (N_("Cross-entropy."), N_("It looks only at the probability given to the right class.")),
+        "loss": (N_("Cross-entropy."), N_("It looks only at the probability given to the true class.")),
         "squared": (N_("Squared error."), N_("It compares every probability with its target, 1 or 0.")),
         "gradient": (N_("Cross-entropy’s gradient."), N_("It comes from the prediction minus the target.")),
     }
@@ -96,7 +103,7 @@ class ClassesFrame(SteppedFrame[SoftmaxSettings]):
 
     def note(self, id: Id) -> str:
         if id.name == "loss" and isinf(self.loss.value):
-            return _("Calling the right class impossible costs an infinite loss.")
+            return _("Calling the true class impossible costs an infinite loss.")
         return _(_NOTES[id.name]) if id.name in _NOTES else ""
 
     def loss_curves(self, p: Array) -> tuple[Array, Array]:
@@ -186,7 +193,7 @@ class ScoresFrame(ClassesFrame):
         if self.broken:
             text = _("The computer cannot hold these exponentials.")
             return Explanation(_("Softmax."), text, [self.powers.equation(self.right), share])
-        text = _("It turns scores into probabilities. The loss is −ln of the right one.")
+        text = _("It turns scores into probabilities. The loss is −ln of the true class’s.")
         equations = [share, *self.steps.equations(Id("loss"))]
         return Explanation(_("Softmax."), text, equations, self.note(self.exponents.id))
 
@@ -199,7 +206,7 @@ class ScoresFrame(ClassesFrame):
         if not self.broken:
             return None
         if isinf(self.sum.value):
-            text = _("Overflow: e⁷¹⁰ is too large for the computer, and ∞ / ∞ has no answer.")
+            text = _("Overflow: e⁷¹⁰ is too large for the computer, and ∞ / ∞ is undefined.")
         else:
             text = _("Underflow: every exponential is too small for the computer to divide by.")
         return Notice(text, _("Subtract the maximum"), {"subtract_max": "always"})
@@ -222,14 +229,17 @@ class ScoresFrame(ClassesFrame):
 
 class BinaryFrame(SteppedFrame[SoftmaxSettings]):
     words: ClassVar = {
-        "z": (N_("A score."), N_("The output neuron’s sum. It may be any number.")),
+        "z": (
+            N_("A score."),
+            N_("It is the output neuron’s sum, also called the logit. It may be any number."),
+        ),
         "p": (N_("Predict."), N_("The sigmoid turns the score into the probability that y is 1.")),
-        "loss": (N_("Cross-entropy."), N_("It looks only at the probability given to the right class.")),
-        "outer": (N_("Back through the loss."), N_("Its derivative has ŷ(1 − ŷ) below the line.")),
-        "inner": (N_("Back through the sigmoid."), N_("Its derivative is that very same ŷ(1 − ŷ).")),
+        "loss": (N_("Cross-entropy."), N_("It looks only at the probability given to the true class.")),
+        "outer": (N_("The loss’s derivative."), N_("It has ŷ(1 − ŷ) in its denominator.")),
+        "inner": (N_("The sigmoid’s derivative."), N_("It is that very same ŷ(1 − ŷ).")),
         "chained": (N_("Multiply."), N_("By the chain rule, the gradient is the product of the two.")),
         "gradient": (N_("They cancel."), N_("All that is left is the prediction minus the target.")),
-        "squared": (N_("Squared error."), N_("Half the square of the difference from the target.")),
+        "squared": (N_("Squared error."), N_("It is half the square of the difference from the target.")),
         "damped": (
             N_("With squared error."),
             N_("Nothing cancels, so the sigmoid’s slope stays as a factor."),
@@ -275,7 +285,7 @@ class BinaryFrame(SteppedFrame[SoftmaxSettings]):
         text = _("The sigmoid’s slope cancels out, and leaves the plain error.")
         rule = Equation(symbols=math("L = −[y ln ŷ + (1 − y) ln(1 − ŷ)]"))
         equations = [*self.steps.equations(Id("gradient")), rule]
-        return Explanation(_("A matched pair."), text, equations, self.note(Id("damped")))
+        return Explanation(_("Sigmoid and cross-entropy."), text, equations, self.note(Id("damped")))
 
     def note(self, id: Id) -> str:
         return _(_NOTES["damped"]) if id.name == "damped" else ""

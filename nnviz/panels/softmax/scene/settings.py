@@ -25,7 +25,7 @@ class SoftmaxSettings(Settings, frozen=True):
         Literal["scores", "probabilities", "binary"], Control(N_("Start from"), EXAMPLE, _MODES)
     ] = "scores"
     right_class: Annotated[
-        int, Meta(ge=1, le=MOST), Control(N_("Right class"), EXAMPLE, when=lambda s: s.mode != "binary")
+        int, Meta(ge=1, le=MOST), Control(N_("True class"), EXAMPLE, when=lambda s: s.mode != "binary")
     ] = 1
     scores: Annotated[
         tuple[Number, ...],

@@ -116,7 +116,7 @@ class _Table:
                 for end in (QPointF(-0.5, 0.02), QPointF(0.52, -0.38)):
                     canvas.line(knee, at + end * radius, theme.background, LINE)
             canvas.text(str(i + 1), at + QPointF(29, 0), size, theme.good if right else None, bold=right)
-            name = _("Make class {number} the right one").format(number=i + 1)
+            name = _("Make class {number} the true class").format(number=i + 1)
             pick = click_to_edit(canvas.host, right_class=i + 1)
             row.setWidth(_CLASS)
             canvas.add(Handle(row, Id("class", (i,)), name, click=pick))
@@ -166,10 +166,10 @@ class _ProbabilitiesEditor(VectorEditor):
 
 
 class SoftmaxView(View[SoftmaxFrame]):
-    hint = N_("Drag a score and watch every probability change. Click a class to make it the right one.")
+    hint = N_("Drag a score and watch every probability change. Click a class to make it the true class.")
     help = N_(
-        "Softmax exponentiates each score and divides by the sum, which gives probabilities. Drag a bar, "
-        "or click its number and type. Cross-entropy is minus the natural logarithm of the right class’s "
+        "Softmax exponentiates each score and divides by the sum, which gives probabilities. Drag a bar, or "
+        "click its number and type. Cross-entropy is minus the natural logarithm of the true class’s "
         "probability. The squared error beside it assumes that the wrong classes keep their proportions.\n"
         "Start from probabilities to enter them directly: type them from the top down, and the later ones "
         "make room. Start from one sigmoid to see why the gradient is simply ŷ − y."

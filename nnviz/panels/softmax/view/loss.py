@@ -75,7 +75,7 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: ClassesFrame) -> None:
     p, loss = frame.probabilities[frame.right], frame.loss
     seen = canvas.shows(loss) and isfinite(loss.value)
     top = min(max(3, ceil(loss.value)), 8) if seen else 3
-    label = _("p = ŷ{index}, the probability of the right class").format(index=subscript(frame.right + 1))
+    label = _("p = ŷ{index}, the probability of the true class").format(index=subscript(frame.right + 1))
     room = draw_readouts(canvas, rect, (loss, frame.squared), "−ln p = ")
     plot = Plot(canvas, room, Axis(0, 1, label), Axis(0, top, _("loss")))
 
@@ -83,7 +83,7 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: ClassesFrame) -> None:
         canvas.host.edit(**frame.settings.with_probability(frame.right, round(to, 2)))
 
     at = p.value if canvas.shows(p) else np.nan
-    name = _("The probability of the right class")
+    name = _("The probability of the true class")
     draw_comparison(plot, _P, frame.loss_curves(_P), at, (loss, frame.squared), move, name)
 
 

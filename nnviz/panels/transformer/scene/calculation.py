@@ -19,17 +19,20 @@ _ACTIVATIONS = {
     "gelu_new": r"0.5 × # × (1 + tanh(\sqrt{\frac{2}{π}} × (# + 0.044715 × #^3)))",
 }
 _WORDS = {
-    "embedding": (N_("An embedding."), N_("It is learned: the token's own row of the token table.")),
-    "position": (N_("A position's vector."), N_("It is learned, and tells the model where a token stands.")),
-    "stream": (N_("The residual stream."), N_("Each part of the model adds to a token's vector.")),
-    "mean": (N_("The mean."), N_("It is taken over all the numbers of one token's vector.")),
+    "embedding": (N_("An embedding."), N_("It is learned: the token’s own row of the token table.")),
+    "position": (N_("A position’s vector."), N_("It is learned, and tells the model where a token stands.")),
+    "stream": (N_("The residual stream."), N_("Each part of the model adds to a token’s vector.")),
+    "mean": (N_("The mean."), N_("It is taken over all the numbers of one token’s vector.")),
     "deviation": (
         N_("The standard deviation."),
-        N_("It is taken over all the numbers of one token's vector."),
+        N_("It is taken over all the numbers of one token’s vector."),
     ),
     "normalised": (
         N_("Layer normalisation."),
-        N_("Each vector gets a mean of 0 and a deviation of 1, and then a learned gain γ and bias β."),
+        N_(
+            "Each vector gets a mean of 0 and a standard deviation of 1, and then a learned gain γ and bias "
+            "β."
+        ),
     ),
     "update": (
         N_("An update."),
@@ -37,13 +40,13 @@ _WORDS = {
     ),
     "weight": (
         N_("An attention weight."),
-        N_("The query of one token meets the key of itself or an earlier one. Each row adds up to 1."),
+        N_("One token’s query is compared with its own key or an earlier token’s. Each row adds up to 1."),
     ),
-    "z": (N_("A neuron's weighted sum."), N_("The MLP works on each token alone.")),
-    "neuron": (N_("A neuron's activation."), N_("The MLP works on each token alone.")),
+    "z": (N_("A neuron’s weighted sum."), N_("The MLP works on each token alone.")),
+    "neuron": (N_("A neuron’s activation."), N_("The MLP works on each token alone.")),
     "score": (
-        N_("A token's score."),
-        N_("It is the dot product of the last vector, normalised, with that token's embedding."),
+        N_("A token’s score."),
+        N_("It is the dot product of the last vector, normalised, with that token’s embedding."),
     ),
     "power": (
         N_("The exponential."),

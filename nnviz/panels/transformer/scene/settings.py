@@ -18,11 +18,11 @@ Part = Literal[
 ]
 MOST_WRITTEN = 1000  # tokens
 MODEL = Group(N_("Model"))
-WRITING = Group(N_("Writing"), cosmetic=True)  # it changes no weight
+WRITING = Group(N_("Text generation"), cosmetic=True)  # it changes no weight
 SIZE = Group(N_("Size of the model"), folded=True)
 PRETRAINED_PROMPT = "She put her money in the"
 _PROMPTS = {"en": "The queen ", "pt_BR": "A rainha ", "reverse": "385102=", "sort": "385102=", "own": ""}
-_MODES = {"train": N_("Train a small one"), "pretrained": N_("Pretrained GPT-2")}
+_MODES = {"train": N_("Train a small GPT"), "pretrained": N_("Pretrained GPT-2")}
 _TEXTS = {
     "en": N_("Sample text in English"),
     "pt_BR": N_("Sample text in Portuguese"),
@@ -50,7 +50,7 @@ class TransformerSettings(Settings, frozen=True):
         DISTILGPT2
     )
     text: Annotated[TextName, Control(N_("Text"), MODEL, _TEXTS, when=trains)] = "en"
-    unit: Annotated[Unit, Control(N_("Tokens are"), MODEL, _UNITS, when=_trains_on_text)] = "characters"
+    unit: Annotated[Unit, Control(N_("Tokenisation"), MODEL, _UNITS, when=_trains_on_text)] = "characters"
 
     prompt: Annotated[str, Meta(max_length=2000), Control(N_("Prompt"), WRITING, lines=2)] = _PROMPTS["en"]
     temperature: Annotated[
@@ -75,10 +75,10 @@ class TransformerSettings(Settings, frozen=True):
 
     layers: Annotated[int, Meta(ge=1, le=6), Control(N_("Blocks"), SIZE, when=trains)] = 2
     heads: Annotated[int, Meta(ge=1, le=8), Control(N_("Heads"), SIZE, when=trains)] = 4
-    width: Annotated[int, Meta(ge=4, le=192), Control(N_("Numbers in a vector"), SIZE, when=trains)] = 32
-    context: Annotated[
-        int, Meta(ge=2, le=128), Control(N_("Context, in tokens"), SIZE, when=_trains_on_text)
-    ] = 16
+    width: Annotated[int, Meta(ge=4, le=192), Control(N_("Embedding size"), SIZE, when=trains)] = 32
+    context: Annotated[int, Meta(ge=2, le=128), Control(N_("Context length"), SIZE, when=_trains_on_text)] = (
+        16
+    )
     seed: Annotated[_Seed, Control(N_("Seed"), SIZE, when=trains)] = 0
 
     part: Annotated[Part, COSMETIC] = "training"  # the one that is open

@@ -40,11 +40,11 @@ _SPEEDS = (
 _PACING = Pacing(_SPEEDS, default_speed=2, fine_stride=ONE_BATCH, endless=True, awaited=True)
 _LOSSES = (
     (N_("The training loss."), N_("It is the mean of −ln p over {count} tokens of the training text.")),
-    (N_("The held-out loss."), N_("It is the mean of −ln p over {count} tokens that training never sees.")),
+    (N_("The validation loss."), N_("It is the mean of −ln p over {count} tokens that training never sees.")),
     (
         N_("The bigram baseline."),
         N_(
-            "It is the loss on the same {count} held-out tokens when p comes from counting which token "
+            "It is the loss on the same {count} validation tokens when p comes from counting which token "
             "follows which. Each count has {smoothing} added."
         ),
     ),
@@ -113,7 +113,7 @@ class TrainingFrame(NextWordFrame):
             text = _("Training diverged: the learning rate is too high.")
             return Notice(text, _("Change these settings"), {"learning_rate": 0.003}, restart=True)
         if unknown := self.spelling.unknown(self.settings.prompt):
-            text = _("These are not in the model's vocabulary, so it reads each as [?]: {tokens}")
+            text = _("These are not in the model’s vocabulary, so it reads each as [?]: {tokens}")
             return Notice(
                 text.format(tokens=" ".join(visible(token[:20]) for token in unknown[:8])), alarm=False
             )

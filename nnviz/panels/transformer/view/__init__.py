@@ -24,12 +24,12 @@ class TransformerView(View[NextWordFrame]):
     )
     help = N_(
         "A GPT reads a text and gives a probability to every token that could come next. Each token is a "
-        "vector that flows from left to right. In each block, attention lets it read earlier tokens, and an "
-        "MLP then works on it alone. Click a heading to open that part, a token to see where it reads, a "
-        "likely token to write it, and any number for its formula.\n"
+        "vector that flows from left to right. In each block, it attends to earlier tokens, and an MLP then "
+        "works on it alone. Click a heading to open that part, a token to see what it attends to, a likely "
+        "token to write it, and any number for its formula.\n"
         "A small model trains here, on a sample text, a task or your own text. It has learned something once "
-        "its held-out loss is under that of bigrams, which look at one token only. Attention weights show "
-        "where a head reads, not why the model answers as it does: silence it to see if it matters."
+        "its validation loss is under that of bigrams, which look at one token only. Attention weights show "
+        "what a head attends to, not why the model predicts what it does: silence it to see if it matters."
     )
     live: ClassVar = ("model",)
     groups: ClassVar = (MODEL, WRITING, LEARNING, SIZE, VIEW)

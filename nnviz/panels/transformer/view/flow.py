@@ -51,7 +51,7 @@ def draw_flow(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
 
     draw_inside(canvas, "model", picture.adjusted(0, 0, arrow.left() - picture.right(), 0), frame, draw_model)
     flow.draw_next(arrow, bars)
-    text = _("Vectors: blue +, orange −. Lines: where “{token}” reads, {heads}.")
+    text = _("Vectors: blue +, orange −. Lines: the attention of “{token}”, {heads}.")
     heads = _("by the mean of the heads")
     if frame.part == "heads":
         heads = _("by head {head} in block {block}, and elsewhere by the mean").format(
@@ -98,7 +98,7 @@ class _Flow:
                 frame.tokens[token], chip.center(), self.size, bold=chosen, width=chip.width() - 4, on=fill
             )
             focus = click_to_edit(canvas.host, focus=len(frame.tokens) - 1 - token)
-            canvas.add(Handle(chip, id, _("See where this token reads"), focus))
+            canvas.add(Handle(chip, id, _("See what this token attends to"), focus))
 
     def draw_strip(self, column: QRectF, stream: Quantity) -> None:
         """The first numbers of each token's vector."""

@@ -31,8 +31,8 @@ from nnviz.panels.transformer.view.training import draw_training
 _TABS = N_("Normalisation"), N_("Attention"), N_("Residual"), N_("Normalisation"), "MLP", N_("Residual")
 _TITLES = {"embeddings": N_("Embeddings and positions"), "scores": N_("From scores to probabilities")}
 _CAPTIONS = {
-    "embeddings": N_("Each token's embedding E, plus its position's vector P."),
-    "norm": N_("Each row is centred by its mean μ, and divided by its deviation σ."),
+    "embeddings": N_("Each token’s embedding E is added to its position’s vector P."),
+    "norm": N_("Each row is centred by its mean μ, and divided by its standard deviation σ."),
     "residual": N_("The update U is added to the stream X."),
     "mlp": N_("Each token alone goes through {neurons} neurons H, to an update U."),
 }
@@ -148,11 +148,11 @@ def _draw_heads(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
         largest=BODY,
     )
     heatmap.draw(canvas, one)
-    text = _("Head {head}: each row reads the columns.")
+    text = _("Head {head}: each row attends to the columns.")
     if silenced:
         text = _("Head {head} is silenced: it adds nothing.")
     elif first:
-        text = _("Head {head}: each row reads these columns, and earlier ones.")
+        text = _("Head {head}: each row attends to these columns, and earlier ones.")
     text = text.format(head=frame.head + 1)
     canvas.text(text, caption.center(), SMALL, canvas.theme.muted, width=one.width())
 

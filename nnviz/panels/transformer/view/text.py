@@ -23,7 +23,7 @@ def draw_text(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
     host, right = canvas.host, rect.right()
     buttons: list[tuple[str, Callable[[], object] | None]] = [
         (_("Clear"), (lambda: host.edit(**frame.clearing())) if frame.text.ids else None),
-        (_("Write on"), lambda: _write(host, _AT_ONCE)),
+        (_("Generate"), lambda: _write(host, _AT_ONCE)),
         (_("Sample a token"), lambda: _write(host, 1)),
     ]
     for label, action in () if canvas.attention.on_paper else buttons:

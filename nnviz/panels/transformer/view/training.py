@@ -50,7 +50,7 @@ def _curves(canvas: Canvas, frame: TrainingFrame) -> list[Curve]:
     level = np.full(2, bigram.value if bigram else np.nan)
     return [
         Curve(steps, frame.history["train_loss"], theme.ink, _("training"), train),
-        Curve(steps, frame.history["test_loss"], theme.good, _("held-out"), held_out),
+        Curve(steps, frame.history["test_loss"], theme.good, _("validation"), held_out),
         Curve(
             np.array([0, max(steps[-1], ROUND)]), level, theme.muted, _("bigrams"), bigram, None, dashed=True
         ),
@@ -81,7 +81,7 @@ def _draw_samples(canvas: Canvas, rect: QRectF, frame: TrainingFrame) -> None:
         else:
             mark = Cell(_("copied") if sample.known else _("new"), theme.muted, not sample.known, SMALL)
         lines.append(Row([Cell(integer(sample.round * ROUND), theme.muted, size=SMALL), Cell(text), mark]))
-    title = _("answers to held-out questions") if task else _("what it writes")
+    title = _("answers on the validation set") if task else _("generated text")
     widths = _STEP, rect.width() - _STEP - _MARK, _MARK
     heads = (
         Column(_(C_("descent", "step")), width=widths[0]),

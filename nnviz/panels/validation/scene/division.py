@@ -55,7 +55,7 @@ class Division:
         apart = none if settings.sweep == "none" else held_out(settings, samples)
         self.apart, self.pool = np.flatnonzero(apart), np.flatnonzero(~apart)
         if settings.sweep != "none" and not apart.any():
-            raise InputError(_("A sweep needs rows kept apart for its final test. Raise the test share."))
+            raise InputError(_("A sweep needs rows kept apart for its final test. Raise the test fraction."))
         self.plane = Problem(settings, samples, none)  # unscaled: for the maps, the names and the shape
         self.axes = tuple(self.plane.telling_columns) if len(samples.inputs) > 2 else (0, 1)
         self.ranges = self.plane.ranges(self.axes)
@@ -80,7 +80,7 @@ class Division:
             seeds, lambda seed: pool[datasets.split(len(pool), settings.test_share, seed, labels)]
         )
         if not len(splits[0]):
-            raise InputError(_("This test share holds out no row. Raise it."))
+            raise InputError(_("This test fraction holds out no row. Raise it."))
         return splits
 
     def _folds(self, labels: Array) -> list[Array]:

@@ -160,7 +160,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         samples = self.plan.samples
         names = [*self.division.plane.column_names(), self.division.plane.target_name()]
         across, up = (brief(names[k]) for k in self.division.axes)
-        maps = _("maps: {across} across, {up} up").format(across=across, up=up)
+        maps = _("maps: {across} horizontal, {up} vertical").format(across=across, up=up)
         if len(samples.inputs) > 2:
             plain = samples.encoding.plain
             maps += _(", the others at their medians") if plain else _(", the others at their usual values")
@@ -266,7 +266,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         found = self.study.sums.item(fit, column)
         if self.classes:
             above, rule = Num(found, given=True), math(r"\frac{1}{n} Σ_i [ŷ_i = y_i]")
-            meaning = _("The score is the share that it gets right.")
+            meaning = _("The score is the accuracy.")
         else:
             above, rule = Num(found, "Σ (ŷ − y)^2", _SUM), math(r"\frac{1}{n} Σ_i (ŷ_i − y_i)^2")
             meaning = _("The score is the mean squared error, so lower is better.")
@@ -306,7 +306,7 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         formula = math(r"\sqrt{\frac{#}{#}}", above, Num(count, "k", given=True))
         text = _("The standard deviation of the scores: how far one split alone may be from the mean.")
         rule = math(r"\sqrt{\frac{1}{k} Σ_i (s_i − μ)^2}")
-        return Explanation(_("The spread."), text, [Equation(result, formula, rule)])
+        return Explanation(_("The standard deviation."), text, [Equation(result, formula, rule)])
 
     def numbers(self) -> dict[str, object]:
         def plain(number: Num | None) -> float | None:

@@ -54,7 +54,7 @@ def _sets_aside(settings: "ValidationSettings") -> bool:
 
 
 _RARE = Control(
-    N_("Share kept of the last class"),
+    N_("Fraction kept of the last class"),
     DATA,
     slider=(0.05, 1),
     percent=True,
@@ -84,7 +84,7 @@ class ValidationSettings(SupervisedSettings, frozen=True):
     test_share: Annotated[
         float,
         Meta(ge=0, le=0.95),
-        Control(N_("Test share"), DATA, slider=(0.05, 0.9), percent=True, when=_sets_aside),
+        Control(N_("Test fraction"), DATA, slider=(0.05, 0.9), percent=True, when=_sets_aside),
     ] = 0.3
     rare: Annotated[float, Meta(ge=0.01, le=1), _RARE] = 1.0
     by_fold: Annotated[bool, Control(N_("Sort the rows by fold"), VIEW)] = True

@@ -84,14 +84,14 @@ class Verdict:
         else:
             above, below = Num(float(scores.sum()), id=Id("sum")), len(scores)
         text = (
-            _("The score of always answering the commonest class of each fold’s training rows.")
+            _("It is the accuracy of always predicting the most common class of each fold’s training rows.")
             if classes
-            else _("The error of always answering the mean of each fold’s training rows.")
+            else _("It is the error of always predicting the mean of each fold’s training rows.")
         )
         note = _("A test score is green only if it beats this by more than luck or repeated rows would.")
         if classes and baseline.value < 0.8 * baselines.commonest_share:
             note = _(
-                "Holding out a row makes its class rarer, so this is low. The commonest class has {share}."
+                "Holding out a row makes its class rarer, so this is low. The most common class has {share}."
             )
             note = note.format(share=i18n.percent(baselines.commonest_share))
         share = math(r"\frac{#}{#}", above, Num(below, given=True))

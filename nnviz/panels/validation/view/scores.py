@@ -40,7 +40,7 @@ def _tone(theme: Theme, verdict: Verdict) -> str:
 
 def score_keys(theme: Theme, frame: ValidationFrame) -> list[Key]:
     tone = theme.good if frame.plan.values else _tone(theme, frame.verdict)
-    spread = Key(_("± spread"), theme.tint(tone, 0.18), "patch")
+    spread = Key(_("± std. dev."), theme.tint(tone, 0.18), "patch")
     baseline = Key(_("baseline"), theme.muted, "dashed")
     points = [Key(_("held-out point"), theme.muted, "hollow")]
     if not frame.classes and len(frame.plan.samples.inputs) > 1:

@@ -30,7 +30,7 @@ _TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
     ),
     "mean": (N_("The context’s mean."), N_("CBOW averages its C input vectors. Their order is lost.")),
     "draw": (
-        N_("Draw the negatives."),
+        N_("Draw the negative samples."),
         N_("Words are drawn by count to the power ¾, which lifts the rare ones. The true word is left out."),
     ),
     "path": (
@@ -63,7 +63,7 @@ _TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
         N_("It asks for a 1 from the true word, and a 0 from each drawn word."),
     ),
     "errors": (
-        N_("The pull and the pushes."),
+        N_("The prediction errors."),
         N_(
             "The error δ is predicted minus observed. Below zero it pulls a vector along h; above, it pushes."
         ),
@@ -73,7 +73,7 @@ _TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
         N_("Each is h times its own error. A row without a score gets none."),
     ),
     "hidden gradient": (
-        N_("The error flows back to h."),
+        N_("The gradient of h."),
         N_("Every scored output vector counts, weighted by its error."),
     ),
     "input gradients": (
@@ -82,7 +82,7 @@ _TEXTS: dict[str | tuple[str, str], tuple[str, str]] = {
     ),
     "output update": (N_("Update the output vectors."), N_("Each number takes a step against its gradient.")),
     "input update": (N_("Update the input vectors."), N_("These are the embeddings that word2vec keeps.")),
-    "result": (N_("Did it help?"), N_("The same example again, with the new vectors.")),
+    "result": (N_("The loss after the update."), N_("The same example again, with the new vectors.")),
 }
 _TYPE_OVER = N_("Click it and type, or drag it up and down. Training goes on from your number.")
 _GIVEN = {

@@ -86,15 +86,17 @@ class Word2vecSettings(Settings, frozen=True):
     model: Annotated[ModelName, Control(N_("Model"), NETWORK, MODELS, when=_reads)] = "skipgram"
     objective: Annotated[ObjectiveName, Control(N_("Objective"), NETWORK, OBJECTIVES)] = "softmax"
     negatives: Annotated[
-        int, Meta(ge=1, le=MOST_NEGATIVES), Control(N_("Negatives k"), NETWORK, when=_samples)
+        int, Meta(ge=1, le=MOST_NEGATIVES), Control(N_("Negative samples k"), NETWORK, when=_samples)
     ] = 3
-    drawn: Annotated[Name, Control(N_("Drawn words"), NETWORK, empty=N_("at random"), when=_samples)] = ""
+    drawn: Annotated[Name, Control(N_("Negative samples"), NETWORK, empty=N_("at random"), when=_samples)] = (
+        ""
+    )
     dimensions: Annotated[int, Meta(ge=1, le=MOST_DIMENSIONS), Control(N_("Dimensions"), NETWORK)] = 2
     learning_rate: LearningRate = 0.1
     epochs: Annotated[int, Meta(ge=1, le=MOST_EPOCHS), Control(N_("Epochs"), LEARNING)] = 30
     show: Annotated[_Shown, Control(N_("Show as"), VIEW, SHOWN)] = "vectors"
     order: Annotated[
-        Literal["Wx", "xW"], Control(N_("Written as"), VIEW, _ORDERS, when=lambda s: s.show == "matrices")
+        Literal["Wx", "xW"], Control(N_("Notation"), VIEW, _ORDERS, when=lambda s: s.show == "matrices")
     ] = "xW"
     decimals: Decimals = 3
     vocabulary: Annotated[_Text, Control(N_("Vocabulary"), START, empty=N_("the most frequent first"))] = ""

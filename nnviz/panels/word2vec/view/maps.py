@@ -108,7 +108,7 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: MapMe
         key = _("input vector: {share} of the variance").format(
             share=i18n.percent(chart.plane.variance_shown)
         )
-        names = [_("principal plane, x"), _("principal plane, y")]
+        names = [_("principal component 1"), _("principal component 2")]
     plot = labels.plot(canvas, rect, frame.step, np.vstack((chart.points, chart.before, *chart.trails)))
     keys, faint = [Key(key, theme.muted, "marker")], theme.tint(theme.muted, 0.35)
     if len(chart.trails) > 1:
@@ -116,7 +116,7 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: MapMe
         trails = np.concatenate((passed, chart.points[None, :LEGIBLE]))
         pixels = plot.pixels(trails[..., 0], trails[..., 1]).reshape(trails.shape)
         canvas.lines(np.concatenate((pixels[:-1], pixels[1:]), axis=2).reshape(-1, 4), faint, HAIRLINE)
-        keys.append(Key(_("its way so far"), faint))
+        keys.append(Key(_("its path so far"), faint))
     taken = _draw_axes(plot, names, keys)
     for row in v.times[INPUT]:
         plot.arrow(chart.before[row].tolist(), chart.points[row].tolist(), theme.gradient)
