@@ -42,7 +42,6 @@ def _parser(command: str) -> _Parser:
         )
         option("--feedback", type=Path, metavar="FOLDER|ZIP", help="a PDF for each student")
         option("--picture", type=Path, metavar="FILE", help="the picture of the class, as .png or .pdf")
-        option("--tries", type=int, metavar="N", help="as it was given to export --assignment")
         option("--theme", choices=_THEMES)
         return parser
     sources = "a panel, panel/preset, course/N, a file, or a model's folder"

@@ -64,12 +64,9 @@ def download_model(options: Namespace) -> int:
 
 
 def mark_files(options: Namespace) -> int:
-    from nnviz.app.mark_command import mark  # not needed to start
+    from nnviz.app.marking.command import mark  # not needed to start
 
-    lesson, data = sources.open_source(options.lesson, None)
-    if data:
-        raise InputError(_("The lesson comes first, and then the students' files."))
-    mark(lesson, _allowed_tries(lesson, options.tries), options)
+    mark(options)
     return 0
 
 
@@ -146,17 +143,12 @@ def _write_assignment(options: Namespace) -> None:
         raise InputError(
             _("--assignment takes a whole lesson as it is. Save the lesson that you want first.")
         )
-    tries = _allowed_tries(lesson, options.tries)
-    rules = Homework(tries, lesson.homework.hints if options.hints is None else options.hints)
-    write_file(Path(options.output), lesson_file.encode(assignment(lesson, rules)))
-
-
-def _allowed_tries(lesson: Lesson, given: int | None) -> int:
-    """By `--tries`, or else by the lesson."""
-    if given is not None and not 0 <= given <= MOST_ALLOWED_TRIES:
+    tries = lesson.homework.tries if options.tries is None else options.tries
+    if not 0 <= tries <= MOST_ALLOWED_TRIES:
         message = _("--tries must be a whole number from 1 to {most}, or 0 for any number.")
         raise InputError(message.format(most=MOST_ALLOWED_TRIES))
-    return lesson.homework.tries if given is None else given
+    rules = Homework(tries, lesson.homework.hints if options.hints is None else options.hints)
+    write_file(Path(options.output), lesson_file.encode(assignment(lesson, rules)))
 
 
 def _wants_exercises(options: Namespace) -> bool:

@@ -21,6 +21,7 @@ from nnviz.i18n import _
 
 class Workspace(QObject):
     acting = Signal()  # what is half typed in a control must be taken now
+    saving = Signal()  # the lesson is about to be written
     outdated = Signal(bool)  # the widgets may not match the store; True if the controls may not either
     welcomed = Signal()  # `welcoming` was set
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeAlias, cast
 from nnviz.core.formula import Explanation
 from nnviz.core.frame import F_co, Frame
 from nnviz.core.mode import Mode, Pacing
-from nnviz.core.settings import Changes, S, Settings
+from nnviz.core.settings import Changes, S, Settings, edited
 from nnviz.formats.results import to_csv
 
 
@@ -195,3 +195,10 @@ def edit_scene(scene: AnyScene, settings: Settings, data: object) -> AnyScene:
         return open_scene(State(settings, data=data))
     scene.edit(settings, data)
     return scene
+
+
+def open_exercise(state: State, seed: int) -> "AnyScene | None":
+    """The example with that exercise's numbers, unless it has no others."""
+    scene = open_scene(state)
+    changes = scene.exercise(seed)
+    return None if changes is None else edit_scene(scene, edited(scene.settings, changes), scene.data)

@@ -1,11 +1,11 @@
 """A lesson: its slides, each panel's working state, and a student's work. Immutable, and free of Qt."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from nnviz.core.scene import State
+from nnviz.core.study.captions import holds_for
 from nnviz.core.study.homework import Homework, Points
 from nnviz.core.study.tasks import Challenge, Question
 from nnviz.i18n import _
@@ -13,7 +13,6 @@ from nnviz.panels.registry import HOME, TEXT, Panel, panel_of
 
 MOST_SLIDES, LONGEST_TEXT = 500, 80_000
 MOST_TRIES = 100  # that are kept of one answer
-_FIGURE = re.compile(r"(?<![_^\d])(?<![_^]\{)(?<!\^\{\()\d")  # and not a subscript or a power in LaTeX
 Kind = Literal["step", "question", "challenge"]
 
 
@@ -57,11 +56,12 @@ class Slide:
         return replace(self, title=title, caption=caption, name="", language="", key=object())
 
     def after_edit(self, exercise: int | None = None) -> "Slide":
-        """A preset's words may no longer be true, nor, in a new `exercise`, a slide's that quote figures."""
+        """A preset's words may no longer be true, nor, in a new `exercise`, a slide's that quote it."""
         if self.name:
             return Slide(self.state, ask=self.ask, exercise=exercise)
         caption, why = (
-            "" if exercise and _FIGURE.search(text) else text for text in (self.caption, self.why)
+            text if not exercise or holds_for(text, self.state, [exercise]) else ""
+            for text in (self.caption, self.why)
         )
         return replace(self, exercise=exercise, caption=caption, why=why)
 

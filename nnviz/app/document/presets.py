@@ -70,8 +70,15 @@ def course_number(slides: Sequence[Slide]) -> str:
     return ""
 
 
-def course_lesson(number: str) -> Lesson:
-    paths = {str(index): path for index, path in enumerate(course(), 1)}
+def in_every_language(lesson: Lesson) -> list[Lesson]:
+    """Itself and, if it is one of the course's, its translations."""
+    number = lesson.course or course_number(lesson.slides)
+    others = (language for language in i18n.LANGUAGES if number and language != i18n.language())
+    return [lesson, *(course_lesson(number, language) for language in others)]
+
+
+def course_lesson(number: str, language: str = "") -> Lesson:
+    paths = {str(index): path for index, path in enumerate(course(language), 1)}
     if number not in paths:
         raise InputError(_("The course has the lessons 1 to {count}.").format(count=len(paths)))
     return replace(read_lesson(paths[number], check=False), study=True, course=number)

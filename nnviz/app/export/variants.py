@@ -3,7 +3,6 @@
 The sheet, the key, the CSV and the quiz all follow from one `Worksheet`, so they cannot differ.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
@@ -14,17 +13,16 @@ from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Slide
 from nnviz.core.formula import Equation, Explanation, Id, Naming, Node, Num, Row, ids_of, numbers_in
 from nnviz.core.frame import Frame
-from nnviz.core.scene import AnyScene, edit_scene, open_scene
-from nnviz.core.settings import Settings, edited
+from nnviz.core.scene import AnyScene, open_exercise
+from nnviz.core.settings import Settings
 from nnviz.core.steps import SteppedFrame
+from nnviz.core.study.captions import holds_for
 from nnviz.core.study.questions import asked
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 MOST_VARIANTS, _MOST_STEPS, _MOST_GIVEN = 200, 60, 200
 EXACT_PLACES = 12  # decimals; beyond them is the computer's own rounding, as in a sum that should be 0
-# A number in a text, unless it is an index, as in x1, x_1 or W^{(2)}.
-_FIGURE = re.compile(r"(?<![\w^])(?<![_^]\{)(?<!\^\{\()(\d+(?:[.,]\d+)*)(\s?%)?")
 
 
 class Blank(NamedTuple):
@@ -109,11 +107,9 @@ def rule_of(equation: Equation) -> Row:
 
 
 def variant(slide: Slide, seed: int) -> Variant:
-    scene = open_scene(slide.state)
-    if (changes := scene.exercise(seed)) is not None:
-        made = _worked(edit_scene(scene, edited(scene.settings, changes), scene.data), slide.until)
-        if made.steps:
-            return made
+    scene = open_exercise(slide.state, seed)
+    if scene and (made := _worked(scene, slide.until)).steps:
+        return made
     raise InputError(_("Only an example that goes step by step makes a worksheet."))
 
 
@@ -187,33 +183,6 @@ def worksheet_of(
     for seed, student in enumerate(with_spares(students, size), 1):
         yield 0
         exercises.append(Exercise(seed, student, variant(slide, seed)))
-    caption = _caption(slide, [exercise.variant for exercise in exercises])
+    # A preset's caption is about its own numbers alone.
+    caption = slide.caption * (not slide.name and holds_for(slide.caption, slide.state, range(1, size + 1)))
     return Worksheet(slide.words()[0], caption, exercises, formulas)
-
-
-def _caption(slide: Slide, variants: Sequence[Variant]) -> str:
-    """The slide's, unless it quotes a figure that may be the old example's. A preset's is about that alone.
-
-    A whole number that is none of the changed values is harmless, as in "due on 15 March".
-    """
-    caption = "" if slide.name else slide.caption
-    if not (figures := _FIGURE.findall(caption)):
-        return caption
-    old = _values(_worked(open_scene(slide.state), slide.until))
-    kept = old.intersection(*map(_values, variants))
-    same, changed = ({value for _name, value in values} for values in (kept, old - kept))
-
-    def holds(digits: str, percent: str) -> bool:
-        if digits.isdecimal() and not percent:
-            return float(digits) not in changed
-        parts = re.split("[.,]", digits)
-        if len(parts) > 2:  # a date, or a list with no spaces
-            return "," not in digits
-        value = round(float(".".join(parts)) / (100 if percent else 1), 9)
-        return value in same - changed
-
-    return caption if all(holds(*figure) for figure in figures) else ""
-
-
-def _values(made: Variant) -> set[tuple[object, float]]:
-    return {(n.id or n.symbol, round(abs(n.value), 9)) for n in (*made.operands(), *made.results())}

@@ -6,8 +6,7 @@ import unicodedata
 from dataclasses import replace
 
 from nnviz.app.document.lesson import Slide
-from nnviz.core.scene import edit_scene, open_scene
-from nnviz.core.settings import edited
+from nnviz.core.scene import open_exercise
 
 
 def enrolment_key(typed: str) -> str:
@@ -25,8 +24,6 @@ def seed_for(enrolment: str, place: int) -> int:
 def with_own_numbers(slide: Slide, enrolment: str, place: int) -> Slide:
     """The slide's exercise alone. An example that has no other numbers is the same for everyone."""
     slide, seed = replace(slide, name="", question=None, challenge=None), seed_for(enrolment, place)
-    scene = open_scene(slide.state)
-    if (changes := scene.exercise(seed)) is None:
+    if (scene := open_exercise(slide.state, seed)) is None:
         return slide
-    state = edit_scene(scene, edited(scene.settings, changes), scene.data).state()
-    return replace(slide.after_edit(seed), state=replace(state, position=slide.state.position))
+    return replace(slide.after_edit(seed), state=replace(scene.state(), position=slide.state.position))

@@ -66,6 +66,7 @@ class Script(NamedTuple):
     enrolment: str
     tasks: tuple[Marked, ...]
     notes: tuple[str, ...] = ()  # for the teacher
+    tries: int = 0  # that its window allowed at each step
 
     @property
     def total(self) -> float:
@@ -78,10 +79,9 @@ class Script(NamedTuple):
 
 
 class Marker:
-    def __init__(self, lesson: Lesson, tries: int | None = None) -> None:
-        """`tries` are by default the lesson's. Raises `InputError` if it has nothing to mark."""
+    def __init__(self, lesson: Lesson) -> None:
+        """Raises `InputError` if it has nothing to mark."""
         self.tasks = require_teachers(lesson)
-        self._tries = lesson.homework.tries if tries is None else tries
         self._replayers = {
             task.place: Replayer(task.slide.challenge, task.slide.state)
             for task in self.tasks
@@ -89,14 +89,17 @@ class Marker:
         }
 
     def marking(self, handed_in: Lesson, source: Source) -> Work[Script]:
-        """Raises `InputError` if the file is of another assignment."""
-        found, notes, beyond = [], [], False
+        """Raises `InputError` if the file is of another assignment.
+
+        The tries are those that the student was promised, whatever the lesson says by now.
+        """
+        found, notes, beyond, tries = [], [], False, handed_in.homework.tries
         for task, parts in work_in(handed_in, self.tasks):
             yield 0
             if task.kind == "exercise":
-                marks = yield from _steps(parts, self._tries)
+                marks = yield from _steps(parts, tries)
                 found.append(Marked(task, tuple(marks), parts[-1].item.slide if parts else None))
-                beyond |= any(0 < self._tries <= len(one.answer.earlier) for one in parts if one.answer)
+                beyond |= any(0 < tries <= len(one.answer.earlier) for one in parts if one.answer)
             elif task.kind == "question" and task.slide.question:
                 found.append(Marked(task, (_question(task.slide.question, parts[0].answer),)))
             else:
@@ -107,9 +110,9 @@ class Marker:
                     notes.append(f"{note.format(number=task.place + 1)} {doubt}")
         if beyond:
             note = _("A step has more tries than the {tries} allowed, and the later ones do not count.")
-            notes.append(note.format(tries=self._tries))
+            notes.append(note.format(tries=tries))
         name, enrolment = tidy(handed_in.student), tidy(handed_in.homework.enrolment)
-        return Script(source, name, enrolment, tuple(found), tuple(notes))
+        return Script(source, name, enrolment, tuple(found), tuple(notes), tries)
 
     def _challenge(self, task: Task, answer: Answer | None) -> Work[tuple[Mark, str]]:
         """The student's window keeps only an answer that solves it, so any other comes with a doubt."""

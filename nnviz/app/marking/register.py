@@ -1,7 +1,7 @@
 """A class's marks: whose file counts, and what the teacher is told of the others. Free of Qt."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -9,8 +9,10 @@ from typing import IO, NamedTuple
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import Work, at
 from nnviz.app.document.lesson import Lesson
-from nnviz.app.homework.assignment import Task
+from nnviz.app.document.presets import in_every_language
+from nnviz.app.homework.assignment import Task, slides_of
 from nnviz.app.homework.numbers import enrolment_key
+from nnviz.app.homework.submission import AnotherAssignment
 from nnviz.app.marking.inbox import Found, Source, finds, gathering, tidy
 from nnviz.app.marking.marks import Marker, Script
 from nnviz.formats.errors import InputError
@@ -45,38 +47,54 @@ class Register(NamedTuple):
         return f"{text.format(count=marked)} {left if refused else ''}".strip()
 
 
-def marking(
-    lesson: Lesson, paths: Sequence[Path], tries: int | None = None, spared: Collection[Path] = ()
-) -> Work[Register]:
+def marking(lesson: Lesson, paths: Sequence[Path], spared: Collection[Path] = ()) -> Work[Register]:
     """Of the files at or under `paths`, but for those `spared`. No file's fault stops the others."""
-    marker, scripts, refused = Marker(lesson, tries), [], []
+    markers, scripts, refused = list(map(Marker, in_every_language(lesson))), [], []
     for progress, found in finds((yield from gathering(paths, spared))):
         yield progress
         if found and found.content:
             try:
-                scripts.append((yield from at(progress, _script(marker, found.source, found.content))))
+                scripts.append((yield from at(progress, _script(markers, found.source, found.content))))
             except InputError as error:
                 refused.append(found._replace(content=None, cause=tidy(str(error), 400)))
         elif found:
             refused.append(found)
-    counted, doubles = yield from at(1, _one_each(scripts))
+    counted, doubles = yield from at(1, _one_each(_with_odd_tries_noted(scripts, lesson.homework.tries)))
     known = {script.source.participant for script in scripts} - {None}
     listed = (one for one in refused if not (one.stray and one.source.participant in known))
     notices = [Notice(one.source.name, one.cause) for one in sorted([*listed, *doubles], key=_strays_last)]
-    title = (lesson.slides[0] if lesson.slides else marker.tasks[0].slide).words()[0]
+    title = slides_of(lesson)[0].words()[0]
     counted.sort(key=lambda script: (not script.name, _words(script.name), script.enrolment))
-    return Register(tidy(title), marker.tasks, counted, notices)
+    return Register(tidy(title), markers[0].tasks, counted, notices)
 
 
 def _strays_last(found: Found) -> tuple[bool, str]:
     return found.stray, found.source.name
 
 
-def _script(marker: Marker, source: Source, content: IO[bytes]) -> Work[Script]:
+def _with_odd_tries_noted(scripts: Sequence[Script], lessons: int) -> list[Script]:
+    """A file states its own limit, which an edit can raise."""
+    usual = lessons, *(tries for tries, _count in Counter(one.tries for one in scripts).most_common(1))
+    note = _("It allows another number of tries than the rest of the class had.")
+    return [script if script.tries in usual else _noted(script, note) for script in scripts]
+
+
+def _by_any(markers: Sequence[Marker], handed_in: Lesson, source: Source) -> Work[Script]:
+    """By the one whose assignment it is. If there is none, the first says why not."""
+    refusals = []
+    for marker in markers:
+        try:
+            return (yield from marker.marking(handed_in, source))
+        except AnotherAssignment as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
+
+
+def _script(markers: Sequence[Marker], source: Source, content: IO[bytes]) -> Work[Script]:
     name = source.name.rpartition("/")[2]
     handed_in = yield from lesson_file.decoding(content, name, check=False)
     try:
-        script = yield from marker.marking(handed_in, source)
+        script = yield from _by_any(markers, handed_in, source)
     except InputError:
         raise
     except Exception as error:  # its states were never opened, and a scene raises any kind on a misfit

@@ -81,6 +81,7 @@ class Assigned(Studying):
         self.head.offer(*(button(text, partial(workspace.act, action)) for text, action in offers))
         store.open_slides_as(self._as_shown)
         workspace.acting.connect(self._keep_number)
+        workspace.saving.connect(self._keep_step)
 
     def new_page(self) -> StudyPage:
         page = _AssignedPage(self._workspace, self._clicker, self._files, self._review, self)
@@ -123,11 +124,10 @@ class Assigned(Studying):
 
     def forward(self) -> None:
         """What is typed and not yet checked is checked first, and not left behind."""
-        bar, answer = self._page().questions, self._store.answered("step")
         if self._clicker.at_summary:
             self.onward()[1]()
-        elif bar.open and (line := bar.values.line()).strip("; ") and not (answer and answer.typed == line):
-            bar.check()
+        elif self._unchecked():
+            self._page().questions.check()
         elif self._clicker.attempt.challenge and self._clicker.attempt.settle():
             pass  # solved a moment ago, which the student should see
         elif not self._step_by(1):
@@ -244,6 +244,18 @@ class Assigned(Studying):
             and part.number.text().strip() != prediction.typed
         ):
             part.check.click()
+
+    def _unchecked(self) -> bool:
+        """Whether something is typed at the step on show, and is not yet a try."""
+        bar, answer = self._page().questions, self._store.answered("step")
+        line = bar.values.line()
+        return bar.open and bool(line.strip("; ")) and not (answer and answer.typed == line)
+
+    def _keep_step(self) -> None:
+        """What is saved has the step on show, unless some of its values are still to come."""
+        bar = self._page().questions
+        if not self._outdated and self._unchecked() and all(one.text().strip() for one in bar.values.fields):
+            bar.check()
 
     def _sum_up(self) -> None:
         store = self._store

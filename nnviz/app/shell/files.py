@@ -135,6 +135,7 @@ class Files(QObject):
                 self._offer(self._store.scene.parse(content.text()))
 
     def save(self, renaming: bool = False) -> bool:
+        self._workspace.saving.emit()
         path = self._store.path
         if path and not renaming and stamp_of(path) not in (None, self._store.stamp):
             question = _("{name} was changed by another window or program.").format(name=path.name)

@@ -1,5 +1,6 @@
 """What a teacher sets on a slide: a question or a challenge. Both are data, and part of the lesson file."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -7,10 +8,12 @@ from msgspec import Meta, Struct
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.markup import plain
 from nnviz.core.study.typed import read_value
+from nnviz.i18n import parse_number
 
 MOST_CHOICES, MOST_GOALS, LONGEST = 6, 6, 2000
 Text = Annotated[str, Meta(max_length=LONGEST)]
 Summary = Literal["each", "sum", "mean", "count"]  # of the entries of a list
+_THOUSANDS = re.compile(r"[-−+]?[1-9]\d{0,2}([., ])\d{3}(?:\1\d{3}){0,4}(?:(?!\1)[.,]\d{1,20})?")
 
 
 class _Data(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -53,17 +56,26 @@ class Question(_Data, frozen=True):
         """Raises `InputError` if a number is wanted and cannot be read."""
         if self.choices:
             return (place := self.place_of(typed)) is not None and self.choices[place].right
-        value = read_value(typed).value
+        values = _readings(typed)
         if self.answer is None:
             return False
         if typed.rstrip().endswith("%") and abs(self.answer) > 1:  # the key is in per cent
-            value *= 100
-        return abs(value - self.answer) <= self.tolerance + 1e-9 * (abs(self.answer) or 1e-3)
+            values = [100 * value for value in values]
+        miss = min(abs(value - self.answer) for value in values)
+        return miss <= self.tolerance + 1e-9 * (abs(self.answer) or 1e-3)
 
     def in_words(self, typed: str) -> str:
         """An answer as a person reads it: a choice by its text."""
         place = self.place_of(typed)
         return typed if place is None else plain(self.choices[place].text)
+
+
+def _readings(typed: str) -> list[float]:
+    """In “50,890” or “50.890”, the mark may part decimals or thousands. Raises `InputError`."""
+    if not (grouped := _THOUSANDS.fullmatch(typed := typed.strip())):
+        return [read_value(typed).value]
+    readings = parse_number(typed), parse_number(typed.replace(grouped[1], ""))
+    return [value for value in readings if value is not None]
 
 
 class Goal(_Data, frozen=True):

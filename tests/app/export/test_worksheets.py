@@ -199,9 +199,10 @@ def test_the_picture_of_a_descent_does_not_show_where_it_goes():
         ("The input is 1.", False),
     ],
 )
-def test_a_sheet_has_the_caption_unless_its_figures_are_stale(caption, kept):
-    made = worksheet(Slide(scene_of("network", input=[1, 2]).state(), "Sums", caption, until=3), 2)
-    assert made.caption == caption * kept
+def test_other_numbers_keep_the_caption_unless_its_figures_are_stale(caption, kept):
+    slide = Slide(scene_of("network", input=[1, 2]).state(), "Sums", caption, until=3)
+    made = worksheet(slide, 2)
+    assert made.caption == slide.after_edit(exercise=2).caption == caption * kept
     assert not kept or "Hand it in by 15 March" in texts(drained(sheets_pdf(made)))[0]
 
 

@@ -138,6 +138,12 @@ def test_a_student_works_on_from_a_slip_within_the_tries_and_saves_one_file(stud
     assert len(store.answers) == 5 and not any(answer.shown for answer in store.answers)
 
 
+def test_a_step_that_is_typed_and_saved_without_enter_is_in_the_file(student, saving):
+    press("0,25")
+    assert student.files.save() and not student.store.unsaved
+    assert [answer.typed for answer in lesson_file.read_lesson(saving[0]).answers] == ["0,25"]
+
+
 def test_no_action_key_or_click_reveals_a_result_or_changes_the_numbers(student):
     store = student.store
     menus = [action.menu() for action in student.menus.actions()]

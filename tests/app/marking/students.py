@@ -23,8 +23,8 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     return content.getvalue()
 
 
-def script_of(lesson, file, tries=None):
-    return drained(Marker(lesson, tries).marking(saved(file), Source("a.nnviz")))
+def script_of(lesson, file):
+    return drained(Marker(lesson).marking(saved(file), Source("a.nnviz")))
 
 
 def with_challenge(file, *moves):

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QFileDialog
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.lesson_file import encode
+from nnviz.app.document.presets import course_lesson
 from nnviz.app.homework.assignment import assignment
 from nnviz.app.marking import inbox
 from nnviz.app.marking.dialog import ResultsDialog
@@ -30,6 +31,7 @@ from nnviz.app.shell import marking as in_window
 from nnviz.app.shell.example import ExampleWindow
 from nnviz.cli import main
 from nnviz.controls.dialogs import Reply
+from nnviz.core.study.homework import Homework
 from nnviz.drawing.theme import LIGHT
 from tests.app.homework.lessons import handed_in, teachers
 from tests.app.marking.students import with_slip, zipped
@@ -112,6 +114,24 @@ def test_each_faulty_file_is_listed_and_stops_nothing(tmp_path):
     register = marked(tmp_path, {name: content for name, (content, _cause) in faulty.items()})
     assert totals(register) == [("Ana Lima", 6), ("Rui", 1), ("", 1)]
     assert [name for name, (_content, cause) in faulty.items() if cause not in causes(register)[name]] == []
+
+
+def test_a_file_with_other_tries_than_the_class_is_listed(tmp_path):
+    def allowed(tries, name):
+        file = handed_in(replace(lesson(), homework=Homework(tries)), name, name)
+        return encode(replace(file, answers=file.answers[:1]))
+
+    files = {f"{name}.nnviz": allowed(tries, name) for name, tries in zip("abc", (5, 0, 5), strict=True)}
+    assert list(causes(marked(tmp_path, files))) == ["b.nnviz"]
+
+
+def test_the_course_is_marked_in_whichever_language_it_was_set(tmp_path):
+    for language in ("en", "pt_BR"):
+        file = handed_in(course_lesson("1", language), language, language)
+        (tmp_path / f"{language}.nnviz").write_bytes(encode(file))
+    register = drained(marking(Lesson(course_lesson("1").slides), [tmp_path]))  # as the window has it
+    (_english, one), (_portuguese, other) = totals(register)
+    assert one == other > 0
 
 
 def test_of_equally_full_files_the_newest_counts(tmp_path):

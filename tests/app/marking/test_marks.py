@@ -18,8 +18,8 @@ def right():
     return with_challenge(handed_in(teachers()), {"bias": 2.5})
 
 
-def earned(file, lesson=None, tries=None):
-    return [marked.earned for marked in script_of(lesson or teachers(), file, tries).tasks]
+def earned(file, lesson=None):
+    return [marked.earned for marked in script_of(lesson or teachers(), file).tasks]
 
 
 def with_tries(file, step, *tries):
@@ -44,12 +44,25 @@ def test_steps_that_follow_from_a_slip_earn_their_credit():
     assert earned(with_tries(slipped, 0, slipped.answers[0].typed, right().answers[0].typed))[0] == 5
 
 
-def test_the_tries_are_the_teachers():
+def test_the_tries_are_those_that_the_student_was_given():
     file = with_tries(right(), 4, "7", "8", "9", right().answers[4].typed)
-    file = replace(file, homework=changed(file.homework, tries=0))
-    script = script_of(teachers(), file)
+    script = script_of(replace(teachers(), homework=Homework(0)), file)
     assert script.tasks[0].earned == 4 and "3 allowed" in script.notes[0]
-    assert earned(file, tries=4)[0] == earned(file, replace(teachers(), homework=Homework(0)))[0] == 5
+    for tries in (4, 0):
+        assert earned(replace(file, homework=changed(file.homework, tries=tries)))[0] == 5
+
+
+@pytest.mark.parametrize(
+    ("key", "right", "wrong"),
+    [
+        (41.8, ["41,8", "41.8", " 41,800 "], ["418", "41"]),
+        (50890, ["50890", "50,890", "50.890", "50 890", "50.890,0"], ["50,89", "5.0890"]),
+        (1234567, ["1,234,567", "1.234.567"], ["1,234"]),
+        (125, ["125"], ["0,125"]),
+    ],
+)
+def test_a_number_is_read_with_either_mark_for_decimals_or_thousands(key, right, wrong):
+    assert list(filter(Question("How many?", answer=key).accepts, right + wrong)) == right
 
 
 def test_forged_points_keys_goals_and_numbers_earn_nothing():

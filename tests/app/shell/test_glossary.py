@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
@@ -86,10 +85,3 @@ def test_the_search_ignores_case_and_accents_and_puts_names_first(window):
     assert listing.term.text() == listing.terms.item(1).text()
     QTest.keyClicks(listing.search, "(")
     assert listing.terms.count() == 0 and listing.link.isHidden()
-
-
-def test_new_numbers_keep_a_caption_whose_only_digits_are_subscripts(window):
-    def kept(caption):
-        return replace(window.store.heading, caption=caption).after_edit(exercise=7).caption == caption
-
-    assert kept("$w_1 x_{12}^2 W^{(2)}$") and not kept("$w_1 = 0.5$")

@@ -10,8 +10,8 @@ from pathlib import Path
 from tqdm import tqdm
 
 from nnviz.app.document.jobs import T, Work, advanced, drained
-from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.saving import taken, write_output, writing
+from nnviz.app.document.sources import open_source
 from nnviz.app.marking.register import Register, marking
 from nnviz.app.marking.table import TABLES
 from nnviz.app.marking.tally import tallying
@@ -19,15 +19,18 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 
-def mark(lesson: Lesson, tries: int, options: Namespace) -> None:
+def mark(options: Namespace) -> None:
     """The files that need a look are listed on the standard error, and are no failure."""
+    lesson, data = open_source(options.lesson, None)
+    if data:
+        raise InputError(_("The lesson comes first, and then the students' files."))
     printed, out = options.output == "-", Path(options.output)
     suffix = ".csv" if printed else _suffix("-o", out, TABLES)
     if options.picture:
         _suffix("--picture", options.picture, (".png", ".pdf"))
     outputs = [*[out] * (not printed), *filter(None, (options.feedback, options.picture))]
     _spare_inputs(outputs, [Path(options.lesson), *options.files])
-    register = _watched(marking(lesson, options.files, tries, [Path(options.lesson), *outputs]))
+    register = _watched(marking(lesson, options.files, [Path(options.lesson), *outputs]))
     for notice in register.notices():
         print(f"{notice.file}: {notice.cause}", file=sys.stderr)
     if not register.scripts:
