@@ -27,7 +27,7 @@ from nnviz.panels.descent.scene.landscapes import Landscape, landscape
 
 MOST_POINTS, WIDEST, NARROWEST = 100, 1e7, 1e-6
 SURFACE = Group(N_("Surface"))
-OWN = Group(N_("Optimiser hyperparameters"), folded=True)
+OWN = Group(N_("Hyperparameters"), folded=True)
 TAMING = Group(N_("Decay and clipping"), folded=True)
 
 BatchName = Literal["full", "mini", "stochastic"]
