@@ -64,7 +64,7 @@ def download_model(options: Namespace) -> int:
 
 
 def mark_files(options: Namespace) -> int:
-    from nnviz.app.marking.command import mark  # not needed to start
+    from nnviz.app.mark_command import mark  # not needed to start
 
     mark(options)
     return 0
