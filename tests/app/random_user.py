@@ -31,13 +31,13 @@ from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, i18n
 from nnviz.app import application
+from nnviz.app.dialogs.progress import Progress
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course, course_lesson
 from nnviz.app.homework.assignment import assignment
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.example import ExampleWindow
-from nnviz.app.shell.progress import Progress
 from nnviz.app.shell.window import Window
 from nnviz.core.study.glossary import glossary
 from nnviz.drawing.theme import THEMES

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
 from nnviz.app.document.store import Store
 from nnviz.app.homework.assignment import NAMES, in_points
 from nnviz.app.homework.numbers import enrolment_key
-from nnviz.app.homework.submission import Work
+from nnviz.app.homework.submission import TaskWork
 from nnviz.controls.fields import Shortened, button, label, named
 from nnviz.controls.layouts import Scrolling, hbox, vbox
 from nnviz.core.study.homework import LONGEST_ENROLMENT
@@ -19,7 +19,7 @@ _WIDTH = 50  # lines of text
 
 
 class Cover(QWidget):
-    def __init__(self, store: Store, work: Sequence[Work], go: Callable[[int], None]) -> None:
+    def __init__(self, store: Store, work: Sequence[TaskWork], go: Callable[[int], None]) -> None:
         """`go` shows the task at a place of `work`."""
         super().__init__()
         self._store = store
@@ -40,7 +40,7 @@ class Cover(QWidget):
         rows, rules = Scrolling(body), label(self._rules(work))
         self._layout = vbox(self, title, rules, form, self.standing, rows, spacing=12, grow=rows)
 
-    def refresh(self, work: Sequence[Work]) -> None:
+    def refresh(self, work: Sequence[TaskWork]) -> None:
         store = self._store
         fixed = any(answer.kind == "step" for answer in store.answers) and bool(
             enrolment_key(store.homework.enrolment)
@@ -64,7 +64,7 @@ class Cover(QWidget):
         parts = unanswered.format(count=left) if left else _("Every task is answered."), ending
         self.standing.setText(" ".join(parts if store.answers else parts[:1]))
 
-    def _rules(self, work: Sequence[Work]) -> str:
+    def _rules(self, work: Sequence[TaskWork]) -> str:
         total, tries = sum(one.task.stated_points for one in work), self._store.homework.tries
         sentences = [_("In all: {points}").format(points=in_points(total)) + "."]
         if any(one.task.kind == "exercise" for one in work):
@@ -79,7 +79,7 @@ class Cover(QWidget):
         self._layout.setContentsMargins(across, line, across, line // 2)
 
 
-def _row(work: Work, state: QWidget, go: Callable[[], None]) -> QPushButton:
+def _row(work: TaskWork, state: QWidget, go: Callable[[], None]) -> QPushButton:
     task, title, row = work.task, Shortened(), button("", go, look="result")
     title.setText(task.slide.words()[0])
     kind, points = (
@@ -101,7 +101,7 @@ def _row(work: Work, state: QWidget, go: Callable[[], None]) -> QPushButton:
     return row
 
 
-def _state(work: Work) -> str:
+def _state(work: TaskWork) -> str:
     done = sum(part.answer is not None for part in work.parts)
     if work.answered:
         return "● " + _("Answered")

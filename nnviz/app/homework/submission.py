@@ -30,7 +30,9 @@ class Part(NamedTuple):
     answer: Answer | None
 
 
-class Work(NamedTuple):
+class TaskWork(NamedTuple):
+    """What a student has done of one task."""
+
     task: Task
     parts: list[Part]  # which share its points equally
 
@@ -39,7 +41,7 @@ class Work(NamedTuple):
         return bool(self.parts) and all(part.answer for part in self.parts)
 
 
-def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> Iterator[Work]:
+def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> Iterator[TaskWork]:
     """One for each of the teacher's tasks, which `require_teachers` gives. Raises `InputError` at once.
 
     Without an enrolment number an exercise has no numbers, and so no parts. The name may be missing too.
@@ -59,12 +61,12 @@ def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> Iterator[Work]:
     if unpaired:
         message = _("It is of another assignment: it has a task, “{title}”, that the lesson lacks.")
         raise AnotherAssignment(message.format(title=unpaired[0][1].slide.words()[0][:60]))
-    return (Work(task, _parts(task, twin, handed_in)) for task, twin in found)
+    return (TaskWork(task, _parts(task, twin, handed_in)) for task, twin in found)
 
 
-def own_work(lesson: Lesson) -> list[Work]:
+def own_work(lesson: Lesson) -> list[TaskWork]:
     """As the student's window sees it, without the teacher's lesson."""
-    return [Work(task, _parts(task, task, lesson)) for task in tasks(lesson)]
+    return [TaskWork(task, _parts(task, task, lesson)) for task in tasks(lesson)]
 
 
 def _parts(task: Task, twin: Task, handed_in: Lesson) -> list[Part]:

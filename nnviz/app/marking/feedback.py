@@ -114,7 +114,7 @@ def _task(sheet: Sheet, marked: Marked) -> Work[None]:
     elif task.kind == "question" and question:
         sheet.prose(question.text)
         (line,) = marked.marks[0].lines
-        _answer(sheet, line.typed and _("Your answer: {answer}").format(answer=line.typed), line.outcome)
+        _answer(sheet, _("Your answer: {answer}").format(answer=line.typed or "—"), line.outcome)
         sheet.prose(line.slip, _SMALL, LIGHT.muted)
         if line.outcome != "right" and (keys := [one.text for one in question.choices if one.right]):
             sheet.prose("\n".join(f"**{_('The right answer:')}** {key}" for key in keys), _SMALL)

@@ -15,7 +15,7 @@ from nnviz.app.homework.exercise import Exercise, steps_of
 from nnviz.app.homework.numbers import enrolment_key, with_own_numbers
 from nnviz.app.homework.sealed import Sealed, sealed_as_it_is
 from nnviz.app.homework.sealed_view import SealedView
-from nnviz.app.homework.submission import Work, own_work
+from nnviz.app.homework.submission import TaskWork, own_work
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.files import Files
 from nnviz.app.shell.page import Action, Page
@@ -74,7 +74,7 @@ class Assigned(Studying):
         self._tasks = {task.place: task for task in tasks(store.lesson())}
         self._owns: dict[tuple[str, int], _Own | None] = {}  # by enrolment number and slide
         self._sealed: tuple[object, Sealed | None] = None, None
-        self._work: tuple[tuple[Answer, ...] | None, list[Work]] = None, []
+        self._work: tuple[tuple[Answer, ...] | None, list[TaskWork]] = None, []
         self._steps_policy = Policy(rules.tries or None, rules.hints, keys=False)
         self.policy = Policy(None, rules.hints, verdicts=False, keys=False)  # of questions and challenges
         offers = (_("My answers"), clicker.sum_up), (_("Save"), files.save)
@@ -221,7 +221,7 @@ class Assigned(Studying):
         own, step = self._present()
         return own.exercise.earlier(step, self._lines(own)) if own else ()
 
-    def _own_work(self) -> list[Work]:
+    def _own_work(self) -> list[TaskWork]:
         """It need not follow the enrolment number, which changes only while no step is answered."""
         if self._work[0] is not self._store.answers:
             self._work = self._store.answers, own_work(self._store.lesson())

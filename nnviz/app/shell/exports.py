@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtWidgets import QApplication, QWidget
 
+from nnviz.app.dialogs.file_chooser import FileChooser, may_replace
+from nnviz.app.dialogs.progress import run_job, run_writing
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import Job
 from nnviz.app.document.saving import taken, writing, writing_all
@@ -19,13 +22,14 @@ from nnviz.app.export.work import work_pdf
 from nnviz.app.export.worksheet_dialog import WorksheetDialog
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_files, sheet_names, sheets_pdf
 from nnviz.app.presenting.clicker import Clicker
-from nnviz.app.shell.file_chooser import FileChooser, may_replace
-from nnviz.app.shell.progress import run_job
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.app.workspace import Workspace
 from nnviz.formats.errors import InputError
 from nnviz.formats.roster import ROSTER_SUFFIXES
 from nnviz.i18n import _
+
+if TYPE_CHECKING:
+    from nnviz.app.marking.in_window import Marking
 
 
 class Exports:
@@ -76,15 +80,17 @@ class Exports:
         self._write(stem, ".nnviz", _("Assignment for students"), partial(lesson_file.encoding, handed_out))
 
     def mark(self) -> None:
-        from nnviz.app.shell.marking import Marking  # not needed to start
-
-        Marking(self._parent, self._workspace).ask_for_files()
+        self._marking().ask_for_files()
 
     def marks(self, dropped: Sequence[Path]) -> bool:
         """Whether these are students' files, which it has then dealt with."""
-        from nnviz.app.shell.marking import Marking
+        return not self._store.homework.assigned and self._marking().takes(dropped)
 
-        return not self._store.homework.assigned and Marking(self._parent, self._workspace).takes(dropped)
+    def _marking(self) -> "Marking":
+        from nnviz.app.marking.in_window import Marking  # not needed to start
+        from nnviz.app.shell.example import ExampleWindow
+
+        return Marking(self._parent, self._workspace, ExampleWindow)
 
     def _stem(self) -> str:
         return self._store.name or _("lesson")
@@ -124,8 +130,7 @@ class Exports:
         names = sheet_names([exercise.student for exercise in worksheet.exercises])
         if not may_replace(self._parent, taken(folder, names)):
             return False
-        text = _("Writing {name}…").format(name=folder.name)
-        return bool(run_job(self._parent, text, writing_all(folder, sheet_files(worksheet))))
+        return run_writing(self._parent, folder, writing_all(folder, sheet_files(worksheet)))
 
     def review_work(self) -> None:
         store = self._store
@@ -139,7 +144,7 @@ class Exports:
             )
 
     def _write(self, stem: str, suffix: str, label: str, job: Callable[[], Job]) -> bool:
-        player, written = self._workspace.player, None
+        player, written = self._workspace.player, False
         position = self._store.destination
         player.halt()
         with self._workspace.guarded():
@@ -147,9 +152,7 @@ class Exports:
                 if self._store.path and path.resolve() == self._store.path.resolve():
                     message = _("{name} is the open lesson. Choose another name.")
                     raise InputError(message.format(name=path.name))
-                text = _("Writing {name}…").format(name=path.name)
-                written = run_job(self._parent, text, writing(path, job()))
-                if written:
+                if written := run_writing(self._parent, path, writing(path, job())):
                     self._workspace.message.tell(_("Saved {name}.").format(name=path.name))
         player.arrive(position)
-        return bool(written)
+        return written

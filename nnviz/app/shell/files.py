@@ -9,6 +9,8 @@ from PySide6.QtCore import QDateTime, QLocale, QMimeData, QObject, QProcess, QTi
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnviz import i18n
+from nnviz.app.dialogs.file_chooser import FileChooser
+from nnviz.app.dialogs.progress import run_job, run_writing
 from nnviz.app.document import lesson_file, recovery, sources
 from nnviz.app.document.drafts import draft_dialog
 from nnviz.app.document.jobs import T, Work
@@ -17,9 +19,7 @@ from nnviz.app.document.presets import course_lesson
 from nnviz.app.document.saving import writing
 from nnviz.app.document.store import stamp_of
 from nnviz.app.presenting.slides import MIME, Slides
-from nnviz.app.shell.file_chooser import FileChooser
 from nnviz.app.shell.page import Page
-from nnviz.app.shell.progress import run_job
 from nnviz.app.study.keeper import Keeper
 from nnviz.app.workspace import Workspace
 from nnviz.controls.dialogs import Reply, ask, confirm
@@ -150,7 +150,7 @@ class Files(QObject):
                     self._store.revision,
                     writing(path, lesson_file.encoding(self._store.lesson())),
                 )
-                if not run_job(self._parent, _("Writing {name}…").format(name=path.name), job):
+                if not run_writing(self._parent, path, job):
                     return False
                 self._store.mark_saved(path, revision)
                 if not self._store.unsaved:
@@ -254,7 +254,7 @@ class Files(QObject):
         self.keeper.arrive()
 
     def _open_data(self, paths: Sequence[Path]) -> None:
-        from nnviz.app.shell.worker import read_files  # multiprocessing is slow to import
+        from nnviz.app.dialogs.worker import read_files  # multiprocessing is slow to import
 
         self._workspace.player.pause()
         if (data := read_files(self._parent, self._store.scene.read, paths)) is not None:

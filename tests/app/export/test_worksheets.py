@@ -12,6 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from nnviz import i18n
+from nnviz.app.dialogs import file_chooser
 from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Slide
 from nnviz.app.document.presets import preset, presets
@@ -20,7 +21,6 @@ from nnviz.app.export.moodle import quiz_xml
 from nnviz.app.export.sheet import Sheet
 from nnviz.app.export.variants import variant, worksheet_of
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_names, sheets_pdf
-from nnviz.app.shell import file_chooser
 from nnviz.cli import main
 from nnviz.core.arithmetic import evaluate
 from nnviz.core.formula import Id, numbers_in

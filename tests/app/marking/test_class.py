@@ -19,7 +19,7 @@ from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.lesson_file import encode
 from nnviz.app.document.presets import course_lesson
 from nnviz.app.homework.assignment import assignment
-from nnviz.app.marking import inbox
+from nnviz.app.marking import in_window, inbox
 from nnviz.app.marking.dialog import ResultsDialog
 from nnviz.app.marking.feedback import feedback_names, writing_zip
 from nnviz.app.marking.marks import Script
@@ -27,7 +27,6 @@ from nnviz.app.marking.picture import draw_class
 from nnviz.app.marking.register import marking
 from nnviz.app.marking.table import marks_xlsx
 from nnviz.app.marking.tally import tallying
-from nnviz.app.shell import marking as in_window
 from nnviz.app.shell.example import ExampleWindow
 from nnviz.cli import main
 from nnviz.controls.dialogs import Reply

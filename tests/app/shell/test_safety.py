@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication, QLabel, QMessageBox
 
 from nnviz import RESOURCES
 from nnviz.app import application
+from nnviz.app.dialogs.worker import read_files
 from nnviz.app.document import lesson_file
 from nnviz.app.document.history import History, Moment
 from nnviz.app.document.lesson import Lesson, Slide
-from nnviz.app.shell.worker import read_files
 from nnviz.controls.dialogs import confirm
 from nnviz.core.scene import State
 from nnviz.formats.errors import InputError

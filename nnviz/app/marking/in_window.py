@@ -6,8 +6,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from nnviz.app.dialogs.file_chooser import FileChooser, may_replace
+from nnviz.app.dialogs.progress import run_job, run_writing
 from nnviz.app.document import lesson_file
 from nnviz.app.document.jobs import Work
+from nnviz.app.document.lesson import Slide
 from nnviz.app.document.saving import taken, writing
 from nnviz.app.homework.assignment import require_teachers
 from nnviz.app.homework.submission import work_in
@@ -17,17 +20,17 @@ from nnviz.app.marking.inbox import holds_lessons
 from nnviz.app.marking.register import Register, marking
 from nnviz.app.marking.table import TABLES
 from nnviz.app.marking.tally import Row, Tally, tallying
-from nnviz.app.shell.example import ExampleWindow
-from nnviz.app.shell.file_chooser import FileChooser, may_replace
-from nnviz.app.shell.progress import run_job
 from nnviz.app.workspace import Workspace
 from nnviz.controls.dialogs import Reply, ask
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
+Example = Callable[[QWidget, Workspace, Slide], QWidget]  # makes a window that shows one slide
+
 
 class Marking:
-    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, example: Example) -> None:
+        self._example = example
         self._window, self._workspace, self._store = window, workspace, workspace.store
 
     def ask_for_files(self) -> None:
@@ -53,7 +56,7 @@ class Marking:
         self._require_lesson()
         self._workspace.player.pause()
         if results := run_job(self._window, _("Marking…"), self._marking(paths)):
-            _Results(self._window, self._workspace, *results).dialog.run()
+            _Results(self._window, self._workspace, self._example, *results).dialog.run()
 
     def _require_lesson(self) -> None:
         if not self._store.slides:
@@ -79,8 +82,10 @@ class Marking:
 class _Results:
     """What the results' dialog can do."""
 
-    def __init__(self, window: QWidget, workspace: Workspace, register: Register, tally: Tally) -> None:
-        self._workspace, self._register, self._tally = workspace, register, tally
+    def __init__(
+        self, window: QWidget, workspace: Workspace, example: Example, register: Register, tally: Tally
+    ) -> None:
+        self._workspace, self._example, self._register, self._tally = workspace, example, register, tally
         menus: dict[str, Choices] = {
             _("Save the marks"): {
                 _("For Moodle's gradebook (CSV)"): lambda: self._table(".csv"),
@@ -99,7 +104,7 @@ class _Results:
         self._chooser = FileChooser(self.dialog, workspace.preferences)
 
     def _go_over(self, row: Row) -> None:
-        example = ExampleWindow(self.dialog, self._workspace, row.slide())
+        example = self._example(self.dialog, self._workspace, row.slide())
         example.setGeometry(self.dialog.geometry())
         example.showFullScreen() if self.dialog.isFullScreen() else example.show()
 
@@ -124,5 +129,4 @@ class _Results:
         return self._written(path, job(path)) if path else ""
 
     def _written(self, path: Path, job: Work[bool]) -> str:
-        done = run_job(self.dialog, _("Writing {name}…").format(name=path.name), job)
-        return _("Saved {name}.").format(name=path.name) if done else ""
+        return _("Saved {name}.").format(name=path.name) if run_writing(self.dialog, path, job) else ""

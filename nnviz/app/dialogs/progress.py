@@ -1,6 +1,7 @@
 """The dialog that shows long work, and stops it."""
 
 from contextlib import closing
+from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QWidget
@@ -29,6 +30,11 @@ def run_job(parent: QWidget, text: str, job: Work[T]) -> T | None:
     with closing(job):
         result = advanced(job)[1]
         return _wait_for(Progress(parent, text), job) if result is None else result
+
+
+def run_writing(parent: QWidget, path: Path, job: Work[bool]) -> bool:
+    """Whether the job has written this file or folder, and was not stopped."""
+    return bool(run_job(parent, _("Writing {name}…").format(name=path.name), job))
 
 
 def _wait_for(dialog: Progress, job: Work[T]) -> T | None:
