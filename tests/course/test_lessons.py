@@ -15,7 +15,7 @@ from nnviz.app.export.figures import heading_of, painting_of
 from nnviz.app.look import SMALLEST_TYPE
 from nnviz.controls.painting import SMALLEST
 from nnviz.controls.stage import Stage
-from nnviz.core.markup import escaped
+from nnviz.core.markup import escaped, parse
 from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
 from nnviz.core.study.cards import challenge_card, question_card
@@ -216,6 +216,12 @@ def test_a_slide_explains_itself_and_sets_each_new_term_in_bold(lesson, index, l
     slide = COURSE[language][lesson][index]
     assert slide.why and slide.why != slide.notes
     assert not too_early(read_by_students(slide) if index else [slide.why], slide, language)
+
+
+def test_no_closing_line_is_glued_to_the_bullet_before_it():
+    slides = (slide for lessons in COURSE.values() for lesson in lessons for slide in lesson)
+    blocks = (block for slide in slides if slide.of_words for block in parse(slide.state.settings.text))
+    assert not [block.plain for block in blocks if block.marker and "\n" in block.plain]
 
 
 @pytest.mark.parametrize("lesson", range(8))
