@@ -15,7 +15,7 @@ from nnviz.core.settings import Settings
 from nnviz.core.study.cards import TaskCard
 from nnviz.core.study.questions import asked
 from nnviz.drawing.canvas import Attention, Canvas, Layers
-from nnviz.drawing.card import Card, draw_notice
+from nnviz.drawing.card import Card, draw_notice, notice_height
 from nnviz.drawing.fonts import LEADING
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, inset, rows
@@ -92,9 +92,10 @@ class Painting:
         attention.hidden = self.worksheet or frame.hidden_with(questions)
         attention.unasked = attention.hidden - (self.worksheet or questions)
         attention.known = frame.known
-        notice = frame.notice()
-        if notice and not attention.hidden and (not self.concealing or isinstance(notice, Lacking)):
-            area.setTop(area.top() + 10 + draw_notice(canvas, notice, area))
+        if (notice := frame.notice()) and not self.worksheet:
+            if not attention.hidden and (not self.concealing or isinstance(notice, Lacking)):
+                draw_notice(canvas, notice, area)
+            area.setTop(area.top() + 10 + notice_height(notice, area))  # so that revealing moves nothing
 
         clicked = frame.explain(attention.selected) if attention.selected is not None else None
         explanation = clicked or step

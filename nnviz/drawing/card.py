@@ -134,15 +134,22 @@ def _broken(sides: list[Side], width: float) -> list[Box]:
     return lines
 
 
-def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> float:
-    """Draws the banner at the top of `area`, and returns its height."""
+def _notice_text_size(notice: Notice, area: QRectF) -> tuple[float, float]:
+    button = text_width(notice.button, SMALL, True) + 36 if notice.button else 0
+    width = area.width() - 2 * _PADDING - button
+    return width, paragraph_height(notice.text, width, SMALL)
+
+
+def notice_height(notice: Notice, area: QRectF) -> float:
+    return max(_notice_text_size(notice, area)[1] + 16, 42 if notice.button else 0)
+
+
+def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> None:
+    """Draws the banner at the top of `area`."""
     theme, host = canvas.theme, canvas.host
     color = theme.negative if notice.alarm else theme.accent
-    width = (
-        area.width() - 2 * _PADDING - (text_width(notice.button, SMALL, True) + 36 if notice.button else 0)
-    )
-    text_height = paragraph_height(notice.text, width, SMALL)
-    rect = QRectF(area.left(), area.top(), area.width(), max(text_height + 16, 42 if notice.button else 0))
+    width, text_height = _notice_text_size(notice, area)
+    rect = QRectF(area.left(), area.top(), area.width(), notice_height(notice, area))
     canvas.box(rect, theme.tint(color, 0.1), theme.tint(color, 0.6), radius=10)
     canvas.paragraph(
         notice.text,
@@ -163,4 +170,3 @@ def draw_notice(canvas: Canvas, notice: Notice, area: QRectF) -> float:
         canvas.button(notice.button, at, lambda: host.get_model(notice.model), align="right", primary=True)
     elif notice.cure is not None:
         canvas.button(notice.button, at, cure, align="right", primary=True)
-    return rect.height()

@@ -9,6 +9,7 @@ import pytest
 from nnviz.app.document.presets import presets
 from nnviz.core.formula import Id, numbers_in
 from nnviz.core.study.questions import asked
+from nnviz.panels.descent.view.sides import _loss_axis
 from nnviz.panels.registry import PANELS
 from tests.support import laid_out, scene_of, seek
 
@@ -53,3 +54,30 @@ def test_a_clicked_formula_tells_no_result_of_a_later_step(qapp, asking):
         return normalize("NFKC", " ".join(label.text for label in labels))  # a result's digits are bold
 
     assert "0.3430" not in card(1) and "0.3328" not in card(1) and "0.3328" in card(4)
+
+
+def test_a_banner_that_comes_with_the_result_moves_no_picture(qapp):
+    frame = scene_of("perceptron/xor-linear").frame()
+    asking, revealed = (laid_out(frame, asking=asking).labels for asking in (True, False))
+    banner, title = (
+        [[one.rect for one in labels if text in one.text] for labels in (asking, revealed)]
+        for text in ("amount to one", "Input space")
+    )
+    assert not banner[0] and banner[1] and title[0] == title[1] != []
+
+
+@pytest.mark.parametrize("width", range(740, 860, 20))
+def test_the_matrices_that_a_step_multiplies_keep_their_numbers_on_a_small_stage(qapp, width):
+    frame = scene_of("attention/mask-en", 4).frame()
+    operands = list(numbers_in(frame.explanation().equations[0].formula))
+    cells = {handle.id for handle in laid_out(frame, (width, 520), asking=True).handles}
+    assert len(operands) == 12 and {number.id for number in operands} <= cells
+
+
+def test_a_loss_axis_does_not_tell_that_the_path_will_climb(qapp):
+    def top(position):
+        changes = {"surface": "parabola", "start": [0.8], "optimizers": ["sgd"], "learning_rate": 0.11}
+        frame = scene_of("descent", position, steps=8, **changes).frame()
+        return _loss_axis(frame).high
+
+    assert top(1) < 1 < 2.8 < top(8)

@@ -114,7 +114,8 @@ def _equation_width(frame: AttentionFrame) -> float:
         cells = count + 2 * whole.v.shape[1] // len(whole.heads)
     else:
         cells = min(whole.x.shape[1] + 2 * max(whole.q.shape[1], whole.v.shape[1]), 8)
-    return 130 + (45 if cells <= 8 else 56) * cells
+    names = min(max(text_width(word, SMALL) for word in whole.words), 110)
+    return 115 + names + (45 if cells <= 8 else 56) * cells
 
 
 class AttentionView(View[AttentionFrame]):

@@ -22,6 +22,7 @@ from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC
 from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, THICK, THIN
 from nnviz.i18n import C_, _
+from nnviz.model.arrays import Array
 from nnviz.panels.descent.scene import DescentFrame
 from nnviz.panels.descent.scene.comparison import Runner
 from nnviz.panels.descent.scene.settings import MOST_POINTS
@@ -87,9 +88,16 @@ def _write_loss(canvas: Canvas, end: Point, at: QPointF, left: float, fill: str)
 
 
 def _loss_axis(frame: DescentFrame) -> Axis:
-    """It holds still during the race, and a path that diverges soon leaves it."""
-    sound = [runner.path.losses for runner in frame.runners if runner.path.outcome == "finished"]
-    losses = np.concatenate(sound or [runner.path.losses[:30] for runner in frame.runners])
+    """It holds still during the race, and a path that diverges soon leaves it.
+
+    A path that ends above its start counts only as far as it has come, or the axis would foretell the climb.
+    """
+
+    def counted(losses: Array) -> Array:
+        return losses[: frame.step + 1] if frame.step and (losses[-1:] > losses[:1]).any() else losses
+
+    sound = [counted(runner.path.losses) for runner in frame.runners if runner.path.outcome == "finished"]
+    losses = np.concatenate(sound or [counted(runner.path.losses[:30]) for runner in frame.runners])
     losses = losses[np.abs(losses) < 1e150]
     if frame.settings.log_loss and losses.size and losses.min() >= 0 and losses.max() > 1e-100:
         high = 2 * losses.max() if len(sound) in (0, len(frame.runners)) else 100 * losses.max()
