@@ -189,6 +189,16 @@ class Store(QObject):
         """Shows a slide as it was saved. Undo brings back an experiment that this leaves behind."""
         self._leave_for(self._as_shown(index), Showing.SLIDE)
 
+    def reopen_slide(self, changes: Changes) -> None:
+        """Shows the present slide as it was saved, but for these changes. One Undo takes it all back."""
+        self.history.record(self._moment())
+        self._open(self._as_shown(self.index or 0), Showing.SLIDE)
+        self._drag = _Drag.RECORDED
+        try:
+            self.edit(changes)
+        finally:
+            self.gesture(False)
+
     def open_slides_as(self, shown: Callable[[int], Slide]) -> None:
         """Until another lesson is loaded. An assignment's exercises open with the student's numbers."""
         self._as_shown = shown

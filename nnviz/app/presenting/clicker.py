@@ -43,6 +43,7 @@ class Clicker(QObject):
         self._guide: Guide | None = None
         self._store.replaced.connect(self._forget)
         self.prediction, self.attempt = Prediction(workspace, self.span), Attempt(workspace)
+        self._player.refuses = lambda to: self.prediction.refuses(to) or self.attempt.refuses(to)
         self.prediction.changed.connect(self.changed)
         self.attempt.changed.connect(self.changed)
 

@@ -12,7 +12,7 @@ from nnviz.app.document.lesson import LONGEST_TEXT
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.workspace import Workspace
 from nnviz.controls.answer_fields import SIGNS, AnswerFields
-from nnviz.controls.fields import NumberField, button
+from nnviz.controls.fields import NumberField, button, label
 from nnviz.controls.layouts import Bar, hbox, vbox
 from nnviz.controls.stage import Stage
 from nnviz.core.formula import ids_of
@@ -62,16 +62,16 @@ class QuestionBar(Bar):
         self.values.moved.connect(self._follow_keyboard)
         self.verdict = _TwoLines()
         self.buttons = [button(_("Check"), self.check), button(_("Reveal"), clicker.reveal)]
-        self.exercise = NumberField(stage.host, whole=True, empty=_("no."))
+        self.exercise = NumberField(stage.host, whole=True)
         self.exercise.setAccessibleName(_("Exercise number"))
-        self.exercise.setToolTip(_("Exercise number"))
         self.exercise.entered.connect(self.set_exercise)
-        self.fresh = button(_("New numbers"), self._next_exercise)
+        self._numbered = label(_("Exercise number"), "note", wrap=False), self.exercise
+        self.fresh = button("", self._next_exercise)
         above = hbox(None, self.values, *self.buttons, spacing=6, grow=self.values)
         for widget in self.buttons:
             above.setAlignment(widget, Qt.AlignmentFlag.AlignTop)
-        self._more = self.fresh, self.exercise, button(_("My answers…"), review)
-        below = hbox(None, self.verdict, *self._more, spacing=6, grow=self.verdict)
+        self._more = self.fresh, button(_("My answers…"), review)
+        below = hbox(None, self.verdict, *self._numbered, *self._more, spacing=6, grow=self.verdict)
         vbox(self, above, below, margins=(18, 8, 18, 2), spacing=0)
 
     @property
@@ -141,6 +141,10 @@ class QuestionBar(Bar):
             widget.setEnabled(enabled)
         for helper in (self.buttons[1], *self._more):
             helper.setVisible(self.policy.keys)
+        studying = self._workspace.look.studying
+        self.fresh.setText(_("Practise with new numbers") if studying else _("New numbers"))
+        for part in self._numbered:  # it means nothing to a student who has not asked for new numbers
+            part.setVisible(self.policy.keys and (not studying or self._store.heading.exercise is not None))
         self.values.set_open(open)
 
     def _tries_left(self) -> int | None:
@@ -207,8 +211,8 @@ class QuestionBar(Bar):
             return Advice(compare if verdicts else _("Press Enter to go on."))
         if not verdicts or verdicts[place].outcome == "blank":
             prompt = ngettext(
-                "Work out the “?”. Type a number or a calculation, such as 0.2×3, and press Enter.",
-                "Work out each “?”. Type a number or a calculation, such as 0.2×3, and press Enter.",
+                "Work out the “?” to three decimals, or type a calculation such as 0.2×3. Then press Enter.",
+                "Work out each “?” to three decimals, or type a calculation such as 0.2×3. Then press Enter.",
                 len(judge.results),
             )
             return Advice(prompt)
@@ -216,7 +220,7 @@ class QuestionBar(Bar):
         if verdict.right:
             told = Advice(_("This one is right."))
         elif verdict.outcome == "close":
-            told = Advice(_("Close. Give more digits."))
+            told = Advice(_("Close. Give three decimals."))
         elif policy.hints and (verdict.slip or not self._earlier):  # a hint would quote the true values
             told = advice(judge, self._tries, place, policy.keys)
         else:

@@ -67,7 +67,8 @@ class StudyPage(FramedPage):
         """Steps that are asked come one by one, and a slide that holds still has nothing to play."""
         store, (first, last) = self._store, self._clicker.span()
         moves = last > first or store.heading.challenge is not None or store.experimented
-        self.playbar.setVisible(store.scene.end > 0 and moves and not store.heading.ask)
+        still = store.heading.ask or self._clicker.attempt.by_hand
+        self.playbar.setVisible(store.scene.end > 0 and moves and not still)
 
     def _refresh_surroundings(self) -> None:
         heading = self._store.heading
@@ -124,8 +125,10 @@ class Studying(QObject):
 
     def _step(self) -> str:
         """Out of those that this slide goes through."""
-        last, position = self._clicker.span()[1], self._store.scene.position
-        return _("Step {step} of {end}").format(step=int(position), end=int(max(last, position)))
+        (first, last), position = self._clicker.span(), int(self._store.scene.position)
+        before = max(min(int(first), position) - 1, 0)
+        end = max(int(last), position)
+        return _("Step {step} of {end}").format(step=position - before, end=end - before)
 
     def onward(self) -> tuple[str, Callable[[], object]]:
         """What Next says and does at the summary."""

@@ -1,4 +1,4 @@
-"""What “Why?” shows: a slide's explanation, once it can give nothing away."""
+"""What “Why?” shows: a slide's explanation. It helps with steps and challenges, and waits for a question."""
 
 from collections.abc import Callable
 
@@ -6,17 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from nnviz.app.document.store import Store
-from nnviz.app.study.results import still_open
+from nnviz.app.study.results import awaits_answer
 from nnviz.controls.fields import button, label, named
 from nnviz.controls.layouts import Bar, Scrolling, hbox, vbox
 from nnviz.controls.prose import Prose
-from nnviz.i18n import N_, _
-
-_WAITING = {
-    "step": N_("Your turn first. The explanation appears when each “?” is worked out or revealed."),
-    "question": N_("Your turn first. The explanation appears when the question is answered."),
-    "challenge": N_("Your turn first. The explanation appears when the challenge is solved or given up."),
-}
+from nnviz.i18n import _
 
 
 class Explanation(Bar):
@@ -44,8 +38,11 @@ class Explanation(Bar):
         if self.isHidden() or self._about == (about := (heading.key, heading.why, store.answers)):
             return
         self._about = about
-        kind = still_open(heading if store.index is None else store.slides[store.index], store.answers)
-        self.text.setText("" if kind else heading.why)
-        self.text.setHidden(bool(kind))
-        self.waiting.setText(_(_WAITING[kind]) if kind else "")
-        self._area.verticalScrollBar().setValue(0)
+        waits = awaits_answer(heading if store.index is None else store.slides[store.index], store.answers)
+        self.waiting.setText(
+            _("Your turn first. The explanation appears when the question is answered.") if waits else ""
+        )
+        self.text.setHidden(waits)
+        if (why := "" if waits else heading.why) != self.text.markdown:  # an answer keeps the reader's place
+            self.text.setText(why)
+            self._area.verticalScrollBar().setValue(0)

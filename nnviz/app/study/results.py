@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum
 
 from nnviz.app.document.judging import Outcome, Verdict, outcomes
-from nnviz.app.document.lesson import Answer, Kind, Slide
+from nnviz.app.document.lesson import Answer, Slide
 from nnviz.i18n import N_
 
 
@@ -35,7 +35,8 @@ def result_of(outcome: Outcome) -> Result:
     return Result.WRONG if outcome.verdict is Verdict.WRONG else Result.SKIPPED
 
 
-def still_open(slide: Slide, answers: Sequence[Answer]) -> Kind | None:
-    """The first thing on a slide that is neither done nor given up."""
-    unsettled = (Result.WRONG, Result.SKIPPED)
-    return next((one.item.kind for one in outcomes([slide], answers) if result_of(one) in unsettled), None)
+def awaits_answer(slide: Slide, answers: Sequence[Answer]) -> bool:
+    """Whether it has a question that is neither done nor given up."""
+    asked = outcomes([slide], answers) if slide.question else ()
+    results = (result_of(one) for one in asked if one.item.kind == "question")
+    return any(result in (Result.WRONG, Result.SKIPPED) for result in results)

@@ -14,6 +14,7 @@ from nnviz.core.study.cards import TaskCard, challenge_card
 from nnviz.core.study.challenges import Standing, allowed, standing_of
 from nnviz.core.study.tasks import Challenge
 from nnviz.formats.errors import InputError
+from nnviz.i18n import _
 
 _GLANCE, _REST = 100, 400  # milliseconds between two measures, and without a move before one counts
 _CHEAP = 0.005  # seconds; a dearer measure waits for the rest
@@ -28,6 +29,7 @@ class Attempt(QObject):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._store, self._player, self._look = workspace.store, workspace.player, workspace.look
+        self._message = workspace.message
         self._measured: tuple[Challenge, Standing] | None = None
         self._judged: tuple[Challenge, Answer, bool] | None = None
         self._cost = 0.0
@@ -47,6 +49,19 @@ class Attempt(QObject):
     def waits(self) -> bool:
         """Whether the slide is the student's to act on, so that Next leaves it and does not play it."""
         return bool(self.challenge) and not (self._look.presenting or self._store.heading.ask)
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether a goal allows no step. Else a student could let the steps solve it, and edit the result."""
+        goals = self.challenge.goals if self.challenge and self._look.studying else ()
+        limits = (goal.most for goal in goals if goal.value == "position" and goal.most is not None)
+        return any(most <= self._start.position for most in limits)
+
+    def refuses(self, position: float) -> bool:
+        """To go there, in which case it says why."""
+        if refused := self.by_hand and position > self._start.position:
+            self._message.complain(_("This challenge is solved by hand, so the steps do not run here."))
+        return refused
 
     @property
     def standing(self) -> Standing | None:
@@ -117,8 +132,7 @@ class Attempt(QObject):
         return self._store.slides[self._store.index or 0].state
 
     def _reopen(self, changes: Changes, position: float) -> None:
-        self._store.open_slide(self._store.index or 0)
-        self._store.edit(changes)
+        self._store.reopen_slide(changes)
         self._player.go(position)
 
     def _moved(self) -> None:

@@ -17,6 +17,7 @@ from nnviz.controls.prose import Prose
 from nnviz.controls.style import present_theme
 from nnviz.core.markup import plain
 from nnviz.core.study.cards import Entry, TaskCard
+from nnviz.core.study.hints import slip_in
 from nnviz.core.study.tasks import LONGEST, MOST_CHOICES, MOST_GOALS, Policy, Question
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.task_card import draw_badge
@@ -247,7 +248,8 @@ class _QuestionPart(QWidget):
             return "", ""
         more = ngettext("{count} try is left.", "{count} tries are left.", left) if left else ""
         if prediction.right is False:
-            return f"{_('Not yet. Try again.')} {more.format(count=left)}".strip(), "wrong"
+            slip = slip_in(question, prediction.typed) if prediction.policy.hints else ""
+            return f"{slip or _('Not yet. Try again.')} {more.format(count=left)}".strip(), "wrong"
         return f"{_('Your answer is recorded.')} {more.format(count=left)}".strip(), ""
 
     def _enter(self) -> None:

@@ -38,8 +38,6 @@ class Prediction(QObject):
         self._latest = _Visit((None, False))
         self._store.replaced.connect(self._arrive)
         self._player.moved.connect(self._conclude_at_the_end)
-        # Not even back: a stepped panel's position 0 is an overview, with every result.
-        self._player.refuses = lambda position: self.holds and position != span()[0] and self.insist()
 
     @property
     def question(self) -> Question | None:
@@ -139,6 +137,10 @@ class Prediction(QObject):
             self._visit.watching = self.runs
             self._store.answer("question", typed)
             self._run()
+
+    def refuses(self, position: float) -> bool:
+        """To go there, or even back: a stepped panel's position 0 is an overview, with every result."""
+        return self.holds and position != self._span()[0] and self.insist()
 
     def refuses_edit(self, changes: Changes) -> bool:
         known = fields(type(self._store.heading.state.settings))

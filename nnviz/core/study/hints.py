@@ -8,8 +8,11 @@ from typing import NamedTuple
 from nnviz.core.arithmetic import Operation, Term, work_out
 from nnviz.core.formula import Num
 from nnviz.core.study.questions import Judge, Verdict
-from nnviz.core.study.slips import is_slope
+from nnviz.core.study.slips import SHIFTS, WRONG_POINT, WRONG_SIGN, is_slope
+from nnviz.core.study.tasks import Question
 from nnviz.core.study.terms import is_a, unsigned, within, written
+from nnviz.core.study.typed import read_value
+from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 
 _LONGEST = 110  # characters of a worked step, beyond which its first stages are left out
@@ -46,6 +49,19 @@ def advice(judge: Judge, tries: Sequence[Sequence[Verdict]], place: int, keys: b
     if keys and len(misses - carried) > 1:
         return Advice(_("Here is the working: {steps}").format(steps=worked(judge, result)), True)
     return Advice(_("Not yet. {hint}").format(hint=hint(judge, result, unknown)))
+
+
+def slip_in(question: Question, typed: str) -> str:
+    """Of a wrong number, or nothing. A teacher's question has no formula, so few slips can be told."""
+    if question.choices or not (key := question.answer):
+        return ""
+    try:
+        value = read_value(typed).value
+    except InputError:
+        return ""
+    margin = min(question.tolerance, 0.02 * abs(key)) + 1e-9 * abs(key)  # a wide one would match a guess
+    slips = ((-1.0, WRONG_SIGN), *((factor, WRONG_POINT) for factor in SHIFTS))
+    return next((_(slip) for factor, slip in slips if abs(value * factor - key) <= margin), "")
 
 
 def hint(judge: Judge, result: Num, unknown: Collection[Num] = ()) -> str:

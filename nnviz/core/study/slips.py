@@ -44,6 +44,9 @@ KINDS = {  # their names, with the likeliest first
     "inverted": N_("Fraction upside down"),
     "doubled": N_("Doubled for squared"),
 }
+WRONG_SIGN = N_("The size is right, but the sign is not.")
+WRONG_POINT = N_("The digits are right, but the decimal point is in the wrong place.")
+SHIFTS = (10.0, 0.1, 100.0, 0.01)  # of the decimal point
 _LARGEST = 100  # numbers and operations in a formula that is altered part by part
 _BIAS, _SLOPE = re.compile(r"[bc](?![a-z(])"), re.compile(r"\w+′\(")  # how their symbols begin
 
@@ -74,10 +77,9 @@ def alterations(by_hand: ByHand, result: Num, others: list[Num]) -> list[Altered
 
 
 def _of_the_value(term: Term, others: list[Num]) -> Iterator[Altered]:
-    yield Altered("sign", negative(term), N_("The size is right, but the sign is not."))
-    for factor in (10.0, 0.1, 100.0, 0.01):
-        message = N_("The digits are right, but the decimal point is in the wrong place.")
-        yield Altered("decimal place", product(term, factor), message)
+    yield Altered("sign", negative(term), WRONG_SIGN)
+    for factor in SHIFTS:
+        yield Altered("decimal place", product(term, factor), WRONG_POINT)
     if (z := activation_input(term)) is not None:
         yield Altered(
             "activation", z, N_("That is {0} itself. Put it through the activation function."), (z,)

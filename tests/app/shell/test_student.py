@@ -57,7 +57,7 @@ def test_an_answer_may_begin_with_its_mark_and_is_there_on_coming_back(at_slide)
 def test_an_answer_with_too_few_decimals_is_told_so(at_slide):
     window = at_slide(3, 3)
     press("0", ".36", Key.Key_Return)
-    assert "more digits" in window.page.questions.verdict.text() and window.clicker.question
+    assert "three decimals." in window.page.questions.verdict.text() and window.clicker.question
     press("0.46", Key.Key_Return)
     assert "Not yet" in window.page.questions.verdict.text()
 

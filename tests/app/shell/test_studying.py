@@ -16,8 +16,9 @@ from nnviz.app.document.lesson import Answer, Lesson
 from nnviz.app.document.presets import course_lesson, preset
 from nnviz.app.shell import files
 from nnviz.app.study.record import Record
-from nnviz.app.study.results import Result, still_open
+from nnviz.app.study.results import Result, awaits_answer
 from nnviz.core.study.tasks import Challenge, Choice, Goal, Question
+from tests.support import scene_of
 
 NEURON = {"panel": "neuron", "controls": [], "position": 1, "until": 4, "ask": True, "notes": "Private"}
 NEURON |= {"settings": {"input": [0.5, 1.0], "weights": [0.8, -0.2], "bias": 0.1}}  # 0.4, −0.2, 0.2, 0.3
@@ -29,7 +30,7 @@ def write_course(folder, change=lambda slides: slides):
         (folder / "lessons" / language).mkdir(parents=True)
         for number in (1, 2):
             cover = {"panel": "text", "settings": {"title": f"{language} {number}", "drawing": "neuron"}}
-            steps = {**NEURON, "title": f"Steps {language}", "why": "It is **0.3**."}
+            steps = {**NEURON, "title": f"Steps {language}", "why": "Multiply, then **add**."}
             free = {"panel": "neuron", "controls": ["bias"], "until": 0, "why": "Because."}
             path = folder / "lessons" / language / f"{number}-{language}{number}.json"
             path.write_text(json.dumps({"format": 2, "slides": change([cover, steps, free])}))
@@ -77,10 +78,10 @@ def test_a_lesson_from_its_first_slide_to_the_next_lesson(study):
     go_on(window)
     why.click()
     for tries in (["0.4"], ["9", "-0.2"], ["9"]):
-        assert "It is 0.3" not in on_screen(window) and place_of(window.studying.foot.next) == where
+        assert "Multiply, then add" in on_screen(window) and place_of(window.studying.foot.next) == where
         go_on(window, *tries)
     window.clicker.reveal()
-    assert "It is 0.3" in on_screen(window) and "Private" not in on_screen(window)
+    assert "Private" not in on_screen(window)
     window.message.complain("A long complaint. " * 8)
     for part in (window.page.stage, window.page.questions, window.studying.foot.next):
         assert not any(
@@ -212,11 +213,19 @@ def test_a_lesson_for_students_opens_for_study_and_the_teachers_own_does_not(stu
     assert window.store.unsaved
 
 
-def test_an_explanation_waits_for_the_question_and_then_for_the_challenge():
+def test_an_explanation_waits_for_a_question_and_for_nothing_else():
     question = Question("?", (Choice("No"), Choice("Yes", right=True)))
     challenge = Challenge("!", (Goal("", "settings.bias", least=99),), ("bias",))
     slide = replace(preset("neuron"), question=question, challenge=challenge)
     wrong, right = (Answer(slide, typed, 1, kind="question") for typed in "01")
-    given_up = Answer(slide, kind="challenge", shown=True)
-    answers = (), (wrong,), (right,), (right, given_up)
-    assert [still_open(slide, some) for some in answers] == ["question", "question", "challenge", None]
+    assert [awaits_answer(slide, some) for some in ((), (wrong,), (right,))] == [True, True, False]
+    assert not awaits_answer(replace(slide, question=None, ask=True), ())
+
+
+def test_steps_count_from_the_slides_first_and_an_exercise_has_a_number_only_once_it_is_drawn(study):
+    window = study()
+    window.store.arrange([replace(window.store.slides[1], state=scene_of("neuron", 3).state())])
+    bar = window.page.questions
+    assert window.studying.foot.step.text() == "Step 1 of 2" and not bar.exercise.isVisibleTo(bar)
+    bar.fresh.click()
+    assert bar.exercise.isVisibleTo(bar) and bar.exercise.text() == "1"

@@ -234,3 +234,33 @@ def test_a_task_stays_with_its_own_slide_and_its_own_panel(lesson):
     window.store.update_slide(0)
     tasks = [(slide.question, slide.challenge) for slide in window.store.slides]
     assert tasks == [(WHICH, None), (None, None), (None, None)]
+
+
+def test_one_undo_takes_a_solution_back(lesson):
+    window = lesson(neuron())
+    window.page.view.host.edit(bias=-3)
+    window.page.tasks.challenge.solution.click()
+    assert window.store.scene.settings.bias == 5
+    window.store.undo()
+    assert window.store.scene.settings.bias == -3 and window.clicker.attempt.shown
+
+
+def test_a_challenge_that_allows_no_step_cannot_be_played_and_then_nudged(lesson):
+    goals = Goal("", "mistakes", most=0), Goal("", "position", most=0)
+    window = lesson(Slide(scene_of("perceptron", 0).state(), challenge=Challenge("", goals, ("bias",))))
+    press(Qt.Key.Key_End)
+    window.player.step(1)
+    assert window.store.destination == 0 and not window.page.playbar.isVisible()
+    assert "by hand" in window.message.label.text()
+    window.workspace.study(False)
+    window.player.step(1)
+    assert window.store.destination == 1
+
+
+@pytest.mark.parametrize(("hints", "told"), [(True, ["sign", "decimal point"]), (False, ["Not yet"] * 2)])
+def test_a_wrong_number_is_diagnosed_if_hints_are_allowed(lesson, hints, told):
+    window = lesson(words(HOW_MUCH))
+    window.clicker.prediction.policy = Policy(hints=hints)
+    for typed, slip in zip(("-0.135", "1.35"), told, strict=True):
+        press(*typed, Qt.Key.Key_Return)
+        assert slip in window.page.tasks.question.status.text()
