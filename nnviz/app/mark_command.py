@@ -23,7 +23,7 @@ def mark(options: Namespace) -> None:
     """The files that need a look are listed on the standard error, and are no failure."""
     lesson, data = open_source(options.lesson, None)
     if data:
-        raise InputError(_("The lesson comes first, and then the students' files."))
+        raise InputError(_("The lesson comes first, and then the students’ files."))
     printed, out = options.output == "-", Path(options.output)
     suffix = ".csv" if printed else _suffix("-o", out, TABLES)
     if options.picture:

@@ -107,7 +107,7 @@ def _draw_head(canvas: Canvas, area: QRectF, tally: Tally, page: int) -> None:
     order = _("Most often wrong first")
     if page_count(tally) > 1:
         order += " · " + _("page {page} of {pages}").format(page=page + 1, pages=page_count(tally))
-    headings = order, _("Students"), _("Commonest slips, at any try")
+    headings = order, _("Students"), _("Most common slips, at any try")
     for text, column in zip(headings, _columns(area), strict=True):
         at = QPointF(column.left(), top + _HEAD - 13)
         canvas.text(text, at, BODY, theme.muted, bold=True, align="left", width=column.width())

@@ -83,7 +83,9 @@ def test_training_says_when_it_is_stuck():
     frames = [scene_of("perceptron/xor-training", "end", seed=seed).frame() for seed in range(10)]
     assert 2 <= sum(frame.stuck for frame in frames) <= 8
     for frame in frames:
-        assert frame.notice().text.startswith("Solved") == (not frame.wrong.any())
+        assert frame.notice().text.startswith("Training from random weights succeeded") == (
+            not frame.wrong.any()
+        )
         assert frame.notice().text.startswith("Training is stuck") == frame.stuck
         assert check_arithmetic(frame.explain(Id("loss")))
 
@@ -133,5 +135,7 @@ def test_a_long_training_catches_up_in_slices_with_the_same_result():
     scene.edit(edited(scene.settings, {"descent_rate": 1.5}), None)
     assert scene.frame().step < 300 and scene.frame().notice() is None
     assert sum(1 for _slice in scene.seek(scene.position)) > 20
-    assert scene.frame().step == 3000 and scene.frame().notice().text.startswith("Solved")
+    assert scene.frame().step == 3000 and scene.frame().notice().text.startswith(
+        "Training from random weights succeeded"
+    )
     np.testing.assert_equal(seek(scene, 590).frame().numbers(), whole)

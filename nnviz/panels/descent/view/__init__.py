@@ -28,7 +28,7 @@ from nnviz.panels.descent.view.relief import draw_relief
 
 _FIRST_FORMULA = "x^2 + 2y^2 + 2sin(2x)"
 _OWN = {
-    "learning_rate": Control(N_("Learning rate η"), OWN, slider=(1e-4, 10), log=True, empty=N_("shared")),
+    "learning_rate": Control(N_("Its learning rate η"), OWN, slider=(1e-4, 10), log=True, empty=N_("shared")),
     "beta": Control(N_("Momentum β"), OWN, slider=(0, 0.99)),
     "beta2": Control(N_("Decay β₂"), OWN, slider=(0.5, 0.999)),
     "epsilon": Control(N_("Constant ε"), OWN),
@@ -115,6 +115,7 @@ class OwnEditor(Column):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.choice = Choice({})
+        self.choice.setMinimumWidth(40)
         self.choice.chosen.connect(lambda name: host.edit(follow=name))
         self.rows.addWidget(labelled(_("Optimiser"), self.choice))
         self.entries = {

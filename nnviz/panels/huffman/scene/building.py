@@ -94,7 +94,7 @@ class BuildingFrame(HuffmanFrame):
         return [
             Explanation(_("Merge the two lightest."), equations=merges),
             Explanation(_("Read the codes."), equations=lengths, note=codes),
-            Explanation(_("Mean length."), equations=[code.mean_equation()]),
+            Explanation(_("Mean code length."), equations=[code.mean_equation()]),
             Explanation(_("Entropy."), equations=[code.entropy_equation()]),
         ]
 

@@ -158,13 +158,13 @@ class Code:
                 text = _("It weighs as much as its two children together.")
                 return Explanation(_("An inner node."), text, [self.merge_equation(node)])
             case Id("mean"):
-                text = _("Each code's length ℓ counts as often as its symbol occurs.")
-                return Explanation(_("Mean length."), text, [self.mean_equation()])
+                text = _("Each code’s length ℓ counts as often as its symbol occurs.")
+                return Explanation(_("Mean code length."), text, [self.mean_equation()])
             case Id("entropy"):
                 text = _("No code for these counts has a shorter mean length.")
                 return Explanation(_("Entropy."), text, [self.entropy_equation()])
             case Id("fixed"):
-                text = _("So many bits are needed if all V symbols get codes of one length.")
+                text = _("This many bits are needed if all V symbols get codes of the same length.")
                 bits = math("⌈log_2(#)⌉", Num(size, "V", given=True))
                 return Explanation(_("Fixed length."), text, [Equation(self.fixed, bits)])
         return None
