@@ -38,6 +38,7 @@ def in_another_process(task: Task[T], failure: str) -> Work[T]:
                 yield from _waiting(receiver, 0)
                 receiver.recv_bytes_into(buffer.data, start)
         result: T | Exception = pickle.loads(pickled, buffers=buffers)
+        yield 0  # a large table has just checked all its cells, and the caller has slow work too
     except (EOFError, OSError, MemoryError) as error:
         raise InputError(failure) from error
     finally:

@@ -60,11 +60,11 @@ class _Block:
     def __init__(self, lines: list[str], delimiter: str, columns: int) -> None:
         self.text, self.delimiter = bytearray("\n".join([*lines, "0"]), "utf-8"), delimiter
         self.codes = codes = np.frombuffer(self.text, np.uint8)
-        breaks = np.flatnonzero(codes == ord("\n"))
-        codes[breaks] = ord(delimiter)
-        self.ends = ends = np.flatnonzero(codes == ord(delimiter))
-        if not np.array_equal(ends[columns - 1 :: columns], breaks):
+        self.ends = ends = np.flatnonzero((codes == ord(delimiter)) | (codes == ord("\n")))
+        breaks = ends[columns - 1 :: columns]
+        if len(breaks) != len(lines) or (codes.take(breaks) != ord("\n")).any():
             raise ValueError("a line has too many cells, or too few")
+        codes[breaks] = ord(delimiter)
         last = codes.take(ends - 1, mode="clip")
         self.like_numbers = ((last >= ord("0")) & (last <= ord("9"))) | (last == ord(" "))
 
@@ -91,7 +91,7 @@ def _numbers(block: _Block, plain: Array, mark: str, gaps: list[str]) -> Array:
     like_numbers = block.like_numbers.reshape(-1, len(plain))
     known = like_numbers if plain.all() else like_numbers.compress(plain, axis=1)
     if not known.all():
-        if not known.any(axis=1).all():
+        if not known[~known[:, 0]].any(axis=1).all():
             raise ValueError("a line without numbers may be no row")
         gaps += block.cut(np.flatnonzero(plain & ~like_numbers)).split(JOIN)
     if any(ord(other) in block.text for other in {".", ","} - {mark, block.delimiter}):
@@ -112,7 +112,7 @@ def _numbers(block: _Block, plain: Array, mark: str, gaps: list[str]) -> Array:
 
 def _by_column(gaps: list[str], values: Array) -> list[list[str]]:
     """From the gaps' text, row by row, and the (columns, rows) in which they are NaN."""
-    columns = np.nonzero(np.isnan(values).T)[1] if gaps else np.arange(0)
+    columns = np.flatnonzero(np.isnan(values).T) % len(values) if gaps else np.arange(0)
     cells = np.array(gaps, object)[np.argsort(columns.astype(np.uint16), kind="stable")]
     ends = np.cumsum(np.bincount(columns, minlength=len(values)))
     return [part.tolist() for part in np.split(cells, ends[:-1])]

@@ -1,6 +1,7 @@
 """From the text of each column to named columns of numbers and words."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import compress, count
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from nnviz.formats.table.numbers import (
     Cells,
     are_numbered_labels,
     read_numbers,
+    split,
     survey,
 )
 from nnviz.formats.table.table import Column, fold, tidy
@@ -76,17 +78,16 @@ def _column(name: str, cells: Cells, mark: str, nominal: bool) -> Column:
     if nominal or are_numbered_labels(cells):
         values[:], numbers = np.nan, 0
     unread = np.isnan(values)
-    texts = cells.text.split(JOIN) if unread.any() else []
-    codes, words, marks = _encode(
-        list(compress(texts, unread.tolist())) if numbers else [], unread, NO_NUMBER
-    )
+    texts = compress(split(cells.text), unread.tolist()) if numbers and unread.any() else ()
+    codes, words, marks = _encode(texts, unread, NO_NUMBER)
     # Mostly numbers, and few other words: those are typing errors, to be reported if the column is chosen.
     others = int(np.count_nonzero(codes > 0) + np.count_nonzero(~unread)) - numbers
     numeric = bool(numbers > 0 and others <= numbers and min(others, len(words)) <= max(12, numbers // 10))
     if not numeric:
         values[:] = np.nan
-        missing = frozenset(["", "?"]) if nominal else NO_LABEL - {"-"} if "+" in texts else NO_LABEL
-        codes, words, marks = _encode(texts, np.isnan(values), missing)
+        signs = "+" in cells.text and "+" in split(cells.text)
+        missing = frozenset(["", "?"]) if nominal else NO_LABEL - {"-"} if signs else NO_LABEL
+        codes, words, marks = _encode(split(cells.text), np.isnan(values), missing)
     return _packed(name, numeric, values, codes, words, marks)
 
 
@@ -113,25 +114,27 @@ def _compact(values: Array) -> Array:
     return short if ((short == values) | np.isnan(short)).all() else values
 
 
-def _encode(cells: list[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[str], list[str]]:
+def _encode(cells: Iterable[str], rows: Array, missing: frozenset[str]) -> tuple[Array, list[str], list[str]]:
     """From the `cells` of some `rows` (a mask): each row's code, the words, and the marks of gaps.
 
     Words count up from 1, and marks down from −1. An empty cell, or any other row, is 0.
     """
-    index = dict.fromkeys(cells, 0)
+    distinct: dict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(distinct.__getitem__, cells), np.intp)
+    known = np.zeros(len(distinct), np.int32)
     words: dict[str, int] = {}
     marks: dict[str, int] = {}
-    for cell in index:
+    for place, cell in enumerate(distinct):
         word = tidy(cell)
         if len(word) > 2 and word[0] == word[-1] == "'":
             word = word[1:-1]
         if word.lower() not in missing:
-            index[cell] = words.setdefault(word, len(words) + 1)
+            known[place] = words.setdefault(word, len(words) + 1)
         elif word and len(marks) < 255:
-            index[cell] = -marks.setdefault(word, len(marks) + 1)
+            known[place] = -marks.setdefault(word, len(marks) + 1)
     codes = np.zeros(len(rows), np.int32)
-    if any(index.values()):
-        codes[rows] = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
+    if known.any():
+        codes[rows] = known.take(places)
     return codes, list(words), list(marks)
 
 

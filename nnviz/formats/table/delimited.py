@@ -1,6 +1,7 @@
 """Tables written as text: finding the separator, and splitting the lines into cells."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -55,9 +56,11 @@ def _lines(text: str, name: str) -> tuple[list[str], bool]:
     """And whether they are ARFF's."""
     if _FOREIGN.match(text) or len(_CONTROL.findall(text[:_SAMPLE])) > 1 + min(len(text), _SAMPLE) // 100:
         raise InputError(_("{name} is not a table. Save it as CSV (UTF-8) or xlsx.").format(name=name))
-    for old, new in ("\r\n", "\n"), ("\r", "\n"), ("\ufeff", ""), ("\u200b", ""), ("\x1a", ""), ("\0", ""):
-        if old[0] in text:  # one character is found many times as fast as two
-            text = text.replace(old, new)
+    if "\r" in text:
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    for unseen in "\ufeff\u200b\x1a\0":
+        if unseen in text:
+            text = text.replace(unseen, "")
     if text.startswith("```"):  # copied from Markdown
         text = re.sub(r"(?m)^```.*", "", text)
     lines = text.split("\n", _MAX_LINES)
