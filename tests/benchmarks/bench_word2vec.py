@@ -1,6 +1,8 @@
 """Training beside gensim's one worker, an epoch each in turn, with the same settings on the same tokens.
 
-Speed and quality come from the same runs. On the small text, one seed moves either side's score by about
+It needs Debian's dict-gcide, dict-wn, dict-foldoc and fortunes-br. Nothing was tuned to the second and third.
+
+Speed and quality come from the same runs. On fortunes-br, one seed moves either side's score by about
 0.01, so scores there are means over several seeds. Neither side's time includes reading the text. Ours
 includes its set-up, and gensim's leaves out building the vocabulary and the tree.
 """
@@ -25,8 +27,8 @@ from tests.benchmarks.word_corpora import dictionary_text, english_scores, fortu
 TARGETS = {
     ("skipgram", "negative"): 4,
     ("cbow", "negative"): 2,
-    ("skipgram", "hierarchical"): 1,
-    ("cbow", "hierarchical"): 1,
+    ("skipgram", "hierarchical"): 2,
+    ("cbow", "hierarchical"): 2,
 }
 
 
@@ -118,8 +120,9 @@ def longest_pause():
 
 
 def rows():
-    text, portuguese = dictionary_text(), fortunes()
-    yield from against_gensim("gcide", corpus_of(text), english_scores, TARGETS, epochs=3)
+    texts, portuguese = {name: dictionary_text(name) for name in ("gcide", "wn", "foldoc")}, fortunes()
+    for name, text in texts.items():
+        yield from against_gensim(name, corpus_of(text), english_scores, TARGETS, epochs=3)
     yield from against_gensim("fortunes-br", portuguese, plural_scores, dict.fromkeys(TARGETS, 1), seeds=8)
     yield longest_pause()
-    yield memory(text)
+    yield memory(texts["gcide"])

@@ -15,11 +15,12 @@ def _installed(path, package):
     return Path(path)
 
 
-def dictionary_text():
-    """GCIDE's 4.2 million words, a paragraph to a sentence, without pronunciations and source notes."""
-    text = gzip.decompress(_installed("/usr/share/dictd/gcide.dict.dz", "dict-gcide").read_bytes())
+def dictionary_text(name):
+    """`gcide`, `wn` or `foldoc`: a paragraph to a sentence, without pronunciations and notes in brackets."""
+    text = gzip.decompress(_installed(f"/usr/share/dictd/{name}.dict.dz", f"dict-{name}").read_bytes())
     text = re.sub(r"\\[^\\\n]*\\|\[[^\]]*\]", " ", text.decode("latin-1")).lower()
-    paragraphs = (re.findall("[a-z]+", paragraph) for paragraph in re.split(r"\n\s*\n", text))
+    ends = r"\n(?=\S)" if name == "wn" else r"\n\s*\n"  # WordNet has no empty lines between its entries
+    paragraphs = (re.findall("[a-z]+", paragraph) for paragraph in re.split(ends, text))
     return "".join(" ".join(words) + ".\n\n" for words in paragraphs if len(words) > 1)
 
 

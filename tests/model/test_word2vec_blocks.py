@@ -15,7 +15,7 @@ from nnviz.model.word2vec.batches import (
 from nnviz.model.word2vec.example import Windows, block_of_one, trace
 from nnviz.model.word2vec.objectives import Tables, backward, forward, losses
 from nnviz.model.word2vec.options import Options
-from nnviz.model.word2vec.paths import layout_of, pool_of
+from nnviz.model.word2vec.paths import Examples, layout_of, merged, pool_of
 from nnviz.model.word2vec.plan import make_plan
 from nnviz.model.word2vec.sampling import MARGIN, Shuffle, noise_distribution, subsampled
 from nnviz.model.word2vec.steps import TrainingStep, path_steps, steps
@@ -89,13 +89,22 @@ PAIRS = skipgram_pairs(runs_at(TEXT, STARTS, 4, 3))
 TREE_PLAN = result_of(make_plan(CORPUS.counts, Options(objective="hierarchical")))
 
 
-def pool_for(size):
-    return result_of(pool_of(TREE_PLAN.layout, *PAIRS, size, 2, np.random.default_rng(0)))
+def pool_for(size, repeats):
+    random = np.random.default_rng(0)
+    return result_of(pool_of(TREE_PLAN.layout, result_of(merged(*PAIRS, repeats, random)), size, 2, random))
 
 
+def test_equal_pairs_are_merged_up_to_a_limit():
+    inputs, targets = np.array([[70_000, 5]] * 10 + [[5, 70_000]] * 3 + [[0, 0]]).T
+    examples = result_of(merged(inputs, targets, 8, np.random.default_rng(0)))
+    assert sorted(zip(*examples, strict=True)) == [(0, 0, 1), (5, 70_000, 3), *[(70_000, 5, 5)] * 2]
+
+
+@pytest.mark.parametrize("repeats", [1, 3])
 @pytest.mark.parametrize("size", [1, 5, 64])
-def test_skipgram_paths_hold_every_pair_once(size):
-    tables, plan, pool = tables_for("hierarchical"), TREE_PLAN._replace(peak_limit=1e9), pool_for(size)
+def test_skipgram_paths_hold_every_pair_once(size, repeats):
+    tables, plan = tables_for("hierarchical"), TREE_PLAN._replace(peak_limit=1e9)
+    pool = pool_for(size, repeats)
 
     def work(scales):
         return [step for part in range(7) for step in path_steps(plan, tables, scales, pool.part(part, 7))]
@@ -106,7 +115,7 @@ def test_skipgram_paths_hold_every_pair_once(size):
 
 def test_a_node_is_slowed_only_as_far_as_its_busiest_step_needs():
     plan = TREE_PLAN._replace(peak_limit=0.02)
-    work = list(path_steps(plan, tables_for("hierarchical"), plan.rates, pool_for(5)))
+    work = list(path_steps(plan, tables_for("hierarchical"), plan.rates, pool_for(5, 3)))
     loads = np.zeros((len(work), SIZE))
     for load, step in zip(loads, work, strict=True):
         np.add.at(load, step.blocks.outputs, step.blocks.trials.sum(axis=1))
@@ -119,7 +128,8 @@ def test_a_node_is_slowed_only_as_far_as_its_busiest_step_needs():
 def test_paths_are_right_in_a_tree_of_more_than_16_bits_of_leaves():
     counts, random = np.arange(70_000, 0, -1), np.random.default_rng(0)
     tree, targets = huffman(counts), random.integers(len(counts), size=200)
-    pool = result_of(pool_of(layout_of(tree), targets, targets, 8, 4, random))
+    examples = Examples(targets, targets, np.ones(len(targets), np.float32))
+    pool = result_of(pool_of(layout_of(tree), examples, 8, 4, random))
     found = {}
     for blocks in (step.blocks() for step in pool.steps):
         for block, row in np.ndindex(blocks.inputs.shape):

@@ -18,12 +18,13 @@ from nnviz.model.optimizers import scheduled_rate
 from nnviz.model.word2vec.objectives import Tables
 from nnviz.model.word2vec.options import Options, vocabulary_size
 from nnviz.model.word2vec.paths import Pool
-from nnviz.model.word2vec.plan import SORTED_PIECES, Plan, make_plan
+from nnviz.model.word2vec.plan import Plan, make_plan
 from nnviz.model.word2vec.sampling import MARGIN, Shuffle, subsampled
 from nnviz.model.word2vec.steps import TrainingStep, learn_step, path_steps, sorted_pairs, steps
 from nnviz.model.words.corpus import Corpus
 
-HISTORY = 200  # points of the loss curve
+HISTORY = 200  # points of the loss curve, at most
+_FEWEST_POINTS = 40
 _LOSS_EVERY = 8  # steps at most. Logarithms are slow, and the curve needs only a sample
 _LOSS_STEPS = 16  # about so many for each point of the curve
 
@@ -36,7 +37,6 @@ class CorpusSnapshot:
     outputs: Array  # (V, d) float32, or (V − 1, d)
     loss_sums: Array  # (3, HISTORY) float64
     position: float
-    piece: int  # the next of its epoch
     diverged: bool
 
 
@@ -45,7 +45,6 @@ class _Progress:
     tables: Tables
     loss_sums: Array  # for each point of the curve: its examples, and the sums of their positions and losses
     position: float = 0.0
-    piece: int = 0
     diverged: bool = False
     filled: bool = False
     within_piece: bool = False
@@ -128,9 +127,7 @@ class CorpusTrainer:
             next(self._work)
         inputs, outputs = self.tables
         state.lent = True
-        return CorpusSnapshot(
-            inputs, outputs, state.loss_sums.copy(), state.position, state.piece, state.diverged
-        )
+        return CorpusSnapshot(inputs, outputs, state.loss_sums.copy(), state.position, state.diverged)
 
 
 def _restore(state: _Progress, snapshot: CorpusSnapshot) -> None:
@@ -138,9 +135,9 @@ def _restore(state: _Progress, snapshot: CorpusSnapshot) -> None:
     for array, own in zip(given, (*state.tables, state.loss_sums), strict=True):
         if (array.shape, array.dtype) != (own.shape, own.dtype) or not np.isfinite(array).all():
             raise ValueError("the snapshot's arrays do not fit this text and these options")
-    if snapshot.piece < 0 or not 0 <= snapshot.position < math.inf:
+    if not 0 <= snapshot.position < math.inf:
         raise ValueError("the snapshot has no such position")
-    state.position, state.piece, state.diverged = snapshot.position, snapshot.piece, snapshot.diverged
+    state.position, state.diverged = snapshot.position, snapshot.diverged
     state.tables, state.filled, state.lent = Tables(snapshot.inputs, snapshot.outputs), True, True
     state.loss_sums[:] = snapshot.loss_sums
 
@@ -191,16 +188,19 @@ def _train_epoch(state: _Progress, corpus: Corpus, plan: Plan, epoch: int) -> It
         return np.asarray(MARGIN + plan.run_size * order.part(start, stop))
 
     all_steps = options.epochs * pieces * plan.piece_runs // plan.step_runs
-    every = min(_LOSS_EVERY, 1 + all_steps // (_LOSS_STEPS * HISTORY))
+    points = HISTORY
+    if plan.long_text:  # fewer points, each as exact, spare most of the logarithms
+        points = min(HISTORY, max(_FEWEST_POINTS, all_steps // (_LOSS_STEPS * _LOSS_EVERY)))
+    every = min(_LOSS_EVERY, 1 + all_steps // (_LOSS_STEPS * points))
     pool: Pool | None = None
     work: Iterator[TrainingStep | None]
-    for piece in range(state.piece, pieces):
+    for piece in range(round((state.position - epoch) * pieces), pieces):
         middle = epoch + (piece + 0.5) / pieces
         decay = scheduled_rate("linear", 1.0, middle, options.epochs)
         scales = Tables(*(rates * np.float32(-decay) for rates in plan.rates))
         if plan.layout is not None and options.model == "skipgram":
-            share = piece % SORTED_PIECES  # several pieces share out one pool of pairs
-            first, count = piece - share, min(SORTED_PIECES, pieces - piece + share)
+            share = piece % plan.sorted_pieces  # several pieces share out one pool of pairs
+            first, count = piece - share, min(plan.sorted_pieces, pieces - piece + share)
             if not share or pool is None:
                 random = random_stream(options.seed, f"pairs {first}", epoch)
                 pool = yield from sorted_pairs(plan, plan.layout, text, starts(first, count), random)
@@ -211,13 +211,13 @@ def _train_epoch(state: _Progress, corpus: Corpus, plan: Plan, epoch: int) -> It
             random = random_stream(options.seed, f"piece {piece}", epoch)
             yield from _own_tables(state)
             work = steps(plan, state.tables, scales, text, starts(piece, 1), random)
-        point = state.loss_sums[:, int(HISTORY * middle / options.epochs)]
+        point = state.loss_sums[:, int(points * middle / options.epochs) * HISTORY // points]
         yield from _train_piece(state, work, point, middle, islice(cycle(range(every)), piece % every, None))
         if piece + 1 < pieces and not state.diverged:
-            state.position, state.piece = epoch + (piece + 1) / pieces, piece + 1
+            state.position = epoch + (piece + 1) / pieces
         if piece + 1 < pieces or state.diverged:
             yield
-    state.position, state.piece = epoch + 1.0, 0
+    state.position = epoch + 1.0
     yield
 
 

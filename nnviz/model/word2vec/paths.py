@@ -30,16 +30,27 @@ class Layout(NamedTuple):
     bounds: Array  # (3, V): each inner node's first place, its right child's first, and its last + 1
 
 
+class Examples(NamedTuple):
+    """(N,) each."""
+
+    inputs: Array  # rows of the input table
+    targets: Array  # words
+    repeats: Array  # float32: how many times each counts
+
+
 class Paths(NamedTuple):
     """The blocks of one step, kept small until their turn comes."""
 
     inputs: Array  # (B, m)
+    repeats: Array  # (B, 1, m) float32: how many times each example counts
     nodes: Array  # (B, n)
     spans: Array  # (2, B, n): as rows of `_spans`, the examples that go left at each node, and all of its own
-    decisions: int  # the sum of the paths' lengths
+    decisions: float  # the sum of the paths' lengths
 
     def blocks(self) -> Blocks:
-        goes_left, on_path = _spans(self.inputs.shape[1]).take(self.spans, axis=0).mT
+        counts = _spans(self.inputs.shape[1]).take(self.spans, axis=0)
+        counts *= self.repeats
+        goes_left, on_path = counts.mT
         return Blocks(self.inputs, None, self.nodes, on_path, goes_left)
 
 
@@ -68,34 +79,60 @@ def layout_of(tree: Tree) -> Layout:
     return Layout(starts[:count], bounds)
 
 
+def merged(
+    inputs: Array, targets: Array, most: int, random: np.random.Generator
+) -> Generator[None, None, Examples]:
+    """Equal pairs have equal gradients, so one can count for several: for `most`, or it would overshoot.
+
+    The narrower a text's vocabulary, the more of its pairs are repeats.
+    """
+    if most == 1 or not len(targets):
+        return Examples(inputs, targets, np.ones(len(targets), np.float32))
+    bits = int(inputs.max()).bit_length()
+    keys = targets << bits | inputs
+    keys, counts = np.unique(keys.astype(np.min_scalar_type(keys.max())), return_counts=True)
+    yield
+    parts = -(-counts // most)
+    kept = np.arange(len(keys)).repeat(parts)
+    kept = kept.take(Shuffle(len(kept), random).part(0, len(kept)))  # or a block would hold one pair's parts
+    keys = keys.take(kept).astype(np.intp)
+    yield
+    return Examples(keys & (1 << bits) - 1, keys >> bits, (counts / parts).astype(np.float32).take(kept))
+
+
 def pool_of(
-    layout: Layout, inputs: Array, targets: Array, size: int, per_step: int, random: np.random.Generator
+    layout: Layout, examples: Examples, size: int, per_step: int, random: np.random.Generator
 ) -> Generator[None, None, Pool]:
-    """The examples (input row, target word), (N,) each, in steps of `per_step` blocks of `size`."""
+    """The examples in steps of `per_step` blocks of `size`."""
+    inputs, targets, repeats = examples
     if not len(targets):
         return Pool([], np.zeros(len(layout.places) - 1, np.float32), 0)
     places = layout.places.take(targets)
-    inputs = np.append(inputs.take(_order(places)), np.full(-len(inputs) % size, BLANK)).reshape(-1, size)
+    order, padding = _order(places), (0, -len(places) % size)
+    yield
+    inputs = np.pad(inputs.take(order), padding, constant_values=BLANK).reshape(-1, size)
+    repeats = np.pad(repeats.take(order), padding).reshape(-1, 1, size)
+    totals = np.append(0, repeats.cumsum(dtype=float))  # of the repeats before each example
     before = np.append(0, np.bincount(places, minlength=len(layout.places)).cumsum())  # examples, by place
     bounds = before.astype(np.int32).take(layout.bounds)
     yield
     table, widths = _nodes_of_blocks(bounds, size)
     steps = []
-    peaks, loads = np.zeros((2, len(layout.places)), np.int32)
+    peaks, loads = np.zeros((2, len(layout.places)))
     for chosen in _like_with_like(widths, per_step, random):
         nodes = table[chosen, : widths.take(chosen).max()].astype(np.intp)
-        within = bounds.take(nodes, axis=1) - size * chosen[:, None].astype(np.int32)
-        within = np.minimum(np.maximum(within, 0), size)
-        counts = within[2] - within[0]
+        firsts = size * chosen[:, None]
+        within = np.minimum(np.maximum(bounds.take(nodes, axis=1) - firsts, 0), size)
+        counts = totals.take(firsts + within[2]) - totals.take(firsts + within[0])
         spans = within[0] * (size + 1) + within[1:]
-        steps.append(Paths(inputs.take(chosen, axis=0), nodes, spans, int(counts.sum())))
+        steps.append(Paths(inputs[chosen], repeats[chosen], nodes, spans, float(counts.sum())))
         # `loads` is all zeros between steps, so a step costs the same however large the tree is.
         np.add.at(loads, nodes.ravel(), counts.ravel())
         peaks[nodes] = np.maximum(peaks.take(nodes), loads.take(nodes))
         loads[nodes] = 0
         if len(steps) % _PAUSE_STEPS == 0:
             yield
-    depth = sum(step.decisions for step in steps) / len(targets)
+    depth = sum(step.decisions for step in steps) / totals[-1]
     return Pool(steps, peaks[:BLANK].astype(np.float32), depth)
 
 

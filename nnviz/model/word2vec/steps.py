@@ -26,7 +26,7 @@ from nnviz.model.word2vec.objectives import (
     losses,
     through_means,
 )
-from nnviz.model.word2vec.paths import Layout, Pool, pool_of
+from nnviz.model.word2vec.paths import Examples, Layout, Pool, merged, pool_of
 from nnviz.model.word2vec.plan import Plan
 from nnviz.model.word2vec.rows import BLANK, add_rows, put_rows
 
@@ -100,7 +100,10 @@ def sorted_pairs(
         pairs.append(skipgram_pairs(runs))
         yield
     inputs, targets = np.concatenate(pairs, axis=1)
-    return (yield from pool_of(layout, inputs, targets, plan.block_size, plan.step_blocks, random))
+    del pairs
+    yield
+    examples = yield from merged(inputs, targets, plan.repeats, random)
+    return (yield from pool_of(layout, examples, plan.block_size, plan.step_blocks, random))
 
 
 def path_steps(plan: Plan, tables: Tables, scales: Tables, pool: Pool) -> Iterator[TrainingStep]:
@@ -141,7 +144,8 @@ def _cbow_path_steps(
         add_rows(tables.outputs, np.asarray(blocks.outputs), changes.outputs, result.output_vectors)
 
     rows = np.flatnonzero(np.concatenate([runs.sizes for runs in batches]) > 0)
-    pool = yield from pool_of(layout, rows, targets.take(rows), plan.block_size, plan.step_blocks, random)
+    examples = Examples(rows, targets.take(rows), np.ones(len(rows), np.float32))
+    pool = yield from pool_of(layout, examples, plan.block_size, plan.step_blocks, random)
     unscaled = Tables(np.ones(len(table), np.float32), scales.outputs)
     for step in path_steps(plan, Tables(table, tables.outputs), unscaled, pool):
         yield step._replace(update=update)

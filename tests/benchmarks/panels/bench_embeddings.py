@@ -85,7 +85,7 @@ def rows():
         with window_on(f"embeddings/map{language}") as window:
             seconds = window.store.scene.end / played(window, _NORMAL, 10)[1]
             yield Row(f"Embeddings: map{language} from Play to the end", "s", seconds, 3, 1, True)
-    text = dictionary_text()
+    text = dictionary_text("gcide")
     yield from _rate_row(text)
     with tempfile.TemporaryDirectory() as folder:
         book, table = Path(folder) / "book.txt", Path(folder) / "vectors.bin"

@@ -38,6 +38,14 @@ def unit(trainer):
     return trainer.vectors / np.linalg.norm(trainer.vectors, axis=1, keepdims=True)
 
 
+@pytest.fixture(params=["short", "long"])
+def either_length(request, monkeypatch):
+    """A short text trains by its own rules, and then by those for a long one."""
+    if request.param == "long":
+        monkeypatch.setattr("nnviz.model.word2vec.plan.LONG_TEXT", 0)
+        monkeypatch.setattr("nnviz.model.word2vec.plan.LONG_VOCABULARY", 0)
+
+
 @every_kind
 def test_words_of_one_topic_end_up_together(model, objective):
     trainer = trained(topics(200), model=model, objective=objective, epochs=15)
@@ -48,16 +56,28 @@ def test_words_of_one_topic_end_up_together(model, objective):
     assert (trainer.position, trainer.words_done, trainer.vectors.dtype) == (15, 18_000, np.float32)
 
 
+@pytest.mark.parametrize("model", ["skipgram", "cbow"])
+def test_a_long_text_of_few_words_learns_its_topics(model):
+    corpus = topics(200)
+    tokens = np.tile(corpus.tokens, 400)
+    corpus = Corpus.ranked(list(corpus.words), tokens, np.arange(0, len(tokens), 6))
+    trainer = trained(corpus, model=model, objective="hierarchical", dimensions=8)
+    is_a = np.array([word[0] == "a" for word in trainer.words])
+    cosines, same = unit(trainer) @ unit(trainer).T, is_a[:, None] == is_a
+    assert cosines[same].min() > cosines[~same].max()
+
+
 @every_kind
-def test_pauses_and_snapshots_change_nothing(model, objective, monkeypatch):
-    monkeypatch.setattr("nnviz.core.runs.word_corpus.SORTED_PIECES", 2)
+def test_pauses_and_snapshots_change_nothing(model, objective, monkeypatch, either_length):
+    monkeypatch.setattr("nnviz.model.word2vec.plan.SORTED_PIECES", 2)
+    monkeypatch.setattr("nnviz.model.word2vec.plan._LONG_SORTED_PIECES", 2)
     corpus = topics(250)
     options = options_for(corpus, model=model, objective=objective, epochs=2, learning_rate=0.5)
     straight, paused, positions = CorpusTrainer(corpus, options), CorpusTrainer(corpus, options), []
     list(straight.run())
     while not paused.finished:
         list(islice(paused.run(), 7))
-        list(islice(paused.run(), 7))
+        list(islice(paused.run(), 10))
         paused = CorpusTrainer(corpus, options, paused.snapshot())
         positions.append(paused.position)
     assert any(position % 1 for position in positions)
