@@ -32,7 +32,7 @@ class Look(QObject):
         themes, text_size = (theme, preferences.get("theme", ""), "light"), preferences.get("text size", 1.0)
         self.theme_name = next(name for name in themes if name in THEMES)
         self.magnification = min(_TEXT_SIZES, key=lambda size: abs(size - text_size))
-        self.presenting = False
+        self.presenting = self._changing = False
         self._applied: tuple[str, float] | None = None
 
     @property
@@ -80,12 +80,15 @@ class Look(QObject):
     @contextmanager
     def changing(self, presenting: bool) -> Iterator[None]:
         """Around the moves that begin or end presenting. The widgets are made anew after them."""
-        self.presenting = presenting
-        yield
+        self.presenting, self._changing = presenting, True
+        try:
+            yield
+        finally:
+            self._changing = False
         self.changed.emit()
 
     def apply(self) -> None:
-        if self._applied != (self.theme_name, self.scale):
+        if not self._changing and self._applied != (self.theme_name, self.scale):
             self._applied = (self.theme_name, self.scale)
             QApplication.setPalette(style.palette(self.theme))
             self._window.setStyleSheet(style.style_sheet(self.theme, self.scale))

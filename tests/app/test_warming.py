@@ -1,4 +1,4 @@
-"""What a window puts off: the work that it does at rest, and a new page's controls."""
+"""What a window puts off or spares itself, so that it never stalls."""
 
 from PySide6.QtWidgets import QApplication
 
@@ -39,3 +39,10 @@ def test_a_control_that_comes_later_takes_its_own_place(open_window):
     rows = [section.layout().itemAt(row).widget() for row in range(1, section.layout().count())]
     assert len(rows) > made
     assert [row.field.name for row in rows][:3] == ["mode", "message", "compare"]
+
+
+def test_old_widgets_are_not_restyled_and_outlive_the_click_that_replaces_them(open_window):
+    window = open_window("neuron")
+    old = window.page
+    window.presenter.start(full_screen=False)
+    assert old.window() is not window  # it would raise if Qt had deleted it already

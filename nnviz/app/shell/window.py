@@ -123,6 +123,8 @@ class Window(QMainWindow):
         self._qt_words.renew()
         for action in self.actions():
             self.removeAction(action)
+        if old := self.takeCentralWidget():  # so that it is not restyled for nothing
+            old.deleteLater()
         self.look.apply()
         commanded = self.files, self.exports, self.slides, self.presenter, self.clicker, self.glossary
         self.menus = Menus(self, self.workspace, *commanded, lambda: self.page)
