@@ -47,7 +47,8 @@ def slides():
 
     scenes = [
         *(scene_of(panel, 1) for panel in ("neuron", "activations", "softmax", "perceptron", "network")),
-        *(scene_of(panel, 2) for panel in ("descent", "word2vec", "cost")),
+        *(scene_of(panel, 2) for panel in ("descent", "word2vec")),
+        scene_of("cost", 2, show="table"),
         with_data("boundary", TABLE, 3),
         scene_of("depth", 2, mode="layers", width=8, view="plots"),
         scene_of("regularization", 2, mode="effect", width=8, cure="dropout", view="losses"),
@@ -87,7 +88,8 @@ def slides():
 
 if __name__ == "__main__":
     question = Slide(scene_of("network", 4).state(), "The loss", ask=True)
-    answers = (Answer(question, "0,541", 2, "Fácil"),)
+    chosen = Answer(slides()[0], "1", 2, kind="question", earlier=("0",), shown=True)
+    answers = (Answer(question, "0,541", 2, "Fácil"), chosen)
     lesson = Lesson(slides(), {"boundary": slides()[8]}, "boundary", 0, None, "Uma aluna", answers)
-    lesson = replace(lesson, homework=Homework(tries=2, hints=True))
+    lesson = replace(lesson, homework=Homework(tries=2, hints=True), study=True)
     Path(sys.argv[1]).write_bytes(lesson_file.encode(lesson))

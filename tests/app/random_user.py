@@ -405,6 +405,8 @@ class RandomUser:
         if player.working:
             return None
         store.capture()  # which ends the piece of training in hand
+        if any(time.perf_counter() > deadline for _part in store.scene.frame().complete()):
+            return None  # a t-SNE map is still unfolding
         numbers = store.scene.frame().numbers()
         return {
             **{key: msgspec.json.encode(v, enc_hook=lambda a: a.tolist()) for key, v in numbers.items()},

@@ -15,7 +15,7 @@ from tests.support import seek
 DATA = Path(__file__).parents[2] / "data"
 
 
-@pytest.mark.parametrize("name", ["format-1-tables", "format-2"])
+@pytest.mark.parametrize("name", ["format-1-tables", "format-2-tables"])
 def test_as_saved_as_trained_again_and_as_saved_again(name):
     lesson = lesson_file.read_lesson(DATA / f"{name}.nnviz")
     shown = json.loads((DATA / f"{name}.json").read_text("utf-8"))
