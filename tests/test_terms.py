@@ -21,6 +21,7 @@ RETIRED = {  # each with what to write in its place
         r"plain descent": "gradient descent",
         r"matched pair": "the activation and the loss",
         r"commonest": "most common",
+        r"slides? of words": "text slide",
         r"(initial|normal|regular|standard)iz|\bcolor|\bneighbor|\bcenter": "the British spelling",
     },
     "pt_BR": {

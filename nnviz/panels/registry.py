@@ -45,7 +45,7 @@ PANELS = {
         Panel("transformer", _TRANSFORMERS, N_("Next word")),
     )
 }
-TEXT = Panel("text", "", N_("A slide of words"))
+TEXT = Panel("text", "", N_("A text slide"))
 _SHOWN = {**PANELS, TEXT.id: TEXT}  # all that a slide may show
 HOME = "boundary"  # what the window opens on
 READERS = ("embeddings", "boundary", "digits")  # where a file opens if the panel on show cannot take it

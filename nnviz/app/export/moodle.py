@@ -57,7 +57,7 @@ def _picture(made: Variant) -> str:
 
 
 def _question_text(worksheet: Worksheet, made: Variant, progress: float) -> Work[str]:
-    writer, alt = Writer(made.decimals), literal(_("The exercise's picture"))
+    writer, alt = Writer(made.decimals), literal(_("The exercise’s picture"))
     lines = [
         f"<h4>{words(worksheet.title)}</h4>",
         *prose(worksheet.caption),

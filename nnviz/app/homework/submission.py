@@ -47,7 +47,7 @@ def work_in(handed_in: Lesson, teachers: Sequence[Task]) -> Iterator[TaskWork]:
     Without an enrolment number an exercise has no numbers, and so no parts. The name may be missing too.
     """
     if not handed_in.homework.assigned:
-        raise AnotherAssignment(_("It is a lesson, and not a student's answers to an assignment."))
+        raise AnotherAssignment(_("It is a lesson, and not a student’s answers to an assignment."))
     unpaired = [(_identity(task), task) for task in tasks(handed_in)]
     found = []
     for task in teachers:

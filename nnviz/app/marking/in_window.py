@@ -36,7 +36,7 @@ class Marking:
     def ask_for_files(self) -> None:
         self._require_lesson()
         chooser = FileChooser(self._window, self._workspace.preferences)
-        if paths := chooser.existing(_("Students' files, or Moodle's zip"), (".nnviz", ".zip")):
+        if paths := chooser.existing(_("Students’ files, or Moodle’s zip"), (".nnviz", ".zip")):
             self.mark(paths)
 
     def takes(self, paths: Sequence[Path]) -> bool:
@@ -47,7 +47,7 @@ class Marking:
         if len(paths) != 1 or not self._answers_this_lesson(paths[0]):
             return False
         replies = {Reply.Yes: _("Mark it"), Reply.Open: _("Open"), Reply.Cancel: _("Cancel")}
-        reply = ask(self._window, _("This is a student's work on the open lesson."), replies)
+        reply = ask(self._window, _("This is a student’s work on the open lesson."), replies)
         if reply == Reply.Yes:
             self.mark(paths)
         return reply != Reply.Open
@@ -88,7 +88,7 @@ class _Results:
         self._workspace, self._example, self._register, self._tally = workspace, example, register, tally
         menus: dict[str, Choices] = {
             _("Save the marks"): {
-                _("For Moodle's gradebook (CSV)"): lambda: self._table(".csv"),
+                _("For Moodle’s gradebook (CSV)"): lambda: self._table(".csv"),
                 _("For Excel (XLSX)"): lambda: self._table(".xlsx"),
             },
             _("Save the feedback"): {

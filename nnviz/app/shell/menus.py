@@ -49,7 +49,7 @@ class Menus(QMenuBar):
         self.panels = self._changing(_("&Panel"), self._panels)
         editing: list[Entry] = [
             (_("Add slide"), "Ctrl+M", slides.add),
-            (_("Add a slide of words"), "Ctrl+Shift+M", slides.add_text),
+            (_("Add a text slide"), "Ctrl+Shift+M", slides.add_text),
             (_("Update slide"), "Ctrl+U", slides.update),
             (_("Edit the title, caption and notes…"), "F2", slides.edit),
             None,

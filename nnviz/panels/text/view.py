@@ -46,7 +46,7 @@ def _text_editor(host: Host) -> TextEditor:
 
 
 class TextView(View[TextFrame]):
-    hint = N_("Write in the boxes on the right. A slide of words is saved as you type.")
+    hint = N_("Write in the boxes on the right. A text slide is saved as you type.")
     help = N_(
         "A text slide has a title, a text, a formula in LaTeX and a picture or a drawing, each of them "
         "optional."
@@ -108,7 +108,7 @@ def _draw_cover(canvas: Canvas, rect: QRectF, frame: TextFrame, unit: float) -> 
     if settings.drawing:
         rect, place = columns(rect, 5, 3, gap=0.05 * unit)
         drawings.draw(canvas, place, settings.drawing)
-    title = settings.title or ("" if settings.text else _("A slide of words"))
+    title = settings.title or ("" if settings.text else _("A text slide"))
     size = round(min(unit * (_COVER if len(title) < 60 else _TITLE), rect.width() / 9))
     small = round(0.48 * unit * _COVER)
     height = paragraph_height(title, rect.width(), size) + paragraph_height(
