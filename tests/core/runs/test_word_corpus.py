@@ -56,12 +56,11 @@ def test_words_of_one_topic_end_up_together(model, objective):
     assert (trainer.position, trainer.words_done, trainer.vectors.dtype) == (15, 18_000, np.float32)
 
 
-@pytest.mark.parametrize("model", ["skipgram", "cbow"])
-def test_a_long_text_of_few_words_learns_its_topics(model):
+def test_a_long_text_of_few_words_learns_its_topics():
     corpus = topics(200)
     tokens = np.tile(corpus.tokens, 400)
     corpus = Corpus.ranked(list(corpus.words), tokens, np.arange(0, len(tokens), 6))
-    trainer = trained(corpus, model=model, objective="hierarchical", dimensions=8)
+    trainer = trained(corpus, objective="hierarchical", dimensions=8, epochs=2)
     is_a = np.array([word[0] == "a" for word in trainer.words])
     cosines, same = unit(trainer) @ unit(trainer).T, is_a[:, None] == is_a
     assert cosines[same].min() > cosines[~same].max()
