@@ -91,7 +91,8 @@ def test_a_neighbour_is_compared_by_a_click_and_a_strip_is_read_by_pointing(wind
     assert {f"v₁ = {vectors.components[word][0, 0].text(2)}" for word in ("king", "prince")} <= set(
         written(window)
     )
-    click(window, vectors.cosine("king", "prince").id)
+    hover(window, cosine := vectors.cosine("king", "prince").id)  # off the strip, as a real pointer goes
+    click(window, cosine)
     assert "Cosine similarity." in written(window)
 
 

@@ -28,6 +28,7 @@ STAR = 5
 _SHAPES = (0, 1, 2, 3, 4, 7, 9, 10, 6, 8, 11)  # of the groups: the star is kept for the word that is sought
 _NARROWEST = 1e-3  # of a zoomed map
 _CLOSER = 0.12  # the least that a zoom on a word shows, as a share of the whole map
+_ROOMY = 480  # the width in which an axis's full name clears the share of the variance
 
 
 def pca_plot(
@@ -36,10 +37,9 @@ def pca_plot(
     """Both axes have one scale, and no numbers, since the plane is turned to hold steady."""
     height = rect.height() - 52 - legend_height(keys, rect.width() - 30)
     across, up = to_scale(across, up, rect.width() - 38, height)
-    axes = (
-        Axis(*across, _("principal component 1"), ticks={}),
-        Axis(*up, _("principal component 2"), ticks={}),
-    )
+    roomy = rect.width() > _ROOMY
+    name = _("principal component {number}") if roomy else _("PC {number}")
+    axes = Axis(*across, name.format(number=1), ticks={}), Axis(*up, name.format(number=2), ticks={})
     return Plot(canvas, rect, *axes, title, legend=keys)
 
 

@@ -108,7 +108,7 @@ def draw_words(canvas: Canvas, rect: QRectF, frame: Word2vecFrame, labels: MapMe
         key = _("input vector: {share} of the variance").format(
             share=i18n.percent(chart.plane.variance_shown)
         )
-        names = [_("principal component 1"), _("principal component 2")]
+        names = [_("principal component {number}").format(number=number) for number in (1, 2)]
     plot = labels.plot(canvas, rect, frame.step, np.vstack((chart.points, chart.before, *chart.trails)))
     keys, faint = [Key(key, theme.muted, "marker")], theme.tint(theme.muted, 0.35)
     if len(chart.trails) > 1:
