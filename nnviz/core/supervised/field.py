@@ -51,7 +51,6 @@ class Field:
         gap = np.full((1, 2), np.nan)
         lines = [gap]
         for lead in self.image(leads):
-            # Made directly, since `contour_generator` spends longer on checks than on the lines.
             for points in contours(x, y, lead, [0], corners=False).values():
                 lines += [points, gap]
         return np.concatenate(lines)

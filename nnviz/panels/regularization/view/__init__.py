@@ -9,44 +9,11 @@ from PySide6.QtCore import QRectF
 from nnviz import i18n
 from nnviz.controls.supervised import replay, reseed
 from nnviz.controls.view import Button, Picture, View
-from nnviz.core.formula import Id as Id
-from nnviz.core.formula import Num as Num
 from nnviz.core.settings import DATA, EXAMPLE, LEARNING, NETWORK, VIEW
-from nnviz.core.supervised.learning import score as score
 from nnviz.drawing.canvas import Canvas
-from nnviz.drawing.fitting import type_to_fit as type_to_fit
-from nnviz.drawing.handles import Editable as Editable
-from nnviz.drawing.handles import Handle as Handle
 from nnviz.drawing.layout import Fixed, rows
-from nnviz.drawing.layout import around as around
-from nnviz.drawing.layout import columns as columns
-from nnviz.drawing.layout import inset as inset
-from nnviz.drawing.legend import Key as Key
-from nnviz.drawing.legend import draw_legend as draw_legend
-from nnviz.drawing.legend import legend_height as legend_height
-from nnviz.drawing.plots import field_map as field_map
-from nnviz.drawing.plots.curves import EDIT as EDIT
-from nnviz.drawing.plots.curves import Curve as Curve
-from nnviz.drawing.plots.curves import plot_curves as plot_curves
-from nnviz.drawing.plots.curves import run_curves as run_curves
-from nnviz.drawing.plots.plot import Axis as Axis
-from nnviz.drawing.plots.plot import Plot as Plot
-from nnviz.drawing.shapes import DISC as DISC
-from nnviz.drawing.tables.table import Cell as Cell
-from nnviz.drawing.tables.table import Column as Column
-from nnviz.drawing.tables.table import Row as Row
-from nnviz.drawing.tables.table import Table as Table
 from nnviz.drawing.tabs import TABS, draw_header
-from nnviz.drawing.theme import BODY as BODY
-from nnviz.drawing.theme import HEADING as HEADING
-from nnviz.drawing.theme import LIGHT as LIGHT
-from nnviz.drawing.theme import SMALL as SMALL
-from nnviz.drawing.theme import THICK as THICK
-from nnviz.drawing.theme import THIN as THIN
-from nnviz.drawing.theme import Theme as Theme
 from nnviz.i18n import N_, _
-from nnviz.model.arrays import Array as Array
-from nnviz.panels.regularization.scene import TITLES as TITLES
 from nnviz.panels.regularization.scene import EffectFrame
 from nnviz.panels.regularization.scene.arithmetic import DropoutFrame, PenaltyFrame
 from nnviz.panels.regularization.scene.settings import CURES, RegularizationSettings
