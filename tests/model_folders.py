@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+from nnviz.formats.pretrained import reading_model
 from nnviz.formats.weights import read_config, read_weights
 
 REFERENCE = Path(__file__).parent / "data" / "transformer_reference"
@@ -18,6 +19,11 @@ def reference_model(name):
             next(reading)
     except StopIteration as end:
         return end.value
+
+
+def read_model(folder, kind=None):
+    *_, pretrained = reading_model(folder, kind)
+    return pretrained
 
 
 def model_folder(parent, name, **options):

@@ -60,15 +60,11 @@ class Pretrained:
         return str(self.tokenizer.decode(ids, skip_special_tokens=False))
 
 
-def read_model(folder: Path, kind: Kind | None = None) -> Pretrained:
-    """Raises InputError unless the folder holds a sound model, of that kind if one is given."""
-    *_, pretrained = reading_model(folder, kind)
-    assert pretrained is not None
-    return pretrained
-
-
 def reading_model(folder: Path, kind: Kind | None = None) -> Iterator[Pretrained | None]:
-    """The same, in pieces: it yields nothing every few megabytes, and at last the model."""
+    """It yields nothing every few megabytes, and at last the model.
+
+    Raises InputError unless the folder holds a sound model, of that kind if one is given.
+    """
     require_files(folder)
     config = read_config(folder, kind)
     yield None

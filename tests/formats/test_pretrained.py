@@ -9,8 +9,8 @@ from safetensors.numpy import load_file, save_file
 
 from nnviz.formats import weights
 from nnviz.formats.errors import InputError
-from nnviz.formats.pretrained import FILES, read_model
-from tests.model_folders import model_folder, reference_model
+from nnviz.formats.pretrained import FILES
+from tests.model_folders import model_folder, read_model, reference_model
 
 TABLE = "embeddings.word_embeddings.weight"
 

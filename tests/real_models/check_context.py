@@ -8,9 +8,10 @@ from nnviz import RESOURCES
 from nnviz.app.document.jobs import drained
 from nnviz.cli import main
 from nnviz.formats.hub import ENGLISH, MULTILINGUAL, PUBLISHED, downloaded
-from nnviz.formats.pretrained import FILES, read_model
+from nnviz.formats.pretrained import FILES
 from nnviz.model.words.embedding_space import similarity_matrix
 from nnviz.panels.context.scene.reading import ARRAYS, known_reading, reading_of, stored_texts
+from tests.model_folders import read_model
 from tests.support import scene_of
 
 

@@ -16,10 +16,9 @@ from nnviz.core.formula import Id
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
 from nnviz.formats.hub import ENGLISH
-from nnviz.formats.pretrained import read_model
 from nnviz.model.words.uses import spans_of, spread
 from nnviz.panels.registry import PANELS
-from tests.model_folders import model_folder
+from tests.model_folders import model_folder, read_model
 from tests.support import check_arithmetic, scene_of
 
 pytestmark = pytest.mark.usefixtures("no_models")
