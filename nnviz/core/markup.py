@@ -85,14 +85,13 @@ def run_together(blocks: Sequence[Block]) -> tuple[Block, ...]:
 def escaped(text: str) -> str:
     """Markdown that reads just as this plain text does. It is at most four times as long."""
     text = "\n".join(line.rstrip() for line in text.split("\n"))
-    unmarked = (
-        "$$" not in text
-        and all(  # which might pair with another, once this is part of a longer text
-            block[1:3] == ("text", 0) and all(span == Span(span.text) for span in block.spans)
-            for block in parse(text)
-        )
-    )
+    might_pair = "$$" in text  # with another, once this is part of a longer text
+    unmarked = not might_pair and all(map(_is_unmarked, parse(text)))
     return text if unmarked and plain(text) == text else _all_escaped(text)
+
+
+def _is_unmarked(block: Block) -> bool:
+    return block.kind == "text" and not block.depth and all(span == Span(span.text) for span in block.spans)
 
 
 def _all_escaped(text: str) -> str:

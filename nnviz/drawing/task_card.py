@@ -13,7 +13,7 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.prose import Flow, draw_flow, flow
-from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, SMALL, THIN
+from nnviz.drawing.theme import BODY, HAIRLINE, LARGE, LINE, SMALL, THIN, Theme
 
 _BETWEEN, _PADDING = 8, 5
 _MOST_ABREAST = 4
@@ -70,7 +70,7 @@ class TaskBand:
 def draw_badge(canvas: Canvas, centre: QPointF, radius: float, entry: Entry) -> None:
     """A tick, a cross, the key of a choice, or the empty ring of a goal."""
     theme, at = canvas.theme, np.array([centre.x(), centre.y()])
-    color = {"right": theme.good, "wrong": theme.negative, "chosen": theme.accent}.get(entry.mark)
+    color = _color(theme, entry)
     canvas.circle(centre, radius, color or theme.background, color or theme.muted, THIN)
     if entry.mark == "right":
         canvas.polyline(at + radius * _TICK, theme.background, radius / 4.5)
@@ -80,6 +80,10 @@ def draw_badge(canvas: Canvas, centre: QPointF, radius: float, entry: Entry) -> 
     elif entry.badge:
         size = max(SMALL, round(1.2 * radius))
         canvas.text(entry.badge, centre, size, color and theme.background, bold=True, on=color)
+
+
+def _color(theme: Theme, entry: Entry) -> str | None:
+    return {"right": theme.good, "wrong": theme.negative, "chosen": theme.accent}.get(entry.mark)
 
 
 def _on_a_line(text: str, width: float, largest: int, least: int, bold: bool = False) -> Flow:
@@ -104,7 +108,7 @@ def _around(entry: Entry, size: int) -> float:
 
 def _draw_entry(canvas: Canvas, box: QRectF, entry: Entry, size: int, choose: Callable[[], object]) -> None:
     theme = canvas.theme
-    color = {"right": theme.good, "wrong": theme.negative, "chosen": theme.accent}.get(entry.mark)
+    color = _color(theme, entry)
     fill = theme.tint(color, 0.12) if color else theme.background
     canvas.box(box, fill, color or theme.border, LINE if color else HAIRLINE, radius=10)
     draw_badge(canvas, QPointF(box.left() + 0.52 * _BADGE * size, box.center().y()), 0.7 * size, entry)
