@@ -43,11 +43,6 @@ class Scene(Generic[S, F_co]):
     model_kind: ClassVar[Literal["bert", "gpt2"] | None] = None  # of the pretrained models that it runs
     exports: ClassVar[Mapping[str, str]] = {}  # the label of each suffix that `export` writes
 
-    def __init_subclass__(cls) -> None:
-        super().__init_subclass__()
-        if "settings_type" in vars(cls):
-            _SCENE_TYPES.append(cls)
-
     def __init__(self, state: State) -> None:
         """Opens quickly. The caller then drives `seek(state.position)`, in case it needs training."""
         self._frame = self._frame_for(cast(S, state.settings), state.position, state.data)
@@ -179,6 +174,12 @@ class Scene(Generic[S, F_co]):
     def export(self, suffix: str) -> bytes | Iterator[bytes]:
         """The file or, if it takes long, its pieces, each made in a few milliseconds."""
         return to_csv(self.frame().results())
+
+
+def register_scenes(*scene_types: type[AnyScene]) -> type[AnyScene]:
+    """Lists a panel's scenes for `open_scene`. Returns the first, which stands for the panel."""
+    _SCENE_TYPES.extend(scene_types)
+    return scene_types[0]
 
 
 def scene_type_of(settings: Settings) -> type[AnyScene]:

@@ -13,7 +13,7 @@ from nnviz.core.formula import Explanation, Id, Num, Row, math
 from nnviz.core.frame import Frame, Notice
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.quantity import Quantity
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import DATA, EXAMPLE, VIEW, Changes, Control, Settings
 from nnviz.core.words.notices import text_notice
 from nnviz.core.words.tally import SUFFIXES, Tallies, Tally, parse_tallies, read_tallies
@@ -274,4 +274,4 @@ class CostScene(Scene[CostSettings, CostFrame]):
         return state.data if state.settings.value_of("counts_from") == "file" else None
 
 
-SCENE_TYPE = CostScene
+SCENE_TYPE = register_scenes(CostScene)

@@ -10,7 +10,7 @@ from nnviz.core import names
 from nnviz.core.formula import Equation, Explanation, Id, Num, ids_of, math, total
 from nnviz.core.mode import Mode
 from nnviz.core.quantity import Quantity
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.core.settings import COSMETIC, Changes, Control, Decimals, Group, Settings, padded
 from nnviz.core.steps import SteppedFrame
 from nnviz.formats.errors import InputError
@@ -214,4 +214,4 @@ class NeuronScene(Scene[NeuronSettings, NeuronFrame]):
     modes = Mode(NeuronFrame)
 
 
-SCENE_TYPE = NeuronScene
+SCENE_TYPE = register_scenes(NeuronScene)

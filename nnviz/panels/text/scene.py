@@ -9,7 +9,7 @@ from msgspec import Meta
 from nnviz.core.frame import Frame
 from nnviz.core.markup import Block, parse
 from nnviz.core.mode import Mode
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes, Control, Group, Settings
 from nnviz.formats.errors import InputError
 from nnviz.formats.picture import PICTURE_SUFFIXES, Picture, read_picture
@@ -98,4 +98,4 @@ class TextScene(Scene[TextSettings, TextFrame]):
         return state.data if state.settings.value_of("picture") else None
 
 
-SCENE_TYPE = TextScene
+SCENE_TYPE = register_scenes(TextScene)

@@ -11,7 +11,7 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, Row, Word, math, 
 from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode
 from nnviz.core.quantity import Quantity
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.core.steps import SteppedFrame
 from nnviz.i18n import N_, _
@@ -266,4 +266,4 @@ class ActivationsScene(Scene[ActivationsSettings, ActivationsFrame]):
     exports: ClassVar = {".csv": N_("Table (CSV)")}
 
 
-SCENE_TYPE = ActivationsScene
+SCENE_TYPE = register_scenes(ActivationsScene)

@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from nnviz.core.mode import Mode
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.i18n import N_
 from nnviz.panels.attention.scene.frame import AttentionFrame
 from nnviz.panels.attention.scene.settings import AttentionSettings
@@ -15,4 +15,4 @@ class AttentionScene(Scene[AttentionSettings, AttentionFrame]):
     exports: ClassVar = {".csv": N_("Table (CSV)")}
 
 
-SCENE_TYPE = AttentionScene
+SCENE_TYPE = register_scenes(AttentionScene)

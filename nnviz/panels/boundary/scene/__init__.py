@@ -8,12 +8,12 @@ import numpy as np
 
 from nnviz.core.mode import Mode
 from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
+from nnviz.core.scene import register_scenes
 from nnviz.core.supervised.settings import TableScene
 from nnviz.core.supervised.units import units_of
 from nnviz.formats.errors import InputError
 from nnviz.formats.networks.notebook import Practice, Rows
 from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network
-from nnviz.i18n import N_ as N_
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 from nnviz.model.network import Network
@@ -79,4 +79,4 @@ class BoundaryScene(
         return export_network(suffix, frame.network, units_of(problem, settings), practice)
 
 
-SCENE_TYPE = BoundaryScene
+SCENE_TYPE = register_scenes(BoundaryScene)

@@ -9,7 +9,7 @@ import msgspec
 from nnviz.core import models
 from nnviz.core.frame import Lacking, Notice
 from nnviz.core.mode import Mode
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 from nnviz.panels.context.scene.frame import ContextFrame
@@ -78,4 +78,4 @@ class ContextScene(Scene[ContextSettings, ContextFrame]):
         return ContextFrame(state.settings, 0, state.data).held
 
 
-SCENE_TYPE = ContextScene
+SCENE_TYPE = register_scenes(ContextScene)

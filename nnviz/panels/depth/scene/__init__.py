@@ -14,7 +14,7 @@ from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.network_slices import forward_effort
 from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
 from nnviz.core.runs.slices import CALL, ELEMENT, SLICE, Job, work_on
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.sheet import MORPHING
 from nnviz.i18n import N_, _
 from nnviz.model.activations import OutputName
@@ -182,4 +182,4 @@ class CollapseScene(Scene[DepthSettings, CollapseFrame]):
     exports = LayersScene.exports
 
 
-SCENE_TYPE = LayersScene
+SCENE_TYPE = register_scenes(LayersScene, CollapseScene)

@@ -11,7 +11,7 @@ from nnviz.core.formula import Equation, Explanation, Id, math
 from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.i18n import N_, _, integer
 from nnviz.model.descent.surfaces import ANCHOR
@@ -278,4 +278,4 @@ class DescentScene(Scene[DescentSettings, DescentFrame]):
         return super().export(suffix)
 
 
-SCENE_TYPE = DescentScene
+SCENE_TYPE = register_scenes(DescentScene)

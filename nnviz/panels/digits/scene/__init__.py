@@ -7,7 +7,7 @@ from pathlib import Path
 from nnviz.core.mode import Mode
 from nnviz.core.runs.edit_log import Edit
 from nnviz.core.runs.scene import BY_EPOCH, Trained, TrainingScene
-from nnviz.core.scene import State
+from nnviz.core.scene import State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.formats.errors import InputError
 from nnviz.formats.images import image_set, read_ink
@@ -127,4 +127,4 @@ def _opened(data: object) -> Opened:
     return data if isinstance(data, Opened) else Opened()
 
 
-SCENE_TYPE = DigitsScene
+SCENE_TYPE = register_scenes(DigitsScene)

@@ -12,7 +12,7 @@ import numpy as np
 
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_corpus import CorpusSnapshot, CorpusTrainer
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.formats.errors import InputError
 from nnviz.formats.words.bundled import bundled_corpus
@@ -227,4 +227,4 @@ def _prepare(origin: Origin, lexicon: Lexicon) -> Iterator[None]:
     yield from origin.prepare() if isinstance(origin, Space) else origin.run(0)
 
 
-SCENE_TYPE = EmbeddingsScene
+SCENE_TYPE = register_scenes(EmbeddingsScene)

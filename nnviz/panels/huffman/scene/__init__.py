@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from nnviz.core.formula import Explanation
 from nnviz.core.mode import Mode, Pacing, Speed
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import SUFFIXES, Tallies, parse_tallies, read_tallies
 from nnviz.i18n import N_
@@ -75,4 +75,4 @@ class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
         return self.frame().questions()
 
 
-SCENE_TYPE = HuffmanScene
+SCENE_TYPE = register_scenes(HuffmanScene)

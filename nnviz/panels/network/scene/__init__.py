@@ -11,18 +11,15 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, ids_of, math
 from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode
 from nnviz.core.runs.divergence import LARGE, DivergingFrame, Suspect, long_steps, set_by_hand
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.core.steps import SteppedFrame
 from nnviz.formats.networks.notebook import Practice
-from nnviz.formats.networks.notebook import Rows as Rows
 from nnviz.formats.networks.reading import NETWORK_SUFFIXES, read_network
 from nnviz.formats.networks.saved import SavedNetwork
 from nnviz.formats.networks.sheet import parse_weights
 from nnviz.formats.networks.writing import NETWORK_EXPORTS, export_network, scaling_numbers
-from nnviz.i18n import N_ as N_
 from nnviz.i18n import _
-from nnviz.model.data.units import Units as Units
 from nnviz.model.initializers import initialize, random_stream, tenths
 from nnviz.model.training import Examples, Recipe
 from nnviz.panels.network.scene.by_layer import LayerEquations
@@ -253,4 +250,4 @@ class NetworkScene(Scene[NetworkSettings, NetworkFrame]):
         return export_network(suffix, network, settings.units, practice, example)
 
 
-SCENE_TYPE = NetworkScene
+SCENE_TYPE = register_scenes(NetworkScene)

@@ -11,7 +11,7 @@ from nnviz.core.formula import Equation, Explanation, Id, Num, math, total
 from nnviz.core.frame import Notice
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, long_steps
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.core.settings import Changes, edited, replaced
 from nnviz.core.sheet import MORPHING, Sheet, morphed, sheets
 from nnviz.core.supervised.learning import LAST_SEED
@@ -334,4 +334,4 @@ class PerceptronScene(Scene[PerceptronSettings, PlaneFrame]):
         return frame.end if frame.wrong.any() else np.inf
 
 
-SCENE_TYPE = PerceptronScene
+SCENE_TYPE = register_scenes(PerceptronScene)

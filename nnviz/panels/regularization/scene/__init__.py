@@ -15,7 +15,7 @@ from nnviz.core.mode import Mode
 from nnviz.core.runs.divergence import Suspect, strong_penalty
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.scene import BY_EPOCH, Progress, TrainingScene
-from nnviz.core.scene import Scene
+from nnviz.core.scene import Scene, register_scenes
 from nnviz.core.supervised import learning
 from nnviz.core.supervised.field import Field, Range
 from nnviz.core.supervised.problem import Problem
@@ -212,4 +212,4 @@ class ArithmeticScene(Scene[RegularizationSettings, PenaltyFrame | DropoutFrame]
     exports = EffectScene.exports
 
 
-SCENE_TYPE = EffectScene
+SCENE_TYPE = register_scenes(EffectScene, ArithmeticScene)

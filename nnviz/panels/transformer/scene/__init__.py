@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from nnviz.core.frame import F_co
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.formats.words.text import TEXTS
 from nnviz.i18n import N_
@@ -55,4 +55,4 @@ class LargeScene(_Opening[PretrainedFrame], PretrainedScene):
     settings_type = TransformerSettings
 
 
-SCENE_TYPE = SmallScene
+SCENE_TYPE = register_scenes(SmallScene, LargeScene)

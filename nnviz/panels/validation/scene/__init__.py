@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from nnviz.core.mode import Mode, Pacing, Speed
-from nnviz.core.scene import State
+from nnviz.core.scene import State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.core.supervised.problem import samples_of
 from nnviz.core.supervised.settings import TableScene
@@ -70,4 +70,4 @@ class ValidationScene(TableScene[ValidationSettings, ValidationFrame]):
         self._show(self.settings, goal)
 
 
-SCENE_TYPE = ValidationScene
+SCENE_TYPE = register_scenes(ValidationScene)

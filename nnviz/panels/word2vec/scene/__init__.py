@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from nnviz.core.formula import Explanation
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.word_examples import ExampleRun
-from nnviz.core.scene import Scene, State
+from nnviz.core.scene import Scene, State, register_scenes
 from nnviz.core.settings import Changes
 from nnviz.formats.files import MEGABYTE
 from nnviz.formats.words.text import TEXTS, pasted_corpus, read_corpus
@@ -144,4 +144,4 @@ def _without(settings: Word2vecSettings, logs: set[str]) -> Word2vecSettings:
     return replace(settings, **dict.fromkeys(logs, ()))
 
 
-SCENE_TYPE = Word2vecScene
+SCENE_TYPE = register_scenes(Word2vecScene)
