@@ -21,7 +21,7 @@ REST, _BREATH = 500, 5  # milliseconds
 def warming_up(window: Window) -> Slices:
     """One piece at a time, and only while nothing moves."""
     for piece in _pieces():
-        while window.player.busy or window.page.stage.flow.running or QApplication.mouseButtons():
+        while window.player.busy or window.page.stage.animator.running or QApplication.mouseButtons():
             yield REST
         piece()
         yield _BREATH

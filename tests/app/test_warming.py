@@ -14,7 +14,7 @@ def test_warming_up_waits_while_the_player_runs(open_window, monkeypatch):
     window.player.play()
     assert next(slices) == warming.REST and not done
     window.player.pause()
-    window.page.stage.flow.stop()
+    window.page.stage.animator.stop()
     assert next(slices) < warming.REST and done == [1]
 
 

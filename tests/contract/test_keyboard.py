@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.document.presets import presets
-from nnviz.controls import cursor
 from nnviz.controls.fields import tab_stops
+from nnviz.controls.stage import cursor
 from nnviz.panels.registry import PANELS
 
 pytestmark = pytest.mark.parametrize("panel", PANELS, ids="{}/".format)

@@ -88,15 +88,15 @@ def test_a_second_press_never_waits_and_the_switch_turns_motion_off(open_window,
     stage = window.page.stage
     for step in (1, 2):
         window.player.step(1)
-        assert window.store.scene.position == step and stage.flow.running
+        assert window.store.scene.position == step and stage.animator.running
     at_first = stage.grab().toImage()
-    monkeypatch.setattr(stage.flow, "_time", lambda: 0.4)
+    monkeypatch.setattr(stage.animator, "_time", lambda: 0.4)
     assert stage.grab().toImage() != at_first
     window.player.step(-1)
-    assert not stage.flow.running
+    assert not stage.animator.running
     window.workspace.set_motion(False)
     window.player.step(1)
-    assert not stage.flow.running and stage.grab().toImage() == at_first
+    assert not stage.animator.running and stage.grab().toImage() == at_first
 
 
 def test_a_gif_has_the_motion_and_rests_on_the_plain_picture():

@@ -176,7 +176,7 @@ class Page(QWidget):
         self.stage.painting.attention.authoring = not (self._look.presenting or self._look.studying)
         self.questions.refresh()
         self.playbar.refresh()
-        self.stage.flow.follow(scene.frame(), self._player.unhurried)
+        self.stage.animator.follow(scene.frame(), self._player.unhurried)
         self.stage.update()
 
 

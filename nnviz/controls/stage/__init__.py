@@ -1,12 +1,12 @@
-"""The widget that shows a view, and works its handles with the mouse or the keys (docs/keyboard.md)."""
+"""The stage: a `Display` whose handles are worked with the mouse or the keys (docs/keyboard.md)."""
 
 import html
 import math
-from collections.abc import Callable, Collection, Iterable
-from functools import partial, reduce
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleEvent,
@@ -14,31 +14,23 @@ from PySide6.QtGui import (
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QRegion,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QMenu, QToolTip, QWidget
+from PySide6.QtWidgets import QMenu, QToolTip
 
-from nnviz.controls import cursor
-from nnviz.controls.flow import Flow
-from nnviz.controls.ink import Ink
-from nnviz.controls.inline import InlineField
-from nnviz.controls.painting import Painting, figure_scale
-from nnviz.controls.prose import Definer
-from nnviz.controls.view import Picture, View
+from nnviz.controls.stage import cursor
+from nnviz.controls.stage.display import Display
+from nnviz.controls.stage.inline import InlineField
+from nnviz.controls.view import View
 from nnviz.core.formula import Id
-from nnviz.drawing.canvas import Label
+from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.handles import Handle, handle_at
 from nnviz.drawing.layout import around, clamped, inset
 from nnviz.drawing.theme import BODY, Theme
 from nnviz.i18n import _
 
-_READABLE = 0.9  # pixels per unit
 _SLOP = 4  # units that the pointer moves before a click becomes a drag
 _WIDEST_NAMED = 200  # units; a wider handle has no tooltip, which would follow the pointer about
-_OVERHANG = 3  # units that a picture may draw beyond its rectangle
 _ZOOM = 1.25  # for a notch of the wheel
 _STRIDE = 20  # units for each press of Ctrl and an arrow
 _SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -58,41 +50,15 @@ class _Held(NamedTuple):
     pointer: QPointF
 
 
-class Stage(QWidget):
+class Stage(Display):
     def __init__(self, view: View[Any], theme: Theme) -> None:
-        super().__init__()
-        self.host = view.host
-        self.painting = Painting(view, theme, layers={}, select=self.select)
-        self.least_scale = _READABLE
-        self.magnification = 1.0  # the user's choice of text size
-        self.ink, self.flow = Ink(), Flow(self, self.painting)
-        self.handles: list[Handle] = []
-        self.labels: list[Label] = []
+        super().__init__(view, theme)
         self._pressed: tuple[Handle, QPointF] | None = None
         self._dragging = False
         self._cursor: QPointF | None = None  # the keyboard's, which stands for the pointer
         self._held: _Held | None = None
-        self._outdated = True  # all of it, and not only the live pictures
-        self._live: list[Picture] = []
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setAccessibleName(_("Picture"))
-
-    @property
-    def scale(self) -> float:
-        """Pixels per unit."""
-        wanted = max(figure_scale(QSizeF(self.size())), self.least_scale) * self.magnification
-        smallest = self.painting.smallest(QSizeF(self.size()))
-        return max(0.1, min(wanted, self.width() / smallest.width(), self.height() / smallest.height()))
-
-    @property
-    def _area(self) -> QRectF:
-        return QRectF(QPointF(), QSizeF(self.size()) / self.scale)
-
-    def select(self, id: Id | None) -> None:
-        self.painting.attention.selected = id
-        self.update()
 
     def reset(self) -> None:
         """Forgets the clicked number, the enlargement, the pen's marks and a drag."""
@@ -100,26 +66,6 @@ class Stage(QWidget):
         self._leave_picture()
         self.enlarge("")
         self.select(None)
-
-    def toggle_pen(self) -> None:
-        self.ink.active = not self.ink.active
-        self.update()
-
-    def erase_ink(self) -> None:
-        self.ink.strokes.clear()
-        self.update()
-
-    def enlarge(self, name: str) -> None:
-        self.painting.enlarged = name
-        self.erase_ink()
-
-    def enlarge_next(self) -> None:
-        """Each picture in turn, from the one under the pointer, and then all of them again."""
-        painting, pointer = self.painting, self.painting.attention.pointer
-        names = [picture.name for picture in painting.pictures]
-        under = [p.name for p in painting.pictures if pointer is not None and p.rect.contains(pointer)]
-        after = names[names.index(painting.enlarged) + 1 :] if painting.enlarged in names else under or names
-        self.enlarge(after[0] if after else "")
 
     def back_out(self) -> bool:
         """Leaves the pen, the card, a control or the enlargement. False if there was none."""
@@ -142,40 +88,7 @@ class Stage(QWidget):
         self._hover(None)
         self.update()
 
-    def update(self) -> None:  # type: ignore[override]
-        self._outdated = True
-        self.flow.outdate()
-        super().update()
-
-    def update_live(self) -> None:
-        """Renews the view's `live` pictures. The others keep their pixels, and all keep their handles."""
-        self._live = self.painting.live_pictures()
-        if self._live and not self.flow.running:
-            super().update(self._region_of(self._live))
-        else:
-            self.update()
-
-    def _region_of(self, pictures: Iterable[Picture]) -> QRegion:
-        rects = (inset(picture.rect, -_OVERHANG) for picture in pictures)
-        scaled = (QRectF(rect.topLeft() * self.scale, rect.size() * self.scale) for rect in rects)
-        return reduce(QRegion.united, (rect.toAlignedRect() for rect in scaled), QRegion())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        Definer.attend(self, self.painting.attention, self.scale)
-        partly = not self._outdated and event.region() == self._region_of(self._live)
-        only = [picture.name for picture in self._live if partly]
-        self._outdated, self._live = False, []
-        with QPainter(self) as painter:
-            self.flow.paint(painter, self.scale, partial(self._draw, only))
-        if only and event.region() != self._region_of(self.painting.live_pictures()):
-            self.update()  # they have moved, to make room for a notice, say
-
-    def _draw(self, only: Collection[str], painter: QPainter) -> None:
-        painter.scale(self.scale, self.scale)
-        canvas = self.painting.paint(painter, self._area.size(), self.host.frame(), only)
-        self.ink.draw(canvas, self._area)
-        if not only:
-            self.handles, self.labels = canvas.handles, list(canvas.labels)
+    def _draw_over(self, canvas: Canvas) -> None:
         if self._cursor is not None and self.hasFocus():
             cursor.draw_cursor(canvas, self._cursor, self._area)
         elif (pointer := self.painting.attention.pointer) is not None and not self._dragging:

@@ -15,8 +15,8 @@ from nnviz.drawing import motion
 _FRAME = 16  # milliseconds
 
 
-class Flow(QObject):
-    """It begins when a step is taken or revealed, and any other change of the frame ends it."""
+class Animator(QObject):
+    """A motion begins when a step is taken or revealed, and any other change of the frame ends it."""
 
     def __init__(self, stage: QWidget, painting: Painting) -> None:
         super().__init__(stage)
