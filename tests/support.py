@@ -16,8 +16,10 @@ from nnviz.app.export.formats import exporting
 from nnviz.controls.painting import Painting
 from nnviz.core.arithmetic import evaluate, value_of
 from nnviz.core.formula import numbers_in
+from nnviz.core.markup import parse
 from nnviz.core.scene import edit_scene, open_scene
 from nnviz.core.settings import edited
+from nnviz.core.study.glossary import marked
 from nnviz.drawing.card import equation_lines
 from nnviz.drawing.host import Host
 from nnviz.drawing.theme import FORMULA, LIGHT, SMALL
@@ -102,6 +104,11 @@ def slashes(explanation):
 
 def has_slash(box):
     return any(size == FORMULA and re.search("(?<!<)/|½", text) for _x, _y, text, size, _owner in box.runs)
+
+
+def terms_in(text, language):
+    """The keys of the glossary's terms that a text in Markdown uses, in the order of their first use."""
+    return [span.term for block in marked(parse(text), language) for span in block.spans if span.term]
 
 
 def check_arithmetic(explanation):

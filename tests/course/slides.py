@@ -10,9 +10,8 @@ from nnviz.app.document.lesson_file import read_lesson
 from nnviz.core.markup import parse
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited
-from nnviz.core.study.glossary import terms_in
 from nnviz.panels.registry import TEXT, panel_of
-from tests.support import seek
+from tests.support import seek, terms_in
 
 LANGUAGES = ("en", "pt_BR")
 COURSE = {

@@ -20,7 +20,6 @@ from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
 from nnviz.core.study.cards import challenge_card, question_card
 from nnviz.core.study.challenges import standing_of
-from nnviz.core.study.glossary import terms_in
 from nnviz.core.study.questions import asked
 from nnviz.drawing.host import Host
 from nnviz.drawing.theme import LIGHT, SMALL
@@ -40,7 +39,7 @@ from tests.course.slides import (
     scene_at,
 )
 from tests.examples import EXAMPLES
-from tests.support import layout_faults
+from tests.support import layout_faults, terms_in
 
 # What follows from a sentence in another language: its words' order, and the head that finds its clue.
 WITH_SENTENCES = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from nnviz import RESOURCES
-from nnviz.core.markup import Block, Span, parse
+from nnviz.core.markup import Block, Span
 
 
 class Entry(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,12 +28,6 @@ def glossary(language: str) -> Mapping[str, Entry]:
     """By key, which is the same in every language."""
     path = RESOURCES / "glossary" / f"{language}.toml"
     return msgspec.toml.decode(path.read_bytes(), type=dict[str, Entry]) if path.exists() else {}
-
-
-def terms_in(text: str, language: str) -> list[str]:
-    """The keys of the terms that a text in Markdown uses, in the order in which they first appear."""
-    spans = (span for block in marked(parse(text), language) for span in block.spans)
-    return [span.term for span in spans if span.term]
 
 
 def marked(blocks: Sequence[Block], language: str) -> tuple[Block, ...]:

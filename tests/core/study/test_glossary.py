@@ -4,8 +4,9 @@ from nnviz import i18n
 from nnviz.app.glossary.card import DEFINITION_WIDTH, example_of
 from nnviz.core.markup import parse
 from nnviz.core.study import glossary as module
-from nnviz.core.study.glossary import Entry, glossary, marked, terms_in
+from nnviz.core.study.glossary import Entry, glossary, marked
 from nnviz.drawing.prose import flow
+from tests.support import terms_in
 
 
 @pytest.fixture
