@@ -87,8 +87,12 @@ class ValidationFrame(DivergingFrame[ValidationSettings]):
         if fit == self.plan.final:
             return _("Final test")
         names = {"holdout": _("Split {number}"), "leave-one-out": _("Row {number}")}
-        number = self.plan.held(fit)[0] if self.settings.scheme == "leave-one-out" else fit % self.folds
-        return names.get(self.settings.scheme, _("Fold {number}")).format(number=int(number) + 1)
+        return names.get(self.settings.scheme, _("Fold {number}")).format(number=self.number(fit))
+
+    def number(self, fit: int) -> int:
+        """Of its fold, its split or its held-out row, from 1."""
+        index = self.plan.held(fit)[0] if self.settings.scheme == "leave-one-out" else fit % self.folds
+        return int(index) + 1
 
     def measure(self) -> str:
         return _("accuracy") if self.classes else _("mean squared error")

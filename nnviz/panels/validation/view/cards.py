@@ -80,7 +80,7 @@ def _draw_card(
         right.setX(canvas.number(score, right, size, text=text, bold=True, align="right").left())
     name = frame.name(fit)
     if rect.left() + 10 + text_width(name, BODY if wide else SMALL, wide) > right.x():
-        name = _("Test") if final else name.split()[-1]  # its number
+        name = _("Test") if final else str(frame.number(fit))
     canvas.text(name, QPointF(rect.left() + 8, y), BODY if wide else SMALL, bold=wide, align="left")
     area = rect.adjusted(6, _HEAD, -6, -_FOOT if frame.classes else -6)
     field = frame.study.field(fit) if score else None

@@ -248,6 +248,7 @@ def _draw_chart(canvas: Canvas, frame: ValidationFrame, lines: Lines, seating: _
     for rows, pile in seating.piles(deck) if len(seating.sizes) > 1 else ():
         if (fold := int(piles[rows.start])) != TRAINING:
             name = _("kept apart") if fold == APART else frame.name(fold)
-            name = name if text_width(name, SMALL) <= pile.width() + 4 or fold == APART else name.split()[-1]
+            if fold != APART and text_width(name, SMALL) > pile.width() + 4:
+                name = str(frame.number(fold))
             if text_width(name, SMALL) <= pile.width() + 4:
                 canvas.text(name, QPointF(pile.center().x(), top - 11), SMALL, theme.muted)

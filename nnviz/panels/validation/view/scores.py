@@ -180,10 +180,8 @@ def _tiles(theme: Theme, frame: ValidationFrame, room: int) -> list[_Tile]:
     mean, verdict, against = frame.mean(frame.value), frame.verdict, _("baseline") + " "
     tone = _tone(theme, verdict)
     if frame.plan.values:
-        final, heading = (
-            frame.final_verdict,
-            _("Best value") if frame.value == frame.best else _("This value"),
-        )
+        final = frame.final_verdict
+        heading = _("Best value") if frame.value == frame.best else _("This value")
         return [
             _Tile(heading, frame.value_text(frame.value), theme.ink),
             _Tile(_("Mean score"), mean, tone, (against, verdict.baseline), verdict.words()),
