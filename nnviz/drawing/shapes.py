@@ -66,6 +66,11 @@ class Shapes:
         self.vector = painter.paintEngine().type() != QPaintEngine.Type.Raster  # SVG or PDF
         self.pixels_per_unit = painter.deviceTransform().m11()
 
+    @property
+    def pixel(self) -> float:
+        """Its size in units. A line no wider than this is drawn many times faster."""
+        return 1 / self.pixels_per_unit
+
     def _use(self, fill: str | None, outline: str | None, width: float, dashed: bool, alpha: float) -> None:
         self.painter.setPen(pen(outline, width, dashed, 1.0 if fill else alpha))
         self.painter.setBrush(qcolor(fill, alpha) if fill else _NO_BRUSH)
@@ -191,7 +196,7 @@ class Shapes:
                 self.path(_marker(look[0], radius).translated(x, y), *colors, look[-1])
         elif len(points):
             sprite = _sprite(*look, self.pixels_per_unit)
-            fragments, shrink = np.empty((len(points), 10)), 1 / self.pixels_per_unit
+            fragments, shrink = np.empty((len(points), 10)), self.pixel
             fragments[:, :2] = points
             fragments[:, 2:] = (0, 0, sprite.width(), sprite.height(), shrink, shrink, 0, 1)
             first = next(in_place(fragments, QPainter.PixmapFragment))

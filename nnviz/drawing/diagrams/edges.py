@@ -64,7 +64,7 @@ class Edges:
             tint = 0.15 + 0.75 * share if crowded else boldness * (0.45 + 0.4 * share)
             color = canvas.theme.tint(canvas.theme.signed(level), tint)
             hairline = crowded or abs(level) <= (len(values) + 40) // 100  # the weakest of many
-            width = 1 / canvas.pixels_per_unit if hairline else 1 + (thickest - 1) * share
+            width = canvas.pixel if hairline else 1 + (thickest - 1) * share
             canvas.lines(lines[levels == level], color, width)
 
     def emphasise(self, canvas: Canvas, layer: int, j: int, i: int, thickest: float) -> None:

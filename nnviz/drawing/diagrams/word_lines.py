@@ -141,7 +141,7 @@ def _draw_all(canvas: Canvas, values: Array, centres: Array, top: float, foot: f
     for level in np.unique(levels[values[i, j] > 0.02]).tolist():
         chosen = (levels == level) & (values[i, j] > 0.02)
         share = level / _LEVELS
-        width = max(thickest * share, 1 / canvas.pixels_per_unit)
+        width = max(thickest * share, canvas.pixel)
         canvas.lines(ends[chosen], canvas.theme.tint(color, 0.3 + 0.6 * share), width)
 
 

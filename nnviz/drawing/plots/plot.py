@@ -132,7 +132,7 @@ class Plot:
         else:
             rules = self._draw_y(y_marks, left) + self._draw_x(x_marks, rect, left, foot)
             if grid:
-                canvas.lines(np.array(rules), canvas.theme.grid, 1 / canvas.pixels_per_unit)
+                canvas.lines(np.array(rules), canvas.theme.grid, canvas.pixel)
         self.outline(canvas.theme.border)
 
     def _draw_y(self, marks: Mapping[float, str], left: float) -> list[_Rule]:

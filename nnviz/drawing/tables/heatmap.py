@@ -272,7 +272,7 @@ class Heatmap:
         pixels[grey] = qcolor(theme.grid).rgb()
         canvas.image(cells.rect, pixels, smooth=False)
         if self.largest and min(cells.width, cells.height) > 8:
-            canvas.lines(cells.rules(), theme.border, 1 / canvas.pixels_per_unit)
+            canvas.lines(cells.rules(), theme.border, canvas.pixel)
         canvas.box(cells.rect, None, theme.muted)
         return scale
 

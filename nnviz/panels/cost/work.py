@@ -131,12 +131,10 @@ def _draw_rows(canvas: Canvas, rect: QRectF, frame: CostFrame, method: Method) -
 
 def _draw_gaps(canvas: Canvas, rect: QRectF, width: float, height: float, widest: float) -> None:
     """Cuts `rect` into tiles of this size. Whole pixels are many times quicker than smoothed lines."""
-    painter, pixel = canvas.painter, 1 / canvas.pixels_per_unit
-    gap = min(0.2 * height, widest)
-    color, gap = (
-        qcolor(canvas.theme.background, round(min(1, gap / pixel), 1)),
-        pixel * max(1, round(gap / pixel)),
-    )
+    painter, pixel = canvas.painter, canvas.pixel
+    wanted = min(0.2 * height, widest) / pixel
+    color = qcolor(canvas.theme.background, round(min(1, wanted), 1))  # less than a pixel is a faint one
+    gap = pixel * max(1, round(wanted))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     for x in np.arange(rect.left() + width, rect.right() - 0.01, width).tolist():
@@ -171,7 +169,7 @@ def _draw_tree(canvas: Canvas, rect: QRectF, frame: CostFrame) -> str:
             np.broadcast_arrays(np.tile(above, 2), y, area.left() + scale * (starts + sizes / 2), y + pitch)
         )
         wide = count * scale > 25
-        canvas.lines(ends, theme.tint(theme.muted, 0.45), THIN if wide else 1 / canvas.pixels_per_unit)
+        canvas.lines(ends, theme.tint(theme.muted, 0.45), THIN if wide else canvas.pixel)
         if wide:
             canvas.markers(ends[: len(above), :2], DISC, theme.tint(theme.muted, 0.45), min(_DOT, pitch / 5))
         if count * scale > 12:

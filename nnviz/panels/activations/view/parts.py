@@ -51,7 +51,7 @@ def draw_ground(plot: Plot, name: ActivationName | None, slope: float) -> None:
             feet = np.arange(band.left() - band.height(), band.right(), 22)
             ends = np.outer(feet, (1, 0, 1, 0)) + np.array((0, band.bottom(), band.height(), band.top()))
             with canvas.clipped(band):
-                canvas.lines(ends, theme.tint(theme.muted, 0.45), 1 / canvas.pixels_per_unit)
+                canvas.lines(ends, theme.tint(theme.muted, 0.45), canvas.pixel)
     draw_origin(plot)
 
 

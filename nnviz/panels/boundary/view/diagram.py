@@ -200,7 +200,7 @@ class Diagram:
         for block in self.blocks:
             if block.side >= 10:
                 color = theme.muted if block.side > 20 else theme.border
-                canvas.lines(block.outlines, color, 1 / canvas.pixels_per_unit)
+                canvas.lines(block.outlines, color, canvas.pixel)
         above = QRectF(rect.topLeft(), QPointF(rect.right(), self.body.top()))
         _draw_headings(canvas, above, self.frame, self.blocks)
         for k in range(self.marked):

@@ -29,6 +29,7 @@ _WIDEST_STREAM = 120
 _DISC_PITCH, _EDGE_PITCH = 8, 19  # closer than these, neurons are cells, and no weights are drawn
 _EDGES = 210  # of one network
 _SHADES = 8
+_STUCK, _PLAIN = -1, -2  # greys, in place of one of those shades
 _DYING = ("relu", "step")  # which pass no gradient at all when they are off
 _GREYS = {
     **dict.fromkeys(_DYING, N_("dead neuron (×)")),
@@ -198,13 +199,12 @@ class _Stack:
         ends = [at.toTuple() for at in (*self._inputs, self._output)]
         places = np.concatenate((self.places.reshape(-1, 2), ends))
         dead = np.append(self._dead(survey), [False] * len(ends))
-        shades = np.rint(self.scales["gradient"].strength(survey.gradient) * _SHADES)
-        shades = np.where(
-            dead[sources] | dead[targets], -1, shades[layers] if "gradient" in self.lanes else -2
-        )
+        by_layer = np.rint(self.scales["gradient"].strength(survey.gradient) * _SHADES)
+        living = by_layer[layers] if "gradient" in self.lanes else _PLAIN
+        shades = np.where(dead[sources] | dead[targets], _STUCK, living)
         segments = np.hstack((places[sources], places[targets]))
-        hair = 1 / canvas.pixels_per_unit if width > 6 else HAIRLINE  # wider lines take ten times as long
-        greys = {-1: theme.tint(theme.muted, 0.2), -2: theme.tint(theme.muted, 0.45)}
+        hair = canvas.pixel if width > 6 else HAIRLINE  # wider lines take ten times as long
+        greys = {_STUCK: theme.tint(theme.muted, 0.2), _PLAIN: theme.tint(theme.muted, 0.45)}
         for shade in sorted(set(shades.tolist())):
             color = greys.get(shade) or theme.tint(theme.gradient, 0.12 + 0.75 * shade / _SHADES)
             canvas.lines(segments[shades == shade], color, hair)
@@ -215,16 +215,12 @@ class _Stack:
         layers = [layer for layer in range(self.own.layers) if architecture.is_residual(layer)]
         if not layers:
             return
-        levels, turn = (
-            np.r_[self._inputs[0].y(), self.ys],
-            np.linspace(0, np.pi, 13 if self.pitch > 12 else 6),
-        )
+        levels = np.r_[self._inputs[0].y(), self.ys]
+        turn = np.linspace(0, np.pi, 13 if self.pitch > 12 else 6)
         starts, stops = levels[layers][:, np.newaxis], levels[1:][layers][:, np.newaxis]
         bulge, ys = min(6 + self.pitch / 2, _GUTTER - 9), starts + (stops - starts) * (1 - np.cos(turn)) / 2
         points = np.column_stack((np.tile(x + bulge * np.sin(turn), len(layers)), ys.ravel()))
-        self.canvas.polyline(
-            points, self.theme.ink, THIN if self.pitch > 12 else 1 / self.canvas.pixels_per_unit
-        )
+        self.canvas.polyline(points, self.theme.ink, THIN if self.pitch > 12 else self.canvas.pixel)
         if self.pitch >= 24:
             for y in stops.ravel().tolist():
                 self.canvas.circle(at := QPointF(x + 5, y), 6, self.theme.background, self.theme.ink)
@@ -238,9 +234,9 @@ class _Stack:
         places, dead, faintest = self.places, self._dead(survey), theme.tint(signal, 0.14)
         if self.across >= _DISC_PITCH and self.pitch >= _EDGE_PITCH:
             radius = round(min(0.45 * self.across, 0.27 * self.pitch, 11) * 2) / 2
-            shades = np.where(stuck, -1, np.rint(shares * _SHADES))
+            shades = np.where(stuck, _STUCK, np.rint(shares * _SHADES))
             for shade in set(shades.ravel().tolist()):
-                fill = grey if shade < 0 else theme.tint(signal, 0.1 + 0.9 * shade / _SHADES)
+                fill = grey if shade == _STUCK else theme.tint(signal, 0.1 + 0.9 * shade / _SHADES)
                 canvas.markers(places[shades == shade], DISC, fill, radius, outline=theme.muted)
             canvas.lines(_crosses(places[dead], 0.55 * radius), theme.background, max(radius / 4, THIN))
             return
@@ -252,7 +248,7 @@ class _Stack:
         canvas.image(self.tower, np.pad(pixels[::-1], (0, 1)).take(along, 1).take(down, 0), smooth=False)
         if self.pitch >= _EDGE_PITCH and self.across >= 4:
             reach = 0.32 * min(self.across, tall * self.pitch)
-            canvas.lines(_crosses(places[dead], reach), theme.background, 1 / canvas.pixels_per_unit)
+            canvas.lines(_crosses(places[dead], reach), theme.background, canvas.pixel)
 
     def _draw_ends(self) -> None:
         canvas, theme = self.canvas, self.theme

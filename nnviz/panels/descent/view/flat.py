@@ -76,7 +76,7 @@ def _draw_ground(canvas: Canvas, plot: Plot, terrain: Terrain) -> None:
         half = area.size() / (2 * (len(pixels) - 1))  # the samples are the pixels' centres
         canvas.image(inset(area, -half.width(), -half.height()), pixels[::-1])
         lines = plot.pixels(*terrain.lines[:, :2].T)
-        canvas.polyline(lines, paths.contour_color(theme), 1 / canvas.pixels_per_unit)
+        canvas.polyline(lines, paths.contour_color(theme), canvas.pixel)
     canvas.box(area, None, theme.border)
 
 

@@ -71,7 +71,7 @@ def _trail(canvas: Canvas, area: QRectF, points: Array, runner: Runner) -> _Trai
     kept[-1] = True
     width, dots = THICK + 1.5 if lit(canvas, runner) else (LINE + THICK) / 2, points[1:][lengths > _APART]
     if (length := np.minimum(lengths, area.width()).sum()) > _LONGEST_TRAIL:
-        width, dots = 1 / canvas.pixels_per_unit, dots[:0]
+        width, dots = canvas.pixel, dots[:0]
     return _Trail(points[kept], dots, color(canvas, runner), width, length)
 
 

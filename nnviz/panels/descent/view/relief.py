@@ -100,7 +100,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         places = camera.box(points, losses)
         with canvas.faded(0.3):  # what the surface hides
             faint = camera.project(places[:_MOST_FAINT])
-            canvas.polyline(faint, paths.color(canvas, end.runner), 1 / canvas.pixels_per_unit)
+            canvas.polyline(faint, paths.color(canvas, end.runner), canvas.pixel)
         trails[end.runner], heads[end.runner] = (
             camera.project(camera.seen(places)),
             camera.project(places[-1]),
@@ -131,7 +131,7 @@ def _draw_surface(canvas: Canvas, camera: _Camera, parameters: tuple[str, ...]) 
     canvas.line(foot, top, theme.muted, THIN)
     _draw_tiles(canvas, camera)
     places = camera.seen(camera.box(terrain.lines[:, :2], terrain.lines[:, 2]))
-    canvas.polyline(camera.project(places), paths.contour_color(theme), 1 / canvas.pixels_per_unit)
+    canvas.polyline(camera.project(places), paths.contour_color(theme), canvas.pixel)
 
     def write(text: str, at: QPointF, color: str) -> None:
         rect = around(at, text_width(text, SMALL) + 6, SMALL + 2)

@@ -80,7 +80,7 @@ class Sheet:
         side = math.isqrt(pixels.shape[1])
         for place, image in zip(self.places, pixels, strict=True):
             canvas.image(place, image.reshape(side, side), smooth)
-        self.outline(canvas, np.arange(self.count), canvas.theme.border, 1 / canvas.pixels_per_unit)
+        self.outline(canvas, np.arange(self.count), canvas.theme.border, canvas.pixel)
 
     def outline(self, canvas: Canvas, chosen: Array, color: str, width: float) -> None:
         edges = self.side * np.array([(0, 0, 1, 0), (1, 0, 1, 1), (1, 1, 0, 1), (0, 1, 0, 0)])

@@ -156,7 +156,7 @@ def _draw_dots(canvas: Canvas, centres: Array, frame: DigitsFrame, layer: int) -
 
     def draw_idle(idle: Canvas) -> None:
         for j, place in enumerate(places):
-            idle.circle(place.center(), radius, theme.background, theme.muted, 1 / idle.pixels_per_unit)
+            idle.circle(place.center(), radius, theme.background, theme.muted, idle.pixel)
             idle.add(_neuron_handle(idle, around(place.center(), 24, 2.25 * radius), frame, layer, j))
 
     canvas.cached(f"dots {layer}", _offers(frame), inset(places[0].united(places[-1]), -2), draw_idle)
@@ -177,7 +177,7 @@ def _draw_connections(canvas: Canvas, frame: DigitsFrame, layer: int, starts: Ar
     j, i = np.divmod(strongest, len(speaking))
     lines = np.hstack((starts[speaking[i]], ends[heard[j]]))
     for level, chosen in _by_level(_brightness(carried[strongest])):
-        width = 0.5 + 2.5 * level**2 if layer else 1 / canvas.pixels_per_unit
+        width = 0.5 + 2.5 * level**2 if layer else canvas.pixel
         canvas.lines(lines[chosen], canvas.theme.shade(np.sign(level), 0.3 + 0.5 * abs(level)), width)
 
 

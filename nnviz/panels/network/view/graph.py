@@ -173,7 +173,7 @@ class _Graph:
         centre = QPointF(self.geometry.loss_x, self.centres[-1][:, 1].mean())
         box = around(centre, self.geometry.loss_width, 2 * size + 28)
         ends = np.broadcast_to((box.left(), box.center().y()), self.centres[-1].shape)
-        thin = THIN if len(ends) < 20 else 1 / canvas.pixels_per_unit
+        thin = THIN if len(ends) < 20 else canvas.pixel
         canvas.lines(np.hstack((self.centres[-1], ends)), theme.muted, thin)
         fill = theme.highlight if canvas.lit(loss.id) else theme.panel
         canvas.box(box, fill, theme.ink, HAIRLINE, 10)

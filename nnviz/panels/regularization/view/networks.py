@@ -88,7 +88,7 @@ def _plots(
         canvas.text(text, QPointF(area.left() - 7, level), SMALL, muted, align="right")
         if grid and value != y.low:
             rules += [(plot.area.left(), level, plot.area.right(), level) for plot in plots]
-    canvas.lines(np.array(rules), canvas.theme.grid, 1 / canvas.pixels_per_unit)
+    canvas.lines(np.array(rules), canvas.theme.grid, canvas.pixel)
     canvas.text(title, QPointF(rect.left(), area.center().y()), BODY, bold=True, align="left")
     canvas.text(y.label and f"{y.label} ↑", QPointF(area.left() - 36, area.top() + 8), SMALL, align="right")
     canvas.text(x.label + " →", QPointF(area.left() - 36, area.bottom() + 14), SMALL, align="right")

@@ -150,7 +150,7 @@ class _Flow:
                 shade = theme.tint(theme.ink, min(0.45 + weight, 1))
                 canvas.line(start, end, shade, round(1 + (_THICKEST - 1) * weight, 1))
             elif weight >= _FAINTEST:  # Qt draws a line of one pixel many times faster
-                canvas.line(start, end, theme.tint(theme.ink, 0.25 + 5 * weight), 1 / canvas.pixels_per_unit)
+                canvas.line(start, end, theme.tint(theme.ink, 0.25 + 5 * weight), canvas.pixel)
 
     def draw_next(self, arrow: QRectF, column: QRectF) -> None:
         """Only the last token's vector goes on to the scores."""

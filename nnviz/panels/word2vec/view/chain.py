@@ -141,7 +141,7 @@ class Chain:
             strong = np.isin(rows, self.v.example.inputs if table == INPUT else self.v.focus)
         ends = np.empty((*weights.shape, 4))
         ends[..., :2], ends[..., 2:] = words[:, None], hidden
-        theme, hairline = canvas.theme, 1 / canvas.pixels_per_unit
+        theme, hairline = canvas.theme, canvas.pixel
         canvas.lines(ends[~used].reshape(-1, 4), theme.tint(theme.muted, 0.22), hairline)
         for sign in (-1, 1):
             thin = (used & ~strong)[:, None] & (np.sign(weights) == sign)
