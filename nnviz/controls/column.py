@@ -198,7 +198,7 @@ class Controls(Scrolling):
             QTimer.singleShot(0, self, lambda: QTimer.singleShot(0, self, self._catch_up))
 
     def _catch_up(self) -> None:
-        if self._awaited:
+        if self._awaited and self.isVisible():  # else another panel is on show by now, with its own frame
             self._fill(self._awaited)
 
     def _fill(self, settings: Settings) -> None:

@@ -85,7 +85,8 @@ def check_that_a_saved_lesson_reopens_at_the_same_frame(scene, panel):
     lesson = Lesson(panels={panel: Slide(scene.state())}, current=panel)
     state = lesson_file.decode(lesson_file.encode(lesson), "saved").panels[panel].state
     reopened = seek(open_scene(state), state.position)
-    assert paint(reopened.frame())[1] == paint(scene.frame())[1]
-    numbers = exported(scene, lesson, ".json", "light")
+    i18n.set_language("en")
+    numbers = exported(scene, lesson, ".json", "light")  # which also waits for a t-SNE map
     i18n.set_language("pt_BR")
     assert exported(reopened, lesson, ".json", "light") == numbers
+    assert paint(reopened.frame())[1] == paint(scene.frame())[1]
