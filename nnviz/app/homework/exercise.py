@@ -71,21 +71,12 @@ class Exercise:
         if isinstance(before, SteppedFrame) and not before.stage:
             self.hidden |= before.steps.worked_out()
 
-    def earlier(self, index: int, lines: Sequence[str]) -> list[Verdict]:
-        """The verdicts on the steps before this one, if it uses a value that is wrong or skipped."""
+    def earlier(self, index: int, tries: Sequence[Sequence[str]]) -> list[Verdict]:
+        """The verdicts on all the `tries` at each step before this one."""
         found: list[Verdict] = []
-        for frame, line in zip(self.frames[:index], lines, strict=False):
-            try:
-                found += Judge(frame).verdicts(line, found)
-            except InputError:
-                found += [Verdict(result, "", None, "blank") for result in asked(frame)]
-        missed: _Typed = {}
-        for result in (verdict.result for verdict in found if not verdict.right):
-            missed.setdefault(result.id, []).append((result.value, math.nan))
-        rewriter = _Rewriter(self.frames[index], missed)
-        for equation in _equations(self.frames[index]):
-            rewriter.row(equation.formula)
-        return found if _UNANSWERED in rewriter.blanks else []
+        for judge, lines in zip(map(Judge, self.frames[:index]), tries, strict=False):
+            found += [verdict for line in lines for verdict in judge.kept(line, found)]
+        return found
 
     def step(self, index: int, lines: Sequence[str]) -> Sealed:
         """`lines` are what the student last typed at each step."""

@@ -4,6 +4,7 @@ A `Script` holds only words and numbers, so that a large class takes little memo
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean
 from typing import Literal, NamedTuple
 
@@ -149,11 +150,8 @@ def _question(question: Question, answer: Answer | None) -> Mark:
 
 
 def _steps(parts: Sequence[Part], allowed: int) -> Work[list[Mark]]:
-    """The best try at each step counts, so that trying again costs nothing.
-
-    A try may follow from what the student last typed before it or, if that was corrected since, first.
-    """
-    marks, firsts, lasts = [], list[Verdict](), list[Verdict]()
+    """The best try at each step counts, and may follow from any try before it: trying again costs nothing."""
+    marks, earlier = [], list[Verdict]()
     scene = open_scene(parts[0].item.slide.state) if parts else None
     for item, answer in parts:
         assert scene
@@ -161,13 +159,9 @@ def _steps(parts: Sequence[Part], allowed: int) -> Work[list[Mark]]:
         judge, tries = Judge(scene.frame()), []
         typed = [*answer.earlier, answer.typed] if answer else [""]
         for line in typed[:allowed] if allowed else typed[-_LAST_TRIES:]:
-            verdicts = _verdicts(judge, line, lasts)
-            if firsts != lasts and _credit(verdicts) < 1:
-                verdicts = max(verdicts, _verdicts(judge, line, firsts), key=_credit)
-            tries.append(verdicts)
+            tries.append(judge.kept(line, earlier))
             yield 0
-        firsts += tries[0]
-        lasts += tries[-1]
+        earlier += chain(*tries)
         best = max(reversed(tries), key=_credit)
         slips = (_(KINDS[one.slip.kind]) for verdicts in tries for one in verdicts if one.slip)
         told, lines = scene.frame().explanation(), tuple(_line(judge, verdict) for verdict in best)
@@ -176,13 +170,6 @@ def _steps(parts: Sequence[Part], allowed: int) -> Work[list[Mark]]:
             Mark(position, title, lines, _credit(best), tuple(dict.fromkeys(slips)), best is not tries[0])
         )
     return marks
-
-
-def _verdicts(judge: Judge, line: str, earlier: Sequence[Verdict]) -> list[Verdict]:
-    try:
-        return judge.verdicts(line, earlier)
-    except InputError:
-        return [Verdict(result, line, None, "wrong" if line.strip() else "blank") for result in judge.results]
 
 
 def _credit(verdicts: Sequence[Verdict]) -> float:

@@ -201,10 +201,11 @@ class Assigned(Studying):
             slide = replace(slide, state=replace(slide.state, position=open_scene(slide.state).end))
         return replace(slide, ask=False)
 
-    def _lines(self, own: _Own) -> list[str]:
+    def _tries(self, own: _Own) -> list[tuple[str, ...]]:
+        """What was typed at each step, in order. A step that is unanswered has one empty line."""
         answers = (one for one in self._store.answers if one.slide.key is own.steps[0].key)
-        typed = {int(answer.slide.state.position): answer.typed for answer in answers}
-        return [typed.get(position, "") for position in own.positions]
+        typed = {int(answer.slide.state.position): (*answer.earlier, answer.typed) for answer in answers}
+        return [typed.get(position, ("",)) for position in own.positions]
 
     def _seal(self) -> Sealed | None:
         """A challenge is there to be acted on, and words have no results."""
@@ -214,12 +215,12 @@ class Assigned(Studying):
             open = store.heading.challenge or store.heading.of_words
             return None if open else sealed_as_it_is(store.scene.frame(), asking)
         if self._sealed[0] != (key := (own, step, store.answers)):
-            self._sealed = key, own.exercise.step(step, self._lines(own))
+            self._sealed = key, own.exercise.step(step, [lines[-1] for lines in self._tries(own)])
         return self._sealed[1]
 
     def _earlier(self) -> Sequence[Verdict]:
         own, step = self._present()
-        return own.exercise.earlier(step, self._lines(own)) if own else ()
+        return own.exercise.earlier(step, self._tries(own)) if own else ()
 
     def _own_work(self) -> list[TaskWork]:
         """It need not follow the enrolment number, which changes only while no step is answered."""

@@ -50,9 +50,10 @@ class QuestionBar(Bar):
         super().__init__("questions")
         self._workspace, self._store, self._clicker, self._stage = workspace, workspace.store, clicker, stage
         self.policy = Policy()
-        # In an assignment: the verdicts on the steps before, if this one uses a value that was missed there.
+        # In an assignment: the verdicts on the tries at the steps before.
         self.earlier: Callable[[], Sequence[Verdict]] = tuple
         self._earlier: Sequence[Verdict] = ()
+        self._after_miss = False  # the step uses a value that was missed there
         self._step: object = None  # the slide, the numbers and the position that the fields are for
         self._judge: Judge | None = None  # while a step is asked
         self._tries: list[list[Verdict]] = []
@@ -117,6 +118,7 @@ class QuestionBar(Bar):
         judge = self._judge = Judge(self._store.scene.frame())
         self.values.ask(judge)
         self._tries, self._earlier = [], self.earlier()
+        self._after_miss = judge.uses_a_miss(self._earlier)
         if (before := self._store.answered("step")) and before.typed:
             for typed in (*before.earlier, before.typed):
                 with suppress(InputError):  # it no longer fits its step
@@ -205,7 +207,7 @@ class QuestionBar(Bar):
             return Advice(_("Your answer is kept."))
         if verdicts and all(verdict.right for verdict in verdicts):
             followed = _("Right, given your earlier values. Press Enter to go on.")
-            return Advice("✓  " + (followed if self._earlier else _("Right. Press Enter to go on.")))
+            return Advice("✓  " + (followed if self._after_miss else _("Right. Press Enter to go on.")))
         if not self._waiting:
             compare = _("Compare your answer with the result. Press Enter to go on.")
             return Advice(compare if verdicts else _("Press Enter to go on."))
@@ -221,7 +223,7 @@ class QuestionBar(Bar):
             told = Advice(_("This one is right."))
         elif verdict.outcome == "close":
             told = Advice(_("Close. Give three decimals."))
-        elif policy.hints and (verdict.slip or not self._earlier):  # a hint would quote the true values
+        elif policy.hints and (verdict.slip or not self._after_miss):  # a hint would quote the true values
             told = advice(judge, self._tries, place, policy.keys)
         else:
             told = Advice(_("That is not right."))

@@ -1,7 +1,7 @@
 """What a student may fairly reach by hand, rounding as the work goes on."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import cycle
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from nnviz.core.formula import Equation, Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import Settings
 from nnviz.core.study.symbols import plain
-from nnviz.core.study.terms import term_of, written
+from nnviz.core.study.terms import term_of, within, written
 from nnviz.core.study.typed import Written, read_value
 from nnviz.model.arrays import Array
 
@@ -75,6 +75,7 @@ class ByHand:
         self.frame = frame
         self._sources: dict[Id | None, _Source | None] = {None: None}
         self._reached: dict[tuple[_Ways, Id | None], list[float]] = {}
+        self._on_the_way: dict[Id | None, list[float]] = {}  # what the results were worked from
         self._copies: dict[tuple[_Ways, float, bool, int | None], Array] = {}
         legible = frame.decimals >= 2  # with fewer, the numbers on screen are too coarse to work from
         self._ways, self._usual = (_FROM_STEP[legible], _FROM_EARLIER), _USUAL[legible]
@@ -117,10 +118,45 @@ class ByHand:
         for ways in self._ways:
             if (ways, result.id) not in self._reached:
                 worked = self._work(result, ways, {})
+                if ways is _FROM_EARLIER:
+                    self._on_the_way |= worked
                 self._reached.update(
                     {(ways, id): worked[id] for id in (source.results if source else worked)}
                 )
             yield from self._reached[ways, result.id]
+
+    def mixed(self, result: Num) -> tuple[float, float]:
+        """About the least and the most, if each of its operands was reached in a way of its own.
+
+        Then errors no longer cancel, as they do in the difference of two losses that were rounded alike.
+        """
+        list(self.values(result))
+        term = self.term(result)
+        operands = {one.id: one for one in _operands(term) if not one.given and one.id in self._on_the_way}
+        moved = {}  # a pair of columns for each operand, in which it alone is at its least and its most
+        for place, (id, operand) in enumerate(operands.items()):
+            reached = np.array([*self._on_the_way[id], *self.variations(self.term(operand))])
+            reached = np.append(reached, reached.round(_DECIMALS[0]))
+            moved[id] = np.full((len(operands), 2), operand.value)
+            moved[id][place] = reached.min(), reached.max()
+        if not moved:
+            return result.value, result.value
+        values = work_out(term, lambda one: moved[one.id].ravel() if one.id in moved else one.value)
+        shifts = np.reshape(values, (-1, 2)) - result.value
+        return result.value + shifts.min(1, initial=0).sum(), result.value + shifts.max(1, initial=0).sum()
+
+    def inputs(self, result: Num, wanted: Callable[[Num], object]) -> list[Num]:
+        """The `wanted` numbers that go into it: directly, or through others that are not."""
+        found, seen, waiting = [], {result.id}, [result]
+        while waiting and len(seen) < _MOST_FOLLOWED:
+            for number in _operands(self.term(waiting.pop())):
+                if number.id is not None and number.id not in seen:
+                    seen.add(number.id)
+                    if wanted(number):
+                        found.append(number)
+                    elif not number.given:
+                        waiting.append(number)
+        return found
 
     def values_from(self, own: Own, result: Num) -> Iterator[float]:
         """Those that follow from the student's own numbers, if any of them goes into the result."""
@@ -179,6 +215,10 @@ class ByHand:
 
         work(result, ways.depth)
         return worked
+
+
+def _operands(term: Term) -> Iterator[Num]:
+    return (part for part in within(term) if isinstance(part, Num))
 
 
 def _entries(values: Any, ways: _Ways) -> list[list[float]]:

@@ -1,20 +1,23 @@
 """A step as a question: what is asked, whether an answer is right and, if not, which slip led to it."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from nnviz.core.arithmetic import work_out
 from nnviz.core.formula import Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import S, Settings
-from nnviz.core.study.by_hand import ByHand, Own
+from nnviz.core.study.by_hand import ByHand
 from nnviz.core.study.slips import Altered, alterations
 from nnviz.core.study.typed import THREE_DECIMALS, Written, read_value, second_digit, split_values
+from nnviz.formats.errors import InputError
 
 _DRIFT = 3  # rounding never excuses an answer that is off by this factor
 _TWO_DIGITS = 100
+_MOST_VERSIONS = 81  # of a result's inputs that are tried: three tries at each of four
 
 
 class Slip(NamedTuple):
@@ -56,10 +59,11 @@ def asked(frame: Frame[S]) -> list[Num]:
 
 def verdicts(frame: Frame[S], typed: str) -> list[bool]:
     """Whether each value of the line is right. Raises `InputError`."""
-    judge = Judge(frame)
+    judge, found = Judge(frame), list[Verdict]()
     values = split_values(typed, len(judge.results))
-    pairs = zip(judge.results[-len(values) :], values, strict=True)
-    return [bool(text) and judge.is_right(result, read_value(text)) for result, text in pairs]
+    for result, text in zip(judge.results[-len(values) :], values, strict=True):
+        found.append(judge.undiagnosed(result, text, [one for one in found if one.right]))
+    return [verdict.right for verdict in found]
 
 
 class Judge:
@@ -78,7 +82,7 @@ class Judge:
     def verdicts(self, typed: str, earlier: Iterable[Verdict] = ()) -> list[Verdict]:
         """One for each of `results`, in order. A lone value answers the last. Raises `InputError`.
 
-        `earlier` are the verdicts on the student's answers to the steps before this one.
+        `earlier` are the verdicts on the student's tries at the steps before this one, in order.
         """
         values = split_values(typed, len(self.results))
         values = [""] * (len(self.results) - len(values)) + values
@@ -87,24 +91,49 @@ class Judge:
             verdicts.append(self.verdict(result, text, [*past, *verdicts]))
         return verdicts
 
+    def kept(self, typed: str, earlier: Iterable[Verdict]) -> list[Verdict]:
+        """The same for a try from a file, which may be empty or unreadable."""
+        try:
+            return self.verdicts(typed, earlier)
+        except InputError:
+            return [Verdict(one, typed, None, "wrong" if typed.strip() else "blank") for one in self.results]
+
     def verdict(self, result: Num, typed: str, earlier: Iterable[Verdict] = ()) -> Verdict:
         """On one value. Raises `InputError`."""
+        verdict = self.undiagnosed(result, typed, earlier)
+        if verdict.outcome != "wrong":
+            return verdict
+        if self.is_right(result, answer := read_value(typed), _TWO_DIGITS):
+            return verdict._replace(outcome="close")
+        return verdict._replace(slip=self._diagnosis(result, answer))
+
+    def undiagnosed(self, result: Num, typed: str, earlier: Iterable[Verdict]) -> Verdict:
+        """Whether it earns credit, which is far quicker to tell than why it does not."""
         if not typed.strip():
             return Verdict(result, "", None, "blank")
         answer = read_value(typed)
         verdict = Verdict(result, typed, answer.value, "right")
         if self.is_right(result, answer):
             return verdict
-        if self._follows(result, answer, _own_values(earlier, result)):
-            return verdict._replace(outcome="follows")
-        if self.is_right(result, answer, _TWO_DIGITS):
-            return verdict._replace(outcome="close")
-        return verdict._replace(outcome="wrong", slip=self._diagnosis(result, answer))
+        for used in self._versions(result, list(earlier)):
+            slips = [one for one in used if not one.right]
+            # A value that is right may have more digits on the student's paper.
+            if self._follows(result, answer, used) or self._follows(result, answer, slips):
+                sound = not slips and _plausible(answer.value, result.value, self.unit(result))
+                return verdict if sound else verdict._replace(outcome="follows")
+        return verdict._replace(outcome="wrong")
+
+    def uses_a_miss(self, earlier: Sequence[Verdict]) -> bool:
+        """Whether the step is worked from a value that the student has left wrong or unanswered."""
+        if all(verdict.right for verdict in earlier):
+            return False
+        return any(not tries[-1].right for result in self.results for tries in self._inputs(result, earlier))
 
     def spread(self, result: Num) -> tuple[float, float]:
         """The least and the most that fair rounding on the way gives, before the answer itself is rounded."""
         unit = self.unit(result)
-        fair = [value for value in self.by_hand.values(result) if _plausible(value, result.value, unit)]
+        values = *self.by_hand.values(result), *self.by_hand.mixed(result)
+        fair = [value for value in values if _plausible(value, result.value, unit)]
         return min(fair), max(fair)
 
     def unit(self, result: Num) -> float:
@@ -156,7 +185,24 @@ class Judge:
         """It has the result's sign and size, and agrees with the exact value or with one reached by hand."""
         return _agrees(answer, result.value, self.by_hand.values(result), self.unit(result) * coarser)
 
-    def _follows(self, result: Num, answer: Written, own: Own) -> bool:
+    def _inputs(self, result: Num, earlier: Sequence[Verdict]) -> list[list[Verdict]]:
+        """The tries at each earlier value that goes into the result."""
+
+        def tries_at(number: Num) -> list[Verdict]:
+            # An id comes round again with the next example, so the true value must agree too.
+            same = (one for one in earlier if one.result.id == number.id)
+            return [one for one in same if math.isclose(one.result.value, number.value)]
+
+        return list(map(tries_at, self.by_hand.inputs(result, tries_at))) if earlier else []
+
+    def _versions(self, result: Num, earlier: Sequence[Verdict]) -> Iterable[Sequence[Verdict]]:
+        """What the student may have worked from: one try at each input, the latest first."""
+        inputs = self._inputs(result, [one for one in earlier if one.value is not None])
+        distinct = ({one.value: one for one in reversed(tries)}.values() for tries in inputs)
+        return islice(product(*distinct), _MOST_VERSIONS)
+
+    def _follows(self, result: Num, answer: Written, used: Sequence[Verdict]) -> bool:
+        own = {one.result.id: (one.result.value, one.value) for one in used if one.value is not None}
         if not own:
             return False
         values = self.by_hand.values_from(own, result)
@@ -170,15 +216,6 @@ class Judge:
         nearest = min(max(answer.value, slip.least), slip.most)
         needed = max(unit, second_digit(slip.value)) if answer.value else unit
         return _agrees(answer, slip.value, [nearest], needed)
-
-
-def _own_values(verdicts: Iterable[Verdict], result: Num) -> Own:
-    latest = {verdict.result.id: verdict for verdict in verdicts if verdict.result.id != result.id}
-    return {
-        id: (verdict.result.value, verdict.value)
-        for id, verdict in latest.items()
-        if verdict.value is not None and not verdict.right
-    }
 
 
 def _plausible(value: float, exact: float, needed: float) -> bool:

@@ -67,7 +67,7 @@ def test_a_slides_question_is_printed_before_its_answer(tmp_path):
 
 def test_worksheets_differ_and_hide_what_the_key_gives(tmp_path):
     sheets = "\n".join(texts(export(tmp_path, "sheets.pdf", "network", "--worksheet", 3)))
-    [key] = texts(export(tmp_path, "key.pdf", "network", "--worksheet", 3, "--key"))
+    key = "\n".join(texts(export(tmp_path, "key.pdf", "network", "--worksheet", 3, "--key")))
     outputs = set()
     for seed in (1, 2, 3):
         assert f"Exercise {seed}" in sheets and f"Exercise {seed}" in key

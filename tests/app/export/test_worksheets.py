@@ -149,6 +149,15 @@ def test_a_quiz_admits_rounding_at_each_step_and_refuses_the_wrong_sign(source):
     )
 
 
+def test_the_change_of_the_loss_may_be_worked_from_losses_that_were_rounded_differently():
+    made = worksheet("network")
+    one = made.exercises[0]._replace(variant=variant(preset("network"), 8))
+    [question] = read_quiz(drained(quiz_xml(made._replace(exercises=[one]))))[1]
+    before, after, change = (question.gaps[place] for place in (6, -2, -1))
+    assert (before.marked(1.514)[0], after.marked(1.504)[0], change.marked(-0.01)[0]) == (1, 1, 1)
+    assert change.marked(change.right - 0.003)[0] == 0
+
+
 def test_a_sum_that_should_be_zero_is_zero_in_the_quiz_and_the_key():
     made = worksheet("network")
     made = made._replace(

@@ -144,6 +144,17 @@ def test_a_step_that_is_typed_and_saved_without_enter_is_in_the_file(student, sa
     assert [answer.typed for answer in lesson_file.read_lesson(saving[0]).answers] == ["0,25"]
 
 
+def test_a_step_that_followed_from_a_slip_stays_right_once_that_is_corrected(student):
+    bar, bias = student.page.questions, student.store.scene.settings.bias
+    press(Key.Key_PageDown, Key.Key_PageDown, "7", Key.Key_Return, Key.Key_PageDown)
+    press(f"{7 + bias:.3f}", Key.Key_Return, Key.Key_PageUp)
+    student.player.go(3)
+    bar.begin_answer(f"{result(student):.3f}")
+    press(Key.Key_Return, Key.Key_PageDown)
+    assert (student.store.scene.position, len(student.store.answers)) == (4, 2)
+    assert student.store.answers[-1].earlier == ("7",) and "✓" in bar.verdict.text()
+
+
 def test_no_action_key_or_click_reveals_a_result_or_changes_the_numbers(student):
     store = student.store
     menus = [action.menu() for action in student.menus.actions()]

@@ -44,6 +44,12 @@ def test_steps_that_follow_from_a_slip_earn_their_credit():
     assert earned(with_tries(slipped, 0, slipped.answers[0].typed, right().answers[0].typed))[0] == 5
 
 
+def test_correcting_a_slip_loses_none_of_the_steps_that_followed_from_it():
+    slipped = with_slip(right(), 0)
+    corrected = with_tries(slipped, 0, "7", slipped.answers[0].typed, right().answers[0].typed)
+    assert earned(corrected)[0] == 5
+
+
 def test_the_tries_are_those_that_the_student_was_given():
     file = with_tries(right(), 4, "7", "8", "9", right().answers[4].typed)
     script = script_of(replace(teachers(), homework=Homework(0)), file)

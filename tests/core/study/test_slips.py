@@ -91,6 +91,12 @@ def test_a_value_that_follows_from_an_earlier_slip_earns_credit():
     assert third.verdicts(own, other_numbers)[0].outcome == "wrong"
 
 
+def test_a_value_that_is_worked_from_right_values_of_mixed_precision_is_right():
+    hidden = [*judge_of(NETWORK, 1).verdicts("0.5; 0.622"), *judge_of(NETWORK, 2).verdicts("-0.65; 0.34299")]
+    typed = "0.332503;"  # 0.7 × 0.622 − 0.3 × 0.34299
+    assert [judge_of(NETWORK, 3).verdicts(typed, past)[0].right for past in (hidden, [])] == [True, False]
+
+
 def test_a_hint_comes_before_the_worked_step():
     judge = judge_of(NETWORK, 1)
     tries = [judge.verdicts(typed) for typed in ("0.5; 0.5", "0.5; 0.9", "0.5; 0.9", "0.5; 0.8")]
