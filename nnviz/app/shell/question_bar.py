@@ -143,10 +143,11 @@ class QuestionBar(Bar):
             widget.setEnabled(enabled)
         for helper in (self.buttons[1], *self._more):
             helper.setVisible(self.policy.keys)
-        studying = self._workspace.look.studying
-        self.fresh.setText(_("Practise with new numbers") if studying else _("New numbers"))
-        for part in self._numbered:  # it means nothing to a student who has not asked for new numbers
-            part.setVisible(self.policy.keys and (not studying or self._store.heading.exercise is not None))
+        # To a student who has not yet asked for other numbers, an exercise's number means nothing.
+        novice = self._workspace.look.studying and self._store.heading.exercise is None
+        self.fresh.setText(_("Practise with new numbers") if novice else _("New numbers"))
+        for part in self._numbered:
+            part.setVisible(self.policy.keys and not novice)
         self.values.set_open(open)
 
     def _tries_left(self) -> int | None:
