@@ -78,6 +78,12 @@ class Answer:
     earlier: tuple[str, ...] = ()  # the tries before the last
     shown: bool = False  # the result was on screen before it was answered rightly
 
+    def tried(self, slide: Slide, typed: str, shown: bool) -> "Answer":
+        """With one more try, typed at `slide`, whose result may have been `shown` by then."""
+        earlier = (*self.earlier, self.typed)[-MOST_TRIES:] if self.typed else ()
+        shown = self.shown or shown
+        return replace(self, slide=slide, typed=typed, tries=self.tries + 1, earlier=earlier, shown=shown)
+
     def is_to(self, slide: Slide, kind: Kind) -> bool:
         """A step is known by its numbers, wherever it is shown; a question or a challenge by its slide."""
         if kind != "step":

@@ -1,10 +1,13 @@
 """Which steps' results have been on screen, so that no answer to them counts as the student's own."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
+from nnviz.app.document.lesson import Answer
 from nnviz.core.frame import Frame
+from nnviz.core.scene import AnyScene
 from nnviz.core.settings import Settings
 from nnviz.core.steps import SteppedFrame
 
@@ -36,8 +39,12 @@ class Sightings:
         seen.last = max(seen.last, frame.step - hiding if frame.step else _in_overview(frame))
         seen.start |= not (frame.step or hiding)
 
-    def has_shown(self, slide: object, settings: Settings, step: int) -> bool:
-        """With any number of decimals, and whatever else changes only the look."""
+    def has_shown(self, slide: object, scene: AnyScene, answers: Sequence[Answer]) -> bool:
+        """The scene's present step, whatever changed only the look. An answer to a later step proves it."""
+        settings, step = scene.settings, int(scene.position)
+        others = (one.slide.state for one in answers if one.slide.key is slide and one.kind == "step")
+        if any(0 < step < int(state.position) and state.settings == settings for state in others):
+            return True
         return any(
             seen.slide is slide
             and (step <= seen.last if step else seen.start)

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.document.history import History, Moment, Showing
-from nnviz.app.document.lesson import MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
+from nnviz.app.document.lesson import MOST_SLIDES, Answer, Kind, Lesson, Slide
 from nnviz.app.document.presets import preset
 from nnviz.app.document.sightings import Sightings
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
@@ -312,13 +312,6 @@ class Store(QObject):
         if self.scene.run_type is None:
             self._sightings.note(self.heading.key, self.scene.frame(), hiding)
 
-    def _was_shown(self) -> bool:
-        """Whether the present step's results have been on screen. An answer to a later step proves it."""
-        key, settings, step = self.heading.key, self.scene.settings, int(self.scene.position)
-        others = (one.slide.state for one in self.answers if one.slide.key is key and one.kind == "step")
-        passed = any(0 < step < int(state.position) and state.settings == settings for state in others)
-        return passed or self._sightings.has_shown(key, settings, step)
-
     def answered(self, kind: Kind) -> Answer | None:
         """What the student has answered to the step, the question or the challenge that is on show."""
         shown = self.capture() if kind == "step" else self.heading
@@ -328,23 +321,25 @@ class Store(QObject):
 
     def answer(self, kind: Kind, typed: str = "") -> None:
         """Keeps a try at it. The same words again are no new try."""
-        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
-        before = self.answered(kind) or Answer(shown, kind=kind)
+        before, shown = self._answer_so_far(kind)
         if typed != before.typed or kind == "challenge":
-            seen = before.shown or (kind == "step" and not self.homework.assigned and self._was_shown())
-            earlier = (*before.earlier, before.typed)[-MOST_TRIES:] if before.typed else ()
-            answer = replace(
-                before, slide=shown, typed=typed, tries=before.tries + 1, earlier=earlier, shown=seen
-            )
-            self.hand_in(self.student, [*(other for other in self.answers if other is not before), answer])
+            watched = kind == "step" and not self.homework.assigned
+            seen = watched and self._sightings.has_shown(self.heading.key, self.scene, self.answers)
+            self._keep(before, before.tried(shown, typed, seen))
 
     def give_up(self, kind: Kind) -> None:
         """Keeps that the result was shown before the student had found it."""
-        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
-        before = self.answered(kind) or Answer(shown, kind=kind)
+        before = self._answer_so_far(kind)[0]
         if not (before.shown or self.homework.assigned):  # an assignment shows none
-            others = (other for other in self.answers if other is not before)
-            self.hand_in(self.student, [*others, replace(before, shown=True)])
+            self._keep(before, replace(before, shown=True))
+
+    def _answer_so_far(self, kind: Kind) -> tuple[Answer, Slide]:
+        """Perhaps an empty one; and what is on show, as an answer holds it."""
+        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
+        return self.answered(kind) or Answer(shown, kind=kind), shown
+
+    def _keep(self, before: Answer, answer: Answer) -> None:
+        self.hand_in(self.student, [*(other for other in self.answers if other is not before), answer])
 
     def undo(self) -> None:
         self._restore(self.history.past, self.history.future)
