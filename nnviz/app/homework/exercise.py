@@ -64,6 +64,7 @@ class Exercise:
         positions = [step.state.position for step in steps]
         before, *self.frames = _frames(steps[0], [max(positions[0] - 1, 0), *positions])
         self._results = [asked(frame) for frame in self.frames]
+        self._judged: dict[object, list[Verdict]] = {}  # a step's, by the tries up to and with it
         pairs = zip(self.frames, self._results, strict=True)
         self.hidden = frozenset[Id]().union(*(frame.hidden_with(ids_of(own)) for frame, own in pairs))
         # An overview shows the whole calculation, and only a list of steps can say what to hide of it.
@@ -71,11 +72,14 @@ class Exercise:
         if isinstance(before, SteppedFrame) and not before.stage:
             self.hidden |= before.steps.worked_out()
 
-    def earlier(self, index: int, tries: Sequence[Sequence[str]]) -> list[Verdict]:
+    def earlier(self, index: int, tries: Sequence[tuple[str, ...]]) -> list[Verdict]:
         """The verdicts on all the `tries` at each step before this one."""
         found: list[Verdict] = []
-        for judge, lines in zip(map(Judge, self.frames[:index]), tries, strict=False):
-            found += [verdict for line in lines for verdict in judge.kept(line, found)]
+        for place, frame in enumerate(self.frames[:index]):
+            if (so_far := tuple(tries[: place + 1])) not in self._judged:
+                judge = Judge(frame)
+                self._judged[so_far] = [one for line in tries[place] for one in judge.kept(line, found)]
+            found += self._judged[so_far]
         return found
 
     def step(self, index: int, lines: Sequence[str]) -> Sealed:

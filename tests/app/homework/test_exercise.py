@@ -51,6 +51,6 @@ def test_a_later_step_is_written_with_the_students_slip_and_earns_its_credit():
     assert on_card(sealed)[0] == 7.5 and [number.value for number in sealed.own.values()] == [7.5]
     from_the_card = f"{float(evaluate(sealed.card.equations[0].formula)):.3f}"
     (verdict,) = Judge(exercise.frames[3]).verdicts(
-        from_the_card, exercise.earlier(3, [[one] for one in lines])
+        from_the_card, exercise.earlier(3, [(one,) for one in lines])
     )
     assert verdict.outcome == "follows"
