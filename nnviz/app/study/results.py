@@ -14,7 +14,7 @@ class Result(Enum):
     FIRST = "✓", N_("Right at the first try")
     LATER = "↺", N_("Right later")
     ANSWERED = "•", N_("Answered")  # and nothing says what is right
-    WRONG = "✗", N_("Not right yet")
+    WRONG = "✗", N_("Not right")
     SHOWN = "!", N_("Shown")
     SKIPPED = "–", N_("Skipped")
 
@@ -30,7 +30,7 @@ def result_of(outcome: Outcome) -> Result:
         return Result.FIRST if answer.tries <= 1 else Result.LATER
     if outcome.verdict is Verdict.NO_KEY:
         return Result.ANSWERED
-    if answer.shown:
+    if answer.shown and not (outcome.item.kind == "question" and outcome.verdict is Verdict.WRONG):
         return Result.SHOWN
     return Result.WRONG if outcome.verdict is Verdict.WRONG else Result.SKIPPED
 
@@ -38,5 +38,5 @@ def result_of(outcome: Outcome) -> Result:
 def awaits_answer(slide: Slide, answers: Sequence[Answer]) -> bool:
     """Whether it has a question that is neither done nor given up."""
     asked = outcomes([slide], answers) if slide.question else ()
-    results = (result_of(one) for one in asked if one.item.kind == "question")
-    return any(result in (Result.WRONG, Result.SKIPPED) for result in results)
+    unseen = (one for one in asked if one.item.kind == "question" and not (one.answer and one.answer.shown))
+    return any(result_of(one) in (Result.WRONG, Result.SKIPPED) for one in unseen)

@@ -12,11 +12,12 @@ from PySide6.QtWidgets import QApplication, QLabel
 from nnviz import RESOURCES, i18n
 from nnviz.app import application
 from nnviz.app.document import lesson_file, presets, recovery
+from nnviz.app.document.judging import outcomes
 from nnviz.app.document.lesson import Answer, Lesson
 from nnviz.app.document.presets import course_lesson, preset
 from nnviz.app.shell import files
 from nnviz.app.study.record import Record
-from nnviz.app.study.results import Result, awaits_answer
+from nnviz.app.study.results import Result, awaits_answer, result_of
 from nnviz.core.study.tasks import Challenge, Choice, Goal, Question
 from tests.support import scene_of
 
@@ -229,3 +230,10 @@ def test_steps_count_from_the_slides_first_and_an_exercise_has_a_number_only_onc
     assert window.studying.foot.step.text() == "Step 1 of 2" and not bar.exercise.isVisibleTo(bar)
     bar.fresh.click()
     assert bar.exercise.isVisibleTo(bar) and bar.exercise.text() == "1"
+
+
+def test_a_wrong_prediction_is_not_right_though_its_outcome_was_shown():
+    slide = replace(preset("neuron"), question=Question("?", (Choice("a"), Choice("b", right=True))))
+    answers = [Answer(slide, "0", 1, kind="question", shown=True)]
+    assert list(map(result_of, outcomes([slide], answers))) == [Result.WRONG]
+    assert not awaits_answer(slide, answers)

@@ -60,3 +60,11 @@ def test_the_binary_chain_is_edited_on_the_picture(open_window):
 def test_the_binary_steps_reveal_one_factor_at_a_time():
     shown = [{n.id for n in laid_out(scene_of("softmax/binary", step).frame()).numbers} for step in (2, 3, 4)]
     assert [shown[1] - shown[0], shown[2] - shown[1]] == [{Id("outer")}, {Id("inner")}]
+
+
+def test_no_class_is_marked_as_true_until_there_is_a_loss():
+    def marked(**changes):
+        handles = laid_out(scene_of("softmax", **changes).frame()).handles
+        return Id("class", (0,)) in {handle.id for handle in handles}
+
+    assert marked() and not marked(show_loss=False)

@@ -95,7 +95,9 @@ class _Table:
         # One size for all the columns, which holds still during a drag.
         self.size = type_size(["−0." + "0" * canvas.decimals], 0.34 * self.columns[0].width(), self.pitch)
         self.hovered = canvas.attention.hovered.place if canvas.attention.hovered else ()
-        name, key = "table" if sums else "gradient", (frame.right, rows, count, self.hovered)
+        lossless = sums and isinstance(frame, ScoresFrame) and not frame.settings.show_loss
+        self.right = None if lossless else frame.right  # only a loss needs a true class
+        name, key = "table" if sums else "gradient", (self.right, rows, count, self.hovered)
         canvas.cached(name, key, inset(rect, -6), partial(self._classes, rect=rect))
 
     def _classes(self, canvas: Canvas, rect: QRectF) -> None:
@@ -104,18 +106,20 @@ class _Table:
         canvas.text(_("Class"), QPointF(rect.left() + 2, self.titles), SMALL, theme.muted, align="left")
         for i in range(len(self.frame.probabilities)):
             row = QRectF(rect.left(), self.top + i * self.pitch, rect.width(), self.pitch)
-            y, right = row.center().y(), i == self.frame.right
+            y, right = row.center().y(), i == self.right
             if self.hovered == (i,):
                 canvas.box(inset(row, -4, 1), None, theme.accent, THIN, radius=8)
             for before, after in pairwise(self.columns):
                 canvas.arrow(QPointF(before.right() + 4, y), QPointF(after.left() - 6, y), faint, THIN)
             at, radius = QPointF(row.left() + 14, y), min(12, 0.42 * self.pitch)
+            canvas.text(str(i + 1), at + QPointF(29, 0), size, theme.good if right else None, bold=right)
+            if self.right is None:
+                continue
             canvas.circle(at, radius, theme.good if right else None, None if right else theme.border, THIN)
             if right:
                 knee = at + QPointF(-0.12, 0.42) * radius
                 for end in (QPointF(-0.5, 0.02), QPointF(0.52, -0.38)):
                     canvas.line(knee, at + end * radius, theme.background, LINE)
-            canvas.text(str(i + 1), at + QPointF(29, 0), size, theme.good if right else None, bold=right)
             name = _("Make class {number} the true class").format(number=i + 1)
             pick = click_to_edit(canvas.host, right_class=i + 1)
             row.setWidth(_CLASS)
@@ -129,7 +133,7 @@ class _Table:
             canvas.text(label, at, min(size, BODY), bold=True, align="right")
 
     def bars(self, numbers: Quantity) -> list[Bar]:
-        return [Bar(number, strong=i == self.frame.right) for i, number in enumerate(numbers)]
+        return [Bar(number, strong=i == self.right) for i, number in enumerate(numbers)]
 
     def shares(self, parts: Quantity, whole: Num) -> list[Bar]:
         """A bar for each part, and then their sum."""
