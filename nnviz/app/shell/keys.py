@@ -19,11 +19,11 @@ from nnviz.app.shell.page import Page
 from nnviz.app.shell.sidebar import SideBar
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import tab_stops
+from nnviz.core.study.typed import STARTS
 
 Key = Qt.Key
 _SIDEWAYS, _ENDS = (Key.Key_Left, Key.Key_Right), (Key.Key_Home, Key.Key_End)
 _SELDOM_WANTED = ("heading", "tab")  # the names of buttons that only fold or turn their part
-_NUMBER_STARTS = frozenset("0123456789-−.,([")
 
 
 def _takes(widget: QWidget | None, key: QKeyEvent) -> bool:
@@ -60,7 +60,7 @@ class Keys(QObject):
             return False
         focused, page = QApplication.focusWidget(), self._parts()[0]
         predicting = page.isVisible() and page.tasks.takes(event.text())
-        answering = predicting or (event.text() in _NUMBER_STARTS and page.questions.open)
+        answering = predicting or (event.text() in STARTS and page.questions.open)
         if event.type() == QEvent.Type.ShortcutOverride:
             self._before = focused
             event.setAccepted(answering or _takes(focused, event))

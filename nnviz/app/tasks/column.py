@@ -19,13 +19,14 @@ from nnviz.core.markup import plain
 from nnviz.core.study.cards import Entry, TaskCard
 from nnviz.core.study.hints import slip_in
 from nnviz.core.study.tasks import LONGEST, MOST_CHOICES, MOST_GOALS, Policy, Question
+from nnviz.core.study.typed import STARTS
 from nnviz.drawing.canvas import Attention, Canvas
 from nnviz.drawing.task_card import draw_badge
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _, ngettext
 
 _WIDTH, _NARROW_WIDTH = 340, 296  # pixels, before the window's scale
-_NUMBER_STARTS = frozenset("0123456789-−.,(")
+
 _SPARKS, _BURST = 18, 900  # and its milliseconds
 
 
@@ -88,7 +89,7 @@ class TaskColumn(Scrolling):
             return False
         if question.choices:
             return text in [str(number) for number in range(1, len(question.choices) + 1)]
-        return self.wanted and text in _NUMBER_STARTS
+        return self.wanted and text in STARTS
 
     def take(self, text: str) -> None:
         if self._prediction.question and self._prediction.question.choices:

@@ -126,4 +126,4 @@ def _number_text(goal: Goal, value: float, brief: bool) -> str:
     places = next((n for n in range(3 - brief, 9) if is_met(goal, round(value, n)) == is_met(goal, value)), 9)
     if "%" in goal.text and all(abs(bound or 0) <= 1 for bound in (goal.least, goal.most)):
         return i18n.percent(value, places - 2)
-    return i18n.number(value, 0 if value.is_integer() else places)
+    return i18n.number(round(value, places), 0 if value.is_integer() else places)

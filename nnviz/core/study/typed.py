@@ -14,6 +14,7 @@ from nnviz.i18n import _, ngettext, parse_number
 
 THREE_DECIMALS = 0.001
 LONGEST_VALUE = 500  # characters
+STARTS = frozenset("0123456789-−.,([elmst√")  # of a value; the letters begin e, ln, max, sqrt and tanh
 
 _POWER_OF_TEN = re.compile(r"\s*[×xX*·]\s*10(?:\^([+−-]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _TIMES = re.compile(r"(?<=[\d)])\s*[xX]\s*(?=[\d(.−-])")

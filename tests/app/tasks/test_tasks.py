@@ -117,6 +117,16 @@ def test_a_number_may_be_tried_again_and_be_a_calculation(lesson):
     assert "e^-2 (right, at attempt 2)" in texts(drained(work_pdf("", window.store.answers)))[0]
 
 
+@pytest.mark.parametrize("typed", ["e^-2", "log2(8)", "sqrt(2)", "max(0; 1)"])
+def test_a_calculation_that_begins_with_a_letter_arrives_whole(lesson, typed):
+    window = lesson(words(HOW_MUCH), Slide(scene_of("network", 4).state(), ask=True))
+    press(*typed)
+    assert window.page.tasks.question.number.text() == typed
+    window.store.open_slide(1)
+    press(*typed)
+    assert window.page.questions.answer.text() == typed
+
+
 @pytest.mark.parametrize("question", [WHICH, Question("Which?", (Choice("No"), Choice("Yes")))])
 def test_a_policy_limits_the_tries_and_tells_nothing(lesson, question):
     window = lesson(words(question))
@@ -181,6 +191,7 @@ def test_a_solution_that_was_shown_earns_nothing_and_next_skips_a_challenge(less
         (Goal("", "", least=0.95), 0.94996, "0.94996"),
         (Goal("95% right", "", least=0.95), 0.9312, "93.1%"),
         (Goal("", "", most=12), 12.0, "12"),
+        (Goal("", "", least=0.1), 0.000136, "0.000"),
         (Goal("", "", most=1), [0, 1, 2, 3, 0], "3 of 5"),
     ],
 )

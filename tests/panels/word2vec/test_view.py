@@ -250,3 +250,29 @@ def test_matrices_keep_their_numbers_on_a_narrow_stage(step, kind):
         2,
         3,
     }
+
+
+def test_the_mean_of_the_context_is_not_written_before_its_step():
+    scene = scene_of("word2vec/cbow-en", show="vectors", decimals=4)
+    for position in range(1, 5):
+        frame = seek(scene, position).frame()
+        written = {label.text for label in laid_out(frame, (1173, 660)).labels}
+        assert (frame.values.h[0].text(4) in written) == (frame.topic == "mean")
+
+
+def test_the_last_step_counts_no_rows_of_a_table_that_it_does_not_show():
+    scene = scene_of("word2vec/sol-dia-training-step", show="vectors")
+    counts = [
+        [label.text for label in laid_out(seek(scene, position).frame(), (1173, 660)).labels]
+        for position in (11, 13)
+    ]
+    assert ["4 of 4 rows change" in texts for texts in counts] == [True, False]
+
+
+def test_two_products_stand_side_by_side_on_a_low_wide_stage():
+    frame = scene_of("word2vec/sol-dia-training-step", 4, show="matrices").frame()
+    first, second = (
+        next(label.rect for label in laid_out(frame, (1300, 500)).labels if label.text == shape)
+        for shape in ("2 × 4", "4 × 2")
+    )
+    assert second.left() - first.right() > 400

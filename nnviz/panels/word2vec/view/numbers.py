@@ -123,6 +123,8 @@ def draw_numbers(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
         for kind, column in zip(block.kinds, beside, strict=False):
             _draw_column(canvas, column, frame, kind, rows, size)
         top = lines.bottom() + _GAP
+    if frame.topic == "result":  # its rows are words with their probabilities, and no table's
+        return
     table, rows = [(b.table, rows) for b, rows in zip(blocks, shown, strict=True) if b.table is not None][-1]
     tables.draw_count(
         canvas, QRectF(rect.left(), top + 8, rect.width(), 0), rect.left(), frame, table, len(rows)
@@ -144,7 +146,10 @@ def _draw_block(
 ) -> None:
     numbers, table, theme = block.numbers, block.table, canvas.theme
     if table is None:
-        Heatmap(matrix([list(numbers)]), places=canvas.decimals, largest=size).fill(canvas, cells)
+        blank = not frame.known(numbers.id)
+        Heatmap(matrix([list(numbers)]), blank=blank, places=canvas.decimals, largest=size).fill(
+            canvas, cells
+        )
         at = QPointF(cells.left() - 8, cells.center().y())
         color = theme.gradient if numbers.role == "gradient" else theme.accent
         canvas.formula(numbers.symbol, at, size + 2, color, align="right")

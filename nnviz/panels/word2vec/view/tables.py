@@ -20,7 +20,7 @@ from nnviz.drawing.legend import draw_color_bar
 from nnviz.drawing.plots.bars import Bar, draw_bar
 from nnviz.drawing.tables.heatmap import Heatmap, Scale, least_cell
 from nnviz.drawing.tables.matrix_equation import MatrixEquation, Sign
-from nnviz.drawing.theme import BODY, HEADING, LARGE, SMALL, THICK, THIN
+from nnviz.drawing.theme import BODY, GAP, HEADING, LARGE, SMALL, THICK, THIN
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.i18n import _, integer
@@ -303,9 +303,13 @@ def draw_matrices(canvas: Canvas, rect: QRectF, frame: Word2vecFrame) -> None:
         rect = rect.adjusted(0, 0, 0, -20)
     equations = [_fitted(canvas, rect, frame, strip) for strip in shown]
     needs = [90 + 19 * equation.rows for equation in equations]
-    if sum(needs) > rect.height():
-        equations, needs = equations[-1:], needs[-1:]
-    places = rows(rect, *(need / max(needs) for need in needs), gap=0)
+    widths = [1.3 * equation.least_width() for equation in equations]
+    if 1.5 * sum(needs) > rect.height() and sum(widths) <= rect.width():  # side by side, they can be larger
+        places = columns(rect.adjusted(0, 0, 0, -20), *widths, gap=2 * GAP)
+    elif sum(needs) > rect.height():
+        equations, places = equations[-1:], [rect]
+    else:
+        places = rows(rect, *needs, gap=0)
     for equation, place in zip(equations, places, strict=True):
         equation.draw(place)
     if len(shown[-1]) > 1:  # else it is all ones and zeros
