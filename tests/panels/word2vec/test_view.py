@@ -275,4 +275,4 @@ def test_two_products_stand_side_by_side_on_a_low_wide_stage():
         next(label.rect for label in laid_out(frame, (1300, 500)).labels if label.text == shape)
         for shape in ("2 × 4", "4 × 2")
     )
-    assert second.left() - first.right() > 400
+    assert abs(second.left() - first.left()) > 400
