@@ -1,7 +1,7 @@
 """The one drawing path: a view, a frame and its explanation, onto the window or any exported file."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -50,6 +50,7 @@ class Painting:
     task: TaskCard | None = None  # a slide's question or challenge; on a stage, in its heading's place
     choose: Callable[[int], object] = lambda place: None  # one of its choices
     concealing: bool = False  # the outcome is being predicted, so no banner may tell it
+    curing: bool = True  # a banner offers its cure, which in a challenge is the student's to find
     worksheet: frozenset[Id] | None = None  # only the pictures, without these numbers
     enlarged: str = ""  # the one picture to show
     select: Callable[[Id | None], object] = lambda id: None
@@ -93,6 +94,8 @@ class Painting:
         attention.unasked = attention.hidden - (self.worksheet or questions)
         attention.known = frame.known
         if (notice := frame.notice()) and not self.worksheet:
+            if notice.cure is not None and not self.curing:
+                notice = replace(notice, button="", cure=None)
             if not attention.hidden and (not self.concealing or isinstance(notice, Lacking)):
                 draw_notice(canvas, notice, area)
             area.setTop(area.top() + 10 + notice_height(notice, area))  # so that revealing moves nothing

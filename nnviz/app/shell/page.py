@@ -163,6 +163,7 @@ class Page(QWidget):
         self.controls.setDisabled(self._clicker.prediction.locks)
         self.stage.painting.task = self._clicker.card() if self._look.presenting else None
         self.stage.painting.concealing = self._clicker.prediction.concealing
+        self.stage.painting.curing = not self._clicker.attempt.challenge
         self._refresh_surroundings()
         stale = controls or scene.settings is not self._settings or offered != self.controls.only
         if stale and not self.controls.isHidden():

@@ -19,6 +19,7 @@ from nnviz.core.study.cards import value_text
 from nnviz.core.study.tasks import Challenge, Choice, Goal, Policy, Question, Solution
 from nnviz.panels.registry import TEXT
 from tests.app.export.test_handouts import texts
+from tests.course.slides import COURSE
 from tests.support import scene_of, seek
 
 WHICH = Question("Will it learn?", (Choice("No", "It is not stuck."), Choice("Yes", "It has layers.", True)))
@@ -275,3 +276,11 @@ def test_a_wrong_number_is_diagnosed_if_hints_are_allowed(lesson, hints, told):
     for typed, slip in zip(("-0.135", "1.35"), told, strict=True):
         press(*typed, Qt.Key.Key_Return)
         assert slip in window.page.tasks.question.status.text()
+
+
+def test_no_banner_offers_to_solve_a_challenge(lesson):
+    slide = next(slide for slide in COURSE["en"][3] if slide.title == "Rescue this network")
+    window = lesson(slide, replace(slide.copy(), challenge=None))
+    assert "Vanishing gradient" in on_stage(window) and "Use ReLU and He" not in on_stage(window)
+    window.store.open_slide(1)
+    assert "Use ReLU and He" in on_stage(window)
