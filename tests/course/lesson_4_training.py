@@ -88,7 +88,7 @@ FACTS = {
     "Initialisation matters": lambda s: [
         s.given.layers,
         s.given.width * spread(s.given.other_init, s.given.width, s.given.width) ** 2,
-        s.activation_std[-1] < 0.001 and s.other["activation_std"][-1] > 0.5,
+        (start := s.but(position=0)).activation_std[-1] < 0.001 and start.other["activation_std"][-1] > 0.5,
         set(s.but(position=1, layers=2, init="zeros").distinct_neurons) == {1},
     ],
     "Clipping: a speed limit for gradients": lambda s: Facts(
