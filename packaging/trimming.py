@@ -45,6 +45,7 @@ def trimmed(binaries: list[Entry], datas: list[Entry]) -> tuple[list[Entry], lis
         for place, source, kind in datas
         if (kind != "SYMLINK" or source in places)
         and "peegee" not in place  # pyqtgraph's own logo
+        and not place.endswith(".sh")  # tqdm's completion for a shell
         and (not place.endswith(".qm") or place.endswith("qtbase_pt_BR.qm"))
     ]
 

@@ -202,7 +202,7 @@ class QuestionBar(Bar):
     def _words(self) -> Advice:
         judge, policy, place = self._judge, self.policy, self.values.place
         if not judge or not judge.results:
-            return Advice(_("Nothing to work out here. Press Enter to go on."))
+            return Advice(_("There is nothing to work out here. Press Enter to go on."))
         verdicts = self._tries[-1] if self._tries else []
         if verdicts and not policy.verdicts:
             return Advice(_("Your answer is kept."))

@@ -31,9 +31,8 @@ def test_each_label_has_fonts_to_fall_back_on_and_a_length_to_keep(labels):
 
 
 def test_a_heading_and_its_sentence_are_one_line_so_that_no_font_makes_them_collide(labels):
-    [line] = (
-        one for text, one in labels("network", "--step", "end").items() if "Did it help? With the" in text
-    )
+    found = labels("network", "--step", "end")
+    [line] = (one for text, one in found.items() if "after the update. With the" in text)
     assert (line.get("font-weight"), line[0].get("font-weight")) == ("600", "400")
 
 
