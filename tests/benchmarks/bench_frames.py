@@ -11,7 +11,7 @@ from tests.benchmarks.screen import drag_rows, limit, played, window_on
 
 NORMAL, TOP = 2, 4
 POINTS = {"size": 500, "test_share": 0.5, "epochs": 100_000, "dataset": "spirals"}
-SHAPES = {"2-4-2-1": ((4, 2), 51, 60), "2-8-8-1": ((8, 8), 25, 60), "2-8x6-1": ((8,) * 6, 10, 40)}
+SHAPES = {"2-4-2-1": ((4, 2), 60, 60), "2-8-8-1": ((8, 8), 51, 60), "2-8x6-1": ((8,) * 6, 20, 40)}
 
 
 def rows():

@@ -55,7 +55,8 @@ class StudyPage(FramedPage):
         """The explanation has the rest of the column or, under a task, up to half of it."""
         super().fit()
         if self._workspace.explaining:
-            width, room = self._wanted_width(), self.height() - self.header.height() * self._look.narrow
+            width = self._wanted_width()
+            room = max(0, self.height() - self.header.height() * self._look.narrow)  # a new page has none yet
             body = self.controls.widget() or self.controls
             controls = min(body.sizeHint().height(), room // (4 if self.tasks.wanted else 2))
             self.controls.setFixedHeight(controls)

@@ -237,3 +237,11 @@ def test_a_wrong_prediction_is_not_right_though_its_outcome_was_shown():
     answers = [Answer(slide, "0", 1, kind="question", shown=True)]
     assert list(map(result_of, outcomes([slide], answers))) == [Result.WRONG]
     assert not awaits_answer(slide, answers)
+
+
+def test_a_page_that_has_yet_to_get_its_height_gives_its_parts_none_below_zero(open_window, qtlog):
+    window = open_window("course/1", (1024, 768))
+    window.workspace.explain()
+    window.page.resize(600, 1)
+    window.page.fit()
+    assert not [record.message for record in qtlog.records if "Negative" in record.message]
