@@ -18,7 +18,8 @@ class Row:
 
     def __str__(self):
         ratio = self.ours / self.peer
-        met = ratio <= self.target if self.lower_is_better else ratio >= self.target
+        limit = self.target * self.peer  # not the ratio, since a score may be negative
+        met = self.ours <= limit if self.lower_is_better else self.ours >= limit
         sign = "<=" if self.lower_is_better else ">="
         return (
             f"{self.name:<66} {self.ours:>12,.6g} {self.peer:>12,.6g} {self.unit:<9}"
