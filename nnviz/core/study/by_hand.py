@@ -12,7 +12,7 @@ from nnviz.core.arithmetic import Term, parse, work_out
 from nnviz.core.formula import Equation, Id, Num, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.settings import Settings
-from nnviz.core.study.symbols import plain
+from nnviz.core.study.symbols import symbol_text
 from nnviz.core.study.terms import term_of, within, written
 from nnviz.core.study.typed import Written, read_value
 from nnviz.model.arrays import Array
@@ -101,14 +101,14 @@ class ByHand:
     def name(self, number: Num) -> str:
         """Its symbol or else its formula or, if that is long and it is not asked for, its value."""
         if number.symbol:
-            return plain(number.symbol)
+            return symbol_text(number.symbol)
         formula = written(self.term(number), self._brief_name)
         short = len(formula) <= _LONGEST_NAME
         return formula if short or number.id in self._hidden else self._brief_name(number)
 
     def _brief_name(self, number: Num) -> str:
         if number.symbol:
-            return plain(number.symbol)
+            return symbol_text(number.symbol)
         return "?" if number.id in self._hidden else number.text(self.frame.decimals)
 
     def values(self, result: Num) -> Iterator[float]:

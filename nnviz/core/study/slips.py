@@ -9,7 +9,7 @@ from nnviz.core.formula import Id, Num
 from nnviz.core.settings import Settings
 from nnviz.core.steps import SteppedFrame
 from nnviz.core.study.by_hand import ByHand
-from nnviz.core.study.symbols import plain
+from nnviz.core.study.symbols import symbol_text
 from nnviz.core.study.terms import (
     activation_input,
     is_a,
@@ -200,7 +200,7 @@ def _with(parts: tuple[Term, ...], place: int, *instead: Term) -> tuple[Term, ..
 
 
 def _symbol(term: Term) -> str:
-    return plain(term.symbol) if isinstance(term, Num) else ""
+    return symbol_text(term.symbol) if isinstance(term, Num) else ""
 
 
 def is_slope(term: Term) -> bool:

@@ -12,7 +12,7 @@ _SCRIPTS = {  # what Unicode can lower or raise, and how the rest is written
 
 
 @lru_cache(maxsize=2048)
-def plain(symbol: str | Row) -> str:
+def symbol_text(symbol: str | Row) -> str:
     """A symbol as text, for a sentence or a screen reader: `w^{(1)}_{12}` is w⁽¹⁾₁₂."""
 
     def text(node: Node) -> str:
@@ -24,7 +24,7 @@ def plain(symbol: str | Row) -> str:
             case Command(name, (inside,)):
                 return _decorated(name, text(inside))
             case Num() | Matrix():
-                return plain(node.symbol)
+                return symbol_text(node.symbol)
             case Word(word):
                 return word
         return str(node)
