@@ -8,7 +8,7 @@ import json
 import numpy as np
 
 from nnviz import RESOURCES
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.work import drained
 from nnviz.core import models
 from nnviz.formats.hub import MULTILINGUAL
 from nnviz.panels.context.scene.reading import ARRAYS, STORED, reading_of

@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 from safetensors.numpy import save
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.presets import preset
+from nnviz.app.jobs.work import drained
 from nnviz.core import models
 from nnviz.panels.transformer.scene.pretrained import computing
 from nnviz.panels.transformer.scene.results import STORED, request_of

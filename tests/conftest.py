@@ -36,8 +36,7 @@ def open_window(qapp, qtbot, tmp_path, monkeypatch):
     """Opens the real window on `panel` or `panel/preset`, with preferences and logs of its own."""
     from PySide6.QtCore import QSettings, QStandardPaths
 
-    from nnviz.app import application
-    from nnviz.app.document import sources
+    from nnviz.app import application, sources
     from nnviz.app.preferences import Preferences
     from nnviz.app.shell.window import Window
     from nnviz.drawing import motion

@@ -10,9 +10,9 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.presets import preset
 from nnviz.app.export.formats import exporting
+from nnviz.app.jobs.work import drained
 from nnviz.controls.painting import Painting
 from nnviz.core.arithmetic import evaluate, value_of
 from nnviz.core.formula import numbers_in

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PySide6.QtGui import QImage
 
 from nnviz import RESOURCES
-from nnviz.app.document import sources
+from nnviz.app import sources
 from nnviz.app.document.presets import preset
 from nnviz.cli import main
 from nnviz.core.settings import fields

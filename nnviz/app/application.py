@@ -15,10 +15,10 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from nnviz import RESOURCES, __version__
-from nnviz.app.document.chore import Chore
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.recovery import data_folder
 from nnviz.app.export.figures import encode_png
+from nnviz.app.jobs.chore import Chore
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.window import Window
 from nnviz.app.warming import REST, warming_up

@@ -9,12 +9,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from nnviz.app.document import lesson_file, sources
-from nnviz.app.document.jobs import Job, advanced, drained
+from nnviz.app import sources
+from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset, presets
-from nnviz.app.document.saving import taken, write_file, write_output, writing, writing_all
 from nnviz.app.export import formats as export
+from nnviz.app.jobs.saving import taken, write_file, write_output, writing, writing_all
+from nnviz.app.jobs.work import Job, advanced, drained
 from nnviz.core.frame import MOST_STEPS, Lacking
 from nnviz.core.scene import AnyScene
 from nnviz.core.study.homework import MOST_ALLOWED_TRIES, Homework
@@ -39,7 +40,7 @@ def download_model(options: Namespace) -> int:
     """Prints the model's folder. One that is here, and sound, is not fetched again."""
     from tqdm import tqdm
 
-    from nnviz.app.document.getting_models import downloading, opening
+    from nnviz.app.jobs.getting_models import downloading, opening
     from nnviz.formats import hub
 
     model = hub.published(options.name)

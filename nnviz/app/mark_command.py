@@ -9,12 +9,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from nnviz.app.document.jobs import T, Work, advanced, drained
-from nnviz.app.document.saving import taken, write_output, writing
-from nnviz.app.document.sources import open_source
+from nnviz.app.jobs.saving import taken, write_output, writing
+from nnviz.app.jobs.work import T, Work, advanced, drained
 from nnviz.app.marking.register import Register, marking
 from nnviz.app.marking.table import TABLES
 from nnviz.app.marking.tally import tallying
+from nnviz.app.sources import open_source
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 

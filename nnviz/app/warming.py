@@ -7,8 +7,8 @@ from importlib import import_module
 from PySide6.QtWidgets import QApplication
 
 from nnviz import i18n
-from nnviz.app.document.chore import Slices
 from nnviz.app.document.presets import preset
+from nnviz.app.jobs.chore import Slices
 from nnviz.app.shell.window import Window
 from nnviz.drawing.prose import flow
 from nnviz.drawing.theme import BODY

@@ -4,10 +4,10 @@ import random
 import time
 
 from nnviz.app import application
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.presets import preset, presets
 from nnviz.app.export.moodle import quiz_xml
 from nnviz.app.export.variants import worksheet_of
+from nnviz.app.jobs.work import drained
 from nnviz.core.study.questions import Judge
 from tests.benchmarks.harness import Row
 from tests.support import scene_of, seek

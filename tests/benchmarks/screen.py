@@ -9,8 +9,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nnviz.app import application
-from nnviz.app.document import sources
+from nnviz.app import application, sources
 from nnviz.app.preferences import Preferences
 from nnviz.app.shell.window import Window
 from nnviz.app.warming import warming_up

@@ -4,10 +4,10 @@ import pypdfium2
 import pytest
 from PySide6.QtCore import QSize, QSizeF
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
 from nnviz.app.export.slides import slides_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.core.scene import State, open_scene
 from nnviz.drawing.prose import draw_prose, flow
 from nnviz.drawing.theme import LIGHT

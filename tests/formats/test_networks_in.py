@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 from sklearn.neural_network import MLPRegressor
 
 from nnviz import cli
-from nnviz.app.document.sources import model_folder, panel_for
+from nnviz.app.sources import model_folder, panel_for
 from nnviz.formats.errors import InputError
 from nnviz.formats.matrix import parse_matrix
 from nnviz.panels.network.scene import NetworkScene

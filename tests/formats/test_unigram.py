@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.work import drained
 from nnviz.formats.unigram import reading_unigram
 
 PIECES = ["<s>", "a", "▁", "<unk>", "b", "▁a", "ab", "▁ab", "ba", "ç", "aç", "bab", "xa", "fi", "</s>", "zz"]

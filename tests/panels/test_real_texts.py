@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.sources import panel_for
+from nnviz.app.sources import panel_for
 from nnviz.core.scene import edit_scene
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError

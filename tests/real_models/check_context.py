@@ -5,7 +5,7 @@ import pytest
 from tokenizers import Tokenizer
 
 from nnviz import RESOURCES
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.formats.hub import ENGLISH, MULTILINGUAL, PUBLISHED, downloaded
 from nnviz.formats.pretrained import FILES

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.presets import presets
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.core import models
 from nnviz.formats.hub import DISTILGPT2

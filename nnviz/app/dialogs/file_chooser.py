@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import RESOURCES
-from nnviz.app.document.saving import safe_stem
+from nnviz.app.jobs.saving import safe_stem
 from nnviz.app.preferences import Preferences
 from nnviz.controls.dialogs import confirm
 from nnviz.i18n import _, ngettext

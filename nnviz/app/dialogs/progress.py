@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QProgressBar, QWidget
 
-from nnviz.app.document.jobs import T, Work, advanced
+from nnviz.app.jobs.work import T, Work, advanced
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import label
 from nnviz.i18n import _

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from nnviz.app.dialogs.progress import run_job
-from nnviz.app.document.process import in_another_process
+from nnviz.app.jobs.process import in_another_process
 from nnviz.i18n import _
 
 Reader = Callable[[Sequence[Path]], object]

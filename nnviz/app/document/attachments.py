@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Raw
 from numpy.lib import format as npy
 
-from nnviz.app.document.jobs import pieces
+from nnviz.app.jobs.work import pieces
 from nnviz.model.arrays import Array
 
 NOTHING = Raw(b"null")

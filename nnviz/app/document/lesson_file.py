@@ -13,8 +13,8 @@ from msgspec import Meta, Raw, Struct
 
 from nnviz.app.document import format_one_words
 from nnviz.app.document.attachments import NOTHING, Packer, Unpacker
-from nnviz.app.document.jobs import Job, Work, drained, pieces
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
+from nnviz.app.jobs.work import Job, Work, drained, pieces
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import edited

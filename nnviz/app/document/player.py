@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from nnviz.app.document.chore import Chore, Slices
 from nnviz.app.document.store import Store
+from nnviz.app.jobs.chore import Chore, Slices
 from nnviz.core.frame import MOST_STEPS
 from nnviz.core.mode import Speed
 

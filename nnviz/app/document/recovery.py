@@ -20,9 +20,9 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QSysInfo, QTimer
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.drafts import Draft, open_dialogs, with_typing
-from nnviz.app.document.jobs import Work, advanced
-from nnviz.app.document.saving import writing
 from nnviz.app.document.store import Stamp, Store
+from nnviz.app.jobs.saving import writing
+from nnviz.app.jobs.work import Work, advanced
 from nnviz.formats.errors import InputError
 
 QUIET = 120  # seconds. A network drive may show a file's time a minute late

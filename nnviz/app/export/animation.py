@@ -8,8 +8,8 @@ from PIL import GifImagePlugin, Image
 from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.app.document.jobs import Job
 from nnviz.app.export import figures
+from nnviz.app.jobs.work import Job
 from nnviz.controls.painting import figure_scale
 from nnviz.core.frame import Lacking
 from nnviz.core.scene import State, open_scene

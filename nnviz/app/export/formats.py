@@ -3,8 +3,8 @@
 import msgspec
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import Job
 from nnviz.app.document.lesson import Lesson
+from nnviz.app.jobs.work import Job
 from nnviz.core.scene import AnyScene
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _

@@ -9,11 +9,11 @@ from xml.sax.saxutils import escape
 from PIL import Image
 from PySide6.QtCore import QSize
 
-from nnviz.app.document.jobs import Job, Work
 from nnviz.app.export import figures
 from nnviz.app.export.notation import Writer, literal, prose, words
 from nnviz.app.export.svg import XML_PICTURES
 from nnviz.app.export.variants import EXACT_PLACES, Blank, Item, Variant, Worksheet
+from nnviz.app.jobs.work import Job, Work
 from nnviz.core.formula import Naming, Num
 from nnviz.core.study.questions import Judge
 from nnviz.core.study.typed import THREE_DECIMALS

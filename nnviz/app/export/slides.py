@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QSizeF
 
-from nnviz.app.document.jobs import Job
 from nnviz.app.document.lesson import Slide
 from nnviz.app.document.span import is_stepwise, last_position
 from nnviz.app.export.figures import painting_of
 from nnviz.app.export.pages import Pages
+from nnviz.app.jobs.work import Job
 from nnviz.core.frame import Frame
 from nnviz.core.scene import AnyScene, open_scene
 from nnviz.core.settings import Settings

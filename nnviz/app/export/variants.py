@@ -9,8 +9,8 @@ from itertools import count
 from math import isfinite
 from typing import NamedTuple
 
-from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Slide
+from nnviz.app.jobs.work import Work
 from nnviz.core.formula import Equation, Explanation, Id, Naming, Node, Num, Row, ids_of, numbers_in
 from nnviz.core.frame import Frame
 from nnviz.core.scene import AnyScene, open_exercise

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from nnviz.app.document.jobs import Job
 from nnviz.app.document.judging import Item, Verdict, item_of, judge
 from nnviz.app.document.lesson import Answer, Slide
 from nnviz.app.export.pages import A4, Pages
 from nnviz.app.export.sheet import FIGURE, TITLE, Sheet
 from nnviz.app.export.slides import reached
+from nnviz.app.jobs.work import Job
 from nnviz.core.frame import Frame
 from nnviz.core.settings import Settings
 from nnviz.core.study.cards import challenge_card

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
-from nnviz.app.document.jobs import Work, drained
 from nnviz.app.document.lesson import Slide
 from nnviz.app.export.variants import MOST_VARIANTS, Worksheet, with_spares, worksheet_of
+from nnviz.app.jobs.work import Work, drained
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import Choice, button, label, labelled, named
 from nnviz.formats.errors import InputError

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from nnviz.app.document.jobs import Job, Work, drained
-from nnviz.app.document.saving import safe_stem
 from nnviz.app.export.pages import A4, Pages
 from nnviz.app.export.sheet import FORMULA_SCALE, GUTTER, TEXT, TITLE, Sheet
 from nnviz.app.export.variants import EXACT_PLACES, Blank, Exercise, Item, Worksheet, rule_of
+from nnviz.app.jobs.saving import safe_stem
+from nnviz.app.jobs.work import Job, Work, drained
 from nnviz.core.formula import Equation, Matrix, Node, Num, Word, math
 from nnviz.core.study.questions import Judge
-from nnviz.core.study.symbols import plain
+from nnviz.core.study.symbols import symbol_text
 from nnviz.drawing.card import equation_lines
 from nnviz.drawing.theme import LIGHT
 from nnviz.drawing.typeset import Box, Style, typeset
@@ -85,7 +85,7 @@ def _key_rows(worksheet: Worksheet) -> Iterator[Sequence[str | float]]:
                 if isinstance(answer, Num):
                     yield *place, judge.label(answer), round(answer.value, EXACT_PLACES) + 0
                 else:
-                    yield *place, plain(rule_of(answer)), answer.word
+                    yield *place, symbol_text(rule_of(answer)), answer.word
 
 
 def _whose(exercise: Exercise) -> str:

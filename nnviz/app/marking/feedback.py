@@ -8,12 +8,12 @@ from zipfile import ZipFile, ZipInfo
 from PySide6.QtCore import QPointF, QRectF
 
 from nnviz import i18n
-from nnviz.app.document.jobs import Job, Work, at
-from nnviz.app.document.saving import make_folder, replacing, safe_stem, writing
 from nnviz.app.export.pages import A4, Pages
 from nnviz.app.export.sheet import FIGURE, TEXT, TITLE, Sheet
 from nnviz.app.export.slides import reached
 from nnviz.app.homework.assignment import NAMES
+from nnviz.app.jobs.saving import make_folder, replacing, safe_stem, writing
+from nnviz.app.jobs.work import Job, Work, at
 from nnviz.app.marking.marks import Line, Mark, Marked, Outcome, Script
 from nnviz.app.marking.register import Register
 from nnviz.core.markup import plain

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QWidget
 from nnviz.app.dialogs.file_chooser import FileChooser, may_replace
 from nnviz.app.dialogs.progress import run_job, run_writing
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Slide
-from nnviz.app.document.saving import taken, writing
 from nnviz.app.homework.assignment import require_teachers
 from nnviz.app.homework.submission import work_in
+from nnviz.app.jobs.saving import taken, writing
+from nnviz.app.jobs.work import Work
 from nnviz.app.marking import feedback, picture
 from nnviz.app.marking.dialog import Choices, ResultsDialog
 from nnviz.app.marking.inbox import holds_lessons

@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import Work
+from nnviz.app.jobs.work import Work
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import MEGABYTE, cause_of, unreadable
 from nnviz.i18n import _

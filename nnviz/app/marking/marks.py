@@ -8,10 +8,10 @@ from itertools import chain
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.homework.assignment import Task, require_teachers
 from nnviz.app.homework.submission import Part, work_in
+from nnviz.app.jobs.work import Work
 from nnviz.app.marking.inbox import Source, tidy
 from nnviz.app.marking.replay import Replayer
 from nnviz.core.scene import open_scene

@@ -5,10 +5,10 @@ import math
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from nnviz.app.document.jobs import Job
 from nnviz.app.export.figures import encode_png
 from nnviz.app.export.formats import SIZE
 from nnviz.app.export.pages import Pages
+from nnviz.app.jobs.work import Job
 from nnviz.app.marking.tally import FATES, Fate, Row, Tally
 from nnviz.controls.painting import figure_scale
 from nnviz.drawing.canvas import Attention, Canvas

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import Work, at
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import in_every_language
 from nnviz.app.homework.assignment import Task, slides_of
 from nnviz.app.homework.numbers import enrolment_key
 from nnviz.app.homework.submission import AnotherAssignment
+from nnviz.app.jobs.work import Work, at
 from nnviz.app.marking.inbox import Found, Source, finds, gathering, tidy
 from nnviz.app.marking.marks import Marker, Script
 from nnviz.formats.errors import InputError

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace as changed
 
-from nnviz.app.document.jobs import Work
+from nnviz.app.jobs.work import Work
 from nnviz.core.frame import Lacking
 from nnviz.core.runs.edit_log import EditLog
 from nnviz.core.runs.scene import RunScene

@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 
 from nnviz import i18n
-from nnviz.app.document.jobs import Job
 from nnviz.app.homework.assignment import NAMES, Task
+from nnviz.app.jobs.work import Job
 from nnviz.app.marking.inbox import tidy
 from nnviz.app.marking.register import Register
 from nnviz.formats.results import to_csv

@@ -6,9 +6,9 @@ from statistics import fmean, median
 from typing import Literal, NamedTuple
 
 from nnviz import i18n
-from nnviz.app.document.jobs import Work
 from nnviz.app.document.lesson import Slide
 from nnviz.app.homework.assignment import NAMES, Task
+from nnviz.app.jobs.work import Work
 from nnviz.app.marking.marks import Mark
 from nnviz.app.marking.register import Register
 from nnviz.app.marking.table import heading_of

@@ -6,9 +6,9 @@ from PySide6.QtCore import QSize, Qt, QTime, QTimer
 from PySide6.QtGui import QKeyEvent, QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
-from nnviz.app.document.chore import Chore
 from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
+from nnviz.app.jobs.chore import Chore
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.presenting.strip import reaching
 from nnviz.app.workspace import Workspace

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from nnviz import i18n
-from nnviz.app.document.chore import Chore, Slices
 from nnviz.app.document.lesson import Slide
 from nnviz.app.export import figures
+from nnviz.app.jobs.chore import Chore, Slices
 from nnviz.app.presenting.slides import Slides
 from nnviz.app.workspace import Workspace
 from nnviz.core.scene import AnyScene, State, open_scene

@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication, QWidget
 from nnviz.app.dialogs.file_chooser import FileChooser, may_replace
 from nnviz.app.dialogs.progress import run_job, run_writing
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import Job
-from nnviz.app.document.saving import taken, writing, writing_all
 from nnviz.app.export import figures
 from nnviz.app.export import formats as export
 from nnviz.app.export.moodle import quiz_xml
@@ -21,6 +19,8 @@ from nnviz.app.export.variants import Worksheet
 from nnviz.app.export.work import work_pdf
 from nnviz.app.export.worksheet_dialog import WorksheetDialog
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_files, sheet_names, sheets_pdf
+from nnviz.app.jobs.saving import taken, writing, writing_all
+from nnviz.app.jobs.work import Job
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.app.workspace import Workspace

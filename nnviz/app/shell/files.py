@@ -9,15 +9,16 @@ from PySide6.QtCore import QDateTime, QLocale, QMimeData, QObject, QProcess, QTi
 from PySide6.QtWidgets import QApplication, QWidget
 
 from nnviz import i18n
+from nnviz.app import sources
 from nnviz.app.dialogs.file_chooser import FileChooser
 from nnviz.app.dialogs.progress import run_job, run_writing
-from nnviz.app.document import lesson_file, recovery, sources
+from nnviz.app.document import lesson_file, recovery
 from nnviz.app.document.drafts import draft_dialog
-from nnviz.app.document.jobs import T, Work
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course_lesson
-from nnviz.app.document.saving import writing
 from nnviz.app.document.store import stamp_of
+from nnviz.app.jobs.saving import writing
+from nnviz.app.jobs.work import T, Work
 from nnviz.app.presenting.slides import MIME, Slides
 from nnviz.app.shell.page import Page
 from nnviz.app.study.keeper import Keeper

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nnviz.app.dialogs.file_chooser import FileChooser
 from nnviz.app.dialogs.progress import run_job
-from nnviz.app.document.getting_models import downloading, opening, panel_for_model
+from nnviz.app.jobs.getting_models import downloading, opening, panel_for_model
 from nnviz.app.workspace import Workspace
 from nnviz.controls.dialogs import Reply, ask
 from nnviz.formats.hub import PUBLISHED

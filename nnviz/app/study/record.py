@@ -23,8 +23,8 @@ from nnviz.app.document.judging import Verdict, item_of, judge
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.document.presets import course
 from nnviz.app.document.recovery import data_folder
-from nnviz.app.document.saving import write_file
 from nnviz.app.document.store import Stamp, stamp_of
+from nnviz.app.jobs.saving import write_file
 from nnviz.core.frame import MOST_STEPS
 from nnviz.formats.errors import InputError
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import drained
 from nnviz.app.export.work import work_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.core.scene import open_scene
 from tests.app.export.test_handouts import texts
 from tests.support import written

@@ -8,10 +8,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export.variants import variant
 from nnviz.app.export.work import work_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.core.formula import Id
 from nnviz.core.study.questions import asked, verdicts

@@ -1,8 +1,8 @@
 import pypdfium2
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Slide
 from nnviz.app.export.work import work_pdf
+from nnviz.app.jobs.work import drained
 from tests.support import scene_of
 
 

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from nnviz import i18n
 from nnviz.app.dialogs import file_chooser
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Slide
 from nnviz.app.document.presets import preset, presets
 from nnviz.app.export.figures import painting_of
@@ -21,6 +20,7 @@ from nnviz.app.export.moodle import quiz_xml
 from nnviz.app.export.sheet import Sheet
 from nnviz.app.export.variants import variant, worksheet_of
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_names, sheets_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.core.arithmetic import evaluate
 from nnviz.core.formula import Id, numbers_in

@@ -5,9 +5,9 @@ import zipfile
 from dataclasses import replace
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer
 from nnviz.app.homework.submission import own_work
+from nnviz.app.jobs.work import drained
 from nnviz.app.marking.inbox import Source
 from nnviz.app.marking.marks import Marker
 from nnviz.core.scene import edit_scene, open_scene

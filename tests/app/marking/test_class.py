@@ -14,11 +14,11 @@ from PySide6.QtCore import QMimeData, QPointF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QImage, QPainter
 from PySide6.QtWidgets import QFileDialog
 
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.lesson_file import encode
 from nnviz.app.document.presets import course_lesson
 from nnviz.app.homework.assignment import assignment
+from nnviz.app.jobs.work import drained
 from nnviz.app.marking import in_window, inbox
 from nnviz.app.marking.dialog import ResultsDialog
 from nnviz.app.marking.feedback import feedback_names, writing_zip

@@ -9,9 +9,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QPlainTextEdit
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Answer, Lesson, Slide
 from nnviz.app.export.work import work_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.app.presenting.slide_dialog import SlideDialog
 from nnviz.cli import main
 from nnviz.controls.fields import Slider

@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nnviz.app.document.drafts import with_typing
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.judging import Verdict, outcomes
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.export.work import work_pdf
+from nnviz.app.jobs.work import drained
 from nnviz.app.presenting.slide_dialog import SlideDialog
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.core.scene import State

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from nnviz import RESOURCES
-from nnviz.app.document.getting_models import opening
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.getting_models import opening
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.core import models
 from nnviz.core.formula import Id

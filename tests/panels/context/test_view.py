@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPointF, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPlainTextEdit
 
-from nnviz.app.document.getting_models import opening
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.getting_models import opening
+from nnviz.app.jobs.work import drained
 from nnviz.core.formula import Id
 from nnviz.formats.hub import MULTILINGUAL
 from nnviz.panels.context.scene.reading import stored_texts

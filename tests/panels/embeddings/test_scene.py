@@ -14,7 +14,7 @@ from nnviz import i18n
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset
-from nnviz.app.document.sources import adjusted
+from nnviz.app.sources import adjusted
 from nnviz.core.formula import Id
 from nnviz.core.settings import edited
 from nnviz.formats.errors import InputError

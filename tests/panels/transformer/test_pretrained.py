@@ -8,7 +8,8 @@ from numpy.testing import assert_allclose
 from PIL import Image
 from safetensors.numpy import load_file
 
-from nnviz.app.document import lesson_file, sources
+from nnviz.app import sources
+from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset
 from nnviz.core import models

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from nnviz.app.document import lesson_file
-from nnviz.app.document.jobs import drained
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import course_lesson, preset
+from nnviz.app.jobs.work import drained
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
@@ -69,7 +69,7 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
     panel, _slash, name = source.partition("/")
     path, files = Path(source), []
     if source and panel not in (*PANELS, "course") and (folder := model_folder(path)):
-        from nnviz.app.document.getting_models import panel_for_model  # not needed to start
+        from nnviz.app.jobs.getting_models import panel_for_model  # not needed to start
 
         lesson, files = Lesson(current=panel_for_model(folder)), [folder]
     elif is_lesson(path):
@@ -93,7 +93,7 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
     scene = open_scene(slide.state)
     changes = dict(_assignment(scene.settings_type, text) for text in assignments)
     if scene.model_kind and files and (folder := model_folder(files[-1])):
-        from nnviz.app.document.getting_models import opening
+        from nnviz.app.jobs.getting_models import opening
 
         changes, files = (
             {**scene.opened_model(drained(opening(folder, scene.model_kind))), **changes},

@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from nnviz import RESOURCES, i18n
-from nnviz.app.document.saving import write_file, writing
+from nnviz.app.jobs.saving import write_file, writing
 from nnviz.formats.errors import InputError
 
 TOO_LARGE = "the disk does not take a file this large"

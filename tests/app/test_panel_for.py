@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from nnviz.app.document.sources import open_source, panel_for
+from nnviz.app.sources import open_source, panel_for
 from nnviz.formats.errors import InputError
 from tests.formats.test_table_kinds import RIGHT, TABLES
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from nnviz.app.document.getting_models import downloading, opening
-from nnviz.app.document.jobs import drained
+from nnviz.app.jobs.getting_models import downloading, opening
+from nnviz.app.jobs.work import drained
 from nnviz.cli import main
 from nnviz.core import models
 from nnviz.formats.hub import ENGLISH, downloaded

@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 import numpy as np
 
 from nnviz import i18n
-from nnviz.app.document.jobs import T, Work
+from nnviz.app.jobs.work import T, Work
 from nnviz.formats.errors import InputError
 
 Task = Callable[[Callable[[float], object]], T]  # it is given a way to report its progress

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from nnviz.app.document.jobs import Job, Work, at, drained, pieces
+from nnviz.app.jobs.work import Job, Work, at, drained, pieces
 from nnviz.formats.errors import InputError
 from nnviz.formats.files import cause_of
 from nnviz.i18n import _

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from nnviz.app.document.jobs import Work
-from nnviz.app.document.process import in_another_process
+from nnviz.app.jobs.process import in_another_process
+from nnviz.app.jobs.work import Work
 from nnviz.core import models
 from nnviz.formats import hub
 from nnviz.formats.pretrained import require_files

@@ -1,0 +1,1 @@
+"""Long work in slices, which the window and the command line both run."""
