@@ -7,6 +7,7 @@ from pathlib import Path
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
 
+Stamp = tuple[int, int]  # a file's time and size
 MEGABYTE = 1_000_000
 _CAUSES = {
     errno.ENOSPC: N_("the disk is full"),
@@ -36,6 +37,13 @@ def read_bytes(path: Path, megabytes: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise unreadable(path, error) from error
+
+
+def stamp_of(path: Path | None) -> Stamp | None:
+    try:
+        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
+    except OSError:
+        return None
 
 
 def unreadable(path: Path, error: OSError) -> InputError:

@@ -20,10 +20,11 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QSysInfo, QTimer
 
 from nnviz.app.document import lesson_file
 from nnviz.app.document.drafts import Draft, open_dialogs, with_typing
-from nnviz.app.document.store import Stamp, Store
+from nnviz.app.document.store import Store
 from nnviz.app.jobs.saving import writing
 from nnviz.app.jobs.work import Work, advanced
 from nnviz.formats.errors import InputError
+from nnviz.formats.files import Stamp
 
 QUIET = 120  # seconds. A network drive may show a file's time a minute late
 _INTERVAL = 10_000  # milliseconds, at least

@@ -28,9 +28,9 @@ class Sightings:
     def __init__(self) -> None:
         self._examples = deque[_Seen](maxlen=_MOST_EXAMPLES)
 
-    def note(self, slide: object, frame: Frame[Settings], hiding: bool) -> None:
-        """This frame is on screen, perhaps `hiding` its own step's results."""
-        if not frame.end:  # it has no steps
+    def note(self, slide: object, scene: AnyScene, hiding: bool) -> None:
+        """This scene is on screen, perhaps `hiding` its own step's results."""
+        if scene.run_type or not (frame := scene.frame()).end:  # it trains, or has no steps
             return
         examples = self._examples
         if not examples or examples[-1].slide is not slide or examples[-1].settings is not frame.settings:

@@ -8,23 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.document.history import History, Moment, Showing
-from nnviz.app.document.lesson import MOST_SLIDES, Answer, Kind, Lesson, Slide
+from nnviz.app.document.lesson import MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.document.presets import preset
 from nnviz.app.document.sightings import Sightings
 from nnviz.core.scene import AnyScene, edit_scene, open_scene
-from nnviz.core.settings import Changes, Settings, edited, fields
+from nnviz.core.settings import Changes, edited
+from nnviz.core.study.challenges import permits
 from nnviz.core.study.homework import Homework
 from nnviz.formats.errors import InputError
+from nnviz.formats.files import Stamp, stamp_of
 from nnviz.i18n import _
-
-Stamp = tuple[int, int]  # a file's time and size
-
-
-def stamp_of(path: Path | None) -> Stamp | None:
-    try:
-        return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
-    except OSError:
-        return None
 
 
 class _Unsaved(Flag):
@@ -64,13 +57,13 @@ class Store(QObject):
 
     def load(self, lesson: Lesson, path: Path | None) -> None:
         self.path, self.stamp = path, stamp_of(path)  # of the file, as this window last saw it
-        self._sightings = Sightings()
+        self.sightings = Sightings()
         self.history, self._unsaved = History(), _Unsaved.NOTHING
         self.slides, self.student, self.answers = lesson.slides, lesson.student, lesson.answers
         self.homework = lesson.homework
         self._as_shown: Callable[[int], Slide] = lambda index: self.slides[index]
-        # The first follows the switch for the author's tools.
-        self.studied = self._for_study = lesson.study or lesson.homework.assigned
+        self._for_study = lesson.study or lesson.homework.assigned
+        self.studied = self._for_study  # from now on, it follows the switch for the author's tools
         self._course, self._course_slides, self._keepable = lesson.course, lesson.slides, True
         self._resting = dict(lesson.panels)  # the working states that are not on show
         self._working = lesson.current  # the panel that was last worked in
@@ -87,9 +80,17 @@ class Store(QObject):
         stepped = index is not None and shown.state.position != self.slides[index].state.position
         experiment = shown if self.updatable or stepped else None
         panels = self._resting | ({self.panel: shown} if self._showing is Showing.PANEL else {})
-        study = self._for_study and self.studied
-        work = self.student, self.answers, self.homework
-        return Lesson(self.slides, panels, self._working, index, experiment, *work, study)
+        return Lesson(
+            self.slides,
+            panels,
+            self._working,
+            index,
+            experiment,
+            self.student,
+            self.answers,
+            self.homework,
+            study=self._for_study and self.studied,
+        )
 
     @property
     def panel(self) -> str:
@@ -141,6 +142,11 @@ class Store(QObject):
     def file_is_gone(self) -> bool:
         """Whether its file was deleted, moved or unplugged, so that this may be the lesson's last copy."""
         return self.path is not None and stamp_of(self.path) is None
+
+    @property
+    def file_was_changed(self) -> bool:
+        """By another window or program."""
+        return stamp_of(self.path) not in (None, self.stamp)
 
     @property
     def destination(self) -> float:
@@ -216,7 +222,9 @@ class Store(QObject):
         settings = edited(scene.settings, changes)
         if settings == scene.settings and data is None:
             return
-        if self.homework.assigned and (data is not None or settings != self._within_challenge(changes)):
+        if self.homework.assigned and not (
+            data is None and permits(self.heading.challenge, scene.settings, changes)
+        ):
             raise InputError(_("This task does not let you change that."))
         # A snapshot may copy large tables, so a drag takes only the one that is kept.
         before = None if self._drag is _Drag.RECORDED else self._moment()
@@ -230,16 +238,6 @@ class Store(QObject):
         if self.heading.of_words and self.index is not None:  # words are not an experiment
             self._put(self.index, self.capture())
         self.edited.emit()
-
-    def _within_challenge(self, changes: Changes) -> Settings:
-        """The settings with only those changes that the challenge on show allows, or that change the look."""
-        settings: Settings = self.scene.settings
-        kind: type[Settings] = type(settings)
-        challenge, known = self.heading.challenge, fields(kind)
-        allowed = (
-            name for name in changes if challenge and (name in challenge.changes or known[name].cosmetic)
-        )
-        return edited(settings, {name: changes[name] for name in allowed})
 
     def restart(self) -> None:
         self._record(self._moment())
@@ -306,40 +304,6 @@ class Store(QObject):
             self.homework = homework
             self._mark(_Unsaved.LESSON)
             self.rearranged.emit()
-
-    def see(self, hiding: bool) -> None:
-        """Remembers what the step on show gives away. It may be `hiding` its own results."""
-        if self.scene.run_type is None:
-            self._sightings.note(self.heading.key, self.scene.frame(), hiding)
-
-    def answered(self, kind: Kind) -> Answer | None:
-        """What the student has answered to the step, the question or the challenge that is on show."""
-        shown = self.capture() if kind == "step" else self.heading
-        # Two exercises of an assignment may draw the same numbers, and each has its own answers.
-        own = (one for one in self.answers if one.slide.key is shown.key or not self.homework.assigned)
-        return next((answer for answer in own if answer.is_to(shown, kind)), None)
-
-    def answer(self, kind: Kind, typed: str = "") -> None:
-        """Keeps a try at it. The same words again are no new try."""
-        before, shown = self._answer_so_far(kind)
-        if typed != before.typed or kind == "challenge":
-            watched = kind == "step" and not self.homework.assigned
-            seen = watched and self._sightings.has_shown(self.heading.key, self.scene, self.answers)
-            self._keep(before, before.tried(shown, typed, seen))
-
-    def give_up(self, kind: Kind) -> None:
-        """Keeps that the result was shown before the student had found it."""
-        before = self._answer_so_far(kind)[0]
-        if not (before.shown or self.homework.assigned):  # an assignment shows none
-            self._keep(before, replace(before, shown=True))
-
-    def _answer_so_far(self, kind: Kind) -> tuple[Answer, Slide]:
-        """Perhaps an empty one; and what is on show, as an answer holds it."""
-        shown = replace(self.capture().copy(), notes="", key=self.heading.key)
-        return self.answered(kind) or Answer(shown, kind=kind), shown
-
-    def _keep(self, before: Answer, answer: Answer) -> None:
-        self.hand_in(self.student, [*(other for other in self.answers if other is not before), answer])
 
     def undo(self) -> None:
         self._restore(self.history.past, self.history.future)

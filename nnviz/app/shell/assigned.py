@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace as changed
 from PySide6.QtWidgets import QMenu, QWidget
 
+from nnviz.app.document.answering import answer_to
 from nnviz.app.document.lesson import Answer, Slide
 from nnviz.app.homework.assignment import NAMES, in_points, tasks
 from nnviz.app.homework.cover import Cover
@@ -248,7 +249,7 @@ class Assigned(Studying):
 
     def _unchecked(self) -> bool:
         """Whether something is typed at the step on show, and is not yet a try."""
-        bar, answer = self._page().questions, self._store.answered("step")
+        bar, answer = self._page().questions, answer_to(self._store, "step")
         line = bar.values.line()
         return bar.open and bool(line.strip("; ")) and not (answer and answer.typed == line)
 

@@ -16,7 +16,6 @@ from nnviz.app.document import lesson_file, recovery
 from nnviz.app.document.drafts import draft_dialog
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import course_lesson
-from nnviz.app.document.store import stamp_of
 from nnviz.app.jobs.saving import writing
 from nnviz.app.jobs.work import T, Work
 from nnviz.app.presenting.slides import MIME, Slides
@@ -138,7 +137,7 @@ class Files(QObject):
     def save(self, renaming: bool = False) -> bool:
         self._workspace.saving.emit()
         path = self._store.path
-        if path and not renaming and stamp_of(path) not in (None, self._store.stamp):
+        if path and not renaming and self._store.file_was_changed:
             question = _("{name} was changed by another window or program.").format(name=path.name)
             renaming = not confirm(self._parent, question, _("Replace"), _("Save as…"))
         if renaming or path is None:

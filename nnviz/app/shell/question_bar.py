@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy
 
+from nnviz.app.document.answering import answer_to, keep_shown, keep_try
 from nnviz.app.document.lesson import LONGEST_TEXT
 from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.workspace import Workspace
@@ -97,7 +98,7 @@ class QuestionBar(Bar):
         revealed = was_waiting and not (arrived or self._waiting)
         if revealed and not self._was_right() and self._tries_left() != 0 and self.values.line().strip("; "):
             self._take_typed()  # it was typed before the result showed, though Next was pressed, not Check
-        store.see(self._clicker.hiding)
+        store.sightings.note(store.heading.key, store.scene, self._clicker.hiding)
         if revealed:
             self._give_up()
         if not shown:
@@ -119,7 +120,7 @@ class QuestionBar(Bar):
         self.values.ask(judge)
         self._tries, self._earlier = [], self.earlier()
         self._after_miss = judge.uses_a_miss(self._earlier)
-        if (before := self._store.answered("step")) and before.typed:
+        if (before := answer_to(self._store, "step")) and before.typed:
             for typed in (*before.earlier, before.typed):
                 with suppress(InputError):  # it no longer fits its step
                     self._tries.append(self._verdicts(judge, typed))
@@ -153,7 +154,7 @@ class QuestionBar(Bar):
     def _tries_left(self) -> int | None:
         if self.policy.tries is None:
             return None
-        answer = self._store.answered("step")
+        answer = answer_to(self._store, "step")
         return max(0, self.policy.tries - (answer.tries if answer else 0))
 
     def _was_right(self) -> bool:
@@ -164,7 +165,7 @@ class QuestionBar(Bar):
         store = self._store
         if (self._workspace.look.studying or store.answers or store.student) and not self._was_right():
             with suppress(InputError):  # the lesson is full, and the store still remembers
-                store.give_up("step")
+                keep_shown(store, "step")
 
     def _show_last_try(self, focus: bool) -> None:
         verdicts, policy = self._tries[-1], self.policy
@@ -260,7 +261,7 @@ class QuestionBar(Bar):
             self._say(str(error))
             return False
         if not self._was_right():  # after that it is practice, which loses nothing
-            self._store.answer("step", line)
+            keep_try(self._store, "step", line)
         self._tries.append(verdicts)
         self._show_last_try(focus=True)
         self._tell()

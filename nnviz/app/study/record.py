@@ -23,10 +23,10 @@ from nnviz.app.document.judging import Verdict, item_of, judge
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, Answer, Lesson, Slide
 from nnviz.app.document.presets import course
 from nnviz.app.document.recovery import data_folder
-from nnviz.app.document.store import Stamp, stamp_of
 from nnviz.app.jobs.saving import write_file
 from nnviz.core.frame import MOST_STEPS
 from nnviz.formats.errors import InputError
+from nnviz.formats.files import Stamp, stamp_of
 
 _ANSWER, _RIGHT = ".nnviz", ".right"  # the second marks an answer for the cards, which judge nothing
 _NO_SLIDE = "free"  # in place of a fingerprint, for a comment or for work in a panel

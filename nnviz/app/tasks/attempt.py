@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from nnviz.app.document.answering import answer_to, keep_shown, keep_try
 from nnviz.app.document.judging import Item, Verdict, judge
 from nnviz.app.document.lesson import Answer
 from nnviz.app.workspace import Workspace
@@ -71,7 +72,7 @@ class Attempt(QObject):
     @property
     def done(self) -> bool:
         """Whether the lesson holds an answer that solves it."""
-        challenge, answer, index = self.challenge, self._store.answered("challenge"), self._store.index
+        challenge, answer, index = self.challenge, answer_to(self._store, "challenge"), self._store.index
         if not (challenge and answer) or index is None:
             return False
         if not self._judged or self._judged[:2] != (challenge, answer):
@@ -82,7 +83,7 @@ class Attempt(QObject):
     @property
     def shown(self) -> bool:
         """Whether the student saw the solution before finding one."""
-        return bool((answer := self._store.answered("challenge")) and answer.shown)
+        return bool((answer := answer_to(self._store, "challenge")) and answer.shown)
 
     @property
     def untouched(self) -> bool:
@@ -100,8 +101,8 @@ class Attempt(QObject):
             return False
         if self._player.busy:
             self._player.pause()
-        self._store.answer("challenge")
-        if self.challenge and (answer := self._store.answered("challenge")) and not answer.shown:
+        keep_try(self._store, "challenge")
+        if self.challenge and (answer := answer_to(self._store, "challenge")) and not answer.shown:
             self.solved.emit()
         return True
 
@@ -122,7 +123,7 @@ class Attempt(QObject):
             start = self._start
             edited(start.settings, solution.settings)  # which raises now, if it no longer fits
             if not (self.done or self._look.presenting):
-                self._store.give_up("challenge")
+                keep_shown(self._store, "challenge")
             self._reopen(
                 solution.settings, start.position if solution.position is None else solution.position
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
 
+from nnviz.app.document.answering import answer_to, keep_shown, keep_try
 from nnviz.app.document.lesson import Answer
 from nnviz.app.workspace import Workspace
 from nnviz.core.settings import Changes, fields
@@ -135,7 +136,7 @@ class Prediction(QObject):
             self.changed.emit()
         else:
             self._visit.watching = self.runs
-            self._store.answer("question", typed)
+            keep_try(self._store, "question", typed)
             self._run()
 
     def refuses(self, position: float) -> bool:
@@ -172,7 +173,7 @@ class Prediction(QObject):
             self._player.go(self._span()[1])
         recorded = not self._look.presenting and bool(typed or self._look.studying)
         if question and recorded and self.may_reveal and not _accepts(question, typed):
-            self._store.give_up("question")
+            keep_shown(self._store, "question")
         self.changed.emit()
 
     def take_back(self) -> bool:
@@ -184,7 +185,7 @@ class Prediction(QObject):
 
     @property
     def _answer(self) -> Answer | None:
-        return None if self._look.presenting else self._store.answered("question")
+        return None if self._look.presenting else answer_to(self._store, "question")
 
     @property
     def _visit(self) -> _Visit:

@@ -52,6 +52,13 @@ def allowed(challenge: Challenge, start: Settings, settings: Settings) -> Change
     return {name: settings.value_of(name) for name in start.differences(settings) & {*challenge.changes}}
 
 
+def permits(challenge: Challenge | None, settings: Settings, changes: Changes) -> bool:
+    """Whether an edit does only what the challenge allows, or changes the look. Without one, nothing may."""
+    forbidden = _forbidden(challenge, settings, set(changes)) if challenge else list(changes)
+    rest = {name: value for name, value in changes.items() if name not in forbidden}
+    return edited(settings, rest) == edited(settings, changes)
+
+
 def _forbidden(challenge: Challenge, start: Settings, changed: set[str]) -> list[str]:
     known = fields(type(start))
     return sorted(name for name in changed.difference(challenge.changes) if not known[name].cosmetic)

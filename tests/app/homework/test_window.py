@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMenu
 
 from nnviz.app.document import lesson_file
+from nnviz.app.document.answering import answer_to
 from nnviz.app.homework.assignment import assignment, require_teachers
 from nnviz.app.homework.submission import work_in
 from nnviz.core.study.homework import Homework
@@ -223,7 +224,7 @@ def test_a_question_never_plays_and_a_challenge_takes_only_its_own_changes(stude
     store = student.store
     student.workspace.open_slide(2)
     press("1", "2", Key.Key_Space, Key.Key_End)
-    assert store.answered("question").typed == "1" and store.scene.position == 1 and not student.player.busy
+    assert answer_to(store, "question").typed == "1" and store.scene.position == 1 and not student.player.busy
     assert not student.page.playbar.isVisible() and student.clicker.prediction.right is None
     student.workspace.open_slide(4)
     weights = store.scene.settings.weights

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from nnviz import RESOURCES, i18n
 from nnviz.app import application
 from nnviz.app.document import lesson_file, presets, recovery
+from nnviz.app.document.answering import keep_try
 from nnviz.app.document.judging import outcomes
 from nnviz.app.document.lesson import Answer, Lesson
 from nnviz.app.document.presets import course_lesson, preset
@@ -210,7 +211,7 @@ def test_a_lesson_for_students_opens_for_study_and_the_teachers_own_does_not(stu
     assert window.studying and not window.store.lesson().study
     window.files.open([tmp_path / "theirs.nnviz"])
     assert window.studying and (window.store.heading.why, window.store.heading.notes) == ("Because.", "")
-    window.store.answer("step", "1")
+    keep_try(window.store, "step", "1")
     assert window.store.unsaved
 
 
