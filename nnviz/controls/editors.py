@@ -85,10 +85,11 @@ class NumberRow(Column):
 
 
 class FieldEditor(Column):
-    def __init__(self, host: Host, field: Field, control: Control) -> None:
+    def __init__(self, host: Host, field: Field) -> None:
         super().__init__(host)
-        self.field, self.control, self.text = field, control, _(control.label)
-        self.empty = control.empty and _(control.empty)
+        assert field.control
+        self.field, self.control, self.text = field, field.control, _(field.control.label)
+        self.empty = self.control.empty and _(self.control.empty)
         self.value: Any = None
         self.build()
 
@@ -284,4 +285,4 @@ def editor_for(field: Field, control: Control) -> Callable[[Host], Editor]:
         kind = NumberEditor
     else:
         raise TypeError(f"the view needs an editor for {field.name}")
-    return partial(kind, field=field, control=control)
+    return partial(kind, field=field)

@@ -38,9 +38,7 @@ class _Placed(NamedTuple):
 
 
 def _text_editor(host: Host) -> TextEditor:
-    field = fields(TextSettings)["text"]
-    assert field.control
-    editor = TextEditor(host, field, field.control)
+    editor = TextEditor(host, fields(TextSettings)["text"])
     editor.add(markup_help())
     return editor
 

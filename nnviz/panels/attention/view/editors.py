@@ -1,14 +1,12 @@
 """The controls whose settings are lists: the words, the matrices' sizes, and the word to follow."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from nnviz.controls.editors import FieldEditor, LineEditor
 from nnviz.controls.fields import Choice, Stepper, labelled, named
-from nnviz.controls.view import Editor, Editors
+from nnviz.controls.view import Editors
 from nnviz.core.settings import Settings, fields
-from nnviz.drawing.host import Host
 from nnviz.panels.attention.scene.settings import PENCIL, AttentionSettings, Rows, resized
 
 
@@ -66,11 +64,7 @@ class _Numbered(FieldEditor):
         self._choice.show_value(value)
 
 
-def _editor(kind: type[FieldEditor], name: str) -> Callable[[Host], Editor]:
-    field = fields(AttentionSettings)[name]
-    assert field.control is not None
-    return partial(kind, field=field, control=field.control)
-
-
 _KINDS = {"tokens": _Words, "vectors": _Columns, "query": _Columns, "word": _Numbered, "head": _Numbered}
-EDITORS: Editors = {name: _editor(kind, name) for name, kind in _KINDS.items()}
+EDITORS: Editors = {
+    name: partial(kind, field=fields(AttentionSettings)[name]) for name, kind in _KINDS.items()
+}

@@ -14,9 +14,7 @@ def _sentences(text: str) -> tuple[str, ...]:
 
 
 class SentencesEditor(TextEditor):
-    def __init__(self, host: Host, field: Field) -> None:
-        assert field.control
-        super().__init__(host, field, field.control)
+    _sentences: tuple[str, ...] = ()
 
     def set(self, value: object) -> None:
         if sentences := _sentences(str(value)):  # an empty box is about to be filled
@@ -33,8 +31,6 @@ class SentencesEditor(TextEditor):
     def revert(self) -> None:
         self.value = "\n".join(self._sentences)
         super().revert()
-
-    _sentences: tuple[str, ...] = ()
 
 
 class LayerEditor(Column):

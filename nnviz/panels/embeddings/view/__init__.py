@@ -108,7 +108,7 @@ class EmbeddingsView(View[EmbeddingsFrame]):
     )
     groups = (EXPLORE, DATA, LEARNING, DETAILS, VIEW)
     editors: ClassVar[Editors] = {
-        name: partial(_SuitedEditor, field=field, control=field.control)
+        name: partial(_SuitedEditor, field=field)
         for name, field in fields(EmbeddingsSettings).items()
         if field.control and field.optional and field.control.empty == AUTOMATIC
     }

@@ -157,9 +157,7 @@ class _ProbabilitiesEditor(VectorEditor):
     """When one probability is typed, the others make room."""
 
     def __init__(self, host: Host) -> None:
-        field = fields(SoftmaxSettings)["probabilities"]
-        assert field.control
-        super().__init__(host, field, field.control)
+        super().__init__(host, fields(SoftmaxSettings)["probabilities"])
 
     def set(self, value: object) -> None:
         assert isinstance(value, tuple)
