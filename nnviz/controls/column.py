@@ -20,7 +20,7 @@ _ROW = 21  # characters of two buttons that fit side by side
 _LOW = 4  # lines of text: a taller control needs a column
 _APART = 32  # pixels between the controls of a strip
 _MANY = 10  # controls, which are slow enough to make that the picture goes first
-_MARGINS = (13, 10, 11, 14)
+_MARGINS, _BETWEEN_GROUPS, _WITHIN_GROUP = (13, 10, 11, 14), 10, 6  # pixels, in a column
 _UNLIMITED = 2**24 - 1  # Qt's largest widget
 
 
@@ -46,27 +46,20 @@ class _Section(QWidget):
         self.heading.setCheckable(True)
         self.heading.setChecked(not group.folded)
         self.heading.toggled.connect(lambda: self.show_settings(self._settings, self._wanted))
-        self._rows = vbox(self, self.heading, margins=0, spacing=6)
+        self._rows = vbox(self, self.heading, margins=0, spacing=_WITHIN_GROUP)
 
     @property
     def widgets(self) -> list[QWidget]:
         return list(self._made.values())
 
-    def lay(self, across: bool, width: int) -> None:
-        self._least_width = width * across
-        self.heading.setHidden(across)
-        self._rows.setDirection(_direction(across))
-        self._rows.setSpacing(_APART if across else 6)
-        for widget in self.widgets:
-            widget.setMinimumWidth(self._least_width)
-            self._rows.setAlignment(widget, Qt.AlignmentFlag(0))
-
-    def lay_slim(self, across: bool, spacing: int) -> None:
-        self.heading.hide()
+    def lay(self, across: bool, spacing: int, least_width: int, slim: bool) -> None:
+        self._least_width = least_width
+        self.heading.setHidden(across or slim)
         self._rows.setDirection(_direction(across))
         self._rows.setSpacing(spacing)
         for widget in self.widgets:
-            self._rows.setAlignment(widget, Qt.AlignmentFlag.AlignLeft)
+            widget.setMinimumWidth(least_width)
+            self._rows.setAlignment(widget, Qt.AlignmentFlag.AlignLeft if slim else Qt.AlignmentFlag(0))
 
     def show_settings(self, settings: Settings, wanted: list[bool]) -> None:
         self._settings, self._wanted = settings, wanted
@@ -92,7 +85,9 @@ class _Section(QWidget):
 class Controls(Scrolling):
     def __init__(self, view: View[Any], kind: type[Settings]) -> None:
         self.sections = [_Section(group, entries) for group, entries in _entries(view, kind).items()]
-        self._layout = vbox(body := QWidget(), *self.sections, None, margins=_MARGINS, spacing=10)
+        self._layout = vbox(
+            body := QWidget(), *self.sections, None, margins=_MARGINS, spacing=_BETWEEN_GROUPS
+        )
         super().__init__(body)
         self.setObjectName("controls")
         self.only: Collection[str] | None = None  # the fields to offer, if not all
@@ -103,62 +98,63 @@ class Controls(Scrolling):
         """Whether a slide leaves so few that a column would be all but empty, and they fit in `room`."""
         if self.only is None:
             return False
-        heights = self._heights()
+        heights = [widget.sizeHint().height() for widget in self._offered()]
         return (
             0 < len(heights) <= room // (width + _APART)
             and max(heights) <= _LOW * self.fontMetrics().height()
         )
 
-    def _heights(self) -> list[int]:
-        widgets = (widget for section in self.sections for widget in section.widgets)
-        return [widget.sizeHint().height() for widget in widgets if widget.isVisibleTo(self)]
-
-    def lay(self, across: bool, width: int) -> None:
-        """As a strip, or else as a column. `width` is that of a column."""
-        for section in self.sections:
-            section.lay(across, width)
-        self._layout.setDirection(_direction(across))
-        self._layout.setSpacing(_APART if across else 10)
-        self._layout.setContentsMargins(*(20, 6, 18, 6) if across else _MARGINS)
-        if across:
-            height = max(self._heights()) + 14
-            self.setMinimumSize(0, height)
-            self.setMaximumSize(_UNLIMITED, height)
-        else:
-            self.setMinimumSize(width, 0)
-            self.setMaximumSize(width, _UNLIMITED)
+    def _offered(self) -> list[QWidget]:
+        return [widget for section in self.sections for widget in section.widgets if widget.isVisibleTo(self)]
 
     def editors(self) -> list[QWidget]:
         """Those on offer, and the rows within them."""
-        offered = (widget for section in self.sections for widget in section.widgets)
-        return [part for part in (*offered, *self.findChildren(Column)) if part.isVisibleTo(self)]
+        return self._offered() + [row for row in self.findChildren(Column) if row.isVisibleTo(self)]
+
+    def lay_column(self, width: int | None = None) -> None:
+        """By default, of whatever width it is given."""
+        self._lay(False, _BETWEEN_GROUPS, _WITHIN_GROUP, _MARGINS)
+        self.setMinimumSize(width or 0, 0)
+        self.setMaximumSize(width or _UNLIMITED, _UNLIMITED)
+
+    def lay_strip(self, width: int) -> None:
+        """Side by side, each just as it would be in a column of that `width`."""
+        self._lay(True, _APART, _APART, (20, 6, 18, 6), least_width=width)
+        height = max(widget.sizeHint().height() for widget in self._offered()) + 14
+        self.setMinimumSize(0, height)
+        self.setMaximumSize(_UNLIMITED, height)
 
     def lay_slim(self, room: QSize) -> int:
-        """All on one line or, failing that, each on its own. Gives the height, or 0 for want of `room`."""
+        """One line high each: all on one line or, failing that, each on its own.
+
+        Gives the height, or 0 for want of `room`.
+        """
         body, line = self._layout.parentWidget(), self.fontMetrics().height()
         assert body
-        self._flatten(True)
-        self._layout.setContentsMargins(line, line // 5, line, line // 5)
-        for across in (True, False):
-            for section in self.sections:
-                section.lay_slim(across, line if across else line // 5)
-            self._layout.setDirection(_direction(across))
-            self._layout.setSpacing(line if across else line // 5)
-            for part in reversed(
-                [body, *body.findChildren(QWidget)]
-            ):  # Qt would measure them again only later
-                if layout := part.layout():
-                    layout.invalidate()
-                part.updateGeometry()
+        for across, gap in ((True, line), (False, line // 5)):
+            self._lay(across, gap, gap, (line, line // 5, line, line // 5), slim=True)
+            _measure_again(body)
             if body.minimumSizeHint().width() <= room.width() and body.sizeHint().height() <= room.height():
                 return body.sizeHint().height() + 2 * self.frameWidth() + 1
         return 0
 
-    def lay_tall(self) -> None:
-        """As a column again, of whatever width it is given."""
-        self._flatten(False)
-        self.lay(False, 0)
-        self.setMaximumWidth(_UNLIMITED)
+    def _lay(
+        self,
+        across: bool,
+        between: int,
+        within: int,
+        margins: tuple[int, int, int, int],
+        least_width: int = 0,
+        slim: bool = False,
+    ) -> None:
+        """With gaps `between` the groups and `within` each."""
+        if slim or self.property("slim"):
+            self._flatten(slim)
+        for section in self.sections:
+            section.lay(across, within, least_width, slim)
+        self._layout.setDirection(_direction(across))
+        self._layout.setSpacing(between)
+        self._layout.setContentsMargins(*margins)
 
     def _flatten(self, flat: bool) -> None:
         for editor in self.findChildren(Column):
@@ -210,6 +206,14 @@ class Controls(Scrolling):
             section.show_settings(settings, list(offered))
             if self.only is not None:  # a slide's few controls are all in sight
                 section.heading.setChecked(True)
+
+
+def _measure_again(body: QWidget) -> None:
+    """At once, where Qt would do so only later."""
+    for part in reversed([body, *body.findChildren(QWidget)]):
+        if layout := part.layout():
+            layout.invalidate()
+        part.updateGeometry()
 
 
 def _direction(across: bool) -> QBoxLayout.Direction:

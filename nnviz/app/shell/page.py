@@ -209,7 +209,10 @@ class FramedPage(Page):
         across = squeezed and self.controls.fit_a_strip(self.width(), width)
         if self._placed != (placed := (narrow, width, bool(wanted), across and self.controls.only)):
             self._placed = placed
-            self.controls.lay(across, width)
+            if across:
+                self.controls.lay_strip(width)
+            else:
+                self.controls.lay_column(width)
             self.tasks.setFixedWidth(width)
             for row, bar in self._rows.items():
                 self._grid.addWidget(bar, row, 0, 1, 1 + narrow)

@@ -98,7 +98,7 @@ class PresentingPage(Page):
         if key != self._laid_out:
             self._laid_out, self._strip = key, controls.lay_slim(QSize(self.width(), room)) if key else 0
             if not self._strip:
-                controls.lay_tall()
+                controls.lay_column()
         return self._strip
 
     def _refresh_surroundings(self) -> None:
