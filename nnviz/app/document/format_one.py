@@ -13,14 +13,16 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from nnviz.app.document import format_one_words
 from nnviz.core.supervised.problem import iris
 from nnviz.formats.table import Column, Table, choose
 from nnviz.formats.table.kinds import kind_of
 from nnviz.formats.words.text import sentences
 from nnviz.model.arrays import Array
 
+_WITH_TABLES = ("boundary", "validation")
 # By panel: the settings that choose the pictures which it showed, where it now opens on another.
-VIEWS: dict[str, dict[str, Any]] = {
+_VIEWS: dict[str, dict[str, Any]] = {
     "depth": {"view": "plots"},
     "word2vec": {"show": "network"},
     "cost": {"show": "table"},
@@ -39,15 +41,39 @@ class _OldColumn(Struct, frozen=True, eq=False):
     ends: Array
 
 
-class OldTable(Struct, frozen=True, eq=False):
+class _OldTable(Struct, frozen=True, eq=False):
     name: str
     columns: tuple[_OldColumn, ...]
     lines: Array
     short: tuple[int, ...] = ()
 
 
-def migrated(settings: Mapping[str, Any], old: OldTable | None) -> tuple[dict[str, Any], Table | None]:
-    """The settings as saved, and the table, with which a slide shows what it showed."""
+def data_type(panel: str) -> type | None:
+    """What a panel's data was saved as, where that is not today's."""
+    return _OldTable if panel in _WITH_TABLES else None
+
+
+def migrated(
+    panel: str, settings: dict[str, Any], details: dict[str, Any], data: Any
+) -> tuple[dict[str, Any], dict[str, Any], object]:
+    """A slide's settings, its other fields and its data, with which it shows what it showed."""
+    settings = _VIEWS.get(panel, {}) | settings
+    details = details | {"caption": format_one_words.caption(details["caption"])}
+    if panel in _WITH_TABLES:
+        settings, data = _with_same_columns(settings, data)
+        if "dataset" in (details["controls"] or ()):  # the button that chooses the columns came with it
+            details["controls"] = (*details["controls"], "columns")
+    if isinstance(text := settings.get("text"), str):
+        if panel == "text":
+            settings["text"] = format_one_words.slide_text(text)
+        elif panel == "word2vec" and "\n" in text:
+            settings["text"] = _with_same_sentences(text)
+    return settings, details, data
+
+
+def _with_same_columns(
+    settings: Mapping[str, Any], old: _OldTable | None
+) -> tuple[dict[str, Any], Table | None]:
     settings, table = dict(settings), _with_kinds(old) if old else None
     if settings.get("dataset") == "iris" and settings.get("target") and not settings.get("columns"):
         [goal] = iris().find([settings["target"]])
@@ -71,18 +97,13 @@ def migrated(settings: Mapping[str, Any], old: OldTable | None) -> tuple[dict[st
 
 
 @lru_cache(maxsize=8)
-def _with_kinds(old: OldTable) -> Table:
+def _with_kinds(old: _OldTable) -> Table:
     """Slides that shared a table share it still."""
     columns = (Column(c.name, c.numeric, "number", c.values, c.codes, c.text, c.ends) for c in old.columns)
     return Table(old.name, tuple(replace(c, kind=kind_of(c, c.name)) for c in columns), old.lines, old.short)
 
 
-def with_same_controls(controls: tuple[str, ...]) -> tuple[str, ...]:
-    """The button that chooses the columns came with the list of data sets."""
-    return (*controls, "columns") if "dataset" in controls else controls
-
-
-def with_same_sentences(text: str) -> str:
+def _with_same_sentences(text: str) -> str:
     """A line of punctuation alone ended no sentence. Where that matters, each gets a line of its own."""
     before = sentences(text, divider=re.compile(r"\n[^\S\n]*+\n"))
     return text if before == sentences(text) else "\n".join(map(" ".join, before))

@@ -5,13 +5,12 @@ import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Annotated, cast
+from typing import IO, Annotated
 
 import msgspec
 import numpy as np
 from msgspec import Meta, Raw, Struct
 
-from nnviz.app.document import format_one_words
 from nnviz.app.document.attachments import NOTHING, Packer, Unpacker
 from nnviz.app.document.lesson import LONGEST_TEXT, MOST_SLIDES, MOST_TRIES, Answer, Kind, Lesson, Slide
 from nnviz.app.jobs.work import Job, Work, drained, pieces
@@ -158,8 +157,8 @@ def read_lesson(path: Path, check: bool = True) -> Lesson:
     return drained(reading(path, check))
 
 
-def decode(content: bytes, name: str, check: bool = True) -> Lesson:
-    return drained(decoding(io.BytesIO(content), name, check))
+def decode(content: bytes, name: str) -> Lesson:
+    return drained(decoding(io.BytesIO(content), name, check=True))
 
 
 def decoding(file: IO[bytes], name: str, check: bool) -> Work[Lesson]:
@@ -246,25 +245,14 @@ def _unpacked(saved: _Slide, unpacker: Unpacker, check: bool, version: int) -> S
     if len(saved.settings) > _SETTINGS_MEGABYTES * MEGABYTE:
         raise InputError(_("It unpacks to more than a lesson may hold."))
     values = msgspec.json.decode(saved.settings, type=dict)
-    data: object
+    details = {name: getattr(saved, name) for name in _DETAILS}
     if version == 1:
         from nnviz.app.document import format_one  # it needs the readers of tables, which a start does not
 
-        values = format_one.VIEWS.get(saved.panel, {}) | values
-    if version == 1 and saved.panel in ("boundary", "validation"):
-        old = cast(format_one.OldTable | None, unpacker.value(saved.data, format_one.OldTable))
-        values, data = format_one.migrated(values, old)
+        old = unpacker.value(saved.data, format_one.data_type(saved.panel) or scene.data_type)
+        values, details, data = format_one.migrated(saved.panel, values, details, old)
     else:
         data = unpacker.value(saved.data, scene.data_type)
-    if version == 1 and saved.panel == "word2vec" and "\n" in str(values.get("text")):
-        values["text"] = format_one.with_same_sentences(values["text"])
-    details = {name: getattr(saved, name) for name in _DETAILS}
-    if version == 1:
-        details["caption"] = format_one_words.caption(saved.caption)
-    if version == 1 and saved.panel == "text" and isinstance(values.get("text"), str):
-        values["text"] = format_one_words.slide_text(values["text"])
-    if version == 1 and saved.controls and saved.panel in ("boundary", "validation"):
-        details["controls"] = format_one.with_same_controls(saved.controls)
     settings, run = edited(scene.settings_type(), values), unpacker.value(saved.run, scene.run_type)
     state = State(settings, saved.position, data, run)
     if check:
