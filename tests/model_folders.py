@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+from nnviz.app.jobs.work import drained
 from nnviz.formats.pretrained import reading_model
 from nnviz.formats.weights import read_config, read_weights
 
@@ -13,17 +14,11 @@ WORDS = ["[UNK]", "[CLS]", "[SEP]", "the", "bank", "river", "money", "of", "in",
 
 def reference_model(name):
     """`bert`, `gpt2-relu` or `gpt2-gelu_new`."""
-    reading = read_weights(REFERENCE / name / "model.safetensors", read_config(REFERENCE / name))
-    try:
-        while True:
-            next(reading)
-    except StopIteration as end:
-        return end.value
+    return drained(read_weights(REFERENCE / name / "model.safetensors", read_config(REFERENCE / name)))
 
 
 def read_model(folder, kind=None):
-    *_, pretrained = reading_model(folder, kind)
-    return pretrained
+    return drained(reading_model(folder, kind))
 
 
 def model_folder(parent, name, **options):

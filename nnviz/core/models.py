@@ -83,10 +83,7 @@ def offer(name: str, text: str = "") -> Lacking:
 
 def _reading(folder: Path, kind: Kind) -> Generator[None, None, Pretrained]:
     _loaded.pop(kind, None)
-    for model in reading_model(folder, kind):  # noqa: B007 - the last is the one
-        yield
-    assert model is not None
-    return model
+    return (yield from reading_model(folder, kind))
 
 
 def _name_of(folder: Path) -> str:

@@ -3,7 +3,7 @@
 Nothing else in the folder is read. A pickle, such as pytorch_model.bin, could run any code.
 """
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,19 +60,19 @@ class Pretrained:
         return str(self.tokenizer.decode(ids, skip_special_tokens=False))
 
 
-def reading_model(folder: Path, kind: Kind | None = None) -> Iterator[Pretrained | None]:
-    """It yields nothing every few megabytes, and at last the model.
+def reading_model(folder: Path, kind: Kind | None) -> Generator[None, None, Pretrained]:
+    """Yields every few megabytes.
 
     Raises InputError unless the folder holds a sound model, of that kind if one is given.
     """
     require_files(folder)
     config = read_config(folder, kind)
-    yield None
+    yield
     tokenizer = yield from _reading_tokenizer(folder / TOKENIZER, config.decoder)
     if tokenizer.get_vocab_size() > config.vocabulary:
         raise InputError(_("{name} belongs to another model.").format(name=TOKENIZER))
     model = yield from read_weights(folder / WEIGHTS, config)
-    yield Pretrained(folder, model, tokenizer)
+    return Pretrained(folder, model, tokenizer)
 
 
 def require_files(folder: Path) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from nnviz.app.jobs.process import in_another_process
-from nnviz.app.jobs.work import Work
+from nnviz.app.jobs.work import Work, at
 from nnviz.core import models
 from nnviz.formats import hub
 from nnviz.formats.pretrained import require_files
@@ -20,13 +20,7 @@ def panel_for_model(folder: Path) -> str:
 
 def opening(folder: Path, kind: Kind) -> Work[str]:
     """The model's name."""
-    steps = models.opening(folder, kind)
-    try:
-        while True:
-            next(steps)
-            yield 0
-    except StopIteration as done:
-        return str(done.value)
+    return at(0, models.opening(folder, kind))
 
 
 def downloading(name: str) -> Work[Path]:

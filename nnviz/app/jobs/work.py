@@ -31,7 +31,7 @@ def advanced(job: Work[T], seconds: float = 0.015) -> tuple[float, T | None]:
         return 1, done.value
 
 
-def at(progress: float, job: Work[T]) -> Work[T]:
+def at(progress: float, job: Generator[object, None, T]) -> Work[T]:
     """A small job within a large one, whose progress stands still meanwhile."""
     with closing(job):
         try:
