@@ -95,10 +95,8 @@ def adjusted(slide: Slide, files: Sequence[Path], assignments: Sequence[str]) ->
     if scene.model_kind and files and (folder := model_folder(files[-1])):
         from nnviz.app.jobs.getting_models import opening
 
-        changes, files = (
-            {**scene.opened_model(drained(opening(folder, scene.model_kind))), **changes},
-            files[:-1],
-        )
+        name = drained(opening(folder, scene.model_kind))
+        changes, files = {**scene.opened_model(name), **changes}, files[:-1]
     if files and scene.model_kind and not scene.opens:
         raise InputError(_("{name} is not a model’s folder.").format(name=files[0].name))
     if files and not scene.opens:

@@ -10,7 +10,6 @@ from PySide6.QtGui import QBrush, QColor, QPalette
 from PySide6.QtWidgets import (
     QCheckBox,
     QGridLayout,
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QTableView,
@@ -23,6 +22,7 @@ from nnviz import i18n
 from nnviz.controls.column_list import NAME, VALUES, ColumnList
 from nnviz.controls.dialogs import Dialog
 from nnviz.controls.fields import Choice, label
+from nnviz.controls.layouts import hbox
 from nnviz.core.settings import Changes
 from nnviz.core.supervised.problem import iris
 from nnviz.core.supervised.settings import CHOICE, MISSING_RULES, chosen
@@ -97,12 +97,8 @@ class TableChooser(Dialog):
             grid.addWidget(label(text, wrap=False), row, 2 * column)
             grid.addWidget(field, row, 2 * column + 1)
             grid.setColumnStretch(2 * column + 1, 1)
-        ticks = QHBoxLayout()
-        ticks.addWidget(self.as_category)
+        ticks = hbox(None, self.as_category, None, *self.marks.values())
         ticks.addStrut(self.as_category.sizeHint().height() + 6)
-        ticks.addStretch()
-        for box in self.marks.values():
-            ticks.addWidget(box)
         grid.addWidget(self.list, 2, 0, 1, 4)
         grid.addLayout(ticks, 3, 0, 1, 4)
         grid.addWidget(self.preview, 4, 0, 1, 4)
@@ -165,16 +161,13 @@ class TableChooser(Dialog):
 
     def _colors(self, name: str) -> tuple[QColor | None, QColor | None]:
         """The target is tinted, and the columns left out are grey."""
-        tint, grey = (
-            self.palette().color(role) for role in (QPalette.ColorRole.Highlight, QPalette.ColorRole.Text)
-        )
-        tint.setAlpha(45)
+        if name == self.columns.target:
+            tint = self.palette().color(QPalette.ColorRole.Highlight)
+            tint.setAlpha(45)
+            return None, tint
+        grey = self.palette().color(QPalette.ColorRole.Text)
         grey.setAlpha(150)
-        return (
-            (None, tint)
-            if name == self.columns.target
-            else (None if name in self.columns.inputs else grey, None)
-        )
+        return None if name in self.columns.inputs else grey, None
 
     def _refresh(self) -> None:
         choice = self.choice()

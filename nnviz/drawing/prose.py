@@ -56,18 +56,10 @@ def flow(
     return Flow(tuple(placed), bottom, not every or placed[-1][1] is every[-1])
 
 
-def draw_prose(
-    canvas: Canvas,
-    text: str,
-    rect: QRectF,
-    size: int = BODY,
-    color: str | None = None,
-    *,
-    blank_line: float = _BLANK_LINE,
-) -> float:
+def draw_prose(canvas: Canvas, text: str, rect: QRectF, size: int, blank_line: float = _BLANK_LINE) -> float:
     """Markdown from the top of `rect`, cut short at its foot. Returns the height that it took."""
     laid_out = flow(text, rect.width(), size, rect.height(), blank_line=blank_line)
-    draw_flow(canvas, laid_out, rect.topLeft(), color)
+    draw_flow(canvas, laid_out, rect.topLeft())
     return laid_out.height
 
 

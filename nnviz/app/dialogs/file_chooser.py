@@ -39,22 +39,22 @@ class FileChooser(QObject):
     def existing(self, label: str, suffixes: Sequence[str]) -> list[Path]:
         patterns = " ".join(f"*{suffix}" for suffix in dict.fromkeys(suffixes))
         kinds = f"{label} ({patterns});;{_('All files')} (*)"
-        paths = list(map(Path, self._ask(QFileDialog.getOpenFileNames, _("Open"), self._folder(), kinds)))
+        names, _kind = self._ask(QFileDialog.getOpenFileNames, _("Open"), self._folder(), kinds)
+        paths = list(map(Path, names))
         if paths:
             self._preferences.set("folder", str(paths[0].parent))
         return paths
 
     def folder(self, title: str) -> Path | None:
-        self._window.installEventFilter(self)
-        name = QFileDialog.getExistingDirectory(self._window, title, str(self._folder()))
-        self._window.removeEventFilter(self)
+        name = self._ask(QFileDialog.getExistingDirectory, title, self._folder())
         return Path(name) if name else None
 
     def new(self, stem: str, suffix: str, label: str) -> Path | None:
         """`stem`, which may be a slide's title, is proposed as the name."""
         stem, kind = safe_stem(stem), label.split(" (")[0]
         proposal = self._folder() / f"{stem}{suffix}"
-        if not (name := self._ask(QFileDialog.getSaveFileName, kind, proposal, f"{kind} (*{suffix})")):
+        name, _kind = self._ask(QFileDialog.getSaveFileName, kind, proposal, f"{kind} (*{suffix})")
+        if not name:
             return None
         path = Path(name if name.lower().endswith(suffix) else name + suffix)
         self._preferences.set("folder", str(path.parent))
@@ -66,9 +66,9 @@ class FileChooser(QObject):
     def _folder(self) -> Path:
         return Path(self._preferences.get("folder", str(Path.home())))
 
-    def _ask(self, dialog: Callable[..., tuple[T, str]], title: str, start: Path, kinds: str) -> T:
+    def _ask(self, dialog: Callable[..., T], title: str, start: Path, *kinds: str) -> T:
         self._window.installEventFilter(self)
-        answer, _kind = dialog(self._window, title, str(start), kinds)
+        answer = dialog(self._window, title, str(start), *kinds)
         self._window.removeEventFilter(self)
         return answer
 

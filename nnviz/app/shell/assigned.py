@@ -86,11 +86,9 @@ class Assigned(Studying):
 
     def new_page(self) -> StudyPage:
         page = _AssignedPage(self._workspace, self._clicker, self._files, self._review, self)
-        page.seal, page.questions.earlier, page.questions.policy = (
-            self._seal,
-            self._earlier,
-            self._steps_policy,
-        )
+        page.seal = self._seal
+        page.questions.earlier = self._earlier
+        page.questions.policy = self._steps_policy
         return page
 
     def refresh(self) -> None:

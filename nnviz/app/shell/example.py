@@ -1,5 +1,7 @@
 """A preset or a slide in a window of its own, to try out and close. The lesson behind it stays as it was."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -8,7 +10,7 @@ from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.store import Store
 from nnviz.app.preferences import Preferences
 from nnviz.app.presenting.clicker import Clicker
-from nnviz.app.shell.page import Action, FramedPage
+from nnviz.app.shell.page import FramedPage
 from nnviz.app.workspace import Workspace
 from nnviz.controls.fields import Shortened, button
 from nnviz.controls.layouts import hbox, vbox
@@ -17,7 +19,7 @@ from nnviz.i18n import _
 
 
 class _ExamplePage(FramedPage):
-    def __init__(self, workspace: Workspace, clicker: Clicker, close: Action) -> None:
+    def __init__(self, workspace: Workspace, clicker: Clicker, close: Callable[[], object]) -> None:
         super().__init__(workspace, clicker, self, self.ask_for_data)
         self._message = workspace.message
         self.title, self.caption = Shortened("title"), Prose(name="hint")
@@ -52,13 +54,10 @@ class ExampleWindow(QMainWindow):
         self.setWindowTitle(example.words()[0] + " – nnviz")
         has_task = example.question or example.challenge  # which only a lesson's slide asks
         self.store = store = Store(Lesson((example,), slide=0) if has_task else Lesson().showing(example))
-        self.workspace = workspace = Workspace(
-            self, store, Preferences(lasting=False), behind.look.theme_name
-        )
-        workspace.look.magnification, workspace.player.animated = (
-            behind.look.magnification,
-            behind.player.animated,
-        )
+        workspace = Workspace(self, store, Preferences(lasting=False), behind.look.theme_name)
+        workspace.look.magnification = behind.look.magnification
+        workspace.player.animated = behind.player.animated
+        self.workspace = workspace
         self._clicker = Clicker(workspace)
         self._turn_page()
         for signal in (workspace.player.moved, self._clicker.changed, store.replaced, store.rearranged):
@@ -67,7 +66,7 @@ class ExampleWindow(QMainWindow):
         workspace.player.arrive(store.destination)
 
     def _turn_page(self) -> None:
-        self.page = _ExamplePage(self.workspace, self._clicker, self._leave)
+        self.page = _ExamplePage(self.workspace, self._clicker, self.close)
         self.setCentralWidget(self.page)
         self.page.refresh()
         self.page.stage.setFocus()
@@ -77,9 +76,6 @@ class ExampleWindow(QMainWindow):
         if self.page.panel != self.store.panel:
             self._turn_page()
         self.page.refresh(controls)
-
-    def _leave(self) -> None:
-        self.close()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

@@ -111,10 +111,8 @@ class Exports:
         apart, suffix = dialog.apart.isChecked(), dialog.key_suffix
         if not (worksheet := run_job(self._parent, title, dialog.worksheet())):
             return
-        sheets, key = (
-            partial(sheets_pdf, worksheet),
-            partial(key_pdf if suffix == ".pdf" else key_csv, worksheet),
-        )
+        sheets = partial(sheets_pdf, worksheet)
+        key = partial(key_pdf if suffix == ".pdf" else key_csv, worksheet)
         if self._write_apart(worksheet) if apart else self._write(_("worksheets"), ".pdf", title, sheets):
             self._write(_("answer key"), suffix, _("Answer key"), key)
 

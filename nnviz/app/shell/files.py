@@ -74,20 +74,22 @@ class Files(QObject):
             get_model(self._parent, self._workspace, self.chooser, name)
 
     def open(self, paths: Sequence[Path]) -> None:
-        """A lesson, or data for the panel that can read it."""
+        """A lesson, a model, or data for the panel that can read it."""
+        if not paths:
+            return
+        path = paths[0]
         with self._workspace.guarded():
-            if paths and self._store.homework.assigned and not sources.is_lesson(paths[0]):
+            if self._store.homework.assigned and not sources.is_lesson(path):
                 raise InputError(_("An assignment shows only its own tasks. Close it first."))
-            if paths and (folder := sources.model_folder(paths[0])):
+            if folder := sources.model_folder(path):
                 from nnviz.app.shell.models import open_model
 
                 open_model(self._parent, self._workspace, folder)
-            elif paths and sources.is_lesson(paths[0]):
-                if self.may_discard() and (lesson := self._read(paths[0])):
-                    self._load(lesson, paths[0].absolute() if paths[0].suffix.lower() == ".nnviz" else None)
-                    self._workspace.preferences.remember(paths[0])
-            elif paths:
+            elif not sources.is_lesson(path):
                 self._open_in(sources.panel_for(paths, self._store.panel), paths)
+            elif self.may_discard() and (lesson := self._read(path)):
+                self._load(lesson, path.absolute() if path.suffix.lower() == ".nnviz" else None)
+                self._workspace.preferences.remember(path)
 
     def _open_in(self, panel: str, paths: Sequence[Path]) -> None:
         if panel != self._store.panel:
@@ -146,10 +148,8 @@ class Files(QObject):
         if path:
             with self._workspace.guarded():
                 self._workspace.acting.emit()
-                revision, job = (
-                    self._store.revision,
-                    writing(path, lesson_file.encoding(self._store.lesson())),
-                )
+                revision = self._store.revision
+                job = writing(path, lesson_file.encoding(self._store.lesson()))
                 if not run_writing(self._parent, path, job):
                     return False
                 self._store.mark_saved(path, revision)

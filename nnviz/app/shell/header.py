@@ -37,10 +37,8 @@ class Header(QWidget):
         self._hint = view_type(store.panel).hint
         offered = presets(store.panel) if store.panel in PANELS else {}
         self.panels = button("≡", panels, _("Panels"))
-        self.title, self.hint = (
-            Shortened("title"),
-            Prose(name="hint", terms=True, lines=_HINT_LINES, brief=True),
-        )
+        self.title = Shortened("title")
+        self.hint = Prose(name="hint", terms=True, lines=_HINT_LINES, brief=True)
         titles = {name: _(slide.title) for name, slide in offered.items()}
         self.presets = named(Choice(titles), _("Examples"), "presets")
         self.presets.setPlaceholderText(_("Examples"))

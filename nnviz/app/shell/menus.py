@@ -176,11 +176,7 @@ class Menus(QMenuBar):
                 (_("Next step or slide"), "PgDown; Right", clicker.forward),
                 (_("Previous step or slide"), "PgUp; Left", clicker.back),
                 (_("My answers"), "Ctrl+Shift+A", clicker.sum_up),
-                (
-                    _("Play or pause a challenge"),
-                    "Space",
-                    self._play_challenge,
-                ),
+                (_("Play or pause a challenge"), "Space", self._play_challenge),
             ),
             self._menu(
                 _("&View"),

@@ -106,12 +106,9 @@ class Welcome(QWidget):
             )
         bar = QProgressBar(maximum=count, value=count if finished else index, textVisible=False)
         bar.setProperty("finished", finished)
-        status, again = (
-            Shortened("status"),
-            button("↺", partial(self._files.start_over, number), _("Start over…")),
-        )
+        status = Shortened("status")
         status.setText(words)
-        again.setObjectName("panel")
+        again = button("↺", partial(self._files.start_over, number), _("Start over…"), "panel")
         again.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the arrows go from card to card; the menu has it too
         begun = bool(index or right or finished)
         card.setAccessibleDescription(words if begun else "")

@@ -106,9 +106,8 @@ class Window(QMainWindow):
         self._show_parts()
         name = store.name or _("Untitled")
         self.setWindowTitle(" ".join(name.replace("[*]", "").split()) + "[*] – nnviz")
-        if (
-            self.isWindowModified() != store.unsaved
-        ):  # or Qt would send the title to the desktop at every frame
+        # Only on a change, or Qt would send the title to the desktop at every frame.
+        if self.isWindowModified() != store.unsaved:
             self.setWindowModified(store.unsaved)
 
     def commit_typing(self) -> None:
@@ -137,8 +136,7 @@ class Window(QMainWindow):
         rows = [middle]
         self.clicker.hand_to(None)
         if self.look.studying:
-            needs = self.workspace, self.clicker, self.files, self.exports.review_work
-            self.studying = self._assigned(centre) or Studying(centre, *needs, self.menus.all)
+            self.studying = self._new_studying(centre)
             self.studying.summed_up.connect(lambda summary: self._columns.addWidget(summary, 1))
             rows = [self.studying.head, middle, self.studying.foot]
         self.page, self._spare = self._new_page(), dict[str, Page]()
@@ -152,13 +150,14 @@ class Window(QMainWindow):
         for cover in (self.message, self.presenter.curtain):
             cover.raise_()
 
-    def _assigned(self, parent: QWidget) -> Studying | None:
+    def _new_studying(self, parent: QWidget) -> Studying:
+        workspace, clicker, files, menu = self.workspace, self.clicker, self.files, self.menus.all
         if not self.store.homework.assigned:
-            return None
+            return Studying(parent, workspace, clicker, files, self.exports.review_work, menu)
         from nnviz.app.shell.assigned import Assigned  # not needed to start
 
-        needs = self.workspace, self.clicker, self.files, self.menus.all
-        self.clicker.hand_to(assigned := Assigned(parent, *needs, lambda: self.page))
+        assigned = Assigned(parent, workspace, clicker, files, menu, lambda: self.page)
+        clicker.hand_to(assigned)
         return assigned
 
     def _show_loaded(self) -> None:
@@ -173,16 +172,13 @@ class Window(QMainWindow):
             self.clicker.sum_up()
 
     def _new_page(self) -> Page:
-        menus, needs = (
-            self.menus,
-            (self.workspace, self.clicker, self.files, self.exports.review_work),
-        )
         if self.studying:
             return self.studying.new_page()
+        workspace, clicker, menus, review = self.workspace, self.clicker, self.menus, self.exports.review_work
         if self.look.presenting:
-            return PresentingPage(*needs, menus.classroom, self._show_tools)
-        header = Header(self.workspace, self.slides, self.clicker, self.presenter, menus.panels, menus.export)
-        return WorkingPage(*needs, header)
+            return PresentingPage(workspace, clicker, self.files, review, menus.classroom, self._show_tools)
+        header = Header(workspace, self.slides, clicker, self.presenter, menus.panels, menus.export)
+        return WorkingPage(workspace, clicker, self.files, review, header)
 
     def _show_tools(self) -> None:
         if isinstance(self.page, PresentingPage):
