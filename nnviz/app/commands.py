@@ -14,7 +14,7 @@ from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
 from nnviz.app.document.presets import preset, presets
 from nnviz.app.export import formats as export
-from nnviz.app.jobs.saving import taken, write_file, write_output, writing, writing_all
+from nnviz.app.jobs.saving import spare_inputs, taken, write_file, write_output, writing, writing_all
 from nnviz.app.jobs.work import Job, advanced, drained
 from nnviz.core.frame import MOST_STEPS, Lacking
 from nnviz.core.scene import AnyScene
@@ -218,10 +218,9 @@ def _check_combination(options: Namespace, suffix: str) -> None:
 
 def _spare_inputs(options: Namespace, suffix: str) -> None:
     """Only a whole lesson may be written over what it was read from."""
-    out, whole = Path(options.output), suffix == ".nnviz" and not (options.for_students or options.assignment)
-    for path in [*options.data, *filter(None, [options.roster]), *([] if whole else [Path(options.source)])]:
-        if os.path.isfile(out) and os.path.isfile(path) and out.samefile(path):  # noqa: PTH113  # never raises
-            raise InputError(_("{name} is also an input. Choose another name.").format(name=out.name))
+    whole = suffix == ".nnviz" and not (options.for_students or options.assignment)
+    inputs = [*options.data, options.roster, None if whole else Path(options.source)]
+    spare_inputs([Path(options.output)], filter(os.path.isfile, filter(None, inputs)))
 
 
 def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job | None:

@@ -1,6 +1,5 @@
 """`nnviz mark`."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Collection
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from nnviz.app.jobs.saving import taken, write_output, writing
+from nnviz.app.jobs.saving import spare_inputs, taken, write_output, writing
 from nnviz.app.jobs.work import T, Work, advanced, drained
 from nnviz.app.marking.register import Register, marking
 from nnviz.app.marking.table import TABLES
@@ -29,7 +28,7 @@ def mark(options: Namespace) -> None:
     if options.picture:
         _suffix("--picture", options.picture, (".png", ".pdf"))
     outputs = [*[out] * (not printed), *filter(None, (options.feedback, options.picture))]
-    _spare_inputs(outputs, [Path(options.lesson), *options.files])
+    spare_inputs(outputs, [Path(options.lesson), *options.files])
     register = _watched(marking(lesson, options.files, [Path(options.lesson), *outputs]))
     for notice in register.notices():
         print(f"{notice.file}: {notice.cause}", file=sys.stderr)
@@ -48,12 +47,6 @@ def _suffix(option: str, path: Path, known: Collection[str]) -> str:
     if path.suffix.lower() not in known:
         raise InputError(_("{option} needs {other}.").format(option=option, other="|".join(known)))
     return path.suffix.lower()
-
-
-def _spare_inputs(outputs: list[Path], inputs: list[Path]) -> None:
-    real = set(map(os.path.realpath, inputs))
-    if both := next((out for out in outputs if os.path.realpath(out) in real), None):
-        raise InputError(_("{name} is also an input. Choose another name.").format(name=both.name))
 
 
 def _write_pictures(options: Namespace, register: Register) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 from pathlib import Path
 
 from nnviz.formats.errors import InputError
@@ -44,6 +45,14 @@ def stamp_of(path: Path | None) -> Stamp | None:
         return (path.stat().st_mtime_ns, path.stat().st_size) if path else None
     except OSError:
         return None
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    """By whichever names: some disks ignore the letters' case."""
+    try:
+        return one.samefile(other)
+    except OSError:  # one of them is not there
+        return os.path.realpath(one) == os.path.realpath(other)
 
 
 def unreadable(path: Path, error: OSError) -> InputError:

@@ -11,12 +11,13 @@ import sys
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 from typing import BinaryIO
 
 from nnviz.app.jobs.work import Job, Work, at, drained, pieces
 from nnviz.formats.errors import InputError
-from nnviz.formats.files import cause_of
+from nnviz.formats.files import cause_of, is_same_file
 from nnviz.i18n import _
 
 _NOT_IN_NAMES = re.compile(r'[\s\\/:*?"<>|\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]+')
@@ -41,6 +42,13 @@ def writing(path: Path, content: bytes | Job) -> Work[bool]:
 def taken(folder: Path, names: Iterable[str]) -> list[str]:
     """Those of these names that writing into the folder would replace."""
     return [name for name in names if os.path.lexists(folder / name)]
+
+
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuses to write over what is read."""
+    for output, read in product(outputs, inputs):
+        if is_same_file(output, read):
+            raise InputError(_("{name} is also an input. Choose another name.").format(name=output.name))
 
 
 def writing_all(folder: Path, files: Work[Mapping[str, bytes]]) -> Work[bool]:

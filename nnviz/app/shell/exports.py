@@ -25,6 +25,7 @@ from nnviz.app.presenting.clicker import Clicker
 from nnviz.app.shell.work_dialog import WorkDialog
 from nnviz.app.workspace import Workspace
 from nnviz.formats.errors import InputError
+from nnviz.formats.files import is_same_file
 from nnviz.formats.roster import ROSTER_SUFFIXES
 from nnviz.i18n import _
 
@@ -147,7 +148,7 @@ class Exports:
         player.halt()
         with self._workspace.guarded():
             if path := self._chooser.new(stem, suffix, label):
-                if self._store.path and path.resolve() == self._store.path.resolve():
+                if self._store.path and is_same_file(path, self._store.path):
                     message = _("{name} is the open lesson. Choose another name.")
                     raise InputError(message.format(name=path.name))
                 if written := run_writing(self._parent, path, writing(path, job())):

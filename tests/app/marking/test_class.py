@@ -197,8 +197,10 @@ def test_the_table_is_as_that_languages_excel_reads_it(tmp_path, language, separ
 def test_bad_options_write_nothing(tmp_path, capsys):
     (source := tmp_path / "lesson.nnviz").write_bytes(encode(lesson()))
     (archive := tmp_path / "class.zip").write_bytes(moodle())
+    (alias := tmp_path / "alias.zip").hardlink_to(archive)  # as Class.zip is on a Mac
     for rest in (
         [archive, "--feedback", archive],
+        [archive, "--feedback", alias],
         [tmp_path / "none"],
         [source],
         [archive, "--picture=a.gif"],

@@ -209,6 +209,16 @@ def test_a_lesson_for_students_has_no_notes_and_never_replaces_the_teachers(wind
         assert [slide.notes for slide in (*lesson.slides, lesson.shown)] == [notes] * 3
 
 
+def test_no_other_name_of_the_open_lesson_is_exported_to(window, monkeypatch, tmp_path):
+    own, alias = tmp_path / "own.nnviz", tmp_path / "alias.nnviz"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: (str(own), ""))
+    window.files.save()
+    alias.hardlink_to(own)  # as Own.nnviz is on a Mac
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *args: (str(alias), ""))
+    window.exports.lesson()
+    assert "is the open lesson" in window.message.label.text() and alias.samefile(own)
+
+
 def test_an_answer_that_no_longer_fits_its_step_is_handed_in_as_not_right(qapp):
     answer = Answer(Slide(scene_of("network", 4).state()), "1 2 3 x", 1)
     assert "1 2 3 x (not right" in texts(drained(work_pdf("", [answer])))[0]
