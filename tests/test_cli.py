@@ -88,6 +88,7 @@ def test_divergence_is_a_result(numbers):
     ("words", "cause"),
     [
         (["nothing"], "no panel"),
+        (["text"], "no panel"),
         (["network/nothing"], "no preset"),
         (["missing.nnviz"], "missing.nnviz"),
         (["network", "--set", "rate=1"], "no setting"),

@@ -16,7 +16,7 @@ from nnviz.core.scene import AnyScene, edit_scene, open_scene
 from nnviz.core.settings import Settings, checked, edited
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.panels.registry import BY_CONTENTS, HOME, PANELS, READERS, panel_named
+from nnviz.panels.registry import BY_CONTENTS, HOME, PANELS, READERS, no_such_panel, panel_named
 
 OPENS_NETWORKS = "network"  # the panel
 _MODEL_PARTS = ("model.safetensors", "config.json", "tokenizer.json")
@@ -78,8 +78,10 @@ def open_source(source: str, slide: int | None) -> tuple[Lesson, list[Path]]:
         lesson = course_lesson(name)
     elif path.suffix:
         lesson, files = Lesson(current=panel_for([path])), [path]
+    elif panel in PANELS or not source:
+        lesson = Lesson().showing(preset(panel or HOME, name))
     else:
-        lesson = Lesson().showing(preset(panel_named(panel).id if source else HOME, name))
+        raise no_such_panel(panel)
     if slide is None:
         return lesson, files
     if not 1 <= slide <= len(lesson.slides):

@@ -55,10 +55,13 @@ MODEL_READERS = {"bert": "context", "gpt2": "transformer"}  # where a model's fo
 
 def panel_named(id: str) -> Panel:
     if id not in _SHOWN:
-        raise InputError(
-            _("There is no panel “{name}”. The panels are: {names}.").format(name=id, names=", ".join(PANELS))
-        )
+        raise no_such_panel(id)
     return _SHOWN[id]
+
+
+def no_such_panel(id: str) -> InputError:
+    message = _("There is no panel “{name}”. The panels are: {names}.")
+    return InputError(message.format(name=id, names=", ".join(PANELS)))
 
 
 def panel_of(settings: object) -> Panel:
