@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -86,17 +87,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Until Qt is known to load, it cannot be asked for the system's language.
         i18n.set_language(options.lang or ("pt_BR" if os.environ.get("LANG", "").startswith("pt") else "en"))
         require_system_libraries(window=not command)
-        from nnviz.app import commands  # and with it NumPy, which reads the number of threads once
         from nnviz.app.preferences import Preferences, system_language
 
         i18n.set_language(options.lang or (system_language() if command else Preferences().language))
-        run = {
-            "list": commands.list_panels,
-            "export": commands.export_file,
-            "mark": commands.mark_files,
-            "download": commands.download_model,
-        }
-        return run.get(command, commands.open_window)(options)
+        # Only now, since NumPy reads the number of threads once.
+        return import_module(f"nnviz.app.commands.{command or 'window'}").run(options) or 0
     except InputError as error:
         print("nnviz:", *str(error).split(), file=sys.stderr)
         return 2

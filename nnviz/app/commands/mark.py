@@ -3,13 +3,11 @@
 import sys
 from argparse import Namespace
 from collections.abc import Collection
-from contextlib import closing
 from pathlib import Path
 
-from tqdm import tqdm
-
+from nnviz.app.commands.progress import watched
 from nnviz.app.jobs.saving import spare_inputs, taken, write_output, writing
-from nnviz.app.jobs.work import T, Work, advanced, drained
+from nnviz.app.jobs.work import T, Work, drained
 from nnviz.app.marking.register import Register, marking
 from nnviz.app.marking.table import TABLES
 from nnviz.app.marking.tally import tallying
@@ -18,7 +16,7 @@ from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
 
-def mark(options: Namespace) -> None:
+def run(options: Namespace) -> None:
     """The files that need a look are listed on the standard error, and are no failure."""
     lesson, data = open_source(options.lesson, None)
     if data:
@@ -67,11 +65,4 @@ def _write_pictures(options: Namespace, register: Register) -> None:
 
 
 def _watched(job: Work[T]) -> T:
-    """With a bar, on a terminal."""
-    shape = "{l_bar}{bar}| {remaining}"
-    with closing(job), tqdm(total=100, disable=None, leave=False, bar_format=shape) as bar:
-        while True:
-            progress, result = advanced(job, 0.1)
-            bar.update(max(0, int(100 * progress) - bar.n))
-            if result is not None:
-                return result
+    return watched(job, 100, leave=False, bar_format="{l_bar}{bar}| {remaining}")

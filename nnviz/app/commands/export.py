@@ -1,110 +1,29 @@
-"""What the commands do. Widgets are slow to import, so only a command that draws imports them."""
+"""`nnviz export`."""
 
-import json
 import os
 import re
-import sys
 from argparse import Namespace
-from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from nnviz.app import sources
+from nnviz.app.commands.options import picks_a_state, requested, with_scene
 from nnviz.app.document import lesson_file
 from nnviz.app.document.lesson import Lesson, Slide
-from nnviz.app.document.presets import preset, presets
+from nnviz.app.document.presets import preset
 from nnviz.app.export import formats as export
 from nnviz.app.jobs.saving import spare_inputs, taken, write_file, write_output, writing, writing_all
-from nnviz.app.jobs.work import Job, advanced, drained
-from nnviz.core.frame import MOST_STEPS, Lacking
+from nnviz.app.jobs.work import Job, drained
+from nnviz.core.frame import Lacking
 from nnviz.core.scene import AnyScene
 from nnviz.core.study.homework import MOST_ALLOWED_TRIES, Homework
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
-from nnviz.panels.registry import PANELS
 
 _Size = tuple[int, int]
 _SIDES = range(100, 8193)  # of an exported picture, in pixels
 
 
-def list_panels(options: Namespace) -> int:
-    if options.json:
-        lines = [json.dumps([{"panel": panel, "presets": list(presets(panel))} for panel in PANELS])]
-    else:
-        lines = ["\n    ".join([panel, *(f"{panel}/{name}" for name in presets(panel))]) for panel in PANELS]
-    write_output("".join(f"{line}\n" for line in lines).encode())
-    return 0
-
-
-def download_model(options: Namespace) -> int:
-    """Prints the model's folder. One that is here, and sound, is not fetched again."""
-    from tqdm import tqdm
-
-    from nnviz.app.jobs.getting_models import downloading, opening
-    from nnviz.formats import hub
-
-    model = hub.published(options.name)
-    print(model.terms(), file=sys.stderr, flush=True)
-    folder = hub.downloaded(model.name)
-    try:
-        if folder:
-            drained(opening(folder, model.kind))
-    except InputError:
-        folder = None
-    if folder is None:
-        with (
-            closing(downloading(model.name)) as job,
-            tqdm(total=model.megabytes, unit="MB", disable=None) as bar,
-        ):
-            while folder is None:
-                progress, folder = advanced(job, 0.1)
-                bar.update(int(progress * model.megabytes) - bar.n)
-        drained(opening(folder, model.kind))
-    write_output(os.fsencode(folder) + b"\n")
-    return 0
-
-
-def mark_files(options: Namespace) -> int:
-    from nnviz.app.mark_command import mark  # not needed to start
-
-    mark(options)
-    return 0
-
-
-def _opened(options: Namespace) -> tuple[Lesson, AnyScene, float]:
-    """The lesson, the scene that the options ask for, and the position to bring it to."""
-    lesson, files = sources.open_source(options.source, options.slide)
-    if lesson.homework.assigned and (_picks_a_state(options) or not getattr(options, "window", True)):
-        raise InputError(_("This is an assignment. It can only be opened, with no options, and answered."))
-    slide = lesson.shown or preset(lesson.current)
-    scene = sources.adjusted(slide, files + options.data, options.set)
-    same = scene.data is slide.state.data and scene.settings.only_looks_unlike(slide.state.settings)
-    if options.set or options.data or options.step or lesson.slide is None:
-        lesson = lesson.showing(slide if same else slide.after_edit())
-    if options.step is None:
-        anew = any(path.suffix.lower() not in scene.examples for path in files + options.data)
-        return lesson, scene, 0 if anew else slide.state.position
-    if options.step == "end":
-        return lesson, scene, scene.end
-    # Training that cannot scrub has ended with its rate at zero, so any later epoch is the same.
-    last = MOST_STEPS if scene.pacing.endless or (scene.end and not scene.pacing.scrubs) else int(scene.end)
-    if not re.fullmatch(r"[0-9]{1,9}", options.step) or int(options.step) > last:
-        raise InputError(_("--step must be “end”, or a whole number from 0 to {last}.").format(last=last))
-    return lesson, scene, int(options.step)
-
-
-def _picks_a_state(options: Namespace) -> bool:
-    return bool(options.slide or options.set or options.data or options.step)
-
-
-def _with_scene(lesson: Lesson, scene: AnyScene, position: float) -> Lesson:
-    """The lesson with this scene on show, unless it shows a slide just as it was saved."""
-    if lesson.shown is None or (lesson.slide is not None and not lesson.experiment):
-        return lesson
-    return lesson.showing(replace(lesson.shown, state=replace(scene.state(), position=position)))
-
-
-def export_file(options: Namespace) -> int:
+def run(options: Namespace) -> None:
     suffix = ".json" if options.output == "-" else Path(options.output).suffix.lower()
     if options.roster and (options.output.endswith(("/", os.sep)) or os.path.isdir(options.output)):  # noqa: PTH112
         suffix = ""
@@ -113,18 +32,18 @@ def export_file(options: Namespace) -> int:
     _spare_inputs(options, suffix)
     if options.assignment:
         _write_assignment(options)
-        return 0
-    lesson, scene, position = _opened(options)
+        return
+    lesson, scene, position = requested(options)
     if not _wants_exercises(options):
         export.check_format(scene, suffix)
     for _slice in scene.seek(position):
         pass
     if isinstance(notice := scene.frame().notice(), Lacking):
         raise InputError(notice.text)
-    lesson = _with_scene(lesson, scene, scene.position)
+    lesson = with_scene(lesson, scene, scene.position)
     if _wants_exercises(options):
         _write_exercises(options, lesson.shown or preset(lesson.current), suffix)
-        return 0
+        return
     content = _content(
         options, lesson.for_students() if options.for_students else lesson, scene, suffix, size
     )
@@ -132,7 +51,6 @@ def export_file(options: Namespace) -> int:
         write_output(content)
     else:
         write_file(Path(options.output), content)
-    return 0
 
 
 def _write_assignment(options: Namespace) -> None:
@@ -140,7 +58,7 @@ def _write_assignment(options: Namespace) -> None:
     from nnviz.app.homework.assignment import assignment
 
     lesson, files = sources.open_source(options.source, None)
-    if files or options.for_students or _picks_a_state(options):
+    if files or options.for_students or picks_a_state(options):
         raise InputError(
             _("--assignment takes a whole lesson as it is. Save the lesson that you want first.")
         )
@@ -233,7 +151,7 @@ def _handout(options: Namespace, lesson: Lesson, theme: str, size: _Size) -> Job
 
     if options.answers:
         return work_pdf(lesson.student, lesson.answers, lesson.slides)
-    whole = lesson.slides and not _picks_a_state(options)
+    whole = lesson.slides and not picks_a_state(options)
     if not (whole or options.steps):
         return None
     slides = lesson.slides if whole else [lesson.shown or preset(lesson.current)]
@@ -247,16 +165,3 @@ def _size(text: str) -> _Size:
         message = _("--size must be like 1920x1080, with sides from {low} to {high}.")
         raise InputError(message.format(low=_SIDES[0], high=_SIDES[-1]))
     return int(sides[1]), int(sides[2])
-
-
-def open_window(options: Namespace) -> int:
-    from nnviz.app import application
-
-    # A file alone is opened by the window, which can show progress, a preview, or what is wrong with it.
-    path, bare = Path(options.source), not (options.source or options.data or options.set or options.present)
-    alone = path.suffix and not _picks_a_state(options)
-    options.source = "" if alone else options.source
-    saved = path if path.suffix.lower() == ".nnviz" and not alone else None
-    return application.run(
-        _with_scene(*_opened(options)), options.theme, saved, path if alone else None, options.present, bare
-    )
