@@ -98,6 +98,9 @@ class LanguageModel(Trainable[Recipe]):
             self.samples[round] = yield from write(model, round)
         return Metrics(state.position, values, blank.counts)
 
+    def scoring(self, recipe: Recipe) -> object:
+        return None
+
     def surprises(self, model: Transformer, windows: Windows) -> Job[Array]:
         """−ln p of each scored target."""
         found = []

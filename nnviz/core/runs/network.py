@@ -20,14 +20,13 @@ from nnviz.model.training import Recipe, inference_scale
 
 
 class NetworkModel(Trainable[Recipe]):
-    """It keeps the working arrays of the latest recipe, and its latest measurement."""
+    """It keeps the working arrays of the latest recipe."""
 
     def __init__(self, architecture: Architecture, dtype: DTypeLike) -> None:
         self.architecture, self._dtype = architecture, dtype
         self.size, self.classes = architecture.parameter_count, class_count(architecture)
         self._trainer = lru_cache(1)(partial(SlicedTrainer, architecture, dtype=dtype))
         self._evaluator = lru_cache(1)(partial(Evaluator, architecture, dtype=dtype))
-        self._measured: tuple[Array, Recipe, Metrics] | None = None
 
     def train(self, state: Checkpoint, recipe: Recipe, stop: int) -> Job[tuple[Checkpoint, bool]]:
         return self._trainer(recipe).advance(state, stop)
@@ -36,13 +35,10 @@ class NetworkModel(Trainable[Recipe]):
         return self._trainer(recipe).rows_at_once
 
     def measure(self, state: Checkpoint, recipe: Recipe) -> Job[Metrics]:
-        if self._measured:
-            parameters, measured_by, metrics = self._measured
-            if parameters is state.parameters and _scored_by(measured_by) == _scored_by(recipe):
-                return metrics
-        metrics = yield from self._evaluator(recipe).measure(state)
-        self._measured = state.parameters, recipe, metrics
-        return metrics
+        return self._evaluator(recipe).measure(state)
+
+    def scoring(self, recipe: Recipe) -> object:
+        return recipe.train, recipe.test, recipe.l1, recipe.l2, recipe.keep, recipe.dropout, recipe.silenced
 
     def check(self, recipe: Recipe) -> None:
         sizes = self.architecture.sizes
@@ -61,11 +57,6 @@ class NetworkModel(Trainable[Recipe]):
         for layer, j, i, value in recipe.overrides[shared:]:
             parameters[self.architecture.index(layer, j, i)] = min(max(value, -largest), largest)
         return parameters
-
-
-def _scored_by(r: Recipe) -> tuple[object, ...]:
-    """All that a network's losses depend on. The rest is how it goes on learning."""
-    return r.train, r.test, r.l1, r.l2, r.keep, r.dropout, r.silenced
 
 
 class NetworkRun(Run[Recipe]):

@@ -125,7 +125,7 @@ class Evaluator:
         self.scale = inference_scale(architecture, recipe)
         self.classes = class_count(architecture)
         self.silence = silencing(self.network, recipe.silenced)
-        self.size = examples_at_once(architecture)
+        self.size = 4 * examples_at_once(architecture)  # it has no backward pass to make room for
         self._workspaces: dict[int, Workspace] = {}
 
     def measure(self, state: Checkpoint) -> Job[Metrics]:

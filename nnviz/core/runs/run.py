@@ -7,10 +7,11 @@ first time. Another processor rounds otherwise, so a replay of a saved run is ch
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 
+from nnviz.core.runs.gradual import Gradual
 from nnviz.core.runs.slices import CALL, SLICE, Job, work_on
 from nnviz.core.runs.snapshot import MOST_EPOCHS, Snapshot, check_arrival, check_batch_end
 from nnviz.core.runs.timeline import MOST_CHECKPOINTS, Checkpoints, History, Log
@@ -18,6 +19,12 @@ from nnviz.core.runs.trainable import Checkpoint, R, Trainable, row_at
 from nnviz.model.arrays import Array
 from nnviz.model.evaluation import Metrics
 from nnviz.model.optimizers import MEMORY
+
+
+class _Measurement(NamedTuple):
+    parameters: Array
+    scoring: object
+    metrics: Gradual[Metrics]
 
 
 class Run(Generic[R]):
@@ -31,6 +38,7 @@ class Run(Generic[R]):
 
     def __init__(self, model: Trainable[R], log: Log[R], origin: Array | Snapshot) -> None:
         self.model, self.log = model, log
+        self._latest: _Measurement | None = None
         if isinstance(origin, Snapshot):
             origin.check(model, log)
             self._load(origin)
@@ -254,4 +262,10 @@ class Run(Generic[R]):
         return state if parameters is state.parameters else replace(state, parameters=parameters)
 
     def _evaluate(self, state: Checkpoint) -> Job[Metrics]:
-        return self.model.measure(state, self.log.recipe_at(state.position))
+        """An edit that changes no measurement, such as a new learning rate, keeps it, done or not."""
+        recipe = self.log.recipe_at(state.position)
+        scoring, latest = self.model.scoring(recipe), self._latest
+        if latest is None or latest.parameters is not state.parameters or latest.scoring != scoring:
+            metrics = Gradual(self.model.measure(state, recipe), at_once=0)
+            self._latest = latest = _Measurement(state.parameters, scoring, metrics)
+        return latest.metrics.rest()

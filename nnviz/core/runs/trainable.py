@@ -48,6 +48,10 @@ class Trainable(Protocol[R_contra]):
 
     def measure(self, state: Checkpoint, recipe: R_contra) -> Job[Metrics]: ...
 
+    def scoring(self, recipe: R_contra) -> object:
+        """All of a recipe that `measure` depends on. The rest is how the model goes on learning."""
+        return recipe
+
     def rows_at_once(self, recipe: R_contra) -> int:
         """The whole batches that one call of `train` should cover."""
         return recipe.batch

@@ -75,3 +75,27 @@ def test_it_is_edited_saved_and_replayed_exactly():
 def test_it_stops_before_it_diverges():
     run = go(start(Recipe(rate=50)), 100)
     assert run.diverged and 0 < run.position < 100 and run.metrics.bounded
+
+
+class Counted(Parabola):
+    """Its measurements take three slices, and depend on the batch size alone."""
+
+    begun = 0
+
+    def scoring(self, recipe):
+        return recipe.batch
+
+    def measure(self, state, recipe):
+        self.begun += 1
+        yield from [SLICE] * 3
+        return (yield from super().measure(state, recipe))
+
+
+def test_a_dragged_rate_neither_repeats_a_measurement_nor_keeps_it_from_ending():
+    run = Run(model := Counted(), Log([0.0], lambda _entry: Recipe()), np.zeros(3))
+    for rate in (0.2, 0.3, 0.4, 0.5, 0.6):
+        edit(run, rate=rate)
+    assert model.begun == 1
+    assert run.metrics.train_loss == np.mean(Y**2) / 2
+    edit(run, batch=5)
+    assert model.begun == 2
