@@ -17,8 +17,8 @@ from nnviz.model.network import Network
 Silenced = Iterable[tuple[int, int]]
 
 
-def _over_ones(neurons: int, examples: int, dtype: DTypeLike) -> Array:
-    stacked = np.empty((neurons + 1, examples), dtype)
+def _over_ones(neurons: int, examples: int, dtype: DTypeLike, by_example: bool = False) -> Array:
+    stacked = np.empty((neurons + 1, examples), dtype, "F" if by_example else "C")
     stacked[-1] = 1
     return stacked
 
@@ -112,7 +112,10 @@ class Workspace:
     ) -> None:
         self.network = network
         self.loss_name = network.architecture.loss
-        below = _over_ones(network.architecture.sizes[0], examples, dtype or network.parameters.dtype)
+        inputs = network.architecture.sizes[0]
+        # Data has a row for each example. Turning a large block of it on its side takes longer than the pass.
+        large = min(inputs, examples) > 128
+        below = _over_ones(inputs, examples, dtype or network.parameters.dtype, by_example=large)
         self.x = below[:-1]
         self.examples = np.array(examples, self.x.dtype)
         self.layers: list[Layer] = []

@@ -2,13 +2,15 @@
 
 import time
 
+import numpy as np
+
 from nnviz.panels.digits.scene.settings import VIEWS
 from tests.benchmarks.bench_frames import POINTS, SHAPES
 from tests.benchmarks.harness import Row
 from tests.benchmarks.screen import limit, played, window_on
 from tests.support import scene_of
 
-SECONDS = 2
+SECONDS, ROUNDS = 1.5, 3
 
 
 def undrawn(source, start, changes):
@@ -23,9 +25,15 @@ def top_speed(name, source, start=1, **changes):
     with window_on(source, **changes) as window:
         window.player.go(start)
         window.player.finish()
-        frames, epochs, stall = played(window, len(window.store.scene.pacing.speeds) - 1, SECONDS)
+        rounds = []
+        for _ in range(ROUNDS):  # in turns, so that a slow spell of the machine hits both
+            drawn = played(window, len(window.store.scene.pacing.speeds) - 1, SECONDS)
+            window.player.finish()
+            rounds.append((*drawn, undrawn(source, start, changes)))
         window.player.halt()
-    yield Row(f"Top speed, {name}", "epochs/s", epochs, undrawn(source, start, changes), 0.75)
+    frames, epochs, _stall, alone = np.median(rounds, axis=0)
+    stall = max(figures[2] for figures in rounds)
+    yield Row(f"Top speed, {name}", "epochs/s", epochs, alone, 0.75)
     yield Row(f"Frames at top speed, {name}", "frames/s", frames, 25)
     yield limit(f"Longest stall at top speed, {name}", stall, 100)
 
