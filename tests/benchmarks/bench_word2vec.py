@@ -2,8 +2,8 @@
 
 It needs Debian's dict-gcide, dict-wn, dict-foldoc and fortunes-br. Nothing was tuned to the second and third.
 
-Speed and quality come from the same runs. On fortunes-br, one seed moves either side's score by about
-0.01, so scores there are means over several seeds. Neither side's time includes reading the text. Ours
+Speed and quality come from the same runs. One seed moves either side's score by 0.01 on fortunes-br, and
+by 0.05 on FOLDOC, so scores there are means over several. Neither side's time includes reading the text. Ours
 includes its set-up, and gensim's leaves out building the vocabulary and the tree.
 """
 
@@ -122,7 +122,8 @@ def longest_pause():
 def rows():
     texts, portuguese = {name: dictionary_text(name) for name in ("gcide", "wn", "foldoc")}, fortunes()
     for name, text in texts.items():
-        yield from against_gensim(name, corpus_of(text), english_scores, TARGETS, epochs=3)
+        seeds = 6 if name == "foldoc" else 1
+        yield from against_gensim(name, corpus_of(text), english_scores, TARGETS, seeds, epochs=3)
     yield from against_gensim("fortunes-br", portuguese, plural_scores, dict.fromkeys(TARGETS, 1), seeds=8)
     yield longest_pause()
     yield memory(texts["gcide"])
