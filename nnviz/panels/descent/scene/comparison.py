@@ -66,48 +66,60 @@ def _entrants(settings: DescentSettings, batches: tuple[BatchName, ...]) -> list
     return entrants
 
 
+class _Race(Race):
+    """It runs from its own arguments alone. So its paths only grow, and equal races can be one."""
+
+    def __init__(
+        self,
+        objective: Objective,
+        seed: int,
+        start: tuple[float, ...],
+        walkers: tuple[Walker, ...],
+        decay: int,
+        schedule: ScheduleName,
+        limit: float,
+    ) -> None:
+        super().__init__(start, walkers, decay, schedule, limit)
+        self._objective, self._seed, self._walkers = objective, seed, walkers
+
+    def extend(self, stop: int) -> None:
+        """To so many rows, if it has fewer."""
+        fit, surface, rows = self._objective.fit, self._objective.surface, range(self.rows, stop)
+        if rows and fit:
+            shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
+            self.run(stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
+        elif rows:
+            self.run(stop, surface.loss, lambda θ, t: surface.gradient(*θ))
+
+    def shares(self, walker: Walker, steps: range) -> Array:
+        return batch_shares(len(self._objective.points), walker.batch, steps, self._seed)
+
+
+_race = lru_cache(maxsize=4)(_Race)  # so that more steps at a constant rate go on from the last
+
+
 class Comparison:
     def __init__(self, settings: DescentSettings) -> None:
         self.settings = s = settings
         self.objective = Objective(s.surface, s.slope, s.points, s.l2)
         self._entrants = _entrants(s, s.batches if self.objective.fit else ("full",))
-        self._walkers = [walker for _key, _look, walker, _batch in self._entrants]
+        walkers = tuple(walker for _key, _look, walker, _batch in self._entrants)
         decay = 0 if s.schedule == "constant" else s.steps
-        self._race = _race(self.objective, s.seed, s.start, tuple(self._walkers), decay, s.schedule, s.clip)
+        self.race = _race(self.objective, s.seed, s.start, walkers, decay, s.schedule, s.clip)
         self.advance(_AT_ONCE)
 
     def advance(self, work: int = _SLICE) -> None:
         """Runs more of the race, and brings the `runners` up to date."""
-        s, race, fit, surface = self.settings, self._race, self.objective.fit, self.objective.surface
+        s, race = self.settings, self.race
         typed = 0 if self.objective.landscape.name else len(list(ast.walk(read_expression(s.surface).tree)))
-        per_step = (12 if s.clip else 7) * len(self._walkers) + (40 if fit else 10) + 1.2 * typed
-        rows = range(race.rows, min(race.rows + int(work / per_step) + 1, s.steps + 1))
-        if rows and fit:
-            shares = np.stack([self.shares(walker, rows) for walker in self._walkers], axis=-1)
-            race.run(rows.stop, fit.loss, lambda θ, t: fit.gradient(θ[0], θ[1], shares[t - rows.start]))
-        elif rows:
-            race.run(rows.stop, surface.loss, lambda θ, t: surface.gradient(*θ))
+        per_step = (
+            (12 if s.clip else 7) * len(self._entrants) + (40 if self.objective.fit else 10) + 1.2 * typed
+        )
+        race.extend(min(race.rows + int(work / per_step) + 1, s.steps + 1))
         paths = race.paths(s.steps)
         runners = (Runner(*entrant, path) for entrant, path in zip(self._entrants, paths, strict=True))
         self.runners = {runner.key: runner for runner in runners}
         self.known = min(race.rows - 1, s.steps)  # the steps worked out so far
-
-    def shares(self, walker: Walker, steps: range) -> Array:
-        return batch_shares(len(self.settings.points), walker.batch, steps, self.settings.seed)
-
-
-@lru_cache(maxsize=4)
-def _race(
-    objective: Objective,
-    seed: int,
-    start: tuple[float, ...],
-    walkers: tuple[Walker, ...],
-    decay: int,
-    schedule: ScheduleName,
-    limit: float,
-) -> Race:
-    """The arguments are all that shapes its paths. So more steps at a constant rate go on from the last."""
-    return Race(start, walkers, decay, schedule, limit)
 
 
 def comparison_for(settings: DescentSettings) -> Comparison:

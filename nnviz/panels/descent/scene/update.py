@@ -74,7 +74,7 @@ class Point:
     @property
     def batch(self) -> Array:
         """The points that give the gradient here."""
-        return np.flatnonzero(self.comparison.shares(self.walker, range(self.t, self.t + 1)))
+        return np.flatnonzero(self.comparison.race.shares(self.walker, range(self.t, self.t + 1)))
 
     def tangent(self, at: Array) -> Array:
         """With one parameter: its heights."""
