@@ -51,7 +51,7 @@ def _times(a: Any, b: Any) -> Any:
     return np.matmul(a, b, axes=[(0, 1)] * 3) if a.ndim >= 2 and b.ndim >= 2 else a * b
 
 
-_OPERATIONS: dict[str, Callable[..., Any]] = {
+OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": lambda *terms: reduce(operator.add, terms),
     "−": operator.sub,
     "negative": operator.neg,
@@ -94,7 +94,7 @@ def work_out(term: Term, read: Reader = exactly, rounded: Callable[[Any], Any] |
 
     def value(term: Term) -> Any:
         if isinstance(term, Operation):
-            result = _OPERATIONS[term.name](*map(value, term.parts))
+            result = OPERATIONS[term.name](*map(value, term.parts))
             return rounded(result) if rounded else result
         if isinstance(term, (Num, Matrix)):
             return value_of(term, read)

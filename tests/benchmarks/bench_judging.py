@@ -14,6 +14,7 @@ from tests.support import scene_of, seek
 
 
 def rows():
+    application.start()  # which also spares the collector all that was imported
     yield from class_rows()
     yield from descent_rows()
     yield from quiz_rows()
@@ -33,7 +34,6 @@ def descent_rows():
 
 
 def quiz_rows():
-    application.start()
     seconds, megabytes = {}, {}
     for size in (1, 40, 200):  # the first does the imports
         began = time.process_time()

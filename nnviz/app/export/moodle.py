@@ -16,6 +16,7 @@ from nnviz.app.export.variants import EXACT_PLACES, Blank, Item, Variant, Worksh
 from nnviz.app.jobs.work import Job, Work
 from nnviz.core.formula import Naming, Num
 from nnviz.core.study.questions import Judge
+from nnviz.core.study.spread import Spread, rounded_outwards
 from nnviz.core.study.typed import THREE_DECIMALS
 from nnviz.drawing.theme import LIGHT
 from nnviz.i18n import _
@@ -69,13 +70,14 @@ def _question_text(worksheet: Worksheet, made: Variant, progress: float) -> Work
     if made.results():
         how = _("Work out each value, to three decimals or more."), _("Type it with a point, as in 0.125.")
         lines.append(f"<p><b>{how[0]}</b> {how[1]}</p>")
+    spread = Spread()
     for part in made.parts():
         judge, rows = Judge(part.frame), [literal(part.title)]
         for item in part.items:
             gaps = []
             for blank in item.blanks:
                 yield progress
-                gaps.append(_gap(blank, judge))
+                gaps.append(_gap(blank, judge, spread))
             rows += _rows(item, gaps, writer, worksheet.formulas)
         lines.append(f"<p>{'<br>'.join(rows)}</p>")
     return "\n".join(lines)
@@ -104,9 +106,9 @@ def _solution(made: Variant) -> str:
     return "\n".join(lines)
 
 
-def _gap(blank: Blank, judge: Judge) -> str:
+def _gap(blank: Blank, judge: Judge, spread: Spread) -> str:
     if isinstance(answer := blank.answer, Num):
-        return f"{{1:NUMERICAL:{'~'.join(_alternatives(answer, judge))}}}"
+        return f"{{1:NUMERICAL:{'~'.join(_alternatives(answer, judge, spread))}}}"
     choices = (("=" if word == answer.word else "%0%") + _in_gap(word) for word in answer.choices)
     return f"{{1:MULTICHOICE:{'~'.join(choices)}}}"
 
@@ -116,18 +118,18 @@ def _in_gap(text: str) -> str:
     return literal(text).replace("&", "&amp;")
 
 
-def _alternatives(result: Num, judge: Judge) -> list[str]:
+def _alternatives(result: Num, judge: Judge, spread: Spread) -> list[str]:
     """Moodle goes by the first that matches. So a slip within the tolerance, as a tiny value's wrong sign
     is, stands before the right answer, and keeps clear of all that rounding gives."""
-    unit = judge.unit(result)
-    right, tolerance = _window(result.value, *judge.spread(result), unit)
+    unit, fair = judge.unit(result), spread.of(result, judge.by_hand)
+    right, tolerance = _window(result.value, *fair, unit)
+    least, most = rounded_outwards(fair)
     before, after, kinds = list[str](), list[str](), Counter[str]()
-    for slip in judge.slips(result):
+    for slip in judge.slips(result, (least, most)):
         wrong, width = _window(slip.value, slip.least, slip.most, unit)
         kinds[slip.kind] += 1
         if abs(wrong - right) <= tolerance:
-            fair = (round(value, places) for value in judge.by_hand.values(result) for places in (3, 4, 9))
-            if (room := min(abs(wrong - value) for value in fair)) > 10**-EXACT_PLACES:
+            if (room := max(least - wrong, wrong - most)) > 10**-EXACT_PLACES:
                 before.append(_refused(wrong, room / 2, slip.sentence))
         elif kinds[slip.kind] <= _MOST_ALIKE:
             after.append(_refused(wrong, width, slip.sentence))
@@ -141,7 +143,7 @@ def _refused(value: float, tolerance: float, feedback: str) -> str:
 def _window(value: float, least: float, most: float, unit: float) -> tuple[float, float]:
     """A short form of the value, and how far from it `least` and `most` lie, once rounded to be typed."""
     short = round(value, 5) if abs(value) >= 0.01 else float(f"{round(value, EXACT_PLACES):.3g}")
-    ends = [least - THREE_DECIMALS / 2, most + THREE_DECIMALS / 2]
+    ends = [least - THREE_DECIMALS / 2, most + THREE_DECIMALS / 2, *rounded_outwards((least, most))]
     ends += [round(end / unit) * unit for end in (least, most)]
     return short, round(max(abs(end - short) for end in ends) + 1e-5, 5)
 

@@ -75,7 +75,6 @@ class ByHand:
         self.frame = frame
         self._sources: dict[Id | None, _Source | None] = {None: None}
         self._reached: dict[tuple[_Ways, Id | None], list[float]] = {}
-        self._on_the_way: dict[Id | None, list[float]] = {}  # what the results were worked from
         self._copies: dict[tuple[_Ways, float, bool, int | None], Array] = {}
         legible = frame.decimals >= 2  # with fewer, the numbers on screen are too coarse to work from
         self._ways, self._usual = (_FROM_STEP[legible], _FROM_EARLIER), _USUAL[legible]
@@ -95,8 +94,8 @@ class ByHand:
 
     def term(self, number: Num, transposed: bool = False) -> Term:
         """Its formula, or else itself."""
-        equation = self.equation(number)
-        return term_of(equation, number, transposed) if equation else number
+        source = self._source(number.id)
+        return term_of(source.equation, source.term, number, transposed) if source else number
 
     def name(self, number: Num) -> str:
         """Its symbol or else its formula or, if that is long and it is not asked for, its value."""
@@ -118,32 +117,10 @@ class ByHand:
         for ways in self._ways:
             if (ways, result.id) not in self._reached:
                 worked = self._work(result, ways, {})
-                if ways is _FROM_EARLIER:
-                    self._on_the_way |= worked
                 self._reached.update(
                     {(ways, id): worked[id] for id in (source.results if source else worked)}
                 )
             yield from self._reached[ways, result.id]
-
-    def mixed(self, result: Num) -> tuple[float, float]:
-        """About the least and the most, if each of its operands was reached in a way of its own.
-
-        Then errors no longer cancel, as they do in the difference of two losses that were rounded alike.
-        """
-        list(self.values(result))
-        term = self.term(result)
-        operands = {one.id: one for one in _operands(term) if not one.given and one.id in self._on_the_way}
-        moved = {}  # a pair of columns for each operand, in which it alone is at its least and its most
-        for place, (id, operand) in enumerate(operands.items()):
-            reached = np.array([*self._on_the_way[id], *self.variations(self.term(operand))])
-            reached = np.append(reached, reached.round(_DECIMALS[0]))
-            moved[id] = np.full((len(operands), 2), operand.value)
-            moved[id][place] = reached.min(), reached.max()
-        if not moved:
-            return result.value, result.value
-        values = work_out(term, lambda one: moved[one.id].ravel() if one.id in moved else one.value)
-        shifts = np.reshape(values, (-1, 2)) - result.value
-        return result.value + shifts.min(1, initial=0).sum(), result.value + shifts.max(1, initial=0).sum()
 
     def inputs(self, result: Num, wanted: Callable[[Num], object]) -> list[Num]:
         """The `wanted` numbers that go into it: directly, or through others that are not."""
@@ -196,6 +173,7 @@ class ByHand:
     def _work(self, result: Num, ways: _Ways, own: Own) -> dict[Id | None, list[float]]:
         """The result, and all that was worked out with it."""
         worked: dict[Id | None, list[float]] = {}
+        copies: dict[Id, Array] = {}  # a long sum reads the same few numbers many times
 
         def work(number: Num, depth: int) -> list[float]:
             if number.id not in worked:
@@ -210,7 +188,9 @@ class ByHand:
             if number.id in own and math.isclose(own[number.id][0], number.value):
                 return np.full(ways.count, own[number.id][1])
             if depth > 0 and number.id is not None and len(worked) < _MOST_FOLLOWED and not number.given:
-                return ways.copied(work(number, depth))
+                if number.id not in copies:
+                    copies[number.id] = ways.copied(work(number, depth))
+                return copies[number.id]
             return self._copy(number, ways)
 
         work(result, ways.depth)

@@ -12,6 +12,7 @@ from nnviz.core.frame import Frame
 from nnviz.core.settings import S, Settings
 from nnviz.core.study.by_hand import ByHand
 from nnviz.core.study.slips import Altered, alterations
+from nnviz.core.study.spread import Range
 from nnviz.core.study.typed import THREE_DECIMALS, Written, read_value, second_digit, split_values
 from nnviz.formats.errors import InputError
 
@@ -72,7 +73,6 @@ class Judge:
     def __init__(self, frame: Frame[Settings]) -> None:
         self.results = asked(frame)
         self.by_hand = ByHand(frame)
-        self._slips: dict[Id | None, list[Slip]] = {}
         self._units: dict[Id | None, float] = {}
 
     def label(self, result: Num) -> str:
@@ -129,40 +129,39 @@ class Judge:
             return False
         return any(not tries[-1].right for result in self.results for tries in self._inputs(result, earlier))
 
-    def spread(self, result: Num) -> tuple[float, float]:
-        """The least and the most that fair rounding on the way gives, before the answer itself is rounded."""
-        unit = self.unit(result)
-        values = *self.by_hand.values(result), *self.by_hand.mixed(result)
-        fair = [value for value in values if _plausible(value, result.value, unit)]
-        return min(fair), max(fair)
-
     def unit(self, result: Num) -> float:
         """Of the last digit that an answer needs: the third decimal, or the last that the screen shows."""
         if result.id not in self._units:
             self._units[result.id] = max(self.by_hand.shown(result).unit, THREE_DECIMALS)
         return self._units[result.id]
 
-    def slips(self, result: Num) -> list[Slip]:
-        """The likeliest first. None can be taken for the right answer, or for one of the slips before it."""
-        if result.id not in self._slips:
-            self._slips[result.id] = list(self._sifted(result, self._alterations(result)))
-        return self._slips[result.id]
+    def slips(self, result: Num, fair: Range | None = None) -> list[Slip]:
+        """The likeliest first. None can be taken for the right answer, or for one of the slips before it.
+
+        It is far quicker if told which values are `fair`.
+        """
+        return list(self._sifted(result, self._alterations(result), fair))
 
     def _alterations(self, result: Num) -> list[Altered]:
         return alterations(self.by_hand, result, [other for other in self.results if other.id != result.id])
 
-    def _sifted(self, result: Num, candidates: Iterable[Altered]) -> Iterator[Slip]:
+    def _sifted(
+        self, result: Num, candidates: Iterable[Altered], fair: Range | None = None
+    ) -> Iterator[Slip]:
         slips: list[Slip] = []
         for altered in candidates:
             values = self.by_hand.variations(altered.term)
             if not all(map(math.isfinite, values)):
                 continue
             answer = read_value(self.text(result, values[0]))
-            known = any(self._matches(result, answer, slip) for slip in slips)
-            if not known and not any(self.is_right(result, answer, by) for by in (1, _TWO_DIGITS)):
-                fair = [value for value in values if _plausible(value, values[0], THREE_DECIMALS)]
+            if any(self._matches(result, answer, slip) for slip in slips):
+                continue
+            if not (
+                fair[0] <= answer.value <= fair[1] if fair else self.is_right(result, answer, _TWO_DIGITS)
+            ):
+                near = [value for value in values if _plausible(value, values[0], THREE_DECIMALS)]
                 sentence = altered.sentence(self.by_hand.name)
-                slips.append(Slip(altered.kind, sentence, values[0], min(fair), max(fair)))
+                slips.append(Slip(altered.kind, sentence, values[0], min(near), max(near)))
                 yield slips[-1]
 
     def _diagnosis(self, result: Num, answer: Written) -> Slip | None:
@@ -173,8 +172,9 @@ class Judge:
             for one in self._alterations(result)
             if _plausible(answer.value, float(work_out(one.term)), unit)
         )
-        slips = self._slips.get(result.id) or self._sifted(result, near)
-        return next((slip for slip in slips if self._matches(result, answer, slip)), None)
+        return next(
+            (slip for slip in self._sifted(result, near) if self._matches(result, answer, slip)), None
+        )
 
     def text(self, result: Num, value: float) -> str:
         """Another value for this result, to the digits that the screen shows, and at least three decimals."""

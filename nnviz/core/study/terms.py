@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.arithmetic import Operation, Term, parse, work_out
+from nnviz.core.arithmetic import Operation, Term, work_out
 from nnviz.core.formula import Equation, Matrix, Num, numbers_in
 
 _BINDING = {"+": 1, "negative": 2, "×": 3, "/": 3, "^": 4}
@@ -16,7 +16,7 @@ _NAMES = {"log2": "log₂", "log10": "log₁₀"}
 _MOST_WRITTEN = 6  # terms of a sum
 
 
-def term_of(equation: Equation, result: Num, transposed: bool = False) -> Term:
+def term_of(equation: Equation, parsed: Term, result: Num, transposed: bool = False) -> Term:
     """What gives this result, or this entry of it. `transposed` misreads the first matrix of a product."""
     place = [number.id for number in numbers_in(equation.result)].index(result.id)
     across = len(equation.result.rows[0]) if isinstance(equation.result, Matrix) else 1
@@ -38,7 +38,7 @@ def term_of(equation: Equation, result: Num, transposed: bool = False) -> Term:
                 return _tidied(name, [entry(part, row, column) for part in parts])
         return term
 
-    return entry(parse(equation.formula), *divmod(place, across)) if equation.formula else result
+    return entry(parsed, *divmod(place, across))
 
 
 def _shape(term: Term) -> tuple[int, ...]:

@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -22,7 +23,7 @@ from nnviz.app.export.variants import variant, worksheet_of
 from nnviz.app.export.worksheets import key_csv, key_pdf, sheet_names, sheets_pdf
 from nnviz.app.jobs.work import drained
 from nnviz.cli import main
-from nnviz.core.arithmetic import evaluate
+from nnviz.core.arithmetic import evaluate, parse, work_out
 from nnviz.core.formula import Id, numbers_in
 from nnviz.drawing.theme import LIGHT
 from nnviz.formats.errors import InputError
@@ -156,6 +157,33 @@ def test_the_change_of_the_loss_may_be_worked_from_losses_that_were_rounded_diff
     before, after, change = (question.gaps[place] for place in (6, -2, -1))
     assert (before.marked(1.514)[0], after.marked(1.504)[0], change.marked(-0.01)[0]) == (1, 1, 1)
     assert change.marked(change.right - 0.003)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("source", "seed"),
+    [("network", 2), ("network", 3), ("network", 21), ("softmax/temperature", 1), ("descent/clipping", 1)],
+)
+def test_a_quiz_refuses_none_of_a_thousand_students_who_round_anything_at_random(source, seed):
+    made, random, own = worksheet(source), np.random.default_rng(1), {}
+    exercise = variant(preset(*source.split("/")), seed)
+    quiz = quiz_xml(made._replace(exercises=[made.exercises[0]._replace(variant=exercise)]))
+
+    def rounded(values):
+        values = values * np.ones(1000)
+        scales = 10.0 ** random.choice((3, 3, 4, 12), values.shape)
+        return np.rint(values * scales) / scales
+
+    def read(number):
+        known = number.given and number.id not in own
+        return np.full(1000, number.value) if known else rounded(own.get(number.id, number.value))
+
+    for equation in exercise.equations():
+        values = work_out(parse(equation.formula), read, rounded).reshape(-1, 1000)
+        own |= zip((number.id for number in numbers_in(equation.result)), cycle(values))
+    for gap, blank in zip(read_quiz(drained(quiz))[1][0].gaps, exercise.blanks(), strict=True):
+        typed = set(filter(math.isfinite, own[blank.answer.id].tolist()))
+        assert [value for value in typed if not gap.marked(value)[0]] == [], blank.answer.id
+        assert not gap.marked(gap.right + 0.01 + 0.1 * abs(gap.right))[0]
 
 
 def test_a_sum_that_should_be_zero_is_zero_in_the_quiz_and_the_key():

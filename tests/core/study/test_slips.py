@@ -73,12 +73,6 @@ def test_a_calculation_is_held_to_three_decimals():
     assert [judge.verdict(judge.results[1], text).right for text in typed] == [True, True, False, False]
 
 
-def test_the_spread_holds_what_rounding_each_step_gives():
-    judge = judge_of(NETWORK, 4)
-    least, most = judge.spread(judge.results[0])
-    assert 0.539 < least <= 0.5405 and 0.54128 <= most < 0.543  # −ln 0.582 = 0.54128
-
-
 def test_a_value_that_follows_from_an_earlier_slip_earns_credit():
     first = judge_of(NETWORK, 1).verdicts("0.4; 0.599")  # σ(0.4)
     assert [(one.outcome, one.earns_credit) for one in first] == [("wrong", False), ("follows", True)]
