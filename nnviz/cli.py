@@ -41,6 +41,7 @@ def _parser(command: str) -> _Parser:
         option(
             "-o", "--output", required=True, metavar="OUT", help="the marks, as .csv or .xlsx; - prints CSV"
         )
+        option("--tries", type=int, metavar="N", help="that count at each step; by default the lesson's")
         option("--feedback", type=Path, metavar="FOLDER|ZIP", help="a PDF for each student")
         option("--picture", type=Path, metavar="FILE", help="the picture of the class, as .png or .pdf")
         option("--theme", choices=_THEMES)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -15,7 +16,6 @@ from nnviz.app.jobs.saving import spare_inputs, taken, write_file, write_output,
 from nnviz.app.jobs.work import Job, drained
 from nnviz.core.frame import Lacking
 from nnviz.core.scene import AnyScene
-from nnviz.core.study.homework import MOST_ALLOWED_TRIES, Homework
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
@@ -55,19 +55,18 @@ def run(options: Namespace) -> None:
 
 def _write_assignment(options: Namespace) -> None:
     """Of the source just as it is, since `nnviz mark` must find the same tasks in it."""
-    from nnviz.app.homework.assignment import assignment
+    from nnviz.app.homework.assignment import assignment, overridden
 
     lesson, files = sources.open_source(options.source, None)
     if files or options.for_students or picks_a_state(options):
         raise InputError(
             _("--assignment takes a whole lesson as it is. Save the lesson that you want first.")
         )
-    tries = lesson.homework.tries if options.tries is None else options.tries
-    if not 0 <= tries <= MOST_ALLOWED_TRIES:
-        message = _("--tries must be a whole number from 1 to {most}, or 0 for any number.")
-        raise InputError(message.format(most=MOST_ALLOWED_TRIES))
-    rules = Homework(tries, lesson.homework.hints if options.hints is None else options.hints)
+    rules = overridden(lesson.homework, options.tries, options.hints)
     write_file(Path(options.output), lesson_file.encode(assignment(lesson, rules)))
+    if rules.tries != lesson.homework.tries:
+        message = _("Your lesson has another limit, so mark this with: nnviz mark --tries {tries}")
+        print(message.format(tries=rules.tries), file=sys.stderr)
 
 
 def _wants_exercises(options: Namespace) -> bool:

@@ -3,9 +3,11 @@
 import sys
 from argparse import Namespace
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from nnviz.app.commands.progress import watched
+from nnviz.app.homework.assignment import overridden
 from nnviz.app.jobs.saving import spare_inputs, taken, write_output, writing
 from nnviz.app.jobs.work import T, Work, drained
 from nnviz.app.marking.register import Register, marking
@@ -21,6 +23,7 @@ def run(options: Namespace) -> None:
     lesson, data = open_source(options.lesson, None)
     if data:
         raise InputError(_("The lesson comes first, and then the students’ files."))
+    lesson = replace(lesson, homework=overridden(lesson.homework, options.tries))
     printed, out = options.output == "-", Path(options.output)
     suffix = ".csv" if printed else _suffix("-o", out, TABLES)
     if options.picture:

@@ -12,7 +12,7 @@ from nnviz.app.document.judging import items
 from nnviz.app.document.lesson import MOST_SLIDES, Lesson, Slide
 from nnviz.app.homework.exercise import steps_of
 from nnviz.core.scene import State, open_scene
-from nnviz.core.study.homework import Homework, Points
+from nnviz.core.study.homework import MOST_ALLOWED_TRIES, Homework, Points
 from nnviz.core.study.tasks import Choice, Question
 from nnviz.formats.errors import InputError
 from nnviz.i18n import N_, _
@@ -90,6 +90,14 @@ def require_teachers(lesson: Lesson) -> list[Task]:
             _("This lesson has nothing to mark: each task has 0 points, or is a question without a key.")
         )
     return found
+
+
+def overridden(rules: Homework, tries: int | None, hints: bool | None = None) -> Homework:
+    """By a command's options, where they are given."""
+    if not 0 <= (tries := rules.tries if tries is None else tries) <= MOST_ALLOWED_TRIES:
+        message = _("--tries must be a whole number from 1 to {most}, or 0 for any number.")
+        raise InputError(message.format(most=MOST_ALLOWED_TRIES))
+    return changed(rules, tries=tries, hints=rules.hints if hints is None else hints)
 
 
 def assignment(lesson: Lesson, rules: Homework | None = None) -> Lesson:

@@ -27,7 +27,7 @@ _UTF8, _ENCRYPTED = 0x800, 0x1  # among a zip member's flags
 
 
 class Participant(NamedTuple):
-    """Who handed a file in, by Moodle's word."""
+    """Who handed a file in, by Moodle's word: a student or a group."""
 
     name: str
     number: str  # Moodle's own, for this assignment

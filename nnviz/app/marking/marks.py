@@ -67,7 +67,6 @@ class Script(NamedTuple):
     enrolment: str
     tasks: tuple[Marked, ...]
     notes: tuple[str, ...] = ()  # for the teacher
-    tries: int = 0  # that its window allowed at each step
 
     @property
     def total(self) -> float:
@@ -82,7 +81,7 @@ class Script(NamedTuple):
 class Marker:
     def __init__(self, lesson: Lesson) -> None:
         """Raises `InputError` if it has nothing to mark."""
-        self.tasks = require_teachers(lesson)
+        self.tasks, self._tries = require_teachers(lesson), lesson.homework.tries
         self._replayers = {
             task.place: Replayer(task.slide.challenge, task.slide.state)
             for task in self.tasks
@@ -90,11 +89,8 @@ class Marker:
         }
 
     def marking(self, handed_in: Lesson, source: Source) -> Work[Script]:
-        """Raises `InputError` if the file is of another assignment.
-
-        The tries are those that the student was promised, whatever the lesson says by now.
-        """
-        found, notes, beyond, tries = [], [], False, handed_in.homework.tries
+        """Raises `InputError` if the file is of another assignment."""
+        found, notes, beyond, tries = [], [], False, self._tries
         for task, parts in work_in(handed_in, self.tasks):
             yield 0
             if task.kind == "exercise":
@@ -110,10 +106,15 @@ class Marker:
                     note = _("The challenge of slide {number} earns nothing, though it was answered.")
                     notes.append(f"{note.format(number=task.place + 1)} {doubt}")
         if beyond:
-            note = _("A step has more tries than the {tries} allowed, and the later ones do not count.")
+            note = _("A step has more tries than your limit of {tries}, and the later ones do not count.")
             notes.append(note.format(tries=tries))
+            if (stated := handed_in.homework.tries) != tries:
+                note = _("The file says that its limit was {tries}.")
+                notes[-1] += " " + (
+                    note.format(tries=stated) if stated else _("The file says that it had no limit.")
+                )
         name, enrolment = tidy(handed_in.student), tidy(handed_in.homework.enrolment)
-        return Script(source, name, enrolment, tuple(found), tuple(notes), tries)
+        return Script(source, name, enrolment, tuple(found), tuple(notes))
 
     def _challenge(self, task: Task, answer: Answer | None) -> Work[tuple[Mark, str]]:
         """The student's window keeps only an answer that solves it, so any other comes with a doubt."""

@@ -17,7 +17,7 @@ class Points(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 
 
 class Homework(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The rules, which a teacher's lesson keeps for its next export. They bind the student's window."""
+    """The rules, which a teacher's lesson keeps, and is marked by. A student's copy binds only its window."""
 
     tries: Annotated[int, Meta(ge=0, le=MOST_ALLOWED_TRIES)] = 3  # at each step; 0 for any number
     hints: bool = False

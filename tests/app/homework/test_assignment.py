@@ -184,7 +184,8 @@ def test_the_command_exports_under_the_lessons_rules_or_its_own(tmp_path, capsys
         return cli.main(["export", *map(str, words), "--lang", "en"]), capsys.readouterr().err
 
     for options, rules in (([], (2, True)), (["--tries", "0", "--no-hints"], (0, False))):
-        assert export(source, "--assignment", *options, "-o", out) == (0, "")
+        status, said = export(source, "--assignment", *options, "-o", out)
+        assert (status, bool(said)) == (0, bool(options))
         assert lesson_file.read_lesson(out).homework == Homework(*rules, assigned=True)
     refusals = {
         "also an input": (source, "--assignment", "-o", source),

@@ -115,13 +115,59 @@ def test_each_faulty_file_is_listed_and_stops_nothing(tmp_path):
     assert [name for name, (_content, cause) in faulty.items() if cause not in causes(register)[name]] == []
 
 
-def test_a_file_with_other_tries_than_the_class_is_listed(tmp_path):
-    def allowed(tries, name):
-        file = handed_in(replace(lesson(), homework=Homework(tries)), name, name)
-        return encode(replace(file, answers=file.answers[:1]))
+def test_a_limit_that_only_the_command_set_is_given_again_to_mark(tmp_path, capsys):
+    (source := tmp_path / "lesson.nnviz").write_bytes(encode(lesson()))
+    assert main(["export", str(source), "--assignment", "--tries", "4", "-o", str(tmp_path / "a.nnviz")]) == 0
+    assert "nnviz mark --tries 4" in capsys.readouterr().err
+    file = handed_in(replace(lesson(), homework=Homework(4)))
+    fourth = replace(file.answers[0], earlier=("7", "8", "9"), tries=4)
+    (work := tmp_path / "ana.nnviz").write_bytes(encode(replace(file, answers=(fourth,))))
+    for options, total in (((), "0"), (("--tries", "4"), "1")):
+        assert main(["mark", str(source), str(work), "-o", str(tmp_path / "m.csv"), *options]) == 0
+        assert (tmp_path / "m.csv").read_text("utf-8").splitlines()[1].split(",")[2] == total
 
-    files = {f"{name}.nnviz": allowed(tries, name) for name, tries in zip("abc", (5, 0, 5), strict=True)}
-    assert list(causes(marked(tmp_path, files))) == ["b.nnviz"]
+
+ANA, RUI, EVA = ("Ana Lima", "1", 1), ("Rui Lima", "2", 2), ("Eva Reis", "3", 3)
+
+
+@pytest.mark.parametrize(
+    ("folders", "senders", "listed"),
+    [
+        ({"Team A_7": (ANA, RUI), "Team B_8": (EVA,)}, ["7", "8", "7"], []),
+        ({"Team A_7": (ANA, RUI), "Default group": (EVA,)}, ["7", None, "7"], []),
+        (
+            {
+                "A-Rui Lima_1": (ANA, RUI),
+                "A-Ana Lima_2": (ANA, RUI),
+                "B-Ivo Sá_3": (EVA,),
+                "B-Eva Reis_4": (EVA,),
+            },
+            ["2", "4", "1"],
+            ["B-Ivo Sá"],
+        ),
+    ],
+)
+def test_each_member_of_a_group_has_one_row(tmp_path, folders, senders, listed):
+    files = {
+        f"{name}_assignsubmission_file/{one[1]}.nnviz": student(*one)
+        for name in folders
+        for one in folders[name]
+    }
+    register = marked(tmp_path, {"all.zip": zipped(files)})
+    assert totals(register) == [("Ana Lima", 1), ("Eva Reis", 3), ("Rui Lima", 2)]
+    assert [one.source.participant and one.source.participant.number for one in register.scripts] == senders
+    assert [notice.file.partition("_")[0] for notice in register.notices()] == listed
+    assert "group submissions" in register.summary()
+
+
+def test_a_classmates_file_is_listed_and_not_taken_for_a_groups(tmp_path):
+    folders = {"Ivo Sá_1": ANA, "Ana Lima_2": ANA, "Rui Lima_3": RUI, "Lia Paz_4": EVA}
+    files = {f"{name}_assignsubmission_file/{name[:3]}.nnviz": student(*one) for name, one in folders.items()}
+    register = marked(tmp_path, files)
+    assert len(register.scripts) == 3 and not register.of_groups
+    assert list(causes(register)) == ["Ivo.nnviz", "Lia.nnviz"]
+    assert "counts is Ana Lima_2" in causes(register)["Ivo.nnviz"]
+    assert "but Lia Paz handed it in" in causes(register)["Lia.nnviz"]
 
 
 def test_the_course_is_marked_in_whichever_language_it_was_set(tmp_path):

@@ -50,12 +50,13 @@ def test_correcting_a_slip_loses_none_of_the_steps_that_followed_from_it():
     assert earned(corrected)[0] == 5
 
 
-def test_the_tries_are_those_that_the_student_was_given():
+@pytest.mark.parametrize(("stated", "said"), [(3, "count."), (4, "limit was 4."), (0, "had no limit.")])
+def test_the_tries_are_the_teachers_whatever_the_file_says(stated, said):
     file = with_tries(right(), 4, "7", "8", "9", right().answers[4].typed)
-    script = script_of(replace(teachers(), homework=Homework(0)), file)
-    assert script.tasks[0].earned == 4 and "3 allowed" in script.notes[0]
-    for tries in (4, 0):
-        assert earned(replace(file, homework=changed(file.homework, tries=tries)))[0] == 5
+    file = replace(file, homework=changed(file.homework, tries=stated))
+    scripts = [script_of(replace(teachers(), homework=Homework(tries)), file) for tries in (3, 4, 0)]
+    assert [(script.tasks[0].earned, len(script.notes)) for script in scripts] == [(4, 1), (5, 0), (5, 0)]
+    assert "your limit of 3" in scripts[0].notes[0] and scripts[0].notes[0].endswith(said)
 
 
 @pytest.mark.parametrize(
