@@ -27,7 +27,8 @@ _WHOLE = re.compile(
 _PERSON = re.compile(_STUDENT)
 _FIRST = re.compile(r"(first|given|fore)names?|first|primeironome|prenome")
 _LAST = re.compile(r"(last|sur|family)names?|last|sobrenome|apelido|ultimonome")
-_ID = re.compile(r".*(matricula|identificacao|e?mail).*|(student)?(id|idnumber|number)|ra|username")
+_ID = re.compile(r".*(matricula|identificacao).*|(student)?(id|idnumber|number)|ra")
+_ADDRESS = re.compile(r".*e?mail.*|username")
 _BULLET = re.compile(r"^(\d+\s*[-–.)]*|[-–*•])\s+|^\d+[.)]")
 _NO_NAME = re.compile(r"[\W\d_]*|\S+@\S+|#.*|.*:.*|(sub)?total\b.*", re.IGNORECASE)
 
@@ -69,7 +70,7 @@ def _names(rows: list[Cells], source: str) -> list[str]:
         # A title may hold such a word too, so the header is the fullest of these rows.
         top = max(headed, key=lambda top: sum(map(bool, rows[top])))
         header, rows = rows[top], [cells for cells in rows[top + 1 :] if cells != rows[top]]
-        columns, marks = _name_columns(header), _columns(_ID, header)
+        columns, marks = _name_columns(header), _columns(_ID, header) + _columns(_ADDRESS, header)
         if sum(map(bool, header)) == 1:
             rows, columns = _whole_lines(rows), [0]
     else:

@@ -60,3 +60,8 @@ def test_a_workbook_is_read_from_the_sheet_with_the_names(tmp_path):
 def test_a_roster_that_is_not_clear_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_roster(text, "list")
+
+
+def test_namesakes_are_told_apart_by_number_before_address():
+    text = "Email,Name,ID number\na@example.org,Ana,1\nb@example.org,Ana,2\n"
+    assert parse_roster(text, "a.csv") == ["Ana (1)", "Ana (2)"]

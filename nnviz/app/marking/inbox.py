@@ -23,6 +23,7 @@ FREE_MEGABYTES, MOST_SHRINKING = 20, 10  # a zip's member may unpack to so much,
 # How Moodle begins a student's folder or, without folders, each file: "Ana Lima_123_assignsubmission_file".
 _MOODLE = re.compile(r"([^_]+)_(\d{1,18})_assignsubmission_[a-z]+(?:_|$)")
 _LITTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_OTHER_ARCHIVES = b"Rar!", b"7z\xbc\xaf", b"\x1f\x8b"  # how they begin
 _UTF8, _ENCRYPTED = 0x800, 0x1  # among a zip member's flags
 
 
@@ -129,7 +130,8 @@ def _under(folder: Path) -> Iterator[Path]:
 
 
 def _is_litter(name: str) -> bool:
-    return (name.startswith(".") and name not in (".", "..", ".nnviz")) or name.lower() in _LITTER
+    hidden = name.startswith(".") and name not in (".", "..") and not name.lower().endswith(".nnviz")
+    return hidden or name.startswith("._") or name.lower() in _LITTER
 
 
 def _participant(parts: Sequence[str]) -> Participant | None:
@@ -141,7 +143,7 @@ def _participant(parts: Sequence[str]) -> Participant | None:
 def _in_file(file: IO[bytes], source: Source, name: str, depth: int, allowance: _Allowance | None) -> _Finds:
     """A lesson is known by its contents, since browsers and students rename it."""
     name, archive = name.lower(), None
-    if file.read(2) == b"PK":
+    if (start := file.read(4)).startswith(b"PK"):
         with suppress(Exception):  # zipfile raises many kinds
             archive = ZipFile(file)
     members = archive.namelist() if archive else []
@@ -150,7 +152,13 @@ def _in_file(file: IO[bytes], source: Source, name: str, depth: int, allowance: 
     packed = name.endswith(".zip") or any(member.lower().endswith(".nnviz") for member in members)
     if archive and packed and not is_lesson:
         yield from _in_zip(archive, size, source, depth, allowance)
-    elif name.endswith(".zip") and not is_lesson:
+    elif not start:
+        yield 0, Found(source, cause=_("It is empty."), stray=not name.endswith((".zip", ".nnviz")))
+    elif start.startswith(_OTHER_ARCHIVES):
+        yield 0, Found(source, cause=_unusual())
+    elif name.endswith((".lnk", ".url")):
+        yield 0, Found(source, cause=_("It is only a shortcut. Ask for the file itself."), stray=True)
+    elif name.endswith((".zip", ".crdownload", ".part")) and not is_lesson:
         yield 0, Found(source, cause=_damaged())
     elif not (is_lesson or name.endswith(lesson_file.SUFFIXES)):
         yield 0, Found(source, cause=_not_ours(), stray=True)
@@ -196,7 +204,7 @@ def _unpacking(
     if member.flag_bits & _ENCRYPTED:
         raise InputError(_("It is locked with a password."))
     if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
-        raise InputError(_("It is compressed in an unusual way. Unpack it, and mark the folder."))
+        raise InputError(_unusual())
     if member.file_size > MOST_MEGABYTES * MEGABYTE:
         raise InputError(_too_large())
     if member.file_size > allowance.size:
@@ -215,7 +223,8 @@ def _path_of(member: ZipInfo) -> list[str]:
     name = member.filename
     if not member.flag_bits & _UTF8:  # a Mac writes UTF-8, and does not say so
         with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+            name = (written := name.encode("cp437")).decode("cp850")  # as Windows does in Brazil
+            name = written.decode()
     return re.split(r"[/\\]", name)
 
 
@@ -231,6 +240,10 @@ def _not_ours() -> str:
 
 def _damaged() -> str:
     return _("The zip is damaged. Download it again.")
+
+
+def _unusual() -> str:
+    return _("It is compressed in an unusual way. Unpack it, and mark the folder.")
 
 
 def _too_large() -> str:

@@ -96,11 +96,24 @@ def test_a_file_is_found_however_it_was_packed_or_named(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
 
 
+@pytest.mark.parametrize("encoding", ["cp850", "utf-8"])
+def test_a_zip_that_was_packed_again_keeps_its_accents(tmp_path, encoding):
+    name = "João Conceição_12_assignsubmission_file/.work.nnviz".encode(encoding)
+    content = zipped({"Q" * len(name): student("João", "1", 1)}).replace(b"Q" * len(name), name)
+    [script] = marked(tmp_path, {"all.zip": content}).scripts
+    assert (script.source.participant, script.notes) == (("João Conceição", "12"), ())
+
+
 def test_each_faulty_file_is_listed_and_stops_nothing(tmp_path):
     other = handed_in(Lesson(teachers().slides[:2], slide=0))
     faulty = {
         "cut.nnviz": (student()[:200], "damaged"),
         "cut.zip": (moodle()[:200], "damaged"),
+        "all.zip.crdownload": (moodle()[:200], "Download it again"),
+        "empty.nnviz": (b"", "It is empty"),
+        "work.rar": (b"Rar!\x1a\7\1\0", "Unpack it"),
+        "rar.zip": (b"Rar!\x1a\7\1\0", "Unpack it"),
+        "work.nnviz.lnk": (b"L\0\0\0", "shortcut"),
         "other.nnviz": (encode(other), "another assignment"),
         "blank.nnviz": (encode(assignment(lesson())), "no answers"),
         "lesson.nnviz": (encode(lesson()), "It is a lesson"),
