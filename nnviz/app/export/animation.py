@@ -22,6 +22,7 @@ from nnviz.model.arrays import Array
 _MOST_FRAMES, _SMOOTH_FRAMES, _PER_GLIDE = 150, 60, 8
 _STEP, _SMOOTH, _HOLD = 1500, 80, 2500  # milliseconds that a frame is shown
 _MOVING, _REST = 60, 900  # likewise, while values travel and after it
+_RARE, _NEAR = 80, 12  # entries of a palette are kept for colours that the others miss by more than this
 
 
 def gif(state: State, theme: Theme, size: QSize) -> Job:
@@ -92,8 +93,19 @@ def _paletted(picture: QImage) -> Image.Image:
     """In 256 colours. They are chosen from one pixel of each run of equal ones, in a third of the time."""
     pixels = _pixels(picture).ravel()
     starts = np.flatnonzero(np.append(True, pixels[1:] != pixels[:-1]))
-    runs = Image.frombytes("RGB", (len(starts), 1), pixels[starts].tobytes(), "raw", "BGRX").quantize()
-    indices = np.repeat(np.asarray(runs)[0], np.diff(starts, append=len(pixels)))
-    frame = Image.frombytes("P", (picture.width(), picture.height()), indices.tobytes())
-    frame.putpalette(runs.getpalette() or [])
+    colors = pixels[starts].view(np.uint8).reshape(-1, 4)[:, 2::-1]
+    indices, palette = _quantized(colors, 256 - _RARE, Image.Quantize.MEDIANCUT)
+    astray = np.abs(palette[indices].astype(np.int16) - colors).max(axis=1) > _NEAR
+    if astray.any():  # a small mark's colour is too rare to have got an entry
+        others, rare = _quantized(colors[astray], _RARE, Image.Quantize.MAXCOVERAGE)
+        indices[astray], palette = others + len(palette), np.concatenate((palette, rare))
+    each = np.repeat(indices, np.diff(starts, append=len(pixels)))
+    frame = Image.frombytes("P", (picture.width(), picture.height()), each.tobytes())
+    frame.putpalette(palette.tobytes())
     return frame
+
+
+def _quantized(colors: Array, most: int, method: Image.Quantize) -> tuple[Array, Array]:
+    """The place of each of the (n, 3) `colors` in a palette, and that palette."""
+    image = Image.fromarray(colors[np.newaxis]).quantize(most, method)
+    return np.array(image)[0], np.array(image.getpalette(), np.uint8).reshape(-1, 3)[:most]
