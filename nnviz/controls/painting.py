@@ -121,7 +121,7 @@ class Painting:
                 canvas.cover(card_rect := _clear_end(canvas, area, card.height))
             canvas.add(Handle(card_rect))
             card.draw(canvas, card_rect, (lambda: self.select(None)) if clicked else None)
-        self.motion = partial(Motion, canvas, step.equations if step and not clicked else (), card_rect)
+        self.motion = partial(Motion, canvas, None if clicked or self.worksheet else frame, card_rect)
         for overlay in canvas.overlays:
             overlay()
         return canvas

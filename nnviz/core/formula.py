@@ -203,6 +203,15 @@ class Equation:
     symbols: Row | None = None
     brief: bool = False  # in symbols only, as when a picture shows its numbers
 
+    def updates(self) -> list[tuple[Num, Num]]:
+        """Each old number with its new one, if this is an update such as w′ = w − η × ∂L/∂w."""
+        match self.formula:
+            case Row((Num() | Matrix(id=None) as before, " ", "−" | "+", *rest)) if any(
+                term.symbol == "η" for term in terms_in(Row(tuple(rest)))
+            ):
+                return list(zip(numbers_in(before), numbers_in(self.result), strict=False))
+        return []
+
 
 @dataclass(frozen=True, kw_only=True)
 class Naming(Equation):

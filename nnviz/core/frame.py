@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from nnviz.core.formula import Explanation, Id
+from nnviz.core.formula import Equation, Explanation, Id, Num, Word
 from nnviz.core.settings import Changes, Settings
 from nnviz.i18n import _
 
@@ -30,6 +30,16 @@ class Lacking(Notice):
     """The settings have no results, for want of a pretrained model. The button gets it."""
 
     model: str
+
+
+class Carried(NamedTuple):
+    """What a step takes from one place in the pictures to another, with no calculation."""
+
+    value: Num | Word | None  # None is a dot
+    start: Id
+    end: Id
+    late: bool = False  # it is an outcome of the step, and leaves once the others have arrived
+    look: int | None = None  # its colour, among those of the classes
 
 
 class Frame(Generic[S_co]):
@@ -74,6 +84,14 @@ class Frame(Generic[S_co]):
     def explanation(self) -> Explanation | None:
         """The present step's."""
         return None
+
+    def worked(self) -> Sequence[Equation]:
+        """What the present step calculated, whether or not a card shows it. Its motion follows from this."""
+        return step.equations if (step := self.explanation()) else ()
+
+    def carried(self) -> Iterable[Carried]:
+        """What else moves at the present step."""
+        return ()
 
     def explain(self, id: Id) -> Explanation | None:
         """Where the number with this id comes from."""

@@ -74,8 +74,9 @@ class Canvas(Shapes):
         self.labels: list[Label] = []
         self.numbers: list[Num] = []  # that were written; the tests check that each can be explained
         self.overlays: list[Callable[[], object]] = []  # drawn after everything else, such as a magnifier
-        # For motion: the edge that a number belongs to, and the cells that show some numbers.
+        # For motion: the edge that a number belongs to, a place with no handle, and some numbers' cells.
         self.routes: list[Callable[[Id], QPainterPath | None]] = []
+        self.spots: list[Callable[[Id], QPointF | None]] = []
         self.arrays: list[Callable[[Collection[Id]], QRectF | None]] = []
         self._layers = layers
 

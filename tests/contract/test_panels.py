@@ -15,10 +15,15 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, 
 from nnviz import i18n
 from nnviz.app.document.lesson import Lesson
 from nnviz.app.document.presets import preset, presets
+from nnviz.controls.painting import Painting
+from nnviz.core.scene import open_scene
 from nnviz.core.settings import fields
+from nnviz.drawing.host import Host
+from nnviz.drawing.theme import LIGHT
 from nnviz.formats.errors import InputError
 from nnviz.panels.registry import PANELS
-from tests.support import check_arithmetic, exported, laid_out, pixels, scene_of, seek
+from nnviz.panels.views import view_type
+from tests.support import check_arithmetic, exported, laid_out, paint, paint_with, pixels, scene_of, seek
 
 pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.parametrize("panel", PANELS, ids="{}/".format)]
 # Choices that show nothing without the user's own points or file.
@@ -117,6 +122,23 @@ def test_every_choice_keeps_the_formulas_right(panel):
             if (name, value) not in NEED_DATA and (panel, value) != ("validation", "xor-points"):  # 4 rows
                 scene = scene_of(offering(panel, field), 0, **{name: value})
                 assert equations_checked(scene), f"no equation is checked with {name} = {value}"
+
+
+def test_values_travel_at_most_steps_of_every_mode(panel):
+    """Or else the picture glides. A long training has no steps, unless it calculates them by hand."""
+    scenes = (open_scene(slide.state) for slide in reversed(presets(panel).values()))
+    for mode, scene in {type(scene.frame()): scene for scene in scenes if not scene.run_type}.items():
+        painting, still = Painting(view_type(panel)(Host()), LIGHT), []
+        for step in (steps := range(1, min(int(scene.end), 6) + 1 if scene.pacing.scrubs else 0)):
+            paint_with(painting, seek(scene, step).frame(), (1100, 660), (1, 1))
+            if not (painting.motion().moves or (scene.pacing.glides and glides_to(scene, step))):
+                still.append(step)
+        assert len(still) <= len(steps) // 3, mode
+
+
+def glides_to(scene, step):
+    before, between, after = (paint(seek(scene, step - back).frame())[1] for back in (1, 0.7, 0))
+    return between not in (before, after)
 
 
 def test_undo_restores_the_picture(panel, open_window):

@@ -41,14 +41,14 @@ def ends_at(trip, canvas, start, end):
 def test_inputs_run_along_their_edges_to_the_neuron():
     moving, canvas, _image = planned("network", 1)
     trips = of_kind(moving, Trip)
-    assert [trip.number.id for trip in trips] == [Id("x", (0,)), Id("x", (1,))]
-    assert all(ends_at(trip, canvas, trip.number.id, Id("a", (0, 0))) for trip in trips)
+    assert [trip.value.id for trip in trips] == [Id("x", (0,)), Id("x", (1,))]
+    assert all(ends_at(trip, canvas, trip.value.id, Id("a", (0, 0))) for trip in trips)
 
 
 def test_the_error_runs_backwards_in_purple():
     moving, canvas, image = planned("network", 10)
     [trip] = of_kind(moving, Trip)
-    assert trip.number.id == Id("delta", (1, 0)) and ends_at(trip, canvas, Id("a", (1, 0)), Id("a", (0, 1)))
+    assert trip.value.id == Id("delta", (1, 0)) and ends_at(trip, canvas, Id("a", (1, 0)), Id("a", (0, 1)))
     with QPainter(image) as painter:
         moving.draw(painter, sum(trip.span) / 2)
     middle = trip.path.pointAtPercent(0.5).toPoint()
@@ -65,9 +65,47 @@ def test_with_no_edge_the_operands_go_into_the_formula_and_the_result_comes_out(
     *operands, result = of_kind(moving, Trip)
     assert len(operands) == 3 and result.span[0] > operands[0].span[0]
     for trip, (picture, formula) in [*((trip, (0, 1)) for trip in operands), (result, (1, 0))]:
-        first, *_others, last = canvas.places_of([trip.number.id])
+        first, *_others, last = canvas.places_of([trip.value.id])
         assert first.contains(trip.path.pointAtPercent(picture))
         assert last.contains(trip.path.pointAtPercent(formula))
+
+
+def test_every_runner_of_a_race_steps_and_its_loss_goes_to_its_name():
+    moving, canvas, _image = planned("descent", 3)
+    frame = scene_of("descent", 3).frame()
+    losses = {trip.value: trip for trip in of_kind(moving, Trip) if trip.color and trip.labelled}
+    for runner in frame.runners:
+        [chip] = canvas.places_of([Id("runner", (runner.look,))])
+        assert chip.contains(losses[frame.reached(runner).loss].path.pointAtPercent(1))
+    assert not any(trip.color for trip in of_kind(planned("descent", 3, asking=True)[0], Trip))
+
+
+@pytest.mark.parametrize(
+    ("source", "step", "asking", "texts"),
+    [
+        ("huffman/encode-en", 1, False, ["black", "1", "0", "1"]),
+        ("huffman/encode-en", 1, True, ["black"]),
+        ("huffman/decode-en", 1, False, ["0"]),
+        ("huffman/decode-en", 2, False, ["0", "cat"]),
+    ],
+)
+def test_symbols_and_bits_travel_between_the_message_and_the_tree(source, step, asking, texts):
+    assert [trip.value.text for trip in of_kind(planned(source, step, asking)[0], Trip)] == texts
+
+
+def test_the_perceptron_counts_its_weights_while_its_line_glides_and_not_again():
+    assert not of_kind(planned("perceptron", 2)[0], Change)
+    halfway = laid_out(scene_of("perceptron", 2.5).frame(), (1100, 660))
+    assert {"0.75", "b = −0.5"} <= {label.text for label in halfway.labels}
+
+
+def test_values_travel_once_a_glide_has_arrived(open_window, monkeypatch):
+    window = open_window("huffman")
+    monkeypatch.setattr(motion, "SECONDS", 1e6)
+    window.player.step(1)
+    assert not window.page.stage.animator.running
+    window.player.go(1)
+    assert window.page.stage.animator.running
 
 
 def test_a_whole_matrix_travels_as_one_block():
@@ -79,7 +117,7 @@ def test_a_whole_matrix_travels_as_one_block():
 def test_nothing_that_travels_tells_a_hidden_result(source, step):
     moving, canvas, _image = planned(source, step, asking=True)
     assert moving.moves and not of_kind(moving, Change)
-    assert not any(canvas.hidden(trip.number.id) for trip in of_kind(moving, Trip))
+    assert not any(canvas.hidden(trip.value.id) for trip in of_kind(moving, Trip))
 
 
 def test_a_second_press_never_waits_and_the_switch_turns_motion_off(open_window, monkeypatch):
@@ -106,6 +144,13 @@ def test_a_gif_has_the_motion_and_rests_on_the_plain_picture():
     _overview, first, *moving, last = frames
     assert sum(np.abs(frame - first).max() > 100 for frame in moving) >= 10
     assert np.abs(last - first).max() < 100  # each part of a frame has a palette of its own
+
+
+def test_a_gif_keeps_the_colour_of_a_small_mark():
+    gif = Image.open(io.BytesIO(exported(scene_of("descent", 1), Lesson(), ".gif", "light", (960, 540))))
+    for frame in list(map(Image.Image.copy, ImageSequence.Iterator(gif)))[1::18]:
+        apart = np.abs(np.array(frame.convert("RGB"), int) - QColor(LIGHT.classes[2]).getRgb()[:3])
+        assert apart.max(axis=2).min() < 16  # Adam's green
 
 
 def test_a_number_that_drags_says_so_under_the_pointer(open_window):

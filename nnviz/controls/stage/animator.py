@@ -16,7 +16,7 @@ _FRAME = 16  # milliseconds
 
 
 class Animator(QObject):
-    """A motion begins when a step is taken or revealed, and any other change of the frame ends it."""
+    """A motion begins when a step is taken, after any glide, or revealed. Any other change ends it."""
 
     def __init__(self, stage: QWidget, painting: Painting) -> None:
         super().__init__(stage)
@@ -32,7 +32,7 @@ class Animator(QObject):
         return self._timer.isActive()
 
     def follow(self, frame: Frame[Settings], wanted: bool) -> None:
-        settings, step, asking = shown = frame.settings, frame.step, self._painting.asking
+        settings, step, asking = shown = frame.settings, int(frame.position), self._painting.asking
         before, self._shown = self._shown, shown
         if not wanted or shown != before:
             self.stop()

@@ -109,16 +109,15 @@ def _substituted(kind: str, term: Term, others: Mapping[Num, Term], message: str
 
 def _updates(frame: SteppedFrame[Settings], operands: list[Num]) -> dict[Num, Term]:
     """What later steps make of these numbers, by a formula such as w′ = w − η × g."""
-    steps, updates = frame.steps, {}
+    steps = frame.steps
+    updates: dict[Num, Term] = {}
     for name in dict.fromkeys(id.name for step in steps.order[frame.stage + 1 :] for id in step.computes):
-        for old in operands:
+        for old in (operand for operand in operands if operand.given):
             new = Id(name, old.id.place if old.id else ())
             quantity = steps.quantity_of(new)
             if quantity is not None and (index := quantity.index_of(new)) is not None:
-                formula = quantity.equation(*index).formula
-                if old.given and formula and formula.items[:3] == (old, " ", "−"):
-                    updates[old] = quantity[index]
-    return dict(updates)
+                updates.update(pair for pair in quantity.equation(*index).updates() if pair[0] == old)
+    return updates
 
 
 def _mapped(term: Term, change: Callable[[Term], Term]) -> Term:

@@ -8,7 +8,7 @@ import numpy as np
 
 from nnviz import i18n
 from nnviz.core.formula import Equation, Explanation, Id, math
-from nnviz.core.frame import Notice
+from nnviz.core.frame import Carried, Notice
 from nnviz.core.mode import Mode, Pacing, Speed
 from nnviz.core.runs.divergence import DivergingFrame, Suspect, strong_penalty
 from nnviz.core.scene import Scene, register_scenes
@@ -84,6 +84,15 @@ class DescentFrame(DivergingFrame[DescentSettings]):
         title = _("{optimizer} stopped at step {step}.")
         title = title.format(optimizer=self.followed.label, step=self.followed.path.last)
         return Explanation(title, _("It has no next point with a finite loss within reach."))
+
+    def carried(self) -> Iterator[Carried]:
+        """Each runner takes its step, and the loss that it finds there goes to its name."""
+        for runner in self.runners:
+            if 0 < self.step <= runner.path.last:
+                look = runner.look
+                before, after = (Id("on path", (look, t)) for t in (self.step - 1, self.step))
+                yield Carried(None, before, after, look=look)
+                yield Carried(self.reached(runner).loss, after, Id("standing", (look,)), True, look)
 
     def explain(self, id: Id) -> Explanation | None:
         runners = {runner.look: runner for runner in self.runners}

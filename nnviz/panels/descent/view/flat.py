@@ -52,6 +52,7 @@ def draw_map(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         plot.markers(free[0], free[1], _STAR, theme.ink, 8, hollow=True)
     trails = {end.runner: plot.pixels(*end.path.points[: end.t + 1].T) for end in paths.shown(canvas, frame)}
     paths.draw_trails(canvas, area, trails)
+    paths.add_spots(canvas, area, frame, lambda points, losses: plot.pixels(*points.T))
     if fit:
         plot.markers(minima[-1][0], minima[-1][1], _STAR, theme.ink, 11)
     if frame.update and not paths.withheld(canvas, frame):
@@ -136,6 +137,7 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         trail = plot.pixels(end.path.points[: end.t + 1, 0], end.path.losses[: end.t + 1])
         paths.draw_trails(canvas, area, {end.runner: trail}, edged=False)
         paths.draw_head(canvas, area, trail[-1], end.runner)
+    paths.add_spots(canvas, area, frame, lambda points, losses: plot.pixels(points[:, 0], losses))
     move = paths.start_mover(canvas.host, window, stretched)
     first = frame.followed.path.losses[0]
     height = first if np.isfinite(first) else low

@@ -95,6 +95,27 @@ def draw_head(canvas: Canvas, area: QRectF, at: Array, runner: Runner, radius: f
         canvas.marker(point, runner.look, color(canvas, runner), radius)
 
 
+def add_spots(
+    canvas: Canvas, area: QRectF, frame: DescentFrame, place: Callable[[Array, Array], Array]
+) -> None:
+    """Lets values travel from the trails. `place` takes (n, parameters) points and their losses."""
+
+    def spot(id: Id) -> QPointF | None:
+        if id.name not in ("on path", "gradient"):
+            return None
+        look, t, *parameter = id.place
+        apart = QPointF(
+            0, sum(30 * i - 15 for i in parameter)
+        )  # a vector's entries leave one above the other
+        for end in shown(canvas, frame):
+            if end.runner.look == look and t <= end.t:
+                at = QPointF(*place(end.path.points[t : t + 1], end.path.losses[t : t + 1])[0])
+                return at + apart if np.isfinite(at.toTuple()).all() and area.contains(at) else None
+        return None
+
+    canvas.spots.append(spot)
+
+
 def draw_title(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The surface's name and, where there is room, its formula."""
     line = QRectF(rect.left(), rect.top() - 14, rect.width(), TITLE + 18)

@@ -106,6 +106,7 @@ def draw_relief(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
             camera.project(places[-1]),
         )
     paths.draw_trails(canvas, body, trails, dots=False)
+    paths.add_spots(canvas, body, frame, lambda points, losses: camera.project(camera.box(points, losses)))
     for runner, head in heads.items():
         paths.draw_head(canvas, body, head, runner)
     start = camera.box(np.array([s.start]), frame.followed.path.losses[:1])

@@ -61,6 +61,8 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     width = min(rect.width(), chips.across * (chips.width + 40))
     room = QRectF(rect.left(), rect.top(), width, standings_height(frame, rect.width()))
     ends = {end.runner: end for end in paths.shown(canvas, frame)}
+    spots: dict[Id, QPointF] = {}
+    canvas.spots.append(spots.get)
     for runner, chip in zip(frame.runners, grid(room, chips.across, chips.down, _BETWEEN), strict=False):
         color, followed = paths.color(canvas, runner), runner is frame.followed
         fill = theme.tint(color, 0.2 if paths.lit(canvas, runner) else 0.09 if followed else 0)
@@ -71,6 +73,7 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         title = canvas.text(runner.label, at, BODY, color, bold=True, align="left", on=fill)
         name, id = _("Follow {optimizer}").format(optimizer=runner.label), Id("runner", (runner.look,))
         canvas.add(Handle(chip, id, name, click_to_edit(canvas.host, follow=runner.key)))
+        spots[Id("standing", (runner.look,))] = QPointF(chip.right() - 40, y)
         if chips.with_loss:
             _write_loss(canvas, ends[runner], QPointF(chip.right() - 12, y), title.right() + 8, fill)
 

@@ -17,16 +17,15 @@ from nnviz.panels.huffman.scene.settings import HuffmanSettings
 from nnviz.panels.huffman.scene.softmax import SoftmaxFrame
 
 _SPEEDS = Speed(N_("slow"), 16, 0.005), Speed(N_("normal"), 16, 0.01), Speed(N_("fast"), 16, 0.05)
-_GLIDING = Pacing(_SPEEDS, glides=True)
 
 
 class HuffmanScene(Scene[HuffmanSettings, HuffmanFrame]):
     settings_type = HuffmanSettings
     modes: ClassVar[Mapping[str, Mode]] = {
-        "build": Mode(BuildingFrame, _GLIDING),
-        "encode": Mode(EncodingFrame, _GLIDING),
-        "decode": Mode(DecodingFrame, _GLIDING),
-        "softmax": Mode(SoftmaxFrame, _GLIDING),
+        "build": Mode(BuildingFrame, Pacing(_SPEEDS, glides=True)),
+        "encode": Mode(EncodingFrame),
+        "decode": Mode(DecodingFrame),
+        "softmax": Mode(SoftmaxFrame),
     }
     data_type = Tallies
     opens = SUFFIXES

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nnviz.core.formula import Equation, Explanation, Id, Naming, Num, Word, math, total
-from nnviz.core.frame import Notice
+from nnviz.core.frame import Carried, Notice
 from nnviz.core.settings import Changes
 from nnviz.core.words.tally import Tallies, Tally
 from nnviz.formats.words.counts import Unit, symbols
@@ -108,6 +108,14 @@ class EncodingFrame(MessageFrame):
             return self._encoding(self.lit)
         return self._totals() if self.step else None
 
+    def carried(self) -> Iterator[Carried]:
+        """The symbol goes to its leaf, and the bits on the way there go into the message."""
+        if (leaf := self.lit) is not None:
+            index = self.step - 1
+            yield Carried(Word(self.code.entry(leaf)[0]), Id("symbol", (index,)), Id("in tree", (leaf,)))
+            for place, node in enumerate(self.tree.ancestry(leaf)[1:], self.pieces()[index].start):
+                yield Carried(Word(str(self.bits[place])), Id("branch", (node,)), Id("bit", (place,)), True)
+
     def _encoding(self, leaf: int) -> Explanation:
         return Explanation(
             _("Encode “{symbol}”.").format(symbol=self.tally.names[leaf][:40]),
@@ -179,6 +187,16 @@ class DecodingFrame(MessageFrame):
             symbol = self.tally.names[node][:40]
         bits = written_bits(self.tree.code(node), 40)
         return Explanation(title, text, [Equation(symbols=math("# → #", Word(bits), Word(symbol)))])
+
+    def carried(self) -> Iterator[Carried]:
+        """The bit goes to its branch, and a leaf's symbol goes into the message."""
+        if (node := self.lit) is not None:
+            place = self.step - 1
+            yield Carried(Word(str(self.bits[place])), Id("bit", (place,)), Id("branch", (node,)))
+            if node < self.tree.leaf_count:
+                index = sum(piece.stop < self.step for piece in self.pieces())
+                symbol = Word(self.code.entry(node)[0])
+                yield Carried(symbol, Id("in tree", (node,)), Id("symbol", (index,)), late=True)
 
     def notice(self) -> Notice | None:
         if left := self._left_over(len(self.bits)):

@@ -47,6 +47,8 @@ def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
     origin = line.left() - max(0, min(followed - 0.6 * line.width(), sum(widths) - line.width()))
 
     whole = inset(line, -1)
+    spots: dict[Id, QPointF] = {}
+    canvas.spots.append(spots.get)
     with canvas.clipped(line):
         for index, (piece, name, left, width) in enumerate(zip(pieces, names, lefts, widths, strict=True)):
             box = QRectF(origin + left + 2, rect.top() + 2, width - 4, rect.height() - 4)
@@ -60,9 +62,10 @@ def draw_ribbon(canvas: Canvas, rect: QRectF, frame: MessageFrame) -> None:
                 at = QPointF(box.center().x(), names_y)
                 if whole.contains(around(at, text_width(name, size, True), 1)):
                     canvas.text(name, at, size, bold=True)
+                    spots[Id("symbol", (index,))] = at
             asked = index == now and piece.leaf is not None and not canvas.shows(code.length(piece.leaf))
             if decoding or not (0 < step <= index or asked):
-                _draw_bits(canvas, whole, frame, piece, QPointF(box.center().x(), bits_y), size)
+                spots |= _draw_bits(canvas, whole, frame, piece, QPointF(box.center().x(), bits_y), size)
 
 
 def _digit(size: int, decoding: bool) -> float:
@@ -89,10 +92,10 @@ def _fitted(
 
 def _draw_bits(
     canvas: Canvas, line: QRectF, frame: MessageFrame, piece: Piece, at: QPointF, size: int
-) -> None:
-    """Those of one piece, around `at`, as far as they lie on the line."""
+) -> dict[Id, QPointF]:
+    """Those of one piece, around `at`, as far as they lie on the line. Returns where they are."""
     theme, digit = canvas.theme, _digit(size, isinstance(frame, DecodingFrame))
-    step = frame.step
+    step, spots = frame.step, {}
     first = at.x() - (piece.stop - piece.start - 1) * digit / 2
     skipped = max(0, int((line.left() - first) / digit))
     for place in range(piece.start + skipped, piece.stop):
@@ -101,14 +104,15 @@ def _draw_bits(
             break
         if spot.left() < line.left():
             continue
-        color = theme.accent
+        color, id = theme.accent, Id("bit", (place,))
+        spots[id] = spot.center()
         if isinstance(frame, DecodingFrame):
-            id, flip = Id("bit", (place,)), partial(_flip, canvas.host, frame, place)
             if place == step - 1 or canvas.hovered(id):
                 canvas.box(spot, theme.highlight, theme.ink, radius=4)
-            canvas.add(Handle(spot, id, _("Flip this bit"), flip))
+            canvas.add(Handle(spot, id, _("Flip this bit"), partial(_flip, canvas.host, frame, place)))
             color = theme.muted if 0 < step <= place else theme.accent
         canvas.text(str(frame.bits[place]), spot.center(), size, color)
+    return spots
 
 
 def _draw_totals(canvas: Canvas, rect: QRectF, frame: EncodingFrame) -> None:

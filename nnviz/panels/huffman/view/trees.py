@@ -84,7 +84,7 @@ class Trees:
 
         click = append if isinstance(frame, EncodingFrame) else None
         diagram = replace(self._bare(frame.code, "bare"), path=frame.lit, named=False, click=click)
-        _draw(canvas, rect, frame, diagram)
+        canvas.spots.append(partial(_spot, _draw(canvas, rect, frame, diagram), rect))
 
     def draw_softmax(self, canvas: Canvas, rect: QRectF, frame: SoftmaxFrame) -> None:
         example, size = frame.example, frame.tree.leaf_count
@@ -118,7 +118,7 @@ def _draw(
     diagram: TreeDiagram,
     look: Look | None = None,
     before: TreeDiagram | None = None,
-) -> None:
+) -> Placed:
     """The nodes glide from where `before` has them."""
     zoom, (across, down) = frame.settings.zoom, frame.settings.pan
     chosen = look or _look(canvas, rect, frame, diagram)
@@ -133,6 +133,18 @@ def _draw(
     if zoom > 1:
         at = rect.topLeft() + QPointF(2, 16)
         canvas.button(_("Whole tree"), at, lambda: canvas.host.edit(zoom=1), align="left")
+    return placed
+
+
+def _spot(placed: Placed, rect: QRectF, id: Id) -> QPointF | None:
+    """Of a node, or of the middle of the branch above it, if that is in sight."""
+    if id.name not in ("in tree", "branch") or (node := id.place[0]) not in placed.centres:
+        return None
+    at = placed.centres[node]
+    for parent, children in placed.layout.shown.items():
+        if id.name == "branch" and node in children:
+            at = (at + placed.centres[parent]) / 2
+    return at if rect.contains(at) else None
 
 
 def _navigation(canvas: Canvas, rect: QRectF, frame: HuffmanFrame, placed: Placed) -> None:

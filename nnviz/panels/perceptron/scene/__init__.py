@@ -211,6 +211,10 @@ class TrainedFrame(HiddenFrame, DivergingFrame[PerceptronSettings]):
     def explanation(self) -> None:
         return None
 
+    def worked(self) -> list[Equation]:
+        weights = (weight for unit in (*self.hidden_units, self.output) for weight in unit.w)
+        return [one for w in weights if w.id for one in self._origin(w, *w.id.place[1:]).equations]
+
     def explain(self, id: Id) -> Explanation | None:
         if id == Id("loss") and len(self.x):
             sums = zip(self.output.z, self.y, strict=True)

@@ -47,6 +47,7 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame) -> None:
     ]
     edges = Edges(weights, places[:-1], places[1:])
     edges.draw(canvas, 5)
+    edges.add_routes(canvas, lambda id: id.place[1:] if id.name == "w" and id.place[-1] != BIAS else None)
     symbols = [("x_1", "x_2"), *[("h_1", "h_2")] * frame.last, ("ŷ",)]
     for layer, column in enumerate(places):
         for j, centre in enumerate(column):
@@ -65,6 +66,8 @@ def draw_network(canvas: Canvas, rect: QRectF, frame: PlaneFrame) -> None:
             canvas.host.edit(**frame.with_neuron(layer, j, replaced(neuron, i, value)))
 
         edit = Editable(weight.value, change, 0.05) if frame.editable else None
+        if isinstance(frame, RuleFrame) and frame.position % 1:  # it counts along with the line
+            weight = replace(weight, value=round(float(frame.gliding()[i]), max(decimals or 0, 2)))
         name, short = _("Bias") if i == BIAS else _("Weight"), replace(weight, decimals=decimals)
         canvas.number(short, at, size, prefix=prefix, bold=True, pill=i != BIAS, edit=edit, name=name)
 
