@@ -16,6 +16,7 @@ _FRAME = 0.037  # seconds for a slice of work and the paint after it: 25 frames 
 _PAINTING = 0.21 * _FRAME  # top speed shows the whole window while its paints take less than this on average
 _WHOLE = 0.25  # and otherwise after so many seconds
 _BRIEF_WORK, _LEAST_WORK, _MOST_WORK = 0.003, 0.008, 0.05
+_NEXT_MOVE = 16  # milliseconds after a move's slice, so that the hand's next move goes before more work
 _REST = 150  # milliseconds without a move, after which a drag is taken to have paused
 _UNHURRIED = 700  # milliseconds between steps
 _GLIDE = Speed("", 16, 1 / 24)
@@ -142,7 +143,7 @@ class Player(QObject):
             return
         scrubbing = self.working and not self._now.pace
         self._become(self._leg_to(position, asked_for))
-        self._work(_BRIEF_WORK if scrubbing else _LEAST_WORK)
+        self._work(_BRIEF_WORK if scrubbing else _LEAST_WORK, wait=_NEXT_MOVE)
 
     def finish(self) -> None:
         """Does the rest of the present leg at once."""
@@ -187,7 +188,7 @@ class Player(QObject):
         leg = self._leg_to(now.goal if self.working and not interrupted else scene.position, now.asked_for)
         # A stride keeps its start, or a drag would put off the next one for as long as it lasts.
         self._become(replace(leg, pace=pace, stop=stop, began=now.began) if pace else leg)
-        self._work(_BRIEF_WORK)
+        self._work(_BRIEF_WORK, wait=_NEXT_MOVE)
 
     def _tick(self) -> None:
         scene, now = self._store.scene, self._now
@@ -210,7 +211,7 @@ class Player(QObject):
         racing = now.slices is not None and now.pace is not None and now.pace.stride == math.inf
         self._work(max(least, _FRAME - painting), hurried=racing and painting > _PAINTING)
 
-    def _work(self, seconds: float, hurried: bool = False) -> None:
+    def _work(self, seconds: float, hurried: bool = False, wait: int = 0) -> None:
         """Does a slice, and plans what follows: another, the next stride, or rest."""
         scene, now = self._store.scene, self._now
         before, deadline = scene.position, time.perf_counter() + seconds
@@ -222,7 +223,7 @@ class Player(QObject):
         over = now.goal == now.stop or (now.pace is not _GLIDE and scene.position >= now.stop)
         if unfinished:
             self._become(now)
-            self._timer.start(0)
+            self._timer.start(wait)
         elif now.pace and not (over or scene.halted):
             self._become(replace(now, slices=None))
             self._timer.start(max(0, round(now.pace.milliseconds - 1000 * (now.rested - now.began))))
