@@ -96,7 +96,7 @@ class Welcome(QWidget):
         """How far the student has come, if the lesson was begun."""
         if not (record := self._files.keeper.record(number)):
             return vbox(None)
-        index, count = record.index(record.place()) or 0, len(record.fingerprints)
+        index, count = record.place().index or 0, len(record.fingerprints)
         finished, right = record.finished(), record.count_right()
         words = _("Slide {number} of {count}").format(number=index + 1, count=count)
         words = "✓ " + _("Finished") if finished else words

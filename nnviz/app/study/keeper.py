@@ -51,7 +51,7 @@ class Keeper(QObject):
             return lesson
         place = record.place()
         lesson = replace(lesson, student=place.student, answers=record.exchange(lesson.slides, ()))
-        if lesson.experiment or not lesson.resumes or (index := record.index(place)) is None:
+        if lesson.experiment or not lesson.resumes or (index := place.index) is None:
             return lesson
         self._place, slide = place, lesson.slides[index]
         if place.position is None:
@@ -88,7 +88,8 @@ class Keeper(QObject):
         scene, saved = store.scene, store.slides[store.index].state
         only_stepped = scene.run_type is None and scene.pacing.scrubs and scene.settings == saved.settings
         position = int(store.destination) if only_stepped and store.destination > saved.position else None
-        place = Place(record.fingerprints[store.index], position, self._clicker.at_summary, store.student)
+        slide, at_summary = record.fingerprints[store.index], self._clicker.at_summary
+        place = Place(slide, position, at_summary, store.student, store.index)
         if place != self._place:
             self._place = place
             self._keep_answers()

@@ -39,6 +39,7 @@ class Place(msgspec.Struct, frozen=True):
     position: Annotated[float, msgspec.Meta(ge=0, le=MOST_STEPS)] | None = None
     at_summary: bool = False
     student: Annotated[str, msgspec.Meta(max_length=LONGEST_TEXT)] = ""
+    index: Annotated[int, msgspec.Meta(ge=0)] | None = None  # its slide's, in the lesson
 
 
 class Record:
@@ -51,14 +52,15 @@ class Record:
         self._known: dict[str, tuple[Answer | None, Stamp | None]] = {}  # each file, as it was last seen
 
     def place(self) -> Place:
+        """It follows a slide that has moved. If the slide has changed or gone, it is the one there now."""
         try:
-            return msgspec.json.decode((self._folder / "place.json").read_bytes(), type=Place)
+            place = msgspec.json.decode((self._folder / "place.json").read_bytes(), type=Place)
         except (OSError, ValueError, msgspec.DecodeError):
             return Place()
-
-    def index(self, place: Place) -> int | None:
-        """None if its slide has changed or gone."""
-        return self.fingerprints.index(place.slide) if place.slide in self.fingerprints else None
+        if place.slide in self.fingerprints:
+            return msgspec.structs.replace(place, index=self.fingerprints.index(place.slide))
+        index = place.index and min(place.index, len(self.fingerprints) - 1)
+        return msgspec.structs.replace(place, index=index, position=None)
 
     def finished(self) -> bool:
         return stamp_of(self._folder / "finished") is not None
@@ -166,15 +168,17 @@ def _fingerprints(editions: tuple[Path, ...]) -> list[str]:
 
 
 def _substance(slide: dict[str, Any]) -> object:
-    """What an answer depends on. A better caption, reason or hint loses nobody's work."""
-    question, challenge, settings = (
-        slide.get("question", {}),
-        slide.get("challenge", {}),
-        slide.get("settings"),
-    )
+    """What an answer depends on, so that better words lose nobody's work.
+
+    A text slide is known by its question or, without one, by its title.
+    """
+    question, challenge = slide.get("question", {}), slide.get("challenge", {})
+    settings = slide.get("settings")
+    if settings and slide["panel"] == "text":
+        settings = None if question else settings.get("title")
     return [
         slide["panel"],
-        settings.get("title") if settings and slide["panel"] == "text" else settings,
+        settings,
         question.get("text"),
         [choice["text"] for choice in question.get("choices", ())],
         [{**goal, "text": ""} for goal in challenge.get("goals", ())],

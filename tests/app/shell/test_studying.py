@@ -176,8 +176,25 @@ def test_work_follows_its_slide_into_a_later_version_or_is_left_out(study, tmp_p
         record, slides = Record("1"), course_lesson("1").slides
         keys = [slide.key for slide in slides]
         owners = [keys.index(answer.slide.key) for answer in record.exchange(slides, ())]
-        found.append((record.index(record.place()), owners, record.count_right()))
-    assert found == [(2, [2], 1), (None, [], 0)]
+        found.append((record.place().index, owners, record.count_right()))
+    assert found == [(2, [2], 1), (1, [], 0)]
+
+
+def test_rewording_a_text_slide_loses_neither_the_place_nor_the_answer(study, tmp_path, monkeypatch):
+    def word(title):
+        text = {"panel": "text", "settings": {"title": title}}
+        added = [{**text, "question": {"text": "How many?", "answer": 2}}, text]
+        monkeypatch.setattr(presets, "RESOURCES", write_course(tmp_path / title, lambda old: old + added))
+
+    word("Before")
+    window = study()
+    window.store.open_slide(3)
+    keep_try(window.store, "question", "2")
+    window.store.open_slide(4)
+    window.keeper.flush()
+    word("After")
+    store = study().store
+    assert store.index == 4 and [answer.typed for answer in store.answers] == ["2"]
 
 
 def test_what_cannot_be_kept_is_offered_for_saving(study):
