@@ -37,7 +37,7 @@ from nnviz.app.shell.welcome import Welcome
 from nnviz.app.study.bars import tools_switch
 from nnviz.app.study.keeper import Keeper
 from nnviz.app.workspace import Workspace
-from nnviz.controls.layouts import hbox, vbox
+from nnviz.controls.layouts import Bar, hbox, vbox
 from nnviz.controls.style import QtWords
 from nnviz.i18n import _
 
@@ -127,9 +127,10 @@ class Window(QMainWindow):
         self.look.apply()
         commanded = self.files, self.exports, self.slides, self.presenter, self.clicker, self.glossary
         self.menus = Menus(self, self.workspace, *commanded, lambda: self.page)
-        self.setMenuBar(self.menus)
-        self._switch = tools_switch(self.workspace)
-        self.menus.setCornerWidget(self._switch)
+        # The switch lies beside the menu bar and not in it, since macOS takes only the menus to its own bar.
+        self._top, self._switch = Bar("menus", self), tools_switch(self.workspace)
+        hbox(self._top, self.menus, None, self._switch, margins=0, spacing=0, grow=self.menus)
+        self.setMenuWidget(self._top)
         self.presenter.renew_notes()
         self.side_bar = SideBar(self.workspace, self.slides, self.menus.slides)
         centre, middle, self.studying = QWidget(), QWidget(), None
@@ -235,7 +236,7 @@ class Window(QMainWindow):
         if returning and not self.page.isHidden():
             self.page.stage.setFocus()
         self._switch.setVisible(bool(self.store.slides) and not covered)
-        self.menus.setHidden(look.presenting or (look.studying and not covered))
+        self._top.setHidden(look.presenting or (look.studying and not covered))
         if studying := self.studying:
             for part in filter(None, (studying.head, studying.foot, studying.summary)):
                 part.setHidden(covered)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from PySide6.QtCore import QTranslator
-from PySide6.QtWidgets import QLabel, QMenu
+from PySide6.QtWidgets import QCheckBox, QLabel, QMenu
 
 from nnviz import RESOURCES
 from nnviz.app.shell.help import help_dialog
@@ -21,6 +21,16 @@ def test_qt_is_told_the_arguments_so_that_none_comes_back_as_a_file_to_open():
 def test_no_menu_is_empty_before_it_opens(open_window):
     menus = [menu for menu in open_window("network").menus.findChildren(QMenu) if menu.title()]
     assert len(menus) > 10 and [menu.title() for menu in menus if menu.isEmpty()] == []
+
+
+def test_the_authors_tools_can_be_switched_off_when_the_window_has_no_menu_bar(open_window, qapp):
+    window = open_window("course/1")
+    window.workspace.study(False)
+    window.menus.hide()
+    qapp.processEvents()
+    (switch,) = (box for box in window.findChildren(QCheckBox, "switch") if box.isVisible())
+    switch.click()
+    assert window.studying
 
 
 def test_the_help_names_the_modifier_as_the_system_does(open_window, qapp):
