@@ -67,15 +67,14 @@ class PresentingPage(Page):
         self.refresh()
 
     def fit(self) -> None:
-        """A slide's few controls are a strip at the foot. More are a column, which shows if the type can stay
-        large. Opened by hand, it shrinks the stage."""
+        """A slide's own controls always show, since its words may ask for them: in a strip at the foot or
+        else in a column, for which a narrow screen must shrink the stage."""
         self.stage.least_scale = SMALLEST_TYPE * self.height() / SMALL
         spare = self.size() - (SMALLEST * self.stage.least_scale + QSizeF(0.5, 0.5)).toSize()
         strip = self._strip_height(spare.height())
-        side = round(CONTROLS_WIDTH * self._look.scale)
-        roomy = spare.width() >= _SQUEEZE * side
-        side = 0 if strip else min(side, spare.width()) if roomy else side
-        shown = bool(self.offered() and (strip or roomy)) if self._opened is None else self._opened
+        usual = round(CONTROLS_WIDTH * self._look.scale)
+        side = 0 if strip else min(usual, max(spare.width(), round(_SQUEEZE * usual)))
+        shown = bool(self.offered()) if self._opened is None else self._opened
         self.controls.setVisible(shown)
         width, height = self.width() - side * shown, self.height() - strip * shown
         self.controls.setGeometry(QRect(0, height, width, strip) if strip else QRect(width, 0, side, height))
@@ -114,7 +113,7 @@ class PresentingPage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.panel == self._store.panel:
-            self.refresh()  # there may now be room for the controls
+            self.refresh()  # the controls may now fit a strip
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         moved = event.type() == QEvent.Type.MouseMove and not QApplication.mouseButtons()

@@ -135,6 +135,17 @@ def test_a_slides_few_controls_are_a_slim_strip_and_all_of_them_a_column(window,
     assert controls.widget().minimumSizeHint().width() <= controls.width()
 
 
+def test_a_slides_controls_that_fit_no_strip_show_on_a_narrow_screen_too(window):
+    slide = next(slide for slide in COURSE["en"][4] if slide.controls == ("text",))
+    window.store.load(Lesson((slide,), slide=0), None)
+    window.resize(1024, 768)
+    written(window)
+    (editor,) = set(window.page.controls.editors())
+    assert editor.visibleRegion().boundingRect() == editor.rect()
+    press(window, Key.Key_C)
+    assert window.page.stage.width() == 1024
+
+
 def test_the_laptop_shows_the_notes_and_the_next_slide(window, qtbot):
     window.presenter.notes = notes = window.presenter.new_notes()
     notes.resize(1000, 600)
