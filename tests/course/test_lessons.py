@@ -217,6 +217,13 @@ def test_a_slide_explains_itself_and_sets_each_new_term_in_bold(lesson, index, l
     assert not too_early(read_by_students(slide) if index else [slide.why], slide, language)
 
 
+@each_language
+def test_a_weight_of_attention_is_not_linked_to_the_weight_of_a_neuron(language):
+    slides = (slide for slide in SLIDES[language] if slide.panel.id in WITH_SENTENCES)
+    texts = (text for slide in slides for text in read_by_students(slide))
+    assert not [text for text in texts if "weight" in terms_in(text, language)]
+
+
 def test_no_closing_line_is_glued_to_the_bullet_before_it():
     slides = (slide for lessons in COURSE.values() for lesson in lessons for slide in lesson)
     blocks = (block for slide in slides if slide.of_words for block in parse(slide.state.settings.text))
