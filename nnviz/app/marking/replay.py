@@ -95,7 +95,8 @@ class Replayer:
         everything = values_of(scene.frame())
         values = [measured(goal, everything) for goal in self._goals]
         met = map(is_met, self._goals, values)
-        return Reached(tuple(met), tuple(map(value_text, self._challenge.goals, values)))
+        pairs = zip(self._challenge.goals, values, strict=True)
+        return Reached(tuple(met), tuple(value_text(*pair, scene.settings_type) for pair in pairs))
 
 
 def _history(state: State) -> Iterator[tuple[float | None, Settings]]:

@@ -219,7 +219,9 @@ class QuestionBar(Bar):
                 "Work out each “?” to three decimals, or type a calculation such as 0.2×3. Then press Enter.",
                 len(judge.results),
             )
-            return Advice(prompt)
+            asked = ids_of(judge.results)
+            dotted = judge.by_hand.frame.hidden_with(asked) != asked
+            return Advice(" ".join([prompt, *[_("A “…” is not asked for.")] * dotted]))
         verdict = verdicts[place]
         if verdict.right:
             told = Advice(_("This one is right."))

@@ -79,7 +79,7 @@ class StudyPage(FramedPage):
         self.caption.setText(caption)
         self.caption.setVisible(bool(caption))
         self.header.setHidden(heading.of_words and not caption)
-        self.why.refresh(self._workspace.explaining)
+        self.why.refresh(self._workspace.explaining, self._clicker.prediction.unfolding)
         super()._refresh_surroundings()
 
 

@@ -32,17 +32,20 @@ class Explanation(Bar):
         line, words = self.fontMetrics().height(), self.waiting if self.text.isHidden() else self.text
         return words.heightForWidth(self.maximumWidth() - 2 * line) + 5 * line
 
-    def refresh(self, wanted: bool) -> None:
+    def refresh(self, wanted: bool, unfolding: bool) -> None:
+        """It also waits while the experiment of a prediction is `unfolding`."""
         store, heading = self._store, self._store.heading
         self.setVisible(wanted)
-        if self.isHidden() or self._about == (about := (heading.key, heading.why, store.answers)):
+        if self.isHidden() or self._about == (about := (heading.key, heading.why, store.answers, unfolding)):
             return
         self._about = about
-        waits = awaits_answer(heading if store.index is None else store.slides[store.index], store.answers)
-        self.waiting.setText(
-            _("Your turn first. The explanation appears when the question is answered.") if waits else ""
-        )
-        self.text.setHidden(waits)
+        slide, waits = heading if store.index is None else store.slides[store.index], ""
+        if unfolding:
+            waits = _("See what happens first. The explanation appears at the end.")
+        elif awaits_answer(slide, store.answers):
+            waits = _("Your turn first. The explanation appears when the question is answered.")
+        self.waiting.setText(waits)
+        self.text.setHidden(bool(waits))
         if (why := "" if waits else heading.why) != self.text.markdown:  # an answer keeps the reader's place
             self.text.setText(why)
             self._area.verticalScrollBar().setValue(0)

@@ -13,10 +13,10 @@ from nnviz.controls.fields import Choice, Shortened, button, label, named
 from nnviz.controls.layouts import Scrolling, hbox, vbox
 from nnviz.core.scene import AnyScene, State, open_scene
 from nnviz.core.settings import fields
-from nnviz.core.study.cards import complaint, setting_name, value_text
+from nnviz.core.study.cards import complaint, value_text
 from nnviz.core.study.challenges import is_met, measured, paths_in, standing, standing_of, values_of
 from nnviz.core.study.tasks import LONGEST, MOST_GOALS, Challenge, Goal, Solution, Summary
-from nnviz.core.study.value_names import value_name
+from nnviz.core.study.value_names import entry_name, setting_name, value_name, word_name
 from nnviz.formats.errors import InputError
 from nnviz.i18n import _
 
@@ -29,6 +29,7 @@ class ChallengeForm(Form):
         """`shown` is the slide as it is on screen, if it is."""
         super().__init__()
         self._given, self._start, self._shown = challenge, start, shown
+        self.kind = type(start.settings)
         self._built = False  # only when it is first seen, since that computes the panel's numbers
         self.wanted = QCheckBox(_("Set a challenge on this slide"))
         self.wanted.setChecked(challenge is not None)
@@ -73,7 +74,7 @@ class ChallengeForm(Form):
         self._built = True
 
     def name_of(self, path: str) -> str:
-        return value_name(type(self._start.settings), path)
+        return value_name(self.kind, path)
 
     def listed(self, path: str) -> str:
         return f"{name}{_BETWEEN}{path}" if (name := self.name_of(path)) else path
@@ -94,14 +95,14 @@ class ChallengeForm(Form):
     def describe(self) -> str:
         if not ((challenge := self.challenge()) and self._built):
             return ""
-        kind, solution = type(self._start.settings), challenge.solution
+        solution = challenge.solution
         at_start = self._first.position == self._start.position
         if at_start and standing(challenge, self._start.settings, self._first).solved:
             return "⚠ " + _("The goals are met before anything is changed.")
         if self._shown and solution and solution == self._on_show():
             found = standing_of(challenge, self._start, self._shown)
             if found.forbidden:
-                return "⚠ " + complaint(kind, found.forbidden)
+                return "⚠ " + complaint(self.kind, found.forbidden)
             return (
                 _("The solution meets every goal.")
                 if found.solved
@@ -116,7 +117,7 @@ class ChallengeForm(Form):
         known = fields(type(settings))
         for name in sorted(known, key=lambda name: name not in ticked):
             if name in ticked or not known[name].cosmetic:
-                item = items[name] = QListWidgetItem(setting_name(type(settings), name), self.changes)
+                item = items[name] = QListWidgetItem(setting_name(self.kind, name) or name, self.changes)
                 item.setToolTip(name)
                 item.setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
                 control = known[name].control  # with neither a control nor a name, it only follows others
@@ -172,7 +173,7 @@ class ChallengeForm(Form):
         if not (solution := self._solution):
             self.solution.setText(_("For a solution, first solve it on the slide."))
             return
-        parts = [setting_name(type(self._start.settings), name) for name in solution.settings]
+        parts = [setting_name(self.kind, name) or name for name in solution.settings]
         if solution.position is not None:
             parts.append(_("position {number}").format(number=i18n.typed(solution.position)))
         self.solution.setText(_("The solution sets: {settings}.").format(settings=", ".join(parts)[:200]))
@@ -217,25 +218,33 @@ class _GoalRow(QWidget):
 
     def goal(self) -> Goal | None:
         """None if it was left blank. Without words of its own, it states its bounds."""
+        if not (goal := self._condition()) or goal.text:
+            return goal
+        kind = self._form.kind
+        if not (name := entry_name(kind, goal.value)):
+            raise InputError(_("Write the goal for “{value}” in your words.").format(value=goal.value[:40]))
+        if goal.equals is not None:
+            text = f"{name} = {word_name(kind, goal.value, goal.equals)}"
+        else:
+            bounds = (("≥", goal.least), ("≤", goal.most))
+            stated = ", ".join(f"{sign} {i18n.typed(bound)}" for sign, bound in bounds if bound is not None)
+            text = f"{name} {stated}" if goal.of == "each" else f"{name}: {self.of.currentText()} {stated}"
+        return msgspec.structs.replace(goal, text=text[:LONGEST])
+
+    def _condition(self) -> Goal | None:
         path, text = self._path(), self.text.text().strip()
         if not (path or text):
             return None
         if (path != self._kept and self._raw() is None and path not in self._form.paths) or not path:
             raise InputError(_("Pick a value for a goal."))
-        name = ("" if "." in path else self._form.name_of(path)) or f"`{path[:200]}`"
         if self._is_word():
-            return Goal(
-                text or f"{name} = {self.equals.text()}"[:LONGEST], path, equals=self.equals.text().strip()
-            )
+            return Goal(text, path, equals=self.equals.text().strip())
         least, most = number_in(self.least), number_in(self.most)
         if least is None and most is None:
             raise InputError(_("Give “{value}” a bound: at least, at most, or both.").format(value=path[:40]))
         if least is not None and most is not None and least > most:
             raise InputError(_("The bounds of “{value}” leave no room.").format(value=path[:40]))
-        bounds = (
-            f"{sign} {i18n.typed(bound)}" for sign, bound in (("≥", least), ("≤", most)) if bound is not None
-        )
-        return Goal(text or f"{name} {', '.join(bounds)}", path, self._summary(), least, most)
+        return Goal(text, path, self._summary(), least, most)
 
     def _path(self) -> str:
         """It was picked from the list, or typed alone."""
@@ -267,7 +276,7 @@ class _GoalRow(QWidget):
         self.equals.setVisible(word)
         present = self._present()
         try:
-            goal = self.goal()
+            goal = self._condition()
         except InputError:
             goal = None
         tick = " ✓" if goal and is_met(goal, present) else ""

@@ -219,12 +219,13 @@ class _QuestionPart(QWidget):
         _dress(self.status, mark)
 
     def _show_choices(self, question: Question, card: TaskCard, taking: bool) -> None:
+        told = self._prediction.policy.keys and not self._prediction.unfolding
         for place, (choice, reason) in enumerate(zip(self.choices, self.reasons, strict=True)):
             entry = card.entries[place] if place < len(card.entries) else None
             choice.show(entry)
             choice.frame.setFocusPolicy(Qt.FocusPolicy.TabFocus if taking else Qt.FocusPolicy.NoFocus)
             choice.frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not taking)
-            explained = entry and entry.mark not in ("", "passed") and self._prediction.policy.keys
+            explained = told and entry and entry.mark not in ("", "passed")
             reason.setText(question.choices[place].reason if explained else "")
             reason.setVisible(bool(reason.markdown))
 
@@ -243,7 +244,9 @@ class _QuestionPart(QWidget):
             return _("You predicted it.") if prediction.runs else _("That is right."), "right"
         if prediction.right is False and not prediction.open:
             return _("It turned out otherwise.") if prediction.runs else _("That is not right."), "wrong"
-        if prediction.pending and prediction.runs:
+        if prediction.unfolding and prediction.stepped:
+            return _("Now see what happens. Next takes one step, and Play takes them all."), "chosen"
+        if prediction.unfolding:
             return _("Now see what happens."), ""
         if not prediction.typed:
             return "", ""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from nnviz.app.document.answering import answer_to, keep_shown, keep_try
 from nnviz.app.document.lesson import Answer
+from nnviz.app.document.span import is_stepwise
 from nnviz.app.workspace import Workspace
 from nnviz.core.settings import Changes, fields
 from nnviz.core.study.cards import TaskCard, question_card
@@ -56,6 +57,16 @@ class Prediction(QObject):
         """Whether an experiment follows the question."""
         first, last = self._span()
         return last > first
+
+    @property
+    def stepped(self) -> bool:
+        """Whether its steps wait for Next, so that each formula can be read."""
+        return self._look.studying and is_stepwise(self._store.scene, *self._span())
+
+    @property
+    def unfolding(self) -> bool:
+        """Whether the experiment has yet to show its outcome, which no reason or explanation may tell."""
+        return self.runs and self.pending
 
     @property
     def holds(self) -> bool:
@@ -202,7 +213,10 @@ class Prediction(QObject):
     def _run(self) -> None:
         """Steps that are asked for are left to the student."""
         if self.runs and not self._store.heading.ask and self._store.scene.position < self._span()[1]:
-            self._player.play(self._span()[1])
+            if self.stepped:
+                self._player.step(1)
+            else:
+                self._player.play(self._span()[1])
         self._conclude_at_the_end()
         self.changed.emit()
 
@@ -210,7 +224,7 @@ class Prediction(QObject):
         store = self._store
         if not self.question or self._look.presenting or store.heading.ask or self._player.busy:
             return
-        if self.pending and self.runs and (store.scene.position >= self._span()[1] or store.scene.halted):
+        if self.unfolding and (store.scene.position >= self._span()[1] or store.scene.halted):
             self.conclude()
 
 

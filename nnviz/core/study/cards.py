@@ -6,33 +6,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from nnviz import i18n
-from nnviz.core.settings import Settings, fields
-from nnviz.core.study.challenges import DATA, Standing, is_met
+from nnviz.core.settings import Settings
+from nnviz.core.study.challenges import Standing, in_bounds, is_met
 from nnviz.core.study.tasks import Challenge, Goal, Question
-from nnviz.i18n import N_, _
+from nnviz.core.study.value_names import setting_name, word_name
+from nnviz.i18n import _
 
 Mark = Literal["", "chosen", "right", "wrong", "passed"]  # a choice is passed over once the key shows
 _MOST_LISTED = 4  # entries of a value
-_WITHOUT_CONTROL = {
-    DATA: N_("The data"),
-    "activations": N_("Activation functions"),
-    "biases": N_("Biases"),
-    "data_seed": N_("The sample of data"),
-    "drawings": N_("Drawings"),
-    "hidden": N_("Hidden layer’s weights"),
-    "input": N_("Input"),
-    "input_vectors": N_("Input vectors"),
-    "key": N_("Key matrix"),
-    "nudges": N_("Weights set by hand"),
-    "output": N_("Output neuron’s weights"),
-    "output_vectors": N_("Output vectors"),
-    "points": N_("Points"),
-    "silenced": N_("Silenced neurons"),
-    "strokes": N_("Painted points"),
-    "target": N_("Target"),
-    "value": N_("Value matrix"),
-    "weights": N_("Weights"),
-}
 
 
 class Entry(NamedTuple):
@@ -84,38 +65,35 @@ def challenge_card(challenge: Challenge, standing: Standing | None, kind: type[S
     for place, (goal, met, value) in enumerate(
         zip(challenge.goals, standing.met, standing.values, strict=True)
     ):
-        entries[place] = Entry(goal.text, "", "right" if met else "", value_text(goal, value))
+        entries[place] = Entry(goal.text, "", "right" if met else "", value_text(goal, value, kind))
     outcome = complaint(kind, standing.forbidden) if standing.forbidden else f"**{_('Solved!')}**"
     settled = standing.solved or bool(standing.forbidden)
     return TaskCard(_("Challenge"), challenge.text, tuple(entries), outcome, settled)
 
 
 def complaint(kind: type[Settings], forbidden: Iterable[str]) -> str:
-    names = ", ".join(f"“{setting_name(kind, name)}”" for name in forbidden)
-    return _("This challenge does not let you change {settings}.").format(settings=names)
+    names = dict.fromkeys(filter(None, (setting_name(kind, name) for name in forbidden))) or [_("Example")]
+    listed = ", ".join(f"“{name}”" for name in names)
+    return _("This challenge does not let you change {settings}.").format(settings=listed)
 
 
-def setting_name(kind: type[Settings], name: str) -> str:
-    if (field := fields(kind).get(name)) and field.control:
-        return _(field.control.label).format(index="").strip()
-    return _(_WITHOUT_CONTROL[name]) if name in _WITHOUT_CONTROL else name
+def value_text(goal: Goal, value: Any, kind: type[Settings] | None = None) -> str:
+    """What `measured` gave. It is a percentage if the goal's own words have one.
 
-
-def value_text(goal: Goal, value: Any) -> str:
-    """What `measured` gave. It is a percentage if the goal's own words have one."""
+    With the `kind` of its settings, it is for a student, who is shown none of a panel's codes.
+    """
     if value is None or (goal.equals is not None and not isinstance(value, str)):
         return "–"
     if isinstance(value, str):
-        return value[:24]
+        if (word := word_name(kind, goal.value, value) if kind else value) is not None:
+            return word[:24]
+        value = is_met(goal, value)
     if isinstance(value, bool | np.bool_):
         return _("yes") if value else _("no")
     entries = np.ravel(value)
     if len(entries) > _MOST_LISTED:
-        low, high = -np.inf if goal.least is None else goal.least, np.inf if goal.most is None else goal.most
-        within = np.count_nonzero((entries >= low) & (entries <= high))
-        return _("{count} of {total}").format(
-            count=i18n.integer(int(within)), total=i18n.integer(len(entries))
-        )
+        within = int(np.count_nonzero(in_bounds(goal, entries)))
+        return _("{count} of {total}").format(count=i18n.integer(within), total=i18n.integer(len(entries)))
     return i18n.separator().join(_number_text(goal, float(one), len(entries) > 1) for one in entries)
 
 

@@ -124,5 +124,10 @@ def is_met(goal: Goal, value: Any) -> bool:
         return False
     if goal.equals is not None:
         return isinstance(value, str) and value == goal.equals
+    return bool(np.all(in_bounds(goal, value)))
+
+
+def in_bounds(goal: Goal, value: Any) -> Any:
+    """Of a number, or of each entry of an array."""
     least, most = -np.inf if goal.least is None else goal.least, np.inf if goal.most is None else goal.most
-    return bool(np.all((value >= least) & (value <= most)))
+    return (value >= least) & (value <= most)

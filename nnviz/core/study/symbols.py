@@ -5,10 +5,8 @@ from unicodedata import normalize
 
 from nnviz.core.formula import Command, Matrix, Node, Num, Row, Word, math
 
-_SCRIPTS = {  # what Unicode can lower or raise, and how the rest is written
-    "_": ("0123456789,", "₀₁₂₃₄₅₆₇₈₉,", "[{}]"),
-    "^": ("0123456789()+−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ᵀ", "^{}"),
-}
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_RAISED = str.maketrans("0123456789()+−T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾⁺⁻ᵀ")
 
 
 @lru_cache(maxsize=2048)
@@ -33,10 +31,17 @@ def symbol_text(symbol: str | Row) -> str:
 
 
 def _decorated(command: str, text: str) -> str:
-    if command in _SCRIPTS:
-        usual, small, otherwise = _SCRIPTS[command]
-        fits = set(text) <= set(usual)
-        return text.translate(str.maketrans(usual, small)) if fits else otherwise.format(text)
+    if command == "_":
+        return _subscript(text.split(","))
+    if command == "^":
+        return text.translate(_RAISED) if set(map(ord, text)) <= _RAISED.keys() else f"^{text}"
     if command == "hat":
         return normalize("NFC", text + "\N{COMBINING CIRCUMFLEX ACCENT}")
     return f"√{text}" if command == "sqrt" else text
+
+
+def _subscript(parts: list[str]) -> str:
+    """Unicode can lower digits but not words, which become an argument: `q_{bank,2}` is q₂(bank)."""
+    numbers = ",".join(filter(str.isdecimal, parts)).translate(_LOWERED)
+    words = ", ".join(part for part in parts if not part.isdecimal()).strip()
+    return f"{numbers}({words})" if words else numbers

@@ -82,11 +82,23 @@ def test_nothing_moves_until_the_choice_and_the_right_one_shows_after_the_experi
     assert window.page.stage.painting.concealing and "Answer first" in part.status.text()
     window.player.set_speed(1)
     press("1")
-    assert [reason.isVisible() for reason in part.reasons[:2]] == [True, False]
-    qtbot.waitUntil(part.reasons[1].isVisible)
+    assert not any(reason.isVisible() for reason in part.reasons)
+    qtbot.waitUntil(lambda: all(reason.isVisible() for reason in part.reasons[:2]))
     press("2")
     assert store.scene.position == 2 and verdicts(window) == [(Verdict.WRONG, False)]
     assert window.page.stage.geometry() == stage and not window.page.stage.painting.concealing
+
+
+@pytest.mark.parametrize("choice", "12")
+def test_after_a_prediction_each_step_waits_for_next_and_no_words_tell_the_outcome(lesson, choice):
+    window = lesson(Slide(scene_of("neuron", 1).state(), until=4, question=WHICH, why="Because."))
+    part, seen = window.page.tasks.question, []
+    for key in ("w", choice, Qt.Key.Key_PageDown, Qt.Key.Key_PageDown):
+        press(key)
+        told = any(words.isVisible() for words in (*part.reasons, window.page.why.text))
+        seen.append((window.store.scene.position, window.player.playing, told))
+    assert seen == [(1, False, False), (2, False, False), (3, False, False), (4, False, True)]
+    assert window.page.why.text.isVisible()
 
 
 def test_a_prediction_keeps_from_the_overview_too(lesson):
@@ -219,6 +231,12 @@ def test_a_teacher_writes_a_question_and_a_challenge_and_a_crash_loses_neither(l
     form.wanted.click()
     form.text.insertPlainText(RAISE.text)
     form.hint.setText(RAISE.hint)
+    form.goals[0].least.setText("2")
+    form.goals[0].value.setCurrentText("exp_neg_z")
+    assert "in your words" in dialog.verdict.text()
+    form.goals[0].value.setCurrentText("settings.weights.1")
+    assert form.challenge().goals[0].text == "Weight w (2) ≥ 2"
+    form.goals[0].least.clear()
     form.goals[0].value.setCurrentIndex(form.paths.index("z"))
     assert form.goals[0].value.currentText() == "Weighted sum  ·  z"
     form.goals[0].text.setText("z ≥ 2")
