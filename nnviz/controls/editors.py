@@ -261,7 +261,7 @@ class TextEditor(WordsEditor):
         return False
 
     def show_value(self, value: str) -> None:
-        self.box.setFixedHeight(self.control.lines * self.box.fontMetrics().lineSpacing() + 20)
+        self.box.setFixedHeight(self.control.lines * self.box.fontMetrics().lineSpacing() + 11)
         if value not in (self._shown, self.box.toPlainText()):
             self.box.setPlainText(value)
             self._pause.stop()

@@ -38,8 +38,8 @@ def free_place(
     reach = 0.5 / np.maximum(np.abs(across) / width, np.abs(down) / height) + gap + _DISTANCES
     x = np.minimum(np.maximum(at.x() + across * reach, room.left()), room.right())
     y = np.minimum(np.maximum(at.y() + down * reach, room.top()), room.bottom())
-    covered = np.abs(avoid[:, :1] - x) < width / 2 + 3
-    covered &= np.abs(avoid[:, 1:] - y) < height / 2 + 3
+    covered = np.abs(avoid[:, :1] - x) < width / 2 + gap - 4
+    covered &= np.abs(avoid[:, 1:] - y) < height / 2 + gap - 4
     for k in np.argsort(covered.any(axis=0), kind="stable").tolist():
         rect = around(QPointF(x[k], y[k]), width, height)
         if not (inset(rect, -gap / 2).contains(at) or any(map(inset(rect, -6).intersects, taken))):

@@ -37,6 +37,7 @@ class Theme:
     gradient: str = "#7b3fb5"
     good: str = "#009e73"
     pen: str = "#e0115f"
+    pale: float = 0.4  # the strongest tint that numbers are written on
     # A loss surface, from low to high. No class has these hues, and all are far weaker than a class's colour.
     terrain: tuple[str, ...] = ("#fffde9", "#eef5d0", "#cfe6dc", "#b6c9ea", "#9ea5dc")
     # Okabe and Ito's colours, then four more. Class 1 is "positive", as a sigmoid output's high values are.
@@ -97,6 +98,7 @@ DARK = Theme(
     negative="#f5802e",
     gradient="#bd93f0",
     good="#2fc79c",
+    pale=0.58,
     terrain=("#0a1033", "#141f4d", "#222f68", "#353f80", "#4d5596"),
     classes=CLASS_ROUNDS
     * (

@@ -111,6 +111,7 @@ def pieces(row: Row, style: Style) -> list[Box]:
     found = [line := Box()]
     previous: Node = ""  # the last item that was not a space
     scripts_at, base_ascent, spaced, words = 0.0, 0.0, False, ""
+    tall = _round_fractions(row) if "(" in row.items else ()
     for index, item in enumerate(row.items):
         if isinstance(item, Command) and item.name in "_^":
             script = typeset(
@@ -122,7 +123,7 @@ def pieces(row: Row, style: Style) -> list[Box]:
             )
             continue
         following = row.items[index + 1] if index + 1 < len(row.items) else None
-        if isinstance(item, str) and item != "½" and not isinstance(following, Command):
+        if isinstance(item, str) and item != "½" and not isinstance(following, Command) and index not in tall:
             # Signs, brackets and spaces in a row make one run, which is much quicker to draw.
             if spaced and item in "=≈+−" and previous not in ("", "=", "(", ","):
                 line.place(_run(words, style))
@@ -133,7 +134,7 @@ def pieces(row: Row, style: Style) -> list[Box]:
             if words:
                 line.place(_run(words, style))
                 words = ""
-            box = typeset(item, style)
+            box = _tall(item, style) if index in tall else typeset(item, style)
             powered = isinstance(following, Command) and following.name == "^"
             if isinstance(item, Num) and not (style.symbolic and item.symbol) and item.id not in style.hidden:
                 text = item.text(style.decimals)
@@ -147,6 +148,27 @@ def pieces(row: Row, style: Style) -> list[Box]:
     if words:
         line.place(_run(words, style))
     return found
+
+
+def _round_fractions(row: Row) -> set[int]:
+    """The places of the brackets that have a fraction between them."""
+    opened: list[int] = []
+    tall: set[int] = set()
+    for index, item in enumerate(row.items):
+        if type(item) is Command and item.name == "frac":
+            tall.update(opened)
+        elif type(item) is str and item == "(":
+            opened.append(index)
+        elif type(item) is str and item == ")" and opened and opened.pop() in tall:
+            tall.add(index)
+    return tall
+
+
+def _tall(bracket: Node, style: Style) -> Box:
+    size = round(1.9 * style.size)
+    box = Box().place(typeset(bracket, style._replace(size=size)), y=_AXIS * (size - style.size))
+    box.ascent, box.descent = 1.05 * style.size, 0.7 * style.size  # no more than a fraction's
+    return box
 
 
 def _joined(boxes: list[Box]) -> Box:

@@ -17,7 +17,7 @@ from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend, legend_height, legend_width
 from nnviz.drawing.plots.plot import Axis, Plot
 from nnviz.drawing.shapes import DISC
-from nnviz.drawing.theme import BODY, LINE, THICK, Theme
+from nnviz.drawing.theme import BODY, LINE, SMALL, THICK, Theme
 from nnviz.i18n import _
 from nnviz.model.arrays import Array
 
@@ -82,6 +82,8 @@ def plot_curves(
     if edits:
         plot.markers(np.array(edits), y.low, EDIT, theme.accent, 4.5)
     if go:
+        if not any(len(curve.epochs) > 1 for curve in curves if curve.dot is not None):
+            draw_invitation(plot)
         if position < int(_last_epoch(curves)):
             plot.rule(theme.muted, x=position)
 
@@ -98,6 +100,13 @@ def plot_curves(
             canvas.marker(at, curve.dot, curve.color, 5)
             if curve.now:
                 canvas.add(Handle(around(at, 12), curve.now.id, curve.label))
+
+
+def draw_invitation(plot: Plot) -> None:
+    """Says how axes that are still empty get their curves."""
+    canvas, area, text = plot.canvas, plot.area, _("Play to train")
+    if not canvas.attention.on_paper and area.height() > 7 * SMALL and area.width() > text_width(text, SMALL):
+        canvas.text(text, area.center() - QPointF(0, area.height() / 5), SMALL, canvas.theme.muted)
 
 
 def draw_curves(

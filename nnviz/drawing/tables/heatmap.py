@@ -17,12 +17,12 @@ from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Editable, Handle
 from nnviz.drawing.layout import around, inset
 from nnviz.drawing.legend import ROW, draw_color_bar
-from nnviz.drawing.theme import FORMULA, HEADING, LINE, SMALL, THIN, Theme, colormap, qcolor
+from nnviz.drawing.theme import FORMULA, HEADING, LINE, SMALL, THICK, THIN, Theme, colormap, qcolor
 from nnviz.drawing.typeset import Style, typeset
 from nnviz.model.arrays import Array
 
 _TITLE, _SHAPE, _HEADER, _BAR, _LONGEST_NAME = 40, 22, 22, ROW + 6, 110
-_PALE, _STRONG = 0.3, 0.9  # the strengths of colours that are written on, and of those that are not
+_STRONG = 0.9  # the strength of colours that are not written on
 _MASKED = 0.4  # how much of its colour a masked cell keeps
 _NARROWEST = 48  # a cell's width, given the room
 _MEASURED = 64  # numbers that decide the width of the cells, besides the lowest and the highest
@@ -231,7 +231,7 @@ class Heatmap:
         """Draws the cells over the whole of `rect`, with no title, names or shape."""
         cells = Cells(rect, *self.shape)
         type_size, places = self._type(canvas, cells)
-        strength = _PALE if type_size else _STRONG
+        strength = canvas.theme.pale if type_size else _STRONG
         scale = self._draw_colors(canvas, cells, strength)
         self._draw_numbers(canvas, cells, scale, type_size, places)
         if self.bar is not None:
@@ -299,7 +299,7 @@ class Heatmap:
             self._cells_of([attention.hovered] if attention.hovered else []),
         )
         if lit.all():
-            canvas.box(inset(cells.rect, -4), None, theme.highlight, 7, radius=3)
+            canvas.box(inset(cells.rect, -2.5), None, theme.highlight, THICK, radius=2)
             lit = hovered
         if not size:
             for chosen, width in (lit, THIN), (hovered, LINE):
@@ -307,7 +307,7 @@ class Heatmap:
                     canvas.lines(cells.outline(chosen), theme.ink, width, caps=True)
             return
         lit, masked = lit | hovered, self._in_cells(self.mask)
-        deepest = theme.tint(scale.color or theme.positive, _PALE)
+        deepest = theme.tint(scale.color or theme.positive, theme.pale)
         for k, (is_lit, is_blank, is_masked) in enumerate(
             zip(lit.flat, blank.flat, masked.flat, strict=True)
         ):

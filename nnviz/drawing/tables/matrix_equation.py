@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from nnviz.core.formula import Row
 from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import text_width
+from nnviz.drawing.layout import rows
 from nnviz.drawing.tables.heatmap import Heatmap, least_cell
 from nnviz.drawing.theme import FORMULA, HEADING, SMALL
 from nnviz.drawing.typeset import typeset_symbol
@@ -43,6 +44,20 @@ class MatrixEquation:
     def least_width(self) -> float:
         """In which every number is still written."""
         return self._between + sum(heatmap.least_width(self._canvas) for heatmap in self._maps)
+
+    def draw_wrapped(self, rect: QRectF) -> None:
+        """On two lines, if only that lets it write its numbers. The second never begins after a sign."""
+        canvas, parts = self._canvas, self._parts
+        upper, lower = rows(rect, 1, 1, gap=4)
+        cuts = [cut for cut in range(1, len(parts)) if isinstance(parts[cut - 1], Heatmap)]
+        low = self.rows * least_cell("", SMALL).height() > self._band(upper).height()
+        for cut in () if low or self.least_width() <= rect.width() else reversed(cuts):
+            lines = [MatrixEquation(canvas, some, self._largest) for some in (parts[:cut], parts[cut:])]
+            if all(line.least_width() <= rect.width() for line in lines):
+                lines[0].draw(upper)
+                lines[1].draw(lower)
+                return
+        self.draw(rect)
 
     def draw(self, rect: QRectF) -> None:
         canvas, of_signs, of_maps = self._canvas, iter(self._signs), iter(self._fit(rect))

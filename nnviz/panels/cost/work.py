@@ -48,7 +48,7 @@ def draw_keys(canvas: Canvas, rect: QRectF) -> None:
 
 def draw_method(canvas: Canvas, rect: QRectF, frame: CostFrame, method: Method) -> None:
     index, name = METHODS.index(method), _(NAMES[method])
-    title, body, foot = rows(rect, Fixed(26), 1, Fixed(104), gap=6)
+    title, body, foot = rows(rect, Fixed(26), 1, Fixed(114), gap=6)
     size = type_to_fit([_(NAMES[other]) for other in SHOWN], rect.width() - 80, LARGE, bold=True)
     canvas.text(name, title.bottomLeft() - QPointF(0, 13), size, bold=True, align="left")
     canvas.formula(_RULES[method], title.bottomRight() - QPointF(0, 13), size + 2, align="right")
@@ -57,7 +57,7 @@ def draw_method(canvas: Canvas, rect: QRectF, frame: CostFrame, method: Method) 
         _draw_tree(canvas, body, frame) if method == "balanced" else _draw_rows(canvas, body, frame, method)
     )
     canvas.text(
-        note, foot.topLeft() + QPointF(0, 6), SMALL, canvas.theme.muted, align="left", width=foot.width()
+        note, foot.topLeft() + QPointF(0, 7), SMALL, canvas.theme.muted, align="left", width=foot.width()
     )
 
     def write(number: Num, y: float, words: str, size: int = BODY, color: str | None = None) -> None:

@@ -48,8 +48,12 @@ def weights(values, **options):
 @pytest.mark.parametrize("odd", [-np.inf, np.inf, np.nan])
 def test_what_is_not_finite_is_grey_and_the_rest_keep_their_colours(odd):
     drawn = painted(Heatmap(weights([[2, odd], [-2, 1]])).draw)
-    assert drawn.color(0, 0) == tint(LIGHT.positive, 0.3) and drawn.color(1, 0) == tint(LIGHT.negative, 0.3)
-    assert drawn.color(1, 1) == tint(LIGHT.positive, 0.15) and drawn.color(0, 1) == channels(LIGHT.grid)
+    assert drawn.color(0, 0) == tint(LIGHT.positive, LIGHT.pale) and drawn.color(1, 0) == tint(
+        LIGHT.negative, LIGHT.pale
+    )
+    assert drawn.color(1, 1) == tint(LIGHT.positive, LIGHT.pale / 2) and drawn.color(0, 1) == channels(
+        LIGHT.grid
+    )
     assert Num(odd).text(2) in drawn.texts
 
 
@@ -59,14 +63,16 @@ def test_what_is_not_finite_is_grey_and_the_rest_keep_their_colours(odd):
 )
 def test_a_given_scale_sets_the_colours_and_the_bar(scale, ends, color):
     drawn = painted(Heatmap(weights([[-2.0, -100.0]]), scale=scale, bar="").draw)
-    assert drawn.color(0, 0) == tint(color, 0.15) and drawn.color(0, 1) == tint(color, 0.3)
+    assert drawn.color(0, 0) == tint(color, LIGHT.pale / 2) and drawn.color(0, 1) == tint(color, LIGHT.pale)
     assert [text for text in drawn.texts if text in ("−4", "0", "4")] == ends
 
 
 def test_a_masked_cell_is_faint_and_a_blank_one_is_empty():
     mask, blank = np.array([False, True, False]), np.array([False, False, True])
     drawn = painted(Heatmap(weights([[1.0, 1.0, 7.0]]), mask=mask, blank=blank).draw)
-    assert drawn.color(0, 0) == tint(LIGHT.positive, 0.3) and drawn.color(0, 1) == tint(LIGHT.positive, 0.12)
+    assert drawn.color(0, 0) == tint(LIGHT.positive, LIGHT.pale) and drawn.color(0, 1) == tint(
+        LIGHT.positive, 0.4 * LIGHT.pale
+    )
     assert drawn.color(0, 2) == WHITE and drawn.texts.count("1.00") == 2 and "7.00" not in drawn.texts
 
 
@@ -131,4 +137,6 @@ def test_counts_are_written_where_they_fit_in_the_colours_of_their_shades():
     heatmap = Heatmap(counts, scale=Scale(1, LIGHT.good, LIGHT.muted), shades=np.array([[1, -1]]))
     drawn = painted(heatmap.fill, (50, 40))
     assert drawn.texts == ["…", "3"]
-    assert drawn.color(0, 0) == tint(LIGHT.good, 0.3) and drawn.color(0, 1) == tint(LIGHT.muted, 0.3)
+    assert drawn.color(0, 0) == tint(LIGHT.good, LIGHT.pale) and drawn.color(0, 1) == tint(
+        LIGHT.muted, LIGHT.pale
+    )

@@ -106,6 +106,9 @@ def _equation_width(frame: AttentionFrame) -> float:
     whole, count = frame.whole, len(frame.whole.words)
     if not whole.by_hand:
         return 0
+    names = min(max(text_width(word, SMALL) for word in whole.words), 110)
+    if frame.topic in ("overview", "q", "k") and PENCIL < whole.q.shape[1] <= 2 * PENCIL:  # on two lines
+        return 60 + names + 42 * (whole.x.shape[1] + whole.q.shape[1])
     if frame.topic == "products":
         cells = 2 * count + min(frame.head.size, 4)
     elif frame.topic in ("scores", "masked", "weights"):
@@ -114,7 +117,6 @@ def _equation_width(frame: AttentionFrame) -> float:
         cells = count + 2 * whole.v.shape[1] // len(whole.heads)
     else:
         cells = min(whole.x.shape[1] + 2 * max(whole.q.shape[1], whole.v.shape[1]), 8)
-    names = min(max(text_width(word, SMALL) for word in whole.words), 110)
     return 115 + names + (45 if cells <= 8 else 56) * cells
 
 

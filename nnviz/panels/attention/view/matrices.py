@@ -79,7 +79,7 @@ def draw_equation(canvas: Canvas, rect: QRectF, frame: AttentionFrame) -> None:
             if isinstance(part, Heatmap):
                 part.column_names = ()
         equation = MatrixEquation(canvas, parts, LARGE)
-    equation.draw(rect)
+    equation.draw_wrapped(rect)
 
 
 def _parts(canvas: Canvas, frame: AttentionFrame) -> list[Heatmap | Sign]:

@@ -45,7 +45,7 @@ def _plot(
     if len(names) != 2:
         names = tuple(_("dimension {number}").format(number=number) for number in (1, 2))
     plot = Plot(canvas, rect, Axis(*ends, names[0]), Axis(*ends, names[1]), title, legend=keys, aspect=1)
-    plot.rule(canvas.theme.border, x=0, y=0, dashed=False)
+    plot.rule(canvas.theme.tint(canvas.theme.muted, 0.3), x=0, y=0, dashed=False)
     return plot
 
 

@@ -239,7 +239,4 @@ def draw_loss(canvas: Canvas, rect: QRectF, frame: LayersFrame) -> None:
     _readout(canvas, second, _("accuracy"), accuracies, i18n.percent)
     curves = [Curve(*frame.losses(k), _color(canvas.theme, k), dashed=k > 0) for k in range(len(frame.runs))]
     far = any(curve.values.max() > 5 for curve in curves)
-    area = draw_curves(canvas, rect, "", curves, frame.position, frame.edits, canvas.host.go, log=far).area
-    if frame.untrained and not canvas.attention.on_paper:
-        at = area.center() + QPointF(0, area.height() / 5)
-        canvas.text(_("Play to train"), at, SMALL, canvas.theme.muted, width=area.width())
+    draw_curves(canvas, rect, "", curves, frame.position, frame.edits, canvas.host.go, log=far)

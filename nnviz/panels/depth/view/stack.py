@@ -11,6 +11,7 @@ from nnviz import i18n
 from nnviz.core.formula import Id
 from nnviz.core.supervised.learning import score
 from nnviz.drawing.canvas import Canvas
+from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
 from nnviz.drawing.layout import Fixed, around, columns, inset, rows
 from nnviz.drawing.legend import ROW, Key, draw_legend, legend_width
@@ -301,6 +302,8 @@ class _Stack:
             if number := self.frame.figure(measure, self.which, layer):
                 at, text = QPointF(lane.center().x(), self.ys[layer]), short(number.value)
                 size = BODY if lane.width() > 90 else SMALL
+                if measure == "std":  # a long one keeps off the layers' numbers
+                    at.setX(min(at.x(), lane.right() - (text_width(text, size, True) + size) / 2))
                 self.canvas.number(number, at, size, text=text, bold=True, pill=True)
 
 

@@ -168,7 +168,7 @@ class DescentView(View[DescentFrame]):
         if frame.update and not flat and frame.update.name != "sgd":  # whose one arrow is on the map
             wanted["update"] = sides.draw_update
         wanted["losses"] = sides.draw_losses
-        top, body = rows(area, Fixed(sides.standings_height(frame, area.width())), 1, gap=10)
+        top, body = rows(area, Fixed(sides.standings_height(frame, area.width())), 1, gap=18)
         left, right = columns(body, 3, 2) if surface is draw_map or len(wanted) > 1 else columns(body, 2, 1)
         down = min(len(wanted), 2, max(1, int(right.height() // _LEAST_HEIGHT)))
         cells = rows(right, *[1] * down, gap=8)

@@ -136,7 +136,7 @@ def _draw_title(canvas: Canvas, rect: QRectF, place: Landscape) -> None:
             name, room = "", rect.width() - 8
         if needed <= room:
             stacked = box.height > 2 * FORMULA
-            at = rect.topRight() + QPointF(-8, 11)
+            at = rect.topRight() + QPointF(-8, 7 if stacked else 11)
             canvas.formula(row, at, BODY if stacked else HEADING, align="right", symbolic=True, width=room)
     canvas.title(name, rect)
 

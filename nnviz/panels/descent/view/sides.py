@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -15,7 +14,7 @@ from nnviz.drawing.canvas import TITLE, Canvas
 from nnviz.drawing.edits import click_to_edit
 from nnviz.drawing.fonts import text_width
 from nnviz.drawing.handles import Handle
-from nnviz.drawing.layout import around, grid, inset
+from nnviz.drawing.layout import Fixed, around, columns, grid, inset
 from nnviz.drawing.legend import ROW, Key, draw_legend
 from nnviz.drawing.plots.curves import Curve, plot_curves
 from nnviz.drawing.plots.plot import Axis, Plot, span
@@ -34,36 +33,33 @@ _DECADES = 8  # that a logarithmic axis of losses spans, at most
 _LEGEND = 215  # its width, where it is beside the arrows
 
 
-class _Chips(NamedTuple):
-    across: int
-    down: int
-    width: float  # that each needs
-    with_loss: bool
-
-
-def _chips(frame: DescentFrame, width: float) -> _Chips:
-    """On a small stage they leave the losses out, sooner than take a second line from the map."""
-    count, name = len(frame.runners), max(text_width(r.label, BODY, True) for r in frame.runners)
-    full, bare = name + 104 + 6 * len(str(frame.end)) + 10 * max(frame.decimals, 4), name + 42
-    if count * bare <= width < min(count * full, _SMALL_STAGE):
-        return _Chips(count, 1, bare, with_loss=False)
-    down = math.ceil(count / max(1, width // full))
-    return _Chips(math.ceil(count / down), down, full, with_loss=True)
+def _chips(frame: DescentFrame, width: float) -> tuple[list[QRectF], bool]:
+    """Their places, from (0, 0), and whether they have the losses. On a small stage they leave those out,
+    sooner than take a second line from the map."""
+    names = [text_width(runner.label, BODY, True) + 42 for runner in frame.runners]
+    count, loss = len(names), 56 + 10 * max(frame.decimals, 4)
+    full = loss + 6 + 6 * len(str(frame.end))  # with its symbol
+    spare = (width + _BETWEEN - sum(names)) / count - _BETWEEN
+    if spare >= loss or (spare >= 0 and width < _SMALL_STAGE):
+        widths = (Fixed(name + min(spare, full + 40)) for name in names)
+        return columns(QRectF(0, 0, width, _CHIP), *widths, gap=_BETWEEN), spare >= loss
+    down = math.ceil(count / max(1, width // (max(names) + full)))
+    room = QRectF(0, 0, width, down * (_CHIP + _BETWEEN) - _BETWEEN)
+    return grid(room, math.ceil(count / down), down, _BETWEEN)[:count], True
 
 
 def standings_height(frame: DescentFrame, width: float) -> float:
-    return _chips(frame, width).down * (_CHIP + _BETWEEN) - _BETWEEN
+    return _chips(frame, width)[0][-1].bottom()
 
 
 def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
     """The legend of every picture: each runner, with its loss. A click follows it."""
-    theme, chips = canvas.theme, _chips(frame, rect.width())
-    width = min(rect.width(), chips.across * (chips.width + 40))
-    room = QRectF(rect.left(), rect.top(), width, standings_height(frame, rect.width()))
+    theme, (chips, with_loss) = canvas.theme, _chips(frame, rect.width())
     ends = {end.runner: end for end in paths.shown(canvas, frame)}
     spots: dict[Id, QPointF] = {}
     canvas.spots.append(spots.get)
-    for runner, chip in zip(frame.runners, grid(room, chips.across, chips.down, _BETWEEN), strict=False):
+    for runner, chip in zip(frame.runners, chips, strict=True):
+        chip.translate(rect.topLeft())
         color, followed = paths.color(canvas, runner), runner is frame.followed
         fill = theme.tint(color, 0.2 if paths.lit(canvas, runner) else 0.09 if followed else 0)
         canvas.box(chip, fill, color if followed else theme.border, THIN if followed else HAIRLINE, _CHIP / 2)
@@ -74,7 +70,7 @@ def draw_standings(canvas: Canvas, rect: QRectF, frame: DescentFrame) -> None:
         name, id = _("Follow {optimizer}").format(optimizer=runner.label), Id("runner", (runner.look,))
         canvas.add(Handle(chip, id, name, click_to_edit(canvas.host, follow=runner.key)))
         spots[Id("standing", (runner.look,))] = QPointF(chip.right() - 40, y)
-        if chips.with_loss:
+        if with_loss:
             _write_loss(canvas, ends[runner], QPointF(chip.right() - 12, y), title.right() + 8, fill)
 
 

@@ -72,7 +72,7 @@ class CountsEditor(Column):
                     item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
         table.blockSignals(False)
         height = min(len(entries) + 1, _VISIBLE_ROWS) * table.verticalHeader().defaultSectionSize()
-        table.setFixedHeight(height + table.horizontalHeader().sizeHint().height() + 12)
+        table.setFixedHeight(height + table.horizontalHeader().sizeHint().height() + 2 * table.frameWidth())
 
     def _entered(self, item: QTableWidgetItem) -> None:
         entries, row, text = list(self._counts.items()), item.row(), item.text()

@@ -52,13 +52,15 @@ def draw_codes(canvas: Canvas, rect: QRectF, frame: BuildingFrame) -> None:
 
 
 def _draw_codes(canvas: Canvas, rect: QRectF, frame: BuildingFrame) -> None:
-    """The most frequent symbols first, a page at a time. The one that was searched for is always there."""
+    """A page at a time, and the symbol that was searched for. The most frequent come first, but counts that
+    can be edited keep their order, so that no row leaves the pointer."""
     theme, tally, code, count = canvas.theme, frame.tally, frame.code, frame.tree.leaf_count
     height = min(max((rect.height() - HEADER) / count, LEAST_ROW), TALLEST_ROW)
     fitting = int((rect.height() - HEADER) / height + 0.01)
     page = count if count <= fitting else max(2, fitting - 2)
     first = min(frame.settings.first_row, count - page)
-    leaves = tally.ranking[first : first + page].tolist()
+    order = np.arange(count) if frame.settings.counts_from == "table" else tally.ranking
+    leaves = order[first : first + page].tolist()
     if page < count:
         _draw_pager(canvas, rect, first, page, count)
         if frame.found is not None and frame.found not in leaves:
@@ -99,8 +101,8 @@ def _draw_pager(canvas: Canvas, rect: QRectF, first: int, page: int, count: int)
     canvas.text(text, QPointF(rect.center().x(), y), SMALL, canvas.theme.muted)
     back = partial(turn, -page) if first else None
     on = partial(turn, page) if first + page < count else None
-    canvas.button("‹", QPointF(rect.left() + 14, y), back, name=_("More frequent symbols"))
-    canvas.button("›", QPointF(rect.right() - 14, y), on, name=_("Rarer symbols"))
+    canvas.button("‹", QPointF(rect.left() + 14, y), back, name=_("Previous symbols"))
+    canvas.button("›", QPointF(rect.right() - 14, y), on, name=_("Next symbols"))
 
 
 def draw_lengths(canvas: Canvas, rect: QRectF, frame: BuildingFrame) -> None:

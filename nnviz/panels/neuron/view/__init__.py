@@ -112,10 +112,10 @@ class _Diagram:
         half = (self.bend_x + end.x()) / 2
         bend = QPainterPath(QPointF(self.bend_x, y))
         bend.cubicTo(QPointF(half, y), QPointF(half, end.y()), end)
-        (path := QPainterPath(QPointF(self.input_x, y))).connectPath(bend)
+        (path := straight(QPointF(self.input_x, y), QPointF(self.bend_x, y))).connectPath(bend)
         lit = self.canvas.hovered(weight.id) or self.canvas.lit(product.id)
         self._stroke(path, weight.value, lit)
-        (onward := QPainterPath(QPointF(self.weight_x, y))).connectPath(bend)
+        (onward := straight(QPointF(self.weight_x, y), QPointF(self.bend_x, y))).connectPath(bend)
         self.routes[weight.id] = straight(QPointF(self.input_x, y), QPointF(self.weight_x, y))
         self.routes[product.id] = onward
 

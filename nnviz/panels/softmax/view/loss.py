@@ -113,12 +113,12 @@ def draw_chain(canvas: Canvas, rect: QRectF, frame: BinaryFrame) -> None:
 
 def _product(canvas: Canvas, rect: QRectF, frame: BinaryFrame, xs: list[float]) -> None:
     """The chain rule, filled in as the steps go. At last the shared factor is struck out."""
-    color, y = canvas.theme.gradient, rect.top() + 0.5 * (rect.height() - 36)
+    color, y = canvas.theme.gradient, rect.top() + 0.5 * (rect.height() - 54)
     inner, outer = (xs[0] + xs[1]) / 2 + 0.045 * rect.width(), (xs[1] + xs[2]) / 2
     cancelled = canvas.known(frame.gradient)
 
     def value(number: Num, x: float) -> None:
-        at = QPointF(x, min(y + 58, rect.bottom() - 14))
+        at = QPointF(x, min(y + 67, rect.bottom() - 14))
         canvas.formula(math("# = ", number.symbol), at + QPointF(4, -1), LARGE - 2, color, align="right")
         written = canvas.fitted(number, 0.1 * rect.width(), HEADING)
         canvas.number(written, at + QPointF(8, 0), HEADING, bold=True, align="left")

@@ -30,7 +30,7 @@ _THICKEST = 7
 
 
 def draw_flow(canvas: Canvas, rect: QRectF, frame: NextWordFrame) -> None:
-    picture, caption = rows(rect, 1, Fixed(_CAPTION), gap=2)
+    picture, caption = rows(rect, 1, Fixed(_CAPTION), gap=6)
     flow = _Flow(canvas, picture.adjusted(0, _HEADINGS, 0, 0), frame)
     widest = max(text_width(token, flow.size, True) for token in frame.tokens[flow.first :])
     sizes = (

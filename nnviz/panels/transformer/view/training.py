@@ -18,11 +18,13 @@ _ROW, _STEP, _MARK = 24, 58, 72
 def draw_training(canvas: Canvas, rect: QRectF, frame: TrainingFrame) -> None:
     plot, scores, samples = columns(rect, 1, Fixed(96), 1.7, gap=8)
     curves = _curves(canvas, frame)
-    draw_curves(
+    *learned, bigrams = curves
+    point = bigrams._replace(label="")  # which keeps its level within the axes
+    axes = draw_curves(
         canvas,
         plot,
         _("Loss"),
-        [curve._replace(label="") for curve in curves],  # the scores beside it are its legend
+        [*(curve._replace(label="") for curve in learned), point],  # the scores beside it are its legend
         frame.steps,
         [position * ROUND for position in frame.edits],
         lambda step: canvas.host.go(round(step / ROUND)),
@@ -30,6 +32,7 @@ def draw_training(canvas: Canvas, rect: QRectF, frame: TrainingFrame) -> None:
         label=_("nats per token"),
         unit=_("training step"),
     )
+    axes.rule(bigrams.color, y=float(bigrams.values[0]))
     for curve, place in zip(curves, rows(scores, 1, 1, 1, gap=0), strict=True):
         at = QPointF(place.left(), place.center().y())
         canvas.text(
@@ -47,13 +50,11 @@ def draw_training(canvas: Canvas, rect: QRectF, frame: TrainingFrame) -> None:
 def _curves(canvas: Canvas, frame: TrainingFrame) -> list[Curve]:
     theme, steps = canvas.theme, ROUND * np.arange(len(frame.history))
     train, held_out, bigram = frame.losses
-    level = np.full(2, bigram.value if bigram else np.nan)
+    level = np.full(1, bigram.value if bigram else np.nan)
     return [
         Curve(steps, frame.history["train_loss"], theme.ink, _("training"), train),
         Curve(steps, frame.history["test_loss"], theme.good, _("validation"), held_out),
-        Curve(
-            np.array([0, max(steps[-1], ROUND)]), level, theme.muted, _("bigrams"), bigram, None, dashed=True
-        ),
+        Curve(steps[:1], level, theme.muted, _("bigrams"), bigram, None, dashed=True),
     ]
 
 

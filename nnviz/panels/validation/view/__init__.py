@@ -20,7 +20,7 @@ from nnviz.drawing.canvas import Canvas
 from nnviz.drawing.fonts import LEADING, text_width, wrapped
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import Fixed, columns, rows
-from nnviz.drawing.legend import ROW, Key, draw_legend, legend_height
+from nnviz.drawing.legend import ROW, Key, draw_legend, legend_height, legend_width
 from nnviz.drawing.plots.field_map import shortened
 from nnviz.drawing.tables.confusion import draw_recalls
 from nnviz.drawing.tabs import TABS, draw_header
@@ -82,9 +82,9 @@ class ValidationView(SupervisedView[ValidationFrame]):
     editors: ClassVar[Editors] = {**SupervisedView.editors, "values": ValuesEditor}
 
     def pictures(self, frame: ValidationFrame, area: QRectF, compact: bool) -> Sequence[Picture]:
-        facts = len(wrapped(frame.facts(), area.width(), SMALL)) * LEADING * SMALL
-        legend = legend_height(_keys(LIGHT, frame, area.width()), area.width())
-        area, foot = rows(area, 1, Fixed(facts + legend), gap=6)
+        keys = _keys(LIGHT, frame, area.width())
+        facts = 0 if _beside(keys, frame, area) else len(wrapped(frame.facts(), area.width(), SMALL))
+        area, foot = rows(area, 1, Fixed(facts * LEADING * SMALL + legend_height(keys, area.width())), gap=6)
         recalls = []
         if across := _recalls_across(frame, area.width()):
             lines = math.ceil(len(frame.classes) / across)
@@ -172,11 +172,20 @@ def _keys(theme: Theme, frame: ValidationFrame, width: float) -> Sequence[Key]:
     )
 
 
+def _beside(keys: Sequence[Key], frame: ValidationFrame, rect: QRectF) -> bool:
+    """Whether the facts fit on the legend's line."""
+    return legend_width(keys) + text_width(frame.facts(), SMALL) + 16 < rect.width()
+
+
 def _draw_foot(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
     keys = _keys(canvas.theme, frame, rect.width())
     height = legend_height(keys, rect.width())
     draw_legend(canvas, QRectF(rect.left(), rect.top(), rect.width(), height), keys)
-    canvas.paragraph(frame.facts(), rect.adjusted(0, height, 0, 0), SMALL, canvas.theme.muted)
+    if _beside(keys, frame, rect):
+        at = QPointF(rect.right(), rect.center().y())
+        canvas.text(frame.facts(), at, SMALL, canvas.theme.muted, align="right")
+    else:
+        canvas.paragraph(frame.facts(), rect.adjusted(0, height, 0, 0), SMALL, canvas.theme.muted)
 
 
 VIEW_TYPE = ValidationView

@@ -19,6 +19,7 @@ from nnviz.drawing.handles import Handle
 from nnviz.drawing.host import Host
 from nnviz.drawing.layout import around, columns
 from nnviz.drawing.legend import Key
+from nnviz.drawing.plots.curves import draw_invitation
 from nnviz.drawing.plots.field_map import CROSS, DIAMOND, VALUE_STRENGTH
 from nnviz.drawing.plots.plot import Axis, Plot, span
 from nnviz.drawing.shapes import DISC, SQUARE
@@ -164,6 +165,8 @@ def draw_curve(canvas: Canvas, rect: QRectF, frame: ValidationFrame) -> None:
                 canvas.circle(at, 10, None, color, THIN)
             if column_id == TRAIN_SCORE:
                 canvas.add(Handle(around(at, 12), id, _("training score")))
+    if not frame.position:
+        draw_invitation(plot)
     if frame.best is not None:
         canvas.circle(plot.point(frame.best, held[frame.best]), 12, None, theme.good, LINE)
 

@@ -63,7 +63,7 @@ def _draw_axes(plot: Plot, names: Sequence[str], keys: Sequence[Key]) -> list[QR
     while len(keys) > 1 and legend_width(keys) > area.width():  # the last are the step's own
         keys = keys[1:]
     draw_legend(canvas, QRectF(area.left(), area.top() - ROW - 4, area.width(), ROW), keys, 1)
-    plot.rule(theme.border, x=0, y=0, dashed=False)
+    plot.rule(theme.tint(theme.muted, 0.3), x=0, y=0, dashed=False)
     at = area.bottomRight() - QPointF(6, 12)
     end = canvas.text(names[0], at, SMALL, theme.muted, align="right").left()
     canvas.text(names[1], area.topLeft() + QPointF(6, 12), SMALL, theme.muted, align="left")
