@@ -83,6 +83,10 @@ class Canvas(Shapes):
     def add(self, handle: Handle) -> None:
         self.handles.append(handle)
 
+    def release(self) -> None:
+        """For one that is done with. These refer back to it, so its frame would wait for the collector."""
+        self.handles, self.overlays, self.routes, self.spots, self.arrays = [], [], [], [], []
+
     def places_of(self, ids: Collection[Id]) -> list[QRectF]:
         """Where these numbers have been drawn so far."""
         alone = [handle.rect for handle in self.handles if handle.id in ids]
@@ -369,6 +373,7 @@ class Canvas(Shapes):
                 painter.setTransform(place * QTransform.fromTranslate(-pixels.left(), -pixels.top()))
                 draw(layer := Canvas(painter, self.theme, self.decimals, self.attention, host=self.host))
             layers[name] = (key, image, layer.handles, layer.labels)
+            layer.release()
         _key, image, handles, labels = layers[name]
         self.painter.save()
         self.painter.setTransform(place.inverted()[0], True)

@@ -34,6 +34,7 @@ class Display(QWidget):
         self.ink, self.animator = Ink(), Animator(self, self.painting)
         self.handles: list[Handle] = []
         self.labels: list[Label] = []
+        self._canvas: Canvas | None = None  # the latest, which a motion is planned on
         self._outdated = True  # all of it, and not only the live pictures
         self._live: list[Picture] = []
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -104,7 +105,9 @@ class Display(QWidget):
 
     def _draw(self, only: Collection[str], painter: QPainter) -> None:
         painter.scale(self.scale, self.scale)
-        canvas = self.painting.paint(painter, self._area.size(), self.host.frame(), only)
+        if self._canvas:
+            self._canvas.release()
+        self._canvas = canvas = self.painting.paint(painter, self._area.size(), self.host.frame(), only)
         self.ink.draw(canvas, self._area)
         if not only:
             self.handles, self.labels = canvas.handles, list(canvas.labels)

@@ -3,7 +3,7 @@
 So the banner names a cause only if training does well without it, and its button has been tried already.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain, combinations
@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import msgspec
 
 from nnviz.core.frame import Frame, Notice
+from nnviz.core.runs.gradual import Gradual
+from nnviz.core.runs.slices import SLICE, Job
 from nnviz.core.scene import State, open_scene
 from nnviz.core.settings import Changes, S, Settings, edited, fields
 from nnviz.formats.errors import InputError
@@ -81,7 +83,7 @@ class DivergingFrame(Frame[S]):
     def polish(self) -> Iterator[None]:
         for _suspects, trial in self._trials():
             yield from trial.work()
-            if trial.cured:
+            if trial.result:
                 return
 
     def culprits(self) -> Sequence[Suspect] | None:
@@ -89,8 +91,8 @@ class DivergingFrame(Frame[S]):
         for _slice in self.polish() if self.quick else ():
             pass
         for suspects, trial in self._trials():
-            if trial.cured is not False:
-                return suspects if trial.cured else None
+            if trial.result is not False:
+                return suspects if trial.result else None
         return ()
 
     def cure(self, suspects: Sequence[Suspect]) -> Changes:
@@ -110,7 +112,7 @@ class DivergingFrame(Frame[S]):
         )
         return Notice(text, button, self.cure(culprits), restart=restart)
 
-    def _trials(self) -> Iterator[tuple[Sequence[Suspect], "_Trial"]]:
+    def _trials(self) -> Iterator[tuple[Sequence[Suspect], Gradual[bool]]]:
         """Each suspect alone, then several together, and last the lowest rates."""
         if (position := self.diverged_at) is None:
             return
@@ -125,38 +127,23 @@ class DivergingFrame(Frame[S]):
         for suspects in chain(mixes, lowest):
             changes = self.cure(suspects)
             if (key := msgspec.json.encode(changes)) not in known:
-                known[key] = _Trial(_goes_well(self.settings, changes, self.data, 2 * position))
+                known[key] = Gradual(_goes_well(self.settings, changes, self.data, 2 * position), at_once=0)
             yield suspects, known[key]
 
 
-class _Trial:
-    def __init__(self, job: Generator[None, None, bool]) -> None:
-        self._job = job
-        self.cured: bool | None = None
-
-    def work(self) -> Iterator[None]:
-        """If dropped at a yield, the next call takes it up where it was."""
-        while self.cured is None:
-            try:
-                next(self._job)
-            except StopIteration as end:
-                self.cured = end.value
-            yield
-
-
 @lru_cache(maxsize=2)
-def _trials_of(kind: type[Settings], settings: bytes, data: Any) -> dict[bytes, _Trial]:
+def _trials_of(kind: type[Settings], settings: bytes, data: Any) -> dict[bytes, Gradual[bool]]:
     """By their changes. They outlast the frames, which are made anew at every move."""
     return {}
 
 
-def _goes_well(settings: Settings, changes: Changes, data: Any, past: float) -> Generator[None, None, bool]:
+def _goes_well(settings: Settings, changes: Changes, data: Any, past: float) -> Job[bool]:
     with suppress(InputError):
         scene = open_scene(State(edited(settings, changes), data=data))
         for count, _slice in enumerate(scene.seek(scene.end)):
             if count >= _MOST_SLICES and scene.position > past:
                 break
-            yield
+            yield SLICE
         frame = scene.frame()
         return isinstance(frame, DivergingFrame) and frame.diverged_at is None and frame.sound
     return False

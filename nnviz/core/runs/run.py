@@ -110,8 +110,12 @@ class Run(Generic[R]):
         self.log = log
         self.forget_from(log.positions[-1])
 
-    def forget_from(self, since: float) -> None:
+    def drop_job(self) -> None:
+        """Work that is half done refers to its run, which would then wait for the garbage collector."""
         self._job = None
+
+    def forget_from(self, since: float) -> None:
+        self.drop_job()
         if self.reached < since:
             return
         state = self._state if self.position == since else self._checkpoints.nearest(since)

@@ -101,6 +101,7 @@ class RunScene(Scene[S, F_co], Generic[S, F_co, AnyRun]):
 
     def __init__(self, state: State) -> None:
         settings = cast(S, state.settings)
+        self.runs: list[AnyRun] = []
         if state.run is None:
             self._start(settings, state.data)
             return
@@ -113,6 +114,8 @@ class RunScene(Scene[S, F_co], Generic[S, F_co, AnyRun]):
     def _start(self, settings: S, data: object) -> None:
         log = self._logged(settings, data)
         log.add(0.0, settings)
+        for run in self.runs:
+            run.drop_job()
         self._set(settings, data, log, self.make_runs(log, data, None))
 
     def _set(

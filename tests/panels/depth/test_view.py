@@ -1,10 +1,12 @@
+import gc
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
 from nnviz.core.formula import Id
 from nnviz.drawing.theme import LIGHT, channels
-from nnviz.model.backprop import trace
+from nnviz.model.backprop import Layer, trace
 from nnviz.panels.depth.scene.diagnosis import short
 from tests.support import (
     click,
@@ -124,3 +126,27 @@ def test_a_layer_of_the_stack_is_read_by_a_click_or_by_pointing(open_window):
     assert short(figures["gradient_norm"][6]) in written(window)
     click(window, lane)
     assert "Layer 7." in written(window)
+
+
+def test_a_slider_leaves_no_network_to_the_garbage_collector(open_window):
+    """Each move makes megabytes anew, and the app collects seldom."""
+    window = open_window("depth/residual", (900, 600))
+
+    def alive():
+        return sum(type(thing) is Layer for thing in gc.get_objects())
+
+    def move(width):
+        window.store.edit({"width": width})
+        window.grab()
+        next(window.store.scene.seek(1))
+
+    gc.collect()
+    gc.disable()
+    try:
+        for width in (60, 61, 62):
+            move(width)
+        before = alive()
+        gc.collect()
+        assert alive() == before
+    finally:
+        gc.enable()

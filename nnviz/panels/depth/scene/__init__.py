@@ -10,6 +10,7 @@ from msgspec import structs
 
 from nnviz.core.frame import Frame, Notice
 from nnviz.core.mode import Mode, Speed
+from nnviz.core.runs.gradual import Gradual
 from nnviz.core.runs.network import NetworkRun
 from nnviz.core.runs.network_slices import forward_effort
 from nnviz.core.runs.scene import BY_EPOCH, TrainingScene
@@ -60,12 +61,23 @@ def _drawing(settings: DepthSettings, networks: list[Network]) -> Iterator[None]
         networks.append(network)
 
 
+def _surveying(network: Network, examples: Examples, histograms: bool) -> Job[Survey]:
+    layers = survey(network, examples, histograms)
+    effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
+    try:
+        while True:
+            yield effort + 15 * CALL + (1 + 3 * histograms) * ELEMENT * next(layers).a.size
+    except StopIteration as done:
+        found: Survey = done.value
+        return found
+
+
 class _Surveyor:
     """Keeps up with one run. A large survey takes many slices, and the last one stands meanwhile."""
 
     def __init__(self) -> None:
         self.latest: Survey | None = None
-        self._job: Job[None] | None = None
+        self._job: Gradual[Survey] | None = None
         self._subject: Array | None = None  # the parameters of the latest job
         self._histograms = False  # and whether it makes them
 
@@ -74,19 +86,10 @@ class _Surveyor:
         stale = run.parameters is not self._subject or histograms > self._histograms
         if stale and (drop_stale or self._job is None):
             self._subject, self._histograms = run.parameters, histograms
-            self._job = self._survey(run.network, run.recipe.train)
-        if self._job is not None and not work_on(self._job, effort):
-            self._job = None
+            self._job = Gradual(_surveying(run.network, run.recipe.train, histograms), at_once=0)
+        if self._job is not None and not work_on(self._job.rest(), effort):
+            self.latest, self._job = self._job.result, None
         return self._job is not None
-
-    def _survey(self, network: Network, examples: Examples) -> Job[None]:
-        layers = survey(network, examples, self._histograms)
-        effort = 4 * forward_effort(network.architecture, len(examples)) / network.architecture.depth
-        try:
-            while True:
-                yield effort + 15 * CALL + (1 + 3 * self._histograms) * ELEMENT * next(layers).a.size
-        except StopIteration as done:
-            self.latest = done.value
 
 
 class _WaitingFrame(Frame[DepthSettings]):
